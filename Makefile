@@ -1,0 +1,58 @@
+# gpuplan. `make deps run` and `make deps test` are all that a fresh machine needs.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+
+ifndef INNER
+# The outer make only puts goals in order. Library flags are looked up by an inner make, which
+# starts after `deps` has installed the libraries.
+inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
+
+.NOTPARALLEL:
+.PHONY: all deps deps-lint run test sanitize lint format docs install clean
+
+all:
+	@sh tools/deps.sh check build
+	@$(inner) $(BUILD)/gpuplan
+
+deps:
+	@sh tools/deps.sh install build test
+
+deps-lint:
+	@sh tools/deps.sh install build test lint
+
+run: all
+	@$(BUILD)/gpuplan $(ARGS)
+
+test:
+	@sh tools/deps.sh check build test
+	@$(inner) $(BUILD)/gpuplan $(BUILD)/run-tests
+	GPUPLAN_PROGRAM=$(BUILD)/gpuplan $(BUILD)/run-tests
+
+sanitize:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g \
+	    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+lint:
+	@sh tools/deps.sh check build test lint
+	@$(inner) check-format tidy
+	@$(inner) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' strict
+
+format:
+	@$(inner) format
+
+docs: all
+	$(BUILD)/gpuplan help fields > docs/scenario-fields.md
+
+install: all
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(BUILD)/gpuplan "$(DESTDIR)$(PREFIX)/bin/gpuplan"
+
+clean:
+	rm -rf $(BUILD)
+
+else
+include tools/build.mk
+endif

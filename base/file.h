@@ -1,0 +1,41 @@
+/* Reading text files however they were saved, and writing files whole or not at all. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include <stdio.h>
+
+#include "base/date.h"
+
+/* A file that is compiled into the program. A list of them ends with a NULL name. */
+struct embedded_file {
+    const char *name;
+    const char *text;
+};
+
+/* Reads `path` ("-" is standard input) as UTF-8 with '\n' line ends and no byte-order mark.
+ * UTF-16 and Windows-1252 are converted. The caller frees `out`, whatever the result. */
+bool file_read_text(const char *path, size_t most_bytes, struct buffer *out, struct error *err);
+/* The conversion that file_read_text applies. Errors have no place. */
+bool file_decode(const char *bytes, size_t length, struct buffer *out, struct error *err);
+
+bool file_exists(const char *path);
+/* The day of its last change; blank for standard input or a pipe. */
+struct date file_date(const char *path);
+/* The part of a path after the last slash. */
+const char *file_base_name(const char *path);
+/* Creates the folders above `path`, private to the user. */
+bool file_make_parents(const char *path, struct error *err);
+
+/* A file written aside and renamed, so that a failure leaves the old one whole. */
+struct output {
+    FILE *stream;
+    const char *name; /* borrowed from the caller, for messages */
+    struct buffer target;
+    struct buffer aside; /* empty for a device or pipe, which is written directly */
+};
+
+bool output_open(struct output *output, const char *path, struct error *err);
+/* Puts the file in place. Releases `output` whatever the result. */
+bool output_commit(struct output *output, struct error *err);
+
+#endif

@@ -1,0 +1,105 @@
+#include "base/index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct index_slot {
+    const char *key; /* NULL in an empty slot */
+    size_t length;
+    uint64_t hash;
+    size_t position;
+};
+
+static void key_add(struct key *key, const char *bytes, size_t length)
+{
+    key->bytes = alloc_grow(key->bytes, &key->capacity, key->length + length, 1);
+    memcpy(key->bytes + key->length, bytes, length);
+    key->length += length;
+}
+
+void key_reset(struct key *key)
+{
+    key->length = 0;
+}
+
+void key_add_text(struct key *key, const char *text)
+{
+    key_add(key, text, strlen(text) + 1);
+}
+
+void key_add_number(struct key *key, double number)
+{
+    key_add(key, (const char *)&number, sizeof number);
+}
+
+void key_free(struct key *key)
+{
+    free(key->bytes);
+    *key = (struct key){0};
+}
+
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 1099511628211ULL;
+    return hash;
+}
+
+/* The slot that holds this key, or the empty one where it would go. */
+static struct index_slot *probe(const struct index *index, const struct index_slot *wanted)
+{
+    for (size_t i = wanted->hash ^ wanted->hash >> 32;; i++) {
+        struct index_slot *slot = &index->slots[i & (index->capacity - 1)];
+        if (!slot->key || (slot->hash == wanted->hash && slot->length == wanted->length &&
+                           memcmp(slot->key, wanted->key, wanted->length) == 0))
+            return slot;
+    }
+}
+
+static struct index_slot slot_for(const struct key *key, size_t position)
+{
+    return (struct index_slot){key->bytes, key->length,
+                               hash_bytes(HASH_SEED, key->bytes, key->length), position};
+}
+
+static void grow(struct index *index)
+{
+    struct index_slot *old = index->slots;
+    size_t old_capacity = index->capacity;
+    index->capacity = old_capacity ? old_capacity * 2 : 64;
+    index->slots = alloc_zeroed(index->capacity, sizeof *index->slots);
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].key)
+            *probe(index, &old[i]) = old[i];
+    free(old);
+}
+
+size_t index_find(const struct index *index, const struct key *key)
+{
+    if (!index->count)
+        return INDEX_ABSENT;
+    struct index_slot wanted = slot_for(key, 0);
+    const struct index_slot *slot = probe(index, &wanted);
+    return slot->key ? slot->position : INDEX_ABSENT;
+}
+
+size_t index_intern(struct index *index, const struct key *key, size_t position)
+{
+    if (index->count * 2 >= index->capacity)
+        grow(index);
+    struct index_slot wanted = slot_for(key, position);
+    struct index_slot *slot = probe(index, &wanted);
+    if (!slot->key) {
+        *slot = wanted;
+        slot->key = arena_text(&index->keys, key->bytes, key->length);
+        index->count++;
+    }
+    return slot->position;
+}
+
+void index_free(struct index *index)
+{
+    free(index->slots);
+    arena_free(&index->keys);
+    *index = (struct index){0};
+}

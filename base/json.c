@@ -1,0 +1,139 @@
+#include "base/json.h"
+
+#include <string.h>
+
+#include "base/index.h"
+
+static long line_at(const char *text, const char *place)
+{
+    long line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
+}
+
+static const char *past_string(const char *quote)
+{
+    const char *c = quote + 1;
+    while (*c && *c != '"')
+        c += *c == '\\' && c[1] ? 2 : 1;
+    return *c ? c + 1 : c;
+}
+
+/* Counts the values that come before `item` in the document. True once it is found. */
+static bool count_before(const cJSON *node, const cJSON *item, long *count)
+{
+    if (node == item)
+        return true;
+    ++*count;
+    for (const cJSON *child = node->child; child; child = child->next)
+        if (count_before(child, item, count))
+            return true;
+    return false;
+}
+
+/* cJSON keeps no positions, but it keeps order: the nth value of the tree is the nth in the text.
+ */
+long json_line(const struct json_document *document, const cJSON *item)
+{
+    long before = 0;
+    count_before(document->root, item, &before);
+    for (const char *c = document->text; *(c += strspn(c, " \t\n,:]}"));) {
+        const char *start = c;
+        if (*c == '"')
+            c = past_string(c);
+        else
+            c += *c == '{' || *c == '[' ? 1 : strcspn(c, " \t\n,]}");
+        bool is_key = *start == '"' && c[strspn(c, " \t\n")] == ':';
+        if (!is_key && before-- == 0)
+            return line_at(document->text, start);
+    }
+    return 0;
+}
+
+static const cJSON *find_repeated_key(const cJSON *node)
+{
+    struct index seen = {0};
+    struct key key = {0};
+    const cJSON *repeated = NULL;
+    size_t position = 0;
+    for (const cJSON *child = node->child; child && !repeated; child = child->next, position++) {
+        if (child->string) {
+            key_reset(&key);
+            key_add_text(&key, child->string);
+        }
+        bool is_repeat = child->string && index_intern(&seen, &key, position) != position;
+        repeated = is_repeat ? child : find_repeated_key(child);
+    }
+    key_free(&key);
+    index_free(&seen);
+    return repeated;
+}
+
+static const char *find_nul_escape(const char *text)
+{
+    for (const char *c = text; (c = strchr(c, '\\')) && c[1]; c += 2)
+        if (strncmp(c, "\\u0000", 6) == 0)
+            return c;
+    return NULL;
+}
+
+/* The likeliest reason for a parse that stopped at `place`. */
+static const char *diagnose(const char *text, const char *place)
+{
+    const char *from = place > text ? place - 1 : place;
+    const char *before = from;
+    while (before > text && strchr(" \t\n]}", *before))
+        before--;
+    if (*before == ',' && (strchr("]}", *from) || (*place && strchr("]}", *place))))
+        return "remove the comma before the closing bracket";
+    if (*from == '/' || *place == '/' || *from == '#' || *place == '#')
+        return "JSON has no comments";
+    if (!place[strspn(place, " \t\n")])
+        return "the text ends too early; check that every bracket and quote is closed";
+    return "check the commas, brackets and straight double quotes here";
+}
+
+static bool report_syntax(const struct json_document *document, const char *place,
+                          struct error *err)
+{
+    const char *line_start = place;
+    while (line_start > document->text && line_start[-1] != '\n')
+        line_start--;
+    return error_at(err, document->file, line_at(document->text, place),
+                    "not valid JSON at column %td: %s", place - line_start + 1,
+                    diagnose(document->text, place));
+}
+
+bool json_open(struct json_document *document, const char *file, const char *text,
+               struct error *err)
+{
+    const char *end = text;
+    *document = (struct json_document){file, text, cJSON_ParseWithOpts(text, &end, true)};
+    if (!text[strspn(text, " \t\n")])
+        return error_at(err, file, 0, "is empty");
+    if (!document->root)
+        return report_syntax(document, end, err);
+    if (!cJSON_IsObject(document->root))
+        return error_at(err, file, 1, "should hold one JSON object, in { }");
+    const char *nul = find_nul_escape(text);
+    if (nul)
+        return error_at(err, file, line_at(text, nul), "text may not hold \\u0000");
+    const cJSON *repeated = find_repeated_key(document->root);
+    if (repeated)
+        return error_at(err, file, json_line(document, repeated),
+                        "'%.60s' is given twice; keep one", repeated->string);
+    return true;
+}
+
+void json_close(struct json_document *document)
+{
+    cJSON_Delete(document->root);
+    document->root = NULL;
+}
+
+const cJSON *json_member(const cJSON *object, const char *name)
+{
+    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, name);
+    return cJSON_IsNull(member) ? NULL : member;
+}

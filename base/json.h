@@ -1,0 +1,28 @@
+/* Strict reading of small JSON documents, with a line for every error. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <cjson/cJSON.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+#define JSON_MOST_BYTES ((size_t)4 << 20)
+
+struct json_document {
+    const char *file; /* borrowed */
+    const char *text; /* borrowed */
+    cJSON *root;      /* an object */
+};
+
+/* Refuses trailing text, repeated keys and \u0000. Call json_close whatever it returns. */
+bool json_open(struct json_document *document, const char *file, const char *text,
+               struct error *err);
+void json_close(struct json_document *document);
+
+/* The line on which `item` starts. */
+long json_line(const struct json_document *document, const cJSON *item);
+/* The member with exactly that name, or NULL if it is absent or null. */
+const cJSON *json_member(const cJSON *object, const char *name);
+
+#endif

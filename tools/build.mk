@@ -1,0 +1,68 @@
+# The rules behind the Makefile's goals.
+
+FOLDERS := base planner pricing scenarios db report app tui cli
+SOURCES := $(wildcard $(FOLDERS:%=%/*.c))
+TEST_SOURCES := $(wildcard tests/*.c)
+TOOL_SOURCES := $(wildcard tools/*.c)
+HEADERS := $(wildcard $(FOLDERS:%=%/*.h) tests/*.h tools/*.h)
+ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(TOOL_SOURCES)
+
+EMBEDDED := $(BUILD)/embedded/catalog_files.o $(BUILD)/embedded/example_files.o
+LIBRARY := $(filter-out $(BUILD)/cli/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(EMBEDDED)
+
+# One set of feature flags everywhere, so only the include paths come from pkg-config.
+pkg = $(shell sh tools/deps.sh pkg-config $(1))
+PACKAGES := ncursesw sqlite3 libcjson
+FEATURES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR=1
+INCLUDES := -I. $(patsubst -I%,-isystem %,$(filter -I%,$(call pkg,--cflags $(PACKAGES))))
+LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wundef -Wvla \
+    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
+COMPILE := -std=c11 $(FEATURES) $(INCLUDES) $(CPPFLAGS)
+
+$(BUILD)/gpuplan: $(BUILD)/cli/main.o $(LIBRARY)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
+
+# Check's macros do not pass the stricter warnings.
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "CC   $<"
+	@$(CC) $(COMPILE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/embedded/catalog_files.c: $(sort $(wildcard db/catalog/*.csv))
+$(BUILD)/embedded/example_files.c: $(sort $(wildcard scenarios/examples/*.json))
+$(EMBEDDED:.o=.c): tools/embed.sh
+	@mkdir -p $(@D)
+	@sh tools/embed.sh $(basename $(@F)) $(filter-out tools/embed.sh,$^) > $@
+
+$(EMBEDDED): %.o: %.c
+	@$(CC) $(COMPILE) $(CFLAGS) -c -o $@ $<
+
+.DELETE_ON_ERROR:
+.PHONY: format check-format tidy strict
+
+format:
+	clang-format -i $(ALL_SOURCES) $(HEADERS)
+
+check-format:
+	@echo "FORMAT"
+	@clang-format --dry-run --Werror $(ALL_SOURCES) $(HEADERS)
+
+tidy: $(ALL_SOURCES:%.c=$(BUILD)/tidy/%.ok)
+
+$(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "TIDY $<"
+	@clang-tidy --quiet $< -- $(COMPILE) -fno-caret-diagnostics
+	@touch $@
+
+strict: $(BUILD)/gpuplan $(TOOL_SOURCES:%.c=$(BUILD)/%.o)
+
+-include $(ALL_SOURCES:%.c=$(BUILD)/%.d)

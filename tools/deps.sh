@@ -1,0 +1,89 @@
+#!/bin/sh
+# Usage: deps.sh check|install GROUP...    GROUP is build, test or lint
+#        deps.sh pkg-config ARGUMENT...    pkg-config, with Homebrew's folders where there are any
+set -eu
+
+# group  how to find it  what  apt  dnf  brew ("-" where the system brings it)
+NEEDS='
+build program cc           build-essential gcc                -
+build program pkg-config   pkg-config      pkgconf-pkg-config pkgconf
+build header  stdio.h      libc6-dev       glibc-devel        -
+build library ncursesw     libncurses-dev  ncurses-devel      ncurses
+build library sqlite3      libsqlite3-dev  sqlite-devel       sqlite
+build library libcjson     libcjson-dev    cjson-devel        cjson
+build header  csv.h        libcsv-dev      libcsv-devel       libcsv
+test  library check        check           check-devel        check
+test  program tmux         tmux            tmux               tmux
+lint  program clang-format clang-format    clang-tools-extra  clang-format
+lint  program clang-tidy   clang-tidy      clang-tools-extra  llvm
+'
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+manager=none
+brew_include= brew_lib=
+if have apt-get; then
+    manager=apt
+elif have dnf; then
+    manager=dnf
+elif have brew; then
+    manager=brew
+    prefix=$(brew --prefix)
+    brew_include=-I$prefix/include brew_lib=-L$prefix/lib
+    PKG_CONFIG_PATH=$prefix/opt/ncurses/lib/pkgconfig:$prefix/opt/sqlite/lib/pkgconfig:${PKG_CONFIG_PATH:-}
+    export PKG_CONFIG_PATH
+fi
+
+found() {
+    case $1 in
+    program) if [ "$2" = cc ]; then set -- "$1" ${CC:-cc}; fi; have "$2" ;;
+    library) pkg-config --exists "$2" 2>/dev/null ;;
+    header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} $brew_include -E - >/dev/null 2>&1 ;;
+    esac
+}
+
+# Prints the packages that the given groups lack.
+missing() {
+    echo "$NEEDS" | while read -r group how what apt dnf brew; do
+        case " $* " in *" ${group:-none} "*) ;; *) continue ;; esac
+        found "$how" "$what" && continue
+        case $manager in
+        apt) printf ' %s' "$apt" ;;
+        dnf) printf ' %s' "$dnf" ;;
+        brew) [ "$brew" = - ] || printf ' %s' "$brew" ;;
+        *) printf ' %s' "$what" ;;
+        esac
+    done
+}
+
+install_command() {
+    sudo=
+    [ "$(id -u)" = 0 ] || sudo='sudo '
+    case $manager in
+    apt) echo "${sudo}apt-get update && ${sudo}apt-get install -y --no-install-recommends$1" ;;
+    dnf) echo "${sudo}dnf install -y$1" ;;
+    brew) echo "brew install$1" ;;
+    esac
+}
+
+action=$1
+shift
+if [ "$action" = pkg-config ]; then
+    if [ "$1" = --libs ]; then extra=$brew_lib; else extra=$brew_include; fi
+    echo "$(pkg-config "$@") $extra"
+    exit
+fi
+
+packages=$(missing "$@")
+if [ -z "$packages" ]; then
+    [ "$action" = check ] || echo "All dependencies are installed."
+elif [ $manager = none ]; then
+    echo "Missing:$packages. There is no apt, dnf or Homebrew here, so install them by hand." >&2
+    exit 1
+elif [ "$action" = check ]; then
+    printf 'Missing:%s. Run `make deps`, or:\n    %s\n' "$packages" "$(install_command "$packages")" >&2
+    exit 1
+else
+    printf 'Installing what is missing, with:\n    %s\n' "$(install_command "$packages")"
+    DEBIAN_FRONTEND=noninteractive sh -c "$(install_command "$packages")"
+fi
