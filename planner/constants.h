@@ -1,0 +1,15 @@
+/* The constants of the speed and memory models. constants.def is their one table. */
+#ifndef PLANNER_CONSTANTS_H
+#define PLANNER_CONSTANTS_H
+
+struct constants {
+#define FITTED(name, value, meaning) double name;
+#define ASSUMED FITTED
+#include "planner/constants.def"
+#undef FITTED
+#undef ASSUMED
+};
+
+extern const struct constants default_constants;
+
+#endif

@@ -1,0 +1,20 @@
+/* Covers monthly needs with orders of one fixed term, at the least present value. */
+#ifndef PLANNER_COVER_H
+#define PLANNER_COVER_H
+
+#include "planner/purchase.h"
+
+struct cover_problem {
+    int months;
+    int need[LONGEST_HORIZON_MONTHS];    /* instances */
+    double cost[LONGEST_HORIZON_MONTHS]; /* of one instance's term that starts in that month */
+    int term_months;
+    int earliest_month;
+    struct lot lot; /* each order meets the minimum and the step; all together, the maximum */
+};
+
+/* Fills the first month and instances of each order, in order of month. Returns how many there
+ * are, or 0 if the maximum cannot be kept. */
+int cover_solve(const struct cover_problem *problem, struct order orders[LONGEST_HORIZON_MONTHS]);
+
+#endif

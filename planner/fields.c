@@ -1,0 +1,239 @@
+#include "planner/fields.h"
+
+#include "planner/offer.h"
+
+const char *const section_names[] = {"", "workloads", "only", "assumptions", NULL};
+
+#define FIELD(where, record, path, member, kind, title)                                            \
+    .name = #member, .section = (where), .offset = offsetof(struct record, path), .type = (kind),  \
+    .label = (title)
+#define PLAN(member, kind, title) FIELD(SECTION_PLAN, scenario, member, member, kind, title)
+#define WORK(member, kind, title, who)                                                             \
+    FIELD(SECTION_WORKLOAD, workload, member, member, kind, title), .kinds = (who)
+#define ONLY(member, kind, title)                                                                  \
+    FIELD(SECTION_ONLY, scenario, only.member, member, kind, title), .if_blank = "any"
+#define ASSUME(member, kind, title, topic)                                                         \
+    FIELD(SECTION_ASSUMPTIONS, scenario, assumptions.member, member, kind, title), .kinds = (topic)
+#define RANGE(from, to) .least = (from), .most = (to)
+#define BIT(choice) (1U << (choice))
+
+const struct field fields[] = {
+    {PLAN(name, FIELD_TEXT, "Name"), .most = NAME_BYTES, .if_blank = "the file's name",
+     .help = "The plan's title"},
+    {PLAN(start, FIELD_MONTH, "Start"), .if_blank = "next month", .is_common = true,
+     .help = "The plan's first month, as 2027-01"},
+    {PLAN(horizon_months, FIELD_WHOLE, "Horizon"), .step = 1, .unit = "months",
+     RANGE(1, LONGEST_HORIZON_MONTHS), .is_common = true,
+     .if_blank =
+         "to the last deadline for training alone, else 12 or the last month that a workload names",
+     .help = "How long the plan runs"},
+    {PLAN(accept, FIELD_FLAGS, "Accept"), .choices = need_names, .if_blank = "none",
+     .is_common = true,
+     .help = "Needs that you accept, so that options with them rank among the rest"},
+
+    {WORK(name, FIELD_TEXT, "Name", FOR_ALL), .most = NAME_BYTES, .if_blank = "its kind",
+     .help = "The workload's name in reports and in --set"},
+    {WORK(kind, FIELD_CHOICE, "Kind", FOR_ALL), .choices = workload_kind_names,
+     .help = "A run with a deadline, a service, or so many chips every hour"},
+    {WORK(model, FIELD_TEXT, "Model", FOR_TRAINING | FOR_SERVING), .most = PATH_BYTES,
+     .required_for = FOR_TRAINING | FOR_SERVING, .is_common = true,
+     .help = "A name that `gpuplan models` lists"},
+    {WORK(chip, FIELD_TEXT, "Chip", FOR_ALL), .most = NAME_BYTES, .required_for = FOR_CAPACITY,
+     .if_blank = "any", .help = "The chip that it must run on, as `gpuplan chips` lists them"},
+    {WORK(gpus, FIELD_WHOLE, "GPUs", FOR_CAPACITY), .step = 8, RANGE(1, MOST_CHIPS),
+     .required_for = FOR_CAPACITY, .is_common = true, .help = "How many chips, every hour"},
+    {WORK(cluster, FIELD_ANSWER, "Cluster", FOR_CAPACITY), .initial = "false",
+     .help = "Whether one job must be able to use all the chips together"},
+
+    {WORK(tokens, FIELD_NUMBER, "Tokens", FOR_TRAINING), RANGE(1000, 1e16),
+     .required_for = FOR_TRAINING, .is_common = true,
+     .help = "Tokens to train on, over all epochs, as 20B or 1.5T"},
+    {WORK(deadline_days, FIELD_NUMBER, "Deadline", FOR_TRAINING), .unit = "days", .initial = "30",
+     RANGE(0.01, 3650), .is_common = true,
+     .help = "Days allowed, from the first of its start month"},
+    {WORK(method, FIELD_CHOICE, "Method", FOR_TRAINING), .choices = method_names, .initial = "full",
+     .is_common = true, .help = "Full is pretraining or a full fine-tune"},
+    {WORK(precision, FIELD_CHOICE, "Precision", FOR_TRAINING), .choices = format_names,
+     .initial = "bf16", .excluded = BIT(FORMAT_INT8) | BIT(FORMAT_INT4), .is_common = true,
+     .help = "The format of the matrix multiplies; a chip without it uses the next wider"},
+    {WORK(seq_len, FIELD_WHOLE, "Sequence", FOR_TRAINING), .step = -2, .unit = "tokens",
+     .initial = "4096", RANGE(16, 16777216), .is_common = true,
+     .help = "The length of a training sequence"},
+    {WORK(global_batch, FIELD_WHOLE, "Batch", FOR_TRAINING), .step = -2, .unit = "seqs",
+     RANGE(1, 1e6), .if_blank = "grows with the tokens",
+     .help = "Sequences in a step. The search never changes it"},
+    {WORK(framework, FIELD_CHOICE, "Framework", FOR_TRAINING), .choices = framework_names,
+     .excluded = BIT(FRAMEWORK_MAXTEXT), .if_blank = "megatron, or torchtune for qlora",
+     .help = "It decides the speed and the layouts on offer. TPUs always use MaxText"},
+
+    {WORK(weights, FIELD_CHOICE, "Weights", FOR_SERVING), .choices = format_names,
+     .initial = "bf16", .excluded = BIT(FORMAT_FP32) | BIT(FORMAT_TF32), .is_common = true,
+     .help = "The checkpoint's format"},
+    {WORK(peak_requests_per_s, FIELD_NUMBER, "Peak", FOR_SERVING), .unit = "req/s",
+     RANGE(0.0001, 1e7), .required_for = FOR_SERVING, .is_common = true,
+     .help = "Requests a second at the busiest time. This size is held every hour"},
+    {WORK(input_tokens, FIELD_NUMBER, "Input", FOR_SERVING), .step = -2, .unit = "tokens",
+     .initial = "1024", RANGE(1, 1e7), .is_common = true, .help = "The mean length of a prompt"},
+    {WORK(output_tokens, FIELD_NUMBER, "Output", FOR_SERVING), .step = -2, .unit = "tokens",
+     .initial = "256", RANGE(1, 1e6), .is_common = true, .help = "The mean length of a reply"},
+    {WORK(ttft_ms, FIELD_NUMBER, "First token", FOR_SERVING), .unit = "ms", .initial = "2000",
+     RANGE(1, 3.6e6), .is_common = true,
+     .help = "The longest wait for the first token, queueing included"},
+    {WORK(tpot_ms, FIELD_NUMBER, "Per token", FOR_SERVING), .unit = "ms", .initial = "50",
+     RANGE(0.1, 60000), .is_common = true, .help = "The longest mean time between output tokens"},
+    {WORK(kv_cache, FIELD_CHOICE, "KV cache", FOR_SERVING), .choices = format_names,
+     .initial = "bf16", .excluded = ~(BIT(FORMAT_BF16) | BIT(FORMAT_FP16) | BIT(FORMAT_FP8)),
+     .help = "The cache's format"},
+    {WORK(engine, FIELD_CHOICE, "Engine", FOR_SERVING), .choices = engine_names, .initial = "vllm",
+     .excluded = BIT(ENGINE_NEURON) | BIT(ENGINE_JETSTREAM),
+     .help = "The serving software. Off NVIDIA, trtllm becomes vllm"},
+    {WORK(speculative, FIELD_CHOICE, "Speculation", FOR_SERVING), .choices = speculation_names,
+     .initial = "none",
+     .help = "Speculative decoding, if the model has a head or a draft model for it"},
+
+    {WORK(start_month, FIELD_WHOLE, "From month", FOR_ALL), .step = 1, .initial = "1",
+     RANGE(1, LONGEST_HORIZON_MONTHS), .help = "The month in which it starts, counted from 1"},
+    {WORK(months, FIELD_WHOLE, "Lasts", FOR_SERVING | FOR_CAPACITY), .step = 1, .unit = "months",
+     RANGE(1, LONGEST_HORIZON_MONTHS), .if_blank = "to the horizon", .help = "How long it runs"},
+    {WORK(storage_gb, FIELD_NUMBER, "Storage", FOR_ALL), .unit = "GB", RANGE(0, 1e9),
+     .if_blank = "checkpoints and data for training, else none",
+     .help = "Fast shared storage, held while it runs"},
+    {WORK(egress_gb_per_month, FIELD_NUMBER, "Egress", FOR_ALL), .unit = "GB/mo", .initial = "0",
+     RANGE(0, 1e9), .help = "Data sent to the internet in each month that it runs"},
+
+    {ONLY(providers, FIELD_NAMES, "Providers"),
+     .help = "Buy only from these. The built-in systems to own are under 'own'"},
+    {ONLY(chips, FIELD_NAMES, "Chips"),
+     .help = "Only these chips. Naming one accepts its software stack"},
+    {ONLY(regions, FIELD_NAMES, "Regions"),
+     .help = "Region names, or us, eu, europe, uk, canada, north-america, asia, middle-east, "
+             "south-america or global"},
+    {ONLY(purchase, FIELD_FLAGS, "Buy as"), .choices = purchase_names,
+     .help = "Only these kinds of purchase"},
+
+    {ASSUME(discount_rate, FIELD_SHARE, "Discount rate", FOR_ALL), .step = 0.01, .initial = "0.08",
+     RANGE(0, 1), .help = "The yearly rate for present values",
+     .source = "assumed; SemiAnalysis (2026-06) uses 10.25%"},
+    {ASSUME(whole_run_share, FIELD_SHARE, "Whole run", FOR_TRAINING), .initial = "0.8",
+     RANGE(0.05, 1),
+     .help = "A whole training run's speed against a tuned benchmark's: failures, evaluation, "
+             "checkpoints and less tuning",
+     .source = "assumed"},
+    {ASSUME(memory_margin_share, FIELD_SHARE, "Memory margin", FOR_TRAINING), .initial = "0.1",
+     RANGE(0, 0.9), .help = "The share of a chip's memory that a training layout leaves free",
+     .source = "assumed, from the memory model's median error"},
+    {ASSUME(serving_load_share, FIELD_SHARE, "Serving load", FOR_SERVING), .initial = "0.85",
+     RANGE(0.05, 1),
+     .help =
+         "A replica's load at the peak, against the most that a benchmark says meets the targets",
+     .source = "assumed: real traffic is burstier than a benchmark's"},
+    {ASSUME(unreserved_gpus, FIELD_WHOLE, "No contract", 0), .unit = "GPUs", .initial = "512",
+     RANGE(1, MOST_CHIPS),
+     .help = "The most chips to count on at on-demand or spot list prices. More needs 'unreserved'",
+     .source = "assumed: the size of AWS's largest capacity block, 64 instances of 8"},
+    {ASSUME(checkpoints_kept, FIELD_WHOLE, "Checkpoints", FOR_TRAINING), .step = 1, .initial = "3",
+     RANGE(0, 10000), .help = "Checkpoints kept in storage during a run", .source = "assumed"},
+    {ASSUME(checkpoint_gb_per_s, FIELD_NUMBER, "Write rate", FOR_SPOT), .unit = "GB/s",
+     .initial = "1.2", RANGE(0.001, 1000), .help = "How fast each instance writes a checkpoint",
+     .source = "BLOOM wrote 2.3 TB in 40 s from 48 nodes (stas00/ml-engineering)"},
+    {ASSUME(restart_minutes, FIELD_NUMBER, "Restart", FOR_SPOT), .unit = "min", .initial = "10",
+     RANGE(0, 240), .help = "Paid time from getting spot machines back to useful work",
+     .source = "assumed; MegaScale reports under 10 minutes to detect a failure"},
+    {ASSUME(storage_usd_per_gb_month, FIELD_NUMBER, "Storage", 0), .unit = "$/GB-mo",
+     RANGE(0, 1000), .if_blank = "the provider's rate, else 0.145",
+     .help = "The price of fast shared storage",
+     .source = "0.145 is AWS's and Google's entry Lustre tier"},
+    {ASSUME(egress_usd_per_gb, FIELD_NUMBER, "Egress", 0), .unit = "$/GB", RANGE(0, 1000),
+     .if_blank = "the provider's tiers, else 0.09",
+     .help = "The price of data sent to the internet",
+     .source = "0.09 is AWS's first tier (2024-09)"},
+    {ASSUME(draw_share, FIELD_SHARE, "Power draw", FOR_OWNED), .initial = "0.8", RANGE(0, 1),
+     .help = "Owned: mean draw at work, against rated power", .source = "SemiAnalysis, 2026-06"},
+    {ASSUME(idle_draw_share, FIELD_SHARE, "Idle draw", FOR_OWNED), .initial = "0.2", RANGE(0, 1),
+     .help = "Owned: draw when idle, against rated power", .source = "assumed"},
+    {ASSUME(pue, FIELD_NUMBER, "PUE", FOR_OWNED), .step = 0.05, .initial = "1.35", RANGE(1, 5),
+     .help = "Owned: the site's power against the machines'",
+     .source = "SemiAnalysis's cost model; the industry mean is 1.54 (Uptime Institute, 2025)"},
+    {ASSUME(usd_per_kwh, FIELD_NUMBER, "Electricity", FOR_OWNED), .unit = "$/kWh",
+     .initial = "0.087", RANGE(0, 10), .help = "Owned: the price of electricity",
+     .source = "SemiAnalysis's figure for the US"},
+    {ASSUME(colo_usd_per_kw_month, FIELD_NUMBER, "Colocation", FOR_OWNED), .unit = "$/kW-mo",
+     .initial = "196", RANGE(0, 1e4), .help = "Owned: space and cooling, without electricity",
+     .source = "CBRE, second half of 2025, for 250 to 500 kW"},
+    {ASSUME(support_share_per_year, FIELD_SHARE, "Support", FOR_OWNED), .step = 0.01,
+     .initial = "0.03", RANGE(0, 1), .help = "Owned: support and spares a year, against the price",
+     .source = "assumed"},
+    {ASSUME(staff_usd_per_year, FIELD_NUMBER, "Staff", FOR_OWNED), .unit = "$/year",
+     .initial = "150000", RANGE(0, 1e9),
+     .help = "Owned: people to run it, once however many systems",
+     .source = "assumed: one person; a small owner needs 0.5 to 1.5 (sesamedisk.com)"},
+    {ASSUME(resale_share, FIELD_SHARE, "Resale", FOR_OWNED), RANGE(0, 1),
+     .if_blank = "75% to a year old, 56% at two, 42% at three, 13% at five, none at seven",
+     .help = "Owned: the share of the price that comes back in the last month",
+     .source = "ClusterBid's H100 figures, the gloomiest published; the ends are assumed"},
+    {ASSUME(life_months, FIELD_WHOLE, "Book life", FOR_OWNED), .step = 6, .unit = "months",
+     .initial = "60", RANGE(1, 240), .help = "Owned: the time over which it is depreciated",
+     .source = "the short end of large clouds' 5 to 6 years (company filings)"},
+};
+const size_t field_count = COUNT_OF(fields);
+_Static_assert(COUNT_OF(fields) <= MOST_FIELDS, "struct given needs room for every field");
+
+const struct field *field_find(enum section section, const char *name)
+{
+    for (size_t i = 0; i < field_count; i++) {
+        bool in_section = section == SECTION_ANY ? fields[i].section != SECTION_WORKLOAD
+                                                 : fields[i].section == section;
+        if (in_section && text_equal(fields[i].name, name))
+            return &fields[i];
+    }
+    return NULL;
+}
+
+bool field_applies(const struct field *field, const struct workload *workload)
+{
+    if (field->section != SECTION_WORKLOAD)
+        return !workload;
+    return workload && (field->kinds & BIT(workload->kind));
+}
+
+bool field_explain_unknown(enum section section, const struct workload *workload, const char *name,
+                           struct error *err)
+{
+    struct suggestion near = {.typed = name};
+    const struct field *elsewhere = NULL;
+    for (size_t i = 0; i < field_count; i++) {
+        if (section == SECTION_ANY ||
+            (fields[i].section == section && field_applies(&fields[i], workload)))
+            suggestion_offer(&near, fields[i].name);
+        if (text_equal(fields[i].name, name))
+            elsewhere = &fields[i];
+    }
+    for (int s = SECTION_WORKLOAD; section == SECTION_PLAN && section_names[s]; s++)
+        suggestion_offer(&near, section_names[s]);
+    if (!elsewhere)
+        return error_set(err, "unknown field%s",
+                         near.nearest ? suggestion_hint(&near).text
+                                      : "; `gpuplan help fields` lists them");
+    if (workload && elsewhere->section == SECTION_WORKLOAD)
+        return error_set(err, "a %s workload has no such field%s",
+                         workload_kind_names[workload->kind], suggestion_hint(&near).text);
+    return error_set(err, "this field belongs %s%s",
+                     elsewhere->section ? "under " : "at the top level",
+                     section_names[elsewhere->section]);
+}
+
+struct label field_path(const struct field *field, const struct scenario *scenario,
+                        const struct workload *workload)
+{
+    if (field->section == SECTION_WORKLOAD)
+        return label_printf("workloads[%td].%s", workload - scenario->workloads, field->name);
+    return label_printf("%s%s%s", section_names[field->section], field->section ? "." : "",
+                        field->name);
+}
+
+long field_given(const struct field *field, const struct scenario *scenario,
+                 const struct workload *workload)
+{
+    return (field->section == SECTION_WORKLOAD ? &workload->given : &scenario->given)
+        ->line[field - fields];
+}

@@ -1,0 +1,187 @@
+#include "planner/ledger.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "planner/demand.h"
+#include "planner/ledger_book.h"
+
+const struct category_traits categories[CATEGORY_COUNT] = {
+    [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
+    [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
+    [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
+    [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},
+    [CATEGORY_SUPPORT] = {"support", false,
+                          "support_share of the charges, or support_share_per_year of the price"},
+    [CATEGORY_CREDIT] = {"credit", false, "credits_usd, off the earliest charges"},
+    [CATEGORY_STORAGE] = {"storage", false, "GB-months x the storage rate"},
+    [CATEGORY_EGRESS] = {"egress", false, "GB sent x the rate of each tier"},
+    [CATEGORY_HARDWARE] = {"hardware", true, "systems x the price"},
+    [CATEGORY_INSTALLATION] = {"installation", true,
+                               "systems x install_usd: network, storage and fitting"},
+    [CATEGORY_DEPRECIATION] = {"depreciation", true,
+                               "price and installation, in equal parts over life_months"},
+    [CATEGORY_POWER] = {"power", false,
+                        "kW x draw_share (idle_draw_share when idle) x pue x hours x usd_per_kwh"},
+    [CATEGORY_COLOCATION] = {"colocation", false, "kW x colo_usd_per_kw_month"},
+    [CATEGORY_STAFF] = {"staff", false, "staff_usd_per_year / 12, each month"},
+    [CATEGORY_RESALE] =
+        {"resale", true,
+         "price x resale_share, a forecast; its expense is the book value less that"},
+};
+
+void book_post(struct book *book, struct ledger_row row)
+{
+    if (!row.cash_cents && !row.expense_cents && !row.quantity_thousandths)
+        return;
+    row.purchase = book->purchase;
+    book->cash_cents[row.month] += row.cash_cents;
+    book->expense_cents[row.month] += row.expense_cents;
+    book->sink->take(book->sink, &row);
+}
+
+void book_post_amount(struct book *book, int month, enum category category, int64_t cash_cents,
+                      int64_t expense_cents)
+{
+    book_post(book, (struct ledger_row){.month = month,
+                                        .workload = NO_WORKLOAD,
+                                        .category = category,
+                                        .cash_cents = cash_cents,
+                                        .expense_cents = expense_cents});
+}
+
+void book_post_priced(struct book *book, struct ledger_row row)
+{
+    row.cash_cents = row.expense_cents =
+        money_charge_cents(row.unit_price_micros, row.quantity_thousandths);
+    book_post(book, row);
+}
+
+/* Rounding the running sums keeps support's cash and expense equal in the end. */
+static void post_support(struct book *book)
+{
+    double share = share_or_none(book->purchase->offer->support_share);
+    int64_t cash = 0;
+    int64_t expense = 0;
+    for (int m = 0; share > 0 && m < book->months; m++) {
+        int64_t cash_before = money_share(cash, share);
+        int64_t expense_before = money_share(expense, share);
+        cash += book->cash_cents[m];
+        expense += book->expense_cents[m];
+        book_post_amount(book, m, CATEGORY_SUPPORT, money_share(cash, share) - cash_before,
+                         money_share(expense, share) - expense_before);
+    }
+}
+
+static int64_t take_up_to(int64_t *left, int64_t wanted)
+{
+    int64_t taken = wanted < *left ? wanted : *left;
+    taken = taken < 0 ? 0 : taken;
+    *left -= taken;
+    return taken;
+}
+
+/* Credits come off the earliest cash, and off the earliest expense, as far as each month has any.
+ */
+static void post_credits(struct book *book)
+{
+    int64_t cash_left =
+        money_scale(amount_or_none(book->purchase->offer->credits_micros), 1, MICROS_PER_CENT);
+    if (!cash_left)
+        return;
+    int64_t cash[MOST_LEDGER_MONTHS];
+    int64_t expense_left = 0;
+    for (int m = 0; m < book->months; m++)
+        expense_left += cash[m] = take_up_to(&cash_left, book->cash_cents[m]);
+    for (int m = 0; m < book->months; m++) {
+        int64_t expense =
+            take_up_to(&expense_left, m + 1 < book->months ? book->expense_cents[m] : expense_left);
+        book_post_amount(book, m, CATEGORY_CREDIT, -cash[m], -expense);
+    }
+}
+
+static int months_booked(const struct plan *plan, const struct purchase *purchase)
+{
+    int months = demand_end_month(plan, purchase);
+    for (int i = 0; i < purchase->order_count; i++) {
+        const struct order *order = &purchase->orders[i];
+        months = int_max(months, order->first_month +
+                                     plan_months_spanned(plan, order->first_month, order->hours));
+    }
+    return months;
+}
+
+/* Staff are paid once, with the owned purchase that arrives first. */
+static bool pays_staff(const struct purchase *purchases, int count, int index)
+{
+    for (int i = 0; i < count; i++) {
+        if (i == index || purchases[i].offer->purchase != PURCHASE_OWNED)
+            continue;
+        int earlier_by =
+            purchases[index].orders[0].first_month - purchases[i].orders[0].first_month;
+        if (earlier_by > 0 || (earlier_by == 0 && i < index))
+            return false;
+    }
+    return true;
+}
+
+static bool is_first_of_its_offer(const struct purchase *purchases, int index)
+{
+    for (int i = 0; i < index; i++)
+        if (purchases[i].offer == purchases[index].offer)
+            return false;
+    return true;
+}
+
+void ledger_write(const struct plan *plan, const struct purchase *purchases, int count,
+                  struct ledger_sink *sink)
+{
+    struct book book;
+    book.plan = plan;
+    book.sink = sink;
+    for (int i = 0; i < count; i++) {
+        book.purchase = &purchases[i];
+        book.months = months_booked(plan, book.purchase);
+        memset(book.cash_cents, 0, (size_t)book.months * sizeof(int64_t));
+        memset(book.expense_cents, 0, (size_t)book.months * sizeof(int64_t));
+        bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
+        (is_owned ? book_ownership : book_rental)(&book);
+        post_support(&book);
+        if (purchases[i].role != ROLE_FILL_IN)
+            book_storage_and_egress(&book);
+        if (is_first_of_its_offer(purchases, i))
+            post_credits(&book);
+        if (is_owned && pays_staff(purchases, count, i))
+            book_staff(&book, purchases[i].orders[0].first_month);
+    }
+}
+
+struct summing_sink {
+    struct ledger_sink sink;
+    const struct plan *plan;
+    struct purchase *purchases;
+    struct totals totals;
+    double present_value_cents;
+};
+
+static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct summing_sink *sum = (struct summing_sink *)sink;
+    sum->purchases[row->purchase - sum->purchases].total_cents += row->cash_cents;
+    sum->totals.total_cents += row->cash_cents;
+    sum->present_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
+    if (row->month >= sum->plan->horizon_months)
+        sum->totals.after_horizon_cents += row->cash_cents;
+    if (row->category == CATEGORY_RESALE)
+        sum->totals.resale_cents -= row->cash_cents;
+}
+
+struct totals ledger_sum(const struct plan *plan, struct purchase *purchases, int count)
+{
+    struct summing_sink sum = {.sink = {add_row}, .plan = plan, .purchases = purchases};
+    for (int i = 0; i < count; i++)
+        purchases[i].total_cents = 0;
+    ledger_write(plan, purchases, count, &sum.sink);
+    sum.totals.present_value_cents = llround(sum.present_value_cents);
+    return sum.totals;
+}

@@ -1,0 +1,100 @@
+/* Something that can be bought, at a price and on terms. Money and power are for one instance
+ * (one system, if owned), except credits, which are for the contract. */
+#ifndef PLANNER_OFFER_H
+#define PLANNER_OFFER_H
+
+#include "planner/hardware.h"
+
+enum purchase_kind {
+    PURCHASE_BLANK = BLANK,
+    PURCHASE_ON_DEMAND,
+    PURCHASE_SPOT,
+    PURCHASE_RESERVED,
+    PURCHASE_SAVINGS_PLAN,
+    PURCHASE_CAPACITY_BLOCK,
+    PURCHASE_OWNED,
+    PURCHASE_API
+};
+extern const char *const purchase_names[];
+
+enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE };
+extern const char *const origin_names[];
+
+enum { LONGEST_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
+
+/* What the catalog adds to an offer. The pointers are borrowed from it. Each `_from` is the
+ * relative that filled a blank, or NULL where there was none to fill. */
+struct offer_facts {
+    const struct hardware *hardware; /* NULL if the chip is unknown */
+    const struct instance *instance; /* NULL if the name is unknown */
+    const struct offer *on_demand;   /* the same machine in the same region, for a spot offer */
+    const char *not_sold;            /* why a list price cannot be had, or NULL */
+    bool is_marketplace;
+    int64_t install_micros;
+    double power_kw;
+    double lead_time_weeks;
+    const struct instance *network_from;
+    const struct offer *install_from;
+    const struct offer *power_from;
+    const struct offer *lead_time_from;
+};
+
+struct offer {
+    const char *provider;
+    const char *instance;
+    const char *chip;
+    int chips_per_instance;
+    const char *region;
+    enum purchase_kind purchase;
+    int term_months;
+    int64_t upfront_micros;
+    int64_t hourly_micros;
+    struct date as_of;
+    const char *source;
+    const char *name;
+    const char *variant;
+    enum answer capacity_guaranteed;
+    int min_instances;
+    int step_instances;
+    int max_instances;
+    int max_days;
+    double prepay_share;
+    int64_t credits_micros;
+    double support_share;
+    struct date available_from;
+    struct date valid_until;
+    int scale_up_domain;
+    double network_gbps_per_gpu;
+    int64_t install_micros;
+    double power_kw;
+    double lead_time_weeks;
+    enum origin origin;
+    struct offer_facts facts;
+};
+
+extern const struct record_type offer_record;
+
+/* The quantities in which an offer is sold, with blanks given their meaning. */
+struct lot {
+    int least;
+    int step;
+    int most;
+};
+
+struct lot offer_lot(const struct offer *offer);
+/* The smallest order of at least `instances`, ignoring the maximum. Nothing stays nothing. */
+int lot_round_up(struct lot lot, int instances);
+
+bool offer_is_commitment(const struct offer *offer);
+/* A blank or zero price is no price. */
+bool offer_is_priced(const struct offer *offer);
+/* The hourly rate with the upfront payment spread at 730 hours a month. BLANK if there is none. */
+int64_t offer_effective_hourly_micros(const struct offer *offer);
+/* Checks that the terms make sense together. Errors have no place. */
+bool offer_check(const struct offer *offer, struct error *err);
+
+/* An amount or share that is blank counts as none. */
+int64_t amount_or_none(int64_t micros);
+double share_or_none(double share);
+
+#endif

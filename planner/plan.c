@@ -1,0 +1,130 @@
+#include "planner/plan.h"
+
+#include <math.h>
+
+#include "planner/eligible.h"
+
+enum { USUAL_HORIZON_MONTHS = 12 };
+
+const struct workload *plan_workload(const struct plan *plan, int index)
+{
+    return &plan->scenario.workloads[index];
+}
+
+bool plan_is_training(const struct plan *plan, int workload)
+{
+    return plan_workload(plan, workload)->kind == WORKLOAD_TRAINING;
+}
+
+int plan_hours(const struct plan *plan, int first_month, int months)
+{
+    return plan->month_start_hour[first_month + months] - plan->month_start_hour[first_month];
+}
+
+double plan_discounted_hours(const struct plan *plan, int first_month, int months)
+{
+    return plan->discounted_start_hour[first_month + months] -
+           plan->discounted_start_hour[first_month];
+}
+
+int plan_months_spanned(const struct plan *plan, int first_month, double hours)
+{
+    int months = (int)lesser(hours / (31 * HOURS_PER_DAY), MOST_LEDGER_MONTHS - first_month);
+    while (first_month + months < MOST_LEDGER_MONTHS &&
+           plan_hours(plan, first_month, months) < hours)
+        months++;
+    return months;
+}
+
+int plan_first_whole_month(const struct plan *plan, struct date day)
+{
+    return int_max(0, month_of((struct date){day.day - 1}).index + 1 - plan->start.index);
+}
+
+struct label plan_month_label(const struct plan *plan, int month)
+{
+    return month_label(month_plus(plan->start, month));
+}
+
+static void lay_out_calendar(struct plan *plan)
+{
+    const struct scenario *scenario = &plan->scenario;
+    plan->start =
+        scenario->start.index == BLANK ? month_plus(month_of(plan->today), 1) : scenario->start;
+    for (int m = 0; m < MOST_LEDGER_MONTHS; m++) {
+        plan->month_start_hour[m + 1] =
+            plan->month_start_hour[m] + month_hours(month_plus(plan->start, m));
+        plan->discount[m] = pow(1 + scenario->assumptions.discount_rate, -m / 12.0);
+        plan->discounted_start_hour[m + 1] =
+            plan->discounted_start_hour[m] + plan->discount[m] * plan_hours(plan, m, 1);
+    }
+    if (plan->start.index < month_of(plan->today).index)
+        lines_add(&plan->warnings, "the plan starts in %s, which is in the past",
+                  month_label(plan->start).text);
+}
+
+/* The months from the plan's start through the last that the workload itself names. */
+static int months_named(const struct plan *plan, const struct workload *workload)
+{
+    int first = workload->start_month - 1;
+    if (workload->kind == WORKLOAD_TRAINING)
+        return first + plan_months_spanned(plan, first, workload->deadline_days * HOURS_PER_DAY);
+    return first + int_max(1, workload->months);
+}
+
+static int default_horizon(const struct plan *plan)
+{
+    int months = 1;
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        months = int_max(months, months_named(plan, plan_workload(plan, i)));
+        if (!plan_is_training(plan, i))
+            months = int_max(months, USUAL_HORIZON_MONTHS);
+    }
+    return int_min(months, LONGEST_HORIZON_MONTHS);
+}
+
+static bool add_job(struct plan *plan, int index, struct error *err)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    int first = workload->start_month - 1;
+    if (first >= plan->horizon_months) {
+        error_fill(err, "", 0, "month %d is past the horizon of %s; raise horizon_months",
+                   workload->start_month, number_of(plan->horizon_months, "month").text);
+        return scenario_blame(&plan->scenario, workload, "start_month", err);
+    }
+    double hours = plan_hours(plan, first, plan->horizon_months - first);
+    if (months_named(plan, workload) > plan->horizon_months)
+        lines_add(
+            &plan->warnings, "%s %s the horizon; horizon_months would have to be %d to hold it",
+            workload->name,
+            workload->kind == WORKLOAD_TRAINING ? "has its deadline moved up to" : "is cut off at",
+            months_named(plan, workload));
+    else if (workload->kind == WORKLOAD_TRAINING)
+        hours = workload->deadline_days * HOURS_PER_DAY;
+    else if (workload->months != BLANK)
+        hours = plan_hours(plan, first, workload->months);
+    plan->jobs.items[plan->jobs.count++] = (struct job){index, first, hours};
+    return true;
+}
+
+static bool find_chip(struct plan *plan, int index, struct error *err)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    if (!workload->chip[0] || (plan->chips[index] = catalog_chip(plan->catalog, workload->chip)))
+        return true;
+    catalog_unknown_chip(plan->catalog, workload->chip, err);
+    return scenario_blame(&plan->scenario, workload, "chip", err);
+}
+
+bool plan_prepare(struct plan *plan, struct error *err)
+{
+    lay_out_calendar(plan);
+    plan->horizon_months = plan->scenario.horizon_months;
+    if (plan->horizon_months == BLANK)
+        plan->horizon_months = default_horizon(plan);
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        if (!find_chip(plan, i, err) || !add_job(plan, i, err))
+            return false;
+    eligible_warn_unmatched(plan, &plan->warnings);
+    return true;
+}

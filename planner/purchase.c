@@ -1,0 +1,30 @@
+#include "planner/purchase.h"
+
+#include <stdio.h>
+
+const char *const role_names[] = {"main", "fill-in", "bridge", NULL};
+
+int purchase_gpus(const struct purchase *purchase)
+{
+    return purchase->instances * purchase->offer->chips_per_instance;
+}
+
+int orders_held(const struct plan *plan, const struct order *orders, int count, int month)
+{
+    int held = 0;
+    for (int i = 0; i < count; i++)
+        if (month >= orders[i].first_month &&
+            plan_hours(plan, orders[i].first_month, month - orders[i].first_month) <
+                orders[i].hours)
+            held += orders[i].instances;
+    return held;
+}
+
+void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    why->kind = kind;
+    vsnprintf(why->reason, sizeof why->reason, format, args);
+    va_end(args);
+}

@@ -1,0 +1,66 @@
+/* A purchase is one offer, the work put on it, and the orders placed. An option is a list of them.
+ */
+#ifndef PLANNER_PURCHASE_H
+#define PLANNER_PURCHASE_H
+
+#include "planner/sizing.h"
+
+/* A job at a chosen size. It starts with its first month. */
+struct assignment {
+    int workload;
+    int first_month;
+    double hours; /* from start to end, waits included */
+    double duty;  /* paid hours on this purchase for each of those; 1 unless spot is involved */
+    const struct size *size;
+};
+
+/* A commitment's term, a capacity block, or systems in service until the horizon. */
+struct order {
+    int first_month;
+    int instances;
+    int hours;
+};
+
+enum role {
+    ROLE_MAIN,
+    ROLE_FILL_IN, /* on-demand, for the hours in which spot is not there */
+    ROLE_BRIDGE   /* a rental until the main purchase is delivered */
+};
+extern const char *const role_names[];
+
+/* The arrays are borrowed: from the ranking's arena, once the purchase is in an option. */
+struct purchase {
+    const struct offer *offer;
+    enum role role;
+    const struct assignment *assignments;
+    int assignment_count;
+    const struct order *orders; /* none for on-demand and spot */
+    int order_count;
+    int instances; /* the most held at once */
+    int64_t total_cents;
+};
+
+int purchase_gpus(const struct purchase *purchase);
+/* Instances that the orders hold in a month. */
+int orders_held(const struct plan *plan, const struct order *orders, int count, int month);
+
+/* Why an offer is left out. Earlier kinds are nearer to being useful. */
+enum refusal_kind {
+    REFUSED_BY_TERMS,
+    REFUSED_BY_SIZE,
+    REFUSED_NOT_SOLD,
+    REFUSED_BY_CHIP,
+    REFUSED_BY_FILTER
+};
+
+struct refusal {
+    enum refusal_kind kind;
+    char reason[400];
+};
+
+void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Fills `why`, unless that is NULL, and is false. */
+#define refuse(why, ...) ((why) ? refusal_fill(why, __VA_ARGS__) : (void)0, false)
+
+#endif

@@ -1,0 +1,205 @@
+#include "planner/resolve.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/index.h"
+#include "planner/relatives.h"
+
+/* Below this an instance's network carries requests and files, not collectives. An assumption. */
+#define SLOWEST_CLUSTER_GBPS 100.0
+/* Between TPU slices. An assumption that the training constants were fitted with. */
+#define TPU_NETWORK_GBPS 50.0
+
+static void key_machine(struct key *key, const struct offer *offer)
+{
+    key_reset(key);
+    key_add_text(key, offer->provider);
+    key_add_text(key, offer->instance);
+    key_add_text(key, offer->chip);
+    key_add_number(key, offer->chips_per_instance);
+}
+
+/* Of the list prices for one product the newest stays; at equal dates, the last one stored. */
+static void drop_superseded(struct catalog *catalog)
+{
+    struct index products = {0};
+    struct key key = {0};
+    struct offer *offers = catalog->offers.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        size_t place = kept;
+        if (offers[i].origin != ORIGIN_QUOTE) {
+            key_machine(&key, &offers[i]);
+            key_add_text(&key, offers[i].region);
+            key_add_text(&key, offers[i].variant);
+            key_add_number(&key, offers[i].purchase);
+            key_add_number(&key, int_max(0, offers[i].term_months));
+            place = index_intern(&products, &key, kept);
+        }
+        if (place == kept)
+            offers[kept++] = offers[i];
+        else if (offer_is_priced(&offers[i]) && offers[i].as_of.day >= offers[place].as_of.day)
+            offers[place] = offers[i];
+    }
+    catalog->offers.count = kept;
+    key_free(&key);
+    index_free(&products);
+}
+
+static bool rule_matches(const struct rule *rule, const struct offer *offer)
+{
+    return text_equal(rule->provider, offer->provider) &&
+           (rule->purchase == PURCHASE_BLANK || rule->purchase == offer->purchase) &&
+           (!rule->chip[0] || text_equal(rule->chip, offer->chip)) &&
+           text_starts_with(offer->instance, rule->instance_prefix);
+}
+
+static void apply_rule(const struct rule *rule, struct offer *offer)
+{
+    if (rule->step_chips > 0 && offer->step_instances == BLANK) {
+        offer->step_instances = divide_up(rule->step_chips, offer->chips_per_instance);
+        offer->min_instances = int_max(offer->min_instances, offer->step_instances);
+    }
+    if (offer->max_instances == BLANK)
+        offer->max_instances = rule->max_instances;
+    if (offer->max_days == BLANK)
+        offer->max_days = rule->max_days;
+    if (offer->capacity_guaranteed == ANSWER_BLANK)
+        offer->capacity_guaranteed = rule->capacity_guaranteed;
+    offer->facts.is_marketplace |= rule->marketplace == ANSWER_YES;
+    if (rule->not_sold[0] && offer->origin != ORIGIN_QUOTE)
+        offer->facts.not_sold = rule->not_sold;
+}
+
+static const struct instance *known_instance(const struct catalog *catalog,
+                                             const struct offer *offer)
+{
+    const struct instance *known = catalog_instance(catalog, offer->provider, offer->instance);
+    bool agrees =
+        known && known->chips == offer->chips_per_instance && text_equal(known->chip, offer->chip);
+    return agrees ? known : NULL;
+}
+
+/* Gb/s for each chip. Notes in the offer's facts if it is borrowed. */
+static double find_network(const struct catalog *catalog, struct offer *offer, enum fabric fabric)
+{
+    const struct instance *own = offer->facts.instance;
+    if (!isnan(offer->network_gbps_per_gpu))
+        return offer->network_gbps_per_gpu;
+    if (offer->chips_per_instance == 1)
+        return 0;
+    if (own && !isnan(own->network_gbps_total))
+        return own->network_gbps_total < SLOWEST_CLUSTER_GBPS
+                   ? 0
+                   : own->network_gbps_total / own->chips;
+    if (fabric == FABRIC_ICI)
+        return TPU_NETWORK_GBPS;
+    if (fabric == FABRIC_ETHERNET)
+        return 0;
+    const struct instance *lender = offer->facts.network_from =
+        relative_with_network(catalog, offer);
+    return lender ? lender->network_gbps_total / lender->chips : 0;
+}
+
+static bool same_hardware(const struct hardware *a, const struct hardware *b)
+{
+    return a->chip == b->chip && a->chips_per_instance == b->chips_per_instance &&
+           a->domain == b->domain && a->topology == b->topology &&
+           a->network_gbps == b->network_gbps && a->fabric == b->fabric;
+}
+
+/* The offer's place in the catalog's hardware, or INDEX_ABSENT if its chip is unknown. */
+static size_t find_hardware(struct catalog *catalog, struct offer *offer)
+{
+    const struct chip *chip = catalog_chip(catalog, offer->chip);
+    if (!chip)
+        return INDEX_ABSENT;
+    const struct instance *own = offer->facts.instance = known_instance(catalog, offer);
+    enum fabric fabric = own ? own->fabric : FABRIC_BLANK;
+    if (chip_is_tpu(chip))
+        fabric = FABRIC_ICI;
+    int domain =
+        offer->scale_up_domain == BLANK && own ? own->scale_up_domain : offer->scale_up_domain;
+    double network_gbps = find_network(catalog, offer, fabric);
+    struct hardware hardware =
+        hardware_describe(chip, offer->chips_per_instance, domain, network_gbps,
+                          network_gbps > 0 ? fabric : FABRIC_BLANK);
+    for (size_t i = 0; i < catalog->hardware.count; i++)
+        if (same_hardware(&catalog->hardware.items[i], &hardware))
+            return i;
+    LIST_APPEND(&catalog->hardware, hardware);
+    return catalog->hardware.count - 1;
+}
+
+/* Looks each distinct machine up once. Pointers are set last, as the list moves while it grows. */
+static void link_hardware(struct catalog *catalog)
+{
+    struct index machines = {0};
+    struct key key = {0};
+    struct offer *offers = catalog->offers.items;
+    size_t *places = alloc_zeroed(catalog->offers.count, sizeof *places);
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        key_machine(&key, &offers[i]);
+        key_add_number(&key, offers[i].scale_up_domain);
+        key_add_number(&key, offers[i].network_gbps_per_gpu);
+        size_t first = index_intern(&machines, &key, i);
+        places[i] = first == i ? find_hardware(catalog, &offers[i]) : places[first];
+        offers[i].facts = offers[first].facts;
+    }
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        if (places[i] != INDEX_ABSENT)
+            offers[i].facts.hardware = &catalog->hardware.items[places[i]];
+    free(places);
+    key_free(&key);
+    index_free(&machines);
+}
+
+/* Gives each spot offer the cheapest on-demand price of the same machine in the same region. */
+static void link_on_demand(struct catalog *catalog)
+{
+    struct index places = {0};
+    struct key key = {0};
+    struct offer *offers = catalog->offers.items;
+    size_t count = catalog->offers.count;
+    size_t *first = alloc_zeroed(count, sizeof *first);
+    size_t *cheapest = alloc_zeroed(count, sizeof *cheapest); /* from 1, by the first of a place */
+    for (size_t i = 0; i < count; i++) {
+        if (offers[i].purchase != PURCHASE_ON_DEMAND && offers[i].purchase != PURCHASE_SPOT)
+            continue;
+        key_machine(&key, &offers[i]);
+        key_add_text(&key, offers[i].region);
+        first[i] = index_intern(&places, &key, i);
+        size_t *best = &cheapest[first[i]];
+        if (offers[i].purchase == PURCHASE_ON_DEMAND && offer_is_priced(&offers[i]) &&
+            !offers[i].facts.not_sold &&
+            (!*best || offers[i].hourly_micros < offers[*best - 1].hourly_micros))
+            *best = i + 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (offers[i].purchase == PURCHASE_SPOT && cheapest[first[i]])
+            offers[i].facts.on_demand = &offers[cheapest[first[i]] - 1];
+    free(first);
+    free(cheapest);
+    key_free(&key);
+    index_free(&places);
+}
+
+bool catalog_resolve(struct catalog *catalog, struct error *err)
+{
+    for (size_t i = 0; i < catalog->models.count; i++) {
+        if (!model_derive(&catalog->models.items[i], err)) {
+            error_locate(err, "", 0, catalog->models.items[i].name);
+            return false;
+        }
+    }
+    drop_superseded(catalog);
+    link_hardware(catalog);
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        for (size_t r = 0; r < catalog->rules.count; r++)
+            if (rule_matches(&catalog->rules.items[r], &catalog->offers.items[i]))
+                apply_rule(&catalog->rules.items[r], &catalog->offers.items[i]);
+    link_on_demand(catalog);
+    relatives_fill_owned(catalog);
+    return true;
+}

@@ -1,0 +1,162 @@
+#include "planner/risks.h"
+
+#include <math.h>
+
+#include "planner/data_costs.h"
+
+#define WARN(risks, ...) lines_add_once(&(risks)->warnings, __VA_ARGS__)
+#define MARK(risks, mark, ...) (lines_add_once(&(risks)->marks, mark), WARN(risks, __VA_ARGS__))
+
+void risks_of_price(const struct offer *offer, struct date today, struct risks *risks)
+{
+    const struct offer *on_demand = offer->facts.on_demand;
+    if (offer->valid_until.day && offer->valid_until.day < today.day)
+        MARK(risks, "expired", "the %s quote expired on %s", offer->provider,
+             date_label(offer->valid_until).text);
+    if (offer->as_of.day && today.day - offer->as_of.day > STALE_PRICE_DAYS)
+        MARK(risks, "old", "the %s price is %d days old, from %s", offer->provider,
+             today.day - offer->as_of.day, date_label(offer->as_of).text);
+    if (on_demand && offer->hourly_micros >= on_demand->hourly_micros)
+        MARK(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",
+             money_micros_plain(offer->hourly_micros).text,
+             offer->hourly_micros > on_demand->hourly_micros ? "above" : "no cheaper than",
+             money_micros_plain(on_demand->hourly_micros).text);
+}
+
+static void check_capacity(const struct offer *offer, struct risks *risks)
+{
+    if (offer->capacity_guaranteed == ANSWER_YES || offer->purchase == PURCHASE_OWNED)
+        return;
+    if (offer->purchase == PURCHASE_SAVINGS_PLAN)
+        MARK(risks, "no-hold",
+             "capacity is not guaranteed: a savings plan is a discount, not a machine");
+    else if (offer->purchase == PURCHASE_SPOT)
+        WARN(risks,
+             "capacity is not guaranteed: spot can be taken back, and its price is a snapshot");
+    else if (offer->purchase == PURCHASE_ON_DEMAND)
+        WARN(risks, "capacity is not guaranteed: on-demand machines may be sold out");
+    else if (offer->capacity_guaranteed == ANSWER_NO)
+        MARK(risks, "no-hold",
+             "capacity is not guaranteed by this commitment alone; get it reserved in writing");
+    else
+        WARN(risks, "the offer does not say whether capacity is guaranteed; get it in writing");
+}
+
+static void check_ownership(const struct plan *plan, const struct purchase *purchase,
+                            struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    const struct offer_facts *facts = &offer->facts;
+    if (offer->origin == ORIGIN_BUILT_IN && facts->instance)
+        MARK(risks, "estimate",
+             "the price of %s is an estimate, not a quote; prices seen reach $%s", offer->instance,
+             number_compact(facts->instance->price_usd_high).text);
+    if (facts->install_from)
+        WARN(risks, "no installation cost is given; assumed %s a system, scaled from %s",
+             money_cents_compact(facts->install_micros / MICROS_PER_CENT).text,
+             facts->install_from->instance);
+    if (facts->power_from)
+        WARN(risks, "no power is given; assumed %.1f kW a system, scaled from %s", facts->power_kw,
+             facts->power_from->instance);
+    if (facts->lead_time_from)
+        WARN(risks, "no lead time is given; assumed %g weeks, as for %s", facts->lead_time_weeks,
+             facts->lead_time_from->instance);
+    if (facts->instance && text_equal(facts->instance->cooling, "liquid"))
+        WARN(risks, "it needs a liquid-cooled site with %s kW",
+             number_rounded(facts->power_kw * purchase->instances).text);
+    int order_day = month_first_day(month_plus(plan->start, purchase->orders[0].first_month)).day -
+                    (int)ceil(facts->lead_time_weeks * 7);
+    if (facts->lead_time_weeks > 0)
+        WARN(risks, "it must be ordered by %s to be in service in %s",
+             date_label((struct date){order_day}).text,
+             plan_month_label(plan, purchase->orders[0].first_month).text);
+}
+
+static void check_work(const struct plan *plan, const struct purchase *purchase,
+                       const struct assignment *a, struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    const struct hardware *hardware = offer->facts.hardware;
+    const struct workload *workload = plan_workload(plan, a->workload);
+    const struct instance *lender = offer->facts.network_from;
+    bool is_serving = workload->kind == WORKLOAD_SERVING;
+    int joined = is_serving ? a->size->serving.tp * a->size->serving.pp : a->size->gpus;
+    enum format wanted = is_serving ? workload->weights : workload->precision;
+    if (a->size->doubt)
+        WARN(risks, "%s: %s", workload->name, a->size->doubt);
+    if (lender && joined > hardware->domain)
+        WARN(risks, "the %s offer gives no cluster network; assumed %g Gb/s a GPU, as on %s %s",
+             offer->provider, hardware->network_gbps, lender->provider, lender->instance);
+    if (joined > hardware_most_chips(hardware))
+        MARK(risks, "no-cluster",
+             "%s: these machines have no cluster network, so one job can use only %s; set cluster "
+             "to true if it needs more",
+             workload->name, number_of(hardware->domain, "chip").text);
+    if (workload->kind != WORKLOAD_CAPACITY && wanted != FORMAT_INT4 &&
+        roofline_arithmetic(hardware->chip, wanted) != wanted)
+        WARN(risks, "%s: %s has no %s arithmetic, so it computes in a wider format", workload->name,
+             offer->chip, format_names[wanted]);
+}
+
+static void check_data_rates(const struct plan *plan, const struct purchase *purchase, int workload,
+                             struct risks *risks)
+{
+    const struct assumptions *assume = &plan->scenario.assumptions;
+    const char *provider = purchase->offer->provider;
+    double next_gb;
+    if (isnan(assume->storage_usd_per_gb_month) && data_storage_gb(plan, purchase, workload) > 0 &&
+        !data_storage_rate(plan->catalog, provider))
+        WARN(risks, "no storage rate is on file for %s; assumed $%g a GB-month", provider,
+             USUAL_STORAGE_USD_PER_GB_MONTH);
+    if (isnan(assume->egress_usd_per_gb) &&
+        plan_workload(plan, workload)->egress_gb_per_month > 0 &&
+        !data_egress_rate(plan->catalog, provider, 0, &next_gb))
+        WARN(risks, "no egress rate is on file for %s; assumed $%g a GB", provider,
+             USUAL_EGRESS_USD_PER_GB);
+}
+
+static void check_purchase(const struct plan *plan, const struct purchase *purchase,
+                           struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    risks_of_price(offer, plan->today, risks);
+    if (purchase->role == ROLE_FILL_IN) {
+        WARN(risks, "on-demand fills in while spot is not there, for %s of the cost",
+             money_cents_compact(purchase->total_cents).text);
+        return;
+    }
+    if (purchase->role == ROLE_BRIDGE)
+        MARK(risks, "bridge", "work that is due before delivery is rented: %d %s at %s, for %s",
+             purchase_gpus(purchase), offer->chip, offer->provider,
+             money_cents_compact(purchase->total_cents).text);
+    check_capacity(offer, risks);
+    if (offer->purchase == PURCHASE_OWNED)
+        check_ownership(plan, purchase, risks);
+    else if (!offer->region[0] && plan->scenario.only.regions.count)
+        WARN(risks, "the %s offer names no region; check that it is in one of yours",
+             offer->provider);
+    for (int i = 0; i < purchase->assignment_count; i++) {
+        check_work(plan, purchase, &purchase->assignments[i], risks);
+        check_data_rates(plan, purchase, purchase->assignments[i].workload, risks);
+    }
+}
+
+void risks_of_option(const struct plan *plan, const struct option *option, struct risks *risks)
+{
+    const struct totals *totals = &option->totals;
+    if (totals->after_horizon_cents > 0)
+        MARK(risks, "owed", "%s is still owed past the horizon",
+             money_cents_compact(totals->after_horizon_cents).text);
+    if (totals->resale_cents > 0)
+        WARN(risks, "with no resale it costs %s, which is %s more",
+             money_cents_compact(totals->total_cents + totals->resale_cents).text,
+             money_cents_compact(totals->resale_cents).text);
+    for (int i = 0; i < option->purchase_count; i++)
+        check_purchase(plan, &option->purchases[i], risks);
+}
+
+void risks_free(struct risks *risks)
+{
+    lines_free(&risks->warnings);
+    lines_free(&risks->marks);
+}

@@ -1,0 +1,141 @@
+/* What the user asks for. It holds no pointers, so assignment copies it.
+ * fields.c describes every member. A member with no default is BLANK, NAN or "" until given. */
+#ifndef PLANNER_SCENARIO_H
+#define PLANNER_SCENARIO_H
+
+#include "planner/serving_job.h"
+#include "planner/training_job.h"
+
+enum {
+    MOST_WORKLOADS = 32,
+    MOST_FIELDS = 96,
+    LONGEST_HORIZON_MONTHS = 120,
+    NAME_BYTES = 128,
+    PATH_BYTES = 1024,
+    MOST_NAMES = 32,
+    SHORT_NAME_BYTES = 64
+};
+
+enum workload_kind {
+    WORKLOAD_BLANK = BLANK,
+    WORKLOAD_TRAINING,
+    WORKLOAD_SERVING,
+    WORKLOAD_CAPACITY
+};
+extern const char *const workload_kind_names[];
+
+/* What an option may ask the user to accept. A set of them has bit 1 << need for each. */
+enum need {
+    NEED_SPOT,
+    NEED_OTHER_STACK,
+    NEED_UNMEASURED,
+    NEED_MARKETPLACE,
+    NEED_SHORT_OWNERSHIP,
+    NEED_API,
+    NEED_UNRESERVED,
+    NEED_COUNT
+};
+extern const char *const need_names[];
+extern const char *const need_meanings[NEED_COUNT];
+
+/* For each row of the field table: the line that gave it, GIVEN_BY_EDIT, or 0 for a default. */
+struct given {
+    long line[MOST_FIELDS];
+};
+enum { GIVEN_BY_EDIT = -1 };
+
+struct name_list {
+    int count;
+    char names[MOST_NAMES][SHORT_NAME_BYTES];
+};
+
+struct workload {
+    char name[NAME_BYTES];
+    enum workload_kind kind;
+    char model[PATH_BYTES];
+    char chip[NAME_BYTES];
+    int start_month;
+    int months;
+    double storage_gb;
+    double egress_gb_per_month;
+
+    double tokens;
+    double deadline_days;
+    int seq_len;
+    enum method method;
+    enum format precision;
+    int global_batch;
+    enum framework framework;
+
+    enum format weights;
+    double peak_requests_per_s;
+    double input_tokens;
+    double output_tokens;
+    double ttft_ms;
+    double tpot_ms;
+    enum format kv_cache;
+    enum engine engine;
+    enum speculation speculative;
+
+    int gpus;
+    enum answer cluster;
+
+    long line; /* where it starts in its file */
+    struct given given;
+};
+
+struct filters {
+    struct name_list providers;
+    struct name_list chips;
+    struct name_list regions;
+    unsigned purchase; /* a bit for each purchase kind; none means any */
+};
+
+struct assumptions {
+    double discount_rate;
+    double whole_run_share;
+    double memory_margin_share;
+    double serving_load_share;
+    int unreserved_gpus;
+    int checkpoints_kept;
+    double checkpoint_gb_per_s;
+    double restart_minutes;
+    double storage_usd_per_gb_month;
+    double egress_usd_per_gb;
+    double draw_share;
+    double idle_draw_share;
+    double pue;
+    double usd_per_kwh;
+    double colo_usd_per_kw_month;
+    double support_share_per_year;
+    double staff_usd_per_year;
+    double resale_share;
+    int life_months;
+};
+
+struct scenario {
+    char name[NAME_BYTES];
+    struct month start;
+    int horizon_months;
+    int workload_count;
+    struct workload workloads[MOST_WORKLOADS];
+    struct filters only;
+    unsigned accept;
+    struct assumptions assumptions;
+
+    char file[PATH_BYTES]; /* where it was read from, or the example's name */
+    struct given given;
+};
+
+/* Every field at its default, and no workloads. */
+void scenario_init(struct scenario *scenario);
+/* Appends a workload at its defaults, under a name not yet taken. NULL if there is no room. */
+struct workload *scenario_add_workload(struct scenario *scenario, enum workload_kind kind);
+/* Checks what no single field can: required fields, and names that must differ. */
+bool scenario_check(const struct scenario *scenario, struct error *err);
+/* Puts the file, line and path of a field on an error. `workload` is NULL for other fields.
+ * Always false. */
+bool scenario_blame(const struct scenario *scenario, const struct workload *workload,
+                    const char *field_name, struct error *err);
+
+#endif

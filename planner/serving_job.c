@@ -1,0 +1,29 @@
+#include "planner/serving_job.h"
+
+const char *const engine_names[] = {"vllm",      "sglang", "trtllm", "neuron",
+                                    "jetstream", "other",  NULL};
+const char *const speculation_names[] = {"none", "mtp", "eagle", "draft", NULL};
+
+int serving_drafts(const struct serving_job *job)
+{
+    static const int drafts[] = {[SPECULATION_NONE] = 0,
+                                 [SPECULATION_MTP] = 2,
+                                 [SPECULATION_EAGLE] = 3,
+                                 [SPECULATION_DRAFT] = 4};
+    return drafts[job->speculation];
+}
+
+enum format serving_dense_format(const struct serving_job *job)
+{
+    if (!model_is_moe(job->model) || job->weights < FORMAT_FP4)
+        return job->weights;
+    return job->weights == FORMAT_FP4 ? FORMAT_FP8 : FORMAT_BF16;
+}
+
+double serving_dense_params(const struct serving_job *job, const struct serving_layout *layout)
+{
+    const struct anatomy *a = &job->model->anatomy;
+    double ways = (double)layout->tp / layout->attention_dp;
+    return (a->mixer_params - a->kv_params + a->dense_params) / ways +
+           a->kv_params / lesser(ways, model_cache_heads(job->model));
+}

@@ -1,0 +1,10 @@
+/* Finds the layout that meets the traffic and both latency targets on the fewest chips. */
+#ifndef PLANNER_SERVING_SEARCH_H
+#define PLANNER_SERVING_SEARCH_H
+
+#include "planner/sizing.h"
+
+struct frontier serving_search(const struct plan *plan, int workload,
+                               const struct hardware *hardware, struct arena *arena);
+
+#endif

@@ -1,0 +1,46 @@
+/* How many chips a workload takes on one kind of hardware. */
+#ifndef PLANNER_SIZING_H
+#define PLANNER_SIZING_H
+
+#include "planner/plan.h"
+#include "planner/serving.h"
+#include "planner/training.h"
+
+struct size {
+    int gpus;            /* at work */
+    int held_chips;      /* with those stranded in a domain */
+    double memory_bytes; /* on a chip; 0 for capacity */
+    const char *doubt;   /* why the published runs say little about this layout, or NULL */
+
+    struct training_layout training;
+    double hours; /* the whole run, with no spot losses */
+
+    struct serving_layout serving;
+    int replicas;
+    double sequences; /* in one replica at the peak */
+    double ttft_ms;
+    double tpot_ms;
+};
+
+/* For training, ever more chips and fewer hours, all within the deadline; otherwise one size.
+ * With none, `reason` says what to change. Both belong to the arena that sizing was given. */
+struct frontier {
+    const struct size *sizes;
+    int count;
+    const char *reason;
+};
+
+struct frontier sizing_frontier(const struct plan *plan, int workload,
+                                const struct hardware *hardware, struct arena *arena);
+
+/* A workload as the models see it on some hardware, with its blanks filled. */
+struct training_job sizing_training_job(const struct plan *plan, int workload,
+                                        const struct hardware *hardware);
+struct serving_job sizing_serving_job(const struct plan *plan, int workload,
+                                      const struct hardware *hardware);
+
+/* Words for a job that outgrows the hardware: "needs 1,130 GB; one instance has 640 and ...". */
+const char *sizing_too_large(const struct hardware *hardware, double needed_bytes,
+                             struct arena *arena);
+
+#endif

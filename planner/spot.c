@@ -1,0 +1,53 @@
+#include "planner/spot.h"
+
+#include <math.h>
+
+struct spot_odds spot_odds(int instances)
+{
+    static const struct {
+        double instances;
+        struct spot_odds odds;
+    } measured[] = {{1, {0.77, 0.24}}, {8, {0.59, 0.52}}, {16, {0.44, 0.69}}};
+    size_t i = instances <= measured[1].instances ? 0 : 1;
+    struct spot_odds from = measured[i].odds;
+    struct spot_odds to = measured[i + 1].odds;
+    double along = log(instances / measured[i].instances) /
+                   log(measured[i + 1].instances / measured[i].instances);
+    return (struct spot_odds){from.up_share * pow(to.up_share / from.up_share, along),
+                              from.losses_per_hour *
+                                  pow(to.losses_per_hour / from.losses_per_hour, along)};
+}
+
+static double restart_hours(const struct plan *plan)
+{
+    return plan->scenario.assumptions.restart_minutes / 60;
+}
+
+/* With losses at rate L, an interval t and its checkpoint c take (e^(L (t + c)) - 1) / L on
+ * average, and restarts stretch that by e^(L restart). The interval is sqrt(2 c / L), where the
+ * cost of checkpoints equals that of lost work. */
+double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours)
+{
+    double rate = odds.losses_per_hour;
+    double interval = greater(1.0 / 60, sqrt(2 * checkpoint_hours / rate));
+    return interval * rate /
+           (exp(rate * restart_hours(plan)) * expm1(rate * (interval + checkpoint_hours)));
+}
+
+struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,
+                                 double deadline_hours)
+{
+    if (work_hours <= goodput * odds.up_share * deadline_hours)
+        return (struct spot_split){work_hours / goodput / odds.up_share, work_hours / goodput, 0};
+    /* Each spot hour loses 1 - goodput of an hour, and only the slack can be lost. */
+    double spot_hours =
+        lesser(odds.up_share * deadline_hours, (deadline_hours - work_hours) / (1 - goodput));
+    return (struct spot_split){deadline_hours, spot_hours, work_hours - spot_hours * goodput};
+}
+
+struct spot_split spot_split_standing(const struct plan *plan, struct spot_odds odds, double hours)
+{
+    double spot_hours = hours * odds.up_share;
+    double useful_hours = spot_hours * exp(-odds.losses_per_hour * restart_hours(plan));
+    return (struct spot_split){hours, spot_hours, hours - useful_hours};
+}

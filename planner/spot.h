@@ -1,0 +1,32 @@
+/* What spot capacity loses to preemptions and to waiting. */
+#ifndef PLANNER_SPOT_H
+#define PLANNER_SPOT_H
+
+#include "planner/plan.h"
+
+struct spot_odds {
+    double up_share;        /* of the time, all the machines wanted are there */
+    double losses_per_hour; /* while they are */
+};
+
+/* From Google H100 probes in 13 zones, 2025-10 (andylizf/skynomad-artifact), at 1, 8 and 16
+ * machines. Beyond 16 the trend is carried on, which is an assumption. */
+struct spot_odds spot_odds(int instances);
+
+/* Useful hours for each hour held, with checkpoints at the best interval. */
+double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours);
+
+/* How a job's time is spent. */
+struct spot_split {
+    double elapsed_hours;
+    double spot_hours;
+    double on_demand_hours;
+};
+
+/* A run of `work_hours` waits for spot as far as its deadline allows. */
+struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,
+                                 double deadline_hours);
+/* Standing work cannot wait. Restarts on spot are paid while on-demand still carries the load. */
+struct spot_split spot_split_standing(const struct plan *plan, struct spot_odds odds, double hours);
+
+#endif

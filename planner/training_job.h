@@ -1,0 +1,83 @@
+/* What is trained, and how it is spread over chips. */
+#ifndef PLANNER_TRAINING_JOB_H
+#define PLANNER_TRAINING_JOB_H
+
+#include "planner/chip.h"
+#include "planner/model.h"
+
+enum method { METHOD_BLANK = BLANK, METHOD_FULL, METHOD_LORA, METHOD_QLORA };
+extern const char *const method_names[];
+
+enum framework {
+    FRAMEWORK_BLANK = BLANK,
+    FRAMEWORK_MEGATRON,
+    FRAMEWORK_MAXTEXT,
+    FRAMEWORK_TORCHTITAN,
+    FRAMEWORK_TORCHTUNE,
+    FRAMEWORK_FSDP,
+    FRAMEWORK_DEEPSPEED,
+    FRAMEWORK_NANOTRON,
+    FRAMEWORK_OTHER
+};
+extern const char *const framework_names[];
+
+/* Hand-fused kernels, compiled graphs, or one Python call for each operation. */
+enum stack { STACK_TUNED, STACK_COMPILED, STACK_EAGER };
+
+struct framework_traits {
+    enum stack stack;
+    double gradient_bytes;  /* for each parameter */
+    double optimizer_bytes; /* for each parameter */
+    double logit_bytes;
+    int usual_zero;
+    bool has_tp;
+    bool has_pp;
+    bool has_cp;
+    bool has_ep;
+};
+const struct framework_traits *framework_traits(enum framework framework);
+
+enum recompute { RECOMPUTE_BLANK = BLANK, RECOMPUTE_NONE, RECOMPUTE_SELECTIVE, RECOMPUTE_FULL };
+extern const char *const recompute_names[];
+
+struct training_job {
+    const struct model *model;
+    enum framework framework;
+    enum method method;
+    enum format precision;
+    int seq_len;
+    int global_batch; /* sequences in a step */
+};
+
+/* Data parallelism is gpus / (tp x pp x cp), and expert parallelism reuses a stage's chips. */
+struct training_layout {
+    int gpus;
+    int tp;
+    int pp;
+    int cp;
+    int ep;
+    int vp; /* pipeline chunks on a chip */
+    int micro_batch;
+    int zero;
+    enum recompute recompute;
+    double recomputed_share; /* of the layers, under RECOMPUTE_FULL */
+};
+
+double training_dp(const struct training_layout *layout);
+double training_micro_batches(const struct training_job *job, const struct training_layout *layout);
+
+/* One chip's part of an average layer. Widths are values for each token. */
+struct layer_shard {
+    double tokens; /* in a micro-batch */
+    double dense_params;
+    double expert_params;
+    double expert_ways;    /* chips over which a layer's experts are spread */
+    double gemm_in_width;  /* what the GEMMs read */
+    double gemm_out_width; /* and write */
+    double kept_width;     /* what the backward pass needs */
+};
+
+struct layer_shard training_shard(const struct training_job *job,
+                                  const struct training_layout *layout);
+
+#endif

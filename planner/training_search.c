@@ -1,0 +1,203 @@
+/* Chip counts are tried from the fewest that the bare roofline allows. Once one meets the deadline
+ * the search goes on to a few times that count, since more chips can be cheaper: they need less
+ * recomputation, finish inside a capacity block, or make up for waiting. */
+#include "planner/training_search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "planner/training_layouts.h"
+
+enum { FRONTIER_SPAN = 4, FRONTIER_REACHES_CHIPS = 144 };
+
+struct search {
+    struct trainer trainer;
+    struct layout_list shapes;
+    double *floor_s; /* by shape: its least time for a micro-batch, or 0 until that is needed */
+    double room_bytes;
+    double steps_hours; /* hours of the whole run for each second of a step */
+};
+
+struct counts {
+    int *items;
+    size_t count;
+    size_t capacity;
+};
+
+static int ascending(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+/* Every replica size times every divisor of the batch, in order. Some come more than once. */
+static struct counts chip_counts(const struct search *s)
+{
+    struct counts counts = {0};
+    int batch = s->trainer.job.global_batch;
+    for (int dp = 1; dp <= batch; dp++) {
+        for (size_t i = 0; batch % dp == 0 && i < s->shapes.count; i++) {
+            int replica = s->shapes.items[i].gpus;
+            bool is_new = i == 0 || replica != s->shapes.items[i - 1].gpus;
+            if (is_new && dp <= MOST_CHIPS / replica &&
+                layouts_allow_chips(s->trainer.hardware, dp * replica))
+                LIST_APPEND(&counts, dp * replica);
+        }
+    }
+    if (counts.count)
+        qsort(counts.items, counts.count, sizeof *counts.items, ascending);
+    return counts;
+}
+
+static double memory_with(const struct search *s, struct training_layout *layout, int recomputed,
+                          int layers)
+{
+    layout->recompute = recomputed ? RECOMPUTE_FULL : RECOMPUTE_NONE;
+    layout->recomputed_share = (double)recomputed / layers;
+    struct memory_use use = memory_for_training(s->trainer.k, &s->trainer.job, layout);
+    return memory_total_bytes(&use);
+}
+
+/* Recomputes the fewest whole layers that make the layout fit. Returns its memory, or 0. */
+static double fit_memory(const struct search *s, struct training_layout *layout)
+{
+    int layers = divide_up(s->trainer.job.model->layers, layout->pp * layout->vp);
+    double least = memory_with(s, layout, layers, layers);
+    double most = memory_with(s, layout, 0, layers);
+    if (most <= s->room_bytes)
+        return most;
+    if (least > s->room_bytes)
+        return 0;
+    /* Memory is convex in the share, so a straight line never guesses too few. */
+    int enough = (int)ceil(layers * (most - s->room_bytes) / (most - least));
+    while (enough > 1 && memory_with(s, layout, enough - 1, layers) <= s->room_bytes)
+        enough--;
+    return memory_with(s, layout, enough, layers);
+}
+
+static void try_layout(const struct search *s, struct training_layout layout, struct size *best)
+{
+    double memory_bytes = fit_memory(s, &layout);
+    if (memory_bytes == 0)
+        return;
+    double hours = training_step(&s->trainer, &layout).total_s * s->steps_hours;
+    if (hours < best->hours)
+        *best = (struct size){
+            .gpus = layout.gpus, .memory_bytes = memory_bytes, .training = layout, .hours = hours};
+}
+
+static bool may_beat(struct search *s, size_t shape, const struct training_layout *layout,
+                     double hours)
+{
+    if (s->floor_s[shape] == 0)
+        s->floor_s[shape] = training_stage_floor_s(&s->trainer, &s->shapes.items[shape]);
+    return s->floor_s[shape] * training_turns(&s->trainer.job, layout) * s->steps_hours < hours;
+}
+
+/* The fastest layout on `gpus` chips that takes under `hours`. It has no chips if there is none. */
+static struct size fastest_on(struct search *s, int gpus, double hours)
+{
+    struct size best = {.hours = hours};
+    for (size_t i = 0; i < s->shapes.count && s->shapes.items[i].gpus <= gpus; i++) {
+        if (gpus % s->shapes.items[i].gpus != 0)
+            continue;
+        struct training_layout layout = s->shapes.items[i];
+        layout.gpus = gpus;
+        if (!layouts_divide(&s->trainer.job, &layout) || !may_beat(s, i, &layout, best.hours))
+            continue;
+        layout.zero = 1;
+        if (s->trainer.job.framework != FRAMEWORK_MAXTEXT)
+            try_layout(s, layout, &best);
+        layout.zero = 3;
+        if (layout.pp == 1)
+            try_layout(s, layout, &best);
+    }
+    const struct hardware *hardware = s->trainer.hardware;
+    if (best.gpus) {
+        best.held_chips =
+            hardware_held_chips(hardware, gpus, layouts_domain_group(hardware, &best.training));
+        best.doubt = layouts_doubt(hardware, &best.training);
+    }
+    return best;
+}
+
+/* No cluster smaller than this holds the model's state or does its arithmetic in time. */
+static double fewest_chips(const struct search *s, double hours)
+{
+    const struct trainer *t = &s->trainer;
+    const struct model *m = t->job.model;
+    double passes = t->job.method == METHOD_FULL ? 6 : 4;
+    double params = model_active_params(m) - 2 * m->anatomy.embedding_params;
+    double chip_s = passes * params * t->job.global_batch * t->job.seq_len / t->roofline.flops;
+    return greater(chip_s * s->steps_hours / hours,
+                   memory_training_state_bytes(t->k, &t->job) / s->room_bytes);
+}
+
+static const char *explain_failure(struct search *s, const struct counts *counts, double hours,
+                                   struct arena *arena)
+{
+    const struct trainer *t = &s->trainer;
+    struct size fastest = {.hours = INFINITY};
+    for (size_t i = counts->count; i-- > 0 && counts->items[i] * FRONTIER_SPAN > fastest.gpus;) {
+        struct size size = fastest_on(s, counts->items[i], fastest.hours);
+        fastest = size.gpus ? size : fastest;
+    }
+    if (!fastest.gpus)
+        return sizing_too_large(t->hardware, memory_training_state_bytes(t->k, &t->job), arena);
+    struct label limit =
+        t->hardware->network_gbps > 0
+            ? label_printf(
+                  "the most that a batch of %d keeps busy; raise deadline_days or global_batch",
+                  t->job.global_batch)
+            : label_printf("with no cluster network to join more; raise deadline_days");
+    return arena_printf(arena, "takes %s, not %s, on %s, %s",
+                        number_of(fastest.hours / HOURS_PER_DAY, "day").text,
+                        number_rounded(hours / HOURS_PER_DAY).text,
+                        number_of(fastest.gpus, "chip").text, limit.text);
+}
+
+static struct frontier walk_counts(struct search *s, const struct counts *counts, double hours,
+                                   struct arena *arena)
+{
+    LIST_OF(size) found = {0};
+    double fewest = fewest_chips(s, hours);
+    for (size_t i = 0; i < counts->count; i++) {
+        int gpus = counts->items[i];
+        if (found.count &&
+            gpus > int_max(FRONTIER_REACHES_CHIPS, FRONTIER_SPAN * found.items[0].gpus))
+            break;
+        if (gpus < fewest || (i > 0 && gpus == counts->items[i - 1]))
+            continue;
+        struct size size =
+            fastest_on(s, gpus, found.count ? found.items[found.count - 1].hours : hours);
+        if (size.gpus)
+            LIST_APPEND(&found, size);
+    }
+    struct frontier frontier = {arena_copy(arena, found.items, found.count, sizeof *found.items),
+                                (int)found.count,
+                                found.count ? NULL : explain_failure(s, counts, hours, arena)};
+    free(found.items);
+    return frontier;
+}
+
+struct frontier training_search(const struct plan *plan, int workload,
+                                const struct hardware *hardware, struct arena *arena)
+{
+    const struct assumptions *assume = &plan->scenario.assumptions;
+    struct training_job job = sizing_training_job(plan, workload, hardware);
+    double steps =
+        greater(1, plan_workload(plan, workload)->tokens / job.global_batch / job.seq_len);
+    struct search s = {
+        .trainer = trainer_new(plan->constants, hardware, &job),
+        .room_bytes = memory_usable_bytes(plan->constants, hardware->chip) *
+                      (1 - assume->memory_margin_share),
+        .steps_hours = steps / SECONDS_PER_HOUR / assume->whole_run_share,
+    };
+    s.shapes = layouts_of_one_replica(&s.trainer);
+    s.floor_s = alloc_zeroed(s.shapes.count, sizeof *s.floor_s);
+    struct counts counts = chip_counts(&s);
+    struct frontier frontier = walk_counts(&s, &counts, plan->jobs.items[workload].hours, arena);
+    free(counts.items);
+    free(s.floor_s);
+    free(s.shapes.items);
+    return frontier;
+}

@@ -1,0 +1,10 @@
+/* Finds the fastest layout that fits for each number of chips. */
+#ifndef PLANNER_TRAINING_SEARCH_H
+#define PLANNER_TRAINING_SEARCH_H
+
+#include "planner/sizing.h"
+
+struct frontier training_search(const struct plan *plan, int workload,
+                                const struct hardware *hardware, struct arena *arena);
+
+#endif
