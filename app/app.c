@@ -1,0 +1,113 @@
+#include "app/app.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "planner/resolve.h"
+#include "report/ledger_table.h"
+#include "scenarios/model_source.h"
+
+static const char *from_environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+static bool find_today(const char *given, struct date *today, struct error *err)
+{
+    const char *text = given ? given : from_environment("GPUPLAN_TODAY");
+    *today = date_from_unix(time(NULL));
+    if (!text || date_parse(text, DATE_ORDER_UNKNOWN, today, err))
+        return true;
+    error_locate(err, "", 0, given ? "--today" : "GPUPLAN_TODAY");
+    return false;
+}
+
+static bool find_store(const char *given, struct buffer *path, struct error *err)
+{
+    const char *named = given ? given : from_environment("GPUPLAN_DB");
+    const char *data = from_environment("XDG_DATA_HOME");
+    const char *home = from_environment("HOME");
+    if (named)
+        buffer_printf(path, "%s", named);
+    else if (data && data[0] == '/')
+        buffer_printf(path, "%s/gpuplan/gpuplan.db", data);
+    else if (home)
+        buffer_printf(path, "%s/.local/share/gpuplan/gpuplan.db", home);
+    return path->length ||
+           error_set(err, "there is nowhere to keep the store; give --db a path, or set HOME");
+}
+
+bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)
+{
+    *app = (struct app){0};
+    struct buffer path = {0};
+    bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
+              (app->store = store_open(path.bytes, err)) &&
+              store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err);
+    buffer_free(&path);
+    return ok;
+}
+
+void app_close(struct app *app)
+{
+    store_close(app->store);
+    catalog_free(&app->catalog);
+    app->store = NULL;
+}
+
+static bool find_models(struct plan *plan, struct error *err)
+{
+    const struct scenario *scenario = &plan->scenario;
+    for (int i = 0; i < scenario->workload_count; i++) {
+        const struct workload *workload = &scenario->workloads[i];
+        if (workload->kind != WORKLOAD_CAPACITY &&
+            !model_find(plan->catalog, workload->model, &plan->models[i], err))
+            return scenario_blame(scenario, workload, "model", err);
+    }
+    return true;
+}
+
+struct result *app_rank(const struct app *app, const struct scenario *scenario, bool list_all,
+                        struct error *err)
+{
+    struct result *result = alloc_zeroed(1, sizeof *result);
+    struct plan *plan = &result->plan;
+    plan->scenario = *scenario;
+    plan->catalog = &app->catalog;
+    plan->constants = &default_constants;
+    plan->today = app->today;
+    if (!scenario_check(&plan->scenario, err) || !find_models(plan, err) ||
+        !plan_prepare(plan, err)) {
+        result_free(result);
+        return NULL;
+    }
+    ranking_build(&result->ranking, plan, list_all);
+    return result;
+}
+
+void result_free(struct result *result)
+{
+    if (!result)
+        return;
+    ranking_free(&result->ranking);
+    lines_free(&result->plan.warnings);
+    free(result);
+}
+
+bool app_export(const struct result *result, const struct option *option, const char *path,
+                struct error *err)
+{
+    if (!text_ends_with(path, ".csv") && !text_starts_with(path, "/dev/"))
+        return error_at(err, path, 0,
+                        "the extension picks the format, and the one that gpuplan writes is .csv");
+    struct output output;
+    if (!output_open(&output, path, err))
+        return false;
+    struct table ledger = ledger_table(&result->plan, option);
+    table_write_csv(&ledger, output.stream);
+    table_free(&ledger);
+    return output_commit(&output, err);
+}

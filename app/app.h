@@ -1,0 +1,35 @@
+/* What a user can do, written once for the command line and the screen. */
+#ifndef APP_APP_H
+#define APP_APP_H
+
+#include "db/store.h"
+#include "planner/ranking.h"
+
+struct app {
+    struct store *store;
+    struct catalog catalog; /* as the store was when the app was opened */
+    struct date today;
+};
+
+/* Either text may be NULL, for the environment's value or the usual one. Call app_close whatever
+ * this returns. */
+bool app_open(struct app *app, const char *store_path, const char *today, struct error *err);
+void app_close(struct app *app);
+
+/* A scenario and its ranking. It borrows the app's catalog. */
+struct result {
+    struct plan plan;
+    struct ranking ranking;
+};
+
+/* NULL after an error. Having no feasible option is not an error. */
+struct result *app_rank(const struct app *app, const struct scenario *scenario, bool list_all,
+                        struct error *err);
+/* Accepts NULL. */
+void result_free(struct result *result);
+
+/* Writes the option's ledger, in the format that the path's extension picks. */
+bool app_export(const struct result *result, const struct option *option, const char *path,
+                struct error *err);
+
+#endif

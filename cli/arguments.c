@@ -1,0 +1,140 @@
+#include "cli/arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const struct flag_spec flag_specs[FLAG_COUNT] = {
+    [FLAG_TOP] = {"top", "N", "Only the first N options"},
+    [FLAG_ALL] = {"all", NULL, "Rank every region and size, not only the best of each"},
+    [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
+    [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given"},
+    [FLAG_OUTPUT] = {"output", "FILE", "A .csv file, or - for standard output", 'o'},
+    [FLAG_PROVIDER] = {"provider", "NAME", "The provider"},
+    [FLAG_AS_OF] = {"as-of", "DATE", "The date for rows with none; else the file's own"},
+    [FLAG_INSTANCE] = {"instance", "NAME", "The instance type"},
+    [FLAG_CHIP] = {"chip", "NAME", "The chip"},
+    [FLAG_REGION] = {"region", "NAME", "The region, or an area such as us or eu"},
+    [FLAG_PURCHASE] = {"purchase", "KIND", "The kind of purchase, such as spot or reserved"},
+    [FLAG_SET] = {"set", "FIELD=VALUE", "Change a scenario field; may be repeated"},
+    [FLAG_FORMAT] = {"format", "FORMAT", "table, csv or json"},
+    [FLAG_DB] = {"db", "PATH", "The store; else $GPUPLAN_DB, else the XDG data folder"},
+    [FLAG_TODAY] = {"today", "DATE", "Today's date; else $GPUPLAN_TODAY, else the clock"},
+    [FLAG_HELP] = {"help", NULL, "Show help", 'h'},
+    [FLAG_VERSION] = {"version", NULL, "Show the version"},
+};
+
+const struct command *command_named(const char *name)
+{
+    for (const struct command *command = commands + 1; command->name; command++)
+        if (text_equal(command->name, name))
+            return command;
+    return NULL;
+}
+
+static bool find_flag(const char *word, enum flag *out, struct error *err)
+{
+    struct label name = label_printf("%.*s", (int)strcspn(word, "="), word);
+    struct suggestion near = {.typed = name.text + strspn(name.text, "-")};
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        const struct flag_spec *spec = &flag_specs[flag];
+        *out = (enum flag)flag;
+        if (word[1] == '-' ? text_equal(name.text + 2, spec->name)
+                           : word[1] == spec->letter && !name.text[2])
+            return true;
+        suggestion_offer(&near, spec->name);
+    }
+    return error_set(err, "unknown flag %s%s", name.text, suggestion_hint(&near).text);
+}
+
+/* Takes the flag at `*index`, and moves past its value if that is the next word. */
+static bool take_flag(int count, char *const *words, int *index, struct arguments *out,
+                      struct error *err)
+{
+    enum flag flag;
+    if (!find_flag(words[*index], &flag, err))
+        return false;
+    const struct flag_spec *spec = &flag_specs[flag];
+    const char *equals = strchr(words[*index], '=');
+    const char *value = equals ? equals + 1 : "";
+    if (equals && !spec->value)
+        return error_set(err, "--%s takes no value", spec->name);
+    if (!equals && spec->value && *index + 1 < count)
+        value = words[++*index];
+    if (spec->value && !value[0])
+        return error_set(err, "--%s needs a value: --%s %s", spec->name, spec->name, spec->value);
+    if (flag == FLAG_SET)
+        LIST_APPEND(&out->assignments, value);
+    out->flags[flag] = value;
+    return true;
+}
+
+static bool read_rank(const struct arguments *arguments, enum flag flag, size_t *out,
+                      struct error *err)
+{
+    const char *text = arguments->flags[flag];
+    if (!text)
+        return true;
+    *out = strtoul(text, NULL, 10);
+    return (!text[strspn(text, "0123456789")] && *out > 0) ||
+           error_set(err, "--%s: '%.40s' is not a whole number from 1 up", flag_specs[flag].name,
+                     text);
+}
+
+static bool read_format(struct arguments *arguments, struct error *err)
+{
+    static const char *const formats[] = {"table", "csv", "json", NULL};
+    int format = OUTPUT_TABLE;
+    if (arguments->flags[FLAG_FORMAT] &&
+        !choice_parse(formats, arguments->flags[FLAG_FORMAT], &format, err))
+        return error_set(err, "--format: %s", err->cause);
+    arguments->format = (enum output_format)format;
+    return true;
+}
+
+static bool check_against_command(const struct arguments *arguments, struct error *err)
+{
+    const struct command *command = arguments->command;
+    for (int flag = 0; flag < FLAG_SET; flag++)
+        if (arguments->flags[flag] && !(command->flags >> flag & 1))
+            return error_set(err, "--%s does not go with this command", flag_specs[flag].name);
+    if (arguments->operands.count < command->least_operands)
+        return error_set(err, "%s needs %s", command->name, command->operands);
+    if (arguments->operands.count <= command->most_operands)
+        return true;
+    if (command->name[0])
+        return error_set(err, "unexpected '%.60s'",
+                         arguments->operands.items[command->most_operands]);
+    struct suggestion near = {.typed = arguments->operands.items[0]};
+    for (command++; command->name; command++)
+        suggestion_offer(&near, command->name);
+    return error_set(err, "unknown command '%.60s'%s", near.typed, suggestion_hint(&near).text);
+}
+
+bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err)
+{
+    *out = (struct arguments){.command = commands, .top = SIZE_MAX, .option = 1};
+    bool flags_ended = false;
+    for (int i = 1; i < count; i++) {
+        const char *word = words[i];
+        bool is_flag = !flags_ended && word[0] == '-' && word[1];
+        bool is_first = out->command == commands && !out->operands.count && !flags_ended;
+        if (is_flag && text_equal(word, "--"))
+            flags_ended = true;
+        else if (!is_flag && is_first && command_named(word))
+            out->command = command_named(word);
+        else if (!is_flag)
+            LIST_APPEND(&out->operands, word);
+        else if (!take_flag(count, words, &i, out, err))
+            return false;
+    }
+    return out->flags[FLAG_HELP] || out->flags[FLAG_VERSION] ||
+           (check_against_command(out, err) && read_format(out, err) &&
+            read_rank(out, FLAG_TOP, &out->top, err) &&
+            read_rank(out, FLAG_OPTION, &out->option, err));
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    free(arguments->operands.items);
+    free(arguments->assignments.items);
+}

@@ -1,0 +1,49 @@
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/version.h"
+#include "cli/commands.h"
+
+static enum exit_code run(const struct arguments *arguments)
+{
+    const struct command *command = arguments->command;
+    if (arguments->flags[FLAG_VERSION]) {
+        puts("gpuplan " GPUPLAN_VERSION);
+        return EXIT_OK;
+    }
+    if (arguments->flags[FLAG_HELP]) {
+        print_command_help(command);
+        return EXIT_OK;
+    }
+    struct app app = {0};
+    struct error err;
+    bool is_ready = !command->needs_store ||
+                    app_open(&app, arguments->flags[FLAG_DB], arguments->flags[FLAG_TODAY], &err);
+    enum exit_code code = is_ready ? command->run(&app, arguments) : print_error(&err);
+    app_close(&app);
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, ""); /* and no more: a decimal comma from LC_NUMERIC would corrupt prices */
+    signal(SIGXFSZ, SIG_IGN); /* so that a file-size limit is a write error like any other */
+    struct arguments arguments;
+    struct error err;
+    enum exit_code code = EXIT_USAGE;
+    if (arguments_parse(argc, argv, &arguments, &err)) {
+        code = run(&arguments);
+    } else {
+        const char *name = arguments.command->name;
+        fprintf(stderr, "gpuplan: %s (see `gpuplan %s%s--help`)\n", error_describe(&err).text, name,
+                name[0] ? " " : "");
+    }
+    arguments_free(&arguments);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        error_fill(&err, "standard output", 0, "cannot write: %s", strerror(errno));
+        code = print_error(&err);
+    }
+    return (int)code;
+}

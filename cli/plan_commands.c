@@ -1,0 +1,169 @@
+/* The commands that take a scenario. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "report/explanation.h"
+#include "report/ledger_table.h"
+#include "report/ranking_data.h"
+#include "report/ranking_text.h"
+#include "scenarios/assign.h"
+#include "scenarios/scenario_file.h"
+#include "tui/tui.h"
+
+enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5, FEW_REASONS = 12 };
+
+/* NULL, after printing why, if the input is bad. */
+static struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
+{
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    struct error err;
+    bool ok = scenario_load(
+        arguments->operands.count ? arguments->operands.items[0] : FIRST_EXAMPLE, scenario, &err);
+    for (size_t i = 0; ok && i < arguments->assignments.count; i++)
+        ok = scenario_assign(scenario, arguments->assignments.items[i], &err);
+    struct result *result =
+        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] != NULL, &err) : NULL;
+    if (!result)
+        print_error(&err);
+    free(scenario);
+    return result;
+}
+
+static void print_infeasible(const struct ranking *ranking)
+{
+    struct lines lines = {0};
+    lines_add(&lines, "gpuplan: no offer can carry this plan:");
+    rejections_to_lines(ranking, FEW_REASONS, print_width(), &lines);
+    print_lines(&lines, stderr);
+}
+
+static void print_ranking(const struct ranking *ranking, const struct arguments *arguments)
+{
+    bool is_chosen = arguments->flags[FLAG_TOP] || arguments->flags[FLAG_ALL];
+    struct shortlist list = is_chosen ? shortlist_top(ranking, arguments->top)
+                                      : shortlist_pick(ranking, PLAIN_ROWS, CHEAPER_ROWS);
+    struct lines lines = {0};
+    ranking_to_lines(ranking, &list, print_width(), &lines);
+    if (arguments->flags[FLAG_WHY] || !ranking->options.count) {
+        lines_add(&lines, "%s", "");
+        rejections_to_lines(ranking, arguments->flags[FLAG_WHY] ? SIZE_MAX : FEW_REASONS,
+                            print_width(), &lines);
+    }
+    print_lines(&lines, stdout);
+    free(list.items);
+}
+
+enum exit_code run_rank(struct app *app, const struct arguments *arguments)
+{
+    struct result *result = rank_scenario(app, arguments);
+    if (!result)
+        return EXIT_FAILED;
+    const struct ranking *ranking = &result->ranking;
+    enum exit_code code = ranking->options.count ? EXIT_OK : EXIT_INFEASIBLE;
+    print_notes(&result->plan.warnings);
+    if (arguments->format == OUTPUT_TABLE) {
+        print_ranking(ranking, arguments);
+    } else if (arguments->format == OUTPUT_JSON) {
+        ranking_write_json(ranking, arguments->top, stdout);
+    } else {
+        struct table table = arguments->flags[FLAG_WHY] ? rejections_table(ranking)
+                                                        : ranking_table(ranking, arguments->top);
+        print_table(&table, OUTPUT_CSV);
+        if (code == EXIT_INFEASIBLE)
+            print_infeasible(ranking);
+    }
+    result_free(result);
+    return code;
+}
+
+enum exit_code run_planner(struct app *app, const struct arguments *arguments)
+{
+    bool wants_text =
+        arguments->flags[FLAG_FORMAT] || arguments->flags[FLAG_TOP] || arguments->flags[FLAG_WHY];
+    if (wants_text || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return run_rank(app, arguments);
+    struct result *result = rank_scenario(app, arguments);
+    struct error err;
+    if (!result)
+        return EXIT_FAILED;
+    return tui_run(app, result, arguments->flags[FLAG_ALL] != NULL, &err) ? EXIT_OK
+                                                                          : print_error(&err);
+}
+
+typedef enum exit_code option_action(const struct result *result, const struct option *option,
+                                     const struct arguments *arguments);
+
+static enum exit_code with_option(const struct app *app, const struct arguments *arguments,
+                                  option_action *action)
+{
+    struct result *result = rank_scenario(app, arguments);
+    if (!result)
+        return EXIT_FAILED;
+    const struct ranking *ranking = &result->ranking;
+    enum exit_code code = EXIT_INFEASIBLE;
+    struct error err;
+    print_notes(&result->plan.warnings);
+    if (!ranking->options.count) {
+        print_infeasible(ranking);
+    } else if (arguments->option > ranking->options.count) {
+        error_fill(&err, result->plan.scenario.file, 0, "--option %s: the ranking has only %s",
+                   arguments->flags[FLAG_OPTION],
+                   number_of((double)ranking->options.count, "option").text);
+        code = print_error(&err);
+    } else {
+        code = action(result, &ranking->options.items[arguments->option - 1], arguments);
+    }
+    result_free(result);
+    return code;
+}
+
+static enum exit_code explain(const struct result *result, const struct option *option,
+                              const struct arguments *arguments)
+{
+    struct explanation explanation = explanation_of(&result->plan, option);
+    if (arguments->format == OUTPUT_TABLE) {
+        struct lines lines = {0};
+        explanation_to_lines(&explanation, print_width(), &lines);
+        print_lines(&lines, stdout);
+    } else if (arguments->format == OUTPUT_JSON) {
+        struct json_writer json = {.stream = stdout};
+        json_begin_object(&json, NULL);
+        option_write_json(&result->plan, option, &json);
+        table_write_json(&explanation.table, &json);
+        json_end_object(&json);
+    } else {
+        table_write_csv(&explanation.table, stdout);
+    }
+    table_free(&explanation.table);
+    return EXIT_OK;
+}
+
+enum exit_code run_explain(struct app *app, const struct arguments *arguments)
+{
+    return with_option(app, arguments, explain);
+}
+
+static enum exit_code export(const struct result *result, const struct option *option,
+                             const struct arguments *arguments) {
+    const char *path = arguments->flags[FLAG_OUTPUT]; if (text_equal(path, "-")){
+        struct table ledger = ledger_table(&result->plan, option);
+        print_table(&ledger, arguments->format == OUTPUT_JSON ? OUTPUT_JSON : OUTPUT_CSV);
+        return EXIT_OK;}
+struct error err;
+if (!app_export(result, option, path, &err))
+    return print_error(&err);
+struct lines lines = {0};
+lines_add(&lines, "Wrote option %d to %s: %s in all.", option->rank, path,
+          money_cents_full(option->totals.total_cents).text);
+print_lines(&lines, stderr);
+return EXIT_OK;
+}
+
+enum exit_code run_export(struct app *app, const struct arguments *arguments)
+{
+    if (arguments->flags[FLAG_OUTPUT])
+        return with_option(app, arguments, export);
+    fputs("gpuplan: export needs -o FILE.csv, or -o - for standard output\n", stderr);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,27 @@
+/* Shared by the files of db/, and by no others. */
+#ifndef DB_CONNECTION_H
+#define DB_CONNECTION_H
+
+#include <sqlite3.h>
+
+#include "db/store.h"
+
+struct store {
+    sqlite3 *db;
+    struct buffer path;
+    int64_t import_id;                 /* 0 while the built-in rows are written */
+    sqlite3_stmt *inserts[PART_COUNT]; /* each prepared on first use */
+};
+
+/* Describes SQLite's last error. Always false. */
+bool db_fail(const struct store *store, struct error *err);
+bool db_run(struct store *store, const char *sql, struct error *err);
+/* The first column of the first row, or 0 if there is no row. */
+bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct error *err);
+
+/* Refuses another program's file and a newer version's, and migrates an older one. */
+bool schema_upgrade(struct store *store, struct error *err);
+/* Replaces the built-in rows if this program's differ, unless a newer program wrote them. */
+bool built_in_refresh(struct store *store, struct error *err);
+
+#endif

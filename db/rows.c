@@ -1,0 +1,134 @@
+/* Catalog records to and from their tables. */
+#include <string.h>
+
+#include "db/connection.h"
+
+static void list_columns(const struct record_type *type, struct buffer *sql)
+{
+    for (size_t i = 0; i < type->column_count; i++)
+        buffer_printf(sql, "%s%s", i ? ", " : "", type->columns[i].name);
+}
+
+static bool prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statement,
+                    struct error *err)
+{
+    int result = sqlite3_prepare_v2(store->db, buffer_text(sql), -1, statement, NULL);
+    buffer_free(sql);
+    return result == SQLITE_OK || db_fail(store, err);
+}
+
+static bool prepare_insert(struct store *store, enum catalog_part part, struct error *err)
+{
+    const struct record_type *type = catalog_records[part];
+    struct buffer sql = {0};
+    buffer_printf(&sql, "INSERT INTO %s (import_id, identity, ", type->name);
+    list_columns(type, &sql);
+    buffer_printf(&sql, ") VALUES (?, ?");
+    for (size_t i = 0; i < type->column_count; i++)
+        buffer_printf(&sql, ", ?");
+    buffer_printf(&sql, ") ON CONFLICT (identity) DO NOTHING");
+    return prepare(store, &sql, &store->inserts[part], err);
+}
+
+static void bind_value(sqlite3_stmt *insert, int place, enum column_type type, struct value value)
+{
+    if (value.is_blank)
+        sqlite3_bind_null(insert, place);
+    else if (type == COLUMN_TEXT || type == COLUMN_CHOICE)
+        sqlite3_bind_text(insert, place, value.text, -1, SQLITE_STATIC);
+    else if (type == COLUMN_NUMBER || type == COLUMN_SHARE)
+        sqlite3_bind_double(insert, place, value.number);
+    else
+        sqlite3_bind_int64(insert, place, value.whole);
+}
+
+bool store_add(struct store *store, enum catalog_part part, const void *record, uint64_t identity,
+               bool *added, struct error *err)
+{
+    const struct record_type *type = catalog_records[part];
+    if (!store->inserts[part] && !prepare_insert(store, part, err))
+        return false;
+    sqlite3_stmt *insert = store->inserts[part];
+    bool is_built_in = !store->import_id;
+    bind_value(insert, 1, COLUMN_WHOLE,
+               (struct value){.is_blank = is_built_in, .whole = store->import_id});
+    bind_value(insert, 2, COLUMN_WHOLE,
+               (struct value){.is_blank = is_built_in, .whole = (int64_t)(identity >> 1)});
+    for (size_t i = 0; i < type->column_count; i++)
+        bind_value(insert, (int)i + 3, type->columns[i].type,
+                   record_get(&type->columns[i], record));
+    bool ok = sqlite3_step(insert) == SQLITE_DONE || db_fail(store, err);
+    *added = ok && sqlite3_changes(store->db) > 0;
+    sqlite3_reset(insert);
+    return ok;
+}
+
+/* `last` is this column's value in the row before, whose text is shared if it is the same. */
+static bool read_value(sqlite3_value *cell, const struct column *column, struct arena *arena,
+                       struct value *last)
+{
+    if (column->type == COLUMN_NUMBER || column->type == COLUMN_SHARE) {
+        last->number = sqlite3_value_double(cell);
+        return true;
+    }
+    if (column->type != COLUMN_TEXT && column->type != COLUMN_CHOICE) {
+        last->whole = sqlite3_value_int64(cell);
+        return last->whole >= 0 && (column->type != COLUMN_ANSWER || last->whole <= ANSWER_YES);
+    }
+    const char *text = (const char *)sqlite3_value_text(cell);
+    if (!text || (last->text && text_equal(last->text, text)))
+        return text != NULL;
+    if (column->type == COLUMN_TEXT) {
+        last->text = arena_text(arena, text, strlen(text));
+        return true;
+    }
+    last->whole = text_choice(column->choices, text);
+    last->text = last->whole >= 0 ? column->choices[last->whole] : NULL;
+    return last->text != NULL;
+}
+
+static bool read_rows(struct store *store, sqlite3_stmt *query, enum catalog_part part,
+                      struct catalog *catalog, struct error *err)
+{
+    const struct record_type *type = catalog_records[part];
+    struct value *last = arena_zeroed(&catalog->text, type->column_count, sizeof *last);
+    int result;
+    while ((result = sqlite3_step(query)) == SQLITE_ROW) {
+        void *record = catalog_add(catalog, part);
+        for (size_t i = 0; i < type->column_count; i++) {
+            sqlite3_value *cell = sqlite3_column_value(query, (int)i);
+            if (sqlite3_value_type(cell) == SQLITE_NULL)
+                continue;
+            if (!read_value(cell, &type->columns[i], &catalog->text, &last[i]))
+                return error_at(err, buffer_text(&store->path), 0,
+                                "the store is damaged: a row of %s has an impossible %s",
+                                type->name, type->columns[i].name);
+            record_set(&type->columns[i], record, last[i]);
+        }
+    }
+    return result == SQLITE_DONE || db_fail(store, err);
+}
+
+static bool load_part(struct store *store, enum catalog_part part, const char *owner,
+                      struct catalog *catalog, struct error *err)
+{
+    struct buffer sql = {0};
+    buffer_printf(&sql, "SELECT ");
+    list_columns(catalog_records[part], &sql);
+    buffer_printf(&sql, " FROM %s WHERE import_id %s ORDER BY rowid", catalog_records[part]->name,
+                  owner);
+    sqlite3_stmt *query = NULL;
+    bool ok = prepare(store, &sql, &query, err) && read_rows(store, query, part, catalog, err);
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool store_load(struct store *store, struct catalog *catalog, struct error *err)
+{
+    bool ok =
+        db_run(store, "SAVEPOINT loading", err); /* one view, whatever others write meanwhile */
+    for (int part = 0; ok && part < PART_COUNT; part++)
+        ok = load_part(store, (enum catalog_part)part, "IS NULL", catalog, err) &&
+             load_part(store, (enum catalog_part)part, "IS NOT NULL", catalog, err);
+    return ok && db_run(store, "RELEASE loading", err);
+}

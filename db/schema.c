@@ -1,0 +1,99 @@
+/* The store's format. A released migration is never edited: a change is a new one at the end.
+ *
+ * Catalog tables have the columns of their record types. NULL is a blank. Money is in
+ * micro-dollars, dates are days since 1970-01-01, and choices are their names. A row with no
+ * import_id is built in. */
+#include "db/connection.h"
+
+enum { APPLICATION_ID = 0x47505550 }; /* "GPUP" */
+
+#define OWNERSHIP "import_id INTEGER REFERENCES imports (id), identity INTEGER UNIQUE) STRICT;"
+
+static const char *const migrations[] = {
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;"
+    "CREATE TABLE imports (id INTEGER PRIMARY KEY AUTOINCREMENT, file TEXT NOT NULL,"
+    " imported_on INTEGER NOT NULL) STRICT;"
+
+    "CREATE TABLE chips (chip TEXT NOT NULL, name TEXT, vendor TEXT NOT NULL, family TEXT,"
+    " year INTEGER, memory_gb REAL NOT NULL, usable_memory_gib REAL, memory_tb_s REAL NOT NULL,"
+    " tflops_fp32 REAL, tflops_tf32 REAL, tflops_bf16 REAL, tflops_fp8 REAL, tops_int8 REAL,"
+    " tflops_fp4 REAL, scale_up TEXT, scale_up_gb_s_per_direction REAL, scale_up_domain INTEGER,"
+    " topology TEXT, tdp_w REAL, mig_slices INTEGER, measured_training TEXT,"
+    " measured_serving TEXT, trains INTEGER, as_of INTEGER, source TEXT," OWNERSHIP
+
+    "CREATE TABLE models (model TEXT NOT NULL, layers INTEGER NOT NULL, hidden INTEGER NOT NULL,"
+    " heads INTEGER NOT NULL, kv_heads INTEGER, head_dim INTEGER, ffn INTEGER,"
+    " gated INTEGER NOT NULL, vocab INTEGER NOT NULL, tied INTEGER, experts INTEGER,"
+    " active_experts INTEGER, expert_ffn INTEGER, shared_experts INTEGER, dense_layers INTEGER,"
+    " kv_lora_rank INTEGER, q_lora_rank INTEGER, qk_rope_dim INTEGER, v_head_dim INTEGER,"
+    " sliding_window INTEGER, window_layers INTEGER, total_params REAL, source TEXT," OWNERSHIP
+
+    "CREATE TABLE instances (provider TEXT NOT NULL, instance TEXT NOT NULL, chip TEXT NOT NULL,"
+    " chips INTEGER NOT NULL, vcpus INTEGER, ram_gib REAL, local_nvme_gb REAL,"
+    " scale_up_domain INTEGER, network_gbps_total REAL, fabric TEXT, price_usd_low REAL,"
+    " price_usd_high REAL, cooling TEXT, source TEXT," OWNERSHIP
+
+    "CREATE TABLE offers (provider TEXT NOT NULL, instance TEXT NOT NULL, chip TEXT NOT NULL,"
+    " chips_per_instance INTEGER NOT NULL CHECK (chips_per_instance > 0), region TEXT,"
+    " purchase TEXT NOT NULL, term_months INTEGER, upfront_usd INTEGER, usd_per_hour INTEGER,"
+    " as_of INTEGER NOT NULL, source TEXT NOT NULL, name TEXT, variant TEXT,"
+    " capacity_guaranteed INTEGER, min_instances INTEGER, step_instances INTEGER,"
+    " max_instances INTEGER, max_days INTEGER, prepay_share REAL, credits_usd INTEGER,"
+    " support_share REAL, available_from INTEGER, valid_until INTEGER, scale_up_domain INTEGER,"
+    " network_gbps_per_gpu REAL, install_usd INTEGER, power_kw REAL, lead_time_weeks REAL,"
+    " origin TEXT NOT NULL," OWNERSHIP
+
+    "CREATE TABLE rates (provider TEXT NOT NULL, kind TEXT NOT NULL, item TEXT, region TEXT,"
+    " unit TEXT NOT NULL, tier_from_gb REAL, usd INTEGER NOT NULL, as_of INTEGER,"
+    " source TEXT," OWNERSHIP
+
+    "CREATE TABLE rules (provider TEXT NOT NULL, instance_prefix TEXT, chip TEXT, purchase TEXT,"
+    " step_chips INTEGER, max_instances INTEGER, max_days INTEGER, capacity_guaranteed INTEGER,"
+    " marketplace INTEGER, not_sold TEXT, source TEXT," OWNERSHIP,
+};
+
+static bool read_version(struct store *store, int64_t *version, struct error *err)
+{
+    const char *path = buffer_text(&store->path);
+    int64_t is_foreign;
+    struct label foreign = label_printf(
+        "SELECT application_id NOT IN (0, %d) FROM pragma_application_id", APPLICATION_ID);
+    int64_t is_unmarked;
+    if (!db_read_whole(store, foreign.text, &is_foreign, err) ||
+        !db_read_whole(
+            store, "SELECT 1 FROM sqlite_schema, pragma_application_id WHERE application_id = 0",
+            &is_unmarked, err) ||
+        !db_read_whole(store, "PRAGMA user_version", version, err))
+        return false;
+    if (is_foreign || is_unmarked || *version < 0)
+        return error_at(err, path, 0,
+                        "is another program's database; choose another file with --db");
+    if (*version > (int64_t)COUNT_OF(migrations))
+        return error_at(err, path, 0,
+                        "was written by a newer gpuplan (format %d; this one reads up to %zu); "
+                        "upgrade to open it",
+                        (int)*version, COUNT_OF(migrations));
+    return true;
+}
+
+static bool migrate(struct store *store, struct error *err)
+{
+    int64_t version; /* read again under the lock, as another process may have got there first */
+    if (!read_version(store, &version, err))
+        return false;
+    for (size_t i = (size_t)version; i < COUNT_OF(migrations); i++)
+        if (!db_run(store, migrations[i], err))
+            return false;
+    struct label stamp = label_printf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
+                                      APPLICATION_ID, COUNT_OF(migrations));
+    return db_run(store, stamp.text, err);
+}
+
+bool schema_upgrade(struct store *store, struct error *err)
+{
+    int64_t version;
+    if (!read_version(store, &version, err))
+        return false;
+    return version == COUNT_OF(migrations) ||
+           (store_begin(store, err) && migrate(store, err) && store_commit(store, err));
+}

@@ -1,0 +1,106 @@
+/* The money in an explanation: each purchase's terms, and its ledger summed by category. */
+#include "planner/demand.h"
+#include "report/explanation.h"
+#include "report/ledger_table.h"
+
+struct subtotal {
+    struct ledger_row first; /* with no purchase while there is none */
+    int64_t cash_cents;
+    int64_t expense_cents;
+    int64_t quantity_thousandths;
+    bool has_several_prices;
+};
+
+struct subtotals {
+    struct ledger_sink sink;
+    const struct purchase *purchase;
+    struct subtotal by_category[CATEGORY_COUNT];
+};
+
+static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct subtotals *all = (struct subtotals *)sink;
+    if (row->purchase != all->purchase)
+        return;
+    struct subtotal *sum = &all->by_category[row->category];
+    if (!sum->first.purchase)
+        sum->first = *row;
+    sum->cash_cents += row->cash_cents;
+    sum->expense_cents += row->expense_cents;
+    sum->quantity_thousandths += row->quantity_thousandths;
+    sum->has_several_prices |= row->unit && row->unit_price_micros != sum->first.unit_price_micros;
+}
+
+static void explain_category(struct explanation *e, const struct plan *plan,
+                             const struct subtotal *sum)
+{
+    const struct ledger_row *row = &sum->first;
+    const struct category_traits *category = &categories[row->category];
+    struct buffer basis = {0};
+    bool shows_figures = row->unit && !sum->has_several_prices;
+    if (shows_figures)
+        buffer_printf(&basis, "%s %s x %s USD",
+                      number_rounded((double)sum->quantity_thousandths / THOUSANDTHS).text,
+                      row->unit, money_micros_plain(row->unit_price_micros).text);
+    if (!shows_figures || row->category == CATEGORY_POWER || row->category == CATEGORY_UNUSED)
+        buffer_join(&basis, ": ", category->formula);
+    if (sum->expense_cents != sum->cash_cents)
+        buffer_printf(&basis, "; as expense, %s", money_cents_full(sum->expense_cents).text);
+    if (row->rate || row->assumption) {
+        struct date as_of;
+        buffer_printf(&basis, " (%s%s", row->rate ? row->rate->item : "", row->rate ? "; " : "");
+        ledger_price_source(plan, row, &basis, &as_of);
+        buffer_printf(&basis, "%s%s)", row->rate && as_of.day ? ", " : "",
+                      row->rate ? date_label(as_of).text : "");
+    }
+    explain_item(e, category->name, money_cents_full(sum->cash_cents), "%s", buffer_text(&basis));
+    buffer_free(&basis);
+}
+
+static void explain_terms(struct explanation *e, const struct plan *plan,
+                          const struct purchase *purchase)
+{
+    const struct offer *offer = purchase->offer;
+    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    struct lot lot = offer_lot(offer);
+    explain_item(
+        e, is_owned ? "price a system" : "price an instance-hour",
+        label_printf(
+            "$%s",
+            money_micros_plain(is_owned ? offer->upfront_micros : offer->hourly_micros).text),
+        "%s, as of %s: %s", origin_names[offer->origin], date_label(offer->as_of).text,
+        offer->source);
+    explain_item(e, "most held", number_of(purchase->instances, is_owned ? "system" : "instance"),
+                 "%s each%s", number_of(offer->chips_per_instance, "chip").text,
+                 lot.least > 1
+                     ? label_printf("; sold from %d, in steps of %d", lot.least, lot.step).text
+                     : "");
+    for (int i = 0; i < purchase->order_count; i++) {
+        const struct order *order = &purchase->orders[i];
+        explain_item(e,
+                     label_printf("from %s", plan_month_label(plan, order->first_month).text).text,
+                     number_of(order->instances, is_owned ? "system" : "instance"), "%s %s",
+                     is_owned ? "in service for" : "owed for",
+                     number_of((double)order->hours / HOURS_PER_DAY, "day").text);
+    }
+}
+
+void explain_cost(struct explanation *e, const struct plan *plan, const struct option *option)
+{
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct purchase *purchase = &option->purchases[i];
+        const struct offer *offer = purchase->offer;
+        struct subtotals sums = {.sink = {add_row}, .purchase = purchase};
+        ledger_write(plan, option->purchases, option->purchase_count, &sums.sink);
+        explain_section(e, "Cost of %s %s, %s%s%s%s", offer->provider, offer->instance,
+                        words_buy_as(offer).text, offer->region[0] ? ", " : "", offer->region,
+                        purchase->role == ROLE_MAIN
+                            ? ""
+                            : label_printf(" (%s)", role_names[purchase->role]).text);
+        explain_terms(e, plan, purchase);
+        for (int category = 0; category < CATEGORY_COUNT; category++)
+            if (sums.by_category[category].first.purchase)
+                explain_category(e, plan, &sums.by_category[category]);
+        explain_item(e, "all cash", money_cents_full(purchase->total_cents), "%s", "");
+    }
+}

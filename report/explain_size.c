@@ -1,0 +1,158 @@
+/* The engineering in an explanation: the layout, its time by part and its memory by part. */
+#include "planner/demand.h"
+#include "planner/queueing.h"
+#include "planner/spot.h"
+#include "planner/terms.h"
+#include "report/explanation.h"
+
+static struct label percent(double share)
+{
+    return label_printf("%.1f%%", 100 * share);
+}
+
+static void explain_inputs(struct explanation *e, const struct model *model,
+                           const struct hardware *hardware, enum format format)
+{
+    const struct chip *chip = hardware->chip;
+    explain_item(
+        e, "model", label_printf("%s params", number_compact(model_total_params(model)).text),
+        "%s, %s active a token", model->name, number_compact(model_active_params(model)).text);
+    explain_item(e, "model source", (struct label){""}, "%s", model->source);
+    explain_item(e, "chip's peak",
+                 label_printf("%s TFLOP/s",
+                              number_grouped(roofline_peak_flops(chip, format) / 1e12, 0).text),
+                 "dense %s, with %g GB at %g TB/s", format_names[roofline_arithmetic(chip, format)],
+                 chip->memory_gb, chip->memory_tb_s);
+    explain_item(e, "chip source", (struct label){""}, "%s, as of %s: %s", chip->name,
+                 date_label(chip->as_of).text, chip->source);
+    explain_item(e, "links", label_printf("%g GB/s", hardware->link_gb_s), "each way among %s; %s",
+                 number_of(hardware->domain, "chip").text,
+                 hardware->network_gbps > 0
+                     ? label_printf("%g Gb/s a chip beyond", hardware->network_gbps).text
+                     : "no cluster network");
+}
+
+static void explain_parts(struct explanation *e, const char *const *names, const double *part_s,
+                          int count, double total_s)
+{
+    int longest = 0;
+    for (int i = 0; i < count; i++)
+        longest = part_s[i] > part_s[longest] ? i : longest;
+    for (int i = 0; i < count; i++)
+        if (part_s[i] >= total_s * 0.0005)
+            explain_item(e, label_printf("  %s", names[i]).text, percent(part_s[i] / total_s), "%s",
+                         i == longest ? "the bottleneck" : "");
+}
+
+static void explain_memory(struct explanation *e, const struct plan *plan, const struct chip *chip,
+                           const struct memory_use *use)
+{
+    explain_item(e, "memory a chip",
+                 label_printf("%.1f GiB", memory_total_bytes(use) / BYTES_PER_GIB),
+                 "of %.1f GiB usable", memory_usable_bytes(plan->constants, chip) / BYTES_PER_GIB);
+    for (int part = 0; part < MEMORY_PART_COUNT; part++)
+        if (use->bytes[part] >= 0.05 * BYTES_PER_GIB)
+            explain_item(e, label_printf("  %s", memory_part_names[part]).text,
+                         label_printf("%.1f GiB", use->bytes[part] / BYTES_PER_GIB), "%s", "");
+}
+
+static void explain_spot(struct explanation *e, const struct plan *plan, struct placement at)
+{
+    const struct assignment *a = at.assignment;
+    struct spot_outlook outlook =
+        terms_spot_outlook(plan, at.purchase->offer, a->workload, a->size);
+    explain_item(e, "spot is there", percent(outlook.odds.up_share),
+                 "of the time, with %.2f losses an hour (Google H100 probes, 2025-10)",
+                 outlook.odds.losses_per_hour);
+    if (plan_is_training(plan, a->workload))
+        explain_item(e, "useful share of spot", percent(outlook.goodput),
+                     "after checkpoints, lost work and restarts");
+    explain_item(e, "held on spot", number_of(a->hours * a->duty, "hour"),
+                 "over %s, waits included", number_of(a->hours / HOURS_PER_DAY, "day").text);
+}
+
+static void explain_training(struct explanation *e, const struct plan *plan, struct placement at)
+{
+    const struct hardware *hardware = at.purchase->offer->facts.hardware;
+    const struct workload *workload = plan_workload(plan, at.assignment->workload);
+    const struct size *size = at.assignment->size;
+    const struct training_layout *layout = &size->training;
+    struct training_job job = sizing_training_job(plan, at.assignment->workload, hardware);
+    struct trainer trainer = trainer_new(plan->constants, hardware, &job);
+    struct training_step step = training_step(&trainer, layout);
+    struct memory_use use = memory_for_training(plan->constants, &job, layout);
+    explain_item(e, "layout", number_of(size->gpus, "chip"),
+                 "%s; %s, ZeRO-%d, micro-batch %d, %.0f%% of layers recomputed",
+                 words_layout(plan, at.assignment).text, framework_names[job.framework],
+                 layout->zero, layout->micro_batch, 100 * layout->recomputed_share);
+    explain_item(
+        e, "run time", number_of(size->hours / HOURS_PER_DAY, "day"),
+        "%s tokens / (chips x benchmark speed x whole_run_share); the deadline is %s",
+        number_compact(workload->tokens).text,
+        number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
+    explain_item(e, "benchmark speed",
+                 label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),
+                 "a chip: batch x sequence / step / chips");
+    explain_item(e, "batch", number_of(job.global_batch, "sequence"), "of %s tokens; %s",
+                 number_grouped(job.seq_len, 0).text,
+                 workload->global_batch == BLANK
+                     ? "assumed from the token count, so set global_batch to yours"
+                     : "set in the scenario");
+    explain_item(e, "one step", label_printf("%s s", number_rounded(step.total_s).text), "%s", "");
+    explain_parts(e, training_part_names, step.part_s, TRAINING_PART_COUNT, step.total_s);
+    explain_memory(e, plan, hardware->chip, &use);
+    explain_inputs(e, job.model, hardware, job.precision);
+}
+
+static void explain_serving(struct explanation *e, const struct plan *plan, struct placement at)
+{
+    const struct hardware *hardware = at.purchase->offer->facts.hardware;
+    const struct workload *workload = plan_workload(plan, at.assignment->workload);
+    const struct size *size = at.assignment->size;
+    struct serving_job job = sizing_serving_job(plan, at.assignment->workload, hardware);
+    struct replica replica = replica_new(plan->constants, hardware, &job, &size->serving);
+    struct traffic limit =
+        queueing_limit(&replica, workload->ttft_ms / 1000, workload->tpot_ms / 1000);
+    struct serving_step step =
+        serving_step(&replica, greater(1, size->sequences / size->serving.pp), 0);
+    struct memory_use use = replica_memory(&replica, size->sequences);
+    explain_item(e, "layout", number_of(size->gpus, "chip"), "%s; %s, %s weights, %s cache",
+                 words_layout(plan, at.assignment).text, engine_names[job.engine],
+                 format_names[job.weights], format_names[job.kv_cache]);
+    explain_item(
+        e, "a replica's limit", label_printf("%s req/s", number_rounded(limit.requests_per_s).text),
+        "within both targets; replicas = %g req/s / (limit x serving_load_share), rounded up",
+        workload->peak_requests_per_s);
+    explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
+                 "at the peak, queue included; the target is %g", workload->ttft_ms);
+    explain_item(e, "each later token", label_printf("%s ms", number_rounded(size->tpot_ms).text),
+                 "a decode step, and stalls for others' prompts; the target is %g",
+                 workload->tpot_ms);
+    explain_item(e, "one decode step",
+                 label_printf("%s ms", number_rounded(step.total_s * 1000).text),
+                 "with %s in a replica", number_of(size->sequences, "sequence").text);
+    explain_parts(e, serving_part_names, step.part_s, SERVING_PART_COUNT, step.total_s);
+    explain_memory(e, plan, hardware->chip, &use);
+    explain_inputs(e, job.model, hardware, job.weights);
+}
+
+void explain_size(struct explanation *e, const struct plan *plan, struct placement at)
+{
+    const struct assignment *a = at.assignment;
+    const struct workload *workload = plan_workload(plan, a->workload);
+    explain_section(e, "Size of %s (%s) on %s, from %s", workload->name,
+                    workload_kind_names[workload->kind], at.purchase->offer->chip,
+                    plan_month_label(plan, a->first_month).text);
+    if (workload->kind == WORKLOAD_TRAINING)
+        explain_training(e, plan, at);
+    else if (workload->kind == WORKLOAD_SERVING)
+        explain_serving(e, plan, at);
+    else
+        explain_item(e, "asked for", number_of(a->size->gpus, "chip"), "every hour for %s",
+                     number_of(plan_months_spanned(plan, a->first_month, a->hours), "month").text);
+    if (a->size->held_chips > a->size->gpus)
+        explain_item(e, "stranded", number_of(a->size->held_chips - a->size->gpus, "chip"),
+                     "held too, since a group of chips must stay in one domain");
+    if (at.purchase->offer->purchase == PURCHASE_SPOT)
+        explain_spot(e, plan, at);
+}

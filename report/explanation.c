@@ -1,0 +1,137 @@
+#include "report/explanation.h"
+
+#include "planner/fields.h"
+#include "planner/risks.h"
+
+enum { SECTION, ITEM, VALUE, BASIS };
+enum { ITEM_WIDTH = 24, VALUE_WIDTH = 15 };
+
+void explain_section(struct explanation *e, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    e->section = arena_vprintf(&e->table.arena, format, args);
+    va_end(args);
+}
+
+void explain_item(struct explanation *e, const char *item, struct label value, const char *basis,
+                  ...)
+{
+    va_list args;
+    va_start(args, basis);
+    const char *text = arena_vprintf(&e->table.arena, basis, args);
+    va_end(args);
+    table_add(&e->table, e->section);
+    table_add(&e->table, item);
+    table_add(&e->table, value.text);
+    table_add(&e->table, text);
+}
+
+static void explain_summary(struct explanation *e, const struct plan *plan,
+                            const struct option *option)
+{
+    const struct totals *totals = &option->totals;
+    struct buffer summary = {0};
+    words_option(plan, option, &summary);
+    explain_section(e, "Option %d: %s", option->rank, summary.bytes);
+    buffer_free(&summary);
+    explain_item(e, "total", money_cents_full(totals->total_cents),
+                 "the sum of the ledger's cash, for %s from %s",
+                 number_of(plan->horizon_months, "month").text, month_label(plan->start).text);
+    explain_item(e, "present value", money_cents_full(totals->present_value_cents),
+                 "cash in month m / %g^(m/12); this sets the order",
+                 1 + plan->scenario.assumptions.discount_rate);
+    if (totals->after_horizon_cents)
+        explain_item(e, "after the horizon", money_cents_full(totals->after_horizon_cents),
+                     "part of the total");
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (option->needs & 1U << need)
+            explain_item(e, "needs", label_printf("%s", need_names[need]), "accepting %s",
+                         need_meanings[need]);
+    struct risks risks = {0};
+    risks_of_option(plan, option, &risks);
+    for (size_t i = 0; i < risks.warnings.count; i++)
+        explain_item(e, "warning", (struct label){""}, "%s", risks.warnings.items[i]);
+    risks_free(&risks);
+}
+
+static unsigned topics_of(const struct plan *plan, const struct option *option)
+{
+    unsigned topics = 0;
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        topics |= 1U << plan_workload(plan, i)->kind;
+    for (int i = 0; i < option->purchase_count; i++) {
+        topics |= option->purchases[i].offer->purchase == PURCHASE_OWNED ? FOR_OWNED : 0;
+        topics |= option->purchases[i].offer->purchase == PURCHASE_SPOT ? FOR_SPOT : 0;
+    }
+    return topics;
+}
+
+static void explain_assumptions(struct explanation *e, const struct plan *plan,
+                                const struct option *option)
+{
+    unsigned topics = topics_of(plan, option);
+    explain_section(e, "Assumptions (change one with --set NAME=VALUE)");
+    for (size_t i = 0; i < field_count; i++) {
+        const struct field *field = &fields[i];
+        bool is_given =
+            field->section == SECTION_ASSUMPTIONS && field_given(field, &plan->scenario, NULL);
+        if (field->section != SECTION_ASSUMPTIONS || !(is_given || (field->kinds & topics)))
+            continue;
+        struct buffer value = {0};
+        field_format(field, &plan->scenario, NULL, &value);
+        if (is_given)
+            explain_item(e, field->name, label_printf("%s", buffer_text(&value)),
+                         "set in the scenario");
+        else
+            explain_item(e, field->name, label_printf("%s", value.length ? value.bytes : "auto"),
+                         "%s%s%s", value.length ? "" : field->if_blank, value.length ? "" : "; ",
+                         field->source);
+        buffer_free(&value);
+    }
+}
+
+struct explanation explanation_of(const struct plan *plan, const struct option *option)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("section"), TEXT_COLUMN("item"),
+                                                  TEXT_COLUMN("value"), TEXT_COLUMN("basis")};
+    struct explanation e = {.table = table_new("explanation", columns, COUNT_OF(columns))};
+    explain_summary(&e, plan, option);
+    explain_cost(&e, plan, option);
+    for (int p = 0; p < option->purchase_count; p++) {
+        const struct purchase *purchase = &option->purchases[p];
+        for (int a = 0; purchase->role != ROLE_FILL_IN && a < purchase->assignment_count; a++)
+            explain_size(&e, plan, (struct placement){purchase, &purchase->assignments[a]});
+    }
+    explain_assumptions(&e, plan, option);
+    return e;
+}
+
+static void add_item(const struct table *table, size_t row, int width, struct lines *out)
+{
+    const char *item = table_cell(table, row, ITEM);
+    const char *value = table_cell(table, row, VALUE);
+    int item_padding = int_max(0, ITEM_WIDTH - text_width(item));
+    struct buffer lead = {0};
+    if (value[0])
+        buffer_printf(&lead, "  %s%*s %s  ", item,
+                      item_padding + int_max(0, VALUE_WIDTH - text_width(value)), "", value);
+    else
+        buffer_printf(&lead, "  %s: ", item);
+    lines_wrap(out, lead.bytes, table_cell(table, row, BASIS), width);
+    buffer_free(&lead);
+}
+
+void explanation_to_lines(const struct explanation *explanation, int width, struct lines *out)
+{
+    const struct table *table = &explanation->table;
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const char *section = table_cell(table, row, SECTION);
+        if (row == 0 || !text_equal(section, table_cell(table, row - 1, SECTION))) {
+            if (row)
+                lines_add(out, "%s", "");
+            lines_wrap(out, "", section, width);
+        }
+        add_item(table, row, width, out);
+    }
+}

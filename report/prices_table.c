@@ -1,0 +1,105 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/regions.h"
+#include "planner/risks.h"
+#include "report/catalog_tables.h"
+#include "report/words.h"
+
+static bool any_matches(const char *names, const char *text,
+                        bool (*matches)(const char *, const char *))
+{
+    for (size_t length; names && *names; names += length + (names[length] == ',')) {
+        length = strcspn(names, ",");
+        if (matches(label_printf("%.*s", (int)length, names).text, text))
+            return true;
+    }
+    return !names;
+}
+
+static bool passes(const struct price_filter *filter, const struct offer *offer)
+{
+    return any_matches(filter->provider, offer->provider, text_same_name) &&
+           any_matches(filter->instance, offer->instance, text_same_name) &&
+           any_matches(filter->chip, offer->chip, text_same_name) &&
+           any_matches(filter->region, offer->region, region_matches) &&
+           any_matches(filter->purchase, purchase_names[offer->purchase], text_same_name);
+}
+
+struct priced {
+    const struct offer *offer;
+    int64_t hourly_micros; /* effective, or BLANK */
+    int64_t per_chip_micros;
+};
+
+static int cheaper_first(const void *left, const void *right)
+{
+    const struct priced *a = left;
+    const struct priced *b = right;
+    int order = order_of(a->hourly_micros == BLANK, b->hourly_micros == BLANK);
+    order = order ? order : order_of(a->per_chip_micros, b->per_chip_micros);
+    return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
+}
+
+static void add_for_people(struct table *table, const struct priced *p, const struct risks *risks)
+{
+    const struct offer *offer = p->offer;
+    table_add(table, words_seller(offer).text);
+    table_add(table, offer->instance);
+    table_addf(table, "%dx %s", offer->chips_per_instance, offer->chip);
+    table_add(table, offer->region);
+    table_add(table, words_buy_as(offer).text);
+    if (!offer_is_priced(offer))
+        table_add(table, "unpriced");
+    else if (p->hourly_micros == BLANK)
+        table_add(table, money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);
+    else
+        table_add(table, number_grouped((double)p->hourly_micros / MICROS_PER_USD, 2).text);
+    table_add(table, p->hourly_micros == BLANK
+                         ? "-"
+                         : number_grouped((double)p->per_chip_micros / MICROS_PER_USD, 2).text);
+    table_addf(table, "%s%s", date_label(offer->as_of).text, risks->marks.count ? "!" : "");
+    table_add_joined(table, &risks->marks, " ");
+}
+
+static void add_exact(struct table *table, const struct priced *p, const struct risks *risks)
+{
+    table_add_record(table, &offer_record, p->offer);
+    table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->hourly_micros).text);
+    table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->per_chip_micros).text);
+    table_add_joined(table, &risks->warnings, " | ");
+}
+
+struct table prices_table(const struct catalog *catalog, const struct price_filter *filter,
+                          struct date today, bool for_people)
+{
+    static const struct table_column brief[] = {
+        {"Provider", .least_width = 8}, {"Instance", .least_width = 10},
+        {"Chips", .least_width = 9},    {"Region", .least_width = 9},
+        TEXT_COLUMN("Buy as"),          NUMBER_COLUMN("$/hour"),
+        NUMBER_COLUMN("$/GPU"),         {"As of", .drop_order = 1},
+        {"Watch", .drop_order = 2}};
+    static const struct table_column derived[] = {NUMBER_COLUMN("effective_usd_per_hour"),
+                                                  NUMBER_COLUMN("usd_per_gpu_hour"),
+                                                  TEXT_COLUMN("warnings")};
+    struct table table = for_people ? table_new("offers", brief, COUNT_OF(brief))
+                                    : table_for_records(&offer_record, derived, COUNT_OF(derived));
+    struct priced *rows = alloc_zeroed(catalog->offers.count, sizeof *rows);
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct offer *offer = &catalog->offers.items[i];
+        int64_t hourly = offer_effective_hourly_micros(offer);
+        if (passes(filter, offer))
+            rows[count++] = (struct priced){
+                offer, hourly, money_scale(amount_or_none(hourly), 1, offer->chips_per_instance)};
+    }
+    qsort(rows, count, sizeof *rows, cheaper_first);
+    for (size_t i = 0; i < count; i++) {
+        struct risks risks = {0};
+        risks_of_price(rows[i].offer, today, &risks);
+        (for_people ? add_for_people : add_exact)(&table, &rows[i], &risks);
+        risks_free(&risks);
+    }
+    free(rows);
+    return table;
+}

@@ -1,0 +1,219 @@
+#include "report/ranking_data.h"
+
+#include "planner/risks.h"
+#include "report/words.h"
+
+static void put_cents(struct json_writer *json, const char *key, int64_t cents)
+{
+    json_put_literal(json, key, money_cents_plain(cents).text);
+}
+
+static void put_offer(struct json_writer *json, const struct offer *offer)
+{
+    json_put_text(json, "provider", offer->provider);
+    json_put_text(json, "region", offer->region);
+    json_put_text(json, "instance", offer->instance);
+    json_put_text(json, "chip", offer->chip);
+    json_put_text(json, "purchase", purchase_names[offer->purchase]);
+    json_put_whole(json, "term_months", int_max(0, offer->term_months));
+    json_put_text(json, "name", offer->name);
+    json_put_text(json, "variant", offer->variant);
+    json_put_text(json, "origin", origin_names[offer->origin]);
+    json_put_text(json, "price_as_of", date_label(offer->as_of).text);
+}
+
+static void put_purchase(struct json_writer *json, const struct plan *plan,
+                         const struct purchase *purchase)
+{
+    json_begin_object(json, NULL);
+    put_offer(json, purchase->offer);
+    json_put_text(json, "role", role_names[purchase->role]);
+    json_put_whole(json, "instances", purchase->instances);
+    json_put_whole(json, "gpus", purchase_gpus(purchase));
+    put_cents(json, "total_usd", purchase->total_cents);
+    json_begin_array(json, "orders");
+    for (int i = 0; i < purchase->order_count; i++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "start", plan_month_label(plan, purchase->orders[i].first_month).text);
+        json_put_whole(json, "instances", purchase->orders[i].instances);
+        json_put_whole(json, "days", purchase->orders[i].hours / HOURS_PER_DAY);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+/* From the first of the workload's start month to the end of the run, waits included. */
+static double days_to_finish(const struct plan *plan, const struct assignment *a)
+{
+    int first = plan->jobs.items[a->workload].first_month;
+    return (plan_hours(plan, first, a->first_month - first) + a->hours) / HOURS_PER_DAY;
+}
+
+static void put_training(struct json_writer *json, const struct plan *plan, struct placement at)
+{
+    const struct training_layout *layout = &at.assignment->size->training;
+    struct training_job job =
+        sizing_training_job(plan, at.assignment->workload, at.purchase->offer->facts.hardware);
+    json_put_whole(json, "tp", layout->tp);
+    json_put_whole(json, "pp", layout->pp);
+    json_put_whole(json, "dp", (int64_t)training_dp(layout));
+    json_put_whole(json, "ep", layout->ep);
+    json_put_whole(json, "cp", layout->cp);
+    json_put_whole(json, "vp", layout->vp);
+    json_put_whole(json, "zero", layout->zero);
+    json_put_whole(json, "micro_batch", layout->micro_batch);
+    json_put_whole(json, "global_batch", job.global_batch);
+    json_put_text(json, "recompute", recompute_names[layout->recompute]);
+    json_put_number(json, "recomputed_share", layout->recomputed_share, 3);
+}
+
+static void put_serving(struct json_writer *json, const struct size *size)
+{
+    json_put_whole(json, "tp", size->serving.tp);
+    json_put_whole(json, "pp", size->serving.pp);
+    json_put_whole(json, "dp", size->replicas);
+    json_put_whole(json, "ep", size->serving.ep);
+    json_put_whole(json, "attention_dp", size->serving.attention_dp);
+}
+
+static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at)
+{
+    const struct workload *workload = plan_workload(plan, at.assignment->workload);
+    const struct size *size = at.assignment->size;
+    json_begin_object(json, NULL);
+    json_put_text(json, "name", workload->name);
+    json_put_text(json, "kind", workload_kind_names[workload->kind]);
+    json_put_text(json, "chip", at.purchase->offer->chip);
+    json_put_whole(json, "gpus", size->gpus);
+    json_begin_object(json, "layout");
+    if (workload->kind == WORKLOAD_TRAINING)
+        put_training(json, plan, at);
+    if (workload->kind == WORKLOAD_SERVING)
+        put_serving(json, size);
+    json_end_object(json);
+    json_put_number(json, "memory_gib", size->memory_bytes / BYTES_PER_GIB, 2);
+    if (workload->kind == WORKLOAD_TRAINING)
+        json_put_number(json, "days", days_to_finish(plan, at.assignment), 4);
+    if (workload->kind == WORKLOAD_SERVING) {
+        json_put_number(json, "ttft_ms", size->ttft_ms, 2);
+        json_put_number(json, "tpot_ms", size->tpot_ms, 3);
+    }
+    json_end_object(json);
+}
+
+void option_write_json(const struct plan *plan, const struct option *option,
+                       struct json_writer *json)
+{
+    json_put_whole(json, "rank", option->rank);
+    put_offer(json, option_offer(option));
+    json_put_whole(json, "gpus", option_gpus(plan, option));
+    put_cents(json, "total_usd", option->totals.total_cents);
+    put_cents(json, "present_value_usd", option->totals.present_value_cents);
+    put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
+    json_begin_array(json, "needs");
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (option->needs & 1U << need)
+            json_put_text(json, NULL, need_names[need]);
+    json_end_array(json);
+    struct risks risks = {0};
+    risks_of_option(plan, option, &risks);
+    json_put_lines(json, "warnings", &risks.warnings);
+    risks_free(&risks);
+    json_begin_array(json, "purchases");
+    for (int i = 0; i < option->purchase_count; i++)
+        put_purchase(json, plan, &option->purchases[i]);
+    json_end_array(json);
+    json_begin_array(json, "workloads");
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        put_workload(json, plan, placement_of(option, i));
+    json_end_array(json);
+}
+
+void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
+{
+    const struct plan *plan = ranking->plan;
+    struct json_writer json = {.stream = stream};
+    struct buffer recommendation = {0};
+    words_recommendation(ranking, &recommendation);
+    json_begin_object(&json, NULL);
+    json_put_text(&json, "recommendation", recommendation.bytes);
+    buffer_free(&recommendation);
+    json_put_text(&json, "start", month_label(plan->start).text);
+    json_put_whole(&json, "horizon_months", plan->horizon_months);
+    json_put_lines(&json, "warnings", &plan->warnings);
+    json_begin_array(&json, "options");
+    for (size_t i = 0; i < ranking->options.count && i < top; i++) {
+        json_begin_object(&json, NULL);
+        option_write_json(plan, &ranking->options.items[i], &json);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    struct table rejected = rejections_table(ranking);
+    table_write_json(&rejected, &json);
+    table_free(&rejected);
+    json_end_object(&json);
+}
+
+#define OFFER_COLUMNS                                                                              \
+    TEXT_COLUMN("provider"), TEXT_COLUMN("region"), TEXT_COLUMN("instance"), TEXT_COLUMN("chip"),  \
+        TEXT_COLUMN("purchase"), NUMBER_COLUMN("term_months"), TEXT_COLUMN("name")
+
+static void add_offer(struct table *table, const struct offer *offer)
+{
+    table_add(table, offer->provider);
+    table_add(table, offer->region);
+    table_add(table, offer->instance);
+    table_add(table, offer->chip);
+    table_add(table, purchase_names[offer->purchase]);
+    table_addf(table, "%d", int_max(0, offer->term_months));
+    table_add(table, offer->name);
+}
+
+struct table ranking_table(const struct ranking *ranking, size_t top)
+{
+    static const struct table_column columns[] = {NUMBER_COLUMN("rank"),
+                                                  OFFER_COLUMNS,
+                                                  NUMBER_COLUMN("gpus"),
+                                                  NUMBER_COLUMN("total_usd"),
+                                                  NUMBER_COLUMN("present_value_usd"),
+                                                  NUMBER_COLUMN("after_horizon_usd"),
+                                                  TEXT_COLUMN("price_as_of"),
+                                                  TEXT_COLUMN("origin"),
+                                                  TEXT_COLUMN("needs"),
+                                                  TEXT_COLUMN("warnings"),
+                                                  TEXT_COLUMN("summary")};
+    struct table table = table_new("options", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < ranking->options.count && i < top; i++) {
+        const struct option *option = &ranking->options.items[i];
+        struct risks risks = {0};
+        struct buffer summary = {0};
+        risks_of_option(ranking->plan, option, &risks);
+        words_option(ranking->plan, option, &summary);
+        table_addf(&table, "%d", option->rank);
+        add_offer(&table, option_offer(option));
+        table_addf(&table, "%d", option_gpus(ranking->plan, option));
+        table_add(&table, money_cents_plain(option->totals.total_cents).text);
+        table_add(&table, money_cents_plain(option->totals.present_value_cents).text);
+        table_add(&table, money_cents_plain(option->totals.after_horizon_cents).text);
+        table_add(&table, date_label(option_offer(option)->as_of).text);
+        table_add(&table, origin_names[option_offer(option)->origin]);
+        table_add(&table, words_needs(option->needs).text);
+        table_add_joined(&table, &risks.warnings, " | ");
+        table_add(&table, summary.bytes);
+        buffer_free(&summary);
+        risks_free(&risks);
+    }
+    return table;
+}
+
+struct table rejections_table(const struct ranking *ranking)
+{
+    static const struct table_column columns[] = {OFFER_COLUMNS, TEXT_COLUMN("reason")};
+    struct table table = table_new("rejected", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < ranking->rejections.count; i++) {
+        add_offer(&table, ranking->rejections.items[i].offer);
+        table_add(&table, ranking->rejections.items[i].reason);
+    }
+    return table;
+}

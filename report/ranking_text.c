@@ -1,0 +1,141 @@
+#include "report/ranking_text.h"
+
+#include "planner/risks.h"
+#include "report/words.h"
+
+enum { MOST_OFFERS_NAMED = 4, KIND_WIDTH = 16 };
+
+static void add_best_by_kind(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct kind_best best[KIND_COUNT];
+    ranking_best_by_kind(ranking, best);
+    lines_add(out, "Best of each kind:");
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        const struct option *option = best[kind].option;
+        const struct rejection *miss = best[kind].rejection;
+        struct buffer text = {0};
+        if (option) {
+            const struct offer *offer = option_offer(option);
+            buffer_printf(&text, "%7s  #%-3d %s %s at %s",
+                          money_cents_compact(option->totals.total_cents).text, option->rank,
+                          number_grouped(purchase_gpus(option->purchases), 0).text, offer->chip,
+                          words_seller(offer).text);
+            if (offer_is_commitment(offer))
+                buffer_printf(&text, ", %s", number_of(offer->term_months, "month").text);
+            if (option->needs)
+                buffer_printf(&text, "; needs %s", words_needs(option->needs).text);
+        } else if (miss && miss->kind != REFUSED_BY_FILTER) {
+            buffer_printf(&text, "none. %s %s: %s", miss->offer->provider, miss->offer->instance,
+                          miss->reason);
+        }
+        if (text.length)
+            lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,
+                       width);
+        buffer_free(&text);
+    }
+}
+
+static void add_table(const struct ranking *ranking, const struct shortlist *list, int width,
+                      struct lines *out)
+{
+    struct table table = shortlist_table(ranking, list, NULL, 0);
+    struct lines rows = {0};
+    table_to_lines(&table, width, &rows);
+    lines_add(out, "%s", rows.items[0]);
+    for (size_t i = 0; i < list->count; i++) {
+        const char *heading = shortlist_heading(ranking, list, i);
+        if (heading)
+            lines_add(out, "%s", heading);
+        lines_add(out, "%s", rows.items[i + 1]);
+    }
+    lines_free(&rows);
+    table_free(&table);
+}
+
+static void add_legend(const struct shortlist *list, int width, struct lines *out)
+{
+    unsigned needs = 0;
+    bool has_quote = false;
+    bool has_several = false;
+    for (size_t i = 0; i < list->count; i++) {
+        needs |= list->items[i]->needs;
+        has_quote |= option_offer(list->items[i])->origin == ORIGIN_QUOTE;
+        has_several |= list->items[i]->purchase_count > 1;
+    }
+    lines_add(out, "Ordered by present value.%s%s ! a risk.", has_quote ? " * a quote." : "",
+              has_several ? " + with other purchases." : "");
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (needs & 1U << need)
+            lines_wrap(out, label_printf("%s: ", need_names[need]).text, need_meanings[need],
+                       width);
+}
+
+static void add_warnings(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct risks risks = {0};
+    risks_of_option(ranking->plan, &ranking->options.items[0], &risks);
+    if (risks.warnings.count)
+        lines_add(out, "Before you sign option 1:");
+    for (size_t i = 0; i < risks.warnings.count; i++)
+        lines_wrap(out, "  - ", risks.warnings.items[i], width);
+    risks_free(&risks);
+}
+
+void ranking_to_lines(const struct ranking *ranking, const struct shortlist *list, int width,
+                      struct lines *out)
+{
+    const struct plan *plan = ranking->plan;
+    struct buffer text = {0};
+    words_recommendation(ranking, &text);
+    lines_wrap(out, "", text.bytes, width);
+    if (ranking->options.count) {
+        lines_add(out, "%s", "");
+        add_best_by_kind(ranking, width, out);
+        lines_add(out, "%s", "");
+        text.length = 0;
+        buffer_printf(&text, "%s: %s from %s", words_title(&plan->scenario),
+                      number_of(plan->horizon_months, "month").text, month_label(plan->start).text);
+        lines_wrap(out, "", text.bytes, width);
+        add_table(ranking, list, width, out);
+        lines_add(out, "%s", "");
+        add_legend(list, width, out);
+        add_warnings(ranking, width, out);
+        lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
+                  number_of((double)ranking->options.count, "option").text,
+                  number_of((double)ranking->rejections.count, "offer").text);
+    }
+    buffer_free(&text);
+}
+
+/* Names the first few distinct machines among rejections with one reason. */
+static void name_offers(const struct rejection *first, size_t count, int width, struct lines *out)
+{
+    struct lines machines = {0};
+    struct buffer text = {0};
+    for (size_t i = 0; i < count && machines.count <= MOST_OFFERS_NAMED; i++)
+        lines_add_once(&machines, "%s %s", words_seller(first[i].offer).text,
+                       first[i].offer->instance);
+    for (size_t i = 0; i < machines.count; i++)
+        buffer_join(&text, ", ", i < MOST_OFFERS_NAMED ? machines.items[i] : "and others");
+    lines_wrap(out, label_printf("    %s: ", number_of((double)count, "offer").text).text,
+               buffer_text(&text), width);
+    buffer_free(&text);
+    lines_free(&machines);
+}
+
+void rejections_to_lines(const struct ranking *ranking, size_t most, int width, struct lines *out)
+{
+    const struct rejection *items = ranking->rejections.items;
+    size_t count = ranking->rejections.count;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        if (most-- == 0) {
+            lines_add(out, "%s left out for other reasons (--why lists them all).",
+                      number_of((double)(count - start), "more offer").text);
+            return;
+        }
+        while (end < count && text_equal(items[end].reason, items[start].reason))
+            end++;
+        lines_wrap(out, "- ", items[start].reason, width);
+        name_offers(&items[start], end - start, width, out);
+    }
+}

@@ -1,0 +1,42 @@
+/* A ranking for people to read, on the command line or on the screen. */
+#ifndef REPORT_RANKING_TEXT_H
+#define REPORT_RANKING_TEXT_H
+
+#include "planner/ranking.h"
+#include "report/table.h"
+
+/* Some of a ranking's options, in its order. The caller frees the items. */
+struct shortlist {
+    const struct option **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* The first `plain` options with no needs, the first `cheaper` that have needs and cost less than
+ * the recommendation, and every quote. */
+struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper);
+struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
+/* The heading that goes above item `index`, or NULL. */
+const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
+                              size_t index);
+
+/* A row for each item. `bar` holds a cell's glyph for each eighth from one to eight, or is NULL. */
+struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
+                             const char *const *bar, int bar_cells);
+
+/* The best option of one kind of purchase. The owned NVL72 is a kind of its own. */
+struct kind_best {
+    const char *kind;
+    const struct option *option;       /* NULL if there is none */
+    const struct rejection *rejection; /* then the nearest miss, or NULL if nothing is on offer */
+};
+enum { KIND_COUNT = 7 };
+void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT]);
+
+/* The whole of `gpuplan rank`. */
+void ranking_to_lines(const struct ranking *ranking, const struct shortlist *list, int width,
+                      struct lines *out);
+/* Each reason once, with the offers that it keeps out. `most` limits the reasons. */
+void rejections_to_lines(const struct ranking *ranking, size_t most, int width, struct lines *out);
+
+#endif

@@ -1,0 +1,147 @@
+/* Choosing which options to show, and their rows. */
+#include <math.h>
+#include <string.h>
+
+#include "planner/risks.h"
+#include "report/ranking_text.h"
+#include "report/words.h"
+
+enum { MOST_QUOTES_SHOWN = 200 };
+
+static bool undercuts_best(const struct ranking *ranking, const struct option *option)
+{
+    return option->totals.present_value_cents <
+           ranking->options.items[0].totals.present_value_cents;
+}
+
+struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper)
+{
+    struct shortlist list = {0};
+    size_t quotes = MOST_QUOTES_SHOWN;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        size_t *places = &plain;
+        if (option->needs && !ranking->options.items[0].needs)
+            places = undercuts_best(ranking, option) ? &cheaper : NULL;
+        if ((!places || !*places) && option->lead->origin == ORIGIN_QUOTE)
+            places = &quotes;
+        if (places && *places) {
+            --*places;
+            LIST_APPEND(&list, option);
+        }
+    }
+    return list;
+}
+
+struct shortlist shortlist_top(const struct ranking *ranking, size_t count)
+{
+    struct shortlist list = {0};
+    for (size_t i = 0; i < ranking->options.count && i < count; i++)
+        LIST_APPEND(&list, &ranking->options.items[i]);
+    return list;
+}
+
+const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
+                              size_t index)
+{
+    const struct option *option = list->items[index];
+    const struct option *above = index ? list->items[index - 1] : NULL;
+    if (!option->needs)
+        return NULL;
+    bool is_cheaper = undercuts_best(ranking, option);
+    if (above && above->needs && undercuts_best(ranking, above) == is_cheaper)
+        return NULL;
+    return is_cheaper ? "Cheaper if you accept..." : "If you accept...";
+}
+
+static void add_bar(struct table *table, double share, const char *const *bar, int bar_cells)
+{
+    struct buffer text = {0};
+    for (long eighths = bar ? lround(greater(1, share * bar_cells * 8)) : 0; eighths > 0;
+         eighths -= 8)
+        buffer_printf(&text, "%s", bar[eighths < 8 ? eighths - 1 : 7]);
+    table_add(table, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void add_watch(struct table *table, const struct plan *plan, const struct option *option)
+{
+    struct risks risks = {0};
+    struct buffer text = {0};
+    risks_of_option(plan, option, &risks);
+    buffer_printf(&text, "%s", words_needs(option->needs).text);
+    for (size_t i = 0; i < risks.marks.count; i++)
+        buffer_join(&text, " ", label_printf("!%s", risks.marks.items[i]).text);
+    table_add(table, buffer_text(&text));
+    buffer_free(&text);
+    risks_free(&risks);
+}
+
+static const char *extra_purchase_mark(const struct option *option)
+{
+    return option->purchase_count > 1 ? "+" : "";
+}
+
+struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
+                             const char *const *bar, int bar_cells)
+{
+    static const struct table_column columns[] = {
+        {"#", .is_number = true},
+        {"Provider", .least_width = 9},
+        {"Instance", .least_width = 20, .drop_order = 5},
+        {"Region", .least_width = 13, .drop_order = 4},
+        {"Chip", .least_width = 7},
+        {"Buy as", .least_width = 0},
+        {"GPUs", .is_number = true},
+        {"Total", .is_number = true},
+        {"Present", .is_number = true, .drop_order = 2},
+        {"", .drop_order = 3},
+        {"Watch", .least_width = 5, .drop_order = 1},
+    };
+    struct table_column shown[COUNT_OF(columns)];
+    memcpy(shown, columns, sizeof columns);
+    shown[COUNT_OF(columns) - 1].least_width = bar_cells && bar_cells < 8 ? 5 : 15;
+    struct table table = table_new("options", shown, COUNT_OF(columns));
+    double dearest = 1;
+    for (size_t i = 0; i < list->count; i++)
+        dearest = greater(dearest, (double)list->items[i]->totals.present_value_cents);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct option *option = list->items[i];
+        const struct offer *offer = option_offer(option);
+        table_addf(&table, "%d", option->rank);
+        table_add(&table, words_seller(offer).text);
+        table_add(&table, offer->instance);
+        table_add(&table, offer->region);
+        table_add(&table, offer->chip);
+        table_addf(&table, "%s%s", words_buy_as(offer).text, extra_purchase_mark(option));
+        table_add(&table, number_grouped(option_gpus(ranking->plan, option), 0).text);
+        table_add(&table, money_cents_compact(option->totals.total_cents).text);
+        table_add(&table, money_cents_compact(option->totals.present_value_cents).text);
+        add_bar(&table, (double)option->totals.present_value_cents / dearest, bar, bar_cells);
+        add_watch(&table, ranking->plan, option);
+    }
+    return table;
+}
+
+static bool is_of_kind(const struct offer *offer, int kind)
+{
+    if (kind <= PURCHASE_OWNED)
+        return (int)offer->purchase == kind;
+    return offer->purchase == PURCHASE_OWNED && offer->facts.hardware &&
+           offer->facts.hardware->domain == 72;
+}
+
+void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT])
+{
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        struct kind_best *b = &best[kind];
+        *b = (struct kind_best){.kind =
+                                    kind <= PURCHASE_OWNED ? purchase_names[kind] : "owned NVL72"};
+        for (size_t i = 0; !b->option && i < ranking->options.count; i++)
+            if (is_of_kind(option_offer(&ranking->options.items[i]), kind))
+                b->option = &ranking->options.items[i];
+        for (size_t i = 0; !b->option && !b->rejection && i < ranking->rejections.count; i++)
+            if (is_of_kind(ranking->rejections.items[i].offer, kind))
+                b->rejection = &ranking->rejections.items[i];
+    }
+}

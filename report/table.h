@@ -1,0 +1,60 @@
+/* Results as a table of text, which is then written for a terminal, a spreadsheet or a program. */
+#ifndef REPORT_TABLE_H
+#define REPORT_TABLE_H
+
+#include <stdio.h>
+
+#include "base/json_writer.h"
+#include "base/record.h"
+
+struct table_column {
+    const char *name;
+    bool is_number;  /* right-aligned, never cut, and bare in JSON */
+    int least_width; /* text may be cut to this many cells; 0 never cuts */
+    int drop_order;  /* where there is no room the highest goes first; 0 never goes */
+};
+
+/* clang-format off */
+#define TEXT_COLUMN(title) {.name = (title)}
+#define NUMBER_COLUMN(title) {.name = (title), .is_number = true}
+/* clang-format on */
+
+/* Start from table_new and end with table_free. */
+struct table {
+    const char *name; /* its key in JSON */
+    const struct table_column *columns;
+    size_t column_count;
+    struct {
+        const char **items; /* row after row */
+        size_t count;
+        size_t capacity;
+    } cells;
+    struct arena arena;
+};
+
+/* Copies the columns. */
+struct table table_new(const char *name, const struct table_column *columns, size_t count);
+/* A table with a record type's columns, then `extra`. */
+struct table table_for_records(const struct record_type *type, const struct table_column *extra,
+                               size_t extra_count);
+void table_free(struct table *table);
+
+/* Each adds the next cell. */
+void table_add(struct table *table, const char *text);
+void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_add_joined(struct table *table, const struct lines *lines, const char *separator);
+/* Adds a cell for each column of the type. */
+void table_add_record(struct table *table, const struct record_type *type, const void *record);
+
+size_t table_rows(const struct table *table);
+const char *table_cell(const struct table *table, size_t row, size_t column);
+
+/* Adds the header and one line for each row, aligned, printable and at most `width` cells wide if
+ * the columns allow it. */
+void table_to_lines(const struct table *table, int width, struct lines *out);
+/* Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+void table_write_csv(const struct table *table, FILE *stream);
+/* An array of objects under the table's name, in an object that the caller has begun. */
+void table_write_json(const struct table *table, struct json_writer *json);
+
+#endif

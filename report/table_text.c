@@ -1,0 +1,106 @@
+/* Fits a table to a terminal's width. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/table.h"
+
+struct fit {
+    const struct table *table;
+    int *widths; /* 0 for a column that is dropped */
+    int gap;
+};
+
+static int least_width(const struct fit *fit, size_t c)
+{
+    int least = fit->table->columns[c].least_width;
+    return least ? int_min(least, fit->widths[c]) : fit->widths[c];
+}
+
+static int total_width(const struct fit *fit, bool squeezed)
+{
+    int total = -fit->gap;
+    for (size_t c = 0; c < fit->table->column_count; c++)
+        if (fit->widths[c])
+            total += (squeezed ? least_width(fit, c) : fit->widths[c]) + fit->gap;
+    return total;
+}
+
+static bool drop_one(struct fit *fit)
+{
+    int *width = NULL;
+    int highest = 0;
+    for (size_t c = 0; c < fit->table->column_count; c++) {
+        if (fit->widths[c] && fit->table->columns[c].drop_order > highest) {
+            highest = fit->table->columns[c].drop_order;
+            width = &fit->widths[c];
+        }
+    }
+    if (width)
+        *width = 0;
+    return width != NULL;
+}
+
+/* Cuts the column that has the most to spare, by at most `excess` and at least a cell. */
+static bool narrow_one(struct fit *fit, int excess)
+{
+    size_t widest = 0;
+    for (size_t c = 0; c < fit->table->column_count; c++)
+        if (fit->widths[c] - least_width(fit, c) > fit->widths[widest] - least_width(fit, widest))
+            widest = c;
+    int spare = fit->widths[widest] - least_width(fit, widest);
+    fit->widths[widest] -= int_min(excess, divide_up(spare, 8));
+    return spare > 0;
+}
+
+static void fit_widths(struct fit *fit, int width)
+{
+    const struct table *table = fit->table;
+    for (size_t c = 0; c < table->column_count; c++) {
+        for (size_t row = 0; row < table_rows(table); row++)
+            fit->widths[c] = int_max(fit->widths[c], text_width(table_cell(table, row, c)));
+        if (fit->widths[c] || !table->columns[c].drop_order)
+            fit->widths[c] = int_max(fit->widths[c], text_width(table->columns[c].name));
+    }
+    fit->gap = 1;
+    while (total_width(fit, true) > width && drop_one(fit))
+        continue;
+    fit->gap = 2;
+    if (total_width(fit, false) > width)
+        fit->gap = 1;
+    while (total_width(fit, false) > width && narrow_one(fit, total_width(fit, false) - width))
+        continue;
+}
+
+static void add_cell(struct buffer *line, const char *text, int width, bool to_the_right)
+{
+    const char *mark = text_width(text) > width ? ".." : "";
+    struct buffer cell = {0};
+    buffer_add(&cell, text, text_fit(text, width - (int)strlen(mark)));
+    buffer_add(&cell, mark, strlen(mark));
+    text_make_printable(cell.bytes);
+    int padding = int_max(0, width - text_width(cell.bytes));
+    buffer_printf(line, "%*s%s%*s", to_the_right ? padding : 0, "", cell.bytes,
+                  to_the_right ? 0 : padding, "");
+    buffer_free(&cell);
+}
+
+void table_to_lines(const struct table *table, int width, struct lines *out)
+{
+    struct fit fit = {table, alloc_zeroed(table->column_count, sizeof(int)), 0};
+    fit_widths(&fit, width);
+    for (size_t row = 0; row <= table_rows(table); row++) {
+        struct buffer line = {0};
+        for (size_t c = 0; c < table->column_count; c++) {
+            if (!fit.widths[c])
+                continue;
+            buffer_add(&line, "  ", line.length ? (size_t)fit.gap : 0);
+            add_cell(&line, row ? table_cell(table, row - 1, c) : table->columns[c].name,
+                     fit.widths[c], table->columns[c].is_number);
+        }
+        while (line.length && line.bytes[line.length - 1] == ' ')
+            line.length--;
+        lines_add(out, "%.*s", (int)line.length, buffer_text(&line));
+        buffer_free(&line);
+    }
+    free(fit.widths);
+}

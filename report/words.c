@@ -1,0 +1,186 @@
+#include "report/words.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "base/file.h"
+
+struct placement placement_of(const struct option *option, int workload)
+{
+    struct placement found = {0};
+    for (int p = 0; p < option->purchase_count; p++) {
+        const struct purchase *purchase = &option->purchases[p];
+        for (int a = 0; purchase->role != ROLE_FILL_IN && a < purchase->assignment_count; a++)
+            if (purchase->assignments[a].workload == workload &&
+                (!found.purchase || purchase->role == ROLE_MAIN))
+                found = (struct placement){purchase, &purchase->assignments[a]};
+    }
+    return found;
+}
+
+const char *words_title(const struct scenario *scenario)
+{
+    return scenario->name[0] ? scenario->name : file_base_name(scenario->file);
+}
+
+struct label words_buy_as(const struct offer *offer)
+{
+    if (offer_is_commitment(offer))
+        return label_printf("%s %dm", offer->purchase == PURCHASE_RESERVED ? "reserved" : "savings",
+                            offer->term_months);
+    return label_printf("%s", offer->purchase == PURCHASE_CAPACITY_BLOCK
+                                  ? "block"
+                                  : purchase_names[offer->purchase]);
+}
+
+struct label words_seller(const struct offer *offer)
+{
+    struct buffer whole = {0};
+    struct label out;
+    buffer_printf(&whole, "%s%s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", offer->provider,
+                  offer->name[0] ? " " : "", offer->name);
+    text_copy(out.text, sizeof out.text, whole.bytes);
+    buffer_free(&whole);
+    return out;
+}
+
+struct label words_needs(unsigned needs)
+{
+    struct label out = {""};
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (needs & 1U << need)
+            out = label_printf("%s%s%s", out.text, out.text[0] ? ", " : "", need_names[need]);
+    return out;
+}
+
+static void add_degree(struct label *label, const char *name, int degree)
+{
+    if (degree > 1)
+        *label = label_printf("%s, %s %d", label->text, name, degree);
+}
+
+struct label words_layout(const struct plan *plan, const struct assignment *assignment)
+{
+    const struct size *size = assignment->size;
+    enum workload_kind kind = plan_workload(plan, assignment->workload)->kind;
+    struct label out = {""};
+    if (kind == WORKLOAD_TRAINING) {
+        out = label_printf("dp %.0f", training_dp(&size->training));
+        add_degree(&out, "tp", size->training.tp);
+        add_degree(&out, "pp", size->training.pp);
+        add_degree(&out, "cp", size->training.cp);
+        add_degree(&out, "ep", size->training.ep);
+    } else if (kind == WORKLOAD_SERVING) {
+        out = label_printf("%s of tp %d", number_of(size->replicas, "replica").text,
+                           size->serving.tp);
+        add_degree(&out, "pp", size->serving.pp);
+        add_degree(&out, "ep", size->serving.ep);
+        add_degree(&out, "attention dp", size->serving.attention_dp);
+    }
+    return out;
+}
+
+static const char *provider_title(const char *provider)
+{
+    static const char *const titles[] = {"AWS",    "GCP",    "Azure",  "CoreWeave", "OCI", "Lambda",
+                                         "Nebius", "Crusoe", "RunPod", "Vast",      NULL};
+    int known = text_choice(titles, provider);
+    return known < 0 ? provider : titles[known];
+}
+
+static struct label chips_of(const struct purchase *purchase)
+{
+    struct label out = label_printf("%s %s", number_grouped(purchase_gpus(purchase), 0).text,
+                                    purchase->offer->chip);
+    for (char *c = out.text; *c; c++)
+        *c = (char)(*c & 0x80 ? *c : toupper(*c));
+    return out;
+}
+
+static void word_commitment(const struct plan *plan, const struct purchase *purchase,
+                            struct buffer *out)
+{
+    const struct offer *offer = purchase->offer;
+    bool renews = orders_held(plan, purchase->orders, 1,
+                              purchase->orders[purchase->order_count - 1].first_month) == 0;
+    buffer_printf(out,
+                  offer->purchase == PURCHASE_RESERVED
+                      ? "reserve %s at %s for %s%s"
+                      : "cover %s at %s with a savings plan of %s%s",
+                  chips_of(purchase).text, provider_title(offer->provider),
+                  number_of(offer->term_months, "month").text, renews ? " and renew" : "");
+}
+
+void words_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out)
+{
+    const struct offer *offer = purchase->offer;
+    const char *provider = provider_title(offer->provider);
+    if (offer_is_commitment(offer))
+        word_commitment(plan, purchase, out);
+    else if (offer->purchase == PURCHASE_OWNED)
+        buffer_printf(out, "buy %d %s (%s)%s%s", purchase->instances, offer->instance,
+                      chips_of(purchase).text, offer->origin == ORIGIN_BUILT_IN ? "" : " from ",
+                      offer->origin == ORIGIN_BUILT_IN ? "" : provider);
+    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK && purchase->order_count == 1)
+        buffer_printf(out, "book %s at %s as a %d-day capacity block", chips_of(purchase).text,
+                      provider, purchase->orders[0].hours / HOURS_PER_DAY);
+    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
+        buffer_printf(out, "book up to %s at %s in %d capacity blocks", chips_of(purchase).text,
+                      provider, purchase->order_count);
+    else
+        buffer_printf(out, "rent %s at %s on %s", chips_of(purchase).text, provider,
+                      offer->purchase == PURCHASE_SPOT ? "spot" : "demand");
+    if (offer->name[0])
+        buffer_printf(out, " (%s)", offer->name);
+}
+
+void words_option(const struct plan *plan, const struct option *option, struct buffer *out)
+{
+    size_t start = out->length;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct purchase *purchase = &option->purchases[i];
+        if (purchase->role == ROLE_FILL_IN) {
+            buffer_printf(out, " with on-demand for the gaps");
+            continue;
+        }
+        buffer_printf(out, "%s", i ? ", and " : "");
+        words_purchase(plan, purchase, out);
+        if (purchase->role == ROLE_BRIDGE)
+            buffer_printf(out, " until delivery");
+        else if (i)
+            buffer_printf(out, " for %s",
+                          plan_workload(plan, purchase->assignments[0].workload)->name);
+    }
+    out->bytes[start] = (char)toupper(out->bytes[start]);
+}
+
+static void word_lead(const struct option *best, const struct option *next, struct buffer *out)
+{
+    double best_cents = (double)best->totals.present_value_cents;
+    double next_cents = (double)next->totals.present_value_cents;
+    if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
+        return;
+    double percent = round(100 * (1 - best_cents / next_cents));
+    if (percent < 1)
+        buffer_printf(out, ", level with the next option");
+    else
+        buffer_printf(out, ", %.0f%% under the next option", percent);
+}
+
+void words_recommendation(const struct ranking *ranking, struct buffer *out)
+{
+    if (!ranking->options.count) {
+        buffer_printf(out, "No offer can carry this plan.");
+        return;
+    }
+    const struct option *best = &ranking->options.items[0];
+    words_option(ranking->plan, best, out);
+    buffer_printf(out, ": %s", money_cents_compact(best->totals.total_cents).text);
+    if (best->totals.resale_cents > 0)
+        buffer_printf(out, " after resale");
+    if (ranking->options.count > 1)
+        word_lead(best, best + 1, out);
+    if (best->needs)
+        buffer_printf(out, ", if you accept %s", words_needs(best->needs).text);
+    buffer_printf(out, ".");
+}

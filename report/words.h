@@ -1,0 +1,29 @@
+/* Options, purchases and layouts, put into words. */
+#ifndef REPORT_WORDS_H
+#define REPORT_WORDS_H
+
+#include "planner/ranking.h"
+
+/* Whose work an assignment is, and on which purchase. */
+struct placement {
+    const struct purchase *purchase;
+    const struct assignment *assignment;
+};
+
+/* Where a workload mainly runs: on a main purchase if it has one, else on the bridge. */
+struct placement placement_of(const struct option *option, int workload);
+
+/* The scenario's name, or failing that its file's. */
+const char *words_title(const struct scenario *scenario);
+struct label words_buy_as(const struct offer *offer); /* "reserved 12m" */
+struct label words_seller(const struct offer *offer); /* the provider, and a quote's name */
+struct label words_needs(unsigned needs);             /* "spot, other-stack" */
+struct label words_layout(const struct plan *plan, const struct assignment *assignment);
+/* "reserve 24 B200 at CoreWeave for 24 months" */
+void words_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out);
+/* All of an option's purchases, as a sentence without its full stop. */
+void words_option(const struct plan *plan, const struct option *option, struct buffer *out);
+/* One sentence: what to sign, its cost, and its lead over the next option. */
+void words_recommendation(const struct ranking *ranking, struct buffer *out);
+
+#endif

@@ -1,0 +1,175 @@
+#include <string.h>
+
+#include "base/json.h"
+#include "planner/fields.h"
+#include "scenarios/scenario_file.h"
+
+struct reader {
+    struct json_document document;
+    struct scenario *scenario;
+    struct error *err;
+};
+
+static bool fail(const struct reader *r, const cJSON *item, const char *path, const char *cause)
+{
+    return error_at(r->err, r->document.file, json_line(&r->document, item), "%s: %s", path, cause);
+}
+
+/* A JSON value as it would be typed. False if it is of the wrong type for the field. */
+static bool as_text(const struct field *field, const cJSON *item, struct buffer *out)
+{
+    bool is_list = field->type == FIELD_NAMES || field->type == FIELD_FLAGS;
+    bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
+    if (cJSON_IsString(item))
+        buffer_printf(out, "%s", item->valuestring);
+    else if (cJSON_IsNumber(item) && (is_numeric || field->type == FIELD_TEXT))
+        buffer_printf(out, "%s", number_exact(item->valuedouble).text);
+    else if (cJSON_IsBool(item) && field->type == FIELD_ANSWER)
+        buffer_printf(out, "%s", cJSON_IsTrue(item) ? "true" : "false");
+    else if (!cJSON_IsNull(item) && !(cJSON_IsArray(item) && is_list))
+        return false;
+    for (const cJSON *entry = item->child; entry; entry = entry->next) {
+        if (!cJSON_IsString(entry))
+            return false;
+        buffer_join(out, ",", entry->valuestring);
+    }
+    return true;
+}
+
+static const char *expected_type(const struct field *field)
+{
+    static const char *const words[] = {
+        [FIELD_TEXT] = "should be text, in quotes",
+        [FIELD_WHOLE] = "should be a whole number",
+        [FIELD_NUMBER] = "should be a number",
+        [FIELD_SHARE] = "should be a number, such as 0.08",
+        [FIELD_CHOICE] = "should be a name, in quotes",
+        [FIELD_ANSWER] = "should be true or false",
+        [FIELD_MONTH] = "should be a month, such as \"2027-01\"",
+        [FIELD_NAMES] = "should be a list of names, in [ ]",
+        [FIELD_FLAGS] = "should be a list of names, in [ ]",
+    };
+    return words[field->type];
+}
+
+static bool read_field(const struct reader *r, const struct field *field, struct workload *workload,
+                       const cJSON *item)
+{
+    struct label path = field_path(field, r->scenario, workload);
+    struct buffer text = {0};
+    bool ok = as_text(field, item, &text) || fail(r, item, path.text, expected_type(field));
+    if (ok && !field_set(field, r->scenario, workload, buffer_text(&text),
+                         json_line(&r->document, item), r->err))
+        ok = fail(r, item, path.text, r->err->cause);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool report_unknown(const struct reader *r, enum section section,
+                           const struct workload *workload, const cJSON *item)
+{
+    struct field unknown = {.name = item->string, .section = section};
+    field_explain_unknown(section, workload, item->string, r->err);
+    return fail(r, item, field_path(&unknown, r->scenario, workload).text, r->err->cause);
+}
+
+static bool read_section(const struct reader *r, enum section section, struct workload *workload,
+                         const cJSON *object);
+
+static bool read_workload(const struct reader *r, const cJSON *object)
+{
+    struct label path = label_printf("workloads[%d]", r->scenario->workload_count);
+    if (!cJSON_IsObject(object))
+        return fail(r, object, path.text, "should be an object, in { }");
+    const cJSON *kind_item = json_member(object, "kind");
+    int kind = cJSON_IsString(kind_item) ? text_choice(workload_kind_names, kind_item->valuestring)
+                                         : BLANK;
+    if (kind == BLANK)
+        return fail(r, kind_item ? kind_item : object, label_printf("%s.kind", path.text).text,
+                    "should be \"training\", \"serving\" or \"capacity\"");
+    struct workload *workload = scenario_add_workload(r->scenario, (enum workload_kind)kind);
+    if (!workload)
+        return fail(r, object, path.text,
+                    label_printf("a plan holds at most %d workloads", MOST_WORKLOADS).text);
+    workload->line = json_line(&r->document, object);
+    return read_section(r, SECTION_WORKLOAD, workload, object);
+}
+
+static bool read_subsection(const struct reader *r, enum section section, const cJSON *item)
+{
+    if (cJSON_IsNull(item))
+        return true;
+    if (section != SECTION_WORKLOAD)
+        return cJSON_IsObject(item) ? read_section(r, section, NULL, item)
+                                    : fail(r, item, item->string, "should be an object, in { }");
+    if (!cJSON_IsArray(item))
+        return fail(r, item, item->string, "should be a list, in [ ]");
+    for (const cJSON *entry = item->child; entry; entry = entry->next)
+        if (!read_workload(r, entry))
+            return false;
+    return true;
+}
+
+static enum section subsection_named(const char *name)
+{
+    for (int section = SECTION_WORKLOAD; section_names[section]; section++)
+        if (text_equal(section_names[section], name))
+            return (enum section)section;
+    return SECTION_ANY;
+}
+
+static bool read_section(const struct reader *r, enum section section, struct workload *workload,
+                         const cJSON *object)
+{
+    bool ok = true;
+    for (const cJSON *item = object->child; ok && item; item = item->next) {
+        const struct field *field = field_find(section, item->string);
+        enum section inner = section == SECTION_PLAN ? subsection_named(item->string) : SECTION_ANY;
+        if (inner != SECTION_ANY)
+            ok = read_subsection(r, inner, item);
+        else if (field && field_applies(field, workload))
+            ok = read_field(r, field, workload, item);
+        else
+            ok = report_unknown(r, section, workload, item);
+    }
+    return ok;
+}
+
+bool scenario_parse(const char *file, const char *text, struct scenario *out, struct error *err)
+{
+    struct reader r = {.scenario = out, .err = err};
+    scenario_init(out);
+    text_copy(out->file, sizeof out->file, file);
+    bool ok = json_open(&r.document, file, text, err) &&
+              read_section(&r, SECTION_PLAN, NULL, r.document.root);
+    json_close(&r.document);
+    return ok;
+}
+
+const struct embedded_file *example_named(const char *name)
+{
+    for (const struct embedded_file *example = example_files; example->name; example++)
+        if (text_equal(example->name, name))
+            return example;
+    return NULL;
+}
+
+bool scenario_load(const char *name, struct scenario *out, struct error *err)
+{
+    const struct embedded_file *example = example_named(name);
+    if (example && !file_date(name).day)
+        return scenario_parse(name, example->text, out, err);
+    if (!text_equal(name, "-") && !file_exists(name)) {
+        struct suggestion near = {.typed = name};
+        for (example = example_files; example->name; example++)
+            suggestion_offer(&near, example->name);
+        return error_at(err, name, 0,
+                        "there is no such file or example (`gpuplan examples` lists them)%s",
+                        suggestion_hint(&near).text);
+    }
+    struct buffer text = {0};
+    bool ok = file_read_text(name, JSON_MOST_BYTES, &text, err) &&
+              scenario_parse(name, buffer_text(&text), out, err);
+    buffer_free(&text);
+    return ok;
+}
