@@ -45,6 +45,7 @@ format:
 
 docs: all
 	$(BUILD)/gpuplan help fields > docs/scenario-fields.md
+	$(BUILD)/gpuplan help offers > docs/offer-columns.md
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -15,8 +15,8 @@ void *alloc_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 
 /* Appends to any struct with members `items`, `count` and `capacity`. */
 #define LIST_APPEND(list, value)                                                                   \
-    ((list)->items =                                                                               \
-         alloc_grow((list)->items, &(list)->capacity, (list)->count + 1, sizeof *(list)->items),   \
+    ((list)->items = alloc_grow((list)->items, &(list)->capacity, (list)->count + 1,               \
+                                sizeof(__typeof__(*(list)->items))),                               \
      (list)->items[(list)->count++] = (value))
 
 /* An arena owns many small allocations, which all end with arena_free. Start from {0}. */

@@ -1,4 +1,6 @@
 /* Rows for rented capacity: on-demand, spot, commitments and capacity blocks. */
+#include <string.h>
+
 #include "planner/demand.h"
 #include "planner/ledger_book.h"
 
@@ -84,8 +86,7 @@ void book_rental(struct book *book)
 {
     const struct purchase *purchase = book->purchase;
     struct charge owed[MOST_LEDGER_MONTHS];
-    for (int m = 0; m < book->months; m++)
-        owed[m] = (struct charge){0};
+    memset(owed, 0, (size_t)book->months * sizeof *owed);
     for (int i = 0; i < purchase->order_count; i++)
         post_order(book, &purchase->orders[i], owed);
     /* Under an order, what a minimum adds is unused. Without one, it is held and paid like the

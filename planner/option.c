@@ -75,24 +75,38 @@ static void add_draft(struct arena *arena, const struct draft *draft, struct bas
     }
 }
 
+/* Where the largest main purchase is. A spot purchase counts with the fill-in that follows it. */
+static int largest_main(const struct basket *basket)
+{
+    int largest = 0;
+    int64_t largest_cents = INT64_MIN;
+    for (int i = 0; i < basket->count; i++) {
+        const struct purchase *p = &basket->purchases[i];
+        bool is_filled = i + 1 < basket->count && p[1].role == ROLE_FILL_IN;
+        int64_t cents = p->total_cents + (is_filled ? p[1].total_cents : 0);
+        if (p->role == ROLE_MAIN && cents > largest_cents) {
+            largest = i;
+            largest_cents = cents;
+        }
+    }
+    return largest;
+}
+
 static struct option close_basket(struct assembler *assembler, const struct offer *lead,
                                   struct basket *basket)
 {
     const struct plan *plan = assembler->buyer.plan;
-    struct purchase *purchases = basket->purchases;
-    struct option option = {.lead = lead,
-                            .purchase_count = basket->count,
-                            .totals = ledger_sum(plan, purchases, basket->count)};
-    for (int i = 0; i < basket->count; i++) {
-        option.needs |= eligible_needs(plan, &purchases[i]);
-        if (purchases[i].role == ROLE_MAIN && purchases[i].total_cents > purchases[0].total_cents) {
-            struct purchase largest = purchases[i];
-            memmove(purchases + 1, purchases, (size_t)i * sizeof *purchases);
-            purchases[0] = largest;
-        }
+    struct option option = {
+        .lead = lead,
+        .purchases =
+            arena_zeroed(assembler->buyer.arena, (size_t)basket->count, sizeof(struct purchase)),
+        .purchase_count = basket->count,
+        .totals = ledger_sum(plan, basket->purchases, basket->count),
+    };
+    for (int i = 0, first = largest_main(basket); i < basket->count; i++) {
+        option.purchases[i] = basket->purchases[(first + i) % basket->count];
+        option.needs |= eligible_needs(plan, &option.purchases[i]);
     }
-    option.purchases =
-        arena_copy(assembler->buyer.arena, purchases, (size_t)basket->count, sizeof *purchases);
     return option;
 }
 

@@ -14,7 +14,7 @@ void risks_of_price(const struct offer *offer, struct date today, struct risks *
         MARK(risks, "expired", "the %s quote expired on %s", offer->provider,
              date_label(offer->valid_until).text);
     if (offer->as_of.day && today.day - offer->as_of.day > STALE_PRICE_DAYS)
-        MARK(risks, "old", "the %s price is %d days old, from %s", offer->provider,
+        MARK(risks, "old", "the price of %s is %d days old, from %s", offer->instance,
              today.day - offer->as_of.day, date_label(offer->as_of).text);
     if (on_demand && offer->hourly_micros >= on_demand->hourly_micros)
         MARK(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",

@@ -201,9 +201,8 @@ bool terms_apply(const struct plan *plan, const struct offer *offer, const struc
                                             .orders = draft->orders};
     if (offer->purchase == PURCHASE_SPOT)
         return apply_spot(plan, jobs, draft, why);
-    if (!hold_peak(plan, &draft->purchases[0], why))
-        return false;
     if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
-        return apply_blocks(plan, draft, why);
-    return offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, draft, why);
+        return apply_blocks(plan, draft, why) && hold_peak(plan, &draft->purchases[0], why);
+    return hold_peak(plan, &draft->purchases[0], why) &&
+           (offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, draft, why));
 }

@@ -31,6 +31,12 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     sum->has_several_prices |= row->unit && row->unit_price_micros != sum->first.unit_price_micros;
 }
 
+static struct label price_label(int64_t micros)
+{
+    return micros % MICROS_PER_CENT ? label_printf("$%s", money_micros_plain(micros).text)
+                                    : money_cents_full(micros / MICROS_PER_CENT);
+}
+
 static void explain_category(struct explanation *e, const struct plan *plan,
                              const struct subtotal *sum)
 {
@@ -39,9 +45,11 @@ static void explain_category(struct explanation *e, const struct plan *plan,
     struct buffer basis = {0};
     bool shows_figures = row->unit && !sum->has_several_prices;
     if (shows_figures)
-        buffer_printf(&basis, "%s %s x %s USD",
-                      number_rounded((double)sum->quantity_thousandths / THOUSANDTHS).text,
-                      row->unit, money_micros_plain(row->unit_price_micros).text);
+        buffer_printf(&basis, "%s %s x %s",
+                      number_grouped((double)sum->quantity_thousandths / THOUSANDTHS,
+                                     sum->quantity_thousandths % THOUSANDTHS ? 3 : 0)
+                          .text,
+                      row->unit, price_label(row->unit_price_micros).text);
     if (!shows_figures || row->category == CATEGORY_POWER || row->category == CATEGORY_UNUSED)
         buffer_join(&basis, ": ", category->formula);
     if (sum->expense_cents != sum->cash_cents)
@@ -63,13 +71,10 @@ static void explain_terms(struct explanation *e, const struct plan *plan,
     const struct offer *offer = purchase->offer;
     bool is_owned = offer->purchase == PURCHASE_OWNED;
     struct lot lot = offer_lot(offer);
-    explain_item(
-        e, is_owned ? "price a system" : "price an instance-hour",
-        label_printf(
-            "$%s",
-            money_micros_plain(is_owned ? offer->upfront_micros : offer->hourly_micros).text),
-        "%s, as of %s: %s", origin_names[offer->origin], date_label(offer->as_of).text,
-        offer->source);
+    explain_item(e, is_owned ? "price a system" : "price an instance-hour",
+                 price_label(is_owned ? offer->upfront_micros : offer->hourly_micros),
+                 "%s, as of %s: %s", origin_names[offer->origin], date_label(offer->as_of).text,
+                 offer->source);
     explain_item(e, "most held", number_of(purchase->instances, is_owned ? "system" : "instance"),
                  "%s each%s", number_of(offer->chips_per_instance, "chip").text,
                  lot.least > 1

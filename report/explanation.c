@@ -4,7 +4,7 @@
 #include "planner/risks.h"
 
 enum { SECTION, ITEM, VALUE, BASIS };
-enum { ITEM_WIDTH = 24, VALUE_WIDTH = 15 };
+enum { ITEM_AND_VALUE_WIDTH = 36 };
 
 void explain_section(struct explanation *e, const char *format, ...)
 {
@@ -46,7 +46,7 @@ static void explain_summary(struct explanation *e, const struct plan *plan,
                      "part of the total");
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)
-            explain_item(e, "needs", label_printf("%s", need_names[need]), "accepting %s",
+            explain_item(e, "needs", label_printf("%s", need_names[need]), "you would accept %s",
                          need_meanings[need]);
     struct risks risks = {0};
     risks_of_option(plan, option, &risks);
@@ -107,18 +107,23 @@ struct explanation explanation_of(const struct plan *plan, const struct option *
     return e;
 }
 
+/* A basis that does not fit beside its value goes under it. */
 static void add_item(const struct table *table, size_t row, int width, struct lines *out)
 {
     const char *item = table_cell(table, row, ITEM);
     const char *value = table_cell(table, row, VALUE);
-    int item_padding = int_max(0, ITEM_WIDTH - text_width(item));
+    const char *basis = table_cell(table, row, BASIS);
     struct buffer lead = {0};
     if (value[0])
-        buffer_printf(&lead, "  %s%*s %s  ", item,
-                      item_padding + int_max(0, VALUE_WIDTH - text_width(value)), "", value);
+        buffer_printf(&lead, "  %s %*s%s  ", item,
+                      int_max(0, ITEM_AND_VALUE_WIDTH - text_width(item) - text_width(value)), "",
+                      value);
     else
         buffer_printf(&lead, "  %s: ", item);
-    lines_wrap(out, lead.bytes, table_cell(table, row, BASIS), width);
+    bool goes_under = value[0] && text_width(lead.bytes) + text_width(basis) > width;
+    if (goes_under)
+        lines_add(out, "%s", lead.bytes);
+    lines_wrap(out, goes_under ? "      " : lead.bytes, basis, width);
     buffer_free(&lead);
 }
 

@@ -16,17 +16,18 @@ static void add_best_by_kind(const struct ranking *ranking, int width, struct li
         struct buffer text = {0};
         if (option) {
             const struct offer *offer = option_offer(option);
-            buffer_printf(&text, "%7s  #%-3d %s %s at %s",
+            bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
+            buffer_printf(&text, "%7s  #%-3d %s %s %s %s",
                           money_cents_compact(option->totals.total_cents).text, option->rank,
                           number_grouped(purchase_gpus(option->purchases), 0).text, offer->chip,
-                          words_seller(offer).text);
+                          is_system ? "in" : "at",
+                          is_system ? offer->instance : words_seller(offer).text);
             if (offer_is_commitment(offer))
                 buffer_printf(&text, ", %s", number_of(offer->term_months, "month").text);
             if (option->needs)
                 buffer_printf(&text, "; needs %s", words_needs(option->needs).text);
         } else if (miss && miss->kind != REFUSED_BY_FILTER) {
-            buffer_printf(&text, "none. %s %s: %s", miss->offer->provider, miss->offer->instance,
-                          miss->reason);
+            buffer_printf(&text, "none. %s: %s", miss->offer->instance, miss->reason);
         }
         if (text.length)
             lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,

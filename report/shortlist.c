@@ -90,7 +90,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         {"Provider", .least_width = 9},
         {"Instance", .least_width = 20, .drop_order = 5},
         {"Region", .least_width = 13, .drop_order = 4},
-        {"Chip", .least_width = 7},
+        {"Chip", .least_width = 9},
         {"Buy as", .least_width = 0},
         {"GPUs", .is_number = true},
         {"Total", .is_number = true},
@@ -100,7 +100,8 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     };
     struct table_column shown[COUNT_OF(columns)];
     memcpy(shown, columns, sizeof columns);
-    shown[COUNT_OF(columns) - 1].least_width = bar_cells && bar_cells < 8 ? 5 : 15;
+    shown[COUNT_OF(columns) - 1].least_width =
+        bar_cells && bar_cells < 8 ? 5 : 22; /* a narrow pane */
     struct table table = table_new("options", shown, COUNT_OF(columns));
     double dearest = 1;
     for (size_t i = 0; i < list->count; i++)

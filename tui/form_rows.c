@@ -172,7 +172,7 @@ static void hint_at(struct screen *screen, struct form_row row)
     if (row.kind == ROW_FIELD) {
         field_describe_range(row.field, &range);
         buffer_printf(&hint, "%s.", row.field->help);
-        if (screen->prompt.accept && range.length)
+        if (screen->prompt.accept && !screen->prompt.takes_one_key && range.length)
             buffer_printf(&hint, " Takes %s.", range.bytes);
     } else if (row.kind == ROW_WORKLOAD) {
         buffer_printf(&hint, "Enter renames this workload, and d removes it.");

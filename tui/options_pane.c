@@ -103,8 +103,8 @@ static void describe_choice(const struct screen *screen, int width, struct lines
     const struct offer *offer = option_offer(option);
     struct risks risks = {0};
     risks_of_option(plan, option, &risks);
-    lines_add(out, "#%d %s%s%s, priced %s", option->rank, offer->instance,
-              offer->region[0] ? " in " : "", offer->region, date_label(offer->as_of).text);
+    lines_add(out, "#%d priced %s: %s %s", option->rank, date_label(offer->as_of).text,
+              offer->instance, offer->region);
     if (option->needs)
         lines_wrap(out, "Needs ", words_needs(option->needs).text, width);
     for (size_t i = 0; i < risks.warnings.count; i++)
@@ -136,9 +136,8 @@ void options_draw(struct screen *screen, struct area area)
         screen->selected = NULL;
     int bottom = area.top + area.height - 1;
     terminal_put(bottom, area.left, area.width, STYLE_FAINT,
-                 label_printf("%zu of %s; %zu left out (x: why)", list.count,
-                              number_of((double)ranking->options.count, "option").text,
-                              ranking->rejections.count)
+                 label_printf("%zu of %zu, by present value; %zu left out (x: why)", list.count,
+                              ranking->options.count, ranking->rejections.count)
                      .text);
     describe_kinds(ranking, area.width, &lines);
     bottom -= (int)lines.count;

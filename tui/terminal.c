@@ -1,7 +1,6 @@
 #include "tui/terminal.h"
 
 #include <curses.h>
-#include <errno.h>
 #include <langinfo.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -9,7 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25 };
+enum { ESCAPE_DELAY_MS = 25, MOST_FAILED_READS = 1000 };
 
 /* A signal handler can take no arguments, so what it needs is kept here. */
 static struct {
@@ -123,20 +122,35 @@ struct area terminal_area(void)
     return (struct area){0, 0, LINES, COLS};
 }
 
+/* The character that starts with `lead`. Curses' own decoding stalls on bytes outside the locale.
+ */
+static int read_character(int lead)
+{
+    char bytes[5] = {(char)lead};
+    int length = 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+    timeout(ESCAPE_DELAY_MS);
+    for (int i = 1; i < length; i++)
+        bytes[i] = (char)getch();
+    timeout(-1);
+    const char *cursor = bytes;
+    uint32_t c = text_next(&cursor);
+    return c && c != TEXT_INVALID ? (int)c : KEYS_OTHER;
+}
+
 int terminal_key(void)
 {
-    wint_t key = 0;
-    errno = 0;
-    int kind = get_wch(&key);
-    if (kind == ERR) /* a byte that the locale cannot read is no reason to stop */
-        return errno == EINTR || errno == EILSEQ ? KEYS_RESIZE : KEYS_CLOSED;
-    if (kind != KEY_CODE_YES) {
-        if (key == 127 || key == '\b')
-            return KEYS_BACKSPACE;
-        return key ? (int)key : KEYS_OTHER;
-    }
+    int key = ERR;
+    /* A signal makes a read fail once. A closed terminal makes it fail for ever. */
+    for (int tries = 0; key == ERR && tries < MOST_FAILED_READS; tries++)
+        key = getch();
+    if (key == ERR)
+        return KEYS_CLOSED;
+    if (key == 127 || key == '\b')
+        return KEYS_BACKSPACE;
+    if (key < KEY_MIN)
+        return read_character(key);
     for (size_t i = 0; i < COUNT_OF(special_keys); i++)
-        if (special_keys[i].curses == (int)key)
+        if (special_keys[i].curses == key)
             return (int)special_keys[i].code;
     return KEYS_OTHER;
 }

@@ -1,0 +1,28 @@
+/* Every suite. tests/test_NAME.c defines add_NAME_suite. */
+#ifndef TESTS_SUITES_H
+#define TESTS_SUITES_H
+
+#include "tests/support.h"
+
+/* clang-format off */
+#define EACH_SUITE(X) \
+    X(values) \
+    X(sheet) \
+    X(scenario) \
+    X(store) \
+    X(import) \
+    X(models) \
+    X(sizing) \
+    X(costs) \
+    X(owning) \
+    X(spot) \
+    X(ranking) \
+    X(properties) \
+    X(cli) \
+    X(screen)
+/* clang-format on */
+
+#define DECLARE_SUITE(name) void add_##name##_suite(SRunner *runner);
+EACH_SUITE(DECLARE_SUITE)
+
+#endif

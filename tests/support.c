@@ -1,0 +1,294 @@
+#include "tests/support.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <locale.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "app/import.h"
+#include "base/file.h"
+#include "planner/risks.h"
+#include "scenarios/scenario_file.h"
+
+/* What a test has been handed, until it ends. */
+static struct {
+    char project[PATH_BYTES];
+    char program[PATH_BYTES * 2];
+    char folder[PATH_BYTES];
+    struct arena arena;
+    struct app app;
+    struct result *results[512];
+    size_t result_count;
+    cJSON *documents;
+    struct grid grids[64];
+    size_t grid_count;
+} held;
+
+void support_start(void)
+{
+    const char *program = getenv("GPUPLAN_PROGRAM");
+    if (!getcwd(held.project, sizeof held.project))
+        abort();
+    program = program ? program : "build/gpuplan";
+    snprintf(held.program, sizeof held.program, "%s/%s", program[0] == '/' ? "" : held.project,
+             program);
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "en_US.UTF-8");
+}
+
+static void set_up(void)
+{
+    text_copy(held.folder, sizeof held.folder, "/tmp/gpuplan-test-XXXXXX");
+    ck_assert(mkdtemp(held.folder) && chdir(held.folder) == 0);
+    setenv("GPUPLAN_DB", keep("%s/store.db", held.folder), 1);
+    setenv("GPUPLAN_TODAY", TEST_TODAY, 1);
+    held.documents = cJSON_CreateArray();
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static void close_app(void)
+{
+    while (held.result_count)
+        result_free(held.results[--held.result_count]);
+    app_close(&held.app);
+}
+
+static void tear_down(void)
+{
+    close_app();
+    while (held.grid_count)
+        grid_free(&held.grids[--held.grid_count]);
+    cJSON_Delete(held.documents);
+    arena_free(&held.arena);
+    ck_assert(chdir(held.project) == 0);
+    nftw(held.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+TCase *suite_begin(SRunner *runner, const char *name)
+{
+    Suite *suite = suite_create(name);
+    TCase *tests = tcase_create(name);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_set_timeout(tests, 180);
+    suite_add_tcase(suite, tests);
+    srunner_add_suite(runner, suite);
+    return tests;
+}
+
+const char *keep(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vprintf(&held.arena, format, args);
+    va_end(args);
+    return text;
+}
+
+const char *project_path(const char *relative)
+{
+    return keep("%s/%s", held.project, relative);
+}
+
+const char *program_path(void)
+{
+    return held.program;
+}
+
+void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "wb");
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+const char *read_file(const char *path)
+{
+    struct buffer text = {0};
+    FILE *file = fopen(path, "rb");
+    ck_assert_msg(file, "cannot read %s", path);
+    char chunk[4096];
+    for (size_t got; (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        buffer_add(&text, chunk, got);
+    fclose(file);
+    return buffer_finish(&text, &held.arena);
+}
+
+const char *json_of(const char *text)
+{
+    char *json = arena_text(&held.arena, text, strlen(text));
+    for (char *quote = json; !strchr(text, '"') && (quote = strchr(quote, '\''));)
+        *quote = '"';
+    return json;
+}
+
+const cJSON *parse_json(const char *text)
+{
+    cJSON *document = cJSON_ParseWithOpts(text, NULL, true);
+    ck_assert_msg(document, "not JSON: %.300s", text);
+    cJSON_AddItemToArray(held.documents, document);
+    return document;
+}
+
+double number_at(const cJSON *object, const char *key)
+{
+    ck_assert_msg(cJSON_IsNumber(json_member(object, key)), "%s is not a number", key);
+    return json_member(object, key)->valuedouble;
+}
+
+const char *text_at(const cJSON *object, const char *key)
+{
+    ck_assert_msg(cJSON_IsString(json_member(object, key)), "%s is not text", key);
+    return json_member(object, key)->valuestring;
+}
+
+const struct grid *parse_csv(const char *text)
+{
+    struct error err;
+    ck_assert_uint_lt(held.grid_count, COUNT_OF(held.grids));
+    struct grid *grid = &held.grids[held.grid_count++];
+    ck_assert_msg(grid_parse(grid, text, strlen(text), ',', &err), "%s", err.cause);
+    return grid;
+}
+
+const char *csv_cell(const struct grid *grid, size_t row, const char *column)
+{
+    ck_assert_uint_lt(row, grid->count);
+    for (size_t i = 0; i < grid->items[0].count; i++)
+        if (text_equal(grid->items[0].cells[i], column))
+            return grid_cell(&grid->items[row], i);
+    ck_abort_msg("no column %s", column);
+    return "";
+}
+
+struct run run_words(const char *const *words)
+{
+    const char *out = keep("%s/.out", held.folder);
+    const char *err = keep("%s/.err", held.folder);
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+        dup2(open(out, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
+        dup2(open(err, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
+        setenv("ASAN_OPTIONS", "exitcode=99", 1); /* so that a finding is never taken for exit 1 */
+        setenv("UBSAN_OPTIONS", "exitcode=99", 1);
+        execvp(words[0], (char *const *)words);
+        _exit(127);
+    }
+    int status = 0;
+    ck_assert(child > 0 && waitpid(child, &status, 0) == child);
+    struct run run = {WIFEXITED(status) ? WEXITSTATUS(status) : 128, read_file(out),
+                      read_file(err)};
+    ck_assert_msg(run.status < 99, "%s died with %d: %.1500s", words[0], run.status, run.err);
+    return run;
+}
+
+struct app *open_app(const char *offers_csv)
+{
+    struct error err;
+    close_app();
+    ck_assert_msg(app_open(&held.app, NULL, NULL, &err), "%s", error_describe(&err).text);
+    if (!offers_csv)
+        return &held.app;
+    const char *path = "offers.csv";
+    struct import_request request = {.paths = &path, .path_count = 1, .as_of = held.app.today};
+    struct import_count count;
+    struct lines notes = {0};
+    write_file(path, offers_csv);
+    ck_assert_msg(app_import(&held.app, &request, &count, &notes, &err), "%s",
+                  error_describe(&err).text);
+    lines_free(&notes);
+    return open_app(NULL);
+}
+
+const struct result *rank_with(const struct app *app, const char *scenario)
+{
+    struct error err;
+    struct scenario *parsed = arena_zeroed(&held.arena, 1, sizeof *parsed);
+    ck_assert_msg(scenario_parse("test.json", json_of(scenario), parsed, &err), "%s",
+                  error_describe(&err).text);
+    struct result *result = app_rank(app, parsed, false, &err);
+    ck_assert_msg(result, "%s", error_describe(&err).text);
+    ck_assert_uint_lt(held.result_count, COUNT_OF(held.results));
+    return held.results[held.result_count++] = result;
+}
+
+const struct result *rank_offers(const char *offers_csv, const char *scenario)
+{
+    return rank_with(open_app(offers_csv), scenario);
+}
+
+const struct option *find_option(const struct result *result, const char *provider,
+                                 enum purchase_kind purchase)
+{
+    for (size_t i = 0; i < result->ranking.options.count; i++) {
+        const struct option *option = &result->ranking.options.items[i];
+        if (text_equal(option->lead->provider, provider) && option->lead->purchase == purchase)
+            return option;
+    }
+    ck_abort_msg("no %s option from %s: %s", purchase_names[purchase], provider,
+                 find_reason(result, provider));
+    abort();
+}
+
+const char *find_reason(const struct result *result, const char *provider)
+{
+    for (size_t i = 0; i < result->ranking.rejections.count; i++)
+        if (text_equal(result->ranking.rejections.items[i].offer->provider, provider))
+            return result->ranking.rejections.items[i].reason;
+    ck_abort_msg("no offer from %s is left out", provider);
+    return "";
+}
+
+const char *warnings_of(const struct result *result, const struct option *option)
+{
+    struct risks risks = {0};
+    struct buffer text = {0};
+    risks_of_option(&result->plan, option, &risks);
+    for (size_t i = 0; i < risks.warnings.count; i++)
+        buffer_join(&text, "\n", risks.warnings.items[i]);
+    risks_free(&risks);
+    return buffer_finish(&text, &held.arena);
+}
+
+struct summing_sink {
+    struct ledger_sink sink;
+    struct sums sums;
+};
+
+static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct sums *sums = &((struct summing_sink *)sink)->sums;
+    sums->cash_by_month[row->month] += row->cash_cents;
+    sums->expense_by_month[row->month] += row->expense_cents;
+    sums->cash_by_category[row->category] += row->cash_cents;
+    sums->cash += row->cash_cents;
+    sums->expense += row->expense_cents;
+}
+
+struct sums sum_ledger(const struct result *result, const struct option *option)
+{
+    struct summing_sink sum = {.sink = {add_row}};
+    ledger_write(&result->plan, option->purchases, option->purchase_count, &sum.sink);
+    return sum.sums;
+}
+
+static uint32_t random_next(uint64_t *state)
+{
+    *state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (uint32_t)(*state >> 32);
+}
+
+uint32_t random_below(uint64_t *state, uint32_t limit)
+{
+    return (uint32_t)((uint64_t)random_next(state) * limit >> 32);
+}
+
+double random_share(uint64_t *state)
+{
+    return (random_next(state) + 0.5) / 4294967296.0;
+}
