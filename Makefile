@@ -11,7 +11,7 @@ ifndef INNER
 inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
 
 .NOTPARALLEL:
-.PHONY: all deps deps-lint run test sanitize lint format docs install clean
+.PHONY: all deps deps-lint run test sanitize lint format docs accuracy fit bench install clean
 
 all:
 	@sh tools/deps.sh check build
@@ -46,6 +46,19 @@ format:
 docs: all
 	$(BUILD)/gpuplan help fields > docs/scenario-fields.md
 	$(BUILD)/gpuplan help offers > docs/offer-columns.md
+
+accuracy: all
+	@$(inner) $(BUILD)/accuracy
+	$(BUILD)/accuracy report
+
+fit: all
+	@$(inner) $(BUILD)/accuracy
+	$(BUILD)/accuracy fit > $(BUILD)/fitted.def
+	cp $(BUILD)/fitted.def planner/fitted.def
+
+bench: all
+	@$(inner) $(BUILD)/bench
+	$(BUILD)/bench $(BUILD)/gpuplan
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -52,11 +52,13 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
            plan->discount[int_max(0, job->first_month + months - 1)];
 }
 
+/* With those of any offer that might fill in for it. */
 static double credit_cents(const struct offer *offer)
 {
-    int64_t fill_in =
-        offer->facts.on_demand ? amount_or_none(offer->facts.on_demand->credits_micros) : 0;
-    return (double)(amount_or_none(offer->credits_micros) + fill_in) / MICROS_PER_CENT;
+    double cents = 0;
+    for (; offer; offer = offer->facts.on_demand)
+        cents += (double)amount_or_none(offer->credits_micros) / MICROS_PER_CENT;
+    return cents;
 }
 
 double buyer_floor_cents(struct buyer *buyer, const struct offer *offer, const struct jobs *jobs)

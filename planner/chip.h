@@ -49,6 +49,12 @@ enum topology {
     TOPOLOGY_TORUS_3D
 };
 
+/* What a user's own measurements say about a chip. Zero is no correction. */
+struct correction {
+    double time_excess; /* 0.25 means that steps take a quarter longer than the model says */
+    double memory_excess;
+};
+
 struct chip {
     const char *id;
     const char *name;

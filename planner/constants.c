@@ -1,7 +1,8 @@
 #include "planner/constants.h"
 
 const struct constants default_constants = {
-#define FITTED(name, value, meaning) .name = (value),
-#define ASSUMED FITTED
+#define FITTED(name, guess, ceiling, meaning)
+#define ASSUMED(name, value, meaning) .name = (value),
 #include "planner/constants.def"
+#include "planner/fitted.def"
 };

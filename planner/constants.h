@@ -3,8 +3,8 @@
 #define PLANNER_CONSTANTS_H
 
 struct constants {
-#define FITTED(name, value, meaning) double name;
-#define ASSUMED FITTED
+#define FITTED(name, guess, ceiling, meaning) double name;
+#define ASSUMED(name, value, meaning) double name;
 #include "planner/constants.def"
 #undef FITTED
 #undef ASSUMED

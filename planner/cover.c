@@ -1,11 +1,14 @@
 /* An order placed when it is first needed covers the most and is paid the latest. The one choice
  * comes when a shortfall is under the minimum order: place a whole minimum, or enlarge the latest
  * order instead. Both are tried, within a budget of steps; the first path always completes.
- * Last, an order moves earlier if that still covers and its months have fewer hours. */
+ * That is exact unless a later term can cost more, as a short one does when its months have more
+ * hours. Then the flow is tried too, which is exact unless a minimum binds. */
 #include "planner/cover.h"
 
 #include <math.h>
 #include <string.h>
+
+#include "planner/cover_flow.h"
 
 enum { MOST_STEPS = 20000 };
 
@@ -65,28 +68,34 @@ static void search_from(struct search *s, int month, int latest, double cost)
         order_and_go_on(s, month, latest, stepped, cost);
 }
 
-static void move_earlier(const struct cover_problem *p, int *starts)
+static bool later_is_ever_dearer(const struct cover_problem *p)
 {
-    for (int month = p->months - 1; month > 0; month--) {
-        int instances = starts[month];
-        int best = month;
-        starts[month] = 0;
-        for (int m = int_max(p->earliest_month, month - p->term_months + 1); instances && m < month;
-             m++) {
-            starts[m] += instances;
-            if (p->cost[m] < p->cost[best] && is_valid(p, starts))
-                best = m;
-            starts[m] -= instances;
-        }
-        starts[best] += instances;
+    for (int m = p->earliest_month + 1; m < p->months; m++)
+        if (p->cost[m] > p->cost[m - 1])
+            return true;
+    return false;
+}
+
+static void try_flow(struct search *s)
+{
+    const struct cover_problem *p = s->problem;
+    int starts[LONGEST_HORIZON_MONTHS] = {0};
+    double cost = 0;
+    cover_by_flow(p, starts);
+    for (int m = 0; m < p->months; m++) {
+        starts[m] = lot_round_up(p->lot, starts[m]);
+        cost += starts[m] * p->cost[m];
     }
+    if (cost < s->best_cost * (1 - 1e-12) && is_valid(p, starts))
+        memcpy(s->best, starts, sizeof s->best);
 }
 
 int cover_solve(const struct cover_problem *problem, struct order orders[LONGEST_HORIZON_MONTHS])
 {
     struct search s = {.problem = problem, .best_cost = INFINITY};
     search_from(&s, 0, -1, 0);
-    move_earlier(problem, s.best);
+    if (later_is_ever_dearer(problem))
+try_flow(&s);
     int count = 0;
     for (int m = 0; m < problem->months; m++)
         if (s.best[m])

@@ -21,7 +21,7 @@ void demand_load(const struct plan *plan, const struct purchase *purchase, int m
     out->count = 0;
     for (int64_t start = 0;;) {
         int64_t end = INT64_MAX;
-        int chips = 0;
+        double chips = 0;
         for (int i = 0; i < purchase->assignment_count; i++) {
             int64_t active = active_thousandths(plan, &purchase->assignments[i], month);
             if (active > start) {
@@ -29,7 +29,7 @@ void demand_load(const struct plan *plan, const struct purchase *purchase, int m
                 end = active < end ? active : end;
             }
         }
-        if (!chips)
+        if (chips == 0)
             return;
         out->slices[out->count++] = (struct slice){end - start, chips};
         start = end;
@@ -40,7 +40,7 @@ int demand_peak_instances(const struct plan *plan, const struct purchase *purcha
 {
     struct load load;
     demand_load(plan, purchase, month, &load);
-    return load.count ? divide_up(load.slices[0].chips, purchase->offer->chips_per_instance) : 0;
+    return load.count ? purchase_instances_for(purchase->offer, load.slices[0].chips) : 0;
 }
 
 void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
@@ -53,7 +53,7 @@ void demand_usage(const struct plan *plan, const struct purchase *purchase, int 
     for (int i = 0; i < load.count; i++) {
         const struct slice *slice = &load.slices[i];
         int instances =
-            lot_round_up(lot, divide_up(slice->chips, purchase->offer->chips_per_instance));
+            lot_round_up(lot, purchase_instances_for(purchase->offer, slice->chips));
         shares[i] =
             (i ? shares[i - 1] : 0) + (double)slice->hours_thousandths * instances / slice->chips;
         ends[i] = (i ? ends[i - 1] : 0) + slice->hours_thousandths;

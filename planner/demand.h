@@ -13,7 +13,7 @@ struct load {
     int count;
     struct slice {
         int64_t hours_thousandths;
-        int chips;
+        double chips;
     } slices[MOST_WORKLOADS];
 };
 

@@ -18,6 +18,9 @@ extern const char *const fabric_names[];
 /* The most chips that any one workload or purchase is sized to. */
 enum { MOST_CHIPS = 1000000 };
 
+/* Between TPU slices. An assumption that the training constants were fitted with. */
+#define TPU_NETWORK_GBPS 50.0
+
 struct hardware {
     const struct chip *chip;
     int chips_per_instance;

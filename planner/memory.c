@@ -148,6 +148,30 @@ struct memory_use memory_for_training(const struct constants *k, const struct tr
     return use;
 }
 
+static double memory_with(const struct constants *k, const struct training_job *job, struct training_layout *layout, int recomputed, int layers)
+{
+    layout->recompute = recomputed ? RECOMPUTE_FULL : RECOMPUTE_NONE;
+    layout->recomputed_share = (double)recomputed / layers;
+    struct memory_use use = memory_for_training(k, job, layout);
+    return memory_total_bytes(&use);
+}
+
+double memory_recompute_to_fit(const struct constants *k, const struct training_job *job, struct training_layout *layout, double room_bytes)
+{
+    int layers = divide_up(job->model->layers, layout->pp * layout->vp);
+    double least = memory_with(k, job, layout, layers, layers);
+    double most = memory_with(k, job, layout, 0, layers);
+    if (most <= room_bytes)
+        return most;
+    if (least > room_bytes)
+        return 0;
+    /* Memory is convex in the share, so a straight line never guesses too few. */
+    int enough = (int)ceil(layers * (most - room_bytes) / (most - least));
+    while (enough > 1 && memory_with(k, job, layout, enough - 1, layers) <= room_bytes)
+        enough--;
+    return memory_with(k, job, layout, enough, layers);
+}
+
 struct memory_use memory_for_serving(const struct constants *k, const struct chip *chip,
                                      const struct serving_job *job,
                                      const struct serving_layout *layout)

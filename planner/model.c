@@ -47,8 +47,18 @@ static void fill_blanks(struct model *m)
         m->window_layers = m->sliding_window ? m->layers : 0;
 }
 
+static bool is_within_limits(const struct model *m)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (columns[i].type == COLUMN_WHOLE && columns[i].most > 0 && (double)record_get(&columns[i], m).whole > columns[i].most)
+            return false;
+    return true;
+}
+
 static const char *find_fault(const struct model *m)
 {
+    if (!is_within_limits(m))
+        return "a size is far beyond any real model's";
     if (m->head_dim < 1 || m->kv_heads > m->heads)
         return "the heads do not fit the hidden size, or KV heads outnumber them";
     if (m->dense_layers > m->layers || m->window_layers > m->layers)

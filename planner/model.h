@@ -2,7 +2,7 @@
 #ifndef PLANNER_MODEL_H
 #define PLANNER_MODEL_H
 
-#include "base/record.h"
+#include "planner/chip.h"
 
 /* Totals over all layers, from model_derive. A reader that knows a model better than its shape
  * does may correct them afterwards. */
@@ -44,6 +44,8 @@ struct model {
     double published_params;
     const char *source;
     struct anatomy anatomy;
+    const char *config_text; /* the config.json that it was read from, or NULL */
+    enum format checkpoint;  /* the format that the config says its weights are in */
 };
 
 extern const struct record_type model_record;

@@ -27,7 +27,9 @@ enum { LONGEST_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
 struct offer_facts {
     const struct hardware *hardware; /* NULL if the chip is unknown */
     const struct instance *instance; /* NULL if the name is unknown */
-    const struct offer *on_demand;   /* the same machine in the same region, for a spot offer */
+    /* For spot, the cheapest on-demand offer of the same machine in the same region. That one's is
+     * the next dearer, as long as its terms might rule it out. */
+    const struct offer *on_demand;
     const char *not_sold;            /* why a list price cannot be had, or NULL */
     bool is_marketplace;
     int64_t install_micros;

@@ -75,6 +75,50 @@ static void add_draft(struct arena *arena, const struct draft *draft, struct bas
     }
 }
 
+static bool can_merge(const struct purchase *a, const struct purchase *b)
+{
+    return a->offer == b->offer && a->offer->purchase == PURCHASE_ON_DEMAND && a->role != ROLE_FILL_IN && b->role != ROLE_FILL_IN &&
+           a->assignment_count + b->assignment_count <= MOST_WORKLOADS;
+}
+
+static void merge_into(struct arena *arena, struct purchase *into, const struct purchase *other)
+{
+    int count = into->assignment_count + other->assignment_count;
+    struct assignment *both = arena_zeroed(arena, (size_t)count, sizeof *both);
+    for (int i = 0; i < count; i++)
+        both[i] = i < into->assignment_count ? into->assignments[i] : other->assignments[i - into->assignment_count];
+    into->assignments = both;
+    into->assignment_count = count;
+    into->bridges |= other->bridges;
+    into->role = into->role == other->role ? into->role : ROLE_MAIN;
+}
+
+/* A bridge and another chip's purchase may pick the same offer. On demand they then share its
+ * instances; on other terms they are separate contracts, which together keep to its maximum. */
+static bool share_offers(struct assembler *assembler, struct basket *basket, struct refusal *why)
+{
+    int kept = 0;
+    for (int i = 0; i < basket->count; i++) {
+        struct purchase purchase = basket->purchases[i];
+        struct purchase *twin = basket->purchases;
+        int instances = purchase.instances;
+        for (; twin < basket->purchases + kept && !can_merge(twin, &purchase); twin++)
+            instances += twin->offer == purchase.offer ? twin->instances : 0;
+        if (twin == basket->purchases + kept) {
+            basket->purchases[kept++] = purchase;
+        } else {
+            merge_into(assembler->buyer.arena, twin, &purchase);
+            terms_hold_peak(assembler->buyer.plan, twin, NULL);
+            instances = twin->instances;
+        }
+        if (instances > offer_lot(purchase.offer).most)
+            return refuse(why, REFUSED_BY_TERMS, "the rest of the plan would need %d of %s %s, which is sold up to %d", instances,
+                          purchase.offer->provider, purchase.offer->instance, purchase.offer->max_instances);
+    }
+    basket->count = kept;
+    return true;
+}
+
 /* Where the largest main purchase is. A spot purchase counts with the fill-in that follows it. */
 static int largest_main(const struct basket *basket)
 {
@@ -211,8 +255,8 @@ static bool add_best(struct assembler *assembler, const struct jobs *jobs, enum 
     for (int i = 0; i < best->purchase_count; i++) {
         struct purchase *purchase = &basket->purchases[basket->count++];
         *purchase = best->purchases[i];
-        if (as_bridge && purchase->role == ROLE_MAIN)
-            purchase->role = ROLE_BRIDGE;
+        purchase->bridges |= as_bridge;
+        if (as_bridge && purchase->role == ROLE_MAIN) purchase->role = ROLE_BRIDGE;
     }
     return best->purchase_count > 0;
 }
@@ -285,7 +329,7 @@ static bool assemble(struct assembler *assembler, const struct offer *lead, cons
             split_by_month(plan, &own, schedule.ready, may_wait, &schedule.before, &schedule.after);
         struct basket basket;
         if (fill_basket(assembler, lead, &schedule, taker, &basket, may_wait ? why : NULL) &&
-            add_other_chips(assembler, others, taker, &basket, why)) {
+            add_other_chips(assembler, others, taker, &basket, why) && share_offers(assembler, &basket, why)) {
             struct option option = close_basket(assembler, lead, &basket);
             if (!found || option_compare(&option, out) < 0)
                 *out = option;

@@ -1,8 +1,14 @@
 #include "planner/purchase.h"
 
+#include <math.h>
 #include <stdio.h>
 
 const char *const role_names[] = {"main", "fill-in", "bridge", NULL};
+
+int purchase_instances_for(const struct offer *offer, double chips)
+{
+    return (int)ceil(chips / offer->chips_per_instance - 1e-9); /* seven sevenths are one chip */
+}
 
 int purchase_gpus(const struct purchase *purchase)
 {

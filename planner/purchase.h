@@ -32,6 +32,7 @@ extern const char *const role_names[];
 struct purchase {
     const struct offer *offer;
     enum role role;
+    bool bridges; /* some of its work is waiting for another purchase to be delivered */
     const struct assignment *assignments;
     int assignment_count;
     const struct order *orders; /* none for on-demand and spot */
@@ -40,6 +41,8 @@ struct purchase {
     int64_t total_cents;
 };
 
+/* Whole instances, before any minimum or step. */
+int purchase_instances_for(const struct offer *offer, double chips);
 int purchase_gpus(const struct purchase *purchase);
 /* Instances that the orders hold in a month. */
 int orders_held(const struct plan *plan, const struct order *orders, int count, int month);

@@ -13,7 +13,7 @@ struct traffic queueing_state(const struct replica *replica, double sequences)
     double pp = replica->layout.pp;
     double batch = greater(1, sequences / pp);
     double decode_s = serving_step(replica, batch, 0).total_s;
-    double own_s = serving_prompt_s(replica, batch);
+    double own_s = serving_prompts_s(replica, batch, 1);
     double added_s = (own_s - decode_s) / pp;
     double bubble =
         1 + replica->k->serve_pipeline_bubble * (1 - 1 / lesser(pp, greater(1, sequences)));

@@ -8,8 +8,7 @@
 
 /* Below this an instance's network carries requests and files, not collectives. An assumption. */
 #define SLOWEST_CLUSTER_GBPS 100.0
-/* Between TPU slices. An assumption that the training constants were fitted with. */
-#define TPU_NETWORK_GBPS 50.0
+
 
 static void key_machine(struct key *key, const struct offer *offer)
 {
@@ -49,7 +48,7 @@ static void drop_superseded(struct catalog *catalog)
 
 static bool rule_matches(const struct rule *rule, const struct offer *offer)
 {
-    return text_equal(rule->provider, offer->provider) &&
+    return text_same_name(rule->provider, offer->provider) &&
            (rule->purchase == PURCHASE_BLANK || rule->purchase == offer->purchase) &&
            (!rule->chip[0] || text_equal(rule->chip, offer->chip)) &&
            text_starts_with(offer->instance, rule->instance_prefix);
@@ -156,31 +155,51 @@ static void link_hardware(struct catalog *catalog)
 }
 
 /* Gives each spot offer the cheapest on-demand price of the same machine in the same region. */
+static bool has_conditions(const struct offer *offer)
+{
+    return offer->min_instances > 1 || offer->step_instances > 1 || offer->max_instances > 0 || offer->available_from.day || offer->support_share > 0;
+}
+
+struct candidate {
+    struct offer *offer;
+    size_t place; /* the first offer of the same machine in the same region */
+};
+
+/* By place; on-demand before spot; the dearest first. */
+static int linking_order(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    int order = order_of((int64_t)a->place, (int64_t)b->place);
+    order = order ? order : order_of(a->offer->purchase, b->offer->purchase);
+    order = order ? order : order_of(b->offer->hourly_micros, a->offer->hourly_micros);
+    return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
+}
+
 static void link_on_demand(struct catalog *catalog)
 {
     struct index places = {0};
     struct key key = {0};
-    struct offer *offers = catalog->offers.items;
-    size_t count = catalog->offers.count;
-    size_t *first = alloc_zeroed(count, sizeof *first);
-    size_t *cheapest = alloc_zeroed(count, sizeof *cheapest); /* from 1, by the first of a place */
-    for (size_t i = 0; i < count; i++) {
-        if (offers[i].purchase != PURCHASE_ON_DEMAND && offers[i].purchase != PURCHASE_SPOT)
+    struct candidate *candidates = alloc_zeroed(catalog->offers.count, sizeof *candidates);
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        struct offer *offer = &catalog->offers.items[i];
+        if (offer->purchase > PURCHASE_SPOT || !offer_is_priced(offer) || offer->facts.not_sold)
             continue;
-        key_machine(&key, &offers[i]);
-        key_add_text(&key, offers[i].region);
-        first[i] = index_intern(&places, &key, i);
-        size_t *best = &cheapest[first[i]];
-        if (offers[i].purchase == PURCHASE_ON_DEMAND && offer_is_priced(&offers[i]) &&
-            !offers[i].facts.not_sold &&
-            (!*best || offers[i].hourly_micros < offers[*best - 1].hourly_micros))
-            *best = i + 1;
+        key_machine(&key, offer);
+        key_add_text(&key, offer->region);
+        candidates[count++] = (struct candidate){offer, index_intern(&places, &key, i)};
     }
-    for (size_t i = 0; i < count; i++)
-        if (offers[i].purchase == PURCHASE_SPOT && cheapest[first[i]])
-            offers[i].facts.on_demand = &offers[cheapest[first[i]] - 1];
-    free(first);
-    free(cheapest);
+    qsort(candidates, count, sizeof *candidates, linking_order);
+    const struct offer *cheapest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct offer *offer = candidates[i].offer;
+        cheapest = i && candidates[i].place == candidates[i - 1].place ? cheapest : NULL;
+        if (offer->purchase == PURCHASE_SPOT || has_conditions(offer))
+            offer->facts.on_demand = cheapest;
+        cheapest = offer->purchase == PURCHASE_ON_DEMAND ? offer : cheapest;
+    }
+    free(candidates);
     key_free(&key);
     index_free(&places);
 }

@@ -27,7 +27,7 @@ static double most_sequences(const struct replica *r)
     double held = job->input_tokens + job->output_tokens * (job->engine == ENGINE_TRTLLM ? 1 : 0.5);
     double in_cache = r->cache_room_bytes / memory_cache_bytes(job, layout, held);
     double fed =
-        r->k->serve_chunk_tokens * job->output_tokens / (r->tokens_per_step * job->input_tokens);
+        r->k->serve_chunk_tokens * job->output_tokens / (r->tokens_per_step * r->prompt_tokens);
     return layout->attention_dp * layout->pp *
            lesser(in_cache, lesser(r->k->serve_most_sequences, greater(1, fed)));
 }
@@ -40,6 +40,7 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
         .k = k,
         .hardware = hardware,
         .job = *job,
+.prompt_tokens = greater(1, job->input_tokens * (1 - job->prefix_hit_share)),
         .layout = *layout,
         .dense = roofline_for_serving(k, chip, serving_dense_format(job)),
         .experts = roofline_for_serving(k, chip, job->weights),
@@ -54,7 +55,7 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
     r.cache_room_bytes =
         k->serve_cache_share * (memory_usable_bytes(k, chip) - memory_total_bytes(&r.memory));
     r.tokens_per_step =
-        (1 - pow(k->serve_acceptance, 1 + serving_drafts(job))) / (1 - k->serve_acceptance);
+        (1 - pow(job->acceptance, 1 + serving_drafts(job))) / (1 - job->acceptance);
     r.most_sequences = most_sequences(&r);
     return r;
 }
@@ -130,7 +131,10 @@ static double cache_s(const struct pass *p)
 static double prompt_attention_s(const struct pass *p)
 {
     const struct model *m = p->model;
-    double pairs = p->local_prompt_tokens * model_mean_causal_context(m, p->r->job.input_tokens);
+    double length = p->r->job.input_tokens;
+    double cached = greater(1e-9, length - p->r->prompt_tokens);
+    double one_prompt = length * model_mean_causal_context(m, length) - cached * model_mean_causal_context(m, cached);
+    double pairs = one_prompt * p->local_prompt_tokens / p->r->prompt_tokens;
     return m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) /
            p->attention_ways / p->r->prompt_attention_flops;
 }
@@ -199,18 +203,17 @@ static double launch_floor_s(const struct pass *p)
     return us * 1e-6 * (p->r->job.engine == ENGINE_SGLANG ? p->k->serve_sglang_launch : 1);
 }
 
-static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens)
+static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens, double local_prompt_tokens)
 {
     double groups = r->layout.attention_dp;
-    double one_prompt =
-        lesser(prompt_tokens, lesser(r->job.input_tokens, r->k->serve_chunk_tokens));
+    
     struct pass p = {
         .r = r,
         .k = r->k,
         .model = r->job.model,
         .queries = 1 + serving_drafts(&r->job),
         .local_sequences = greater(sequences / groups, lesser(sequences, 1)),
-        .local_prompt_tokens = greater(prompt_tokens / groups, one_prompt),
+        .local_prompt_tokens = local_prompt_tokens,
         .attention_ways = r->layout.tp / groups,
     };
     p.tokens = sequences * p.queries + prompt_tokens;
@@ -218,10 +221,9 @@ static struct pass begin_pass(const struct replica *r, double sequences, double 
     return p;
 }
 
-struct serving_step serving_step(const struct replica *replica, double sequences,
-                                 double prompt_tokens)
+static struct serving_step step_of(const struct replica *replica, double sequences, double prompt_tokens, double local_prompt_tokens)
 {
-    struct pass p = begin_pass(replica, sequences, prompt_tokens);
+    struct pass p = begin_pass(replica, sequences, prompt_tokens, local_prompt_tokens);
     double one_head_s = head_s(&p);
     struct serving_step step = {.part_s = {
                                     [SERVING_DENSE] = dense_s(&p) + one_head_s,
@@ -241,11 +243,44 @@ struct serving_step serving_step(const struct replica *replica, double sequences
     sum_s += step.part_s[SERVING_DRAFTS] = (p.queries - 1) * (one_head_s + draft_share * sum_s);
     step.total_s = prompt_tokens > 0 ? roof_s(&p, sum_s, launch_floor_s(&p)) : sum_s;
     step.part_s[SERVING_OVERHEAD] += step.total_s - sum_s;
+    double scale = 1 + replica->job.correction.time_excess;
+    for (int part = 0; part < SERVING_PART_COUNT; part++)
+        step.part_s[part] *= scale;
+    step.total_s *= scale;
     return step;
 }
 
-double serving_prompt_s(const struct replica *replica, double sequences)
+/* Prompts spread over the attention groups, but one prompt stays in one group. */
+struct serving_step serving_step(const struct replica *replica, double sequences, double prompt_tokens)
 {
-    double chunks = ceil(replica->job.input_tokens / replica->k->serve_chunk_tokens);
-    return chunks * serving_step(replica, sequences, replica->job.input_tokens / chunks).total_s;
+    double one_prompt = lesser(prompt_tokens, lesser(replica->prompt_tokens, replica->k->serve_chunk_tokens));
+    return step_of(replica, sequences, prompt_tokens, greater(prompt_tokens / replica->layout.attention_dp, one_prompt));
+}
+
+double serving_prompts_s(const struct replica *replica, double sequences, double prompts)
+{
+    double at_once = lesser(prompts, replica->layout.attention_dp);
+    double tokens = prompts * replica->prompt_tokens;
+    double chunks = ceil(tokens / at_once / replica->k->serve_chunk_tokens);
+    return chunks * step_of(replica, sequences, tokens / chunks, tokens / chunks / at_once).total_s;
+}
+
+double serving_bubble(const struct replica *replica, double batch)
+{
+    return 1 + replica->k->serve_pipeline_bubble * (1 - 1 / lesser(replica->layout.pp, greater(1, batch)));
+}
+
+double serving_handover_s(const struct replica *replica)
+{
+    const struct interconnect *net = &replica->net;
+    double bytes = memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) / replica->layout.pp;
+    double sending_s = bytes / (net->network_bytes_per_s > 0 ? net->network_bytes_per_s : net->link_bytes_per_s);
+    return (replica->k->serve_handover_ms / 1000 + sending_s) * (1 + replica->job.correction.time_excess);
+}
+
+bool replica_holds_one_request(const struct replica *replica)
+{
+    const struct serving_job *job = &replica->job;
+    double bytes = memory_cache_bytes(job, &replica->layout, job->input_tokens + job->output_tokens);
+    return replica->cache_room_bytes >= bytes / replica->layout.pp;
 }

@@ -28,6 +28,7 @@ struct replica {
     struct roofline dense;
     struct roofline experts;
     struct interconnect net;
+    double prompt_tokens; /* of a request that are not in the cache already */
     double cache_flops;
     double prompt_attention_flops;
     struct memory_use memory; /* without the cache */
@@ -48,7 +49,12 @@ struct memory_use replica_memory(const struct replica *replica, double sequences
 /* A step through all stages that decodes `sequences` and reads `prompt_tokens` of new prompts. */
 struct serving_step serving_step(const struct replica *replica, double sequences,
                                  double prompt_tokens);
-/* The time to read one whole prompt, in chunks, beside `sequences` that decode. */
-double serving_prompt_s(const struct replica *replica, double sequences);
+/* The time to read so many whole prompts, in chunks, beside `sequences` that decode. */
+double serving_prompts_s(const struct replica *replica, double sequences, double prompts);
+/* How much uneven pipeline stages stretch the time between tokens. */
+double serving_bubble(const struct replica *replica, double batch);
+/* The time to pass a request and its cache from a prefill pool to this replica. */
+double serving_handover_s(const struct replica *replica);
+bool replica_holds_one_request(const struct replica *replica);
 
 #endif

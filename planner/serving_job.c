@@ -27,3 +27,17 @@ double serving_dense_params(const struct serving_job *job, const struct serving_
     return (a->mixer_params - a->kv_params + a->dense_params) / ways +
            a->kv_params / lesser(ways, model_cache_heads(job->model));
 }
+
+const char *serving_doubt_of(const struct hardware *hardware, const struct serving_layout *layout)
+{
+    enum { WIDEST_MEASURED_EP = 48, WIDEST_MEASURED_TP = 8 };
+    if (layout->pp > 1)
+        return "it serves through a pipeline, which few published runs do";
+    if (layout->tp > hardware->domain)
+        return "expert parallelism leaves the fast domain, which few published serving runs do";
+    if (layout->ep > WIDEST_MEASURED_EP)
+        return "expert parallelism is wider than in any published run";
+    if (layout->tp / layout->attention_dp > WIDEST_MEASURED_TP)
+        return "tensor parallelism is wider than in nearly all published runs";
+    return NULL;
+}

@@ -2,7 +2,7 @@
 #ifndef PLANNER_SERVING_JOB_H
 #define PLANNER_SERVING_JOB_H
 
-#include "planner/chip.h"
+#include "planner/hardware.h"
 #include "planner/model.h"
 
 enum engine {
@@ -33,6 +33,9 @@ struct serving_job {
     enum speculation speculation;
     double input_tokens;
     double output_tokens;
+    double prefix_hit_share; /* of a prompt's tokens that are already in the cache */
+    double acceptance;       /* of a drafted token */
+    struct correction correction;
 };
 
 /* `tp` chips make a pipeline stage. Attention is split tp / attention_dp ways, and each expert
@@ -49,5 +52,8 @@ int serving_drafts(const struct serving_job *job);
 enum format serving_dense_format(const struct serving_job *job);
 /* One chip's share of all weights but experts and embeddings, over all stages. */
 double serving_dense_params(const struct serving_job *job, const struct serving_layout *layout);
+
+/* Why published runs say little about the layout, or NULL. */
+const char *serving_doubt_of(const struct hardware *hardware, const struct serving_layout *layout);
 
 #endif

@@ -45,34 +45,13 @@ static bool engine_starts(const struct search *s, const struct serving_layout *l
            layout->pp <= m->layers && (layout->pp == 1 || layout->attention_dp == 1);
 }
 
-static const char *find_doubt(const struct search *s, const struct serving_layout *layout)
-{
-    if (layout->pp > 1)
-        return "it serves through a pipeline, which few published runs do";
-    if (layout->tp > s->hardware->domain)
-        return "expert parallelism leaves the fast domain, which few published serving runs do";
-    if (layout->ep > WIDEST_MEASURED_EP)
-        return "expert parallelism is wider than in any published run";
-    if (layout->tp / layout->attention_dp > WIDEST_MEASURED_TP && chip_is_nvidia(s->hardware->chip))
-        return "tensor parallelism is wider than in any published run";
-    return NULL;
-}
-
-static bool holds_one_request(const struct replica *replica)
-{
-    const struct serving_job *job = &replica->job;
-    double bytes =
-        memory_cache_bytes(job, &replica->layout, job->input_tokens + job->output_tokens);
-    return replica->cache_room_bytes >= bytes / replica->layout.pp;
-}
-
 static void try_layout(struct search *s, struct serving_layout layout)
 {
     int chips = layout.tp * layout.pp;
     if (chips >= s->best_score || !engine_starts(s, &layout))
         return;
     struct replica replica = replica_new(s->k, s->hardware, &s->job, &layout);
-    if (!holds_one_request(&replica))
+    if (!replica_holds_one_request(&replica))
         return;
     struct traffic limit =
         queueing_limit(&replica, s->workload->ttft_ms / 1000, s->workload->tpot_ms / 1000);
@@ -88,7 +67,7 @@ static void try_layout(struct search *s, struct serving_layout layout)
     struct size size = {.gpus = (int)replicas * chips,
                         .serving = layout,
                         .replicas = (int)replicas,
-                        .doubt = find_doubt(s, &layout)};
+                        .doubt = serving_doubt_of(s->hardware, &layout)};
     size.held_chips = hardware_held_chips(s->hardware, size.gpus, chips);
     double score = size.held_chips * (size.doubt ? DOUBT_MARGIN : 1);
     if (score < s->best_score) {

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
+#include "planner/blocks.h"
 #include "planner/cover.h"
 #include "planner/demand.h"
 
-enum { DAYS_SOLD_SINGLY = 14, USUAL_BLOCK_DAYS = 182 };
+
 
 /* Keeps every sum of cents far from overflow. */
 #define MOST_USD 1e14
@@ -19,19 +20,33 @@ int terms_ready_month(const struct plan *plan, const struct offer *offer)
     return ready.day ? plan_first_whole_month(plan, ready) : 0;
 }
 
-struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct offer *offer,
-                                       int workload, const struct size *size)
+/* A run needs only its own machines. Standing work competes with all that stands beside it. */
+static double chips_wanted_together(const struct plan *plan, const struct purchase *purchase, const struct assignment *own)
 {
-    int instances =
-        lot_round_up(offer_lot(offer), divide_up(size->held_chips, offer->chips_per_instance));
+    double most = own->size->held_chips;
+    const struct assignment *end = purchase->assignments + purchase->assignment_count;
+    for (const struct assignment *starter = purchase->assignments; !plan_is_training(plan, own->workload) && starter < end; starter++) {
+        double chips = 0;
+        for (const struct assignment *a = purchase->assignments; a < end; a++)
+            if (!plan_is_training(plan, a->workload) && demand_hours_thousandths(plan, a->first_month, a->hours, starter->first_month))
+                chips += a->size->held_chips;
+        if (demand_hours_thousandths(plan, own->first_month, own->hours, starter->first_month))
+            most = greater(most, chips);
+    }
+    return most;
+}
+
+struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase, const struct assignment *assignment)
+{
+    const struct offer *offer = purchase->offer;
+    int workload = assignment->workload;
+    int instances = lot_round_up(offer_lot(offer), purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
     struct spot_odds odds = spot_odds(instances);
     if (!plan_is_training(plan, workload))
         return (struct spot_outlook){odds, 1};
-    struct training_job job = {.model = &plan->models[workload],
-                               .method = plan_workload(plan, workload)->method};
+    struct training_job job = {.model = &plan->models[workload], .method = plan_workload(plan, workload)->method};
     double bytes_per_s = instances * plan->scenario.assumptions.checkpoint_gb_per_s * BYTES_PER_GB;
-    double checkpoint_hours =
-        memory_checkpoint_bytes(plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
+    double checkpoint_hours = memory_checkpoint_bytes(plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
     return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours)};
 }
 
@@ -42,10 +57,12 @@ static int peak_instances(const struct plan *plan, const struct purchase *purcha
     for (int i = 0; i < purchase->assignment_count; i++)
         peak = int_max(peak,
                        demand_peak_instances(plan, purchase, purchase->assignments[i].first_month));
+    for (int i = 0; i < purchase->order_count; i++)
+        peak = int_max(peak, orders_held(plan, purchase->orders, purchase->order_count, purchase->orders[i].first_month));
     return lot_round_up(offer_lot(purchase->offer), peak);
 }
 
-static bool hold_peak(const struct plan *plan, struct purchase *purchase, struct refusal *why)
+bool terms_hold_peak(const struct plan *plan, struct purchase *purchase, struct refusal *why)
 {
     const struct offer *offer = purchase->offer;
     purchase->instances = peak_instances(plan, purchase);
@@ -60,44 +77,48 @@ static bool hold_peak(const struct plan *plan, struct purchase *purchase, struct
            refuse(why, REFUSED_BY_TERMS, "its cost is too large to count; check the price's unit");
 }
 
-static struct spot_split split_job(const struct plan *plan, const struct offer *offer,
-                                   const struct job *job, const struct size *size)
+/* Gives the fill-in the on-demand offer that is there in time and costs least at its size. */
+static bool choose_fill_in(const struct plan *plan, const struct offer *spot, struct purchase *fill_in)
 {
-    struct spot_outlook outlook = terms_spot_outlook(plan, offer, job->workload, size);
-    if (plan_is_training(plan, job->workload))
-        return spot_split_run(outlook.odds, outlook.goodput, size->hours, job->hours);
-    return spot_split_standing(plan, outlook.odds, job->hours);
+    int first_month = plan->horizon_months;
+    for (int i = 0; i < fill_in->assignment_count; i++)
+        first_month = int_min(first_month, fill_in->assignments[i].first_month);
+    struct purchase trial = *fill_in;
+    double least = INFINITY;
+    for (trial.offer = spot->facts.on_demand; trial.offer; trial.offer = trial.offer->facts.on_demand) {
+        if (terms_ready_month(plan, trial.offer) > first_month || !terms_hold_peak(plan, &trial, NULL))
+            continue;
+        double cost = (double)trial.offer->hourly_micros * trial.instances * (1 + share_or_none(trial.offer->support_share));
+        if (cost < least) {
+            least = cost;
+            *fill_in = trial;
+        }
+    }
+    return fill_in->offer != NULL;
 }
 
-static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct draft *draft,
-                       struct refusal *why)
+static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct draft *draft, struct refusal *why)
 {
-    const struct offer *offer = draft->purchases[0].offer;
+    struct purchase *spot = &draft->purchases[0];
     struct purchase *fill_in = &draft->purchases[1];
-    *fill_in = (struct purchase){.offer = offer->facts.on_demand,
-                                 .role = ROLE_FILL_IN,
-                                 .assignments = draft->assignments[1]};
+    *fill_in = (struct purchase){.role = ROLE_FILL_IN, .assignments = draft->assignments[1]};
     for (int i = 0; i < jobs->count; i++) {
         struct assignment *a = &draft->assignments[0][i];
-        struct spot_split split = split_job(plan, offer, &jobs->items[i], a->size);
+        struct spot_outlook outlook = terms_spot_outlook(plan, spot, a);
+        struct spot_split split = plan_is_training(plan, a->workload) ? spot_split_run(outlook.odds, outlook.goodput, a->size->hours, jobs->items[i].hours)
+                                                                      : spot_split_standing(plan, outlook.odds, a->hours);
         a->hours = split.elapsed_hours;
         a->duty = split.spot_hours / split.elapsed_hours;
-        if (split.on_demand_hours <= 0)
-            continue;
-        if (!fill_in->offer || terms_ready_month(plan, fill_in->offer) > a->first_month)
-            return refuse(why, REFUSED_BY_TERMS,
-                          "%s: waiting for spot would %s, and this machine has no on-demand price "
-                          "in its region to fill in; import one",
-                          plan_workload(plan, a->workload)->name,
-                          plan_is_training(plan, a->workload) ? "miss the deadline"
-                                                              : "leave the work without machines");
-        struct assignment *filled = &draft->assignments[1][fill_in->assignment_count++];
-        *filled = *a;
-        filled->duty = split.on_demand_hours / split.elapsed_hours;
+        if (split.on_demand_hours > 0)
+            draft->assignments[1][fill_in->assignment_count++] =
+                (struct assignment){a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours, a->size};
     }
     draft->count += fill_in->assignment_count > 0;
-    return hold_peak(plan, &draft->purchases[0], why) &&
-           (draft->count == 1 || hold_peak(plan, fill_in, why));
+    if (draft->count == 1 || choose_fill_in(plan, spot->offer, fill_in))
+        return terms_hold_peak(plan, spot, why);
+    int workload = fill_in->assignments[0].workload;
+    return refuse(why, REFUSED_BY_TERMS, "%s: waiting for spot would %s, and no on-demand offer of this machine in its region can fill in; import one",
+                  plan_workload(plan, workload)->name, plan_is_training(plan, workload) ? "miss the deadline" : "leave the work without machines");
 }
 
 static double term_cost_usd(const struct plan *plan, const struct offer *offer, int first_month)
@@ -135,54 +156,12 @@ static bool apply_term(const struct plan *plan, struct draft *draft, struct refu
         order->hours =
             plan_hours(plan, order->first_month,
                        is_owned ? plan->horizon_months - order->first_month : offer->term_months);
-        purchase->instances = int_max(purchase->instances,
-                                      orders_held(plan, draft->orders, i + 1, order->first_month));
-    }
+        }
+ purchase->instances = peak_instances(plan, purchase);
     return purchase->order_count > 0 ||
            refuse(why, REFUSED_BY_TERMS,
                   "orders of at least %d cannot follow the demand and stay within %d instances",
                   problem.lot.least, problem.lot.most);
-}
-
-static bool round_block(const struct offer *offer, double hours, struct order *block,
-                        struct refusal *why)
-{
-    int longest = offer->max_days > 0 ? offer->max_days : USUAL_BLOCK_DAYS;
-    int days = (int)ceil(hours / HOURS_PER_DAY);
-    if (days > longest)
-        return refuse(
-            why, REFUSED_BY_TERMS,
-            "the work lasts %d days; a capacity block lasts at most %d and is not renewed", days,
-            longest);
-    block->hours =
-        HOURS_PER_DAY * (days > DAYS_SOLD_SINGLY ? int_min(longest, divide_up(days, 7) * 7) : days);
-    return true;
-}
-
-/* One block for each unbroken stretch of work. */
-static bool apply_blocks(const struct plan *plan, struct draft *draft, struct refusal *why)
-{
-    struct purchase *purchase = &draft->purchases[0];
-    struct order *block = NULL;
-    for (int m = 0, end = demand_end_month(plan, purchase); m < end; m++) {
-        struct load load;
-        demand_load(plan, purchase, m, &load);
-        if (!load.count)
-            continue;
-        if (!block || block->hours < plan_hours(plan, block->first_month, m - block->first_month)) {
-            block = &draft->orders[purchase->order_count++];
-            *block = (struct order){.first_month = m};
-        }
-        double hours = plan_hours(plan, block->first_month, m - block->first_month);
-        for (int i = 0; i < load.count; i++)
-            hours += (double)load.slices[i].hours_thousandths / THOUSANDTHS;
-        block->instances =
-            int_max(block->instances, lot_round_up(offer_lot(purchase->offer),
-                                                   demand_peak_instances(plan, purchase, m)));
-        if (!round_block(purchase->offer, hours, block, why))
-            return false;
-    }
-    return true;
 }
 
 bool terms_apply(const struct plan *plan, const struct offer *offer, const struct jobs *jobs,
@@ -202,7 +181,7 @@ bool terms_apply(const struct plan *plan, const struct offer *offer, const struc
     if (offer->purchase == PURCHASE_SPOT)
         return apply_spot(plan, jobs, draft, why);
     if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
-        return apply_blocks(plan, draft, why) && hold_peak(plan, &draft->purchases[0], why);
-    return hold_peak(plan, &draft->purchases[0], why) &&
+        return blocks_book(plan, &draft->purchases[0], draft->orders, why) && terms_hold_peak(plan, &draft->purchases[0], why);
+    return terms_hold_peak(plan, &draft->purchases[0], why) &&
            (offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, draft, why));
 }

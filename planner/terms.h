@@ -18,6 +18,8 @@ struct draft {
 bool terms_apply(const struct plan *plan, const struct offer *offer, const struct jobs *jobs,
                  const struct size *const *sizes, struct draft *draft, struct refusal *why);
 
+/* Sets the most instances that the purchase holds. False if the offer does not go that far. */
+bool terms_hold_peak(const struct plan *plan, struct purchase *purchase, struct refusal *why);
 /* The first month in which the offer can carry work: after a delivery, or its start date. */
 int terms_ready_month(const struct plan *plan, const struct offer *offer);
 
@@ -26,7 +28,6 @@ struct spot_outlook {
     struct spot_odds odds;
     double goodput;
 };
-struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct offer *offer,
-                                       int workload, const struct size *size);
+struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase, const struct assignment *assignment);
 
 #endif

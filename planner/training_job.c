@@ -5,6 +5,8 @@ const char *const framework_names[] = {"megatron",  "maxtext",  "torchtitan", "t
                                        "deepspeed", "nanotron", "other",      NULL};
 const char *const recompute_names[] = {"none", "selective", "full", NULL};
 
+const char *const offload_names[] = {"none", "optimizer", "activations", "both", NULL};
+
 const struct framework_traits *framework_traits(enum framework framework)
 {
     /* Stack; bytes for a gradient, optimizer state and logit; usual ZeRO; has tp, pp, cp, ep. */

@@ -40,6 +40,10 @@ const struct framework_traits *framework_traits(enum framework framework);
 enum recompute { RECOMPUTE_BLANK = BLANK, RECOMPUTE_NONE, RECOMPUTE_SELECTIVE, RECOMPUTE_FULL };
 extern const char *const recompute_names[];
 
+/* What is kept in the host's memory instead of the chip's. A set of two bits. */
+enum offload { OFFLOAD_BLANK = BLANK, OFFLOAD_NONE, OFFLOAD_OPTIMIZER, OFFLOAD_ACTIVATIONS, OFFLOAD_BOTH };
+extern const char *const offload_names[];
+
 struct training_job {
     const struct model *model;
     enum framework framework;
@@ -47,6 +51,8 @@ struct training_job {
     enum format precision;
     int seq_len;
     int global_batch; /* sequences in a step */
+    bool keeps_scores; /* attention writes its scores to memory, as it does without FlashAttention */
+    struct correction correction;
 };
 
 /* Data parallelism is gpus / (tp x pp x cp), and expert parallelism reuses a stage's chips. */
@@ -61,6 +67,7 @@ struct training_layout {
     int zero;
     enum recompute recompute;
     double recomputed_share; /* of the layers, under RECOMPUTE_FULL */
+    enum offload offload;
 };
 
 double training_dp(const struct training_layout *layout);

@@ -48,35 +48,9 @@ static struct counts chip_counts(const struct search *s)
     return counts;
 }
 
-static double memory_with(const struct search *s, struct training_layout *layout, int recomputed,
-                          int layers)
-{
-    layout->recompute = recomputed ? RECOMPUTE_FULL : RECOMPUTE_NONE;
-    layout->recomputed_share = (double)recomputed / layers;
-    struct memory_use use = memory_for_training(s->trainer.k, &s->trainer.job, layout);
-    return memory_total_bytes(&use);
-}
-
-/* Recomputes the fewest whole layers that make the layout fit. Returns its memory, or 0. */
-static double fit_memory(const struct search *s, struct training_layout *layout)
-{
-    int layers = divide_up(s->trainer.job.model->layers, layout->pp * layout->vp);
-    double least = memory_with(s, layout, layers, layers);
-    double most = memory_with(s, layout, 0, layers);
-    if (most <= s->room_bytes)
-        return most;
-    if (least > s->room_bytes)
-        return 0;
-    /* Memory is convex in the share, so a straight line never guesses too few. */
-    int enough = (int)ceil(layers * (most - s->room_bytes) / (most - least));
-    while (enough > 1 && memory_with(s, layout, enough - 1, layers) <= s->room_bytes)
-        enough--;
-    return memory_with(s, layout, enough, layers);
-}
-
 static void try_layout(const struct search *s, struct training_layout layout, struct size *best)
 {
-    double memory_bytes = fit_memory(s, &layout);
+    double memory_bytes = memory_recompute_to_fit(s->trainer.k, &s->trainer.job, &layout, s->room_bytes);
     if (memory_bytes == 0)
         return;
     double hours = training_step(&s->trainer, &layout).total_s * s->steps_hours;

@@ -5,6 +5,14 @@
 
 enum { MOST_OFFERS_NAMED = 4, KIND_WIDTH = 16 };
 
+static int lead_gpus(const struct option *option)
+{
+    int gpus = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        gpus = option->purchases[i].offer == option->lead ? int_max(gpus, purchase_gpus(&option->purchases[i])) : gpus;
+    return gpus;
+}
+
 static void add_best_by_kind(const struct ranking *ranking, int width, struct lines *out)
 {
     struct kind_best best[KIND_COUNT];
@@ -15,11 +23,11 @@ static void add_best_by_kind(const struct ranking *ranking, int width, struct li
         const struct rejection *miss = best[kind].rejection;
         struct buffer text = {0};
         if (option) {
-            const struct offer *offer = option_offer(option);
+            const struct offer *offer = option->lead;
             bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
             buffer_printf(&text, "%7s  #%-3d %s %s %s %s",
                           money_cents_compact(option->totals.total_cents).text, option->rank,
-                          number_grouped(purchase_gpus(option->purchases), 0).text, offer->chip,
+                          number_grouped(lead_gpus(option), 0).text, offer->chip,
                           is_system ? "in" : "at",
                           is_system ? offer->instance : words_seller(offer).text);
             if (offer_is_commitment(offer))
@@ -60,7 +68,7 @@ static void add_legend(const struct shortlist *list, int width, struct lines *ou
     bool has_several = false;
     for (size_t i = 0; i < list->count; i++) {
         needs |= list->items[i]->needs;
-        has_quote |= option_offer(list->items[i])->origin == ORIGIN_QUOTE;
+        has_quote |= list->items[i]->lead->origin == ORIGIN_QUOTE;
         has_several |= list->items[i]->purchase_count > 1;
     }
     lines_add(out, "Ordered by present value.%s%s ! a risk.", has_quote ? " * a quote." : "",

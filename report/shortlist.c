@@ -108,7 +108,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         dearest = greater(dearest, (double)list->items[i]->totals.present_value_cents);
     for (size_t i = 0; i < list->count; i++) {
         const struct option *option = list->items[i];
-        const struct offer *offer = option_offer(option);
+        const struct offer *offer = option->lead;
         table_addf(&table, "%d", option->rank);
         table_add(&table, words_seller(offer).text);
         table_add(&table, offer->instance);
@@ -139,7 +139,7 @@ void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[K
         *b = (struct kind_best){.kind =
                                     kind <= PURCHASE_OWNED ? purchase_names[kind] : "owned NVL72"};
         for (size_t i = 0; !b->option && i < ranking->options.count; i++)
-            if (is_of_kind(option_offer(&ranking->options.items[i]), kind))
+            if (is_of_kind(ranking->options.items[i].lead, kind))
                 b->option = &ranking->options.items[i];
         for (size_t i = 0; !b->option && !b->rejection && i < ranking->rejections.count; i++)
             if (is_of_kind(ranking->rejections.items[i].offer, kind))

@@ -10,7 +10,7 @@ struct placement {
     const struct assignment *assignment;
 };
 
-/* Where a workload mainly runs: on a main purchase if it has one, else on the bridge. */
+/* Where a workload mainly runs: after any bridge. */
 struct placement placement_of(const struct option *option, int workload);
 
 /* The scenario's name, or failing that its file's. */

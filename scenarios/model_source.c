@@ -1,16 +1,53 @@
 #include "scenarios/model_source.h"
 
-bool model_find(const struct catalog *catalog, const char *name, struct model *out,
-                struct error *err)
+#include <string.h>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "planner/model_size.h"
+#include "scenarios/hf_config.h"
+
+/* The file that the name stands for, or NULL. A folder stands for the config.json in it. */
+static const char *find_config(const struct model_query *query)
 {
-    const struct model *known = catalog_model(catalog, name);
+    struct arena *arena = &query->notes->arena;
+    int folder_length = query->name[0] == '/' ? 0 : (int)(file_base_name(query->beside) - query->beside);
+    const int starts[] = {folder_length, 0};
+    const char *const endings[] = {"", "/config.json"};
+    for (size_t i = 0; i < COUNT_OF(starts) * COUNT_OF(endings); i++) {
+        const char *path = arena_printf(arena, "%.*s%s%s", starts[i / 2], query->beside, query->name, endings[i % 2]);
+        if (file_date(path).day)
+            return path;
+    }
+    return text_equal(query->name, "-") ? "-" : NULL;
+}
+
+static bool read_config(const char *path, struct lines *notes, struct model *out, struct error *err)
+{
+    struct buffer text = {0};
+    bool ok = file_read_text(path, JSON_MOST_BYTES, &text, err);
+    const char *kept = buffer_finish(&text, &notes->arena);
+    return ok && hf_config_read(path, kept, notes, out, err);
+}
+
+bool model_find(const struct model_query *query, struct model *out, struct error *err)
+{
+    const struct catalog *catalog = query->catalog;
+    const struct model *known = catalog_model(catalog, query->name);
     if (known) {
         *out = *known;
         return true;
     }
-    struct suggestion near = {.typed = name};
+    const char *path = find_config(query);
+    if (path)
+        return read_config(path, query->notes, out, err);
+    if (text_ends_with(query->name, ".json"))
+        return error_set(err, "there is no file '%.200s'", query->name);
+    if (model_size_is_meant(query->name))
+        return model_from_size(arena_text(&query->notes->arena, query->name, strlen(query->name)), query->notes, out, err);
+    struct suggestion near = {.typed = file_base_name(query->name)};
     for (size_t i = 0; i < catalog->models.count; i++)
         suggestion_offer(&near, catalog->models.items[i].name);
-    return error_set(err, "unknown model '%.60s' (`gpuplan models` lists them)%s", name,
-                     suggestion_hint(&near).text);
+    return error_set(err, "unknown model '%.60s'; give a name from `gpuplan models`, a config.json or a size such as '30B dense'%s",
+                     query->name, suggestion_hint(&near).text);
 }

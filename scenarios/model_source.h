@@ -4,8 +4,13 @@
 
 #include "planner/catalog.h"
 
-/* The model's text is borrowed from the catalog. The error has no place. */
-bool model_find(const struct catalog *catalog, const char *name, struct model *out,
-                struct error *err);
+struct model_query {
+    const struct catalog *catalog;
+    const char *name;    /* a built-in name, a size such as "30B dense", or the path of a config.json */
+    const char *beside;  /* the file that named it, from whose folder a relative path starts; or "" */
+    struct lines *notes; /* takes what was assumed, and owns the model's text */
+};
+
+bool model_find(const struct model_query *query, struct model *out, struct error *err);
 
 #endif

@@ -121,6 +121,16 @@ START_TEST(an_nvl72_is_a_whole_rack)
 }
 END_TEST
 
+START_TEST(a_bridge_shares_instances_with_other_work_on_its_offer)
+{
+    const struct result *result = rank_offers(HEADER "shop,b200,8,owned,400000,,60000,14,8,\n" RENTAL,
+        PLAN(36, POOL(4, "") ", {'kind': 'serving', 'model': 'qwen3-4b', 'peak_requests_per_s': 1}"));
+    const struct option *option = find_option(result, "shop", PURCHASE_OWNED);
+    ck_assert_int_eq(sum_ledger(result, option).cash_by_category[CATEGORY_COMPUTE], (8760L + 8784 + 8760) * 5000);
+    assert_contains(warnings_of(result, option), "shares the h100 rental");
+}
+END_TEST
+
 void add_owning_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "owning");
@@ -133,4 +143,5 @@ void add_owning_suite(SRunner *runner)
     tcase_add_test(tests, a_rental_that_starts_late_is_bridged_too);
     tcase_add_test(tests, blanks_come_from_the_nearest_relative_and_say_so);
     tcase_add_test(tests, an_nvl72_is_a_whole_rack);
+    tcase_add_test(tests, a_bridge_shares_instances_with_other_work_on_its_offer);
 }

@@ -131,7 +131,7 @@ START_TEST(orders_cost_what_brute_force_finds)
                              INT32_MAX};
         for (int m = 0; m < MONTHS; m++) {
             p.need[m] = (int)random_below(&seed, MOST_NEEDED + 1);
-            p.cost[m] = pow(0.99, m);
+            p.cost[m] = p.lot.least == step ? 1 + 0.1 * random_share(&seed) : pow(0.99, m);
         }
         struct order orders[LONGEST_HORIZON_MONTHS];
         int starts[MONTHS];

@@ -36,7 +36,7 @@ END_TEST
 START_TEST(with_nothing_to_fill_in_it_is_left_out)
 {
     assert_contains(find_reason(rank_offers(HEADER SPOT, PLAN(POOL)), "acme"),
-                    "no on-demand price in its region to fill in");
+                    "no on-demand offer of this machine in its region can fill in");
 }
 END_TEST
 
@@ -79,6 +79,23 @@ START_TEST(goodput_matches_a_simulation)
 }
 END_TEST
 
+START_TEST(the_fill_in_is_the_cheapest_that_suits)
+{
+    const struct result *result = rank_offers("provider,chip,chips_per_instance,purchase,usd_per_hour,min_instances,available_from\n"
+        "acme,h100,8,spot,10,,\nacme,h100,8,on-demand,30,,\nacme,h100,8,on-demand,29,50,\nacme,h100,8,on-demand,28,,2027-06-01\n", PLAN(POOL));
+    ck_assert_int_eq(find_option(result, "acme", PURCHASE_SPOT)->purchases[1].offer->hourly_micros, 30000000);
+}
+END_TEST
+
+START_TEST(splitting_standing_work_does_not_change_its_odds)
+{
+    const struct app *app = open_app(HEADER SPOT ON_DEMAND);
+    const struct option *split = find_option(rank_with(app, PLAN(POOL "," POOL "," POOL)), "acme", PURCHASE_SPOT);
+    const struct option *whole = find_option(rank_with(app, PLAN("{'kind': 'capacity', 'chip': 'h100', 'gpus': 24}")), "acme", PURCHASE_SPOT);
+    ck_assert_int_eq(split->totals.total_cents, whole->totals.total_cents);
+}
+END_TEST
+
 void add_spot_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "spot");
@@ -88,4 +105,6 @@ void add_spot_suite(SRunner *runner)
     tcase_add_test(tests, a_tight_deadline_buys_on_demand_hours);
     tcase_add_test(tests, spot_above_on_demand_ranks_second_and_is_flagged);
     tcase_add_test(tests, goodput_matches_a_simulation);
+    tcase_add_test(tests, the_fill_in_is_the_cheapest_that_suits);
+    tcase_add_test(tests, splitting_standing_work_does_not_change_its_odds);
 }

@@ -28,6 +28,12 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
+$(BUILD)/accuracy: $(addprefix $(BUILD)/tools/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
+$(BUILD)/bench: $(BUILD)/tools/bench.o $(LIBRARY)
+$(BUILD)/accuracy $(BUILD)/bench:
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
 # Check's macros do not pass the stricter warnings.
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 

@@ -100,7 +100,7 @@ static void describe_choice(const struct screen *screen, int width, struct lines
 {
     const struct plan *plan = &screen->result->plan;
     const struct option *option = screen_option(screen);
-    const struct offer *offer = option_offer(option);
+    const struct offer *offer = option->lead;
     struct risks risks = {0};
     risks_of_option(plan, option, &risks);
     lines_add(out, "#%d priced %s: %s %s", option->rank, date_label(offer->as_of).text,

@@ -1,0 +1,82 @@
+/* A training run's blanks take what is usual for its framework. */
+#include "planner/benchmark.h"
+#include "planner/evidence.h"
+#include "planner/memory.h"
+#include "planner/training.h"
+
+enum { USUAL_CHUNKS = 4, USUAL_MICRO_BATCH_TOKENS = 8192, USUAL_TURNS = 8 };
+
+static enum framework framework_of(const struct benchmark *benchmark)
+{
+    static const struct {
+        const char *prefix;
+        enum framework framework;
+    } relatives[] = {{"megatron", FRAMEWORK_MEGATRON}, {"nemo", FRAMEWORK_MEGATRON}, {"primus", FRAMEWORK_MEGATRON},
+                     {"fsdp", FRAMEWORK_FSDP},         {"hf", FRAMEWORK_FSDP},       {"transformers", FRAMEWORK_FSDP},
+                     {"pytorch", FRAMEWORK_FSDP},      {"jax", FRAMEWORK_MAXTEXT}};
+    const char *name = benchmark->run->framework;
+    int known = text_choice(framework_names, name);
+    if (known >= 0)
+        return (enum framework)known;
+    for (size_t i = 0; i < COUNT_OF(relatives); i++)
+        if (text_starts_with(name, relatives[i].prefix))
+            return relatives[i].framework;
+    return chip_is_tpu(benchmark->chip) ? FRAMEWORK_MAXTEXT : FRAMEWORK_OTHER;
+}
+
+static struct training_layout layout_of(const struct run *run, struct training_job *job)
+{
+    struct training_layout layout = {
+        .gpus = run->gpus,
+        .tp = int_max(1, run->tp),
+        .pp = int_max(1, run->pp),
+        .cp = int_max(1, run->cp),
+        .ep = model_is_moe(job->model) ? int_max(1, run->ep) : 1,
+        .zero = run->zero == BLANK ? framework_traits(job->framework)->usual_zero : run->zero,
+        .recompute = run->recompute == RECOMPUTE_BLANK ? RECOMPUTE_NONE : run->recompute,
+        .recomputed_share = run->recompute == RECOMPUTE_FULL,
+        .offload = run->offload == OFFLOAD_BLANK ? OFFLOAD_NONE : run->offload,
+    };
+    double dp = training_dp(&layout);
+    layout.vp = layout.pp == 1 ? 1 : int_max(1, run->vp > 0 ? run->vp : int_min(USUAL_CHUNKS, job->model->layers / layout.pp));
+    layout.micro_batch = run->micro_batch;
+    if (run->micro_batch < 1) {
+        double fill = layout.pp > 1 ? 1 : (double)USUAL_MICRO_BATCH_TOKENS * layout.cp / run->seq_len;
+        layout.micro_batch = (int)greater(1, run->global_batch > 0 ? lesser(fill, run->global_batch / dp) : fill);
+    }
+    job->global_batch = run->global_batch > 0 ? run->global_batch : (int)lesser(1e9, dp * layout.micro_batch * USUAL_TURNS * layout.pp);
+    return layout;
+}
+
+void benchmark_training(const struct constants *k, const struct benchmark *benchmark, struct prediction *out)
+{
+    const struct run *run = benchmark->run;
+    struct hardware hardware = benchmark_hardware(benchmark);
+    struct training_job job = {
+        .model = benchmark->model,
+        .framework = framework_of(benchmark),
+        .method = run->method == METHOD_BLANK ? METHOD_FULL : run->method,
+        .precision = run->precision == FORMAT_BLANK ? FORMAT_BF16 : run->precision,
+        .seq_len = run->seq_len,
+        .keeps_scores = run->flash_attention == ANSWER_NO,
+        .correction = benchmark->correction,
+    };
+    struct training_layout layout = layout_of(run, &job);
+    struct trainer trainer = trainer_new(k, &hardware, &job);
+    double room_bytes = memory_usable_bytes(k, benchmark->chip);
+    if (run->recompute == RECOMPUTE_BLANK)
+        memory_recompute_to_fit(k, &trainer.job, &layout, room_bytes);
+    struct memory_use use = memory_for_training(k, &trainer.job, &layout);
+    /* Selective recomputation is any amount, and a run does as much as it needs to. */
+    if (run->recompute == RECOMPUTE_SELECTIVE && memory_total_bytes(&use) > room_bytes) {
+        struct training_layout thrifty = layout;
+        if (memory_recompute_to_fit(k, &trainer.job, &thrifty, room_bytes) > 0)
+            use = memory_for_training(k, &trainer.job, &thrifty);
+    }
+    if (memory_total_bytes(&use) > room_bytes)
+        out->warning = "thought not to fit in memory, unless it offloads to the host";
+    out->value[METRIC_TRAINING_SPEED] = training_step(&trainer, &layout).tokens_per_s_per_gpu;
+    out->value[METRIC_MEMORY] = memory_total_bytes(&use) / BYTES_PER_GIB;
+    out->spread[METRIC_TRAINING_SPEED] = evidence_training_spread(k, &trainer, &layout);
+    out->spread[METRIC_MEMORY] = evidence_memory_spread(k, &trainer);
+}

@@ -1,0 +1,38 @@
+/* Tables of benchmark runs, and of the model shapes that they name. */
+#ifndef SCENARIOS_RUNS_FILE_H
+#define SCENARIOS_RUNS_FILE_H
+
+#include "base/sheet.h"
+#include "planner/benchmark.h"
+#include "planner/catalog.h"
+
+struct run_row {
+    struct run run;
+    struct model model;
+    const struct chip *chip;
+    const struct model *shape; /* the row of the shapes file that it uses, or NULL */
+    const char *fault;         /* why it cannot be predicted, or NULL */
+};
+
+/* A row for each data row of the sheet. Start from {0}, and end with runs_file_close. */
+struct runs_file {
+    struct sheet sheet;
+    struct sheet shapes_sheet;
+    struct model *shapes;
+    struct run_row *rows;
+    size_t count;
+    enum run_kind kind;
+    struct lines notes;
+};
+
+/* `shapes_path` may be NULL; its models hide built-in ones of the same name. A cell that cannot be
+ * read is an error. A row that cannot be modelled has a fault. */
+bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path, const char *shapes_path, struct error *err);
+void runs_file_close(struct runs_file *file);
+
+/* With no correction. */
+struct benchmark run_row_benchmark(const struct run_row *row);
+/* The first fault, as an error with its place. True if there is none. */
+bool runs_file_check(const struct runs_file *file, struct error *err);
+
+#endif
