@@ -63,7 +63,8 @@ static bool find_models(struct plan *plan, struct error *err)
     const struct scenario *scenario = &plan->scenario;
     for (int i = 0; i < scenario->workload_count; i++) {
         const struct workload *workload = &scenario->workloads[i];
-        struct model_query query = {plan->catalog, workload->model, scenario->file, &plan->warnings};
+        struct model_query query = {plan->catalog, workload->model, scenario->file,
+                                    &plan->warnings};
         if (workload->kind != WORKLOAD_CAPACITY && !model_find(&query, &plan->models[i], err))
             return err->file[0] ? false : scenario_blame(scenario, workload, "model", err);
     }

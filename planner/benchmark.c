@@ -10,13 +10,17 @@ static double usual_network_gbps(const struct chip *chip)
         return TPU_NETWORK_GBPS;
     if (chip->family <= FAMILY_ADA)
         return 200;
-    return chip->family == FAMILY_RUBIN || (chip->family == FAMILY_BLACKWELL && chip->year >= 2025 && chip->scale_up_domain > 1) ? 800 : 400;
+    return chip->family == FAMILY_RUBIN || (chip->family == FAMILY_BLACKWELL &&
+                                            chip->year >= 2025 && chip->scale_up_domain > 1)
+               ? 800
+               : 400;
 }
 
 struct hardware benchmark_hardware(const struct benchmark *benchmark)
 {
     const struct run *run = benchmark->run;
-    double gbps = run->network_gbps_per_gpu > 0 ? run->network_gbps_per_gpu : usual_network_gbps(benchmark->chip);
+    double gbps = run->network_gbps_per_gpu > 0 ? run->network_gbps_per_gpu
+                                                : usual_network_gbps(benchmark->chip);
     int domain = run->scale_up_domain > 0 ? run->scale_up_domain : benchmark->chip->scale_up_domain;
     int host = domain > 2 ? int_min(domain, HOST_CHIPS) : HOST_CHIPS;
     if (benchmark->chip->topology == TOPOLOGY_PAIR)
@@ -35,13 +39,16 @@ bool benchmark_check(const struct benchmark *benchmark, struct error *err)
         return error_set(err, "gpus: must be at least 1, and more than prefill_gpus");
     double replica = (double)int_max(1, run->tp) * int_max(1, run->pp) * int_max(1, run->cp);
     if (replica > working)
-        return error_set(err, "gpus: the layout takes %.0f chips for one replica, and there are %d", replica, working);
+        return error_set(err, "gpus: the layout takes %.0f chips for one replica, and there are %d",
+                         replica, working);
     if (run->kind == RUN_TRAINING && run->seq_len < 1)
         return error_set(err, "seq_len: a training run needs one");
     if (run->input_tokens < 1 || run->output_tokens < 1 || run->concurrency < 1)
-        return error_set(err, "input_tokens, output_tokens and concurrency must each be blank, or at least 1");
+        return error_set(
+            err, "input_tokens, output_tokens and concurrency must each be blank, or at least 1");
     if (run->attention_dp > (run->tp > 0 ? run->tp : working))
-        return error_set(err, "attention_dp: divides the chips of tp, so it cannot be more than tp");
+        return error_set(err,
+                         "attention_dp: divides the chips of tp, so it cannot be more than tp");
     return true;
 }
 
@@ -50,6 +57,7 @@ struct prediction benchmark_predict(const struct constants *k, const struct benc
     struct prediction prediction = {0};
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         prediction.value[metric] = prediction.spread[metric] = NAN;
-    (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, benchmark, &prediction);
+    (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, benchmark,
+                                                                                    &prediction);
     return prediction;
 }

@@ -17,7 +17,8 @@ struct benchmark {
 /* Metrics of the other kind of run are NAN. */
 struct prediction {
     double value[METRIC_COUNT];
-    double spread[METRIC_COUNT]; /* 80% of measurements lie between value / spread and value x spread */
+    double spread[METRIC_COUNT]; /* 80% of measurements lie between value / spread and value x
+                                    spread */
     const char *warning;         /* static text, or NULL */
 };
 
@@ -26,8 +27,10 @@ bool benchmark_check(const struct benchmark *benchmark, struct error *err);
 struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark);
 
 /* Its two halves. */
-void benchmark_training(const struct constants *k, const struct benchmark *benchmark, struct prediction *out);
-void benchmark_serving(const struct constants *k, const struct benchmark *benchmark, struct prediction *out);
+void benchmark_training(const struct constants *k, const struct benchmark *benchmark,
+                        struct prediction *out);
+void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
+                       struct prediction *out);
 /* The run's machines, with a blank domain or network taken as usual for the chip. */
 struct hardware benchmark_hardware(const struct benchmark *benchmark);
 

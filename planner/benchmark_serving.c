@@ -22,7 +22,8 @@ static enum speculation speculation_of(const struct run *run)
     for (int known = 0; speculation_names[known]; known++)
         if (text_starts_with(run->speculative, speculation_names[known]))
             return (enum speculation)known;
-    return !run->speculative[0] || answer_parse(run->speculative) == ANSWER_NO ? SPECULATION_NONE : SPECULATION_DRAFT;
+    return !run->speculative[0] || answer_parse(run->speculative) == ANSWER_NO ? SPECULATION_NONE
+                                                                               : SPECULATION_DRAFT;
 }
 
 static struct serving_job job_of(const struct constants *k, const struct benchmark *benchmark)
@@ -41,29 +42,36 @@ static struct serving_job job_of(const struct constants *k, const struct benchma
         .correction = benchmark->correction,
     };
     /* NVIDIA's own FP8 and FP4 checkpoints bring an FP8 cache. */
-    bool is_nvidia_recipe = job.engine == ENGINE_TRTLLM || job.engine == ENGINE_OTHER || run->prefill_gpus > 0;
+    bool is_nvidia_recipe =
+        job.engine == ENGINE_TRTLLM || job.engine == ENGINE_OTHER || run->prefill_gpus > 0;
     if (job.kv_cache == FORMAT_BLANK)
-        job.kv_cache = is_nvidia_recipe && (job.weights == FORMAT_FP8 || job.weights == FORMAT_FP4) ? FORMAT_FP8 : FORMAT_BF16;
+        job.kv_cache = is_nvidia_recipe && (job.weights == FORMAT_FP8 || job.weights == FORMAT_FP4)
+                           ? FORMAT_FP8
+                           : FORMAT_BF16;
     return job;
 }
 
-void benchmark_serving(const struct constants *k, const struct benchmark *benchmark, struct prediction *out)
+void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
+                       struct prediction *out)
 {
     const struct run *run = benchmark->run;
     struct hardware hardware = benchmark_hardware(benchmark);
     struct serving_job job = job_of(k, benchmark);
     int prefill_gpus = int_max(0, run->prefill_gpus);
-    struct serving_layout layout = {.pp = int_max(1, run->pp), .attention_dp = int_max(1, run->attention_dp)};
+    struct serving_layout layout = {.pp = int_max(1, run->pp),
+                                    .attention_dp = int_max(1, run->attention_dp)};
     layout.tp = run->tp > 0 ? run->tp : (run->gpus - prefill_gpus) / layout.pp;
     layout.ep = model_is_moe(job.model) ? int_max(1, int_min(run->ep, layout.tp)) : 1;
     struct replica replica = replica_new(k, &hardware, &job, &layout);
-    struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp, prefill_gpus, run->concurrency};
+    struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp,
+                               prefill_gpus, run->concurrency};
     struct loop_result result = closed_loop_run(&replica, loop);
     if (!replica_holds_one_request(&replica))
         out->warning = "thought not to fit in memory";
     out->value[METRIC_SERVING_SPEED] = result.output_tokens_per_s / run->gpus;
     out->value[METRIC_TTFT] = result.ttft_s * 1000;
     out->value[METRIC_TPOT] = result.tpot_s * 1000;
-    out->spread[METRIC_SERVING_SPEED] = out->spread[METRIC_TPOT] = evidence_serving_spread(k, &replica, prefill_gpus > 0);
+    out->spread[METRIC_SERVING_SPEED] = out->spread[METRIC_TPOT] =
+        evidence_serving_spread(k, &replica, prefill_gpus > 0);
     out->spread[METRIC_TTFT] = evidence_ttft_spread(k, &replica, prefill_gpus > 0);
 }

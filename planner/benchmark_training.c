@@ -11,8 +11,9 @@ static enum framework framework_of(const struct benchmark *benchmark)
     static const struct {
         const char *prefix;
         enum framework framework;
-    } relatives[] = {{"megatron", FRAMEWORK_MEGATRON}, {"nemo", FRAMEWORK_MEGATRON}, {"primus", FRAMEWORK_MEGATRON},
-                     {"fsdp", FRAMEWORK_FSDP},         {"hf", FRAMEWORK_FSDP},       {"transformers", FRAMEWORK_FSDP},
+    } relatives[] = {{"megatron", FRAMEWORK_MEGATRON}, {"nemo", FRAMEWORK_MEGATRON},
+                     {"primus", FRAMEWORK_MEGATRON},   {"fsdp", FRAMEWORK_FSDP},
+                     {"hf", FRAMEWORK_FSDP},           {"transformers", FRAMEWORK_FSDP},
                      {"pytorch", FRAMEWORK_FSDP},      {"jax", FRAMEWORK_MAXTEXT}};
     const char *name = benchmark->run->framework;
     int known = text_choice(framework_names, name);
@@ -38,17 +39,26 @@ static struct training_layout layout_of(const struct run *run, struct training_j
         .offload = run->offload == OFFLOAD_BLANK ? OFFLOAD_NONE : run->offload,
     };
     double dp = training_dp(&layout);
-    layout.vp = layout.pp == 1 ? 1 : int_max(1, run->vp > 0 ? run->vp : int_min(USUAL_CHUNKS, job->model->layers / layout.pp));
+    layout.vp =
+        layout.pp == 1
+            ? 1
+            : int_max(1, run->vp > 0 ? run->vp
+                                     : int_min(USUAL_CHUNKS, job->model->layers / layout.pp));
     layout.micro_batch = run->micro_batch;
     if (run->micro_batch < 1) {
-        double fill = layout.pp > 1 ? 1 : (double)USUAL_MICRO_BATCH_TOKENS * layout.cp / run->seq_len;
-        layout.micro_batch = (int)greater(1, run->global_batch > 0 ? lesser(fill, run->global_batch / dp) : fill);
+        double fill =
+            layout.pp > 1 ? 1 : (double)USUAL_MICRO_BATCH_TOKENS * layout.cp / run->seq_len;
+        layout.micro_batch =
+            (int)greater(1, run->global_batch > 0 ? lesser(fill, run->global_batch / dp) : fill);
     }
-    job->global_batch = run->global_batch > 0 ? run->global_batch : (int)lesser(1e9, dp * layout.micro_batch * USUAL_TURNS * layout.pp);
+    job->global_batch = run->global_batch > 0
+                            ? run->global_batch
+                            : (int)lesser(1e9, dp * layout.micro_batch * USUAL_TURNS * layout.pp);
     return layout;
 }
 
-void benchmark_training(const struct constants *k, const struct benchmark *benchmark, struct prediction *out)
+void benchmark_training(const struct constants *k, const struct benchmark *benchmark,
+                        struct prediction *out)
 {
     const struct run *run = benchmark->run;
     struct hardware hardware = benchmark_hardware(benchmark);

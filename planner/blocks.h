@@ -5,6 +5,7 @@
 #include "planner/purchase.h"
 
 /* Fills `orders`, and the purchase's count of them. `why` may be NULL. */
-bool blocks_book(const struct plan *plan, struct purchase *purchase, struct order orders[LONGEST_HORIZON_MONTHS], struct refusal *why);
+bool blocks_book(const struct plan *plan, struct purchase *purchase,
+                 struct order orders[LONGEST_HORIZON_MONTHS], struct refusal *why);
 
 #endif

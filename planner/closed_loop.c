@@ -10,8 +10,11 @@ static double prompts_ahead(const struct replica *r, double batch)
 {
     const struct constants *k = r->k;
     double others = (batch - 1) / 2;
-    double tokens = r->job.engine == ENGINE_SGLANG ? k->serve_bunch_tokens_sglang : k->serve_bunch_tokens;
-    return others * (k->serve_bunch_share + (1 - k->serve_bunch_share) / (1 + others * r->prompt_tokens / (r->layout.attention_dp * tokens)));
+    double tokens =
+        r->job.engine == ENGINE_SGLANG ? k->serve_bunch_tokens_sglang : k->serve_bunch_tokens;
+    return others * (k->serve_bunch_share +
+                     (1 - k->serve_bunch_share) /
+                         (1 + others * r->prompt_tokens / (r->layout.attention_dp * tokens)));
 }
 
 static struct loop_result run_together(const struct replica *r, struct closed_loop loop)
@@ -25,16 +28,22 @@ static struct loop_result run_together(const struct replica *r, struct closed_lo
     double ahead = is_offline ? 0 : prompts_ahead(r, batch);
     double chunk = r->k->serve_chunk_tokens * r->layout.attention_dp;
     if (!is_offline)
-        chunk = lesser(chunk, r->prompt_tokens * greater(1 + ahead, sequences * r->tokens_per_step / output));
+        chunk = lesser(chunk, r->prompt_tokens *
+                                  greater(1 + ahead, sequences * r->tokens_per_step / output));
     double decode_s = serving_step(r, sequences, 0).total_s;
     double mixed_s = serving_step(r, sequences, chunk).total_s;
     double steps_a_prompt = r->prompt_tokens / chunk / pp;
-    double tpot_s = (decode_s / r->tokens_per_step + (batch - 1 - ahead) * (mixed_s - decode_s) * steps_a_prompt / output) *
+    double tpot_s = (decode_s / r->tokens_per_step +
+                     (batch - 1 - ahead) * (mixed_s - decode_s) * steps_a_prompt / output) *
                     serving_bubble(r, batch);
-    double first_s = serving_prompts_s(r, sequences, 1) + ahead * mixed_s * steps_a_prompt + decode_s * lesser(1, batch - 1);
+    double first_s = serving_prompts_s(r, sequences, 1) + ahead * mixed_s * steps_a_prompt +
+                     decode_s * lesser(1, batch - 1);
     double life_s = first_s + output * tpot_s;
     double queue_s = is_offline ? 0 : (waiting / batch - 1) * life_s;
-    return (struct loop_result){lesser(loop.replicas * batch, is_offline ? (double)INFINITY : loop.concurrency) * output / life_s, first_s + queue_s, tpot_s};
+    return (struct loop_result){
+        lesser(loop.replicas * batch, is_offline ? (double)INFINITY : loop.concurrency) * output /
+            life_s,
+        first_s + queue_s, tpot_s};
 }
 
 /* The fewest chips, by doubling, that hold the weights with a fifth to spare. */
@@ -44,22 +53,27 @@ static struct replica prefill_worker(const struct replica *decoder, int pool_gpu
         int ways = model_is_moe(decoder->job.model) ? tp : 1;
         struct serving_layout layout = {.tp = tp, .pp = 1, .ep = ways, .attention_dp = ways};
         struct replica worker = replica_new(decoder->k, decoder->hardware, &decoder->job, &layout);
-        if (tp * 2 > pool_gpus || worker.memory.bytes[MEMORY_WEIGHTS] <= 0.8 * memory_usable_bytes(decoder->k, decoder->hardware->chip))
+        if (tp * 2 > pool_gpus ||
+            worker.memory.bytes[MEMORY_WEIGHTS] <=
+                0.8 * memory_usable_bytes(decoder->k, decoder->hardware->chip))
             return worker;
     }
 }
 
 static double decode_tpot_s(const struct replica *r, double batch)
 {
-    return serving_step(r, greater(1, batch / r->layout.pp), 0).total_s / r->tokens_per_step * serving_bubble(r, batch);
+    return serving_step(r, greater(1, batch / r->layout.pp), 0).total_s / r->tokens_per_step *
+           serving_bubble(r, batch);
 }
 
-/* Decoding has no stalls. The batch is the largest that the prefill pool and the clients keep up. */
+/* Decoding has no stalls. The batch is the largest that the prefill pool and the clients keep up.
+ */
 static struct loop_result run_apart(const struct replica *r, struct closed_loop loop)
 {
     struct replica worker = prefill_worker(r, loop.prefill_gpus);
     double chunk = r->k->serve_chunk_tokens * worker.layout.attention_dp;
-    double pool_per_s = chunk / r->prompt_tokens / serving_step(&worker, 0, chunk).total_s * loop.prefill_gpus / worker.layout.tp;
+    double pool_per_s = chunk / r->prompt_tokens / serving_step(&worker, 0, chunk).total_s *
+                        loop.prefill_gpus / worker.layout.tp;
     bool is_offline = isnan(loop.concurrency);
     double clients = is_offline ? (double)INFINITY : loop.concurrency;
     double first_s = serving_prompts_s(&worker, 0, 1) + serving_handover_s(r) +
@@ -70,11 +84,15 @@ static struct loop_result run_apart(const struct replica *r, struct closed_loop 
     for (int i = 0; i < BISECTIONS; i++) {
         double batch = (low + high) / 2;
         double per_s = loop.replicas * batch / (output * decode_tpot_s(r, batch));
-        *(per_s <= pool_per_s && loop.replicas * batch + per_s * first_s <= clients ? &low : &high) = batch;
+        *(per_s <= pool_per_s && loop.replicas * batch + per_s * first_s <= clients ? &low
+                                                                                    : &high) =
+            batch;
     }
     double tpot_s = decode_tpot_s(r, high);
     double per_s = loop.replicas * high / (output * tpot_s);
-    return (struct loop_result){per_s * output, is_offline ? first_s : greater(first_s, clients / per_s - output * tpot_s), tpot_s};
+    return (struct loop_result){
+        per_s * output, is_offline ? first_s : greater(first_s, clients / per_s - output * tpot_s),
+        tpot_s};
 }
 
 struct loop_result closed_loop_run(const struct replica *replica, struct closed_loop loop)

@@ -95,7 +95,7 @@ int cover_solve(const struct cover_problem *problem, struct order orders[LONGEST
     struct search s = {.problem = problem, .best_cost = INFINITY};
     search_from(&s, 0, -1, 0);
     if (later_is_ever_dearer(problem))
-try_flow(&s);
+        try_flow(&s);
     int count = 0;
     for (int m = 0; m < problem->months; m++)
         if (s.best[m])

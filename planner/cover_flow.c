@@ -61,7 +61,8 @@ static void send(struct network *n, int source, int sink)
         if (n->arcs[n->arrived_by[node]].from == node)
             amount = int_min(amount, n->arcs[n->arrived_by[node]].flow);
     for (int node = sink; node != source; node = node_before(n, node))
-        n->arcs[n->arrived_by[node]].flow += n->arcs[n->arrived_by[node]].to == node ? amount : -amount;
+        n->arcs[n->arrived_by[node]].flow +=
+            n->arcs[n->arrived_by[node]].to == node ? amount : -amount;
     n->supply[source] -= amount;
     n->supply[sink] += amount;
 }
@@ -74,7 +75,8 @@ void cover_by_flow(const struct cover_problem *problem, int starts[LONGEST_HORIZ
         n.supply[m] += steps;
         n.supply[m + 1] -= steps;
         /* Costs are scaled near 1, so that one tolerance suits any price. */
-        n.arcs[n.arc_count++] = (struct arc){m, int_min(m + problem->term_months, problem->months), problem->cost[m] / problem->cost[0], 0};
+        n.arcs[n.arc_count++] = (struct arc){m, int_min(m + problem->term_months, problem->months),
+                                             problem->cost[m] / problem->cost[0], 0};
         n.arcs[n.arc_count++] = (struct arc){m + 1, m, 0, 0};
     }
     for (int source = 0; source < n.node_count; source++)

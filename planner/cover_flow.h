@@ -4,7 +4,8 @@
 
 #include "planner/cover.h"
 
-/* Fills the instances ordered in each month, in the lot's steps. Ignores its minimum and maximum. */
+/* Fills the instances ordered in each month, in the lot's steps. Ignores its minimum and maximum.
+ */
 void cover_by_flow(const struct cover_problem *problem, int starts[LONGEST_HORIZON_MONTHS]);
 
 #endif

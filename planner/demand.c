@@ -52,8 +52,7 @@ void demand_usage(const struct plan *plan, const struct purchase *purchase, int 
     int64_t ends[MOST_WORKLOADS];
     for (int i = 0; i < load.count; i++) {
         const struct slice *slice = &load.slices[i];
-        int instances =
-            lot_round_up(lot, purchase_instances_for(purchase->offer, slice->chips));
+        int instances = lot_round_up(lot, purchase_instances_for(purchase->offer, slice->chips));
         shares[i] =
             (i ? shares[i - 1] : 0) + (double)slice->hours_thousandths * instances / slice->chips;
         ends[i] = (i ? ends[i - 1] : 0) + slice->hours_thousandths;

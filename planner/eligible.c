@@ -116,8 +116,10 @@ static bool names_chip(const struct plan *plan, const struct chip *chip)
 static bool is_unreserved(const struct plan *plan, const struct purchase *purchase)
 {
     const struct offer *offer = purchase->offer;
-    bool has_no_promise = offer->purchase <= PURCHASE_SPOT && offer->capacity_guaranteed != ANSWER_YES;
-    bool has_no_known_limit = offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
+    bool has_no_promise =
+        offer->purchase <= PURCHASE_SPOT && offer->capacity_guaranteed != ANSWER_YES;
+    bool has_no_known_limit =
+        offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
     return (has_no_promise || has_no_known_limit) && offer->origin != ORIGIN_QUOTE &&
            purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
 }

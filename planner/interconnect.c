@@ -22,6 +22,7 @@ struct interconnect interconnect_for_training(const struct constants *k,
     struct interconnect net = at_shares(hardware, k->train_link_share, k->train_network_share);
     net.collective_s = k->train_collective_us * 1e-6;
     net.hop_s = k->train_domain_hop_us * 1e-6;
+    
     return net;
 }
 
@@ -60,8 +61,8 @@ double interconnect_transfer_s(const struct interconnect *net, struct group grou
     double inside_s = bytes * (1 - 1 / group.local) / interconnect_link_bytes_per_s(net, group);
     if (group.domains <= 1)
         return inside_s;
-    return greater(inside_s,
-                   bytes * (1 - 1 / group.domains) / (group.local * net->network_bytes_per_s));
+    return greater(inside_s, bytes * (1 - 1 / group.domains) /
+                                 (group.local * net->network_bytes_per_s) );
 }
 
 double interconnect_latency_s(const struct interconnect *net, struct group group)

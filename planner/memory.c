@@ -148,7 +148,8 @@ struct memory_use memory_for_training(const struct constants *k, const struct tr
     return use;
 }
 
-static double memory_with(const struct constants *k, const struct training_job *job, struct training_layout *layout, int recomputed, int layers)
+static double memory_with(const struct constants *k, const struct training_job *job,
+                          struct training_layout *layout, int recomputed, int layers)
 {
     layout->recompute = recomputed ? RECOMPUTE_FULL : RECOMPUTE_NONE;
     layout->recomputed_share = (double)recomputed / layers;
@@ -156,7 +157,8 @@ static double memory_with(const struct constants *k, const struct training_job *
     return memory_total_bytes(&use);
 }
 
-double memory_recompute_to_fit(const struct constants *k, const struct training_job *job, struct training_layout *layout, double room_bytes)
+double memory_recompute_to_fit(const struct constants *k, const struct training_job *job,
+                               struct training_layout *layout, double room_bytes)
 {
     int layers = divide_up(job->model->layers, layout->pp * layout->vp);
     double least = memory_with(k, job, layout, layers, layers);

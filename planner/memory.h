@@ -45,6 +45,7 @@ double memory_cache_bytes(const struct serving_job *job, const struct serving_la
 
 /* Sets the layout to recompute the fewest whole layers that make it fit, and returns its memory.
  * If nothing is enough it returns 0, and leaves the layout recomputing nothing. */
-double memory_recompute_to_fit(const struct constants *k, const struct training_job *job, struct training_layout *layout, double room_bytes);
+double memory_recompute_to_fit(const struct constants *k, const struct training_job *job,
+                               struct training_layout *layout, double room_bytes);
 
 #endif

@@ -50,7 +50,8 @@ static void fill_blanks(struct model *m)
 static bool is_within_limits(const struct model *m)
 {
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (columns[i].type == COLUMN_WHOLE && columns[i].most > 0 && (double)record_get(&columns[i], m).whole > columns[i].most)
+        if (columns[i].type == COLUMN_WHOLE && columns[i].most > 0 &&
+            (double)record_get(&columns[i], m).whole > columns[i].most)
             return false;
     return true;
 }

@@ -1,11 +1,19 @@
 /* The proportions are Llama 3.1's: heads of 128, 8 KV heads, a gated FFN of 3.5 times the hidden
- * size, and about 120 of hidden size for each layer. An MoE splits that FFN into 8 chosen experts. */
+ * size, and about 120 of hidden size for each layer. An MoE splits that FFN into 8 chosen experts.
+ */
 #include "planner/model_size.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { HEAD_DIM = 128, KV_HEADS = 8, VOCAB = 128256, SMALL_VOCAB = 32000, HIDDEN_PER_LAYER = 120, CHOSEN = 8 };
+enum {
+    HEAD_DIM = 128,
+    KV_HEADS = 8,
+    VOCAB = 128256,
+    SMALL_VOCAB = 32000,
+    HIDDEN_PER_LAYER = 120,
+    CHOSEN = 8
+};
 #define LAYER_PARAMS_PER_HIDDEN_SQUARED 12.9
 #define FEWEST_PARAMS 1e8
 #define MOST_PARAMS 2e13
@@ -24,14 +32,17 @@ bool model_size_is_meant(const char *text)
 
 static bool take_word(const char *word, struct wanted *wanted)
 {
-    static const char *const fillers[] = {"active", "total", "params", "parameters", "with", "model", NULL};
+    static const char *const fillers[] = {"active", "total", "params", "parameters",
+                                          "with",   "model", NULL};
     struct decimal decimal;
     struct error err;
     wanted->says_moe |= text_same_name(word, "moe");
     wanted->says_dense |= text_same_name(word, "dense");
-    if (text_same_name(word, "moe") || text_same_name(word, "dense") || text_choice(fillers, word) >= 0)
+    if (text_same_name(word, "moe") || text_same_name(word, "dense") ||
+        text_choice(fillers, word) >= 0)
         return true;
-    if (wanted->count == 2 || !decimal_parse(word + text_starts_with(word, "a"), DECIMAL_POINT, &decimal, &err))
+    if (wanted->count == 2 ||
+        !decimal_parse(word + text_starts_with(word, "a"), DECIMAL_POINT, &decimal, &err))
         return false;
     wanted->params[wanted->count++] = decimal_value(decimal);
     return true;
@@ -40,14 +51,18 @@ static bool take_word(const char *word, struct wanted *wanted)
 static bool read_wanted(const char *text, struct wanted *wanted, struct error *err)
 {
     bool ok = true;
-    for (const char *word = text; ok && *(word += strspn(word, " ,-()")); word += strcspn(word, " ,-()"))
+    for (const char *word = text; ok && *(word += strspn(word, " ,-()"));
+         word += strcspn(word, " ,-()"))
         ok = take_word(label_printf("%.*s", (int)strcspn(word, " ,-()"), word).text, wanted);
     if (!ok || (wanted->count == 2 ? wanted->says_dense : wanted->says_moe))
-        return error_set(err, "'%.60s' is not a size; write it like '30B dense' or '400B MoE 17B active'", text);
+        return error_set(
+            err, "'%.60s' is not a size; write it like '30B dense' or '400B MoE 17B active'", text);
     if (wanted->params[wanted->count == 2] < FEWEST_PARAMS || wanted->params[0] > MOST_PARAMS)
         return error_set(err, "'%.60s': a size runs from 100M to 20T parameters", text);
-    if (wanted->count == 2 && (wanted->params[0] < 2 * wanted->params[1] || wanted->params[0] > 100 * wanted->params[1]))
-        return error_set(err, "'%.60s': an MoE's total is from 2 to 100 times its active parameters", text);
+    if (wanted->count == 2 &&
+        (wanted->params[0] < 2 * wanted->params[1] || wanted->params[0] > 100 * wanted->params[1]))
+        return error_set(
+            err, "'%.60s': an MoE's total is from 2 to 100 times its active parameters", text);
     return true;
 }
 
@@ -70,7 +85,9 @@ static struct model backbone(double params)
     model.tied = params < 4e9 ? ANSWER_YES : ANSWER_NO;
     model.gated = ANSWER_YES;
     double in_layers = params - (model.tied == ANSWER_YES ? 1.0 : 2.0) * model.vocab * model.hidden;
-    model.layers = nearest_multiple(in_layers / LAYER_PARAMS_PER_HIDDEN_SQUARED / model.hidden / model.hidden, params < 4e9 ? 2 : 4);
+    model.layers =
+        nearest_multiple(in_layers / LAYER_PARAMS_PER_HIDDEN_SQUARED / model.hidden / model.hidden,
+                         params < 4e9 ? 2 : 4);
     model.ffn = 1;
     return model;
 }
@@ -95,7 +112,9 @@ bool model_from_size(const char *text, struct lines *notes, struct model *out, s
     }
     out->name = text;
     out->source = "assumed from its size, in Llama 3.1's proportions";
-    lines_add_once(notes, "%s has an assumed shape: %d layers of %d with %d KV heads%s", text, out->layers, out->hidden, out->kv_heads,
-                   wanted.count == 2 ? label_printf(", and %d of %d experts", CHOSEN, out->experts).text : "");
+    lines_add_once(
+        notes, "%s has an assumed shape: %d layers of %d with %d KV heads%s", text, out->layers,
+        out->hidden, out->kv_heads,
+        wanted.count == 2 ? label_printf(", and %d of %d experts", CHOSEN, out->experts).text : "");
     return model_derive(out, err);
 }

@@ -77,7 +77,8 @@ static void add_draft(struct arena *arena, const struct draft *draft, struct bas
 
 static bool can_merge(const struct purchase *a, const struct purchase *b)
 {
-    return a->offer == b->offer && a->offer->purchase == PURCHASE_ON_DEMAND && a->role != ROLE_FILL_IN && b->role != ROLE_FILL_IN &&
+    return a->offer == b->offer && a->offer->purchase == PURCHASE_ON_DEMAND &&
+           a->role != ROLE_FILL_IN && b->role != ROLE_FILL_IN &&
            a->assignment_count + b->assignment_count <= MOST_WORKLOADS;
 }
 
@@ -86,7 +87,8 @@ static void merge_into(struct arena *arena, struct purchase *into, const struct 
     int count = into->assignment_count + other->assignment_count;
     struct assignment *both = arena_zeroed(arena, (size_t)count, sizeof *both);
     for (int i = 0; i < count; i++)
-        both[i] = i < into->assignment_count ? into->assignments[i] : other->assignments[i - into->assignment_count];
+        both[i] = i < into->assignment_count ? into->assignments[i]
+                                             : other->assignments[i - into->assignment_count];
     into->assignments = both;
     into->assignment_count = count;
     into->bridges |= other->bridges;
@@ -112,8 +114,10 @@ static bool share_offers(struct assembler *assembler, struct basket *basket, str
             instances = twin->instances;
         }
         if (instances > offer_lot(purchase.offer).most)
-            return refuse(why, REFUSED_BY_TERMS, "the rest of the plan would need %d of %s %s, which is sold up to %d", instances,
-                          purchase.offer->provider, purchase.offer->instance, purchase.offer->max_instances);
+            return refuse(why, REFUSED_BY_TERMS,
+                          "the rest of the plan would need %d of %s %s, which is sold up to %d",
+                          instances, purchase.offer->provider, purchase.offer->instance,
+                          purchase.offer->max_instances);
     }
     basket->count = kept;
     return true;
@@ -256,7 +260,8 @@ static bool add_best(struct assembler *assembler, const struct jobs *jobs, enum 
         struct purchase *purchase = &basket->purchases[basket->count++];
         *purchase = best->purchases[i];
         purchase->bridges |= as_bridge;
-        if (as_bridge && purchase->role == ROLE_MAIN) purchase->role = ROLE_BRIDGE;
+        if (as_bridge && purchase->role == ROLE_MAIN)
+            purchase->role = ROLE_BRIDGE;
     }
     return best->purchase_count > 0;
 }
@@ -329,7 +334,8 @@ static bool assemble(struct assembler *assembler, const struct offer *lead, cons
             split_by_month(plan, &own, schedule.ready, may_wait, &schedule.before, &schedule.after);
         struct basket basket;
         if (fill_basket(assembler, lead, &schedule, taker, &basket, may_wait ? why : NULL) &&
-            add_other_chips(assembler, others, taker, &basket, why) && share_offers(assembler, &basket, why)) {
+            add_other_chips(assembler, others, taker, &basket, why) &&
+            share_offers(assembler, &basket, why)) {
             struct option option = close_basket(assembler, lead, &basket);
             if (!found || option_compare(&option, out) < 0)
                 *out = option;

@@ -9,7 +9,6 @@
 /* Below this an instance's network carries requests and files, not collectives. An assumption. */
 #define SLOWEST_CLUSTER_GBPS 100.0
 
-
 static void key_machine(struct key *key, const struct offer *offer)
 {
     key_reset(key);
@@ -157,7 +156,8 @@ static void link_hardware(struct catalog *catalog)
 /* Gives each spot offer the cheapest on-demand price of the same machine in the same region. */
 static bool has_conditions(const struct offer *offer)
 {
-    return offer->min_instances > 1 || offer->step_instances > 1 || offer->max_instances > 0 || offer->available_from.day || offer->support_share > 0;
+    return offer->min_instances > 1 || offer->step_instances > 1 || offer->max_instances > 0 ||
+           offer->available_from.day || offer->support_share > 0;
 }
 
 struct candidate {

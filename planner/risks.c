@@ -16,7 +16,8 @@ void risks_of_price(const struct offer *offer, struct date today, struct risks *
     if (offer->as_of.day && today.day - offer->as_of.day > STALE_PRICE_DAYS)
         MARK(risks, "old", "the price of %s is %d days old, from %s", offer->instance,
              today.day - offer->as_of.day, date_label(offer->as_of).text);
-    if (offer->purchase == PURCHASE_SPOT && on_demand && offer->hourly_micros >= on_demand->hourly_micros)
+    if (offer->purchase == PURCHASE_SPOT && on_demand &&
+        offer->hourly_micros >= on_demand->hourly_micros)
         MARK(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",
              money_micros_plain(offer->hourly_micros).text,
              offer->hourly_micros > on_demand->hourly_micros ? "above" : "no cheaper than",
@@ -64,8 +65,10 @@ static void check_ownership(const struct plan *plan, const struct purchase *purc
     if (facts->instance && text_equal(facts->instance->cooling, "liquid"))
         WARN(risks, "it needs a liquid-cooled site with %s kW",
              number_rounded(facts->power_kw * purchase->instances).text);
-    if (plan->horizon_months - purchase->orders[0].first_month > plan->scenario.assumptions.life_months)
-        MARK(risks, "worn", "it runs past its life of %d months, and no replacement is costed", plan->scenario.assumptions.life_months);
+    if (plan->horizon_months - purchase->orders[0].first_month >
+        plan->scenario.assumptions.life_months)
+        MARK(risks, "worn", "it runs past its life of %d months, and no replacement is costed",
+             plan->scenario.assumptions.life_months);
     int order_day = month_first_day(month_plus(plan->start, purchase->orders[0].first_month)).day -
                     (int)ceil(facts->lead_time_weeks * 7);
     if (facts->lead_time_weeks > 0)
@@ -128,9 +131,10 @@ static void check_purchase(const struct plan *plan, const struct purchase *purch
         return;
     }
     if (purchase->bridges && purchase->role == ROLE_MAIN)
-        MARK(risks, "bridge", "work that is due before delivery shares the %s rental at %s", offer->chip, offer->provider);
+        MARK(risks, "bridge", "work that is due before delivery shares the %s rental at %s",
+             offer->chip, offer->provider);
     if (purchase->role == ROLE_BRIDGE)
- MARK(risks, "bridge", "work that is due before delivery is rented: %d %s at %s, for %s",
+        MARK(risks, "bridge", "work that is due before delivery is rented: %d %s at %s, for %s",
              purchase_gpus(purchase), offer->chip, offer->provider,
              money_cents_compact(purchase->total_cents).text);
     check_capacity(offer, risks);

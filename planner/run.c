@@ -11,7 +11,8 @@ const struct metric_traits metrics[METRIC_COUNT] = {
 static const char *const kind_names[] = {"training", "serving", NULL};
 
 #define DEGREE(member) COLUMN(run, member, COLUMN_WHOLE), .most = 4096
-#define MEASURED(title, metric) .name = (title), .offset = offsetof(struct run, measured[metric]), .type = COLUMN_NUMBER
+#define MEASURED(title, metric)                                                                    \
+    .name = (title), .offset = offsetof(struct run, measured[metric]), .type = COLUMN_NUMBER
 
 static const struct column columns[] = {
     {COLUMN(run, kind, COLUMN_CHOICE), .choices = kind_names},

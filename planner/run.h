@@ -7,7 +7,14 @@
 
 enum run_kind { RUN_BLANK = BLANK, RUN_TRAINING, RUN_SERVING };
 
-enum metric { METRIC_TRAINING_SPEED, METRIC_MEMORY, METRIC_SERVING_SPEED, METRIC_TTFT, METRIC_TPOT, METRIC_COUNT };
+enum metric {
+    METRIC_TRAINING_SPEED,
+    METRIC_MEMORY,
+    METRIC_SERVING_SPEED,
+    METRIC_TTFT,
+    METRIC_TPOT,
+    METRIC_COUNT
+};
 
 struct metric_traits {
     const char *column;
@@ -47,7 +54,8 @@ struct run {
     enum format kv_cache;
     double input_tokens;
     double output_tokens;
-    double concurrency; /* over the whole deployment; blank means all requests were queued at once */
+    double
+        concurrency; /* over the whole deployment; blank means all requests were queued at once */
     const char *speculative;
     int prefill_gpus;
     double prefix_hit_share;

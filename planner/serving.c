@@ -40,7 +40,7 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
         .k = k,
         .hardware = hardware,
         .job = *job,
-.prompt_tokens = greater(1, job->input_tokens * (1 - job->prefix_hit_share)),
+        .prompt_tokens = greater(1, job->input_tokens * (1 - job->prefix_hit_share)),
         .layout = *layout,
         .dense = roofline_for_serving(k, chip, serving_dense_format(job)),
         .experts = roofline_for_serving(k, chip, job->weights),
@@ -54,8 +54,7 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
                                k->serve_prompt_attention * pow(gain, k->serve_format_exponent / 2);
     r.cache_room_bytes =
         k->serve_cache_share * (memory_usable_bytes(k, chip) - memory_total_bytes(&r.memory));
-    r.tokens_per_step =
-        (1 - pow(job->acceptance, 1 + serving_drafts(job))) / (1 - job->acceptance);
+    r.tokens_per_step = (1 - pow(job->acceptance, 1 + serving_drafts(job))) / (1 - job->acceptance);
     r.most_sequences = most_sequences(&r);
     return r;
 }
@@ -133,7 +132,8 @@ static double prompt_attention_s(const struct pass *p)
     const struct model *m = p->model;
     double length = p->r->job.input_tokens;
     double cached = greater(1e-9, length - p->r->prompt_tokens);
-    double one_prompt = length * model_mean_causal_context(m, length) - cached * model_mean_causal_context(m, cached);
+    double one_prompt = length * model_mean_causal_context(m, length) -
+                        cached * model_mean_causal_context(m, cached);
     double pairs = one_prompt * p->local_prompt_tokens / p->r->prompt_tokens;
     return m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) /
            p->attention_ways / p->r->prompt_attention_flops;
@@ -203,10 +203,11 @@ static double launch_floor_s(const struct pass *p)
     return us * 1e-6 * (p->r->job.engine == ENGINE_SGLANG ? p->k->serve_sglang_launch : 1);
 }
 
-static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens, double local_prompt_tokens)
+static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens,
+                              double local_prompt_tokens)
 {
     double groups = r->layout.attention_dp;
-    
+
     struct pass p = {
         .r = r,
         .k = r->k,
@@ -221,7 +222,8 @@ static struct pass begin_pass(const struct replica *r, double sequences, double 
     return p;
 }
 
-static struct serving_step step_of(const struct replica *replica, double sequences, double prompt_tokens, double local_prompt_tokens)
+static struct serving_step step_of(const struct replica *replica, double sequences,
+                                   double prompt_tokens, double local_prompt_tokens)
 {
     struct pass p = begin_pass(replica, sequences, prompt_tokens, local_prompt_tokens);
     double one_head_s = head_s(&p);
@@ -251,10 +253,13 @@ static struct serving_step step_of(const struct replica *replica, double sequenc
 }
 
 /* Prompts spread over the attention groups, but one prompt stays in one group. */
-struct serving_step serving_step(const struct replica *replica, double sequences, double prompt_tokens)
+struct serving_step serving_step(const struct replica *replica, double sequences,
+                                 double prompt_tokens)
 {
-    double one_prompt = lesser(prompt_tokens, lesser(replica->prompt_tokens, replica->k->serve_chunk_tokens));
-    return step_of(replica, sequences, prompt_tokens, greater(prompt_tokens / replica->layout.attention_dp, one_prompt));
+    double one_prompt =
+        lesser(prompt_tokens, lesser(replica->prompt_tokens, replica->k->serve_chunk_tokens));
+    return step_of(replica, sequences, prompt_tokens,
+                   greater(prompt_tokens / replica->layout.attention_dp, one_prompt));
 }
 
 double serving_prompts_s(const struct replica *replica, double sequences, double prompts)
@@ -267,20 +272,25 @@ double serving_prompts_s(const struct replica *replica, double sequences, double
 
 double serving_bubble(const struct replica *replica, double batch)
 {
-    return 1 + replica->k->serve_pipeline_bubble * (1 - 1 / lesser(replica->layout.pp, greater(1, batch)));
+    return 1 + replica->k->serve_pipeline_bubble *
+                   (1 - 1 / lesser(replica->layout.pp, greater(1, batch)));
 }
 
 double serving_handover_s(const struct replica *replica)
 {
     const struct interconnect *net = &replica->net;
-    double bytes = memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) / replica->layout.pp;
-    double sending_s = bytes / (net->network_bytes_per_s > 0 ? net->network_bytes_per_s : net->link_bytes_per_s);
-    return (replica->k->serve_handover_ms / 1000 + sending_s) * (1 + replica->job.correction.time_excess);
+    double bytes = memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) /
+                   replica->layout.pp;
+    double sending_s =
+        bytes / (net->network_bytes_per_s > 0 ? net->network_bytes_per_s : net->link_bytes_per_s);
+    return (replica->k->serve_handover_ms / 1000 + sending_s) *
+           (1 + replica->job.correction.time_excess);
 }
 
 bool replica_holds_one_request(const struct replica *replica)
 {
     const struct serving_job *job = &replica->job;
-    double bytes = memory_cache_bytes(job, &replica->layout, job->input_tokens + job->output_tokens);
+    double bytes =
+        memory_cache_bytes(job, &replica->layout, job->input_tokens + job->output_tokens);
     return replica->cache_room_bytes >= bytes / replica->layout.pp;
 }

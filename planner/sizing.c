@@ -45,7 +45,7 @@ struct serving_job sizing_serving_job(const struct plan *plan, int workload,
         .weights = w->weights,
         .kv_cache = w->kv_cache,
         .speculation = w->speculative,
-.acceptance = plan->constants->serve_acceptance,
+        .acceptance = plan->constants->serve_acceptance,
         .input_tokens = w->input_tokens,
         .output_tokens = w->output_tokens,
     };

@@ -8,7 +8,7 @@
 
 struct size {
     int gpus;            /* at work */
-    double held_chips; /* with those stranded in a domain; a fraction on MIG slices */
+    double held_chips;   /* with those stranded in a domain; a fraction on MIG slices */
     double memory_bytes; /* on a chip; 0 for capacity */
     const char *doubt;   /* why the published runs say little about this layout, or NULL */
 

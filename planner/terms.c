@@ -6,8 +6,6 @@
 #include "planner/cover.h"
 #include "planner/demand.h"
 
-
-
 /* Keeps every sum of cents far from overflow. */
 #define MOST_USD 1e14
 
@@ -21,14 +19,17 @@ int terms_ready_month(const struct plan *plan, const struct offer *offer)
 }
 
 /* A run needs only its own machines. Standing work competes with all that stands beside it. */
-static double chips_wanted_together(const struct plan *plan, const struct purchase *purchase, const struct assignment *own)
+static double chips_wanted_together(const struct plan *plan, const struct purchase *purchase,
+                                    const struct assignment *own)
 {
     double most = own->size->held_chips;
     const struct assignment *end = purchase->assignments + purchase->assignment_count;
-    for (const struct assignment *starter = purchase->assignments; !plan_is_training(plan, own->workload) && starter < end; starter++) {
+    for (const struct assignment *starter = purchase->assignments;
+         !plan_is_training(plan, own->workload) && starter < end; starter++) {
         double chips = 0;
         for (const struct assignment *a = purchase->assignments; a < end; a++)
-            if (!plan_is_training(plan, a->workload) && demand_hours_thousandths(plan, a->first_month, a->hours, starter->first_month))
+            if (!plan_is_training(plan, a->workload) &&
+                demand_hours_thousandths(plan, a->first_month, a->hours, starter->first_month))
                 chips += a->size->held_chips;
         if (demand_hours_thousandths(plan, own->first_month, own->hours, starter->first_month))
             most = greater(most, chips);
@@ -36,17 +37,22 @@ static double chips_wanted_together(const struct plan *plan, const struct purcha
     return most;
 }
 
-struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase, const struct assignment *assignment)
+struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase,
+                                       const struct assignment *assignment)
 {
     const struct offer *offer = purchase->offer;
     int workload = assignment->workload;
-    int instances = lot_round_up(offer_lot(offer), purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
+    int instances = lot_round_up(
+        offer_lot(offer),
+        purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
     struct spot_odds odds = spot_odds(instances);
     if (!plan_is_training(plan, workload))
         return (struct spot_outlook){odds, 1};
-    struct training_job job = {.model = &plan->models[workload], .method = plan_workload(plan, workload)->method};
+    struct training_job job = {.model = &plan->models[workload],
+                               .method = plan_workload(plan, workload)->method};
     double bytes_per_s = instances * plan->scenario.assumptions.checkpoint_gb_per_s * BYTES_PER_GB;
-    double checkpoint_hours = memory_checkpoint_bytes(plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
+    double checkpoint_hours =
+        memory_checkpoint_bytes(plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
     return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours)};
 }
 
@@ -58,7 +64,8 @@ static int peak_instances(const struct plan *plan, const struct purchase *purcha
         peak = int_max(peak,
                        demand_peak_instances(plan, purchase, purchase->assignments[i].first_month));
     for (int i = 0; i < purchase->order_count; i++)
-        peak = int_max(peak, orders_held(plan, purchase->orders, purchase->order_count, purchase->orders[i].first_month));
+        peak = int_max(peak, orders_held(plan, purchase->orders, purchase->order_count,
+                                         purchase->orders[i].first_month));
     return lot_round_up(offer_lot(purchase->offer), peak);
 }
 
@@ -78,17 +85,21 @@ bool terms_hold_peak(const struct plan *plan, struct purchase *purchase, struct 
 }
 
 /* Gives the fill-in the on-demand offer that is there in time and costs least at its size. */
-static bool choose_fill_in(const struct plan *plan, const struct offer *spot, struct purchase *fill_in)
+static bool choose_fill_in(const struct plan *plan, const struct offer *spot,
+                           struct purchase *fill_in)
 {
     int first_month = plan->horizon_months;
     for (int i = 0; i < fill_in->assignment_count; i++)
         first_month = int_min(first_month, fill_in->assignments[i].first_month);
     struct purchase trial = *fill_in;
     double least = INFINITY;
-    for (trial.offer = spot->facts.on_demand; trial.offer; trial.offer = trial.offer->facts.on_demand) {
-        if (terms_ready_month(plan, trial.offer) > first_month || !terms_hold_peak(plan, &trial, NULL))
+    for (trial.offer = spot->facts.on_demand; trial.offer;
+         trial.offer = trial.offer->facts.on_demand) {
+        if (terms_ready_month(plan, trial.offer) > first_month ||
+            !terms_hold_peak(plan, &trial, NULL))
             continue;
-        double cost = (double)trial.offer->hourly_micros * trial.instances * (1 + share_or_none(trial.offer->support_share));
+        double cost = (double)trial.offer->hourly_micros * trial.instances *
+                      (1 + share_or_none(trial.offer->support_share));
         if (cost < least) {
             least = cost;
             *fill_in = trial;
@@ -97,7 +108,8 @@ static bool choose_fill_in(const struct plan *plan, const struct offer *spot, st
     return fill_in->offer != NULL;
 }
 
-static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct draft *draft, struct refusal *why)
+static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct draft *draft,
+                       struct refusal *why)
 {
     struct purchase *spot = &draft->purchases[0];
     struct purchase *fill_in = &draft->purchases[1];
@@ -105,20 +117,26 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct 
     for (int i = 0; i < jobs->count; i++) {
         struct assignment *a = &draft->assignments[0][i];
         struct spot_outlook outlook = terms_spot_outlook(plan, spot, a);
-        struct spot_split split = plan_is_training(plan, a->workload) ? spot_split_run(outlook.odds, outlook.goodput, a->size->hours, jobs->items[i].hours)
-                                                                      : spot_split_standing(plan, outlook.odds, a->hours);
+        struct spot_split split = plan_is_training(plan, a->workload)
+                                      ? spot_split_run(outlook.odds, outlook.goodput,
+                                                       a->size->hours, jobs->items[i].hours)
+                                      : spot_split_standing(plan, outlook.odds, a->hours);
         a->hours = split.elapsed_hours;
         a->duty = split.spot_hours / split.elapsed_hours;
         if (split.on_demand_hours > 0)
-            draft->assignments[1][fill_in->assignment_count++] =
-                (struct assignment){a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours, a->size};
+            draft->assignments[1][fill_in->assignment_count++] = (struct assignment){
+                a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours, a->size};
     }
     draft->count += fill_in->assignment_count > 0;
     if (draft->count == 1 || choose_fill_in(plan, spot->offer, fill_in))
         return terms_hold_peak(plan, spot, why);
     int workload = fill_in->assignments[0].workload;
-    return refuse(why, REFUSED_BY_TERMS, "%s: waiting for spot would %s, and no on-demand offer of this machine in its region can fill in; import one",
-                  plan_workload(plan, workload)->name, plan_is_training(plan, workload) ? "miss the deadline" : "leave the work without machines");
+    return refuse(why, REFUSED_BY_TERMS,
+                  "%s: waiting for spot would %s, and no on-demand offer of this machine in its "
+                  "region can fill in; import one",
+                  plan_workload(plan, workload)->name,
+                  plan_is_training(plan, workload) ? "miss the deadline"
+                                                   : "leave the work without machines");
 }
 
 static double term_cost_usd(const struct plan *plan, const struct offer *offer, int first_month)
@@ -156,8 +174,8 @@ static bool apply_term(const struct plan *plan, struct draft *draft, struct refu
         order->hours =
             plan_hours(plan, order->first_month,
                        is_owned ? plan->horizon_months - order->first_month : offer->term_months);
-        }
- purchase->instances = peak_instances(plan, purchase);
+    }
+    purchase->instances = peak_instances(plan, purchase);
     return purchase->order_count > 0 ||
            refuse(why, REFUSED_BY_TERMS,
                   "orders of at least %d cannot follow the demand and stay within %d instances",
@@ -181,7 +199,8 @@ bool terms_apply(const struct plan *plan, const struct offer *offer, const struc
     if (offer->purchase == PURCHASE_SPOT)
         return apply_spot(plan, jobs, draft, why);
     if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
-        return blocks_book(plan, &draft->purchases[0], draft->orders, why) && terms_hold_peak(plan, &draft->purchases[0], why);
+        return blocks_book(plan, &draft->purchases[0], draft->orders, why) &&
+               terms_hold_peak(plan, &draft->purchases[0], why);
     return terms_hold_peak(plan, &draft->purchases[0], why) &&
            (offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, draft, why));
 }

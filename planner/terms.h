@@ -28,6 +28,7 @@ struct spot_outlook {
     struct spot_odds odds;
     double goodput;
 };
-struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase, const struct assignment *assignment);
+struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct purchase *purchase,
+                                       const struct assignment *assignment);
 
 #endif

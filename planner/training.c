@@ -19,18 +19,32 @@ struct pass {
     double moe_share;
 };
 
+static double matrix_unit_width(const struct chip *chip)
+{
+    return chip->family == FAMILY_TPU_V6 ? 256 : 128;
+}
+
+/* Matrices are padded to whole tiles. */
+static double padding(double width)
+{
+    enum { TILE = 256 };
+    return ceil(width / TILE) * TILE / width;
+}
+
+/* A head narrower than the matrix unit leaves part of it idle. */
 static double attention_efficiency(const struct trainer *t)
 {
     const struct constants *k = t->k;
     const struct chip *chip = t->hardware->chip;
-    const struct model *m = t->job.model;
-    double efficiency = t->stack == STACK_EAGER ? k->train_attention_eager : k->train_attention;
+    double fill = lesser(1, t->job.model->head_dim / matrix_unit_width(chip));
     if (chip_is_tpu(chip))
-        efficiency = k->train_attention_tpu;
-    else if (chip_is_nvidia(chip) &&
-             (chip->family <= FAMILY_ADA || chip->topology == TOPOLOGY_PCIE))
-        efficiency = k->train_attention_ampere;
-    return efficiency * pow(lesser(1, m->head_dim / 128.0), k->train_narrow_head_exponent);
+        return k->train_attention_tpu * pow(fill, k->train_narrow_head_exponent_tpu);
+    bool is_older =
+        chip_is_nvidia(chip) && (chip->family <= FAMILY_ADA || chip->topology == TOPOLOGY_PCIE);
+    double efficiency = k->train_attention * pow(fill, k->train_narrow_head_exponent);
+    if (t->stack == STACK_EAGER)
+        efficiency *= k->train_attention_eager * (is_older ? 1 : k->train_attention_eager_hopper);
+    return efficiency;
 }
 
 struct trainer trainer_new(const struct constants *k, const struct hardware *hardware,
@@ -66,7 +80,7 @@ static double expert_flops(const struct pass *p)
     double tokens_per_expert = routed_tokens / m->experts * p->shard.expert_ways / p->layout->tp;
     double smallness = 1024 * (1.0 / m->hidden + 1 / width + 1 / tokens_per_expert);
     return 2 * routed_tokens * m->anatomy.expert_params * p->moe_share / p->layout->tp *
-           (1 + p->k->train_expert_penalty * smallness);
+           (1 + p->k->train_expert_penalty * smallness) * padding(m->hidden) * padding(width);
 }
 
 static double gemm_s(const struct pass *p)
@@ -172,7 +186,9 @@ static double layer_s(const struct pass *p, double part_s[TRAINING_PART_COUNT])
     double gaps_s = p->repeats * p->k->train_kernel_gaps_us * 1e-6;
     part_s[TRAINING_TENSOR_PARALLEL] = tp_s * tensor_parallel_exposed(p);
     part_s[TRAINING_CONTEXT_PARALLEL] = cp_s * p->k->train_cp_exposed;
-    part_s[TRAINING_EXPERT_PARALLEL] = ep_s * p->k->train_ep_exposed;
+    part_s[TRAINING_EXPERT_PARALLEL] =
+        ep_s * (p->layout->ep > p->t->net.domain ? p->k->train_ep_exposed_network
+                                                 : p->k->train_ep_exposed);
     double exposed_s = part_s[TRAINING_TENSOR_PARALLEL] + part_s[TRAINING_CONTEXT_PARALLEL] +
                        part_s[TRAINING_EXPERT_PARALLEL];
     /* Traffic can hide only behind work that exists. */
@@ -324,7 +340,7 @@ struct training_step training_step(const struct trainer *trainer,
     step.part_s[TRAINING_OPTIMIZER] = optimizer_s(&p);
     double even_s =
         turns * stage_s + step.part_s[TRAINING_DATA_PARALLEL] + step.part_s[TRAINING_OPTIMIZER];
-    step.total_s = even_s * (1 + p.k->train_straggler_share * log2(layout->gpus));
+    step.total_s = even_s * (1 + p.k->train_straggler_share * log2(layout->gpus)) ;
     step.part_s[TRAINING_OVERHEAD] += step.total_s - even_s;
     double tokens =
         micro_batches * layout->micro_batch * training_dp(layout) * trainer->job.seq_len;

@@ -41,7 +41,13 @@ enum recompute { RECOMPUTE_BLANK = BLANK, RECOMPUTE_NONE, RECOMPUTE_SELECTIVE, R
 extern const char *const recompute_names[];
 
 /* What is kept in the host's memory instead of the chip's. A set of two bits. */
-enum offload { OFFLOAD_BLANK = BLANK, OFFLOAD_NONE, OFFLOAD_OPTIMIZER, OFFLOAD_ACTIVATIONS, OFFLOAD_BOTH };
+enum offload {
+    OFFLOAD_BLANK = BLANK,
+    OFFLOAD_NONE,
+    OFFLOAD_OPTIMIZER,
+    OFFLOAD_ACTIVATIONS,
+    OFFLOAD_BOTH
+};
 extern const char *const offload_names[];
 
 struct training_job {
@@ -51,7 +57,8 @@ struct training_job {
     enum format precision;
     int seq_len;
     int global_batch; /* sequences in a step */
-    bool keeps_scores; /* attention writes its scores to memory, as it does without FlashAttention */
+    bool
+        keeps_scores; /* attention writes its scores to memory, as it does without FlashAttention */
     struct correction correction;
 };
 

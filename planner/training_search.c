@@ -50,7 +50,8 @@ static struct counts chip_counts(const struct search *s)
 
 static void try_layout(const struct search *s, struct training_layout layout, struct size *best)
 {
-    double memory_bytes = memory_recompute_to_fit(s->trainer.k, &s->trainer.job, &layout, s->room_bytes);
+    double memory_bytes =
+        memory_recompute_to_fit(s->trainer.k, &s->trainer.job, &layout, s->room_bytes);
     if (memory_bytes == 0)
         return;
     double hours = training_step(&s->trainer, &layout).total_s * s->steps_hours;

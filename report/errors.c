@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-void error_sample_add(struct error_sample *sample, const struct run *run, const struct prediction *prediction, enum metric metric)
+void error_sample_add(struct error_sample *sample, const struct run *run,
+                      const struct prediction *prediction, enum metric metric)
 {
     double ratio = prediction->value[metric] / run->measured[metric];
     if (!isfinite(ratio))
@@ -14,8 +15,9 @@ void error_sample_add(struct error_sample *sample, const struct run *run, const 
 
 struct table errors_table(void)
 {
-    static const struct table_column columns[] = {TEXT_COLUMN("measure"), NUMBER_COLUMN("runs"), NUMBER_COLUMN("median_percent"),
-                                                  NUMBER_COLUMN("p90_percent"), NUMBER_COLUMN("in_range_percent")};
+    static const struct table_column columns[] = {
+        TEXT_COLUMN("measure"), NUMBER_COLUMN("runs"), NUMBER_COLUMN("median_percent"),
+        NUMBER_COLUMN("p90_percent"), NUMBER_COLUMN("in_range_percent")};
     return table_new("errors", columns, COUNT_OF(columns));
 }
 
@@ -31,7 +33,9 @@ double quantile_of(double *values, size_t count, double share)
     qsort(values, count, sizeof *values, ascending);
     double place = share * (double)(count - 1);
     size_t below = (size_t)place;
-    return below + 1 < count ? values[below] + (place - (double)below) * (values[below + 1] - values[below]) : values[below];
+    return below + 1 < count
+               ? values[below] + (place - (double)below) * (values[below + 1] - values[below])
+               : values[below];
 }
 
 void error_sample_add_row(struct error_sample *sample, const char *title, struct table *table)

@@ -14,7 +14,8 @@ struct error_sample {
 };
 
 /* Adds nothing if the metric was not measured. */
-void error_sample_add(struct error_sample *sample, const struct run *run, const struct prediction *prediction, enum metric metric);
+void error_sample_add(struct error_sample *sample, const struct run *run,
+                      const struct prediction *prediction, enum metric metric);
 
 struct table errors_table(void);
 /* Adds a row for the sample, unless it is empty. */

@@ -59,8 +59,7 @@ static void explain_memory(struct explanation *e, const struct plan *plan, const
 static void explain_spot(struct explanation *e, const struct plan *plan, struct placement at)
 {
     const struct assignment *a = at.assignment;
-    struct spot_outlook outlook =
-        terms_spot_outlook(plan, at.purchase, a);
+    struct spot_outlook outlook = terms_spot_outlook(plan, at.purchase, a);
     explain_item(e, "spot is there", percent(outlook.odds.up_share),
                  "of the time, with %.2f losses an hour (Google H100 probes, 2025-10)",
                  outlook.odds.losses_per_hour);

@@ -9,7 +9,9 @@ static int lead_gpus(const struct option *option)
 {
     int gpus = 0;
     for (int i = 0; i < option->purchase_count; i++)
-        gpus = option->purchases[i].offer == option->lead ? int_max(gpus, purchase_gpus(&option->purchases[i])) : gpus;
+        gpus = option->purchases[i].offer == option->lead
+                   ? int_max(gpus, purchase_gpus(&option->purchases[i]))
+                   : gpus;
     return gpus;
 }
 

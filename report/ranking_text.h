@@ -20,8 +20,8 @@ struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
 const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
                               size_t index);
 
-/* A row for each item, named by the offer that it was built around, since that tells the rows apart.
- * `bar` holds a cell's glyph for each eighth from one to eight, or is NULL. */
+/* A row for each item, named by the offer that it was built around, since that tells the rows
+ * apart. `bar` holds a cell's glyph for each eighth from one to eight, or is NULL. */
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
                              const char *const *bar, int bar_cells);
 

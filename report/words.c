@@ -12,7 +12,8 @@ struct placement placement_of(const struct option *option, int workload)
         const struct purchase *purchase = &option->purchases[p];
         for (int a = 0; purchase->role != ROLE_FILL_IN && a < purchase->assignment_count; a++)
             if (purchase->assignments[a].workload == workload &&
-                (!found.purchase || purchase->assignments[a].first_month > found.assignment->first_month))
+                (!found.purchase ||
+                 purchase->assignments[a].first_month > found.assignment->first_month))
                 found = (struct placement){purchase, &purchase->assignments[a]};
     }
     return found;

@@ -9,7 +9,8 @@
 
 /* The first whose prefix matches counts. The last matches any. */
 static const struct hf_family families[] = {
-    {"gemma3", .vocab = 262208, .head_dim = 256, .full_attention_period = 6, .is_gated = true, .is_tied = true},
+    {"gemma3", .vocab = 262208, .head_dim = 256, .full_attention_period = 6, .is_gated = true,
+     .is_tied = true},
     {"gemma", .head_dim = 256, .full_attention_period = 2, .is_gated = true, .is_tied = true},
     {"llama4", .full_attention_period = 4, .shared_experts = 1},
     {"qwen3_next", .gates_attention = true},
@@ -76,22 +77,28 @@ static void refuse_unread_keys(struct hf_config *c, const struct hf_layers *laye
     for (const cJSON *item = c->keys->child; item; item = item->next) {
         const char *key = item->string;
         bool of_experts = strstr(key, "expert") || text_starts_with(key, "moe");
-        bool of_state = strstr(key, "mamba") || text_starts_with(key, "ssm") || text_starts_with(key, "linear_");
-        if (is_set(item) && ((of_experts && !hf_item(c->keys, EXPERT_COUNT)) || (of_state && !has_state)))
-            hf_refuse(c, item, "it has %.40s, but does not list %s in a way that gpuplan knows", key, of_experts ? "its experts" : "its recurrent layers");
+        bool of_state = strstr(key, "mamba") || text_starts_with(key, "ssm") ||
+                        text_starts_with(key, "linear_");
+        if (is_set(item) &&
+            ((of_experts && !hf_item(c->keys, EXPERT_COUNT)) || (of_state && !has_state)))
+            hf_refuse(c, item, "it has %.40s, but does not list %s in a way that gpuplan knows",
+                      key, of_experts ? "its experts" : "its recurrent layers");
     }
 }
 
 static enum answer read_gated(struct hf_config *c, const struct model *m)
 {
-    const char *activation = hf_text(c, "mlp_hidden_act hidden_act hidden_activation activation_function activation");
-    if (c->family->is_gated || strstr(activation, "glu") || text_starts_with(activation, "si") || text_equal(activation, "swish"))
+    const char *activation =
+        hf_text(c, "mlp_hidden_act hidden_act hidden_activation activation_function activation");
+    if (c->family->is_gated || strstr(activation, "glu") || text_starts_with(activation, "si") ||
+        text_equal(activation, "swish"))
         return ANSWER_YES;
     bool is_plain = c->family->ffn_multiple || strstr(activation, "relu");
     bool looks_plain = is_plain || (activation[0] && hf_whole(c, FFN_WIDTH, 0) == 4 * m->hidden);
     if (!is_plain)
-        lines_add_once(c->notes, "%s does not say whether its feed-forward block is gated; assumed %s", m->name,
-                       looks_plain ? "not, with two matrices" : "so, with three matrices");
+        lines_add_once(c->notes,
+                       "%s does not say whether its feed-forward block is gated; assumed %s",
+                       m->name, looks_plain ? "not, with two matrices" : "so, with three matrices");
     return looks_plain ? ANSWER_NO : ANSWER_YES;
 }
 
@@ -100,7 +107,8 @@ static enum answer read_tied(struct hf_config *c, const struct model *m)
     const cJSON *tied = hf_item(c->keys, "tie_word_embeddings");
     tied = tied ? tied : hf_item(c->document.root, "tie_word_embeddings");
     if (!tied && !c->family->prefix[0])
-        lines_add_once(c->notes, "%s has no tie_word_embeddings; assumed two embedding tables", m->name);
+        lines_add_once(c->notes, "%s has no tie_word_embeddings; assumed two embedding tables",
+                       m->name);
     return (tied ? cJSON_IsTrue(tied) : c->family->is_tied) ? ANSWER_YES : ANSWER_NO;
 }
 
@@ -108,7 +116,11 @@ static void read_attention(struct hf_config *c, struct model *m)
 {
     bool is_multi_query = hf_flag(c, "multi_query") && !hf_flag(c, "new_decoder_architecture");
     m->heads = hf_required(c, "num_attention_heads n_head n_heads num_heads");
-    m->kv_heads = is_multi_query ? 1 : hf_whole(c, "num_key_value_heads num_kv_heads n_head_kv multi_query_group_num num_query_groups", m->heads);
+    m->kv_heads = is_multi_query ? 1
+                                 : hf_whole(c,
+                                            "num_key_value_heads num_kv_heads n_head_kv "
+                                            "multi_query_group_num num_query_groups",
+                                            m->heads);
     m->head_dim = hf_whole(c, "head_dim attention_head_dim kv_channels", c->family->head_dim);
     m->v_head_dim = hf_whole(c, "v_head_dim", 0);
     m->kv_lora_rank = hf_whole(c, "kv_lora_rank", 0);
@@ -121,14 +133,18 @@ static void read_attention(struct hf_config *c, struct model *m)
 
 static void read_experts(struct hf_config *c, struct model *m)
 {
-    m->experts = cJSON_IsFalse(hf_item(c->keys, "enable_moe_block")) ? 0 : hf_whole(c, EXPERT_COUNT, 0);
+    m->experts =
+        cJSON_IsFalse(hf_item(c->keys, "enable_moe_block")) ? 0 : hf_whole(c, EXPERT_COUNT, 0);
     if (m->experts <= 1) {
         m->experts = 0;
         return;
     }
-    m->active_experts = hf_required(c, "num_experts_per_tok num_experts_per_token top_k_experts experts_per_token moe_topk moe_k moe_top_k");
+    m->active_experts = hf_required(c, "num_experts_per_tok num_experts_per_token top_k_experts "
+                                       "experts_per_token moe_topk moe_k moe_top_k");
     m->expert_ffn = hf_required(c, "moe_intermediate_size expert_intermediate_size " FFN_WIDTH);
-    m->shared_experts = hf_whole(c, "n_shared_experts num_shared_experts moe_num_shared_experts num_shared_expert", c->family->shared_experts);
+    m->shared_experts =
+        hf_whole(c, "n_shared_experts num_shared_experts moe_num_shared_experts num_shared_expert",
+                 c->family->shared_experts);
 }
 
 /* Replaces the feed-forward part of a derived model's anatomy. */
@@ -136,15 +152,22 @@ static void size_feed_forward(struct hf_config *c, const struct hf_layers *layer
 {
     double hidden = m->hidden;
     double matrices = model_ffn_matrices(m);
-    int usual_shared = hf_flag(c, "enable_moe_block") ? m->ffn : m->shared_experts * m->expert_ffn; /* Gemma 4 keeps its dense block */
-    double shared = hf_whole(c, "shared_expert_intermediate_size moe_shared_expert_intermediate_size shared_intermediate_size", usual_shared);
+    int usual_shared = hf_flag(c, "enable_moe_block")
+                           ? m->ffn
+                           : m->shared_experts * m->expert_ffn; /* Gemma 4 keeps its dense block */
+    double shared = hf_whole(c,
+                             "shared_expert_intermediate_size moe_shared_expert_intermediate_size "
+                             "shared_intermediate_size",
+                             usual_shared);
     double latent = hf_whole(c, "routed_expert_hidden_size moe_latent_size", 0);
     double positions = text_starts_with(c->type, "gpt2") ? hf_whole(c, "n_positions", 0) : 0;
     m->dense_layers = layers->dense;
     m->anatomy.moe_layers = layers->moe;
     m->anatomy.expert_params = matrices * (latent > 0 ? latent : hidden) * m->expert_ffn;
-    m->anatomy.dense_params = hidden * (layers->dense * matrices * m->ffn + layers->moe * (matrices * shared + m->experts + 2 * latent) +
-                                        2 * m->layers + 1 + positions);
+    m->anatomy.dense_params =
+        hidden * (layers->dense * matrices * m->ffn +
+                  layers->moe * (matrices * shared + m->experts + 2 * latent) + 2 * m->layers + 1 +
+                  positions);
 }
 
 static enum format checkpoint_format(const struct hf_config *c)
@@ -155,8 +178,10 @@ static enum format checkpoint_format(const struct hf_config *c)
     static const struct {
         const char *mark;
         enum format format;
-    } marks[] = {{"fp4", FORMAT_FP4}, {"FP4", FORMAT_FP4},       {"bits\":4", FORMAT_INT4}, {"\"fp8\"", FORMAT_FP8},
-                 {"FP8", FORMAT_FP8}, {"float-quantized", FORMAT_FP8}, {"fbgemm_fp8", FORMAT_FP8}, {"bits\":8", FORMAT_INT8}};
+    } marks[] = {{"fp4", FORMAT_FP4},        {"FP4", FORMAT_FP4},
+                 {"bits\":4", FORMAT_INT4},  {"\"fp8\"", FORMAT_FP8},
+                 {"FP8", FORMAT_FP8},        {"float-quantized", FORMAT_FP8},
+                 {"fbgemm_fp8", FORMAT_FP8}, {"bits\":8", FORMAT_INT8}};
     enum format format = text_equal(hf_text(c, "expert_dtype"), "fp4") ? FORMAT_FP4 : FORMAT_BF16;
     for (size_t i = 0; text && format == FORMAT_BF16 && i < COUNT_OF(marks); i++)
         if (strstr(text, marks[i].mark))
@@ -170,12 +195,15 @@ static void read_model(struct hf_config *c, struct model *m)
     refuse_unsized_structure(c);
     m->layers = hf_required(c, "num_hidden_layers n_layer n_layers num_layers");
     m->hidden = hf_required(c, "hidden_size n_embd d_model n_embed");
-    m->vocab = c->family->vocab ? hf_whole(c, "vocab_size", c->family->vocab) : hf_required(c, "vocab_size padded_vocab_size");
+    m->vocab = c->family->vocab ? hf_whole(c, "vocab_size", c->family->vocab)
+                                : hf_required(c, "vocab_size padded_vocab_size");
     read_attention(c, m);
     read_experts(c, m);
     struct hf_layers layers = hf_count_layers(c, m);
     refuse_unread_keys(c, &layers);
-    m->ffn = hf_whole(c, "intermediate_size_mlp " FFN_WIDTH, int_min(64, hf_whole(c, "expansion_ratio", c->family->ffn_multiple)) * m->hidden);
+    m->ffn =
+        hf_whole(c, "intermediate_size_mlp " FFN_WIDTH,
+                 int_min(64, hf_whole(c, "expansion_ratio", c->family->ffn_multiple)) * m->hidden);
     if (layers.dense && !m->ffn)
         hf_refuse(c, NULL, "it has no intermediate_size");
     m->gated = read_gated(c, m);
@@ -193,7 +221,8 @@ static void read_model(struct hf_config *c, struct model *m)
     m->checkpoint = checkpoint_format(c);
 }
 
-bool hf_config_read(const char *file, const char *text, struct lines *notes, struct model *out, struct error *err)
+bool hf_config_read(const char *file, const char *text, struct lines *notes, struct model *out,
+                    struct error *err)
 {
     struct hf_config c = {.notes = notes, .err = err};
     record_blank(&model_record, out);

@@ -7,6 +7,7 @@
 
 /* The model borrows `file` and `text`. What had to be assumed goes to `notes`, and what cannot be
  * sized is an error that names the key. */
-bool hf_config_read(const char *file, const char *text, struct lines *notes, struct model *out, struct error *err);
+bool hf_config_read(const char *file, const char *text, struct lines *notes, struct model *out,
+                    struct error *err);
 
 #endif

@@ -7,7 +7,8 @@
 
 const cJSON *hf_item(const cJSON *object, const char *names)
 {
-    for (size_t length; (length = strcspn(names, " ")) > 0; names += length + (names[length] == ' ')) {
+    for (size_t length; (length = strcspn(names, " ")) > 0;
+         names += length + (names[length] == ' ')) {
         const cJSON *item = json_member(object, label_printf("%.*s", (int)length, names).text);
         if (item)
             return item;
@@ -23,8 +24,8 @@ void hf_refuse(struct hf_config *c, const cJSON *item, const char *format, ...)
     va_start(args, format);
     const char *cause = arena_vprintf(&c->notes->arena, format, args);
     va_end(args);
-    error_fill(c->err, c->document.file, item ? json_line(&c->document, item) : 0, "cannot size this %.40s%smodel: %s", c->type,
-               c->type[0] ? " " : "", cause);
+    error_fill(c->err, c->document.file, item ? json_line(&c->document, item) : 0,
+               "cannot size this %.40s%smodel: %s", c->type, c->type[0] ? " " : "", cause);
     c->has_failed = true;
 }
 

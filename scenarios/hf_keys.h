@@ -7,8 +7,8 @@
 
 /* What the Transformers library assumes for a family, where its configs leave keys out. */
 struct hf_family {
-    const char *prefix;     /* of model_type */
-    int ffn_multiple;       /* of the hidden size, where no width is given */
+    const char *prefix; /* of model_type */
+    int ffn_multiple;   /* of the hidden size, where no width is given */
     int vocab;
     int head_dim;
     int full_attention_period; /* one layer in so many sees past the window */
@@ -29,7 +29,8 @@ struct hf_config {
     bool has_failed;
 };
 
-/* `names` are a key's spellings, with spaces between. The first that is there and not null counts. */
+/* `names` are a key's spellings, with spaces between. The first that is there and not null counts.
+ */
 const cJSON *hf_item(const cJSON *object, const char *names);
 int hf_whole_in(struct hf_config *c, const cJSON *object, const char *names, int if_absent);
 int hf_whole(struct hf_config *c, const char *names, int if_absent);

@@ -17,17 +17,23 @@ static struct mixer_size grouped_attention(struct hf_config *c, const struct mod
     /* Gemma 4's full layers have heads of their own, whose keys may serve as values. */
     double head = is_full ? hf_whole(c, "global_head_dim", m->head_dim) : m->head_dim;
     double value_head = head + m->v_head_dim - m->head_dim;
-    double kv_heads = is_full ? hf_whole(c, "num_global_key_value_heads", m->kv_heads) : m->kv_heads;
-    double kv_params = hidden * kv_heads * (head + (is_full && hf_flag(c, "attention_k_eq_v") ? 0 : value_head));
+    double kv_heads =
+        is_full ? hf_whole(c, "num_global_key_value_heads", m->kv_heads) : m->kv_heads;
+    double kv_params =
+        hidden * kv_heads * (head + (is_full && hf_flag(c, "attention_k_eq_v") ? 0 : value_head));
     double gates = c->family->gates_attention || hf_flag(c, "attn_output_gate");
-    return (struct mixer_size){hidden * m->heads * (head + (1 + gates) * value_head) + kv_params, kv_params, kv_heads * (head + value_head), 0};
+    return (struct mixer_size){hidden * m->heads * (head + (1 + gates) * value_head) + kv_params,
+                               kv_params, kv_heads * (head + value_head), 0};
 }
 
 /* model_derive has sized plain latent attention. */
 static struct mixer_size latent_attention(const struct hf_config *c, const struct model *m)
 {
-    double gate = hf_flag(c, "mla_use_output_gate") ? (double)m->hidden * m->heads * m->v_head_dim : 0;
-    return (struct mixer_size){m->anatomy.mixer_params / m->layers + gate, m->anatomy.kv_params / m->layers, m->kv_lora_rank + m->qk_rope_dim, 0};
+    double gate =
+        hf_flag(c, "mla_use_output_gate") ? (double)m->hidden * m->heads * m->v_head_dim : 0;
+    return (struct mixer_size){m->anatomy.mixer_params / m->layers + gate,
+                               m->anatomy.kv_params / m->layers, m->kv_lora_rank + m->qk_rope_dim,
+                               0};
 }
 
 /* DeepSeek-V4: one vector is key and value for all heads, and both projections are low-rank. */
@@ -37,7 +43,8 @@ static struct mixer_size shared_attention(struct hf_config *c, const struct mode
     double width = (double)m->heads * m->head_dim;
     double query_rank = hf_required(c, "q_lora_rank");
     double output = hf_required(c, "o_lora_rank") * (width + hf_required(c, "o_groups") * hidden);
-    return (struct mixer_size){query_rank * (hidden + width) + hidden * m->head_dim + output, hidden * (m->head_dim + query_rank), m->head_dim, 0};
+    return (struct mixer_size){query_rank * (hidden + width) + hidden * m->head_dim + output,
+                               hidden * (m->head_dim + query_rank), m->head_dim, 0};
 }
 
 /* Gated DeltaNet, or Kimi's delta attention. */
@@ -49,14 +56,17 @@ static struct mixer_size linear_attention(struct hf_config *c, const struct mode
         double head = hf_whole_in(c, kimi, "head_dim", m->head_dim);
         double width = head * hf_whole_in(c, kimi, "num_heads", m->heads);
         double low_rank = head * (hidden + width);
-        double gate = cJSON_IsTrue(json_member(kimi, "use_full_rank_gate")) ? hidden * width : low_rank;
-        return (struct mixer_size){.params = 4 * hidden * width + low_rank + gate, .state_values = width * head};
+        double gate =
+            cJSON_IsTrue(json_member(kimi, "use_full_rank_gate")) ? hidden * width : low_rank;
+        return (struct mixer_size){.params = 4 * hidden * width + low_rank + gate,
+                                   .state_values = width * head};
     }
     double key_head = hf_required(c, "linear_key_head_dim");
     double value_heads = hf_required(c, "linear_num_value_heads");
     double keys = key_head * hf_required(c, "linear_num_key_heads");
     double values = value_heads * hf_required(c, "linear_value_head_dim");
-    return (struct mixer_size){.params = hidden * (2 * keys + 3 * values + 2 * value_heads), .state_values = values * key_head};
+    return (struct mixer_size){.params = hidden * (2 * keys + 3 * values + 2 * value_heads),
+                               .state_values = values * key_head};
 }
 
 static struct mixer_size mamba_2(struct hf_config *c, const struct model *m)
@@ -65,7 +75,8 @@ static struct mixer_size mamba_2(struct hf_config *c, const struct model *m)
     double inner = heads * hf_required(c, "mamba_head_dim mamba_d_head");
     double state = hf_required(c, "ssm_state_size mamba_d_state");
     double groups = hf_whole(c, "n_groups mamba_n_groups", 1);
-    return (struct mixer_size){.params = m->hidden * (3 * inner + 2 * groups * state + heads), .state_values = inner * state};
+    return (struct mixer_size){.params = m->hidden * (3 * inner + 2 * groups * state + heads),
+                               .state_values = inner * state};
 }
 
 static struct mixer_size size_of(struct hf_config *c, const struct model *m, enum mixer mixer)
@@ -97,7 +108,9 @@ static void add_compressors(struct hf_config *c, const cJSON *ratios, struct mod
             continue;
         bool is_indexed = ratio->valuedouble <= 4;
         m->anatomy.full_cache_values += m->head_dim / ratio->valuedouble;
-        m->anatomy.mixer_params += 2.0 * m->hidden * (is_indexed ? 2 * (m->head_dim + hf_whole(c, "index_head_dim", 0)) : m->head_dim);
+        m->anatomy.mixer_params +=
+            2.0 * m->hidden *
+            (is_indexed ? 2 * (m->head_dim + hf_whole(c, "index_head_dim", 0)) : m->head_dim);
         m->anatomy.mixer_params += is_indexed ? indexer_params(c, m) : 0;
     }
 }
@@ -114,7 +127,10 @@ static void add_sparse_attention(struct hf_config *c, struct model *m)
     else
         m->anatomy.mixer_params += indexed * indexer_params(c, m);
     if (hf_item(c->keys, "index_topk"))
-        lines_add_once(c->notes, "%s has sparse attention, whose indexer is not timed and whose savings are only partly counted", m->name);
+        lines_add_once(c->notes,
+                       "%s has sparse attention, whose indexer is not timed and whose savings are "
+                       "only partly counted",
+                       m->name);
 }
 
 void hf_size_mixers(struct hf_config *c, const struct hf_layers *layers, struct model *model)
@@ -124,10 +140,12 @@ void hf_size_mixers(struct hf_config *c, const struct hf_layers *layers, struct 
     a.attention_layers = layers->mixers[MIXER_FULL] + layers->mixers[MIXER_WINDOW];
     for (int mixer = 0; mixer < MIXER_COUNT; mixer++) {
         int count = layers->mixers[mixer];
-        struct mixer_size size = count ? size_of(c, model, (enum mixer)mixer) : (struct mixer_size){0};
+        struct mixer_size size =
+            count ? size_of(c, model, (enum mixer)mixer) : (struct mixer_size){0};
         a.mixer_params += count * size.params;
         a.kv_params += count * size.kv_params;
-        *(mixer == MIXER_WINDOW ? &a.window_cache_values : &a.full_cache_values) += count * size.cache_values;
+        *(mixer == MIXER_WINDOW ? &a.window_cache_values : &a.full_cache_values) +=
+            count * size.cache_values;
         a.state_bytes += count * size.state_values * STATE_BYTES_PER_VALUE;
     }
     model->anatomy = a;

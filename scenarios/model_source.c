@@ -11,11 +11,13 @@
 static const char *find_config(const struct model_query *query)
 {
     struct arena *arena = &query->notes->arena;
-    int folder_length = query->name[0] == '/' ? 0 : (int)(file_base_name(query->beside) - query->beside);
+    int folder_length =
+        query->name[0] == '/' ? 0 : (int)(file_base_name(query->beside) - query->beside);
     const int starts[] = {folder_length, 0};
     const char *const endings[] = {"", "/config.json"};
     for (size_t i = 0; i < COUNT_OF(starts) * COUNT_OF(endings); i++) {
-        const char *path = arena_printf(arena, "%.*s%s%s", starts[i / 2], query->beside, query->name, endings[i % 2]);
+        const char *path = arena_printf(arena, "%.*s%s%s", starts[i / 2], query->beside,
+                                        query->name, endings[i % 2]);
         if (file_date(path).day)
             return path;
     }
@@ -44,10 +46,13 @@ bool model_find(const struct model_query *query, struct model *out, struct error
     if (text_ends_with(query->name, ".json"))
         return error_set(err, "there is no file '%.200s'", query->name);
     if (model_size_is_meant(query->name))
-        return model_from_size(arena_text(&query->notes->arena, query->name, strlen(query->name)), query->notes, out, err);
+        return model_from_size(arena_text(&query->notes->arena, query->name, strlen(query->name)),
+                               query->notes, out, err);
     struct suggestion near = {.typed = file_base_name(query->name)};
     for (size_t i = 0; i < catalog->models.count; i++)
         suggestion_offer(&near, catalog->models.items[i].name);
-    return error_set(err, "unknown model '%.60s'; give a name from `gpuplan models`, a config.json or a size such as '30B dense'%s",
+    return error_set(err,
+                     "unknown model '%.60s'; give a name from `gpuplan models`, a config.json or a "
+                     "size such as '30B dense'%s",
                      query->name, suggestion_hint(&near).text);
 }

@@ -6,8 +6,10 @@
 
 struct model_query {
     const struct catalog *catalog;
-    const char *name;    /* a built-in name, a size such as "30B dense", or the path of a config.json */
-    const char *beside;  /* the file that named it, from whose folder a relative path starts; or "" */
+    const char
+        *name; /* a built-in name, a size such as "30B dense", or the path of a config.json */
+    const char
+        *beside; /* the file that named it, from whose folder a relative path starts; or "" */
     struct lines *notes; /* takes what was assumed, and owns the model's text */
 };
 

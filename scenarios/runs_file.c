@@ -10,7 +10,8 @@ static int usual_window_layers(const struct model *model)
     static const struct {
         const char *prefix;
         int period; /* one layer in so many sees the whole context */
-    } families[] = {{"gpt-oss", 2}, {"gemma-2", 2}, {"gemma-3", 6}, {"gemma-4", 6}, {"olmo-3", 4}, {"llama-4", 4}};
+    } families[] = {{"gpt-oss", 2}, {"gemma-2", 2}, {"gemma-3", 6},
+                    {"gemma-4", 6}, {"olmo-3", 4},  {"llama-4", 4}};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (text_starts_with(model->name, families[i].prefix))
             return model->layers - model->layers / families[i].period;
@@ -47,16 +48,20 @@ static bool has_any(const struct sheet *sheet, const char *const *names)
 static bool find_kind(struct runs_file *file, struct error *err)
 {
     static const char *const training[] = {"seq_len", "tokens_per_s_per_gpu", NULL};
-    static const char *const serving[] = {"input_tokens", "output_tokens", "concurrency", "engine", NULL};
+    static const char *const serving[] = {"input_tokens", "output_tokens", "concurrency", "engine",
+                                          NULL};
     bool is_training = has_any(&file->sheet, training);
     file->kind = is_training ? RUN_TRAINING : RUN_SERVING;
     if (is_training == has_any(&file->sheet, serving))
         return error_at(err, file->sheet.file, file->sheet.header.number,
-                        "the header should have seq_len for training runs or input_tokens for serving runs, and not both");
-    return file->sheet.grid.count || error_at(err, file->sheet.file, file->sheet.header.number, "has a header but no runs");
+                        "the header should have seq_len for training runs or input_tokens for "
+                        "serving runs, and not both");
+    return file->sheet.grid.count ||
+           error_at(err, file->sheet.file, file->sheet.header.number, "has a header but no runs");
 }
 
-static bool identify(struct runs_file *file, const struct catalog *catalog, struct run_row *row, struct error *err)
+static bool identify(struct runs_file *file, const struct catalog *catalog, struct run_row *row,
+                     struct error *err)
 {
     for (size_t i = 0; file->shapes && i < file->shapes_sheet.grid.count; i++)
         if (text_same_name(file->shapes[i].name, row->run.model))
@@ -72,9 +77,11 @@ static bool identify(struct runs_file *file, const struct catalog *catalog, stru
     return benchmark_check(&benchmark, err);
 }
 
-bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path, const char *shapes_path, struct error *err)
+bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path,
+                    const char *shapes_path, struct error *err)
 {
-    if ((shapes_path && !read_shapes(file, shapes_path, err)) || !sheet_open(&file->sheet, path, &run_record, err) || !find_kind(file, err))
+    if ((shapes_path && !read_shapes(file, shapes_path, err)) ||
+        !sheet_open(&file->sheet, path, &run_record, err) || !find_kind(file, err))
         return false;
     file->count = file->sheet.grid.count;
     file->rows = alloc_zeroed(file->count, sizeof *file->rows);
@@ -108,6 +115,7 @@ bool runs_file_check(const struct runs_file *file, struct error *err)
 {
     for (size_t i = 0; i < file->count; i++)
         if (file->rows[i].fault)
-            return error_at(err, file->sheet.file, file->sheet.grid.items[i].number, "%s", file->rows[i].fault);
+            return error_at(err, file->sheet.file, file->sheet.grid.items[i].number, "%s",
+                            file->rows[i].fault);
     return true;
 }

@@ -27,7 +27,8 @@ struct runs_file {
 
 /* `shapes_path` may be NULL; its models hide built-in ones of the same name. A cell that cannot be
  * read is an error. A row that cannot be modelled has a fault. */
-bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path, const char *shapes_path, struct error *err);
+bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path,
+                    const char *shapes_path, struct error *err);
 void runs_file_close(struct runs_file *file);
 
 /* With no correction. */

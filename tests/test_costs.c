@@ -201,10 +201,13 @@ END_TEST
 START_TEST(blocks_follow_demand_that_steps_down)
 {
     const struct app *app = open_app(BLOCK);
-    const struct result *result = rank_with(app, PLAN(5, POOL(64, ", 'months': 1") "," POOL(8, ", 'start_month': 2")));
-    ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->totals.total_cents, (154L + 7L * 35) * 24 * 1000);
+    const struct result *result =
+        rank_with(app, PLAN(5, POOL(64, ", 'months': 1") "," POOL(8, ", 'start_month': 2")));
+    ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->totals.total_cents,
+                     (154L + 7L * 35) * 24 * 1000);
     result = rank_with(app, PLAN(8, POOL(8, ", 'months': 4") "," POOL(8, ", 'start_month': 5")));
-    ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->purchases->order_count, 2);
+    ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->purchases->order_count,
+                     2);
     assert_contains(find_reason(rank_with(app, PLAN(24, POOL(8, ""))), "acme"), "lasts 731 days");
 }
 END_TEST

@@ -123,10 +123,13 @@ END_TEST
 
 START_TEST(a_bridge_shares_instances_with_other_work_on_its_offer)
 {
-    const struct result *result = rank_offers(HEADER "shop,b200,8,owned,400000,,60000,14,8,\n" RENTAL,
-        PLAN(36, POOL(4, "") ", {'kind': 'serving', 'model': 'qwen3-4b', 'peak_requests_per_s': 1}"));
+    const struct result *result = rank_offers(
+        HEADER "shop,b200,8,owned,400000,,60000,14,8,\n" RENTAL,
+        PLAN(36,
+             POOL(4, "") ", {'kind': 'serving', 'model': 'qwen3-4b', 'peak_requests_per_s': 1}"));
     const struct option *option = find_option(result, "shop", PURCHASE_OWNED);
-    ck_assert_int_eq(sum_ledger(result, option).cash_by_category[CATEGORY_COMPUTE], (8760L + 8784 + 8760) * 5000);
+    ck_assert_int_eq(sum_ledger(result, option).cash_by_category[CATEGORY_COMPUTE],
+                     (8760L + 8784 + 8760) * 5000);
     assert_contains(warnings_of(result, option), "shares the h100 rental");
 }
 END_TEST

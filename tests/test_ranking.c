@@ -156,7 +156,8 @@ END_TEST
 void add_ranking_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "ranking");
-    tcase_add_loop_test(tests, every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offer, 0, 6);
+    tcase_add_loop_test(
+        tests, every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offer, 0, 6);
     tcase_add_test(tests, needs_are_listed_until_accepted);
     tcase_add_test(tests, a_huge_fleet_at_list_prices_needs_accepting_but_a_quote_does_not);
     tcase_add_test(tests, every_quote_is_listed_but_only_the_best_list_price);

@@ -155,7 +155,8 @@ void add_sizing_suite(SRunner *runner)
     tcase_add_test(tests, training_meets_its_deadline_at_a_believable_speed);
     tcase_add_test(tests, training_takes_the_cheapest_size_of_its_frontier);
     tcase_add_test(tests, a_given_batch_is_kept_and_an_impossible_deadline_is_explained);
-    tcase_add_loop_test(tests, every_training_layout_is_one_that_starts_and_fits, 0, COUNT_OF(trained_models));
+    tcase_add_loop_test(tests, every_training_layout_is_one_that_starts_and_fits, 0,
+                        COUNT_OF(trained_models));
     tcase_add_test(tests, serving_meets_both_targets_with_no_replica_to_spare);
     tcase_add_test(tests, more_traffic_or_tighter_targets_take_more_chips);
     tcase_add_test(tests, a_cluster_of_capacity_needs_a_network);

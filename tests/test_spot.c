@@ -81,17 +81,24 @@ END_TEST
 
 START_TEST(the_fill_in_is_the_cheapest_that_suits)
 {
-    const struct result *result = rank_offers("provider,chip,chips_per_instance,purchase,usd_per_hour,min_instances,available_from\n"
-        "acme,h100,8,spot,10,,\nacme,h100,8,on-demand,30,,\nacme,h100,8,on-demand,29,50,\nacme,h100,8,on-demand,28,,2027-06-01\n", PLAN(POOL));
-    ck_assert_int_eq(find_option(result, "acme", PURCHASE_SPOT)->purchases[1].offer->hourly_micros, 30000000);
+    const struct result *result = rank_offers(
+        "provider,chip,chips_per_instance,purchase,usd_per_hour,min_instances,available_from\n"
+        "acme,h100,8,spot,10,,\nacme,h100,8,on-demand,30,,\nacme,h100,8,on-demand,29,50,\nacme,"
+        "h100,8,on-demand,28,,2027-06-01\n",
+        PLAN(POOL));
+    ck_assert_int_eq(find_option(result, "acme", PURCHASE_SPOT)->purchases[1].offer->hourly_micros,
+                     30000000);
 }
 END_TEST
 
 START_TEST(splitting_standing_work_does_not_change_its_odds)
 {
     const struct app *app = open_app(HEADER SPOT ON_DEMAND);
-    const struct option *split = find_option(rank_with(app, PLAN(POOL "," POOL "," POOL)), "acme", PURCHASE_SPOT);
-    const struct option *whole = find_option(rank_with(app, PLAN("{'kind': 'capacity', 'chip': 'h100', 'gpus': 24}")), "acme", PURCHASE_SPOT);
+    const struct option *split =
+        find_option(rank_with(app, PLAN(POOL "," POOL "," POOL)), "acme", PURCHASE_SPOT);
+    const struct option *whole =
+        find_option(rank_with(app, PLAN("{'kind': 'capacity', 'chip': 'h100', 'gpus': 24}")),
+                    "acme", PURCHASE_SPOT);
     ck_assert_int_eq(split->totals.total_cents, whole->totals.total_cents);
 }
 END_TEST

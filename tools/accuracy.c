@@ -1,8 +1,8 @@
 /* Usage, from the top of the repository:
- *   accuracy report    errors with sources left out, with model-and-chip groups left out, and as shipped
- *   accuracy sources   only the first of those
- *   accuracy rows      each run's predicted / measured, with its source left out
- *   accuracy fit       the constants that fit all runs, as planner/fitted.def holds them */
+ *   accuracy report    errors with sources left out, with model-and-chip groups left out, and as
+ * shipped accuracy sources   only the first of those accuracy rows      each run's predicted /
+ * measured, with its source left out accuracy fit       the constants that fit all runs, as
+ * planner/fitted.def holds them */
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,16 +20,19 @@ struct dataset {
 
 enum fold { FOLD_NONE, FOLD_SOURCE, FOLD_GROUP };
 
-static bool load(struct dataset *set, const struct catalog *catalog, const char *path, struct error *err)
+static bool load(struct dataset *set, const struct catalog *catalog, const char *path,
+                 struct error *err)
 {
     if (!runs_file_open(&set->file, catalog, path, NULL, err) || !runs_file_check(&set->file, err))
         return false;
     const struct sheet *sheet = &set->file.sheet;
     for (size_t i = 0; i < set->file.count; i++) {
         const struct grid_row *row = &sheet->grid.items[i];
-        struct sample sample = {run_row_benchmark(&set->file.rows[i]), grid_cell(row, sheet_position(sheet, "id")),
+        struct sample sample = {run_row_benchmark(&set->file.rows[i]),
+                                grid_cell(row, sheet_position(sheet, "id")),
                                 grid_cell(row, sheet_position(sheet, "publisher")), 0};
-        if (!grid_cell(row, sheet_position(sheet, "derated"))[0]) /* those are not the catalog's chips */
+        if (!grid_cell(row,
+                       sheet_position(sheet, "derated"))[0]) /* those are not the catalog's chips */
             LIST_APPEND(&set->samples, sample);
     }
     set->predictions = alloc_zeroed(set->samples.count, sizeof *set->predictions);
@@ -40,11 +43,13 @@ static bool share_fold(const struct sample *a, const struct sample *b, enum fold
 {
     if (fold == FOLD_SOURCE)
         return text_equal(a->publisher, b->publisher);
-    return fold == FOLD_GROUP && a->benchmark.chip == b->benchmark.chip && text_equal(a->benchmark.model->name, b->benchmark.model->name);
+    return fold == FOLD_GROUP && a->benchmark.chip == b->benchmark.chip &&
+           text_equal(a->benchmark.model->name, b->benchmark.model->name);
 }
 
 /* A source's runs share its quirks, so a large one counts for less than its number. */
-static void fit_without(struct dataset *set, const struct sample *left_out, enum fold fold, struct constants *k)
+static void fit_without(struct dataset *set, const struct sample *left_out, enum fold fold,
+                        struct constants *k)
 {
     for (struct sample *s = set->samples.items; s < set->samples.items + set->samples.count; s++) {
         double peers = 0;
@@ -80,19 +85,24 @@ static bool is_in_slice(const struct benchmark *b, int slice)
 {
     if (slice == SLICE_DENSE || slice == SLICE_MOE)
         return model_is_moe(b->model) == (slice == SLICE_MOE);
-    return slice == SLICE_ALL || (slice == SLICE_DISAGGREGATED ? b->run->prefill_gpus > 0 : (int)b->chip->family == slice);
+    return slice == SLICE_ALL || (slice == SLICE_DISAGGREGATED ? b->run->prefill_gpus > 0
+                                                               : (int)b->chip->family == slice);
 }
 
-static void add_rows(const struct dataset *set, enum metric metric, int last_slice, struct table *table)
+static void add_rows(const struct dataset *set, enum metric metric, int last_slice,
+                     struct table *table)
 {
     static const char *const titles[] = {"", "dense", "MoE", "disaggregated"};
     for (int slice = SLICE_ALL; slice <= last_slice; slice++) {
         struct error_sample sample = {0};
         for (size_t i = 0; i < set->samples.count; i++)
             if (is_in_slice(&set->samples.items[i].benchmark, slice))
-                error_sample_add(&sample, set->samples.items[i].benchmark.run, &set->predictions[i], metric);
-        struct label title = label_printf("  %s", slice < 0 ? titles[slice - SLICE_ALL] : family_names[slice]);
-        error_sample_add_row(&sample, slice == SLICE_ALL ? metrics[metric].title : title.text, table);
+                error_sample_add(&sample, set->samples.items[i].benchmark.run, &set->predictions[i],
+                                 metric);
+        struct label title =
+            label_printf("  %s", slice < 0 ? titles[slice - SLICE_ALL] : family_names[slice]);
+        error_sample_add_row(&sample, slice == SLICE_ALL ? metrics[metric].title : title.text,
+                             table);
     }
 }
 
@@ -103,7 +113,8 @@ static void report(struct dataset sets[2], enum fold fold, const char *title)
     predict_all(&sets[RUN_TRAINING], fold);
     predict_all(&sets[RUN_SERVING], fold);
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        add_rows(&sets[metrics[metric].kind], (enum metric)metric, fold == FOLD_SOURCE ? FAMILY_OTHER : SLICE_MOE, &table);
+        add_rows(&sets[metrics[metric].kind], (enum metric)metric,
+                 fold == FOLD_SOURCE ? FAMILY_OTHER : SLICE_MOE, &table);
     table_to_lines(&table, 100, &lines);
     printf("%s\n", title);
     for (size_t i = 0; i < lines.count; i++)
@@ -112,7 +123,8 @@ static void report(struct dataset sets[2], enum fold fold, const char *title)
         size_t doubted = 0;
         for (size_t i = 0; i < sets[kind].samples.count; i++)
             doubted += sets[kind].predictions[i].warning != NULL;
-        printf("%s runs thought not to fit: %zu of %zu\n", kind == RUN_TRAINING ? "Training" : "Serving", doubted, sets[kind].samples.count);
+        printf("%s runs thought not to fit: %zu of %zu\n",
+               kind == RUN_TRAINING ? "Training" : "Serving", doubted, sets[kind].samples.count);
     }
     puts("");
     lines_free(&lines);
@@ -126,7 +138,8 @@ static void print_rows(struct dataset *set)
         const struct sample *sample = &set->samples.items[i];
         printf("%s", sample->id);
         for (int metric = 0; metric < METRIC_COUNT; metric++)
-            printf(",%.3f", set->predictions[i].value[metric] / sample->benchmark.run->measured[metric]);
+            printf(",%.3f",
+                   set->predictions[i].value[metric] / sample->benchmark.run->measured[metric]);
         printf(",%s\n", set->predictions[i].warning ? "too large" : "");
     }
 }
@@ -160,8 +173,10 @@ int main(int argc, char **argv)
     struct app app;
     struct dataset sets[2] = {0};
     struct error err;
-    bool ok = app_open(&app, ":memory:", NULL, &err) && load(&sets[RUN_TRAINING], &app.catalog, "accuracy/training-runs.csv", &err) &&
-              load(&sets[RUN_SERVING], &app.catalog, "accuracy/serving-runs.csv", &err) && run(&app, sets, argc == 2 ? argv[1] : "", &err);
+    bool ok = app_open(&app, ":memory:", NULL, &err) &&
+              load(&sets[RUN_TRAINING], &app.catalog, "accuracy/training-runs.csv", &err) &&
+              load(&sets[RUN_SERVING], &app.catalog, "accuracy/serving-runs.csv", &err) &&
+              run(&app, sets, argc == 2 ? argv[1] : "", &err);
     if (!ok)
         fprintf(stderr, "%s\n", error_describe(&err).text);
     for (size_t i = 0; i < COUNT_OF(sets); i++) {

@@ -18,7 +18,8 @@ static const struct knob {
     double guess;
     double ceiling;
 } knobs[] = {
-#define FITTED(name, guess, ceiling, meaning) {#name, offsetof(struct constants, name), guess, ceiling},
+#define FITTED(name, guess, ceiling, meaning)                                                      \
+    {#name, offsetof(struct constants, name), guess, ceiling},
 #define ASSUMED(name, value, meaning)
 #include "planner/constants.def"
 };
@@ -46,7 +47,8 @@ static void apply(const struct problem *p, const struct point *point)
         const struct knob *knob = p->knobs[i];
         double value = knob->guess * exp(point->logs[i]);
         if (knob->ceiling > 0) /* the odds move instead, so that the ceiling is never reached */
-            value = knob->ceiling / (1 + (knob->ceiling / knob->guess - 1) * exp(-2 * point->logs[i]));
+            value =
+                knob->ceiling / (1 + (knob->ceiling / knob->guess - 1) * exp(-2 * point->logs[i]));
         memcpy((char *)p->k + knob->offset, &value, sizeof value);
     }
 }
@@ -80,7 +82,8 @@ struct system {
     double rows[KNOBS][KNOBS + 1];
 };
 
-static struct system linearise(const struct problem *p, const struct point *point, double *residuals)
+static struct system linearise(const struct problem *p, const struct point *point,
+                               double *residuals)
 {
     size_t length = p->count * METRIC_COUNT;
     int n = p->knob_count;
@@ -98,7 +101,8 @@ static struct system linearise(const struct problem *p, const struct point *poin
         double weight = residuals[r] == 0 ? 0 : weight_of(p, r) / hypot(residuals[r], LOSS_KNEE);
         double slope[KNOBS + 1];
         for (int i = 0; i < n; i++) /* a jump, as when one more layer is recomputed, is no slope */
-            slope[i] = greater(-5, lesser(5, (slopes[(size_t)i * length + r] - residuals[r]) / NUDGE));
+            slope[i] =
+                greater(-5, lesser(5, (slopes[(size_t)i * length + r] - residuals[r]) / NUDGE));
         slope[n] = residuals[r];
         for (int i = 0; weight > 0 && i < n; i++)
             for (int j = 0; j <= n; j++)
@@ -125,7 +129,8 @@ static struct point step_from(struct point point, struct system system, int n, d
     return point;
 }
 
-void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples, size_t count)
+void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples,
+                 size_t count)
 {
     struct problem p = {.k = k, .samples = samples, .count = count};
     for (int i = 0; i < KNOBS; i++)
@@ -153,7 +158,9 @@ void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *s
 
 void fitting_write(const struct constants *k, FILE *stream)
 {
-    fputs("/* Written by `make fit` from the runs in accuracy/. constants.def says what each means. */\n", stream);
+    fputs("/* Written by `make fit` from the runs in accuracy/. constants.def says what each "
+          "means. */\n",
+          stream);
     for (int i = 0; i < KNOBS; i++) {
         double value;
         memcpy(&value, (const char *)k + knobs[i].offset, sizeof value);

@@ -14,7 +14,8 @@ struct sample {
 };
 
 /* Refits the constants of one kind of run, always from the table's first guesses. */
-void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples, size_t count);
+void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples,
+                 size_t count);
 /* As planner/fitted.def holds them. */
 void fitting_write(const struct constants *k, FILE *stream);
 
