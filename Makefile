@@ -2,7 +2,8 @@
 
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# Link-time optimisation speeds up ranking. Only gcc is sure to have it.
+CFLAGS ?= -O2 -g $(shell $(CC) -v 2>&1 | grep -q "^gcc version 1[0-9]" && echo -flto=auto)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
 ifndef INNER

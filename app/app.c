@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "app/calibrate.h"
 #include "base/file.h"
 #include "planner/resolve.h"
 #include "report/ledger_table.h"
@@ -46,7 +47,8 @@ bool app_open(struct app *app, const char *store_path, const char *today, struct
     struct buffer path = {0};
     bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
               (app->store = store_open(path.bytes, err)) &&
-              store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err);
+              store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err) &&
+              app_load_calibration(app, err);
     buffer_free(&path);
     return ok;
 }
@@ -55,7 +57,8 @@ void app_close(struct app *app)
 {
     store_close(app->store);
     catalog_free(&app->catalog);
-    app->store = NULL;
+    free(app->calibration.items);
+    *app = (struct app){0};
 }
 
 static bool find_models(struct plan *plan, struct error *err)
@@ -78,7 +81,7 @@ struct result *app_rank(const struct app *app, const struct scenario *scenario, 
     struct plan *plan = &result->plan;
     plan->scenario = *scenario;
     plan->catalog = &app->catalog;
-    plan->constants = &default_constants;
+    plan->calibration = &app->calibration;
     plan->today = app->today;
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, err) ||
         !plan_prepare(plan, err)) {

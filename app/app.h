@@ -8,6 +8,7 @@
 struct app {
     struct store *store;
     struct catalog catalog; /* as the store was when the app was opened */
+    struct calibration calibration;
     struct date today;
 };
 

@@ -33,8 +33,5 @@ bool app_import(struct app *app, const struct import_request *request, struct im
              plain_read(request->paths[i], &context, &sink.sink, err);
         added += counts[i].added;
     }
-    if (ok && added && store_commit(app->store, err))
-        return true;
-    store_rollback(app->store);
-    return ok && !added;
+    return store_end(app->store, ok, added > 0, err);
 }

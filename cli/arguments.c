@@ -15,6 +15,8 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_CHIP] = {"chip", "NAME", "The chip"},
     [FLAG_REGION] = {"region", "NAME", "The region, or an area such as us or eu"},
     [FLAG_PURCHASE] = {"purchase", "KIND", "The kind of purchase, such as spot or reserved"},
+    [FLAG_MODELS] = {"models", "SHAPES.csv", "Shapes of the models that are not built in"},
+    [FLAG_UNDO] = {"undo", NULL, "Remove the runs that were stored last"},
     [FLAG_SET] = {"set", "FIELD=VALUE", "Change a scenario field; may be repeated"},
     [FLAG_FORMAT] = {"format", "FORMAT", "table, csv or json"},
     [FLAG_DB] = {"db", "PATH", "The store; else $GPUPLAN_DB, else the XDG data folder"},

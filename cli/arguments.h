@@ -18,6 +18,8 @@ enum flag {
     FLAG_CHIP,
     FLAG_REGION,
     FLAG_PURCHASE,
+    FLAG_MODELS,
+    FLAG_UNDO,
     FLAG_SET, /* from here on, every command takes them */
     FLAG_FORMAT,
     FLAG_DB,

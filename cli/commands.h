@@ -13,6 +13,9 @@ enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_prices(struct app *app, const struct arguments *arguments);
 enum exit_code run_chips(struct app *app, const struct arguments *arguments);
 enum exit_code run_models(struct app *app, const struct arguments *arguments);
+enum exit_code run_model(struct app *app, const struct arguments *arguments);
+enum exit_code run_predict(struct app *app, const struct arguments *arguments);
+enum exit_code run_calibrate(struct app *app, const struct arguments *arguments);
 enum exit_code run_examples(struct app *app, const struct arguments *arguments);
 enum exit_code run_help(struct app *app, const struct arguments *arguments);
 

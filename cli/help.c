@@ -20,7 +20,7 @@ static void print_overview(void)
 {
     puts("gpuplan ranks on-demand, spot, reserved and owned options for a plan of AI work.\n");
     for (const struct command *command = commands; command->name; command++)
-        printf("  %-27s %s\n", usage_of(command).text, command->summary);
+        printf("  %-28s %s\n", usage_of(command).text, command->summary);
     puts("\nSCENARIO is a JSON file or the name of an example.\n"
          "Exit status: 0, 1 for bad input or a failure, 2 for usage, 3 if nothing fits.");
 }

@@ -70,10 +70,9 @@ bool built_in_refresh(struct store *store, struct error *err)
         return current;
     /* Look again under the lock, as another process may have got there first. */
     bool ok = store_begin(store, err) && is_current(store, &current, err);
-    for (int part = 0; ok && !current && part < PART_COUNT; part++)
+    for (int part = 0; ok && !current && part < PART_RUNS; part++)
         ok = replace_part(store, (enum catalog_part)part, err);
-    return ok &&
-           (current || (set_setting(store, "catalog_hash", catalog_hash(), err) &&
-                        set_setting(store, "catalog_version", GPUPLAN_VERSION_NUMBER, err))) &&
-           store_commit(store, err);
+    ok = ok && set_setting(store, "catalog_hash", catalog_hash(), err) &&
+         set_setting(store, "catalog_version", GPUPLAN_VERSION_NUMBER, err);
+    return store_end(store, ok, !current, err);
 }

@@ -49,7 +49,18 @@ static const char *const migrations[] = {
 
     "CREATE TABLE rules (provider TEXT NOT NULL, instance_prefix TEXT, chip TEXT, purchase TEXT,"
     " step_chips INTEGER, max_instances INTEGER, max_days INTEGER, capacity_guaranteed INTEGER,"
-    " marketplace INTEGER, not_sold TEXT, source TEXT," OWNERSHIP,
+    " marketplace INTEGER, not_sold TEXT, source TEXT," OWNERSHIP
+
+    "CREATE TABLE runs (kind TEXT NOT NULL, model TEXT NOT NULL, model_config TEXT,"
+    " chip TEXT NOT NULL, gpus INTEGER NOT NULL, scale_up_domain INTEGER,"
+    " network_gbps_per_gpu REAL, tp INTEGER, pp INTEGER, ep INTEGER, framework TEXT,"
+    " precision TEXT, method TEXT, seq_len INTEGER, global_batch INTEGER, micro_batch INTEGER,"
+    " cp INTEGER, vp INTEGER, zero INTEGER, recompute TEXT, offload TEXT,"
+    " flash_attention INTEGER, engine TEXT, attention_dp INTEGER, weights TEXT, kv_cache TEXT,"
+    " input_tokens REAL, output_tokens REAL, concurrency REAL, fixed_lengths INTEGER,"
+    " speculative TEXT, prefill_gpus INTEGER, prefix_hit_share REAL, tokens_per_s_per_gpu REAL,"
+    " peak_memory_gib REAL, output_tokens_per_s_per_gpu REAL, ttft_ms REAL,"
+    " tpot_ms REAL," OWNERSHIP,
 };
 
 static bool read_version(struct store *store, int64_t *version, struct error *err)
@@ -95,5 +106,5 @@ bool schema_upgrade(struct store *store, struct error *err)
     if (!read_version(store, &version, err))
         return false;
     return version == COUNT_OF(migrations) ||
-           (store_begin(store, err) && migrate(store, err) && store_commit(store, err));
+           store_end(store, store_begin(store, err) && migrate(store, err), true, err);
 }

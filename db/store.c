@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,14 +97,12 @@ bool store_begin(struct store *store, struct error *err)
     return db_run(store, "BEGIN IMMEDIATE", err);
 }
 
-bool store_commit(struct store *store, struct error *err)
+bool store_end(struct store *store, bool ok, bool is_worth_keeping, struct error *err)
 {
-    return db_run(store, "COMMIT", err);
-}
-
-void store_rollback(struct store *store)
-{
+    if (ok && is_worth_keeping && db_run(store, "COMMIT", err))
+        return true;
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL); /* fails only if SQLite already has */
+    return ok && !is_worth_keeping;
 }
 
 bool store_start_import(struct store *store, const char *file, struct date today, struct error *err)
@@ -114,4 +113,40 @@ bool store_start_import(struct store *store, const char *file, struct date today
     sqlite3_free(sql);
     store->import_id = sqlite3_last_insert_rowid(store->db);
     return ok;
+}
+
+static bool read_import_file(struct store *store, int64_t id, struct buffer *file,
+                             struct error *err)
+{
+    sqlite3_stmt *query = NULL;
+    bool ok =
+        (sqlite3_prepare_v2(store->db, "SELECT file FROM imports WHERE id = ?", -1, &query, NULL) ==
+             SQLITE_OK &&
+         sqlite3_bind_int64(query, 1, id) == SQLITE_OK && sqlite3_step(query) == SQLITE_ROW) ||
+        db_fail(store, err);
+    if (ok)
+        buffer_printf(file, "%s", (const char *)sqlite3_column_text(query, 0));
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool store_undo_import(struct store *store, enum catalog_part part, struct buffer *file,
+                       struct error *err)
+{
+    int64_t id;
+    if (!db_read_whole(
+            store, label_printf("SELECT max(import_id) FROM %s", catalog_records[part]->name).text,
+            &id, err))
+        return false;
+    if (!id)
+        return true;
+    bool ok = read_import_file(store, id, file, err);
+    for (int p = 0; ok && p < PART_COUNT; p++)
+        ok = db_run(
+            store,
+            label_printf("DELETE FROM %s WHERE import_id = %" PRId64, catalog_records[p]->name, id)
+                .text,
+            err);
+    return ok &&
+           db_run(store, label_printf("DELETE FROM imports WHERE id = %" PRId64, id).text, err);
 }

@@ -52,11 +52,17 @@ bool benchmark_check(const struct benchmark *benchmark, struct error *err)
     return true;
 }
 
-struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark)
+struct prediction prediction_none(void)
 {
     struct prediction prediction = {0};
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         prediction.value[metric] = prediction.spread[metric] = NAN;
+    return prediction;
+}
+
+struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark)
+{
+    struct prediction prediction = prediction_none();
     (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, benchmark,
                                                                                     &prediction);
     return prediction;

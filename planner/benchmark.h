@@ -22,6 +22,7 @@ struct prediction {
     const char *warning;         /* static text, or NULL */
 };
 
+struct prediction prediction_none(void);
 /* Whether the run's conditions make sense together. The error has no place. */
 bool benchmark_check(const struct benchmark *benchmark, struct error *err);
 struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark);

@@ -51,6 +51,19 @@ static struct serving_job job_of(const struct constants *k, const struct benchma
     return job;
 }
 
+static bool is_round(double tokens)
+{
+    return fmod(tokens, 50) == 0 || fmod(tokens, 64) == 0;
+}
+
+/* Where the run does not say, lengths such as 1,000 or 2,048 were set, and 922 is a mean. */
+static bool has_fixed_lengths(const struct run *run, const struct serving_job *job)
+{
+    if (run->fixed_lengths != ANSWER_BLANK)
+        return run->fixed_lengths == ANSWER_YES;
+    return is_round(job->input_tokens) && is_round(job->output_tokens);
+}
+
 void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
                        struct prediction *out)
 {
@@ -64,7 +77,7 @@ void benchmark_serving(const struct constants *k, const struct benchmark *benchm
     layout.ep = model_is_moe(job.model) ? int_max(1, int_min(run->ep, layout.tp)) : 1;
     struct replica replica = replica_new(k, &hardware, &job, &layout);
     struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp,
-                               prefill_gpus, run->concurrency};
+                               prefill_gpus, run->concurrency, has_fixed_lengths(run, &job)};
     struct loop_result result = closed_loop_run(&replica, loop);
     if (!replica_holds_one_request(&replica))
         out->warning = "thought not to fit in memory";

@@ -57,6 +57,18 @@ static struct training_layout layout_of(const struct run *run, struct training_j
     return layout;
 }
 
+/* A blank recomputes as many layers as it must. Selective may be any amount, so it does too. */
+static void fill_recomputation(const struct trainer *trainer, const struct run *run,
+                               double room_bytes, struct training_layout *layout)
+{
+    struct training_layout fitted = *layout;
+    bool fits = memory_recompute_to_fit(trainer->k, &trainer->job, &fitted, room_bytes) > 0;
+    if (run->recompute == RECOMPUTE_BLANK)
+        *layout = fitted;
+    else if (run->recompute == RECOMPUTE_SELECTIVE)
+        layout->recomputed_share = fits ? fitted.recomputed_share : 1;
+}
+
 void benchmark_training(const struct constants *k, const struct benchmark *benchmark,
                         struct prediction *out)
 {
@@ -74,17 +86,17 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
     struct training_layout layout = layout_of(run, &job);
     struct trainer trainer = trainer_new(k, &hardware, &job);
     double room_bytes = memory_usable_bytes(k, benchmark->chip);
-    if (run->recompute == RECOMPUTE_BLANK)
-        memory_recompute_to_fit(k, &trainer.job, &layout, room_bytes);
+    fill_recomputation(&trainer, run, room_bytes, &layout);
     struct memory_use use = memory_for_training(k, &trainer.job, &layout);
-    /* Selective recomputation is any amount, and a run does as much as it needs to. */
-    if (run->recompute == RECOMPUTE_SELECTIVE && memory_total_bytes(&use) > room_bytes) {
-        struct training_layout thrifty = layout;
-        if (memory_recompute_to_fit(k, &trainer.job, &thrifty, room_bytes) > 0)
-            use = memory_for_training(k, &trainer.job, &thrifty);
+    /* MaxText's recipes offload what does not fit, and hide the transfers. */
+    if (memory_total_bytes(&use) > room_bytes && run->offload == OFFLOAD_BLANK &&
+        job.framework == FRAMEWORK_MAXTEXT) {
+        struct training_layout offloaded = layout;
+        offloaded.offload = OFFLOAD_ACTIVATIONS;
+        use = memory_for_training(k, &trainer.job, &offloaded);
     }
     if (memory_total_bytes(&use) > room_bytes)
-        out->warning = "thought not to fit in memory, unless it offloads to the host";
+        out->warning = "thought not to fit in memory";
     out->value[METRIC_TRAINING_SPEED] = training_step(&trainer, &layout).tokens_per_s_per_gpu;
     out->value[METRIC_MEMORY] = memory_total_bytes(&use) / BYTES_PER_GIB;
     out->spread[METRIC_TRAINING_SPEED] = evidence_training_spread(k, &trainer, &layout);

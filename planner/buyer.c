@@ -4,7 +4,7 @@
 
 #include "planner/ledger.h"
 
-enum { MOST_ROUNDS = 4 };
+enum { MOST_ROUNDS = 4, SHORTEST_MONTH_HOURS = 28 * HOURS_PER_DAY };
 
 struct buyer buyer_new(const struct plan *plan, struct arena *arena)
 {
@@ -33,23 +33,41 @@ static struct frontier frontier_for(struct buyer *buyer, const struct offer *off
     return frontier;
 }
 
-/* The least that one job's chips can cost, if every hour were billed exactly and late. */
-static double size_floor_cents(const struct plan *plan, const struct offer *offer,
-                               const struct job *job, const struct size *size)
+/* Spot is there for only part of the time allowed, and on-demand does the rest. */
+static double spot_floor_micros(const struct offer *offer, double instances, double hours,
+                                double hours_allowed)
 {
+    double spot = (double)offer->hourly_micros;
+    double on_demand =
+        offer->facts.on_demand ? (double)offer->facts.on_demand->hourly_micros : spot;
+    double spot_hours =
+        on_demand > spot ? lesser(hours, spot_up_share_at_most(instances) * hours_allowed) : 0;
+    return spot * spot_hours + on_demand * (hours - spot_hours);
+}
+
+/* The least that one job can cost, if every hour were billed exactly and late. Alone, it pays for
+ * whole instances. */
+static double size_floor_cents(const struct plan *plan, const struct offer *offer,
+                               const struct jobs *jobs, int index, const struct size *size)
+{
+    const struct job *job = &jobs->items[index];
     if (offer->purchase == PURCHASE_OWNED)
         return 0;
+    bool is_spot = offer->purchase == PURCHASE_SPOT;
+    double instances = jobs->count > 1 ? size->held_chips / offer->chips_per_instance
+                                       : purchase_instances_for(offer, size->held_chips);
     double hours = plan_is_training(plan, job->workload) ? size->hours : job->hours;
-    double micros = (double)offer->hourly_micros;
-    if (offer->facts.on_demand)
-        micros = lesser(micros, (double)offer->facts.on_demand->hourly_micros);
-    int months = plan_months_spanned(plan, job->first_month, hours);
+    double micros = is_spot ? spot_floor_micros(offer, instances, hours, job->hours)
+                            : (double)offer->hourly_micros * hours;
+    micros *= plan->discount[job->first_month +
+                             (int)((is_spot ? job->hours : hours) / SHORTEST_MONTH_HOURS)];
     if (offer_is_commitment(offer)) {
-        months += offer->term_months;
-        hours = greater(hours, offer->term_months * 28 * HOURS_PER_DAY);
+        double shortest_term_hours =
+            (offer->term_months - 1) * HOURS_PER_MEAN_MONTH + SHORTEST_MONTH_HOURS;
+        micros = greater(micros, (double)offer->hourly_micros * shortest_term_hours *
+                                     plan->discount[job->first_month + offer->term_months - 1]);
     }
-    return micros / MICROS_PER_CENT * hours * size->held_chips / offer->chips_per_instance *
-           plan->discount[int_max(0, job->first_month + months - 1)];
+    return micros / MICROS_PER_CENT * instances;
 }
 
 /* With those of any offer that might fill in for it. */
@@ -61,16 +79,32 @@ static double credit_cents(const struct offer *offer)
     return cents;
 }
 
+/* The size with the lowest floor, which is most often the cheapest too. */
+static const struct size *likeliest_size(const struct plan *plan, const struct offer *offer,
+                                         const struct jobs *jobs, int index,
+                                         struct frontier frontier)
+{
+    const struct size *likeliest = frontier.sizes;
+    double least = INFINITY;
+    for (int s = 0; frontier.count > 1 && s < frontier.count; s++) {
+        double cents = size_floor_cents(plan, offer, jobs, index, &frontier.sizes[s]);
+        likeliest = cents < least ? &frontier.sizes[s] : likeliest;
+        least = lesser(least, cents);
+    }
+    return likeliest;
+}
+
 double buyer_floor_cents(struct buyer *buyer, const struct offer *offer, const struct jobs *jobs)
 {
     double floor_cents = 0;
     for (int i = 0; i < jobs->count; i++) {
         struct frontier frontier = frontier_for(buyer, offer, &jobs->items[i]);
-        double least = INFINITY;
-        for (int s = 0; s < frontier.count; s++)
-            least = lesser(
-                least, size_floor_cents(buyer->plan, offer, &jobs->items[i], &frontier.sizes[s]));
-        floor_cents = greater(floor_cents, least); /* jobs may take turns on one commitment */
+        if (!frontier.count)
+            return INFINITY;
+        const struct size *size = likeliest_size(buyer->plan, offer, jobs, i, frontier);
+        floor_cents = greater(floor_cents,
+                              size_floor_cents(buyer->plan, offer, jobs, i,
+                                               size)); /* jobs may take turns on one commitment */
     }
     return floor_cents - credit_cents(offer) - 1;
 }
@@ -99,11 +133,12 @@ static bool improve(struct choice *c, int job)
     const struct frontier *frontier = &c->frontiers[job];
     const struct size *before = c->sizes[job];
     const struct size *best = before;
+    double credit = credit_cents(c->offer);
+    double most_chips = (double)offer_lot(c->offer).most * c->offer->chips_per_instance;
     for (int s = 0; s < frontier->count; s++) {
         const struct size *size = c->sizes[job] = &frontier->sizes[s];
-        if (size == before || size_floor_cents(c->plan, c->offer, &c->jobs->items[job], size) -
-                                      credit_cents(c->offer) >
-                                  c->cents)
+        if (size == before || size->held_chips > most_chips ||
+            size_floor_cents(c->plan, c->offer, c->jobs, job, size) - credit > c->cents)
             continue;
         double cents = present_value_cents(c);
         if (cents < c->cents) {
@@ -119,7 +154,8 @@ static bool improve(struct choice *c, int job)
 static void descend(struct choice *c, int choosers, bool from_fastest)
 {
     for (int i = 0; i < c->jobs->count; i++)
-        c->sizes[i] = &c->frontiers[i].sizes[from_fastest ? c->frontiers[i].count - 1 : 0];
+        c->sizes[i] = from_fastest ? &c->frontiers[i].sizes[c->frontiers[i].count - 1]
+                                   : likeliest_size(c->plan, c->offer, c->jobs, i, c->frontiers[i]);
     c->cents = choosers ? present_value_cents(c) : 0;
     bool changed = choosers > 0;
     for (int round = 0; changed && round < (choosers > 1 ? MOST_ROUNDS : 1); round++) {
@@ -149,5 +185,8 @@ bool buyer_buy(struct buyer *buyer, const struct offer *offer, const struct jobs
     descend(&c, choosers, false);
     if (isinf(c.cents) && choosers > 1)
         descend(&c, choosers, true);
+    for (int i = 0; isinf(c.cents) && i < jobs->count;
+         i++) /* the smallest size gives the nearest miss */
+        c.sizes[i] = c.frontiers[i].sizes;
     return terms_apply(c.plan, offer, jobs, c.sizes, draft, why);
 }

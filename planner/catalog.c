@@ -57,6 +57,7 @@ const struct record_type *const catalog_records[PART_COUNT] = {
     [PART_CHIPS] = &chip_record,         [PART_MODELS] = &model_record,
     [PART_INSTANCES] = &instance_record, [PART_OFFERS] = &offer_record,
     [PART_RATES] = &rate_record,         [PART_RULES] = &rule_record,
+    [PART_RUNS] = &run_record,
 };
 
 #define APPENDED(list, type)                                                                       \
@@ -75,8 +76,10 @@ static void *append(struct catalog *catalog, enum catalog_part part)
         return APPENDED(catalog->offers, offer);
     case PART_RATES:
         return APPENDED(catalog->rates, rate);
-    default:
+    case PART_RULES:
         return APPENDED(catalog->rules, rule);
+    default:
+        return APPENDED(catalog->runs, run);
     }
 }
 
@@ -95,6 +98,7 @@ void catalog_free(struct catalog *catalog)
     free(catalog->offers.items);
     free(catalog->rates.items);
     free(catalog->rules.items);
+    free(catalog->runs.items);
     free(catalog->hardware.items);
     arena_free(&catalog->text);
     *catalog = (struct catalog){0};

@@ -2,8 +2,8 @@
 #ifndef PLANNER_CATALOG_H
 #define PLANNER_CATALOG_H
 
-#include "planner/model.h"
 #include "planner/offer.h"
+#include "planner/run.h"
 
 /* The shape of a machine that a provider rents, or of a system that can be owned. */
 struct instance {
@@ -66,6 +66,7 @@ enum catalog_part {
     PART_OFFERS,
     PART_RATES,
     PART_RULES,
+    PART_RUNS, /* the user's own measurements; none is built in */
     PART_COUNT
 };
 extern const struct record_type *const catalog_records[PART_COUNT];
@@ -85,6 +86,7 @@ struct catalog {
     LIST_OF(offer) offers;
     LIST_OF(rate) rates;
     LIST_OF(rule) rules;
+    LIST_OF(run) runs;
     LIST_OF(hardware) hardware; /* each distinct one, once resolved */
     struct arena text;          /* for the rows' strings */
 };

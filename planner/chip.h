@@ -53,6 +53,7 @@ enum topology {
 struct correction {
     double time_excess; /* 0.25 means that steps take a quarter longer than the model says */
     double memory_excess;
+    int runs; /* that it rests on */
 };
 
 struct chip {

@@ -5,16 +5,17 @@
 enum { BISECTIONS = 30 };
 
 /* Requests that end together start together, so their prompts arrive in bunches. This is how many
- * are ahead of the average one. Long prompts break a bunch up, as each waits for the one before. */
-static double prompts_ahead(const struct replica *r, double batch)
+ * are ahead of the average one. Long prompts break a bunch up, and varied lengths scatter it. */
+static double prompts_ahead(const struct replica *r, struct closed_loop loop, double batch)
 {
     const struct constants *k = r->k;
     double others = (batch - 1) / 2;
-    double tokens =
-        r->job.engine == ENGINE_SGLANG ? k->serve_bunch_tokens_sglang : k->serve_bunch_tokens;
-    return others * (k->serve_bunch_share +
-                     (1 - k->serve_bunch_share) /
-                         (1 + others * r->prompt_tokens / (r->layout.attention_dp * tokens)));
+    double lasting =
+        r->job.engine == ENGINE_SGLANG ? k->serve_bunch_share_sglang : k->serve_bunch_share;
+    double tokens = loop.has_fixed_lengths ? k->serve_bunch_tokens : k->serve_bunch_tokens_varied;
+    lasting = loop.has_fixed_lengths ? lasting : k->serve_bunch_share_varied;
+    return others * (lasting + (1 - lasting) / (1 + others * r->prompt_tokens /
+                                                        (r->layout.attention_dp * tokens)));
 }
 
 static struct loop_result run_together(const struct replica *r, struct closed_loop loop)
@@ -25,7 +26,7 @@ static struct loop_result run_together(const struct replica *r, struct closed_lo
     double output = r->job.output_tokens;
     double batch = greater(1, lesser(waiting, r->most_sequences));
     double sequences = greater(1, batch / pp);
-    double ahead = is_offline ? 0 : prompts_ahead(r, batch);
+    double ahead = is_offline ? 0 : prompts_ahead(r, loop, batch);
     double chunk = r->k->serve_chunk_tokens * r->layout.attention_dp;
     if (!is_offline)
         chunk = lesser(chunk, r->prompt_tokens *
@@ -71,13 +72,11 @@ static double decode_tpot_s(const struct replica *r, double batch)
 static struct loop_result run_apart(const struct replica *r, struct closed_loop loop)
 {
     struct replica worker = prefill_worker(r, loop.prefill_gpus);
-    double chunk = r->k->serve_chunk_tokens * worker.layout.attention_dp;
-    double pool_per_s = chunk / r->prompt_tokens / serving_step(&worker, 0, chunk).total_s *
-                        loop.prefill_gpus / worker.layout.tp;
+    double pool_per_s = serving_most_prompts_per_s(&worker) * loop.prefill_gpus / worker.layout.tp;
     bool is_offline = isnan(loop.concurrency);
     double clients = is_offline ? (double)INFINITY : loop.concurrency;
     double first_s = serving_prompts_s(&worker, 0, 1) + serving_handover_s(r) +
-                     (is_offline ? 0 : r->k->serve_bunch_share * (clients - 1) / pool_per_s);
+                     (is_offline ? 0 : r->k->serve_bunch_share_pool * (clients - 1) / pool_per_s);
     double output = r->job.output_tokens;
     double low = 0;
     double high = greater(1, lesser(r->most_sequences, clients / loop.replicas));

@@ -9,6 +9,7 @@ struct closed_loop {
     double replicas;
     int prefill_gpus;   /* in a pool of their own; 0 if the replicas read their own prompts */
     double concurrency; /* over all replicas; NAN if every request is queued at once */
+    bool has_fixed_lengths;
 };
 
 struct loop_result {

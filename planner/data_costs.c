@@ -16,21 +16,9 @@ double data_storage_gb(const struct plan *plan, const struct purchase *purchase,
     struct training_job job = {.model = &plan->models[workload], .method = w->method};
     double frozen_bytes = w->method == METHOD_FULL ? 0 : 2 * model_total_params(job.model);
     return (plan->scenario.assumptions.checkpoints_kept *
-                memory_checkpoint_bytes(plan->constants, &job) +
+                memory_checkpoint_bytes(&plan->constants, &job) +
             frozen_bytes + w->tokens * BYTES_PER_STORED_TOKEN) /
            BYTES_PER_GB;
-}
-
-const struct rate *data_storage_rate(const struct catalog *catalog, const char *provider)
-{
-    const struct rate *cheapest = NULL;
-    for (size_t i = 0; i < catalog->rates.count; i++) {
-        const struct rate *rate = &catalog->rates.items[i];
-        if (rate->kind == RATE_PARALLEL_STORAGE && text_equal(rate->provider, provider) &&
-            (!cheapest || rate->micros < cheapest->micros))
-            cheapest = rate;
-    }
-    return cheapest;
 }
 
 double data_gb_per_unit(const struct rate *rate)

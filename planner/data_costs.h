@@ -11,8 +11,7 @@
 
 /* What the purchase pays to store for a workload. An owned system's installation includes it. */
 double data_storage_gb(const struct plan *plan, const struct purchase *purchase, int workload);
-/* The provider's cheapest parallel file system, or NULL. */
-const struct rate *data_storage_rate(const struct catalog *catalog, const char *provider);
+
 /* The provider's egress tier that holds the `gb`th gigabyte of a month, or NULL. Sets where the
  * next tier starts. */
 const struct rate *data_egress_rate(const struct catalog *catalog, const char *provider, double gb,

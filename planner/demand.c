@@ -18,29 +18,30 @@ static int64_t active_thousandths(const struct plan *plan, const struct assignme
 void demand_load(const struct plan *plan, const struct purchase *purchase, int month,
                  struct load *out)
 {
+    int64_t last = 0;
+    for (int i = 0; i < purchase->assignment_count; i++) {
+        out->active_thousandths[i] = active_thousandths(plan, &purchase->assignments[i], month);
+        last = out->active_thousandths[i] > last ? out->active_thousandths[i] : last;
+    }
     out->count = 0;
-    for (int64_t start = 0;;) {
-        int64_t end = INT64_MAX;
+    for (int64_t start = 0, end = last; start < last; start = end, end = last) {
         double chips = 0;
         for (int i = 0; i < purchase->assignment_count; i++) {
-            int64_t active = active_thousandths(plan, &purchase->assignments[i], month);
-            if (active > start) {
-                chips += purchase->assignments[i].size->held_chips;
-                end = active < end ? active : end;
-            }
+            int64_t active = out->active_thousandths[i];
+            chips += active > start ? purchase->assignments[i].size->held_chips : 0;
+            end = active > start && active < end ? active : end;
         }
-        if (chips == 0)
-            return;
         out->slices[out->count++] = (struct slice){end - start, chips};
-        start = end;
     }
 }
 
 int demand_peak_instances(const struct plan *plan, const struct purchase *purchase, int month)
 {
-    struct load load;
-    demand_load(plan, purchase, month, &load);
-    return load.count ? purchase_instances_for(purchase->offer, load.slices[0].chips) : 0;
+    double chips = 0;
+    for (int i = 0; i < purchase->assignment_count; i++)
+        if (active_thousandths(plan, &purchase->assignments[i], month))
+            chips += purchase->assignments[i].size->held_chips;
+    return purchase_instances_for(purchase->offer, chips);
 }
 
 void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
@@ -61,9 +62,9 @@ void demand_usage(const struct plan *plan, const struct purchase *purchase, int 
     out->total = 0;
     for (int a = 0; a < purchase->assignment_count; a++) {
         const struct assignment *assignment = &purchase->assignments[a];
-        int64_t active = active_thousandths(plan, assignment, month);
+
         for (int i = 0; i < load.count; i++)
-            if (ends[i] == active)
+            if (ends[i] == load.active_thousandths[a])
                 sum += shares[i] * assignment->size->held_chips * assignment->duty;
         out->by_assignment[a] = (int64_t)(sum + 0.5) - out->total;
         out->total += out->by_assignment[a];

@@ -15,6 +15,7 @@ struct load {
         int64_t hours_thousandths;
         double chips;
     } slices[MOST_WORKLOADS];
+    int64_t active_thousandths[MOST_WORKLOADS]; /* by assignment */
 };
 
 /* Instance-hours, in thousandths. */

@@ -117,11 +117,21 @@ static bool is_unreserved(const struct plan *plan, const struct purchase *purcha
 {
     const struct offer *offer = purchase->offer;
     bool has_no_promise =
-        offer->purchase <= PURCHASE_SPOT && offer->capacity_guaranteed != ANSWER_YES;
+        (offer->purchase <= PURCHASE_SPOT || offer->purchase == PURCHASE_SAVINGS_PLAN) &&
+        offer->capacity_guaranteed != ANSWER_YES;
     bool has_no_known_limit =
         offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
     return (has_no_promise || has_no_known_limit) && offer->origin != ORIGIN_QUOTE &&
            purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
+}
+
+static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int workload)
+{
+    bool is_training = plan_is_training(plan, workload);
+    return !(is_training ? chip->measured_training : chip->measured_serving)[0] &&
+           !calibration_for(plan->calibration, is_training ? RUN_TRAINING : RUN_SERVING, chip,
+                            &plan->models[workload])
+                .runs;
 }
 
 unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase)
@@ -138,8 +148,8 @@ unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase
     for (int i = 0; i < purchase->assignment_count; i++) {
         enum workload_kind kind = plan_workload(plan, purchase->assignments[i].workload)->kind;
         has[NEED_SPOT] |= offer->purchase == PURCHASE_SPOT && kind != WORKLOAD_TRAINING;
-        has[NEED_UNMEASURED] |= (kind == WORKLOAD_TRAINING && !chip->measured_training[0]) ||
-                                (kind == WORKLOAD_SERVING && !chip->measured_serving[0]);
+        has[NEED_UNMEASURED] |= kind != WORKLOAD_CAPACITY &&
+                                is_unmeasured(plan, chip, purchase->assignments[i].workload);
     }
     unsigned needs = 0;
     for (int need = 0; need < NEED_COUNT; need++)

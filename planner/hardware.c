@@ -4,7 +4,7 @@ const char *const fabric_names[] = {"ethernet", "efa", "infiniband", "roce", "tc
 
 enum { LARGEST_SERVER_CHIPS = 16, PCIE_4_GB_S = 32, PCIE_5_GB_S = 64 };
 
-static double pcie_gb_s(const struct chip *chip)
+double hardware_pcie_gb_s(const struct chip *chip)
 {
     if (chip->topology == TOPOLOGY_PCIE && chip->scale_up_gb_s_per_direction > 0)
         return chip->scale_up_gb_s_per_direction;
@@ -35,7 +35,7 @@ struct hardware hardware_describe(const struct chip *chip, int chips_per_instanc
     if (domain <= 1 || pairs_over_pcie || !(hardware.link_gb_s > 0)) {
         hardware.domain = chips_per_instance;
         hardware.topology = TOPOLOGY_PCIE;
-        hardware.link_gb_s = pcie_gb_s(chip);
+        hardware.link_gb_s = hardware_pcie_gb_s(chip);
     }
     return hardware;
 }

@@ -34,6 +34,8 @@ struct hardware {
 /* `scale_up_domain` may be BLANK for the chip's usual one, and is 1 for PCIe cards. */
 struct hardware hardware_describe(const struct chip *chip, int chips_per_instance,
                                   int scale_up_domain, double network_gbps, enum fabric fabric);
+/* To the host, in one direction. For a chip that is not a PCIe card it goes by the year. */
+double hardware_pcie_gb_s(const struct chip *chip);
 /* The most chips that one job can use. */
 int hardware_most_chips(const struct hardware *hardware);
 /* The chips to hold for `chips` that work in groups which must each stay in one domain. Chips left

@@ -4,25 +4,34 @@
 
 enum { MESH_LINKS = 7 };
 
-static struct interconnect at_shares(const struct hardware *hardware, double link_share,
-                                     double network_share)
+static bool goes_through_tcp(const struct hardware *hardware)
+{
+    return hardware->fabric == FABRIC_ETHERNET || hardware->fabric == FABRIC_TCPX;
+}
+
+static struct interconnect at_shares(const struct constants *k, const struct hardware *hardware,
+                                     double link_share, double network_share, double hop_us)
 {
     double network_gb_s = lesser(hardware->network_gbps / 8, hardware->link_gb_s);
+    if (goes_through_tcp(hardware))
+        network_share *= hardware->fabric == FABRIC_TCPX ? k->tcpx_share : k->ethernet_share;
     return (struct interconnect){
         .domain = hardware->domain,
         .topology = hardware->topology,
         .link_bytes_per_s = hardware->link_gb_s * BYTES_PER_GB * link_share,
         .network_bytes_per_s = network_gb_s * BYTES_PER_GB * network_share,
+        .host_bytes_per_s = hardware_pcie_gb_s(hardware->chip) * BYTES_PER_GB * link_share,
+        .hop_s = hop_us * 1e-6 * (goes_through_tcp(hardware) ? k->ethernet_latency : 1),
     };
 }
 
 struct interconnect interconnect_for_training(const struct constants *k,
                                               const struct hardware *hardware)
 {
-    struct interconnect net = at_shares(hardware, k->train_link_share, k->train_network_share);
+    struct interconnect net =
+        at_shares(k, hardware, k->train_link_share, k->train_network_share, k->train_domain_hop_us);
     net.collective_s = k->train_collective_us * 1e-6;
-    net.hop_s = k->train_domain_hop_us * 1e-6;
-    
+
     return net;
 }
 
@@ -31,9 +40,10 @@ struct interconnect interconnect_for_serving(const struct constants *k,
 {
     double link_share =
         hardware->topology == TOPOLOGY_PCIE ? k->serve_pcie_share : k->serve_link_share;
-    struct interconnect net = at_shares(hardware, link_share, k->serve_link_share);
+    struct interconnect net =
+        at_shares(k, hardware, link_share, k->serve_network_share, k->serve_hop_us);
     net.collective_s = k->serve_collective_us * 1e-6;
-    net.hop_s = k->serve_hop_us * 1e-6;
+
     return net;
 }
 
@@ -47,9 +57,10 @@ struct group interconnect_group(const struct interconnect *net, double ranks, do
 double interconnect_link_bytes_per_s(const struct interconnect *net, struct group group)
 {
     double share = 1;
-    if (net->topology == TOPOLOGY_FULL_MESH)
-        share = lesser(1, greater(1, group.local - 1) / MESH_LINKS);
-    else if (group.on_one_axis && net->topology == TOPOLOGY_TORUS_2D)
+    if (net->topology == TOPOLOGY_FULL_MESH) /* where the network is faster, traffic takes that */
+        return greater(net->network_bytes_per_s,
+                       net->link_bytes_per_s * lesser(1, greater(1, group.local - 1) / MESH_LINKS));
+    if (group.on_one_axis && net->topology == TOPOLOGY_TORUS_2D)
         share = 1.0 / 2;
     else if (group.on_one_axis && net->topology == TOPOLOGY_TORUS_3D)
         share = 1.0 / 3;
@@ -61,8 +72,8 @@ double interconnect_transfer_s(const struct interconnect *net, struct group grou
     double inside_s = bytes * (1 - 1 / group.local) / interconnect_link_bytes_per_s(net, group);
     if (group.domains <= 1)
         return inside_s;
-    return greater(inside_s, bytes * (1 - 1 / group.domains) /
-                                 (group.local * net->network_bytes_per_s) );
+    return greater(inside_s,
+                   bytes * (1 - 1 / group.domains) / (group.local * net->network_bytes_per_s));
 }
 
 double interconnect_latency_s(const struct interconnect *net, struct group group)

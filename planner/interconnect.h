@@ -11,7 +11,8 @@ struct interconnect {
     enum topology topology;
     double link_bytes_per_s;
     double network_bytes_per_s;
-    
+
+    double host_bytes_per_s;
     double collective_s; /* latency for each doubling of the ranks */
     double hop_s;        /* latency of leaving the domain */
 };

@@ -28,8 +28,7 @@ static void post_storage(struct book *book, const struct assignment *a)
     struct ledger_row row = {.workload = a->workload,
                              .category = CATEGORY_STORAGE,
                              .unit = "GB-month",
-                             .rate =
-                                 data_storage_rate(plan->catalog, book->purchase->offer->provider),
+                             .rate = book->purchase->offer->facts.storage,
                              .assumption = "storage_usd_per_gb_month"};
     int end = a->first_month + plan_months_spanned(plan, a->first_month, a->hours);
     for (row.month = a->first_month; row.month < end; row.month++) {

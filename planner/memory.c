@@ -91,7 +91,8 @@ static struct memory_use stage_state(const struct constants *k, const struct tra
     if (job->method == METHOD_QLORA)
         use.bytes[MEMORY_WEIGHTS] += embedding * (2 - state.weight);
     use.bytes[MEMORY_GRADIENTS] = (zero >= 2 ? sharded : whole) * state.gradient;
-    use.bytes[MEMORY_OPTIMIZER] = (zero >= 1 ? sharded : whole) * state.optimizer;
+    if (!(layout->offload & OFFLOAD_OPTIMIZER))
+        use.bytes[MEMORY_OPTIMIZER] = (zero >= 1 ? sharded : whole) * state.optimizer;
     use.bytes[MEMORY_BUFFERS] = k->train_reserve_gib * BYTES_PER_GIB;
     if (zero >= 3 && sharded < whole)
         use.bytes[MEMORY_BUFFERS] += 2 * 2 * (shard->dense_params + shard->expert_params);
@@ -111,22 +112,44 @@ static double layer_activation_bytes(const struct constants *k, const struct tra
         width *= k->train_lora_activation_share;
     if (stack == STACK_EAGER)
         width += k->train_eager_unsharded * job->model->hidden * (1 - 1.0 / layout->tp);
-    return (job->precision <= FORMAT_TF32 ? 4 : 2) * shard->tokens * width;
+    double score_bytes = job->keeps_scores
+                             ? k->train_score_bytes * job->seq_len * job->model->heads / layout->tp
+                             : 0;
+    return shard->tokens * ((job->precision <= FORMAT_TF32 ? 4 : 2) * width + score_bytes);
 }
 
+static double saved_share(const struct constants *k, const struct training_layout *layout)
+{
+    if (layout->recompute == RECOMPUTE_SELECTIVE)
+        return greater(k->train_selective_saving, layout->recomputed_share);
+    return layout->recompute == RECOMPUTE_FULL ? layout->recomputed_share : 0;
+}
+
+static double kept_of(const struct constants *k, const struct training_job *job,
+                      const struct training_layout *layout, const struct layer_shard *shard,
+                      double whole)
+{
+    return whole -
+           saved_share(k, layout) * (whole - 2 * shard->tokens * job->model->hidden / layout->tp);
+}
+
+double memory_kept_by_layer(const struct constants *k, const struct training_job *job,
+                            const struct training_layout *layout)
+{
+    struct layer_shard shard = training_shard(job, layout);
+    return kept_of(k, job, layout, &shard, layer_activation_bytes(k, job, layout, &shard));
+}
+
+/* A layer that is being recomputed is whole again. Under offload two layers are in transit. */
 static double activation_bytes(const struct constants *k, const struct training_job *job,
                                const struct training_layout *layout,
                                const struct layer_shard *shard, double live_micro_batches)
 {
     double whole = layer_activation_bytes(k, job, layout, shard);
-    double input = 2 * shard->tokens * job->model->hidden / layout->tp;
-    double saved = 0;
-    if (layout->recompute == RECOMPUTE_FULL)
-        saved = layout->recomputed_share;
-    else if (layout->recompute == RECOMPUTE_SELECTIVE)
-        saved = k->train_selective_saving;
     double layers = divide_up(job->model->layers, layout->pp) * live_micro_batches;
-    return layers * (whole - saved * (whole - input)) + saved * whole;
+    if (layout->offload & OFFLOAD_ACTIVATIONS)
+        layers = lesser(layers, 2);
+    return layers * kept_of(k, job, layout, shard, whole) + saved_share(k, layout) * whole;
 }
 
 struct memory_use memory_for_training(const struct constants *k, const struct training_job *job,
@@ -145,6 +168,8 @@ struct memory_use memory_for_training(const struct constants *k, const struct tr
     bool last_is_fuller = last + logits >= first;
     use.bytes[MEMORY_ACTIVATIONS] = last_is_fuller ? last : first;
     use.bytes[MEMORY_LOGITS] = last_is_fuller ? logits : 0;
+    for (int part = 0; part < MEMORY_PART_COUNT; part++)
+        use.bytes[part] *= 1 + job->correction.memory_excess;
     return use;
 }
 
@@ -182,6 +207,7 @@ struct memory_use memory_for_serving(const struct constants *k, const struct chi
     double layers =
         serving_dense_params(job, layout) * memory_bytes_per_value(serving_dense_format(job)) +
         model_routed_params(m) / layout->tp * memory_bytes_per_value(job->weights);
+    layers *= 1 + serving_draft_share(k, job);
     double tables = layout->pp == 1 && m->tied != ANSWER_YES ? 2 : 1;
     struct memory_use use = {0};
     use.bytes[MEMORY_WEIGHTS] =

@@ -30,6 +30,9 @@ double memory_bytes_per_value(enum format format);
 /* The fuller of the first and the last pipeline stage. */
 struct memory_use memory_for_training(const struct constants *k, const struct training_job *job,
                                       const struct training_layout *layout);
+/* What an average layer keeps for one micro-batch, after recomputation. */
+double memory_kept_by_layer(const struct constants *k, const struct training_job *job,
+                            const struct training_layout *layout);
 /* Weights, gradients and optimizer state of the whole model: the least that any layout needs. */
 double memory_training_state_bytes(const struct constants *k, const struct training_job *job);
 /* What one checkpoint writes. */

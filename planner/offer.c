@@ -78,7 +78,10 @@ struct lot offer_lot(const struct offer *offer)
 
 int lot_round_up(struct lot lot, int instances)
 {
-    return instances > 0 ? int_max(lot.least, divide_up(instances, lot.step) * lot.step) : 0;
+    return instances > 0
+               ? int_max(lot.least,
+                         lot.step > 1 ? divide_up(instances, lot.step) * lot.step : instances)
+               : 0;
 }
 
 bool offer_is_commitment(const struct offer *offer)

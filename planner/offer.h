@@ -30,7 +30,8 @@ struct offer_facts {
     /* For spot, the cheapest on-demand offer of the same machine in the same region. That one's is
      * the next dearer, as long as its terms might rule it out. */
     const struct offer *on_demand;
-    const char *not_sold; /* why a list price cannot be had, or NULL */
+    const struct rate *storage; /* its provider's cheapest parallel file system, or NULL */
+    const char *not_sold;       /* why a list price cannot be had, or NULL */
     bool is_marketplace;
     int64_t install_micros;
     double power_kw;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "planner/eligible.h"
+#include "planner/fields.h"
 
 enum { USUAL_HORIZON_MONTHS = 12 };
 
@@ -116,8 +117,26 @@ static bool find_chip(struct plan *plan, int index, struct error *err)
     return scenario_blame(&plan->scenario, workload, "chip", err);
 }
 
+static void warn_of_checkpoints(struct plan *plan)
+{
+    const struct field *weights = field_find(SECTION_WORKLOAD, "weights");
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        const struct workload *workload = plan_workload(plan, i);
+        enum format saved = plan->models[i].checkpoint;
+        if (workload->kind == WORKLOAD_SERVING && saved >= FORMAT_FP8 &&
+            !field_given(weights, &plan->scenario, workload))
+            lines_add(
+                &plan->warnings,
+                "%s is sized at %s, but its checkpoint is %s; set weights to say which you serve",
+                workload->name, format_names[workload->weights], format_names[saved]);
+    }
+}
+
 bool plan_prepare(struct plan *plan, struct error *err)
 {
+    plan->constants = default_constants;
+    plan->constants.train_network_share /= plan->scenario.assumptions.network_oversubscription;
+    plan->constants.serve_network_share /= plan->scenario.assumptions.network_oversubscription;
     lay_out_calendar(plan);
     plan->horizon_months = plan->scenario.horizon_months;
     if (plan->horizon_months == BLANK)
@@ -125,6 +144,7 @@ bool plan_prepare(struct plan *plan, struct error *err)
     for (int i = 0; i < plan->scenario.workload_count; i++)
         if (!find_chip(plan, i, err) || !add_job(plan, i, err))
             return false;
+    warn_of_checkpoints(plan);
     eligible_warn_unmatched(plan, &plan->warnings);
     return true;
 }

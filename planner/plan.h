@@ -3,8 +3,7 @@
 #ifndef PLANNER_PLAN_H
 #define PLANNER_PLAN_H
 
-#include "planner/catalog.h"
-#include "planner/constants.h"
+#include "planner/calibration.h"
 #include "planner/scenario.h"
 
 /* A term that starts in the horizon's last month still has to fit. */
@@ -24,8 +23,9 @@ struct jobs {
 
 struct plan {
     struct scenario scenario;
-    const struct catalog *catalog; /* borrowed */
-    const struct constants *constants;
+    const struct catalog *catalog;         /* borrowed */
+    const struct calibration *calibration; /* borrowed */
+    struct constants constants;
     struct date today;
     struct month start;
     int horizon_months;
@@ -38,7 +38,7 @@ struct plan {
     struct lines warnings;
 };
 
-/* The caller fills the scenario, catalog, constants, today and models of a zeroed plan, and frees
+/* The caller fills the scenario, catalog, calibration, today and models of a zeroed plan, and frees
  * `warnings` whatever the result. */
 bool plan_prepare(struct plan *plan, struct error *err);
 

@@ -47,9 +47,9 @@ static void drop_superseded(struct catalog *catalog)
 
 static bool rule_matches(const struct rule *rule, const struct offer *offer)
 {
-    return text_same_name(rule->provider, offer->provider) &&
-           (rule->purchase == PURCHASE_BLANK || rule->purchase == offer->purchase) &&
+    return (rule->purchase == PURCHASE_BLANK || rule->purchase == offer->purchase) &&
            (!rule->chip[0] || text_equal(rule->chip, offer->chip)) &&
+           text_same_name(rule->provider, offer->provider) &&
            text_starts_with(offer->instance, rule->instance_prefix);
 }
 
@@ -100,6 +100,18 @@ static double find_network(const struct catalog *catalog, struct offer *offer, e
     return lender ? lender->network_gbps_total / lender->chips : 0;
 }
 
+static const struct rate *cheapest_storage(const struct catalog *catalog, const char *provider)
+{
+    const struct rate *cheapest = NULL;
+    for (size_t i = 0; i < catalog->rates.count; i++) {
+        const struct rate *rate = &catalog->rates.items[i];
+        if (rate->kind == RATE_PARALLEL_STORAGE && text_equal(rate->provider, provider) &&
+            (!cheapest || rate->micros < cheapest->micros))
+            cheapest = rate;
+    }
+    return cheapest;
+}
+
 static bool same_hardware(const struct hardware *a, const struct hardware *b)
 {
     return a->chip == b->chip && a->chips_per_instance == b->chips_per_instance &&
@@ -142,6 +154,8 @@ static void link_hardware(struct catalog *catalog)
         key_add_number(&key, offers[i].scale_up_domain);
         key_add_number(&key, offers[i].network_gbps_per_gpu);
         size_t first = index_intern(&machines, &key, i);
+        if (first == i)
+            offers[i].facts.storage = cheapest_storage(catalog, offers[i].provider);
         places[i] = first == i ? find_hardware(catalog, &offers[i]) : places[first];
         offers[i].facts = offers[first].facts;
     }

@@ -77,6 +77,19 @@ static void check_ownership(const struct plan *plan, const struct purchase *purc
              plan_month_label(plan, purchase->orders[0].first_month).text);
 }
 
+static void note_calibration(const struct plan *plan, const struct chip *chip, int workload,
+                             struct risks *risks)
+{
+    struct correction correction = calibration_for(
+        plan->calibration, plan_is_training(plan, workload) ? RUN_TRAINING : RUN_SERVING, chip,
+        &plan->models[workload]);
+    if (correction.runs)
+        MARK(risks, "calibrated",
+             "%s: calibrated by %s of yours on %s, to %.0f%% of the model's speed",
+             plan_workload(plan, workload)->name, number_of(correction.runs, "run").text, chip->id,
+             100 / (1 + correction.time_excess));
+}
+
 static void check_work(const struct plan *plan, const struct purchase *purchase,
                        const struct assignment *a, struct risks *risks)
 {
@@ -85,8 +98,11 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
     const struct workload *workload = plan_workload(plan, a->workload);
     const struct instance *lender = offer->facts.network_from;
     bool is_serving = workload->kind == WORKLOAD_SERVING;
-    int joined = is_serving ? a->size->serving.tp * a->size->serving.pp : a->size->gpus;
+    int joined = is_serving && !a->size->prefill_gpus ? a->size->serving.tp * a->size->serving.pp
+                                                      : a->size->gpus;
     enum format wanted = is_serving ? workload->weights : workload->precision;
+    if (workload->kind != WORKLOAD_CAPACITY)
+        note_calibration(plan, hardware->chip, a->workload, risks);
     if (a->size->doubt)
         WARN(risks, "%s: %s", workload->name, a->size->doubt);
     if (lender && joined > hardware->domain)
@@ -110,7 +126,7 @@ static void check_data_rates(const struct plan *plan, const struct purchase *pur
     const char *provider = purchase->offer->provider;
     double next_gb;
     if (isnan(assume->storage_usd_per_gb_month) && data_storage_gb(plan, purchase, workload) > 0 &&
-        !data_storage_rate(plan->catalog, provider))
+        !purchase->offer->facts.storage)
         WARN(risks, "no storage rate is on file for %s; assumed $%g a GB-month", provider,
              USUAL_STORAGE_USD_PER_GB_MONTH);
     if (isnan(assume->egress_usd_per_gb) &&

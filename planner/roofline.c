@@ -81,8 +81,7 @@ struct roofline roofline_for_training(const struct constants *k, const struct ch
     return (struct roofline){
         .flops = bf16_flops * format_speedup(chip, precision, k->train_format_exponent),
         .bf16_flops = bf16_flops,
-        .bytes_per_s = chip->memory_tb_s * 1e12 * k->train_bandwidth_share /
-                       (chip_is_tpu(chip) ? k->train_xla_traffic_share : 1),
+        .bytes_per_s = chip->memory_tb_s * 1e12 * k->train_bandwidth_share,
     };
 }
 

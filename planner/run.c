@@ -44,6 +44,7 @@ static const struct column columns[] = {
     {COLUMN(run, input_tokens, COLUMN_NUMBER), .most = 1e8},
     {COLUMN(run, output_tokens, COLUMN_NUMBER), .most = 1e7},
     {COLUMN(run, concurrency, COLUMN_NUMBER), .most = 1e8},
+    {COLUMN(run, fixed_lengths, COLUMN_ANSWER)},
     {COLUMN(run, speculative, COLUMN_TEXT)},
     {COLUMN(run, prefill_gpus, COLUMN_WHOLE), .most = 1e6},
     {COLUMN(run, prefix_hit_share, COLUMN_SHARE)},

@@ -56,6 +56,7 @@ struct run {
     double output_tokens;
     double
         concurrency; /* over the whole deployment; blank means all requests were queued at once */
+    enum answer fixed_lengths;
     const char *speculative;
     int prefill_gpus;
     double prefix_hit_share;

@@ -66,6 +66,8 @@ struct workload {
     enum format precision;
     int global_batch;
     enum framework framework;
+    enum offload offload;
+    enum answer flash_attention;
 
     enum format weights;
     double peak_requests_per_s;
@@ -76,6 +78,11 @@ struct workload {
     enum format kv_cache;
     enum engine engine;
     enum speculation speculative;
+    double acceptance;
+    double prefix_hit_share;
+    double ttft_percentile;
+    enum answer disaggregate;
+    enum answer mig;
 
     int gpus;
     enum answer cluster;
@@ -96,6 +103,7 @@ struct assumptions {
     double whole_run_share;
     double memory_margin_share;
     double serving_load_share;
+    double network_oversubscription;
     int unreserved_gpus;
     int checkpoints_kept;
     double checkpoint_gb_per_s;

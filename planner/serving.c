@@ -49,7 +49,8 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
     };
     double gain = greater(1, roofline_peak_flops(chip, job->kv_cache) /
                                  roofline_peak_flops(chip, FORMAT_BF16));
-    r.cache_flops = r.dense.bf16_flops * gain;
+    r.cache_flops =
+        r.dense.bf16_flops * gain * (job->model->kv_lora_rank ? k->serve_latent_efficiency : 1);
     r.prompt_attention_flops = r.dense.bf16_flops / k->serve_efficiency *
                                k->serve_prompt_attention * pow(gain, k->serve_format_exponent / 2);
     r.cache_room_bytes =
@@ -105,9 +106,11 @@ static double experts_s(const struct pass *p)
     double flops = 2 * p->tokens * m->active_experts;
     double per_param_s = roof_s(p, bytes / r->experts.bytes_per_s,
                                 flops / (p->k->serve_expert_efficiency * r->experts.flops));
+    double thinness =
+        1 + p->k->serve_thin_expert_width * r->layout.tp / r->layout.ep / m->expert_ffn;
     double imbalance = 1 + p->k->serve_expert_imbalance * log2(r->layout.ep);
     return m->anatomy.moe_layers * m->anatomy.expert_params / r->layout.tp * per_param_s *
-           imbalance / (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
+           imbalance * thinness / (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
 }
 
 static double cache_s(const struct pass *p)
@@ -151,12 +154,15 @@ static double activations_s(const struct pass *p)
 
 static double scheduling_s(const struct pass *p)
 {
+    const struct constants *k = p->k;
     enum engine engine = p->r->job.engine;
-    double us = p->k->serve_layer_us * p->model->layers +
-                p->k->serve_sequence_us * p->local_sequences * p->queries;
+    double host_us = k->serve_step_us + k->serve_sequence_us * p->local_sequences * p->queries;
+    double kernels_us = k->serve_layer_us * p->model->layers;
     if (engine == ENGINE_VLLM || engine == ENGINE_SGLANG)
-        us *= p->k->serve_python_overhead;
-    return (p->k->serve_step_us + us) * 1e-6;
+        host_us *= k->serve_python_overhead;
+    if (p->r->hardware->chip->family == FAMILY_CDNA3)
+        kernels_us += k->serve_cdna3_moe_us * p->model->anatomy.moe_layers;
+    return (host_us + kernels_us) * 1e-6;
 }
 
 static double all_reduce_s(const struct pass *p)
@@ -179,7 +185,8 @@ static double dispatch_s(const struct pass *p)
     double bytes = p->local_tokens / p->attention_ways * p->model->hidden *
                    (r->job.weights >= FORMAT_FP8 ? 3 : 4);
     return 2 * interconnect_latency_s(&r->net, group) +
-           interconnect_all_to_all_s(&r->net, group, bytes, fan_out);
+           p->k->serve_dispatch_slowdown *
+               interconnect_all_to_all_s(&r->net, group, bytes, fan_out);
 }
 
 static double communication_s(const struct pass *p)
@@ -199,8 +206,12 @@ static double communication_s(const struct pass *p)
 /* A step with prompts runs outside the captured graph, so the host launches every kernel. */
 static double launch_floor_s(const struct pass *p)
 {
-    double us = p->k->serve_launch_us * (p->model->layers + p->model->anatomy.moe_layers);
-    return us * 1e-6 * (p->r->job.engine == ENGINE_SGLANG ? p->k->serve_sglang_launch : 1);
+    double us = p->k->serve_launch_us * p->model->layers * (p->model->kv_lora_rank ? 2 : 1);
+    if (p->r->job.engine == ENGINE_SGLANG)
+        us *= p->k->serve_sglang_launch;
+    if (p->r->job.engine == ENGINE_TRTLLM)
+        us *= p->k->serve_trtllm_launch;
+    return us * 1e-6;
 }
 
 static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens,
@@ -239,10 +250,9 @@ static struct serving_step step_of(const struct replica *replica, double sequenc
     double sum_s = 0;
     for (int part = 0; part < SERVING_PART_COUNT; part++)
         sum_s += step.part_s[part];
-    double draft_share = replica->job.speculation == SPECULATION_DRAFT
-                             ? p.k->serve_draft_model_share
-                             : 1.0 / p.model->layers;
-    sum_s += step.part_s[SERVING_DRAFTS] = (p.queries - 1) * (one_head_s + draft_share * sum_s);
+
+    sum_s += step.part_s[SERVING_DRAFTS] =
+        (p.queries - 1) * (one_head_s + serving_draft_share(p.k, &replica->job) * sum_s);
     step.total_s = prompt_tokens > 0 ? roof_s(&p, sum_s, launch_floor_s(&p)) : sum_s;
     step.part_s[SERVING_OVERHEAD] += step.total_s - sum_s;
     double scale = 1 + replica->job.correction.time_excess;
@@ -265,9 +275,18 @@ struct serving_step serving_step(const struct replica *replica, double sequences
 double serving_prompts_s(const struct replica *replica, double sequences, double prompts)
 {
     double at_once = lesser(prompts, replica->layout.attention_dp);
-    double tokens = prompts * replica->prompt_tokens;
-    double chunks = ceil(tokens / at_once / replica->k->serve_chunk_tokens);
-    return chunks * step_of(replica, sequences, tokens / chunks, tokens / chunks / at_once).total_s;
+    double local_tokens = prompts / at_once * replica->prompt_tokens;
+    double chunk = replica->k->serve_chunk_tokens;
+    /* One prompt takes whole steps. Among several, a step's spare room goes to the next. */
+    double steps = greater(ceil(replica->prompt_tokens / chunk), local_tokens / chunk);
+    return steps * step_of(replica, sequences, local_tokens / steps * at_once, local_tokens / steps)
+                       .total_s;
+}
+
+double serving_most_prompts_per_s(const struct replica *replica)
+{
+    double chunk = replica->k->serve_chunk_tokens * replica->layout.attention_dp;
+    return chunk / replica->prompt_tokens / serving_step(replica, 0, chunk).total_s;
 }
 
 double serving_bubble(const struct replica *replica, double batch)

@@ -51,6 +51,8 @@ struct serving_step serving_step(const struct replica *replica, double sequences
                                  double prompt_tokens);
 /* The time to read so many whole prompts, in chunks, beside `sequences` that decode. */
 double serving_prompts_s(const struct replica *replica, double sequences, double prompts);
+/* Prompts a second, when the replica does nothing else and its steps are full. */
+double serving_most_prompts_per_s(const struct replica *replica);
 /* How much uneven pipeline stages stretch the time between tokens. */
 double serving_bubble(const struct replica *replica, double batch);
 /* The time to pass a request and its cache from a prefill pool to this replica. */

@@ -13,6 +13,14 @@ int serving_drafts(const struct serving_job *job)
     return drafts[job->speculation];
 }
 
+double serving_draft_share(const struct constants *k, const struct serving_job *job)
+{
+    if (job->speculation == SPECULATION_NONE)
+        return 0;
+    return job->speculation == SPECULATION_DRAFT ? k->serve_draft_model_share
+                                                 : 1.0 / job->model->layers;
+}
+
 enum format serving_dense_format(const struct serving_job *job)
 {
     if (!model_is_moe(job->model) || job->weights < FORMAT_FP4)

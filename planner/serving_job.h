@@ -2,6 +2,7 @@
 #ifndef PLANNER_SERVING_JOB_H
 #define PLANNER_SERVING_JOB_H
 
+#include "planner/constants.h"
 #include "planner/hardware.h"
 #include "planner/model.h"
 
@@ -48,6 +49,8 @@ struct serving_layout {
 };
 
 int serving_drafts(const struct serving_job *job);
+/* The drafter's weights and time against the model's: a layer, or a small model. 0 with none. */
+double serving_draft_share(const struct constants *k, const struct serving_job *job);
 /* 4-bit checkpoints of MoE models keep the weights outside the experts wider. */
 enum format serving_dense_format(const struct serving_job *job);
 /* One chip's share of all weights but experts and embeddings, over all stages. */

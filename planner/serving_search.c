@@ -2,79 +2,200 @@
 
 #include <math.h>
 
-#include "planner/queueing.h"
-
-enum {
-    WIDEST_STAGE = 64,
-    WIDEST_MEASURED_EP = 48,
-    WIDEST_MEASURED_TP = 8,
-    WIDEST_TP = 16,
-    DEEPEST_PP = 8
-};
+#include "planner/mig.h"
+#include "planner/serving_layouts.h"
 
 /* A layout that published runs barely cover must save this much to be chosen. */
 #define DOUBT_MARGIN 1.15
+enum { MOST_SLICES = 7 };
+
+/* Replicas of one layout that carry the peak between them. */
+struct pool {
+    struct serving_layout layout;
+    double replicas; /* 0 if no number of them would */
+    struct traffic limit;
+};
 
 struct search {
-    const struct constants *k;
+    const struct plan *plan;
     const struct hardware *hardware;
     const struct workload *workload;
     struct serving_job job;
-    double load_share;
+    struct serving_layouts layouts;
     struct size best;
-    struct traffic best_limit;
     double best_score;
+    const struct size *chosen; /* set while runners-up are collected; then nothing is pruned */
+    struct runners_up runners;
     /* For the reason, when nothing works: the best idle latencies of layouts that fit. */
     double least_tpot_s;
     double least_ttft_s; /* of those that meet the other target */
 };
 
-static bool engine_starts(const struct search *s, const struct serving_layout *layout)
+static void note_miss(struct search *s, struct traffic limit)
 {
-    const struct model *m = s->job.model;
-    const struct hardware *hardware = s->hardware;
-    int ways = layout->tp / layout->attention_dp;
-    int chips = layout->tp * layout->pp;
-    int cache_heads = model_cache_heads(m);
-    bool heads_divide =
-        m->heads % ways == 0 && (cache_heads % ways == 0 || ways % cache_heads == 0);
-    bool fits_domains = chips <= hardware->domain || hardware->domain % layout->tp == 0 ||
-                        layout->tp % hardware->domain == 0;
-    return heads_divide && ways <= int_min(WIDEST_TP, hardware->domain) &&
-           m->experts % layout->ep == 0 && chips <= hardware_most_chips(hardware) && fits_domains &&
-           layout->pp <= m->layers && (layout->pp == 1 || layout->attention_dp == 1);
-}
-
-static void try_layout(struct search *s, struct serving_layout layout)
-{
-    int chips = layout.tp * layout.pp;
-    if (chips >= s->best_score || !engine_starts(s, &layout))
-        return;
-    struct replica replica = replica_new(s->k, s->hardware, &s->job, &layout);
-    if (!replica_holds_one_request(&replica))
-        return;
-    struct traffic limit =
-        queueing_limit(&replica, s->workload->ttft_ms / 1000, s->workload->tpot_ms / 1000);
     s->least_tpot_s = lesser(s->least_tpot_s, limit.tpot_s);
     if (limit.tpot_s * 1000 <= s->workload->tpot_ms)
         s->least_ttft_s = lesser(s->least_ttft_s, limit.ttft_s);
-    if (limit.requests_per_s == 0)
-        return;
-    double replicas =
-        ceil(s->workload->peak_requests_per_s / (limit.requests_per_s * s->load_share));
-    if (replicas * chips > MOST_CHIPS)
-        return;
-    struct size size = {.gpus = (int)replicas * chips,
-                        .serving = layout,
-                        .replicas = (int)replicas,
-                        .doubt = serving_doubt_of(s->hardware, &layout)};
-    size.held_chips = hardware_held_chips(s->hardware, size.gpus, chips);
-    double score = size.held_chips * (size.doubt ? DOUBT_MARGIN : 1);
-    if (score < s->best_score) {
-        s->best = size;
-        s->best_limit = limit;
-        s->best_score = score;
+}
+
+/* A pool of `most_chips` or more is of no use, and may come back larger than it need be. */
+static struct pool size_pool(struct search *s, const struct hardware *hardware,
+                             struct serving_layout layout, enum duty duty, double most_chips)
+{
+    const struct workload *w = s->workload;
+    struct pool pool = {.layout = layout};
+    int chips = layout.tp * layout.pp;
+    if (chips >= most_chips)
+        return pool;
+    struct replica replica = replica_new(&s->plan->constants, hardware, &s->job, &layout);
+    struct station station = {&replica, duty, w->ttft_percentile / 100};
+    if (!replica_holds_one_request(&replica))
+        return pool;
+    double wanted_per_s = w->peak_requests_per_s / s->plan->scenario.assumptions.serving_load_share;
+    double ttft_s = w->ttft_ms / 1000 - (duty == DUTY_PREFILL ? serving_handover_s(&replica) : 0);
+    pool.limit = queueing_limit(&station, ttft_s, w->tpot_ms / 1000,
+                                wanted_per_s / floor(most_chips / chips));
+    if (duty == DUTY_BOTH)
+        note_miss(s, pool.limit);
+    double replicas = ceil(wanted_per_s / pool.limit.requests_per_s);
+    pool.replicas = replicas * chips <= MOST_CHIPS ? replicas : 0;
+    return pool;
+}
+
+static int chips_of(const struct pool *pool)
+{
+    return (int)pool->replicas * pool->layout.tp * pool->layout.pp;
+}
+
+static struct size size_of(const struct search *s, const struct pool *pool)
+{
+    return (struct size){
+        .gpus = chips_of(pool),
+        .held_chips =
+            hardware_held_chips(s->hardware, chips_of(pool), pool->layout.tp * pool->layout.pp),
+
+        .doubt = serving_doubt_of(s->hardware, &pool->layout),
+        .serving = pool->layout,
+        .replicas = (int)pool->replicas,
+        .mig_slices = 1,
+        .limit = pool->limit,
+    };
+}
+
+static double score_of(const struct size *size)
+{
+    return size->held_chips * (size->doubt ? DOUBT_MARGIN : 1);
+}
+
+static bool same_arrangement(const struct size *a, const struct size *b)
+{
+    return a->serving.tp == b->serving.tp && a->serving.pp == b->serving.pp &&
+           a->serving.ep == b->serving.ep && a->serving.attention_dp == b->serving.attention_dp &&
+           a->mig_slices == b->mig_slices && a->prefill_gpus == b->prefill_gpus;
+}
+
+static void consider(struct search *s, const struct size *size)
+{
+    if (s->chosen && !same_arrangement(size, s->chosen))
+        runners_up_offer(&s->runners, size);
+    if (!s->chosen && score_of(size) < s->best_score) {
+        s->best = *size;
+        s->best_score = score_of(size);
     }
+}
+
+static void try_together(struct search *s)
+{
+    for (int i = 0; i < s->layouts.count; i++) {
+        struct serving_layout layout = s->layouts.items[i];
+        struct pool pool =
+            size_pool(s, s->hardware, layout, DUTY_BOTH,
+                      s->best_score / (serving_doubt_of(s->hardware, &layout) ? DOUBT_MARGIN : 1));
+        if (pool.replicas > 0) {
+            struct size size = size_of(s, &pool);
+            consider(s, &size);
+        }
+    }
+}
+
+/* Part of a chip saves nothing unless other workloads can take the rest. */
+static void try_slices(struct search *s)
+{
+    for (int slices = 2; slices <= MOST_SLICES; slices++) {
+        struct mig_slice storage;
+        const struct hardware *slice = mig_hardware(s->hardware, slices, &storage);
+        struct pool pool = slice ? size_pool(s, slice, (struct serving_layout){1, 1, 1, 1},
+                                             DUTY_BOTH, s->best_score * slices)
+                                 : (struct pool){0};
+        if (pool.replicas == 0)
+            continue;
+        struct size size = size_of(s, &pool);
+        size.mig_slices = slices;
+        size.gpus = divide_up(size.replicas, slices);
+        size.held_chips = s->plan->scenario.workload_count > 1 ? pool.replicas / slices : size.gpus;
+
+        size.doubt = "it runs on MIG slices, which no published run does; check that the provider "
+                     "allows them";
+        consider(s, &size);
+    }
+}
+
+static struct pool smallest_prefill_pool(struct search *s)
+{
+    struct pool best = {0};
+    for (int i = 0; i < s->layouts.count; i++) {
+        struct serving_layout layout = s->layouts.items[i];
+        if (serving_doubt_of(s->hardware, &layout) && layout.attention_dp == 1)
+            continue;
+        struct pool pool = size_pool(s, s->hardware, layout, DUTY_PREFILL,
+                                     best.replicas > 0 ? chips_of(&best) : s->best_score);
+        if (pool.replicas > 0 && (best.replicas == 0 || chips_of(&pool) < chips_of(&best)))
+            best = pool;
+    }
+    return best;
+}
+
+/* Prefill workers take the chips that the decode replicas strand, as far as they go. */
+static void try_apart(struct search *s)
+{
+    struct pool prefill = smallest_prefill_pool(s);
+    for (int i = 0; prefill.replicas > 0 && i < s->layouts.count; i++) {
+        struct serving_layout layout = s->layouts.items[i];
+        struct pool decode =
+            size_pool(s, s->hardware, layout, DUTY_DECODE,
+                      layout.pp > 1 ? 0 : s->best_score / DOUBT_MARGIN - chips_of(&prefill));
+        if (decode.replicas == 0 ||
+            chips_of(&decode) + chips_of(&prefill) > hardware_most_chips(s->hardware))
+            continue;
+        struct size size = size_of(s, &decode);
+        size.prefill = prefill.layout;
+        size.prefill_gpus = chips_of(&prefill);
+        size.gpus += size.prefill_gpus;
+        size.held_chips = greater(size.held_chips,
+                                  hardware_held_chips(s->hardware, size.gpus, prefill.layout.tp));
+
+        size.doubt = size.doubt ? size.doubt
+                                : "prompts are read on chips of their own, which takes a router "
+                                  "and cache transfers to run";
+        consider(s, &size);
+    }
+}
+
+static void search_all(struct search *s, const struct plan *plan, int workload,
+                       const struct hardware *hardware)
+{
+    const struct workload *w = s->workload = plan_workload(plan, workload);
+    s->plan = plan;
+    s->hardware = hardware;
+    s->job = sizing_serving_job(plan, workload, hardware);
+    s->best_score = s->least_tpot_s = s->least_ttft_s = INFINITY;
+    serving_layouts_list(s->job.model, hardware, &s->layouts);
+    try_together(s);
+    if (w->mig == ANSWER_YES)
+        try_slices(s);
+    if (w->disaggregate == ANSWER_BLANK ? model_is_moe(s->job.model)
+                                        : w->disaggregate == ANSWER_YES)
+        try_apart(s);
 }
 
 static const char *explain_failure(const struct search *s, struct arena *arena)
@@ -82,9 +203,9 @@ static const char *explain_failure(const struct search *s, struct arena *arena)
     const struct workload *w = s->workload;
     if (isinf(s->least_tpot_s)) {
         struct serving_layout whole = {1, 1, 1, 1};
-        double bytes =
-            memory_for_serving(s->k, s->hardware->chip, &s->job, &whole).bytes[MEMORY_WEIGHTS] +
-            memory_cache_bytes(&s->job, &whole, w->input_tokens + w->output_tokens);
+        double bytes = memory_for_serving(&s->plan->constants, s->hardware->chip, &s->job, &whole)
+                           .bytes[MEMORY_WEIGHTS] +
+                       memory_cache_bytes(&s->job, &whole, w->input_tokens + w->output_tokens);
         return sizing_too_large(s->hardware, bytes, arena);
     }
     if (isinf(s->least_ttft_s))
@@ -97,46 +218,47 @@ static const char *explain_failure(const struct search *s, struct arena *arena)
     return "needs over a million chips; lower peak_requests_per_s or relax the latency targets";
 }
 
-/* Fills in what the chosen size does at the peak, where it runs below its limit. */
-static void describe_peak(struct search *s)
+/* What the chosen size does at the peak, where it runs below its limit. */
+static void describe_peak(const struct search *s, struct size *size)
 {
-    struct size *size = &s->best;
-    struct replica replica = replica_new(s->k, s->hardware, &s->job, &size->serving);
-    struct traffic peak = queueing_at_rate(&replica, s->best_limit,
-                                           s->workload->peak_requests_per_s / size->replicas);
-    size->sequences = peak.sequences;
-    size->ttft_ms = peak.ttft_s * 1000;
+    const struct workload *w = s->workload;
+    struct mig_slice slice;
+    struct replica replica =
+        replica_new(&s->plan->constants, mig_hardware(s->hardware, size->mig_slices, &slice),
+                    &s->job, &size->serving);
+    struct station station = {&replica, size->prefill_gpus ? DUTY_DECODE : DUTY_BOTH,
+                              w->ttft_percentile / 100};
+    struct traffic peak =
+        queueing_at_rate(&station, size->limit, w->peak_requests_per_s / size->replicas);
+    struct memory_use use = replica_memory(&replica, peak.load);
+    size->memory_bytes = memory_total_bytes(&use) * int_min(size->mig_slices, size->replicas);
+    size->sequences = peak.load;
     size->tpot_ms = peak.tpot_s * 1000;
-    struct memory_use use = replica_memory(&replica, peak.sequences);
-    size->memory_bytes = memory_total_bytes(&use);
+    if (size->prefill_gpus) {
+        replica = replica_new(&s->plan->constants, s->hardware, &s->job, &size->prefill);
+        station.duty = DUTY_PREFILL;
+        double load = w->peak_requests_per_s * size->prefill.tp / size->prefill_gpus /
+                      serving_most_prompts_per_s(&replica);
+        peak.ttft_s = queueing_state(&station, load).ttft_s + serving_handover_s(&replica);
+    }
+    size->ttft_ms = peak.ttft_s * 1000;
 }
 
 struct frontier serving_search(const struct plan *plan, int workload,
                                const struct hardware *hardware, struct arena *arena)
 {
-    struct search s = {
-        .k = plan->constants,
-        .hardware = hardware,
-        .workload = plan_workload(plan, workload),
-        .job = sizing_serving_job(plan, workload, hardware),
-        .load_share = plan->scenario.assumptions.serving_load_share,
-        .best_score = INFINITY,
-        .least_tpot_s = INFINITY,
-        .least_ttft_s = INFINITY,
-    };
-    for (int pp = 1; pp <= DEEPEST_PP; pp++) {
-        for (int tp = 1; tp <= WIDEST_STAGE; tp *= 2) {
-            try_layout(&s, (struct serving_layout){.tp = tp, .pp = pp, .ep = 1, .attention_dp = 1});
-            if (tp == 1 || !model_is_moe(s.job.model))
-                continue;
-            try_layout(&s,
-                       (struct serving_layout){.tp = tp, .pp = pp, .ep = tp, .attention_dp = 1});
-            try_layout(&s,
-                       (struct serving_layout){.tp = tp, .pp = pp, .ep = tp, .attention_dp = tp});
-        }
-    }
+    struct search s = {0};
+    search_all(&s, plan, workload, hardware);
     if (!s.best.gpus)
         return (struct frontier){.reason = explain_failure(&s, arena)};
-    describe_peak(&s);
+    describe_peak(&s, &s.best);
     return (struct frontier){.sizes = arena_copy(arena, &s.best, 1, sizeof s.best), .count = 1};
+}
+
+struct runners_up serving_runners_up(const struct plan *plan, int workload,
+                                     const struct hardware *hardware, const struct size *chosen)
+{
+    struct search s = {.chosen = chosen};
+    search_all(&s, plan, workload, hardware);
+    return s.runners;
 }

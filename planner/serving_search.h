@@ -7,4 +7,7 @@
 struct frontier serving_search(const struct plan *plan, int workload,
                                const struct hardware *hardware, struct arena *arena);
 
+struct runners_up serving_runners_up(const struct plan *plan, int workload,
+                                     const struct hardware *hardware, const struct size *chosen);
+
 #endif

@@ -30,6 +30,9 @@ struct training_job sizing_training_job(const struct plan *plan, int workload,
         .method = w->method,
         .precision = roofline_arithmetic(hardware->chip, w->precision),
         .seq_len = w->seq_len,
+        .keeps_scores = w->flash_attention == ANSWER_NO,
+        .correction = calibration_for(plan->calibration, RUN_TRAINING, hardware->chip,
+                                      &plan->models[workload]),
         .global_batch = w->global_batch == BLANK ? default_batch(w, hardware) : w->global_batch,
     };
 }
@@ -45,10 +48,29 @@ struct serving_job sizing_serving_job(const struct plan *plan, int workload,
         .weights = w->weights,
         .kv_cache = w->kv_cache,
         .speculation = w->speculative,
-        .acceptance = plan->constants->serve_acceptance,
+        .acceptance = isnan(w->acceptance) ? plan->constants.serve_acceptance : w->acceptance,
+        .prefix_hit_share = w->prefix_hit_share,
+        .correction = calibration_for(plan->calibration, RUN_SERVING, hardware->chip,
+                                      &plan->models[workload]),
         .input_tokens = w->input_tokens,
         .output_tokens = w->output_tokens,
     };
+}
+
+void runners_up_offer(struct runners_up *runners, const struct size *size)
+{
+    int place = runners->count;
+    for (; place > 0; place--) {
+        const struct size *above = &runners->sizes[place - 1];
+        if (above->hours < size->hours ||
+            (above->hours == size->hours && above->held_chips <= size->held_chips))
+            break;
+        if (place < MOST_RUNNERS_UP)
+            runners->sizes[place] = *above;
+    }
+    if (place < MOST_RUNNERS_UP)
+        runners->sizes[place] = *size;
+    runners->count = int_min(runners->count + 1, MOST_RUNNERS_UP);
 }
 
 const char *sizing_too_large(const struct hardware *hardware, double needed_bytes,

@@ -3,7 +3,7 @@
 #define PLANNER_SIZING_H
 
 #include "planner/plan.h"
-#include "planner/serving.h"
+#include "planner/queueing.h"
 #include "planner/training.h"
 
 struct size {
@@ -17,8 +17,12 @@ struct size {
 
     struct serving_layout serving;
     int replicas;
-    double sequences; /* in one replica at the peak */
-    double ttft_ms;
+    int mig_slices;   /* replicas on one chip; 1 unless MIG is used */
+    int prefill_gpus; /* of `gpus`, in a pool of their own */
+    struct serving_layout prefill;
+    struct traffic limit; /* of one replica, within the targets */
+    double sequences;     /* in one replica at the peak */
+    double ttft_ms;       /* at the workload's percentile */
     double tpot_ms;
 };
 
@@ -32,6 +36,17 @@ struct frontier {
 
 struct frontier sizing_frontier(const struct plan *plan, int workload,
                                 const struct hardware *hardware, struct arena *arena);
+
+enum { MOST_RUNNERS_UP = 3 };
+
+/* The next best layouts: for training on as many chips, and for serving at the same traffic. */
+struct runners_up {
+    int count;
+    struct size sizes[MOST_RUNNERS_UP];
+};
+
+/* Keeps `size` if it is among the best so far: the fewest hours, and then the fewest chips. */
+void runners_up_offer(struct runners_up *runners, const struct size *size);
 
 /* A workload as the models see it on some hardware, with its blanks filled. */
 struct training_job sizing_training_job(const struct plan *plan, int workload,

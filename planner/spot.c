@@ -2,12 +2,13 @@
 
 #include <math.h>
 
+static const struct {
+    double instances;
+    struct spot_odds odds;
+} measured[] = {{1, {0.77, 0.24}}, {8, {0.59, 0.52}}, {16, {0.44, 0.69}}};
+
 struct spot_odds spot_odds(int instances)
 {
-    static const struct {
-        double instances;
-        struct spot_odds odds;
-    } measured[] = {{1, {0.77, 0.24}}, {8, {0.59, 0.52}}, {16, {0.44, 0.69}}};
     size_t i = instances <= measured[1].instances ? 0 : 1;
     struct spot_odds from = measured[i].odds;
     struct spot_odds to = measured[i + 1].odds;
@@ -16,6 +17,14 @@ struct spot_odds spot_odds(int instances)
     return (struct spot_odds){from.up_share * pow(to.up_share / from.up_share, along),
                               from.losses_per_hour *
                                   pow(to.losses_per_hour / from.losses_per_hour, along)};
+}
+
+double spot_up_share_at_most(double instances)
+{
+    double share = measured[instances >= measured[1].instances].odds.up_share;
+    for (int doubled = (int)measured[2].instances; doubled <= instances; doubled *= 2)
+        share *= measured[2].odds.up_share / measured[1].odds.up_share;
+    return share;
 }
 
 static double restart_hours(const struct plan *plan)

@@ -13,6 +13,9 @@ struct spot_odds {
  * machines. Beyond 16 the trend is carried on, which is an assumption. */
 struct spot_odds spot_odds(int instances);
 
+/* A quick upper bound of up_share, for pruning. */
+double spot_up_share_at_most(double instances);
+
 /* Useful hours for each hour held, with checkpoints at the best interval. */
 double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours);
 

@@ -52,7 +52,7 @@ struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct pur
                                .method = plan_workload(plan, workload)->method};
     double bytes_per_s = instances * plan->scenario.assumptions.checkpoint_gb_per_s * BYTES_PER_GB;
     double checkpoint_hours =
-        memory_checkpoint_bytes(plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
+        memory_checkpoint_bytes(&plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
     return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours)};
 }
 

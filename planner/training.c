@@ -2,10 +2,15 @@
 
 #include <math.h>
 
+#include "planner/memory.h"
+
 const char *const training_part_names[TRAINING_PART_COUNT] = {
-    "matrix multiplies",  "attention",           "elementwise work",       "output head",
-    "tensor parallelism", "context parallelism", "expert parallelism",     "data parallelism",
-    "pipeline bubble",    "optimizer",           "launches and stragglers"};
+    "matrix multiplies",     "attention",
+    "elementwise work",      "output head",
+    "tensor parallelism",    "context parallelism",
+    "expert parallelism",    "data parallelism",
+    "pipeline bubble",       "optimizer",
+    "offloaded activations", "launches and stragglers"};
 
 /* One evaluation: the trainer, a layout, and what follows from the two. */
 struct pass {
@@ -19,11 +24,6 @@ struct pass {
     double moe_share;
 };
 
-static double matrix_unit_width(const struct chip *chip)
-{
-    return chip->family == FAMILY_TPU_V6 ? 256 : 128;
-}
-
 /* Matrices are padded to whole tiles. */
 static double padding(double width)
 {
@@ -31,19 +31,23 @@ static double padding(double width)
     return ceil(width / TILE) * TILE / width;
 }
 
-/* A head narrower than the matrix unit leaves part of it idle. */
+static bool is_before_hopper(const struct chip *chip)
+{
+    return chip_is_nvidia(chip) && (chip->family <= FAMILY_ADA || chip->topology == TOPOLOGY_PCIE);
+}
+
+/* A narrow head leaves part of the matrix unit idle. */
 static double attention_efficiency(const struct trainer *t)
 {
     const struct constants *k = t->k;
     const struct chip *chip = t->hardware->chip;
-    double fill = lesser(1, t->job.model->head_dim / matrix_unit_width(chip));
+    double fill = lesser(1, t->job.model->head_dim / 128.0);
     if (chip_is_tpu(chip))
-        return k->train_attention_tpu * pow(fill, k->train_narrow_head_exponent_tpu);
-    bool is_older =
-        chip_is_nvidia(chip) && (chip->family <= FAMILY_ADA || chip->topology == TOPOLOGY_PCIE);
+        return k->train_attention_tpu * fill;
     double efficiency = k->train_attention * pow(fill, k->train_narrow_head_exponent);
     if (t->stack == STACK_EAGER)
-        efficiency *= k->train_attention_eager * (is_older ? 1 : k->train_attention_eager_hopper);
+        efficiency *= k->train_attention_eager *
+                      (is_before_hopper(chip) ? 1 : k->train_attention_eager_hopper);
     return efficiency;
 }
 
@@ -60,6 +64,10 @@ struct trainer trainer_new(const struct constants *k, const struct hardware *har
     t.job.precision = roofline_arithmetic(hardware->chip, job->precision);
     t.roofline = roofline_for_training(k, hardware->chip, t.job.precision);
     t.attention_flops = lesser(t.roofline.flops, t.roofline.bf16_flops) * attention_efficiency(&t);
+    t.tp_exposed =
+        is_before_hopper(hardware->chip) ? k->train_tp_exposed_older : k->train_tp_exposed;
+    if (t.stack == STACK_EAGER)
+        t.tp_exposed = k->train_tp_exposed_eager;
     return t;
 }
 
@@ -93,15 +101,22 @@ static double gemm_s(const struct pass *p)
                              p->k->train_gemm_traffic_share * bytes / p->t->roofline.bytes_per_s);
 }
 
-/* FlashAttention's backward pass costs 2.5 forward passes. */
+/* FlashAttention's backward pass costs 2.5 forward passes. Without it, every score is worked out,
+ * masked or not, and goes through memory. */
 static double attention_s(const struct pass *p)
 {
-    double context = model_mean_causal_context(p->model, p->t->job.seq_len) +
+    const struct training_job *job = &p->t->job;
+    double causal = model_mean_causal_context(p->model, job->seq_len);
+    double context = causal + p->k->train_window_waste * (job->seq_len / 2.0 - causal) +
                      p->k->train_attention_block_tokens * p->layout->cp;
-    double layer_share = (double)p->model->anatomy.attention_layers / p->model->layers;
-    double flops =
-        p->shard.tokens * context * model_attention_flops_per_pair(p->model) / p->layout->tp;
-    return (3.5 + p->redone) * layer_share * flops / p->t->attention_flops;
+    double pairs = p->shard.tokens * (job->keeps_scores ? job->seq_len : context) *
+                   p->model->anatomy.attention_layers / p->model->layers / p->layout->tp;
+    double score_bytes = job->keeps_scores ? pairs * p->model->heads * p->k->train_score_bytes *
+                                                 p->k->train_score_passes
+                                           : 0;
+    return (3.5 + p->redone) * pairs * model_attention_flops_per_pair(p->model) /
+               p->t->attention_flops +
+           p->repeats * score_bytes / p->t->roofline.bytes_per_s;
 }
 
 static double elementwise_passes(const struct pass *p)
@@ -143,9 +158,9 @@ static double tensor_parallel_s(const struct pass *p)
 
 static double tensor_parallel_exposed(const struct pass *p)
 {
-    if (p->t->stack == STACK_EAGER)
-        return p->k->train_tp_exposed_eager;
-    return p->layout->tp > p->t->net.domain ? 1 : p->k->train_tp_exposed;
+    if (p->layout->tp <= p->t->net.domain)
+        return p->t->tp_exposed;
+    return p->t->stack == STACK_EAGER ? p->t->tp_exposed * p->k->train_tp_eager_network : 1;
 }
 
 static double context_parallel_s(const struct pass *p)
@@ -174,6 +189,14 @@ static double host_launch_s(const struct pass *p)
     return p->repeats * us * 1e-6;
 }
 
+/* What a layer keeps goes to the host and comes back, beside the layer's work. */
+static double activation_offload_s(const struct pass *p)
+{
+    if (!(p->layout->offload & OFFLOAD_ACTIVATIONS))
+        return 0;
+    return 2 * memory_kept_by_layer(p->k, &p->t->job, p->layout) / p->t->net.host_bytes_per_s;
+}
+
 /* One micro-batch through one layer, forward and back. Fills the parts, and returns their sum. */
 static double layer_s(const struct pass *p, double part_s[TRAINING_PART_COUNT])
 {
@@ -198,7 +221,8 @@ static double layer_s(const struct pass *p, double part_s[TRAINING_PART_COUNT])
         part_s[part] *= waited_s / exposed_s;
     double total_s = roofline_overlap(work_s + gaps_s + waited_s, host_launch_s(p), 3);
     part_s[TRAINING_OVERHEAD] = total_s - work_s - waited_s;
-    return total_s;
+    part_s[TRAINING_OFFLOAD] = greater(0, activation_offload_s(p) - total_s);
+    return total_s + part_s[TRAINING_OFFLOAD];
 }
 
 static double head_s(const struct pass *p)
@@ -213,16 +237,19 @@ static double head_s(const struct pass *p)
 /* The slowest stage's time for a micro-batch. Tuned stacks move layers off the head's stage. */
 static double slowest_stage_s(const struct pass *p, double one_layer_s, double one_head_s)
 {
-    const struct training_layout *layout = p->layout;
-    double pp = layout->pp;
+    double pp = p->layout->pp;
     double unbalanced = (1 - 1 / pp) * (p->t->stack == STACK_TUNED ? 0.5 : 1);
-    double stage_s =
-        greater(p->model->layers / pp * one_layer_s + one_head_s * (1 / pp + unbalanced),
-                divide_up(p->model->layers, layout->pp) * one_layer_s);
+    return greater(p->model->layers / pp * one_layer_s + one_head_s * (1 / pp + unbalanced),
+                   divide_up(p->model->layers, p->layout->pp) * one_layer_s);
+}
+
+static double pipeline_send_s(const struct pass *p)
+{
+    const struct training_layout *layout = p->layout;
     if (layout->pp == 1)
-        return stage_s;
-    double sent_bytes = 2 * layout->vp * hidden_state_bytes(p) / layout->tp;
-    return stage_s + interconnect_send_s(&p->t->net, layout->gpus, sent_bytes);
+        return 0;
+    return interconnect_send_s(&p->t->net, layout->gpus,
+                               2 * layout->vp * hidden_state_bytes(p) / layout->tp);
 }
 
 /* Gathers one layer's 16-bit weights, split `ways` ways, across their replicas. A TPU job shards
@@ -270,8 +297,11 @@ static struct replica_waits data_parallel_waits(const struct pass *p, double sta
     double sync_s = is_full ? slice_sync_s(p) : 0;
     if (p->layout->zero == 3)
         busy_s = roofline_overlap(stage_s, (is_full ? 3 : 2) * gather_s, norm);
-    else if (is_full)
-        sync_s += 2 * gather_s;
+    else if (is_full && p->layout->zero == 2 &&
+             p->layout->pp == 1) /* gradients are scattered as they come */
+        busy_s = roofline_overlap(stage_s, gather_s, norm);
+    if (is_full && p->layout->zero < 3)
+        sync_s += (busy_s > stage_s ? 1 : 2) * gather_s;
     return (struct replica_waits){busy_s - stage_s,
                                   roofline_overlap(busy_s, sync_s, norm) - busy_s};
 }
@@ -281,6 +311,10 @@ static double optimizer_s(const struct pass *p)
     double trained =
         stage_params(p) * (p->t->job.method == METHOD_FULL ? 1 : p->k->train_adapter_share);
     double ways = p->layout->zero ? (double)p->layout->gpus / p->layout->pp : p->shard.expert_ways;
+    if (p->layout->offload & OFFLOAD_OPTIMIZER)
+        return trained / ways *
+               (p->k->train_offload_bytes / p->t->net.host_bytes_per_s +
+                1 / p->k->train_host_params_per_s);
     return p->k->train_optimizer_bytes * trained / ways / p->t->roofline.bytes_per_s;
 }
 
@@ -300,7 +334,8 @@ static struct pass begin_pass(const struct trainer *t, const struct training_lay
     if (layout->recompute == RECOMPUTE_FULL)
         redone = layout->recomputed_share;
     else if (layout->recompute == RECOMPUTE_SELECTIVE)
-        redone = t->k->train_selective_share;
+        redone = lesser(1, t->k->train_selective_least +
+                               t->k->train_selective_slope * layout->recomputed_share);
     const struct model *model = t->job.model;
     return (struct pass){t,
                          t->k,
@@ -316,7 +351,8 @@ double training_stage_floor_s(const struct trainer *trainer, const struct traini
 {
     struct pass p = begin_pass(trainer, layout);
     double part_s[TRAINING_PART_COUNT];
-    return slowest_stage_s(&p, layer_s(&p, part_s), head_s(&p));
+    return slowest_stage_s(&p, layer_s(&p, part_s), head_s(&p)) *
+           (1 + trainer->job.correction.time_excess);
 }
 
 struct training_step training_step(const struct trainer *trainer,
@@ -326,7 +362,7 @@ struct training_step training_step(const struct trainer *trainer,
     struct training_step step = {0};
     double one_layer_s = layer_s(&p, step.part_s);
     double one_head_s = head_s(&p);
-    double stage_s = slowest_stage_s(&p, one_layer_s, one_head_s);
+    double stage_s = slowest_stage_s(&p, one_layer_s, one_head_s) + pipeline_send_s(&p);
     struct replica_waits waits = data_parallel_waits(&p, stage_s);
     double micro_batches = training_micro_batches(&trainer->job, layout);
     double turns = training_turns(&trainer->job, layout);
@@ -340,8 +376,11 @@ struct training_step training_step(const struct trainer *trainer,
     step.part_s[TRAINING_OPTIMIZER] = optimizer_s(&p);
     double even_s =
         turns * stage_s + step.part_s[TRAINING_DATA_PARALLEL] + step.part_s[TRAINING_OPTIMIZER];
-    step.total_s = even_s * (1 + p.k->train_straggler_share * log2(layout->gpus)) ;
+    step.total_s = even_s * (1 + p.k->train_straggler_share * log2(layout->gpus));
     step.part_s[TRAINING_OVERHEAD] += step.total_s - even_s;
+    for (int part = 0; part < TRAINING_PART_COUNT; part++)
+        step.part_s[part] *= 1 + trainer->job.correction.time_excess;
+    step.total_s *= 1 + trainer->job.correction.time_excess;
     double tokens =
         micro_batches * layout->micro_batch * training_dp(layout) * trainer->job.seq_len;
     step.tokens_per_s_per_gpu = tokens / step.total_s / layout->gpus;

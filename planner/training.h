@@ -17,6 +17,7 @@ enum training_part {
     TRAINING_DATA_PARALLEL,
     TRAINING_PIPELINE,
     TRAINING_OPTIMIZER,
+    TRAINING_OFFLOAD,
     TRAINING_OVERHEAD,
     TRAINING_PART_COUNT
 };
@@ -31,6 +32,7 @@ struct trainer {
     struct roofline roofline;
     struct interconnect net;
     double attention_flops;
+    double tp_exposed; /* share of tensor-parallel time that is not hidden, inside a domain */
 };
 
 struct training_step {

@@ -73,7 +73,7 @@ struct training_layout {
     int micro_batch;
     int zero;
     enum recompute recompute;
-    double recomputed_share; /* of the layers, under RECOMPUTE_FULL */
+    double recomputed_share; /* of the layers; under selective, the share that would save enough */
     enum offload offload;
 };
 

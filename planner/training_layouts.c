@@ -148,6 +148,8 @@ const char *layouts_doubt(const struct hardware *hardware, const struct training
                "routing";
     if (layout->tp * layout->cp > hardware->domain)
         return "context parallelism leaves the fast domain, which few published runs do";
+    if (layout->offload != OFFLOAD_NONE)
+        return "it offloads to the host, at an assumed speed; check that the host has the memory";
     if (layout->tp > 1 && hardware->topology == TOPOLOGY_PCIE)
         return "tensor parallelism runs over PCIe, which no published training run does";
     return NULL;

@@ -1,5 +1,5 @@
-/* Chip counts are tried from the fewest that the bare roofline allows. Once one meets the deadline
- * the search goes on to a few times that count, since more chips can be cheaper: they need less
+/* Chip counts are tried from the fewest that the bare roofline allows. The search goes on to a few
+ * times the count with the fewest chip-hours, since more chips can be cheaper: they need less
  * recomputation, finish inside a capacity block, or make up for waiting. */
 #include "planner/training_search.h"
 
@@ -14,6 +14,7 @@ struct search {
     struct trainer trainer;
     struct layout_list shapes;
     double *floor_s; /* by shape: its least time for a micro-batch, or 0 until that is needed */
+    enum offload offload; /* that the user allows */
     double room_bytes;
     double steps_hours; /* hours of the whole run for each second of a step */
 };
@@ -60,6 +61,19 @@ static void try_layout(const struct search *s, struct training_layout layout, st
             .gpus = layout.gpus, .memory_bytes = memory_bytes, .training = layout, .hours = hours};
 }
 
+/* Tries the ways of keeping the state that the framework has. Pipelines take ZeRO-1 only. */
+static void try_shardings(const struct search *s, struct training_layout layout, struct size *best)
+{
+    bool always_shards = s->trainer.job.framework == FRAMEWORK_MAXTEXT;
+    for (int offload = OFFLOAD_NONE; offload <= (int)s->offload; offload++) {
+        layout.offload = (enum offload)offload;
+        for (layout.zero = always_shards ? 3 : 1;
+             (offload & ~(int)s->offload) == 0 && layout.zero <= (layout.pp == 1 ? 3 : 1);
+             layout.zero++)
+            try_layout(s, layout, best);
+    }
+}
+
 static bool may_beat(struct search *s, size_t shape, const struct training_layout *layout,
                      double hours)
 {
@@ -79,12 +93,7 @@ static struct size fastest_on(struct search *s, int gpus, double hours)
         layout.gpus = gpus;
         if (!layouts_divide(&s->trainer.job, &layout) || !may_beat(s, i, &layout, best.hours))
             continue;
-        layout.zero = 1;
-        if (s->trainer.job.framework != FRAMEWORK_MAXTEXT)
-            try_layout(s, layout, &best);
-        layout.zero = 3;
-        if (layout.pp == 1)
-            try_layout(s, layout, &best);
+        try_shardings(s, layout, &best);
     }
     const struct hardware *hardware = s->trainer.hardware;
     if (best.gpus) {
@@ -103,8 +112,10 @@ static double fewest_chips(const struct search *s, double hours)
     double passes = t->job.method == METHOD_FULL ? 6 : 4;
     double params = model_active_params(m) - 2 * m->anatomy.embedding_params;
     double chip_s = passes * params * t->job.global_batch * t->job.seq_len / t->roofline.flops;
-    return greater(chip_s * s->steps_hours / hours,
-                   memory_training_state_bytes(t->k, &t->job) / s->room_bytes);
+    double state_bytes =
+        s->offload & OFFLOAD_OPTIMIZER ? 0 : memory_training_state_bytes(t->k, &t->job);
+    return greater(chip_s * (1 + t->job.correction.time_excess) * s->steps_hours / hours,
+                   state_bytes * (1 + t->job.correction.memory_excess) / s->room_bytes);
 }
 
 static const char *explain_failure(struct search *s, const struct counts *counts, double hours,
@@ -134,11 +145,11 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
                                    struct arena *arena)
 {
     LIST_OF(size) found = {0};
+    struct size thriftiest = {0};
     double fewest = fewest_chips(s, hours);
     for (size_t i = 0; i < counts->count; i++) {
         int gpus = counts->items[i];
-        if (found.count &&
-            gpus > int_max(FRONTIER_REACHES_CHIPS, FRONTIER_SPAN * found.items[0].gpus))
+        if (found.count && gpus > int_max(FRONTIER_REACHES_CHIPS, FRONTIER_SPAN * thriftiest.gpus))
             break;
         if (gpus < fewest || (i > 0 && gpus == counts->items[i - 1]))
             continue;
@@ -146,6 +157,9 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
             fastest_on(s, gpus, found.count ? found.items[found.count - 1].hours : hours);
         if (size.gpus)
             LIST_APPEND(&found, size);
+        if (size.gpus &&
+            (found.count == 1 || size.hours * size.gpus < thriftiest.hours * thriftiest.gpus))
+            thriftiest = size;
     }
     struct frontier frontier = {arena_copy(arena, found.items, found.count, sizeof *found.items),
                                 (int)found.count,
@@ -154,25 +168,66 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
     return frontier;
 }
 
-struct frontier training_search(const struct plan *plan, int workload,
-                                const struct hardware *hardware, struct arena *arena)
+static struct search search_begin(const struct plan *plan, int workload,
+                                  const struct hardware *hardware)
 {
     const struct assumptions *assume = &plan->scenario.assumptions;
     struct training_job job = sizing_training_job(plan, workload, hardware);
     double steps =
         greater(1, plan_workload(plan, workload)->tokens / job.global_batch / job.seq_len);
     struct search s = {
-        .trainer = trainer_new(plan->constants, hardware, &job),
-        .room_bytes = memory_usable_bytes(plan->constants, hardware->chip) *
+        .trainer = trainer_new(&plan->constants, hardware, &job),
+        .offload = plan_workload(plan, workload)->offload,
+        .room_bytes = memory_usable_bytes(&plan->constants, hardware->chip) *
                       (1 - assume->memory_margin_share),
         .steps_hours = steps / SECONDS_PER_HOUR / assume->whole_run_share,
     };
     s.shapes = layouts_of_one_replica(&s.trainer);
     s.floor_s = alloc_zeroed(s.shapes.count, sizeof *s.floor_s);
+    return s;
+}
+
+static void search_end(struct search *s)
+{
+    free(s->floor_s);
+    free(s->shapes.items);
+}
+
+struct frontier training_search(const struct plan *plan, int workload,
+                                const struct hardware *hardware, struct arena *arena)
+{
+    struct search s = search_begin(plan, workload, hardware);
     struct counts counts = chip_counts(&s);
     struct frontier frontier = walk_counts(&s, &counts, plan->jobs.items[workload].hours, arena);
     free(counts.items);
-    free(s.floor_s);
-    free(s.shapes.items);
+    search_end(&s);
     return frontier;
+}
+
+static bool same_split(const struct training_layout *a, const struct training_layout *b)
+{
+    return a->tp == b->tp && a->pp == b->pp && a->cp == b->cp && a->ep == b->ep;
+}
+
+struct runners_up training_runners_up(const struct plan *plan, int workload,
+                                      const struct hardware *hardware, const struct size *chosen)
+{
+    struct search s = search_begin(plan, workload, hardware);
+    struct layout_list all = s.shapes;
+    struct runners_up runners = {0};
+    double *floors = s.floor_s;
+    /* Shapes with the same split lie together, and each such run is searched by itself. */
+    for (size_t start = 0, end = 0; start < all.count; start = end) {
+        while (end < all.count && same_split(&all.items[start], &all.items[end]))
+            end++;
+        s.shapes = (struct layout_list){all.items + start, end - start, 0};
+        s.floor_s = floors + start;
+        struct size size = fastest_on(&s, chosen->gpus, INFINITY);
+        if (size.gpus && !same_split(&size.training, &chosen->training))
+            runners_up_offer(&runners, &size);
+    }
+    s.shapes = all;
+    s.floor_s = floors;
+    search_end(&s);
+    return runners;
 }

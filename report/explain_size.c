@@ -1,9 +1,11 @@
 /* The engineering in an explanation: the layout, its time by part and its memory by part. */
 #include "planner/demand.h"
-#include "planner/queueing.h"
-#include "planner/spot.h"
-#include "planner/terms.h"
+#include "planner/evidence.h"
+#include "planner/mig.h"
+#include "planner/serving_search.h"
+#include "planner/training_search.h"
 #include "report/explanation.h"
+#include "report/launch_flags.h"
 
 static struct label percent(double share)
 {
@@ -49,7 +51,7 @@ static void explain_memory(struct explanation *e, const struct plan *plan, const
 {
     explain_item(e, "memory a chip",
                  label_printf("%.1f GiB", memory_total_bytes(use) / BYTES_PER_GIB),
-                 "of %.1f GiB usable", memory_usable_bytes(plan->constants, chip) / BYTES_PER_GIB);
+                 "of %.1f GiB usable", memory_usable_bytes(&plan->constants, chip) / BYTES_PER_GIB);
     for (int part = 0; part < MEMORY_PART_COUNT; part++)
         if (use->bytes[part] >= 0.05 * BYTES_PER_GIB)
             explain_item(e, label_printf("  %s", memory_part_names[part]).text,
@@ -70,6 +72,30 @@ static void explain_spot(struct explanation *e, const struct plan *plan, struct 
                  "over %s, waits included", number_of(a->hours / HOURS_PER_DAY, "day").text);
 }
 
+static struct label range_label(double value, double spread)
+{
+    return label_printf("80%% range %s to %s", number_rounded(value / spread).text,
+                        number_rounded(value * spread).text);
+}
+
+static void explain_runners_up(struct explanation *e, enum workload_kind kind,
+                               const struct runners_up *runners, const struct size *chosen)
+{
+    for (const struct size *size = runners->sizes; size < runners->sizes + runners->count; size++)
+        explain_item(e, "runner-up layout",
+                     kind == WORKLOAD_TRAINING
+                         ? label_printf("%.1f%% slower", 100 * (size->hours / chosen->hours - 1))
+                         : number_of(size->gpus, "chip"),
+                     "%s%s", words_layout(kind, size).text, size->doubt ? " (less proven)" : "");
+}
+
+/* Frees the flags. */
+static void explain_flags(struct explanation *e, const char *title, struct buffer *flags)
+{
+    explain_item(e, title, (struct label){""}, "%s", buffer_text(flags));
+    buffer_free(flags);
+}
+
 static void explain_training(struct explanation *e, const struct plan *plan, struct placement at)
 {
     const struct hardware *hardware = at.purchase->offer->facts.hardware;
@@ -77,13 +103,13 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
     const struct size *size = at.assignment->size;
     const struct training_layout *layout = &size->training;
     struct training_job job = sizing_training_job(plan, at.assignment->workload, hardware);
-    struct trainer trainer = trainer_new(plan->constants, hardware, &job);
+    struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
     struct training_step step = training_step(&trainer, layout);
-    struct memory_use use = memory_for_training(plan->constants, &job, layout);
+    struct memory_use use = memory_for_training(&plan->constants, &job, layout);
     explain_item(e, "layout", number_of(size->gpus, "chip"),
-                 "%s; %s, ZeRO-%d, micro-batch %d, %.0f%% of layers recomputed",
-                 words_layout(plan, at.assignment).text, framework_names[job.framework],
-                 layout->zero, layout->micro_batch, 100 * layout->recomputed_share);
+                 "%s; %s, micro-batch %d, %.0f%% of layers recomputed",
+                 words_layout(WORKLOAD_TRAINING, size).text, framework_names[job.framework],
+                 layout->micro_batch, 100 * layout->recomputed_share);
     explain_item(
         e, "run time", number_of(size->hours / HOURS_PER_DAY, "day"),
         "%s tokens / (chips x benchmark speed x whole_run_share); the deadline is %s",
@@ -91,7 +117,10 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
         number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
     explain_item(e, "benchmark speed",
                  label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),
-                 "a chip: batch x sequence / step / chips");
+                 "a chip: batch x sequence / step / chips; %s",
+                 range_label(step.tokens_per_s_per_gpu,
+                             evidence_training_spread(trainer.k, &trainer, layout))
+                     .text);
     explain_item(e, "batch", number_of(job.global_batch, "sequence"), "of %s tokens; %s",
                  number_grouped(job.seq_len, 0).text,
                  workload->global_batch == BLANK
@@ -100,38 +129,70 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
     explain_item(e, "one step", label_printf("%s s", number_rounded(step.total_s).text), "%s", "");
     explain_parts(e, training_part_names, step.part_s, TRAINING_PART_COUNT, step.total_s);
     explain_memory(e, plan, hardware->chip, &use);
+    struct runners_up runners = training_runners_up(plan, at.assignment->workload, hardware, size);
+    explain_runners_up(e, WORKLOAD_TRAINING, &runners, size);
+    struct buffer flags = {0};
+    flags_for_training(&trainer, layout, &flags);
+    explain_flags(e, job.framework == FRAMEWORK_MAXTEXT ? "MaxText flags" : "Megatron flags",
+                  &flags);
     explain_inputs(e, job.model, hardware, job.precision);
+}
+
+static void explain_latency(struct explanation *e, const struct workload *workload,
+                            const struct replica *replica, const struct size *size)
+{
+    double spread = evidence_serving_spread(replica->k, replica, size->prefill_gpus > 0);
+    explain_item(
+        e, "a replica's limit",
+        label_printf("%s req/s", number_rounded(size->limit.requests_per_s).text),
+        "within both targets; replicas = %g req/s / (limit x serving_load_share), rounded up",
+        workload->peak_requests_per_s);
+    explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
+                 "for %g%% of requests at the peak, queue included; the target is %g",
+                 workload->ttft_percentile, workload->ttft_ms);
+    explain_item(e, "each later token", label_printf("%s ms", number_rounded(size->tpot_ms).text),
+                 "a decode step%s; %s; the target is %g",
+                 size->prefill_gpus ? "" : ", and stalls for others' prompts",
+                 range_label(size->tpot_ms, spread).text, workload->tpot_ms);
+}
+
+static void explain_serving_flags(struct explanation *e, const struct replica *replica,
+                                  const struct size *size)
+{
+    struct buffer flags = {0};
+    flags_for_vllm(replica, &flags);
+    explain_flags(e, size->prefill_gpus ? "vLLM flags, decode" : "vLLM flags", &flags);
+    if (!size->prefill_gpus)
+        return;
+    struct replica worker =
+        replica_new(replica->k, replica->hardware, &replica->job, &size->prefill);
+    flags_for_vllm(&worker, &flags);
+    explain_flags(e, "vLLM flags, prefill", &flags);
 }
 
 static void explain_serving(struct explanation *e, const struct plan *plan, struct placement at)
 {
     const struct hardware *hardware = at.purchase->offer->facts.hardware;
-    const struct workload *workload = plan_workload(plan, at.assignment->workload);
     const struct size *size = at.assignment->size;
+    struct mig_slice slice;
     struct serving_job job = sizing_serving_job(plan, at.assignment->workload, hardware);
-    struct replica replica = replica_new(plan->constants, hardware, &job, &size->serving);
-    struct traffic limit =
-        queueing_limit(&replica, workload->ttft_ms / 1000, workload->tpot_ms / 1000);
+    struct replica replica = replica_new(
+        &plan->constants, mig_hardware(hardware, size->mig_slices, &slice), &job, &size->serving);
     struct serving_step step =
         serving_step(&replica, greater(1, size->sequences / size->serving.pp), 0);
     struct memory_use use = replica_memory(&replica, size->sequences);
+    struct runners_up runners = serving_runners_up(plan, at.assignment->workload, hardware, size);
     explain_item(e, "layout", number_of(size->gpus, "chip"), "%s; %s, %s weights, %s cache",
-                 words_layout(plan, at.assignment).text, engine_names[job.engine],
+                 words_layout(WORKLOAD_SERVING, size).text, engine_names[job.engine],
                  format_names[job.weights], format_names[job.kv_cache]);
-    explain_item(
-        e, "a replica's limit", label_printf("%s req/s", number_rounded(limit.requests_per_s).text),
-        "within both targets; replicas = %g req/s / (limit x serving_load_share), rounded up",
-        workload->peak_requests_per_s);
-    explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
-                 "at the peak, queue included; the target is %g", workload->ttft_ms);
-    explain_item(e, "each later token", label_printf("%s ms", number_rounded(size->tpot_ms).text),
-                 "a decode step, and stalls for others' prompts; the target is %g",
-                 workload->tpot_ms);
+    explain_latency(e, plan_workload(plan, at.assignment->workload), &replica, size);
     explain_item(e, "one decode step",
                  label_printf("%s ms", number_rounded(step.total_s * 1000).text),
                  "with %s in a replica", number_of(size->sequences, "sequence").text);
     explain_parts(e, serving_part_names, step.part_s, SERVING_PART_COUNT, step.total_s);
-    explain_memory(e, plan, hardware->chip, &use);
+    explain_memory(e, plan, replica.hardware->chip, &use);
+    explain_runners_up(e, WORKLOAD_SERVING, &runners, size);
+    explain_serving_flags(e, &replica, size);
     explain_inputs(e, job.model, hardware, job.weights);
 }
 

@@ -65,6 +65,7 @@ static void put_training(struct json_writer *json, const struct plan *plan, stru
     json_put_whole(json, "micro_batch", layout->micro_batch);
     json_put_whole(json, "global_batch", job.global_batch);
     json_put_text(json, "recompute", recompute_names[layout->recompute]);
+    json_put_text(json, "offload", offload_names[layout->offload]);
     json_put_number(json, "recomputed_share", layout->recomputed_share, 3);
 }
 
@@ -75,6 +76,8 @@ static void put_serving(struct json_writer *json, const struct size *size)
     json_put_whole(json, "dp", size->replicas);
     json_put_whole(json, "ep", size->serving.ep);
     json_put_whole(json, "attention_dp", size->serving.attention_dp);
+    json_put_whole(json, "prefill_gpus", size->prefill_gpus);
+    json_put_whole(json, "mig_slices", size->mig_slices);
 }
 
 static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at)
@@ -97,6 +100,7 @@ static void put_workload(struct json_writer *json, const struct plan *plan, stru
         json_put_number(json, "days", days_to_finish(plan, at.assignment), 4);
     if (workload->kind == WORKLOAD_SERVING) {
         json_put_number(json, "ttft_ms", size->ttft_ms, 2);
+        json_put_number(json, "ttft_percentile", workload->ttft_percentile, 1);
         json_put_number(json, "tpot_ms", size->tpot_ms, 3);
     }
     json_end_object(json);

@@ -105,14 +105,19 @@ void table_write_csv(const struct table *table, FILE *stream)
     }
 }
 
+void table_write_json_members(const struct table *table, size_t row, struct json_writer *json)
+{
+    for (size_t c = 0; c < table->column_count; c++)
+        (table->columns[c].is_number ? json_put_literal : json_put_text)(
+            json, table->columns[c].name, table_cell(table, row, c));
+}
+
 void table_write_json(const struct table *table, struct json_writer *json)
 {
     json_begin_array(json, table->name);
     for (size_t row = 0; row < table_rows(table); row++) {
         json_begin_object(json, NULL);
-        for (size_t c = 0; c < table->column_count; c++)
-            (table->columns[c].is_number ? json_put_literal : json_put_text)(
-                json, table->columns[c].name, table_cell(table, row, c));
+        table_write_json_members(table, row, json);
         json_end_object(json);
     }
     json_end_array(json);

@@ -57,4 +57,7 @@ void table_write_csv(const struct table *table, FILE *stream);
 /* An array of objects under the table's name, in an object that the caller has begun. */
 void table_write_json(const struct table *table, struct json_writer *json);
 
+/* One row's cells, as members of an object that the caller has begun. */
+void table_write_json_members(const struct table *table, size_t row, struct json_writer *json);
+
 #endif

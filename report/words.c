@@ -60,25 +60,27 @@ static void add_degree(struct label *label, const char *name, int degree)
         *label = label_printf("%s, %s %d", label->text, name, degree);
 }
 
-struct label words_layout(const struct plan *plan, const struct assignment *assignment)
+struct label words_layout(enum workload_kind kind, const struct size *size)
 {
-    const struct size *size = assignment->size;
-    enum workload_kind kind = plan_workload(plan, assignment->workload)->kind;
-    struct label out = {""};
+    struct label out;
     if (kind == WORKLOAD_TRAINING) {
         out = label_printf("dp %.0f", training_dp(&size->training));
         add_degree(&out, "tp", size->training.tp);
         add_degree(&out, "pp", size->training.pp);
         add_degree(&out, "cp", size->training.cp);
         add_degree(&out, "ep", size->training.ep);
-    } else if (kind == WORKLOAD_SERVING) {
-        out = label_printf("%s of tp %d", number_of(size->replicas, "replica").text,
-                           size->serving.tp);
-        add_degree(&out, "pp", size->serving.pp);
-        add_degree(&out, "ep", size->serving.ep);
-        add_degree(&out, "attention dp", size->serving.attention_dp);
+        return label_printf("%s, ZeRO-%d", out.text, size->training.zero);
     }
-    return out;
+    if (size->mig_slices > 1)
+        return label_printf("%s on MIG slices, %d to a chip",
+                            number_of(size->replicas, "replica").text, size->mig_slices);
+    out = label_printf("%s of tp %d", number_of(size->replicas, "replica").text, size->serving.tp);
+    add_degree(&out, "pp", size->serving.pp);
+    add_degree(&out, "ep", size->serving.ep);
+    add_degree(&out, "attention dp", size->serving.attention_dp);
+    return size->prefill_gpus ? label_printf("%s, and %s for prefill", out.text,
+                                             number_of(size->prefill_gpus, "chip").text)
+                              : out;
 }
 
 static const char *provider_title(const char *provider)

@@ -18,7 +18,7 @@ const char *words_title(const struct scenario *scenario);
 struct label words_buy_as(const struct offer *offer); /* "reserved 12m" */
 struct label words_seller(const struct offer *offer); /* the provider, and a quote's name */
 struct label words_needs(unsigned needs);             /* "spot, other-stack" */
-struct label words_layout(const struct plan *plan, const struct assignment *assignment);
+struct label words_layout(enum workload_kind kind, const struct size *size);
 /* "reserve 24 B200 at CoreWeave for 24 months" */
 void words_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out);
 /* All of an option's purchases, as a sentence without its full stop. */

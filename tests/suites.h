@@ -13,6 +13,11 @@
     X(import) \
     X(models) \
     X(sizing) \
+    X(queueing) \
+    X(search) \
+    X(physics) \
+    X(configs) \
+    X(predict) \
     X(costs) \
     X(owning) \
     X(spot) \

@@ -165,7 +165,7 @@ const char *csv_cell(const struct grid *grid, size_t row, const char *column)
     return "";
 }
 
-struct run run_words(const char *const *words)
+struct outcome run_words(const char *const *words)
 {
     const char *out = keep("%s/.out", held.folder);
     const char *err = keep("%s/.err", held.folder);
@@ -181,8 +181,8 @@ struct run run_words(const char *const *words)
     }
     int status = 0;
     ck_assert(child > 0 && waitpid(child, &status, 0) == child);
-    struct run run = {WIFEXITED(status) ? WEXITSTATUS(status) : 128, read_file(out),
-                      read_file(err)};
+    struct outcome run = {WIFEXITED(status) ? WEXITSTATUS(status) : 128, read_file(out),
+                          read_file(err)};
     ck_assert_msg(run.status < 99, "%s died with %d: %.1500s", words[0], run.status, run.err);
     return run;
 }

@@ -43,13 +43,13 @@ const struct grid *parse_csv(const char *text);
 /* The cell under that header, in a row counted from 1. */
 const char *csv_cell(const struct grid *grid, size_t row, const char *column);
 
-struct run {
+struct outcome {
     int status;
     const char *out;
     const char *err;
 };
 /* Runs a program found on PATH. The list ends with NULL. */
-struct run run_words(const char *const *words);
+struct outcome run_words(const char *const *words);
 #define run_program(...) run_words((const char *const[]){__VA_ARGS__, NULL})
 #define gpuplan(...) run_program(program_path(), __VA_ARGS__)
 

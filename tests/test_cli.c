@@ -27,14 +27,14 @@ static int64_t column_cents(const struct grid *ledger, const char *column)
 START_TEST(every_example_ranks_explains_and_exports)
 {
     const char *name = example_files[_i].name;
-    struct run text = gpuplan("rank", name);
+    struct outcome text = gpuplan("rank", name);
     ck_assert(text.status == 0 && !text.err[0]);
     assert_fits_80_columns(text.out);
     assert_contains(text.out, "  on-demand ");
     assert_contains(text.out, "  owned NVL72 ");
     int64_t cents = llround(
         100 * number_at(option_at(gpuplan("rank", name, "--format", "json").out, 1), "total_usd"));
-    struct run explained = gpuplan("explain", name, "--option", "2");
+    struct outcome explained = gpuplan("explain", name, "--option", "2");
     assert_fits_80_columns(explained.out);
     assert_contains(explained.out, keep("%s", money_cents_full(cents).text));
     ck_assert_int_eq(gpuplan("export", name, "--option=2", "-o", "plan.csv").status, 0);
@@ -131,7 +131,7 @@ static const struct {
 START_TEST(a_failure_is_one_message_and_its_exit_status)
 {
     const char *const *words = failures[_i].words;
-    struct run run = gpuplan(words[0], words[1], words[2], words[3], words[4]);
+    struct outcome run = gpuplan(words[0], words[1], words[2], words[3], words[4]);
     ck_assert_int_eq(run.status, failures[_i].status);
     assert_contains(run.err, failures[_i].message);
     ck_assert(!run.out[0] && strchr(run.err, '\n') == run.err + strlen(run.err) - 1);
@@ -140,9 +140,9 @@ END_TEST
 
 START_TEST(no_feasible_option_exits_3_with_the_reasons)
 {
-    struct run text = gpuplan("rank", "chat-70b", "--set", "tpot_ms=0.5");
-    struct run json = gpuplan("rank", "chat-70b", "--set", "tpot_ms=0.5", "--format", "json");
-    struct run export = gpuplan("export", "chat-70b", "--set", "tpot_ms=0.5", "-o", "plan.csv");
+    struct outcome text = gpuplan("rank", "chat-70b", "--set", "tpot_ms=0.5");
+    struct outcome json = gpuplan("rank", "chat-70b", "--set", "tpot_ms=0.5", "--format", "json");
+    struct outcome export = gpuplan("export", "chat-70b", "--set", "tpot_ms=0.5", "-o", "plan.csv");
     ck_assert(text.status == 3 && json.status == 3 && export.status == 3);
     assert_contains(text.out, "No offer can carry this plan.");
     assert_contains(json.out, "raise tpot_ms");
@@ -155,7 +155,7 @@ START_TEST(a_failed_export_leaves_the_old_file_whole)
 {
     gpuplan("prices");
     write_file("plan.csv", "last year's plan\n");
-    struct run run = run_program(
+    struct outcome run = run_program(
         "sh", "-c", "ulimit -f 1; exec \"$0\" export team-year -o plan.csv", program_path());
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, "plan.csv: cannot write");
@@ -192,7 +192,7 @@ START_TEST(listings_and_help_fit_80_columns)
 {
     static const char *const commands[] = {"prices", "chips", "models", "examples", "--help"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        struct run run = gpuplan(commands[i]);
+        struct outcome run = gpuplan(commands[i]);
         ck_assert(run.status == 0 && run.out[0]);
         assert_fits_80_columns(run.out);
     }

@@ -5,7 +5,7 @@
     "provider,instance,chip,chips_per_instance,region,purchase,term_months,upfront_usd,usd_per_"   \
     "hour,as_of,origin\n"
 
-static struct run import(const char *text)
+static struct outcome import(const char *text)
 {
     write_file("in.csv", text);
     return gpuplan("import", "in.csv");
@@ -59,7 +59,7 @@ START_TEST(a_bad_row_stores_nothing_from_any_file)
 {
     write_file("good.csv", HEADER "acme,other,h100,8,,spot,,,9,,\n");
     write_file("in.csv", keep(HEADER "acme,node,h100,8,,spot,,,9,,\n%s\n", bad_rows[_i].row));
-    struct run run = gpuplan("import", "good.csv", "in.csv");
+    struct outcome run = gpuplan("import", "good.csv", "in.csv");
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, bad_rows[_i].message);
     ck_assert_uint_eq(prices_of("acme")->count, 1);
@@ -104,7 +104,7 @@ END_TEST
 START_TEST(prices_read_back_as_they_were_written)
 {
     const char *before = gpuplan("prices", "--format", "csv").out;
-    struct run run = import(before);
+    struct outcome run = import(before);
     ck_assert_int_eq(run.status, 0);
     assert_lacks(run.err, "ignored");
     ck_assert_uint_eq(parse_csv(gpuplan("prices", "--format", "csv").out)->count,

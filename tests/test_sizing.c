@@ -109,7 +109,9 @@ START_TEST(serving_meets_both_targets_with_no_replica_to_spare)
         find_option(result, "node", PURCHASE_ON_DEMAND)->lead->facts.hardware;
     struct serving_job job = sizing_serving_job(&result->plan, 0, hardware);
     struct replica replica = replica_new(&default_constants, hardware, &job, &size->serving);
-    double each = 0.85 * queueing_limit(&replica, 1, 0.033).requests_per_s;
+    double each =
+        0.85 *
+        queueing_limit(&(struct station){&replica, DUTY_BOTH, 0.95}, 1, 0.033, 0).requests_per_s;
     ck_assert(size->ttft_ms <= 1000 && size->tpot_ms <= 33);
     ck_assert(size->replicas * each >= 50 && (size->replicas - 1) * each < 50);
 }

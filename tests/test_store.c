@@ -117,7 +117,7 @@ END_TEST
 
 START_TEST(several_first_uses_at_once_all_succeed)
 {
-    struct run run = run_program(
+    struct outcome run = run_program(
         "sh", "-c", "for i in 1 2 3 4; do (\"$0\" prices --format csv | wc -l) & done; wait",
         program_path());
     ck_assert_str_eq(run.err, "");

@@ -30,7 +30,7 @@ static bool load(struct dataset *set, const struct catalog *catalog, const char 
         const struct grid_row *row = &sheet->grid.items[i];
         struct sample sample = {run_row_benchmark(&set->file.rows[i]),
                                 grid_cell(row, sheet_position(sheet, "id")),
-                                grid_cell(row, sheet_position(sheet, "publisher")), 0};
+                                grid_cell(row, sheet_position(sheet, "publisher")), false};
         if (!grid_cell(row,
                        sheet_position(sheet, "derated"))[0]) /* those are not the catalog's chips */
             LIST_APPEND(&set->samples, sample);
@@ -47,16 +47,12 @@ static bool share_fold(const struct sample *a, const struct sample *b, enum fold
            text_equal(a->benchmark.model->name, b->benchmark.model->name);
 }
 
-/* A source's runs share its quirks, so a large one counts for less than its number. */
+/* Nothing about the runs left out reaches the fit. */
 static void fit_without(struct dataset *set, const struct sample *left_out, enum fold fold,
                         struct constants *k)
 {
-    for (struct sample *s = set->samples.items; s < set->samples.items + set->samples.count; s++) {
-        double peers = 0;
-        for (size_t i = 0; i < set->samples.count; i++)
-            peers += share_fold(s, &set->samples.items[i], FOLD_SOURCE);
-        s->weight = share_fold(s, left_out, fold) ? 0 : lesser(1, sqrt(20 / peers));
-    }
+    for (size_t i = 0; i < set->samples.count; i++)
+        set->samples.items[i].is_left_out = share_fold(&set->samples.items[i], left_out, fold);
     fitting_fit(k, set->file.kind, set->samples.items, set->samples.count);
 }
 

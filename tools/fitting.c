@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define LOSS_KNEE 0.05 /* errors under this count as squares, and above it as they are */
-#define PULL 0.1
+#define PULL 0.4
 #define NUDGE 1e-4
 enum { MOST_ITERATIONS = 60, MOST_RETRIES = 8 };
 
@@ -55,7 +55,9 @@ static void apply(const struct problem *p, const struct point *point)
 
 static double weight_of(const struct problem *p, size_t residual)
 {
-    return p->samples[residual / METRIC_COUNT].weight * metric_weights[residual % METRIC_COUNT];
+    return p->samples[residual / METRIC_COUNT].is_left_out
+               ? 0
+               : metric_weights[residual % METRIC_COUNT];
 }
 
 /* Fills a residual for each sample and metric, 0 where there is none, and returns the loss. */

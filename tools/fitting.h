@@ -10,7 +10,7 @@ struct sample {
     struct benchmark benchmark;
     const char *id;
     const char *publisher;
-    double weight; /* 0 leaves it out */
+    bool is_left_out;
 };
 
 /* Refits the constants of one kind of run, always from the table's first guesses. */

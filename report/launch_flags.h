@@ -1,0 +1,14 @@
+/* The flags that start a layout. They set the layout only: data, paths and the rest are the user's.
+ */
+#ifndef REPORT_LAUNCH_FLAGS_H
+#define REPORT_LAUNCH_FLAGS_H
+
+#include "planner/sizing.h"
+
+/* For Megatron-LM, or for MaxText on TPUs. */
+void flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
+                        struct buffer *out);
+/* For one replica. */
+void flags_for_vllm(const struct replica *replica, struct buffer *out);
+
+#endif

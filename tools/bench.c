@@ -1,0 +1,158 @@
+/* Usage: bench PROGRAM. Measures the speed targets, and says which are met. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "app/app.h"
+#include "planner/training_layouts.h"
+#include "report/errors.h"
+#include "scenarios/scenario_file.h"
+
+enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000 };
+
+#ifdef __APPLE__
+#define RSS_BYTES 1.0
+#else
+#define RSS_BYTES 1024.0
+#endif
+
+struct measure {
+    double ms;
+    double mb;
+};
+
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static struct measure run_once(const char *program, const char *command, const char *operand,
+                               const char *format)
+{
+    double start_s = now_s();
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        execl(program, program, command, operand, "--format", format, NULL);
+        _exit(127);
+    }
+    int status = 1;
+    struct rusage usage = {0};
+    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
+        fprintf(stderr, "%s %s %s failed\n", program, command, operand);
+        exit(EXIT_FAILURE);
+    }
+    return (struct measure){1000 * (now_s() - start_s), (double)usage.ru_maxrss * RSS_BYTES / 1e6};
+}
+
+static void time_rank(const char *program, const char *example, const char *format,
+                      struct measure target)
+{
+    double ms[RUNS];
+    double mb = 0;
+    for (int i = 0; i < RUNS; i++) {
+        struct measure measure = run_once(program, "rank", example, format);
+        ms[i] = measure.ms;
+        mb = greater(mb, measure.mb);
+    }
+    double median_ms = quantile_of(ms, RUNS, 0.5);
+    const char *verdict =
+        median_ms <= target.ms && (target.mb == 0 || mb <= target.mb) ? "met" : "MISSED";
+    printf("  %-15s %-5s %6.0f ms %5.0f MB  %s\n", example, format, median_ms, mb,
+           target.ms > 0 ? verdict : "");
+}
+
+/* Time and memory of every layout, with no pruning. */
+static void time_layouts(const struct catalog *catalog, const char *model)
+{
+    struct hardware hardware =
+        hardware_describe(catalog_chip(catalog, "h100"), 8, 8, 400, FABRIC_INFINIBAND);
+    struct training_job job = {.model = catalog_model(catalog, model),
+                               .precision = FORMAT_FP8,
+                               .seq_len = 8192,
+                               .global_batch = 2304};
+    struct trainer trainer = trainer_new(&default_constants, &hardware, &job);
+    struct layout_list list = layouts_of_one_replica(&trainer);
+    volatile double kept = 0;
+    double start_s = now_s();
+    for (int round = 0; round < LAYOUT_ROUNDS; round++) {
+        for (size_t i = 0; i < list.count; i++) {
+            struct training_layout layout = list.items[i];
+            layout.gpus *= 8 << round % 4;
+            layout.zero = 1 + round % 3;
+            struct memory_use use = memory_for_training(&default_constants, &job, &layout);
+            kept = kept + training_step(&trainer, &layout).total_s + memory_total_bytes(&use);
+        }
+    }
+    double per_s = (double)list.count * LAYOUT_ROUNDS / (now_s() - start_s);
+    printf("  %-15s %11s a second  %s\n", model, number_grouped(per_s, 0).text,
+           per_s >= 1e6 ? "met" : "MISSED");
+    free(list.items);
+}
+
+/* The built-in rentals over again as quotes, which are all listed, in made-up regions and prices.
+ */
+static bool write_many_offers(const struct catalog *catalog, const char *path)
+{
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return false;
+    fputs("provider,instance,region,purchase,term_months,usd_per_hour\n", file);
+    for (size_t i = 0, written = 0; written < MANY_OFFERS; i++) {
+        const struct offer *offer = &catalog->offers.items[i % catalog->offers.count];
+        if (offer->purchase == PURCHASE_OWNED)
+            continue;
+        fprintf(file, "%s,%s,%s_%zu,%s,%d,%s\n", offer->provider, offer->instance, offer->region,
+                i / catalog->offers.count, purchase_names[offer->purchase],
+                int_max(0, offer->term_months),
+                money_micros_plain(
+                    money_scale(offer->hourly_micros, (int64_t)(800 + i * 7919 % 400), 1000))
+                    .text);
+        written++;
+    }
+    return fclose(file) == 0;
+}
+
+static void time_examples(const char *program, const char *format, struct measure target)
+{
+    for (const struct embedded_file *example = example_files; example->name; example++)
+        time_rank(program, example->name, format,
+                  text_equal(example->name, "team-year") ? (struct measure){0} : target);
+}
+
+int main(int argc, char **argv)
+{
+    char folder[] = "/tmp/gpuplan-bench-XXXXXX";
+    if (argc != 2 || !mkdtemp(folder))
+        return EXIT_FAILURE;
+    struct label store = label_printf("%s/store.db", folder);
+    struct label offers = label_printf("%s/offers.csv", folder);
+    struct app app;
+    struct error err;
+    setenv("GPUPLAN_DB", store.text, 1);
+    bool ok = app_open(&app, NULL, NULL, &err) && write_many_offers(&app.catalog, offers.text);
+    if (ok) {
+        puts("Training layouts on one core; the target is 1,000,000 a second");
+        time_layouts(&app.catalog, "llama-3.1-70b");
+        time_layouts(&app.catalog, "deepseek-v3");
+        printf("A whole rank, the median of %d; the target for one workload is 100 ms and 50 MB\n",
+               RUNS);
+        time_examples(argv[1], "table", (struct measure){100, 50});
+        fflush(stdout);
+        run_once(argv[1], "import", offers.text, "table");
+        puts("With 100,000 more offers; the target for one workload is 1 s");
+        time_examples(argv[1], "table", (struct measure){1000, 0});
+        puts("And writing them all out");
+        time_rank(argv[1], FIRST_EXAMPLE, "json", (struct measure){0});
+    }
+    app_close(&app);
+    remove(store.text);
+    remove(offers.text);
+    remove(folder);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
