@@ -20,6 +20,20 @@ static const char *past_string(const char *quote)
     return *c ? c + 1 : c;
 }
 
+const char *json_without_python_numbers(const char *text, struct arena *arena)
+{
+    struct buffer copy = {0};
+    for (const char *c = text, *next; *c; c = next) {
+        size_t word = strspn(c, "-NaInfity");
+        struct label token = label_printf("%.*s", int_min((int)word, 16), c);
+        bool is_special =
+            text_equal(token.text, "NaN") || text_equal(token.text + (*c == '-'), "Infinity");
+        next = *c == '"' ? past_string(c) : c + (word ? word : 1);
+        buffer_add(&copy, is_special ? "null" : c, is_special ? 4 : (size_t)(next - c));
+    }
+    return buffer_finish(&copy, arena);
+}
+
 /* Counts the values that come before `item` in the document. True once it is found. */
 static bool count_before(const cJSON *node, const cJSON *item, long *count)
 {

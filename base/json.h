@@ -20,6 +20,9 @@ bool json_open(struct json_document *document, const char *file, const char *tex
                struct error *err);
 void json_close(struct json_document *document);
 
+/* A copy of `text` with null for each NaN and Infinity, which Python writes and JSON lacks. */
+const char *json_without_python_numbers(const char *text, struct arena *arena);
+
 /* The line on which `item` starts. */
 long json_line(const struct json_document *document, const cJSON *item);
 /* The member with exactly that name, or NULL if it is absent or null. */

@@ -7,14 +7,15 @@
 
 enum { USUAL_TOKENS = 1024 };
 
+/* BLANK for a name that is not known. A version may follow the name. */
 static enum engine engine_of(const struct run *run)
 {
-    int known = text_choice(engine_names, run->engine);
-    if (known >= 0)
-        return (enum engine)known;
-    if (text_starts_with(run->engine, "tensorrt"))
+    for (int known = 0; engine_names[known]; known++)
+        if (text_starts_with(run->engine, engine_names[known]))
+            return (enum engine)known;
+    if (text_starts_with(run->engine, "tensorrt") || text_starts_with(run->engine, "trt"))
         return ENGINE_TRTLLM;
-    return run->engine[0] ? ENGINE_OTHER : ENGINE_VLLM;
+    return run->engine[0] ? ENGINE_BLANK : ENGINE_VLLM;
 }
 
 static enum speculation speculation_of(const struct run *run)
@@ -31,7 +32,7 @@ static struct serving_job job_of(const struct constants *k, const struct benchma
     const struct run *run = benchmark->run;
     struct serving_job job = {
         .model = benchmark->model,
-        .engine = engine_of(run),
+        .engine = engine_of(run) == ENGINE_BLANK ? ENGINE_OTHER : engine_of(run),
         .weights = run->weights == FORMAT_BLANK ? FORMAT_BF16 : run->weights,
         .kv_cache = run->kv_cache,
         .speculation = speculation_of(run),
@@ -79,6 +80,8 @@ void benchmark_serving(const struct constants *k, const struct benchmark *benchm
     struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp,
                                prefill_gpus, run->concurrency, has_fixed_lengths(run, &job)};
     struct loop_result result = closed_loop_run(&replica, loop);
+    if (engine_of(run) == ENGINE_BLANK)
+        out->warning = "its engine is not known, and is taken as other";
     if (!replica_holds_one_request(&replica))
         out->warning = "thought not to fit in memory";
     out->value[METRIC_SERVING_SPEED] = result.output_tokens_per_s / run->gpus;

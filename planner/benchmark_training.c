@@ -6,22 +6,24 @@
 
 enum { USUAL_CHUNKS = 4, USUAL_MICRO_BATCH_TOKENS = 8192, USUAL_TURNS = 8 };
 
+/* BLANK for a name that is not known. A version may follow the name. */
 static enum framework framework_of(const struct benchmark *benchmark)
 {
     static const struct {
         const char *prefix;
         enum framework framework;
-    } relatives[] = {{"megatron", FRAMEWORK_MEGATRON}, {"nemo", FRAMEWORK_MEGATRON},
-                     {"primus", FRAMEWORK_MEGATRON},   {"fsdp", FRAMEWORK_FSDP},
-                     {"hf", FRAMEWORK_FSDP},           {"transformers", FRAMEWORK_FSDP},
-                     {"pytorch", FRAMEWORK_FSDP},      {"jax", FRAMEWORK_MAXTEXT}};
+    } relatives[] = {{"nemo", FRAMEWORK_MEGATRON}, {"primus", FRAMEWORK_MEGATRON},
+                     {"hf", FRAMEWORK_FSDP},       {"transformers", FRAMEWORK_FSDP},
+                     {"pytorch", FRAMEWORK_FSDP},  {"jax", FRAMEWORK_MAXTEXT}};
     const char *name = benchmark->run->framework;
-    int known = text_choice(framework_names, name);
-    if (known >= 0)
-        return (enum framework)known;
+    for (int known = 0; framework_names[known]; known++)
+        if (text_starts_with(name, framework_names[known]))
+            return (enum framework)known;
     for (size_t i = 0; i < COUNT_OF(relatives); i++)
         if (text_starts_with(name, relatives[i].prefix))
             return relatives[i].framework;
+    if (name[0])
+        return FRAMEWORK_BLANK;
     return chip_is_tpu(benchmark->chip) ? FRAMEWORK_MAXTEXT : FRAMEWORK_OTHER;
 }
 
@@ -83,6 +85,10 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
         .keeps_scores = run->flash_attention == ANSWER_NO,
         .correction = benchmark->correction,
     };
+    if (job.framework == FRAMEWORK_BLANK) {
+        job.framework = FRAMEWORK_OTHER;
+        out->warning = "its framework is not known, and is taken as a tuned one";
+    }
     struct training_layout layout = layout_of(run, &job);
     struct trainer trainer = trainer_new(k, &hardware, &job);
     double room_bytes = memory_usable_bytes(k, benchmark->chip);

@@ -84,7 +84,11 @@ static struct memory_use stage_state(const struct constants *k, const struct tra
     double stage_chips = (double)layout->gpus / layout->pp;
     double whole = dense + experts;
     double sharded = (dense * layout->tp + experts * shard->expert_ways) / stage_chips;
-    /* A pipeline keeps a stage's weights and gradients gathered across its micro-batches. */
+    /* A pipeline keeps a stage's weights and gradients gathered across its micro-batches, and FSDP
+     * then adds the gradients up in FP32. */
+    if (layout->pp > 1 && job->method == METHOD_FULL &&
+        framework_traits(job->framework)->usual_zero == 3)
+        state.gradient = 4;
     int zero = layout->pp > 1 && layout->zero == 3 ? 1 : layout->zero;
     struct memory_use use = {0};
     use.bytes[MEMORY_WEIGHTS] = (zero >= 3 ? sharded : whole) * state.weight;

@@ -12,7 +12,7 @@ const struct framework_traits *framework_traits(enum framework framework)
     /* Stack; bytes for a gradient, optimizer state and logit; usual ZeRO; has tp, pp, cp, ep. */
     static const struct framework_traits traits[] = {
         [FRAMEWORK_MEGATRON] = {STACK_TUNED, 4, 12, 4, 1, true, true, true, true},
-        [FRAMEWORK_MAXTEXT] = {STACK_TUNED, 2, 12, 4, 3, true, false, true, true},
+        [FRAMEWORK_MAXTEXT] = {STACK_TUNED, 2, 10, 2, 3, true, false, true, true},
         [FRAMEWORK_TORCHTITAN] = {STACK_COMPILED, 2, 12, 8, 3, true, true, true, true},
         [FRAMEWORK_TORCHTUNE] = {STACK_COMPILED, 2, 4, 0.5, 3, true, false, true, false},
         [FRAMEWORK_FSDP] = {STACK_EAGER, 2, 12, 8, 3, false, false, false, false},

@@ -228,7 +228,7 @@ bool hf_config_read(const char *file, const char *text, struct lines *notes, str
     record_blank(&model_record, out);
     out->name = out->source = file;
     out->config_text = text;
-    bool ok = json_open(&c.document, file, text, err);
+    bool ok = json_open(&c.document, file, json_without_python_numbers(text, &notes->arena), err);
     if (ok) {
         find_text_model(&c);
         read_model(&c, out);

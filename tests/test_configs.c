@@ -20,7 +20,8 @@ static const struct {
     double kv_bytes;
     double kv_bytes_past_window;
 } configs[] = {
-    {"{'model_type': 'never_seen', " PLAIN "}", 8 * (ATTENTION + FFN) + EMBEDDINGS, 0, 8192, 8192},
+    {"{'model_type': 'never_seen', 'time_step_limit': [0.0, Infinity], 'x': NaN, " PLAIN "}",
+     8 * (ATTENTION + FFN) + EMBEDDINGS, 0, 8192, 8192},
     {"{'text_config': {" PLAIN "}, 'vision_config': {'hidden_size': 9}}",
      8 * (ATTENTION + FFN) + EMBEDDINGS, 0, 8192, 8192},
     {"{" PLAIN ", 'sliding_window': 128, 'sliding_window_pattern': 4}",

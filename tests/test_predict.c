@@ -237,6 +237,18 @@ START_TEST(uneven_pipelines_list_every_layer)
 }
 END_TEST
 
+START_TEST(unknown_software_is_named)
+{
+    assert_contains(
+        csv_cell(predict(SERVING "\nvlm,llama-3.1-8b,h100,1,fp8,1000,500,32\n"), 1, "warning"),
+        "engine is not known");
+    assert_contains(csv_cell(predict(TRAINING ",framework\n" RUN ",homemade\n"), 1, "warning"),
+                    "framework is not known");
+    ck_assert_str_eq(
+        csv_cell(predict(TRAINING ",framework\n" RUN ",Megatron-LM 0.12\n"), 1, "warning"), "");
+}
+END_TEST
+
 void add_predict_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "predict");
@@ -252,4 +264,5 @@ void add_predict_suite(SRunner *runner)
     tcase_add_test(tests, an_unbelievable_measurement_stores_nothing);
     tcase_add_test(tests, explain_gives_the_flags_of_the_chosen_layout);
     tcase_add_test(tests, uneven_pipelines_list_every_layer);
+    tcase_add_test(tests, unknown_software_is_named);
 }
