@@ -59,6 +59,17 @@ static struct training_layout layout_of(const struct run *run, struct training_j
     return layout;
 }
 
+static const char *find_oddity(const struct training_job *job, const struct training_layout *layout)
+{
+    if (layout->gpus % (layout->tp * layout->pp * layout->cp) != 0)
+        return "tp x pp x cp does not divide the chips";
+    if (job->global_batch < training_dp(layout))
+        return "the batch is too small to give every replica a sequence, which the figures ignore";
+    return layout->pp * (layout->vp - 1) >= job->model->layers || layout->pp > job->model->layers
+               ? "the pipeline has more chunks than there are layers"
+               : NULL;
+}
+
 /* A blank recomputes as many layers as it must. Selective may be any amount, so it does too. */
 static void fill_recomputation(const struct trainer *trainer, const struct run *run,
                                double room_bytes, struct training_layout *layout)
@@ -90,6 +101,8 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
         out->warning = "its framework is not known, and is taken as a tuned one";
     }
     struct training_layout layout = layout_of(run, &job);
+    if (find_oddity(&job, &layout))
+        out->warning = find_oddity(&job, &layout);
     struct trainer trainer = trainer_new(k, &hardware, &job);
     double room_bytes = memory_usable_bytes(k, benchmark->chip);
     fill_recomputation(&trainer, run, room_bytes, &layout);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "planner/roofline.h"
+
 #define FASTEST_BELIEVED 2.5 /* times the model's speed */
 #define SLOWEST_BELIEVED 20.0
 #define MEMORY_BELIEVED 4.0
@@ -24,6 +26,20 @@ static double mean_or(struct mean mean, double if_empty)
     return mean.count ? exp(mean.log_sum / mean.count) : if_empty;
 }
 
+static double share_of_peak(const struct benchmark *benchmark)
+{
+    const struct run *run = benchmark->run;
+    double params =
+        model_active_params(benchmark->model) - 2 * benchmark->model->anatomy.embedding_params;
+    enum format format = run->kind == RUN_TRAINING ? run->precision : run->weights;
+    double flops =
+        (run->method > METHOD_FULL ? 4 : 6) * params * run->measured[METRIC_TRAINING_SPEED];
+    if (run->kind == RUN_SERVING)
+        flops = 2 * params * run->measured[METRIC_SERVING_SPEED];
+    return flops /
+           roofline_peak_flops(benchmark->chip, format == FORMAT_BLANK ? FORMAT_BF16 : format);
+}
+
 struct calibration_point calibration_point_of(const struct benchmark *benchmark)
 {
     struct prediction prediction = benchmark_predict(&default_constants, benchmark);
@@ -34,10 +50,12 @@ struct calibration_point calibration_point_of(const struct benchmark *benchmark)
     mean_add(&time, predicted[METRIC_SERVING_SPEED] / measured[METRIC_SERVING_SPEED]);
     mean_add(&time, measured[METRIC_TPOT] / predicted[METRIC_TPOT]);
     /* The first token depends so much on the load generator that it counts only when alone. */
-    return (struct calibration_point){benchmark->run->kind, benchmark->chip,
+    return (struct calibration_point){benchmark->run->kind,
+                                      benchmark->chip,
                                       model_total_params(benchmark->model),
                                       mean_or(time, measured[METRIC_TTFT] / predicted[METRIC_TTFT]),
-                                      measured[METRIC_MEMORY] / predicted[METRIC_MEMORY]};
+                                      measured[METRIC_MEMORY] / predicted[METRIC_MEMORY],
+                                      share_of_peak(benchmark)};
 }
 
 bool calibration_check(const struct calibration_point *point, struct error *err)
@@ -52,6 +70,10 @@ bool calibration_check(const struct calibration_point *point, struct error *err)
             err,
             "is %s times %s than the estimate; check its units, and that speeds are for one chip",
             number_rounded(greater(ratio, 1 / ratio)).text, ratio < 1 ? "faster" : "slower");
+    if (point->share_of_peak > 1)
+        return error_set(
+            err, "would take %.0f%% of the chip's peak arithmetic; check its precision and units",
+            100 * point->share_of_peak);
     if (point->memory_ratio < 1 / MEMORY_BELIEVED || point->memory_ratio > MEMORY_BELIEVED)
         return error_set(err, "has %s times the estimated memory; check that it is GiB on one chip",
                          number_rounded(point->memory_ratio).text);

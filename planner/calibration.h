@@ -12,6 +12,7 @@ struct calibration_point {
     double model_params;
     double time_ratio; /* measured / predicted */
     double memory_ratio;
+    double share_of_peak; /* of the chip's arithmetic that the measured speed implies, at least */
 };
 
 struct calibration {

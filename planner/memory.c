@@ -81,7 +81,9 @@ static struct memory_use stage_state(const struct constants *k, const struct tra
     double embedding = tables * m->anatomy.embedding_params / layout->tp;
     double dense = layers * shard->dense_params + embedding;
     double experts = layers * shard->expert_params;
-    double stage_chips = (double)layout->gpus / layout->pp;
+    double stage_chips =
+        (double)(job->most_shards ? int_min(job->most_shards, layout->gpus) : layout->gpus) /
+        layout->pp;
     double whole = dense + experts;
     double sharded = (dense * layout->tp + experts * shard->expert_ways) / stage_chips;
     /* A pipeline keeps a stage's weights and gradients gathered across its micro-batches, and FSDP

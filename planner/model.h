@@ -45,6 +45,7 @@ struct model {
     const char *source;
     struct anatomy anatomy;
     const char *config_text; /* the config.json that it was read from, or NULL */
+    double context_tokens;   /* the longest that the config allows, or 0 */
     enum format checkpoint;  /* the format that the config says its weights are in */
 };
 

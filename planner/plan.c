@@ -117,19 +117,22 @@ static bool find_chip(struct plan *plan, int index, struct error *err)
     return scenario_blame(&plan->scenario, workload, "chip", err);
 }
 
-static void warn_of_checkpoints(struct plan *plan)
+/* Where a model's config says something else than the workload does. */
+static void warn_of_config(struct plan *plan, int index)
 {
-    const struct field *weights = field_find(SECTION_WORKLOAD, "weights");
-    for (int i = 0; i < plan->scenario.workload_count; i++) {
-        const struct workload *workload = plan_workload(plan, i);
-        enum format saved = plan->models[i].checkpoint;
-        if (workload->kind == WORKLOAD_SERVING && saved >= FORMAT_FP8 &&
-            !field_given(weights, &plan->scenario, workload))
-            lines_add(
-                &plan->warnings,
-                "%s is sized at %s, but its checkpoint is %s; set weights to say which you serve",
-                workload->name, format_names[workload->weights], format_names[saved]);
-    }
+    const struct workload *workload = plan_workload(plan, index);
+    const struct model *model = &plan->models[index];
+    bool is_serving = workload->kind == WORKLOAD_SERVING;
+    double tokens =
+        is_serving ? workload->input_tokens + workload->output_tokens : workload->seq_len;
+    if (is_serving && model->checkpoint >= FORMAT_FP8 &&
+        !field_given(field_find(SECTION_WORKLOAD, "weights"), &plan->scenario, workload))
+        lines_add(&plan->warnings,
+                  "%s is sized at %s, but its checkpoint is %s; set weights to say which you serve",
+                  workload->name, format_names[workload->weights], format_names[model->checkpoint]);
+    if (model->context_tokens > 0 && tokens > model->context_tokens)
+        lines_add(&plan->warnings, "%s has sequences of %.0f tokens, but its config allows %.0f",
+                  workload->name, tokens, model->context_tokens);
 }
 
 bool plan_prepare(struct plan *plan, struct error *err)
@@ -144,7 +147,8 @@ bool plan_prepare(struct plan *plan, struct error *err)
     for (int i = 0; i < plan->scenario.workload_count; i++)
         if (!find_chip(plan, i, err) || !add_job(plan, i, err))
             return false;
-    warn_of_checkpoints(plan);
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        warn_of_config(plan, i);
     eligible_warn_unmatched(plan, &plan->warnings);
     return true;
 }

@@ -103,6 +103,11 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
     enum format wanted = is_serving ? workload->weights : workload->precision;
     if (workload->kind != WORKLOAD_CAPACITY)
         note_calibration(plan, hardware->chip, a->workload, risks);
+    if (is_serving && workload->speculative != SPECULATION_NONE)
+        WARN(risks,
+             "%s: this size counts on %s speculation; check that the model has a trained drafter "
+             "for it",
+             workload->name, speculation_names[workload->speculative]);
     if (a->size->doubt)
         WARN(risks, "%s: %s", workload->name, a->size->doubt);
     if (lender && joined > hardware->domain)

@@ -17,11 +17,14 @@ static bool engine_starts(const struct model *m, const struct hardware *hardware
            layout->pp <= m->layers && (layout->pp == 1 || layout->attention_dp == 1);
 }
 
-void serving_layouts_list(const struct model *model, const struct hardware *hardware,
+void serving_layouts_list(const struct serving_job *job, const struct hardware *hardware,
                           struct serving_layouts *out)
 {
+    const struct model *model = job->model;
+    int deepest = job->speculation == SPECULATION_NONE ? DEEPEST_PP
+                                                       : 1; /* engines do not draft in a pipeline */
     out->count = 0;
-    for (int pp = 1; pp <= DEEPEST_PP; pp++) {
+    for (int pp = 1; pp <= deepest; pp++) {
         for (int tp = 1; tp <= WIDEST_STAGE; tp *= 2) {
             /* Plain; experts spread; and with them attention by groups, which always has full EP.
              */

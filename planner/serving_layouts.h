@@ -12,7 +12,7 @@ struct serving_layouts {
     struct serving_layout items[MOST_SERVING_LAYOUTS];
 };
 
-void serving_layouts_list(const struct model *model, const struct hardware *hardware,
+void serving_layouts_list(const struct serving_job *job, const struct hardware *hardware,
                           struct serving_layouts *out);
 
 #endif

@@ -24,6 +24,7 @@ struct search {
     struct serving_layouts layouts;
     struct size best;
     double best_score;
+    struct size fewest;        /* with no margin for doubt */
     const struct size *chosen; /* set while runners-up are collected; then nothing is pruned */
     struct runners_up runners;
     /* For the reason, when nothing works: the best idle latencies of layouts that fit. */
@@ -31,10 +32,16 @@ struct search {
     double least_ttft_s; /* of those that meet the other target */
 };
 
+/* A reply of one token, as a classifier gives, has no time between tokens. */
+static double tpot_target_s(const struct workload *workload)
+{
+    return workload->output_tokens > 1 ? workload->tpot_ms / 1000 : (double)INFINITY;
+}
+
 static void note_miss(struct search *s, struct traffic limit)
 {
     s->least_tpot_s = lesser(s->least_tpot_s, limit.tpot_s);
-    if (limit.tpot_s * 1000 <= s->workload->tpot_ms)
+    if (limit.tpot_s <= tpot_target_s(s->workload))
         s->least_ttft_s = lesser(s->least_ttft_s, limit.ttft_s);
 }
 
@@ -53,7 +60,7 @@ static struct pool size_pool(struct search *s, const struct hardware *hardware,
         return pool;
     double wanted_per_s = w->peak_requests_per_s / s->plan->scenario.assumptions.serving_load_share;
     double ttft_s = w->ttft_ms / 1000 - (duty == DUTY_PREFILL ? serving_handover_s(&replica) : 0);
-    pool.limit = queueing_limit(&station, ttft_s, w->tpot_ms / 1000,
+    pool.limit = queueing_limit(&station, ttft_s, tpot_target_s(w),
                                 wanted_per_s / floor(most_chips / chips));
     if (duty == DUTY_BOTH)
         note_miss(s, pool.limit);
@@ -96,21 +103,39 @@ static bool same_arrangement(const struct size *a, const struct size *b)
 
 static void consider(struct search *s, const struct size *size)
 {
-    if (s->chosen && !same_arrangement(size, s->chosen))
-        runners_up_offer(&s->runners, size);
-    if (!s->chosen && score_of(size) < s->best_score) {
+    if (s->chosen) {
+        if (!same_arrangement(size, s->chosen))
+            runners_up_offer(&s->runners, size);
+        return;
+    }
+    if (score_of(size) < s->best_score) {
         s->best = *size;
         s->best_score = score_of(size);
     }
+    if (size->held_chips < s->fewest.held_chips)
+        s->fewest = *size;
+}
+
+/* Chips are bought by the instance, and often by the rack, so a few more can cost many. */
+static bool margin_costs_too_much(const struct search *s)
+{
+    const struct hardware *hardware = s->hardware;
+    const double units[] = {hardware->chips_per_instance,
+                            hardware->topology == TOPOLOGY_SWITCHED ? hardware->domain : 1};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (ceil(s->fewest.held_chips / units[i]) * DOUBT_MARGIN <
+            ceil(s->best.held_chips / units[i]))
+            return true;
+    return false;
 }
 
 static void try_together(struct search *s)
 {
     for (int i = 0; i < s->layouts.count; i++) {
         struct serving_layout layout = s->layouts.items[i];
-        struct pool pool =
-            size_pool(s, s->hardware, layout, DUTY_BOTH,
-                      s->best_score / (serving_doubt_of(s->hardware, &layout) ? DOUBT_MARGIN : 1));
+        struct pool pool = size_pool(s, s->hardware, layout, DUTY_BOTH,
+                                     serving_doubt_of(s->hardware, &layout) ? s->fewest.held_chips
+                                                                            : s->best_score);
         if (pool.replicas > 0) {
             struct size size = size_of(s, &pool);
             consider(s, &size);
@@ -163,7 +188,7 @@ static void try_apart(struct search *s)
         struct serving_layout layout = s->layouts.items[i];
         struct pool decode =
             size_pool(s, s->hardware, layout, DUTY_DECODE,
-                      layout.pp > 1 ? 0 : s->best_score / DOUBT_MARGIN - chips_of(&prefill));
+                      layout.pp > 1 ? 0 : s->fewest.held_chips - chips_of(&prefill));
         if (decode.replicas == 0 ||
             chips_of(&decode) + chips_of(&prefill) > hardware_most_chips(s->hardware))
             continue;
@@ -188,8 +213,8 @@ static void search_all(struct search *s, const struct plan *plan, int workload,
     s->plan = plan;
     s->hardware = hardware;
     s->job = sizing_serving_job(plan, workload, hardware);
-    s->best_score = s->least_tpot_s = s->least_ttft_s = INFINITY;
-    serving_layouts_list(s->job.model, hardware, &s->layouts);
+    s->best_score = s->fewest.held_chips = s->least_tpot_s = s->least_ttft_s = INFINITY;
+    serving_layouts_list(&s->job, hardware, &s->layouts);
     try_together(s);
     if (w->mig == ANSWER_YES)
         try_slices(s);
@@ -233,7 +258,7 @@ static void describe_peak(const struct search *s, struct size *size)
     struct memory_use use = replica_memory(&replica, peak.load);
     size->memory_bytes = memory_total_bytes(&use) * int_min(size->mig_slices, size->replicas);
     size->sequences = peak.load;
-    size->tpot_ms = peak.tpot_s * 1000;
+    size->tpot_ms = w->output_tokens > 1 ? peak.tpot_s * 1000 : 0;
     if (size->prefill_gpus) {
         replica = replica_new(&s->plan->constants, s->hardware, &s->job, &size->prefill);
         station.duty = DUTY_PREFILL;
@@ -251,6 +276,8 @@ struct frontier serving_search(const struct plan *plan, int workload,
     search_all(&s, plan, workload, hardware);
     if (!s.best.gpus)
         return (struct frontier){.reason = explain_failure(&s, arena)};
+    if (margin_costs_too_much(&s))
+        s.best = s.fewest;
     describe_peak(&s, &s.best);
     return (struct frontier){.sizes = arena_copy(arena, &s.best, 1, sizeof s.best), .count = 1};
 }

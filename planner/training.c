@@ -62,6 +62,7 @@ struct trainer trainer_new(const struct constants *k, const struct hardware *har
         .net = interconnect_for_training(k, hardware),
     };
     t.job.precision = roofline_arithmetic(hardware->chip, job->precision);
+    t.job.most_shards = chip_is_tpu(hardware->chip) ? hardware->domain : 0;
     t.roofline = roofline_for_training(k, hardware->chip, t.job.precision);
     t.attention_flops = lesser(t.roofline.flops, t.roofline.bf16_flops) * attention_efficiency(&t);
     t.tp_exposed =

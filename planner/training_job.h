@@ -59,6 +59,7 @@ struct training_job {
     int global_batch; /* sequences in a step */
     bool
         keeps_scores; /* attention writes its scores to memory, as it does without FlashAttention */
+    int most_shards;  /* chips over which state is sharded, or 0 for all; trainer_new sets it */
     struct correction correction;
 };
 

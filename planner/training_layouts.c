@@ -135,6 +135,12 @@ bool layouts_divide(const struct training_job *job, const struct training_layout
     return layout->vp == 1 || job->global_batch / in_one_turn % layout->pp == 0;
 }
 
+bool layouts_allow_offload(const struct training_job *job, const struct training_layout *layout)
+{
+    return job->framework != FRAMEWORK_MEGATRON || !(layout->offload & OFFLOAD_ACTIVATIONS) ||
+           (layout->pp == 1 && layout->recompute == RECOMPUTE_NONE);
+}
+
 int layouts_domain_group(const struct hardware *hardware, const struct training_layout *layout)
 {
     int group = layout->tp * layout->cp <= hardware->domain ? layout->tp * layout->cp : layout->tp;

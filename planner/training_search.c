@@ -53,7 +53,7 @@ static void try_layout(const struct search *s, struct training_layout layout, st
 {
     double memory_bytes =
         memory_recompute_to_fit(s->trainer.k, &s->trainer.job, &layout, s->room_bytes);
-    if (memory_bytes == 0)
+    if (memory_bytes == 0 || !layouts_allow_offload(&s->trainer.job, &layout))
         return;
     double hours = training_step(&s->trainer, &layout).total_s * s->steps_hours;
     if (hours < best->hours)

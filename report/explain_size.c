@@ -105,7 +105,7 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
     struct training_job job = sizing_training_job(plan, at.assignment->workload, hardware);
     struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
     struct training_step step = training_step(&trainer, layout);
-    struct memory_use use = memory_for_training(&plan->constants, &job, layout);
+    struct memory_use use = memory_for_training(&plan->constants, &trainer.job, layout);
     explain_item(e, "layout", number_of(size->gpus, "chip"),
                  "%s; %s, micro-batch %d, %.0f%% of layers recomputed",
                  words_layout(WORKLOAD_TRAINING, size).text, framework_names[job.framework],
@@ -132,9 +132,7 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
     struct runners_up runners = training_runners_up(plan, at.assignment->workload, hardware, size);
     explain_runners_up(e, WORKLOAD_TRAINING, &runners, size);
     struct buffer flags = {0};
-    flags_for_training(&trainer, layout, &flags);
-    explain_flags(e, job.framework == FRAMEWORK_MAXTEXT ? "MaxText flags" : "Megatron flags",
-                  &flags);
+    explain_flags(e, flags_for_training(&trainer, layout, &flags), &flags);
     explain_inputs(e, job.model, hardware, job.precision);
 }
 
@@ -160,13 +158,13 @@ static void explain_serving_flags(struct explanation *e, const struct replica *r
                                   const struct size *size)
 {
     struct buffer flags = {0};
-    flags_for_vllm(replica, &flags);
+    flags_for_vllm(replica, size->prefill_gpus ? DUTY_DECODE : DUTY_BOTH, &flags);
     explain_flags(e, size->prefill_gpus ? "vLLM flags, decode" : "vLLM flags", &flags);
     if (!size->prefill_gpus)
         return;
     struct replica worker =
         replica_new(replica->k, replica->hardware, &replica->job, &size->prefill);
-    flags_for_vllm(&worker, &flags);
+    flags_for_vllm(&worker, DUTY_PREFILL, &flags);
     explain_flags(e, "vLLM flags, prefill", &flags);
 }
 

@@ -34,7 +34,8 @@ static void add_pipeline(const struct model *model, const struct training_layout
 static void add_memory_savers(const struct model *model, const struct training_layout *layout,
                               struct buffer *out)
 {
-    buffer_printf(out, " --use-distributed-optimizer");
+    buffer_printf(out, " --use-distributed-optimizer%s",
+                  model_is_moe(model) ? " --grad-reduce-in-bf16" : "");
     if (layout->zero > 1)
         buffer_printf(out, " --use-megatron-fsdp --data-parallel-sharding-strategy %s",
                       layout->zero == 2 ? "optim_grads" : "optim_grads_params");
@@ -62,10 +63,28 @@ static void flags_for_maxtext(const struct trainer *trainer, const struct traini
                   (double)layout->micro_batch / layout->tp / layout->cp,
                   training_micro_batches(&trainer->job, layout), trainer->job.seq_len,
                   layout->recompute == RECOMPUTE_NONE ? "minimal" : "full");
+    if (trainer->job.precision == FORMAT_FP8)
+        buffer_printf(out, " quantization=fp8_full");
 }
 
-void flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
-                        struct buffer *out)
+static void flags_for_torchtune(const struct training_job *job,
+                                const struct training_layout *layout, struct buffer *out)
+{
+    buffer_printf(out,
+                  "batch_size=%d gradient_accumulation_steps=%.0f tokenizer.max_seq_len=%d "
+                  "compile=True enable_activation_checkpointing=%s",
+                  layout->micro_batch, training_micro_batches(job, layout), job->seq_len,
+                  layout->recompute == RECOMPUTE_NONE ? "False" : "True");
+    if (layout->tp * layout->cp > 1)
+        buffer_printf(out, " tensor_parallel_dim=%d context_parallel_dim=%d", layout->tp,
+                      layout->cp);
+    buffer_printf(out, "%s%s",
+                  layout->offload & OFFLOAD_ACTIVATIONS ? " enable_activation_offloading=True" : "",
+                  layout->offload & OFFLOAD_OPTIMIZER ? " fsdp_cpu_offload=True" : "");
+}
+
+const char *flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
+                               struct buffer *out)
 {
     static const char *const precisions[] = {[FORMAT_FP32] = "",
                                              [FORMAT_TF32] = "",
@@ -76,7 +95,11 @@ void flags_for_training(const struct trainer *trainer, const struct training_lay
     const struct training_job *job = &trainer->job;
     if (job->framework == FRAMEWORK_MAXTEXT) {
         flags_for_maxtext(trainer, layout, out);
-        return;
+        return "MaxText flags";
+    }
+    if (job->framework == FRAMEWORK_TORCHTUNE) {
+        flags_for_torchtune(job, layout, out);
+        return "torchtune settings";
     }
     buffer_printf(out, "--tensor-model-parallel-size %d%s", layout->tp,
                   layout->tp > 1 ? " --sequence-parallel" : "");
@@ -88,9 +111,35 @@ void flags_for_training(const struct trainer *trainer, const struct training_lay
     buffer_printf(out, " --micro-batch-size %d --global-batch-size %d --seq-length %d%s",
                   layout->micro_batch, job->global_batch, job->seq_len, precisions[job->precision]);
     add_memory_savers(job->model, layout, out);
+    if (job->method != METHOD_FULL)
+        return "Megatron flags, beside your LoRA recipe's";
+    return job->framework == FRAMEWORK_MEGATRON ? "Megatron flags"
+                                                : "Megatron flags for the same layout";
 }
 
-void flags_for_vllm(const struct replica *replica, struct buffer *out)
+/* vLLM does not start unless the cache holds a request of this length. Up to four times the mean.
+ */
+static double longest_request(const struct replica *replica)
+{
+    const struct serving_job *job = &replica->job;
+    double mean = job->input_tokens + job->output_tokens;
+    double times = replica->cache_room_bytes * replica->layout.pp /
+                   memory_cache_bytes(job, &replica->layout, mean);
+    double tokens = floor(mean * lesser(4, times));
+    return job->model->context_tokens > 0 ? lesser(tokens, job->model->context_tokens) : tokens;
+}
+
+static void add_weights(const struct serving_job *job, struct buffer *out)
+{
+    if (job->weights == FORMAT_FP16)
+        buffer_printf(out, " --dtype float16");
+    else if (job->weights == FORMAT_FP8 && job->model->checkpoint != FORMAT_FP8)
+        buffer_printf(out, " --quantization fp8");
+    else if (job->weights > FORMAT_FP8)
+        buffer_printf(out, " --model YOUR_%s_CHECKPOINT", format_names[job->weights]);
+}
+
+void flags_for_vllm(const struct replica *replica, enum duty duty, struct buffer *out)
 {
     static const char *const methods[] = {[SPECULATION_MTP] = "mtp",
                                           [SPECULATION_EAGLE] = "eagle3",
@@ -106,6 +155,12 @@ void flags_for_vllm(const struct replica *replica, struct buffer *out)
                   job->prefix_hit_share > 0 ? " --enable-prefix-caching" : "",
                   greater(1, floor(replica->most_sequences / layout->attention_dp / layout->pp)),
                   replica->k->serve_chunk_tokens);
+    buffer_printf(out, " --max-model-len %.0f", longest_request(replica));
+    add_weights(job, out);
+    if (duty != DUTY_BOTH)
+        buffer_printf(
+            out,
+            " --kv-transfer-config '{\"kv_connector\":\"NixlConnector\",\"kv_role\":\"kv_both\"}'");
     if (job->speculation != SPECULATION_NONE)
         buffer_printf(out,
                       " --speculative-config '{\"method\":\"%s\",\"num_speculative_tokens\":%d}'",

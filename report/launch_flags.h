@@ -5,10 +5,10 @@
 
 #include "planner/sizing.h"
 
-/* For Megatron-LM, or for MaxText on TPUs. */
-void flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
-                        struct buffer *out);
+/* For MaxText, torchtune or else Megatron-LM. Returns a title that says which. */
+const char *flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
+                               struct buffer *out);
 /* For one replica. */
-void flags_for_vllm(const struct replica *replica, struct buffer *out);
+void flags_for_vllm(const struct replica *replica, enum duty duty, struct buffer *out);
 
 #endif

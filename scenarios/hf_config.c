@@ -55,8 +55,11 @@ static void refuse_unsized_structure(struct hf_config *c)
         {"is_encoder_decoder", "an encoder and a decoder"},
         {"type_vocab_size", "an encoder, not a model that generates text"},
         {"block_configs ffn_multipliers num_query_heads", "a shape for each layer"},
+        {"num_key_value_heads_per_layer", "KV heads for each layer"},
+        {"conv_L_cache full_attn_idxs mb_per_layer",
+         "convolutional or recurrent layers in a form of their own"},
         {"hidden_size_per_layer_input", "embeddings for each layer"},
-        {"num_kv_shared_layers", "layers that share a cache"},
+        {"num_kv_shared_layers use_cla", "layers that share a cache"},
         {"cross_attention_layers", "cross-attention"},
         {"ffn_config", "a feed-forward block in a form of its own"},
         {"zero_expert_num", "experts that do no work"},
@@ -67,6 +70,10 @@ static void refuse_unsized_structure(struct hf_config *c)
         if (item && is_set(item))
             hf_refuse(c, item, "%s means %s", item->string, structures[i].what);
     }
+    const cJSON *architecture = cJSON_GetArrayItem(hf_item(c->document.root, "architectures"), 0);
+    if (cJSON_IsString(architecture) && strstr(architecture->valuestring, "MaskedLM"))
+        hf_refuse(c, architecture, "%.60s is an encoder, not a model that generates text",
+                  architecture->valuestring);
 }
 
 /* A key that speaks of experts or recurrent layers, in a model where none was found, is a form
@@ -93,7 +100,8 @@ static enum answer read_gated(struct hf_config *c, const struct model *m)
     if (c->family->is_gated || strstr(activation, "glu") || text_starts_with(activation, "si") ||
         text_equal(activation, "swish"))
         return ANSWER_YES;
-    bool is_plain = c->family->ffn_multiple || strstr(activation, "relu");
+    bool is_plain =
+        c->family->ffn_multiple || strstr(activation, "relu") || strstr(activation, "xielu");
     bool looks_plain = is_plain || (activation[0] && hf_whole(c, FFN_WIDTH, 0) == 4 * m->hidden);
     if (!is_plain)
         lines_add_once(c->notes,
@@ -204,6 +212,8 @@ static void read_model(struct hf_config *c, struct model *m)
     m->ffn =
         hf_whole(c, "intermediate_size_mlp " FFN_WIDTH,
                  int_min(64, hf_whole(c, "expansion_ratio", c->family->ffn_multiple)) * m->hidden);
+    if (text_equal(c->type, "qwen")) /* the first Qwen counts its two input matrices together */
+        m->ffn /= 2;
     if (layers.dense && !m->ffn)
         hf_refuse(c, NULL, "it has no intermediate_size");
     m->gated = read_gated(c, m);
@@ -219,6 +229,8 @@ static void read_model(struct hf_config *c, struct model *m)
     size_feed_forward(c, &layers, m);
     hf_size_mixers(c, &layers, m);
     m->checkpoint = checkpoint_format(c);
+    const cJSON *longest = hf_item(c->keys, "max_position_embeddings n_positions max_seq_len");
+    m->context_tokens = cJSON_IsNumber(longest) ? longest->valuedouble : 0;
 }
 
 bool hf_config_read(const char *file, const char *text, struct lines *notes, struct model *out,

@@ -81,6 +81,8 @@ static const struct {
      "a chosen count from 1 to all of them"},
     {"{" SHAPE "'intermediate_size': [1, 2]}", "intermediate_size should be one whole number"},
     {"{" SHAPE "'intermediate_size': -5}", "intermediate_size should be one whole number"},
+    {"{" PLAIN ", 'num_key_value_heads_per_layer': [4, 1]}", "means KV heads for each layer"},
+    {"{" PLAIN ", 'architectures': ['ModernBertForMaskedLM']}", "is an encoder"},
     {"{" SHAPE "'rope_theta': 1}", "it has no intermediate_size"},
     {"{" PLAIN ", 'head_dim': 9000000}", "far beyond any real model's"},
 };
@@ -112,18 +114,21 @@ END_TEST
 START_TEST(a_config_and_its_name_rank_the_same)
 {
     ck_assert_int_eq(run_program("mkdir", "-p", "plans/eight").status, 0);
-    write_file("plans/eight/config.json",
-               json_of("{'num_hidden_layers': 32, 'hidden_size': 4096, 'num_attention_heads': 32, "
-                       "'num_key_value_heads': 8,"
-                       "'intermediate_size': 14336, 'vocab_size': 128256, 'hidden_act': 'silu', "
-                       "'tie_word_embeddings': false,"
-                       "'quantization_config': {'quant_method': 'fp8'}}"));
+    write_file(
+        "plans/eight/config.json",
+        json_of(
+            "{'num_hidden_layers': 32, 'hidden_size': 4096, 'num_attention_heads': 32, "
+            "'num_key_value_heads': 8,"
+            "'intermediate_size': 14336, 'vocab_size': 128256, 'hidden_act': 'silu', "
+            "'tie_word_embeddings': false,"
+            "'max_position_embeddings': 2048, 'quantization_config': {'quant_method': 'fp8'}}"));
     write_file("plans/by-config.json", json_of(keep(JOBS, "eight/config.json", "eight")));
     write_file("plans/by-name.json", json_of(keep(JOBS, "llama-3.1-8b", "llama-3.1-8b")));
     struct outcome run = gpuplan("rank", "plans/by-config.json", "--format", "csv");
     ck_assert_int_eq(run.status, 0);
     ck_assert(text_equal(run.out, gpuplan("rank", "plans/by-name.json", "--format", "csv").out));
     assert_contains(run.err, "is sized at bf16, but its checkpoint is fp8");
+    assert_contains(run.err, "training has sequences of 4096 tokens, but its config allows 2048");
 }
 END_TEST
 

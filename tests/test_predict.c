@@ -188,6 +188,9 @@ START_TEST(an_unbelievable_measurement_stores_nothing)
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, "mine.csv:3: is ");
     assert_contains(run.err, "speeds are for one chip");
+    write_file("mine.csv", TRAINING ",tokens_per_s_per_gpu\n" RUN
+                                    ",2500\n"); /* 6 x 68.5B x 2,500 is over 989 TFLOP/s */
+    assert_contains(gpuplan("calibrate", "mine.csv").err, "104% of the chip's peak");
     write_file("mine.csv", TRAINING "\n" RUN "\n");
     assert_contains(gpuplan("calibrate", "mine.csv").err, "mine.csv:2: has no measurement");
     ck_assert_uint_eq(parse_csv(gpuplan("calibrate", "--format", "csv").out)->count, 1);
@@ -249,6 +252,17 @@ START_TEST(unknown_software_is_named)
 }
 END_TEST
 
+START_TEST(an_impossible_layout_is_a_warning)
+{
+    const struct grid *grid =
+        predict(TRAINING "\nllama-3.1-8b,h100,64,512,1,1,1\nllama-3.1-8b,h100,64,512,64,3,1\nllama-"
+                         "3.1-8b,h100,64,512,64,1,64\n");
+    assert_contains(csv_cell(grid, 1, "warning"), "the batch is too small");
+    assert_contains(csv_cell(grid, 2, "warning"), "does not divide the chips");
+    assert_contains(csv_cell(grid, 3, "warning"), "more chunks than there are layers");
+}
+END_TEST
+
 void add_predict_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "predict");
@@ -265,4 +279,5 @@ void add_predict_suite(SRunner *runner)
     tcase_add_test(tests, explain_gives_the_flags_of_the_chosen_layout);
     tcase_add_test(tests, uneven_pipelines_list_every_layer);
     tcase_add_test(tests, unknown_software_is_named);
+    tcase_add_test(tests, an_impossible_layout_is_a_warning);
 }

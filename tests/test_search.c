@@ -103,7 +103,7 @@ START_TEST(serving_finds_what_an_exhaustive_search_finds)
     struct serving_job job = sizing_serving_job(&result->plan, 0, hardware);
     struct serving_layouts layouts;
     double least = INFINITY;
-    serving_layouts_list(job.model, hardware, &layouts);
+    serving_layouts_list(&job, hardware, &layouts);
     for (const struct serving_layout *layout = layouts.items;
          layout < layouts.items + layouts.count; layout++) {
         struct replica replica = replica_new(&default_constants, hardware, &job, layout);
@@ -242,6 +242,53 @@ START_TEST(slower_networks_attention_and_formats_cost_more)
 }
 END_TEST
 
+START_TEST(a_one_token_reply_has_no_time_between_tokens)
+{
+    const struct app *app = open_app(OFFERS("h100"));
+    const char *classifier = "'kind': 'serving', 'model': 'llama-3.1-8b', 'peak_requests_per_s': "
+                             "100, 'input_tokens': 8000, 'output_tokens': 1";
+    ck_assert_int_eq(size_for(app, "", classifier)->gpus,
+                     size_for(app, "", keep("%s, 'tpot_ms': 60000", classifier))->gpus);
+}
+END_TEST
+
+START_TEST(the_margin_for_doubt_never_costs_more_than_itself_in_racks)
+{
+    const struct app *app = open_app(NULL);
+    int64_t least = INT64_MAX;
+    for (int tpot_ms = 20; tpot_ms <= 80; tpot_ms += 10) {
+        const struct result *result =
+            rank_with(app, keep("{'only': {'providers': ['coreweave']}, 'workloads': [{'kind': "
+                                "'serving', 'chip': 'gb200', 'model': 'gpt-oss-120b',"
+                                "'peak_requests_per_s': 1000, 'input_tokens': 8000, "
+                                "'output_tokens': 200, 'ttft_ms': 30000, 'tpot_ms': %d}]}",
+                                tpot_ms));
+        int64_t cents = result->ranking.options.items[0].totals.total_cents;
+        least = cents < least ? cents : least;
+        ck_assert_double_le((double)cents, 1.15 * (double)least);
+    }
+}
+END_TEST
+
+START_TEST(tpu_state_is_sharded_within_a_slice)
+{
+    const struct catalog *catalog = &open_app(NULL)->catalog;
+    struct hardware pod =
+        hardware_describe(catalog_chip(catalog, "tpu-v6e"), 4, 256, 50, FABRIC_ICI);
+    struct training_job job = {.model = catalog_model(catalog, "llama-3.1-70b"),
+                               .framework = FRAMEWORK_MAXTEXT,
+                               .precision = FORMAT_BF16,
+                               .seq_len = 512,
+                               .global_batch = 1024};
+    struct trainer trainer = trainer_new(&default_constants, &pod, &job);
+    struct training_layout layout = {
+        .gpus = 1024, .tp = 1, .pp = 1, .cp = 1, .ep = 1, .vp = 1, .micro_batch = 1, .zero = 3};
+    assert_near(
+        memory_for_training(&default_constants, &trainer.job, &layout).bytes[MEMORY_WEIGHTS],
+        2 * 70553706496.0 / 256, 1e-9);
+}
+END_TEST
+
 void add_search_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "search");
@@ -255,4 +302,7 @@ void add_search_suite(SRunner *runner)
     tcase_add_test(tests, small_models_share_a_chip_as_mig_slices);
     tcase_add_test(tests, offload_and_qlora_fit_what_otherwise_does_not);
     tcase_add_test(tests, slower_networks_attention_and_formats_cost_more);
+    tcase_add_test(tests, a_one_token_reply_has_no_time_between_tokens);
+    tcase_add_test(tests, the_margin_for_doubt_never_costs_more_than_itself_in_racks);
+    tcase_add_test(tests, tpu_state_is_sharded_within_a_slice);
 }
