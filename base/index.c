@@ -74,15 +74,6 @@ static void grow(struct index *index)
     free(old);
 }
 
-size_t index_find(const struct index *index, const struct key *key)
-{
-    if (!index->count)
-        return INDEX_ABSENT;
-    struct index_slot wanted = slot_for(key, 0);
-    const struct index_slot *slot = probe(index, &wanted);
-    return slot->key ? slot->position : INDEX_ABSENT;
-}
-
 size_t index_intern(struct index *index, const struct key *key, size_t position)
 {
     if (index->count * 2 >= index->capacity)

@@ -4,8 +4,6 @@
 
 #include "base/alloc.h"
 
-#define INDEX_ABSENT SIZE_MAX
-
 /* A key is built from its parts, in order. Start from {0}; key_free ends it. */
 struct key {
     char *bytes;
@@ -26,7 +24,6 @@ void key_add_text(struct key *key, const char *text);
 void key_add_number(struct key *key, double number);
 void key_free(struct key *key);
 
-size_t index_find(const struct index *index, const struct key *key);
 /* The position stored under `key`, which becomes `position` if there was none. */
 size_t index_intern(struct index *index, const struct key *key, size_t position);
 void index_free(struct index *index);

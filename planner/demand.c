@@ -76,7 +76,7 @@ int demand_end_month(const struct plan *plan, const struct purchase *purchase)
     int end = 0;
     for (int i = 0; i < purchase->assignment_count; i++) {
         const struct assignment *a = &purchase->assignments[i];
-        end = int_max(end, a->first_month + plan_months_spanned(plan, a->first_month, a->hours));
+        end = int_max(end, plan_end_month(plan, a->first_month, a->hours));
     }
     return end;
 }

@@ -105,8 +105,7 @@ static int months_booked(const struct plan *plan, const struct purchase *purchas
     int months = demand_end_month(plan, purchase);
     for (int i = 0; i < purchase->order_count; i++) {
         const struct order *order = &purchase->orders[i];
-        months = int_max(months, order->first_month +
-                                     plan_months_spanned(plan, order->first_month, order->hours));
+        months = int_max(months, plan_end_month(plan, order->first_month, order->hours));
     }
     return months;
 }

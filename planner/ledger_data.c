@@ -30,7 +30,7 @@ static void post_storage(struct book *book, const struct assignment *a)
                              .unit = "GB-month",
                              .rate = book->purchase->offer->facts.storage,
                              .assumption = "storage_usd_per_gb_month"};
-    int end = a->first_month + plan_months_spanned(plan, a->first_month, a->hours);
+    int end = plan_end_month(plan, a->first_month, a->hours);
     for (row.month = a->first_month; row.month < end; row.month++) {
         double hours = (double)demand_hours_thousandths(plan, a->first_month, a->hours, row.month) /
                        THOUSANDTHS;

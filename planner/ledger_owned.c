@@ -98,7 +98,7 @@ static void post_running_costs(struct book *book, int month, int systems)
     const struct assumptions *assume = &book->plan->scenario.assumptions;
     const struct purchase *purchase = book->purchase;
     struct usage usage;
-    demand_usage(book->plan, purchase, month, (struct lot){1, 1, INT32_MAX}, &usage);
+    demand_usage(book->plan, purchase, month, LOT_OF_ANY_SIZE, &usage);
     for (int a = 0; a < purchase->assignment_count; a++)
         post_power(book, month, purchase->assignments[a].workload, usage.by_assignment[a],
                    assume->draw_share);

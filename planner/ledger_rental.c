@@ -44,8 +44,7 @@ static void post_upfront(struct book *book, const struct order *order)
 static void post_order(struct book *book, const struct order *order, struct charge *by_month)
 {
     int64_t prepaid_cents = 0;
-    int end =
-        order->first_month + plan_months_spanned(book->plan, order->first_month, order->hours);
+    int end = plan_end_month(book->plan, order->first_month, order->hours);
     for (int m = order->first_month; m < end; m++) {
         struct charge charge = order_charge(book, order, m);
         by_month[m].hours_thousandths += charge.hours_thousandths;
@@ -91,8 +90,7 @@ void book_rental(struct book *book)
         post_order(book, &purchase->orders[i], owed);
     /* Under an order, what a minimum adds is unused. Without one, it is held and paid like the
      * rest. */
-    struct lot lot =
-        purchase->order_count ? (struct lot){1, 1, INT32_MAX} : offer_lot(purchase->offer);
+    struct lot lot = purchase->order_count ? LOT_OF_ANY_SIZE : offer_lot(purchase->offer);
     for (int m = 0; m < book->months; m++) {
         struct usage usage;
         demand_usage(book->plan, purchase, m, lot, &usage);

@@ -83,6 +83,7 @@ struct lot {
     int step;
     int most;
 };
+#define LOT_OF_ANY_SIZE ((struct lot){.least = 1, .step = 1, .most = INT32_MAX})
 
 struct lot offer_lot(const struct offer *offer);
 /* The smallest order of at least `instances`, ignoring the maximum. Nothing stays nothing. */

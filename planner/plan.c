@@ -28,13 +28,13 @@ double plan_discounted_hours(const struct plan *plan, int first_month, int month
            plan->discounted_start_hour[first_month];
 }
 
-int plan_months_spanned(const struct plan *plan, int first_month, double hours)
+int plan_end_month(const struct plan *plan, int first_month, double hours)
 {
     int months = (int)lesser(hours / (31 * HOURS_PER_DAY), MOST_LEDGER_MONTHS - first_month);
     while (first_month + months < MOST_LEDGER_MONTHS &&
            plan_hours(plan, first_month, months) < hours)
         months++;
-    return months;
+    return first_month + months;
 }
 
 int plan_first_whole_month(const struct plan *plan, struct date day)
@@ -69,7 +69,7 @@ static int months_named(const struct plan *plan, const struct workload *workload
 {
     int first = workload->start_month - 1;
     if (workload->kind == WORKLOAD_TRAINING)
-        return first + plan_months_spanned(plan, first, workload->deadline_days * HOURS_PER_DAY);
+        return plan_end_month(plan, first, workload->deadline_days * HOURS_PER_DAY);
     return first + int_max(1, workload->months);
 }
 

@@ -46,8 +46,8 @@ const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_training(const struct plan *plan, int workload);
 int plan_hours(const struct plan *plan, int first_month, int months);
 double plan_discounted_hours(const struct plan *plan, int first_month, int months);
-/* How many months some hours touch, when they start with `first_month`. */
-int plan_months_spanned(const struct plan *plan, int first_month, double hours);
+/* The month after the last that some hours touch, when they start with `first_month`. */
+int plan_end_month(const struct plan *plan, int first_month, double hours);
 /* The first month that starts on or after a day; 0 if the plan starts later. */
 int plan_first_whole_month(const struct plan *plan, struct date day);
 struct label plan_month_label(const struct plan *plan, int month);

@@ -119,12 +119,14 @@ static bool same_hardware(const struct hardware *a, const struct hardware *b)
            a->network_gbps == b->network_gbps && a->fabric == b->fabric;
 }
 
-/* The offer's place in the catalog's hardware, or INDEX_ABSENT if its chip is unknown. */
+#define NO_PLACE SIZE_MAX
+
+/* The offer's place in the catalog's hardware, or NO_PLACE if its chip is unknown. */
 static size_t find_hardware(struct catalog *catalog, struct offer *offer)
 {
     const struct chip *chip = catalog_chip(catalog, offer->chip);
     if (!chip)
-        return INDEX_ABSENT;
+        return NO_PLACE;
     const struct instance *own = offer->facts.instance = known_instance(catalog, offer);
     enum fabric fabric = own ? own->fabric : FABRIC_BLANK;
     if (chip_is_tpu(chip))
@@ -160,7 +162,7 @@ static void link_hardware(struct catalog *catalog)
         offers[i].facts = offers[first].facts;
     }
     for (size_t i = 0; i < catalog->offers.count; i++)
-        if (places[i] != INDEX_ABSENT)
+        if (places[i] != NO_PLACE)
             offers[i].facts.hardware = &catalog->hardware.items[places[i]];
     free(places);
     key_free(&key);

@@ -80,7 +80,6 @@ static struct size size_of(const struct search *s, const struct pool *pool)
         .gpus = chips_of(pool),
         .held_chips =
             hardware_held_chips(s->hardware, chips_of(pool), pool->layout.tp * pool->layout.pp),
-
         .doubt = serving_doubt_of(s->hardware, &pool->layout),
         .serving = pool->layout,
         .replicas = (int)pool->replicas,
@@ -158,7 +157,6 @@ static void try_slices(struct search *s)
         size.mig_slices = slices;
         size.gpus = divide_up(size.replicas, slices);
         size.held_chips = s->plan->scenario.workload_count > 1 ? pool.replicas / slices : size.gpus;
-
         size.doubt = "it runs on MIG slices, which no published run does; check that the provider "
                      "allows them";
         consider(s, &size);
@@ -198,7 +196,6 @@ static void try_apart(struct search *s)
         size.gpus += size.prefill_gpus;
         size.held_chips = greater(size.held_chips,
                                   hardware_held_chips(s->hardware, size.gpus, prefill.layout.tp));
-
         size.doubt = size.doubt ? size.doubt
                                 : "prompts are read on chips of their own, which takes a router "
                                   "and cache transfers to run";

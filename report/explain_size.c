@@ -206,8 +206,10 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
     else if (workload->kind == WORKLOAD_SERVING)
         explain_serving(e, plan, at);
     else
-        explain_item(e, "asked for", number_of(a->size->gpus, "chip"), "every hour for %s",
-                     number_of(plan_months_spanned(plan, a->first_month, a->hours), "month").text);
+        explain_item(
+            e, "asked for", number_of(a->size->gpus, "chip"), "every hour for %s",
+            number_of(plan_end_month(plan, a->first_month, a->hours) - a->first_month, "month")
+                .text);
     if (a->size->held_chips > a->size->gpus)
         explain_item(e, "stranded", number_of(a->size->held_chips - a->size->gpus, "chip"),
                      "held too, since a group of chips must stay in one domain");
