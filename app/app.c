@@ -5,12 +5,11 @@
 #include <time.h>
 
 #include "app/calibrate.h"
-#include "base/file.h"
 #include "planner/resolve.h"
 #include "report/ledger_table.h"
 #include "scenarios/model_source.h"
 
-static const char *from_environment(const char *name)
+const char *app_environment(const char *name)
 {
     const char *value = getenv(name);
     return value && value[0] ? value : NULL;
@@ -18,7 +17,7 @@ static const char *from_environment(const char *name)
 
 static bool find_today(const char *given, struct date *today, struct error *err)
 {
-    const char *text = given ? given : from_environment("GPUPLAN_TODAY");
+    const char *text = given ? given : app_environment("GPUPLAN_TODAY");
     *today = date_from_unix(time(NULL));
     if (!text || date_parse(text, DATE_ORDER_UNKNOWN, today, err))
         return true;
@@ -28,9 +27,9 @@ static bool find_today(const char *given, struct date *today, struct error *err)
 
 static bool find_store(const char *given, struct buffer *path, struct error *err)
 {
-    const char *named = given ? given : from_environment("GPUPLAN_DB");
-    const char *data = from_environment("XDG_DATA_HOME");
-    const char *home = from_environment("HOME");
+    const char *named = given ? given : app_environment("GPUPLAN_DB");
+    const char *data = app_environment("XDG_DATA_HOME");
+    const char *home = app_environment("HOME");
     if (named)
         buffer_printf(path, "%s", named);
     else if (data && data[0] == '/')
@@ -107,11 +106,8 @@ bool app_export(const struct result *result, const struct option *option, const 
     if (!text_ends_with(path, ".csv") && !text_starts_with(path, "/dev/"))
         return error_at(err, path, 0,
                         "the extension picks the format, and the one that gpuplan writes is .csv");
-    struct output output;
-    if (!output_open(&output, path, err))
-        return false;
     struct table ledger = ledger_table(&result->plan, option);
-    table_write_csv(&ledger, output.stream);
+    bool ok = table_save_csv(&ledger, path, err);
     table_free(&ledger);
-    return output_commit(&output, err);
+    return ok;
 }

@@ -12,6 +12,9 @@ struct app {
     struct date today;
 };
 
+/* NULL if the variable is unset or empty. */
+const char *app_environment(const char *name);
+
 /* Either text may be NULL, for the environment's value or the usual one. Call app_close whatever
  * this returns. */
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err);

@@ -38,16 +38,18 @@ bool app_calibrate(struct app *app, const struct runs_file *runs, struct import_
 {
     *count = (struct import_count){0};
     bool ok = runs_file_check(runs, err) && store_begin(app->store, err) &&
-              store_start_import(app->store, runs->sheet.file, app->today, err);
+              history_start(app->store, "calibrate", runs->sheet.file, app->today, err);
     for (size_t i = 0; ok && i < runs->count; i++)
         ok = store_run(app, runs, i, count, err);
     return store_end(app->store, ok, count->added > 0, err);
 }
 
-bool app_undo_calibration(struct app *app, struct buffer *file, struct error *err)
+bool app_undo_calibration(struct app *app, struct buffer *undone, struct error *err)
 {
-    bool ok = store_begin(app->store, err) && store_undo_import(app->store, PART_RUNS, file, err);
-    return store_end(app->store, ok, true, err);
+    int id;
+    return history_latest_with(app->store, PART_RUNS, &id, err) &&
+           (id || error_set(err, "there is no calibration to undo")) &&
+           app_undo(app, id, undone, err);
 }
 
 bool app_load_calibration(struct app *app, struct error *err)

@@ -6,11 +6,16 @@
 #include "app/import.h"
 #include "scenarios/runs_file.h"
 
+struct import_count {
+    size_t added;
+    size_t repeated; /* already in the store */
+};
+
 /* Stores every run, with the shapes that they use, or after an error none. */
 bool app_calibrate(struct app *app, const struct runs_file *runs, struct import_count *count,
                    struct error *err);
-/* Removes the runs stored last. `file` gets their file's name, or nothing if there were none. */
-bool app_undo_calibration(struct app *app, struct buffer *file, struct error *err);
+/* Removes the runs stored last. `undone` gets a line about them. */
+bool app_undo_calibration(struct app *app, struct buffer *undone, struct error *err);
 
 /* Compares the stored runs with today's model. app_open calls it. */
 bool app_load_calibration(struct app *app, struct error *err);

@@ -116,6 +116,17 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_reset(struct arena *arena)
+{
+    struct arena_block *kept = arena->newest;
+    if (!kept)
+        return;
+    arena_free(&(struct arena){kept->older});
+    memset(kept->bytes, 0, kept->used);
+    kept->older = NULL;
+    kept->used = 0;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->newest) {

@@ -25,6 +25,11 @@ struct date date_from_unix(int64_t seconds)
     return (struct date){(int)(seconds / 86400)};
 }
 
+struct date date_from_serial(int spreadsheet_day)
+{
+    return (struct date){spreadsheet_day - SPREADSHEET_DAY_OF_1970};
+}
+
 struct month month_plus(struct month month, int count)
 {
     return (struct month){month.index + count};
@@ -148,7 +153,7 @@ static struct date read_pieces(const struct pieces *p, bool day_first)
     if (p->count == 1 && p->digits[0] == 8)
         return checked(v[0] / 10000, v[0] / 100 % 100, v[0] % 100);
     if (p->count == 1 && v[0] > 32874 && v[0] <= 99999)
-        return (struct date){v[0] - SPREADSHEET_DAY_OF_1970};
+        return date_from_serial(v[0]);
     if (p->count >= 2 && p->digits[0] == 4)
         return checked(v[0], v[1], p->count == 3 ? v[2] : 1);
     if (p->count == 2 && p->digits[1] == 4)

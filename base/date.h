@@ -18,6 +18,7 @@ enum date_order { DATE_ORDER_UNKNOWN, DATE_DAY_FIRST, DATE_MONTH_FIRST };
 
 struct date date_from_parts(int year, int month, int day);
 struct date date_from_unix(int64_t seconds);
+struct date date_from_serial(int spreadsheet_day);
 /* Reads 2027-01-31, 31.01.2027, 1/31/27, "Jan 31, 2027", a spreadsheet's day number and the like,
  * from 1990 to 2199. A time after it is ignored. A month alone means its first day. */
 bool date_parse(const char *text, enum date_order order, struct date *out, struct error *err);

@@ -18,48 +18,11 @@ static void decode_windows_1252(const unsigned char *bytes, size_t length, struc
     }
 }
 
-static uint32_t utf16_unit(const unsigned char *bytes, bool big_endian)
-{
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static void decode_utf16(const unsigned char *bytes, size_t length, bool big_endian,
-                         struct buffer *out)
-{
-    for (size_t i = 0; i + 1 < length; i += 2) {
-        uint32_t c = utf16_unit(bytes + i, big_endian);
-        uint32_t low = i + 3 < length ? utf16_unit(bytes + i + 2, big_endian) : 0;
-        if (c >> 10 == 0x36 && low >> 10 == 0x37) {
-            c = 0x10000 + ((c & 0x3FF) << 10) + (low & 0x3FF);
-            i += 2;
-        }
-        buffer_add_code_point(out, c >> 11 == 0x1B ? 0xFFFD : c);
-    }
-}
-
-static void decode(const unsigned char *bytes, size_t length, struct buffer *out)
-{
-    bool little = length >= 2 && (utf16_unit(bytes, false) == 0xFEFF || (bytes[0] && !bytes[1]));
-    bool big = length >= 2 && (utf16_unit(bytes, true) == 0xFEFF || (!bytes[0] && bytes[1]));
-    if (little || big) {
-        decode_utf16(bytes, length, big, out);
-        return;
-    }
-    buffer_add(out, (const char *)bytes, length);
-    if (!text_is_utf8(out->bytes)) {
-        out->length = 0;
-        decode_windows_1252(bytes, length, out);
-    }
-}
-
-/* Drops leading byte-order marks and a DOS end-of-file mark, and makes every line end '\n'. */
+/* Drops a DOS end-of-file mark, and makes every line end '\n'. */
 static void normalise(struct buffer *text)
 {
-    const char *from = text->bytes;
     char *to = text->bytes;
-    while (strncmp(from, "\xEF\xBB\xBF", 3) == 0)
-        from += 3;
-    for (; *from; from++) {
+    for (const char *from = text->bytes; *from; from++) {
         bool dropped = (*from == '\r' && from[1] == '\n') || (*from == '\x1A' && !from[1]);
         if (!dropped)
             *to++ = (char)(*from == '\r' ? '\n' : *from);
@@ -68,43 +31,71 @@ static void normalise(struct buffer *text)
     text->length = (size_t)(to - text->bytes);
 }
 
-bool file_decode(const char *bytes, size_t length, struct buffer *out, struct error *err)
+static bool check_is_text(const struct input *input, struct error *err)
 {
-    if (length >= 4 && memcmp(bytes, "PK\3\4", 4) == 0)
-        return error_set(err, "is a workbook or a zip archive; save it as CSV first");
-    buffer_add(out, "", 0);
-    decode((const unsigned char *)bytes, length, out);
-    if (strlen(out->bytes) != out->length)
-        return error_set(err, "is not a text file: it holds a zero byte");
+    static const struct {
+        const char *start;
+        const char *cause;
+    } others[] = {
+        {"PK\3\4", "is a workbook or a zip archive, where text is expected"},
+        {"\xD0\xCF\x11\xE0",
+         "is an .xls workbook, or one with a password; save it as .xlsx or CSV"},
+        {"%PDF-", "is a PDF; copy its table into a spreadsheet, and save that as .xlsx or CSV"},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strncmp(input->piece.bytes, others[i].start, strlen(others[i].start)) == 0)
+            return error_at(err, input->name, 0, "%s", others[i].cause);
+    return true;
+}
+
+bool file_decode(struct input *input, size_t most_bytes, struct buffer *out, struct error *err)
+{
+    if (!check_is_text(input, err) || !input_read_rest(input, most_bytes, out, err))
+        return false;
+    if (strlen(out->bytes) != out->length) {
+        long line = 1;
+        for (const char *c = out->bytes; (c = strchr(c, '\n')); c++)
+            line++;
+        return error_at(err, input->name, line, "is not a text file: it holds a zero byte");
+    }
+    if (!text_is_utf8(out->bytes)) {
+        struct buffer raw = *out;
+        *out = (struct buffer){0};
+        decode_windows_1252((const unsigned char *)raw.bytes, raw.length, out);
+        buffer_free(&raw);
+    }
     normalise(out);
     return true;
 }
 
-static bool read_all(FILE *stream, size_t most_bytes, struct buffer *raw, struct error *err)
-{
-    char chunk[65536];
-    for (size_t got; (got = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
-        if (raw->length + got > most_bytes)
-            return error_set(err, "is larger than the limit of %zu MiB", most_bytes >> 20);
-        buffer_add(raw, chunk, got);
-    }
-    return !ferror(stream) || error_set(err, "cannot read: %s", strerror(errno));
-}
-
 bool file_read_text(const char *path, size_t most_bytes, struct buffer *out, struct error *err)
 {
-    FILE *stream = text_equal(path, "-") ? stdin : fopen(path, "rb");
-    if (!stream)
-        return error_at(err, path, 0, "cannot read: %s", strerror(errno));
-    struct buffer raw = {0};
-    bool ok = read_all(stream, most_bytes, &raw, err) &&
-              file_decode(buffer_text(&raw), raw.length, out, err);
-    if (!ok)
-        error_locate(err, path, 0, NULL);
-    if (stream != stdin)
-        fclose(stream);
-    buffer_free(&raw);
+    struct input input;
+    bool ok = input_open(&input, path, err) && file_decode(&input, most_bytes, out, err);
+    input_close(&input);
     return ok;
+}
+
+bool file_open_scratch(int *descriptor, struct error *err)
+{
+    const char *folder = getenv("TMPDIR");
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/gpuplan-XXXXXX", folder && folder[0] ? folder : "/tmp");
+    bool ok = (*descriptor = mkstemp(path.bytes)) >= 0 ||
+              error_at(err, path.bytes, 0, "cannot create a scratch file: %s", strerror(errno));
+    if (ok)
+        unlink(path.bytes);
+    buffer_free(&path);
+    return ok;
+}
+
+bool file_write_all(int descriptor, const char *bytes, size_t length, struct error *err)
+{
+    for (ssize_t put = 0; length > 0; bytes += put, length -= (size_t)put)
+        if ((put = write(descriptor, bytes, length)) <= 0)
+            return error_set(err, "cannot write a scratch file: %s; TMPDIR picks its folder",
+                             strerror(errno));
+    return true;
 }
 
 bool file_exists(const char *path)
@@ -112,11 +103,10 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-struct date file_date(const char *path)
+bool file_is_regular(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? date_from_unix(status.st_mtime)
-                                                               : (struct date){0};
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 const char *file_base_name(const char *path)
@@ -197,4 +187,11 @@ bool output_commit(struct output *output, struct error *err)
     ok = fclose(output->stream) == 0 && ok;
     ok = ok && (!is_aside || rename(output->aside.bytes, output->target.bytes) == 0);
     return release(output, ok, err);
+}
+
+void output_abandon(struct output *output)
+{
+    struct error ignored;
+    fclose(output->stream);
+    release(output, false, &ignored);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/date.h"
+#include "base/input.h"
 
 /* A file that is compiled into the program. A list of them ends with a NULL name. */
 struct embedded_file {
@@ -13,14 +13,18 @@ struct embedded_file {
 };
 
 /* Reads `path` ("-" is standard input) as UTF-8 with '\n' line ends and no byte-order mark.
- * UTF-16 and Windows-1252 are converted. The caller frees `out`, whatever the result. */
+ * Gzip, UTF-16 and Windows-1252 are converted. The caller frees `out`, whatever the result. */
 bool file_read_text(const char *path, size_t most_bytes, struct buffer *out, struct error *err);
-/* The conversion that file_read_text applies. Errors have no place. */
-bool file_decode(const char *bytes, size_t length, struct buffer *out, struct error *err);
+/* The same, for a file that is open already. */
+bool file_decode(struct input *input, size_t most_bytes, struct buffer *out, struct error *err);
+
+/* A file with no name, which goes when the caller closes it. */
+bool file_open_scratch(int *descriptor, struct error *err);
+bool file_write_all(int descriptor, const char *bytes, size_t length, struct error *err);
 
 bool file_exists(const char *path);
-/* The day of its last change; blank for standard input or a pipe. */
-struct date file_date(const char *path);
+/* Not a folder, a pipe or a device. */
+bool file_is_regular(const char *path);
 /* The part of a path after the last slash. */
 const char *file_base_name(const char *path);
 /* Creates the folders above `path`, private to the user. */
@@ -37,5 +41,8 @@ struct output {
 bool output_open(struct output *output, const char *path, struct error *err);
 /* Puts the file in place. Releases `output` whatever the result. */
 bool output_commit(struct output *output, struct error *err);
+
+/* Releases `output` and leaves the old file as it was. */
+void output_abandon(struct output *output);
 
 #endif

@@ -4,9 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_ROW_BYTES = 4 << 20 };
+
 struct cutter {
-    struct grid *grid;
+    struct csv_parser parser;
+    struct row_sink *sink;
+    struct error *err;
+    bool failed;
+    int last_terminator;
     long rows_done;
+    size_t row_bytes;
+    struct arena row_text;
     struct {
         const char **items;
         size_t count;
@@ -31,20 +39,22 @@ static void on_cell(void *bytes, size_t length, void *context)
     struct cutter *cutter = context;
     const char *cell = "";
     if (length)
-        cell = unguard(text_trim(arena_text(&cutter->grid->arena, bytes, length)));
+        cell = unguard(text_trim(arena_text(&cutter->row_text, bytes, length)));
+    cutter->row_bytes += length + 1;
     LIST_APPEND(&cutter->cells, cell);
 }
 
 static void on_row(int terminator, void *context)
 {
-    (void)terminator;
     struct cutter *cutter = context;
-    struct grid_row row = {++cutter->rows_done, cutter->cells.count, cutter->cells.items};
-    if (grid_filled_cells(&row)) {
-        row.cells = arena_copy(&cutter->grid->arena, row.cells, row.count, sizeof *row.cells);
-        LIST_APPEND(cutter->grid, row);
-    }
-    cutter->cells.count = 0;
+    bool ends_crlf = cutter->last_terminator == '\r' && terminator == '\n' && !cutter->cells.count;
+    struct grid_row row = {cutter->rows_done += !ends_crlf, cutter->cells.count,
+                           cutter->cells.items};
+    if (!cutter->failed && grid_filled_cells(&row))
+        cutter->failed = !cutter->sink->take(cutter->sink, &row, cutter->err);
+    cutter->last_terminator = terminator;
+    cutter->cells.count = cutter->row_bytes = 0;
+    arena_reset(&cutter->row_text);
 }
 
 static int is_padding(unsigned char c)
@@ -52,26 +62,97 @@ static int is_padding(unsigned char c)
     return c == ' ';
 }
 
+static void begin(struct cutter *cutter, char delimiter)
+{
+    csv_init(&cutter->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&cutter->parser, (unsigned char)delimiter);
+    csv_set_space_func(&cutter->parser, is_padding);
+    csv_set_blk_size(&cutter->parser, 65536);
+}
+
+static bool cut(struct cutter *cutter, const char *file, const char *text, size_t length)
+{
+    size_t used = csv_parse(&cutter->parser, text, length, on_cell, on_row, cutter);
+    if (cutter->failed)
+        return false;
+    if (used != length)
+        return error_at(cutter->err, file, cutter->rows_done + 1,
+                        "cell %zu has a stray \"; put the cell in quotes and double the mark",
+                        cutter->cells.count + 1);
+    return cutter->row_bytes + csv_get_buffer_size(&cutter->parser) < LONGEST_ROW_BYTES ||
+           error_at(cutter->err, file, cutter->rows_done + 1,
+                    "the row is over 4 MiB long; is a quote left open?");
+}
+
+static bool end(struct cutter *cutter, const char *file, bool ok)
+{
+    if (ok && csv_fini(&cutter->parser, on_cell, on_row, cutter) != 0)
+        ok = error_at(cutter->err, file, cutter->rows_done + 1,
+                      "cell %zu opens a quote that is never closed", cutter->cells.count + 1);
+    csv_free(&cutter->parser);
+    free(cutter->cells.items);
+    arena_free(&cutter->row_text);
+    return ok && !cutter->failed;
+}
+
+bool grid_stream(struct input *input, char delimiter, struct row_sink *sink, struct error *err)
+{
+    struct cutter cutter = {.sink = sink, .err = err};
+    bool ok = true;
+    begin(&cutter, delimiter);
+    while (ok && input->piece.length)
+        ok = cut(&cutter, input->name, input->piece.bytes, input->piece.length) &&
+             input_next(input, err);
+    return end(&cutter, input->name, ok);
+}
+
+struct keeping_sink {
+    struct row_sink sink;
+    struct grid *grid;
+};
+
+static bool keep_row(struct row_sink *sink, const struct grid_row *row, struct error *err)
+{
+    (void)err;
+    grid_add(((struct keeping_sink *)sink)->grid, row);
+    return true;
+}
+
 bool grid_parse(struct grid *grid, const char *text, size_t length, char delimiter,
                 struct error *err)
 {
-    struct cutter cutter = {.grid = grid};
-    struct csv_parser parser;
-    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0)
-        return error_set(err, "cannot start the CSV reader");
-    csv_set_delim(&parser, (unsigned char)delimiter);
-    csv_set_space_func(&parser, is_padding);
-    bool ok = true;
-    if (csv_parse(&parser, text, length, on_cell, on_row, &cutter) != length)
-        ok = error_at(err, "", cutter.rows_done + 1,
-                      "cell %zu has a stray \"; put the cell in quotes and double the mark",
-                      cutter.cells.count + 1);
-    else if (csv_fini(&parser, on_cell, on_row, &cutter) != 0)
-        ok = error_at(err, "", cutter.rows_done + 1, "cell %zu opens a quote that is never closed",
-                      cutter.cells.count + 1);
-    csv_free(&parser);
-    free(cutter.cells.items);
-    return ok;
+    struct keeping_sink keeper = {{keep_row}, grid};
+    struct cutter cutter = {.sink = &keeper.sink, .err = err};
+    begin(&cutter, delimiter);
+    return end(&cutter, "", cut(&cutter, "", text, length));
+}
+
+void grid_add(struct grid *grid, const struct grid_row *row)
+{
+    struct grid_row copy = {row->number, row->count,
+                            arena_zeroed(&grid->arena, row->count, sizeof *row->cells)};
+    for (size_t i = 0; i < row->count; i++)
+        copy.cells[i] =
+            row->cells[i][0] ? text_trim(text_normalise(row->cells[i], &grid->arena)) : "";
+    if (grid_filled_cells(&copy))
+        LIST_APPEND(grid, copy);
+}
+
+void grid_widen(struct grid *grid, struct grid_row *row, size_t width)
+{
+    if (row->count >= width)
+        return;
+    const char **cells = arena_zeroed(&grid->arena, width, sizeof *cells);
+    for (size_t c = 0; c < width; c++)
+        cells[c] = grid_cell(row, c);
+    *row = (struct grid_row){row->number, width, cells};
+}
+
+struct label grid_number_cell(const char *digits)
+{
+    const char *point = strchr(digits, '.');
+    bool looks_grouped = point && strspn(point + 1, "0123456789") == 3 && !point[4];
+    return label_printf("%s%s", digits, looks_grouped ? "0" : "");
 }
 
 const char *grid_cell(const struct grid_row *row, size_t column)

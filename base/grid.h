@@ -1,9 +1,10 @@
-/* Delimited text cut into rows of cells. It is the only user of libcsv. */
+/* Rows of cells, and delimited text cut into them. It is the only user of libcsv. */
 #ifndef BASE_GRID_H
 #define BASE_GRID_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "base/input.h"
+
+#define GRID_DELIMITERS ",;\t|"
 
 struct grid_row {
     long number; /* from 1, as a spreadsheet shows it */
@@ -19,10 +20,25 @@ struct grid {
     struct arena arena;
 };
 
+/* Embed it first in a struct of your own. A row lasts until `take` returns. */
+struct row_sink {
+    bool (*take)(struct row_sink *sink, const struct grid_row *row, struct error *err);
+};
+
 /* Cuts the first `length` bytes of decoded text. After an error, which has a row but no file, the
  * grid holds the rows before it. */
 bool grid_parse(struct grid *grid, const char *text, size_t length, char delimiter,
                 struct error *err);
+/* Hands over each row that is not empty, and keeps none. */
+bool grid_stream(struct input *input, char delimiter, struct row_sink *sink, struct error *err);
+
+/* Adds a copy of the row, with its text in one spelling: see text_normalise. */
+void grid_add(struct grid *grid, const struct grid_row *row);
+/* Pads one of the grid's rows with empty cells. */
+void grid_widen(struct grid *grid, struct grid_row *row, size_t width);
+/* The digits of a number from a typed file, written so that no notation can take its point for a
+ * mark of thousands. */
+struct label grid_number_cell(const char *digits);
 /* The cell, or "" past the end of the row. */
 const char *grid_cell(const struct grid_row *row, size_t column);
 size_t grid_filled_cells(const struct grid_row *row);

@@ -88,6 +88,13 @@ size_t index_intern(struct index *index, const struct key *key, size_t position)
     return slot->position;
 }
 
+size_t index_find(const struct index *index, const struct key *key)
+{
+    struct index_slot wanted = slot_for(key, INDEX_ABSENT);
+    const struct index_slot *slot = index->count ? probe(index, &wanted) : &wanted;
+    return slot->key ? slot->position : INDEX_ABSENT;
+}
+
 void index_free(struct index *index)
 {
     free(index->slots);

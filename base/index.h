@@ -26,6 +26,9 @@ void key_free(struct key *key);
 
 /* The position stored under `key`, which becomes `position` if there was none. */
 size_t index_intern(struct index *index, const struct key *key, size_t position);
+#define INDEX_ABSENT SIZE_MAX
+/* The position stored under `key`, or INDEX_ABSENT. */
+size_t index_find(const struct index *index, const struct key *key);
 void index_free(struct index *index);
 
 /* FNV-1a. Start from HASH_SEED. */

@@ -80,6 +80,12 @@ struct label money_cents_full(int64_t cents)
                         abs((int)(cents % 100)));
 }
 
+struct label money_micros_full(int64_t micros)
+{
+    return micros % MICROS_PER_CENT ? label_printf("$%s", money_micros_plain(micros).text)
+                                    : money_cents_full(micros / MICROS_PER_CENT);
+}
+
 struct label money_cents_compact(int64_t cents)
 {
     double usd = fabs((double)cents / 100);

@@ -24,6 +24,7 @@ int64_t money_from_usd(double usd); /* micro-dollars */
 struct label money_cents_plain(int64_t cents);   /* -1234.50, for files */
 struct label money_micros_plain(int64_t micros); /* 2.49 or 0.0208, for files */
 struct label money_cents_full(int64_t cents);    /* -$1,234.50 */
+struct label money_micros_full(int64_t micros);  /* $1,234.50 or $0.0208 */
 struct label money_cents_compact(int64_t cents); /* $2.41M */
 
 #endif

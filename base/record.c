@@ -4,8 +4,22 @@
 #include <string.h>
 
 #include "base/index.h"
+#include "base/unit.h"
 
 static const char *const answer_names[] = {"no", "yes", "false", "true", "0", "1", "n", "y", NULL};
+
+const struct column *record_column(const struct record_type *type, const char *name)
+{
+    for (size_t i = 0; i < type->column_count; i++)
+        if (text_same_name(type->columns[i].name, name))
+            return &type->columns[i];
+    return NULL;
+}
+
+bool column_is_number(const struct column *column)
+{
+    return column->type >= COLUMN_WHOLE && column->type <= COLUMN_MONEY;
+}
 
 static struct value get_whole(const struct column *column, int whole)
 {
@@ -101,15 +115,24 @@ uint64_t record_hash(const struct record_type *type, const void *record)
     return hash;
 }
 
+/* As text_choice, but a full stop may follow the word. */
+static int keyword_index(const char *const *choices, const char *text)
+{
+    int index = text_choice(choices, text);
+    return index < 0 && text_ends_with(text, ".")
+               ? text_choice(choices, label_printf("%.*s", (int)strlen(text) - 1, text).text)
+               : index;
+}
+
 enum answer answer_parse(const char *text)
 {
-    int index = *text == '-' ? -1 : text_choice(answer_names, text);
+    int index = *text == '-' ? -1 : keyword_index(answer_names, text);
     return index < 0 ? ANSWER_BLANK : (enum answer)(index % 2);
 }
 
 bool choice_parse(const char *const *choices, const char *text, int *out, struct error *err)
 {
-    *out = text_choice(choices, text);
+    *out = keyword_index(choices, text);
     if (*out >= 0)
         return true;
     struct buffer list = {0};
@@ -128,13 +151,24 @@ static double upper_limit(const struct column *column)
     return column->type == COLUMN_NUMBER ? 1e15 : 1e9;
 }
 
+static bool parse_with_unit(const struct column *column, const char *text, enum decimal_mark mark,
+                            struct decimal *out, struct error *err)
+{
+    if (decimal_parse(text, mark, out, err))
+        return true;
+    struct quantity quantity = quantity_of(text);
+    return quantity.number.text[0] && quantity.words.count &&
+           unit_repeats_name(quantity.words, column->name) &&
+           decimal_parse(quantity.number.text, mark, out, err);
+}
+
 static bool parse_number(const struct column *column, const char *text, enum decimal_mark mark,
                          struct value *out, struct error *err)
 {
     struct decimal decimal;
     if (column->type == COLUMN_WHOLE && mark == DECIMAL_LIKELY_POINT)
         mark = DECIMAL_POINT;
-    if (!decimal_parse(text, mark, &decimal, err))
+    if (!parse_with_unit(column, text, mark, &decimal, err))
         return false;
     out->number = decimal_value(decimal);
     if (decimal.is_percent && column->type != COLUMN_SHARE)
@@ -152,17 +186,19 @@ static bool parse_number(const struct column *column, const char *text, enum dec
            error_set(err, "'%.60s' is too large an amount", text);
 }
 
-static bool means_blank(const struct column *column, const char *text)
+bool record_text_is_blank(const char *text)
 {
     static const char *const placeholders[] = {"-",    "n/a",    "#n/a",   "na",
                                                "null", "\u2013", "\u2014", NULL};
-    return !text[0] || (column->type != COLUMN_TEXT && text_choice(placeholders, text) >= 0);
+    return !text[0] || text_choice(placeholders, text) >= 0;
 }
 
 bool record_parse(const struct column *column, const char *text, struct notation notation,
                   struct value *out, struct error *err)
 {
-    *out = (struct value){.is_blank = means_blank(column, text), .text = text};
+    *out = (struct value){.is_blank =
+                              column->type == COLUMN_TEXT ? !text[0] : record_text_is_blank(text),
+                          .text = text};
     if (out->is_blank)
         return !column->required || error_set(err, "is blank, and every row needs one");
     struct date date = {0};

@@ -57,6 +57,10 @@ struct notation {
     enum date_order order;
 };
 
+/* By name, loosely. NULL if there is none. */
+const struct column *record_column(const struct record_type *type, const char *name);
+bool column_is_number(const struct column *column);
+
 struct value record_get(const struct column *column, const void *record);
 void record_set(const struct column *column, void *record, struct value value);
 void record_blank(const struct record_type *type, void *record);
@@ -64,7 +68,9 @@ void record_blank(const struct record_type *type, void *record);
 uint64_t record_hash(const struct record_type *type, const void *record);
 /* As a file holds it; nothing for a blank. Text is returned as it is, and the rest in `scratch`. */
 const char *record_format(const struct column *column, const void *record, struct label *scratch);
-/* Text values borrow `text`. Errors have no place. */
+/* Nothing, a dash, n/a and the like. */
+bool record_text_is_blank(const char *text);
+/* Text values borrow `text`. A number may repeat its column's unit. Errors have no place. */
 bool record_parse(const struct column *column, const char *text, struct notation notation,
                   struct value *out, struct error *err);
 /* Reads yes, no, true, false, 1 or 0. */

@@ -1,87 +1,18 @@
 #include "base/sheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/unit.h"
 
-enum { SNIFFED_BYTES = 32768, MOST_TITLE_ROWS = 50 };
-
-static size_t position_in(const struct grid_row *row, const char *name, size_t from)
-{
-    for (size_t i = from; i < row->count; i++)
-        if (text_same_name(row->cells[i], name))
-            return i;
-    return SHEET_NO_COLUMN;
-}
+enum { FEWEST_WORDS_OF_PROSE = 3 };
 
 size_t sheet_position(const struct sheet *sheet, const char *name)
 {
-    return position_in(&sheet->header, name, 0);
-}
-
-/* The header is the early row that names the most columns. Returns how many. */
-static size_t find_header(const struct grid *grid, const struct record_type *type, size_t *header)
-{
-    size_t most = 0;
-    for (size_t r = 0; r < grid->count && r < MOST_TITLE_ROWS; r++) {
-        size_t named = 0;
-        for (size_t c = 0; c < type->column_count; c++)
-            named += position_in(&grid->items[r], type->columns[c].name, 0) != SHEET_NO_COLUMN;
-        if (named > most) {
-            most = named;
-            *header = r;
-        }
-    }
-    return most;
-}
-
-static char find_delimiter(const char *text, const struct record_type *type)
-{
-    char best = ',';
-    size_t most = 0;
-    for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-        struct grid start = {0};
-        struct error cut_short;
-        size_t header = 0;
-        grid_parse(&start, text, strnlen(text, SNIFFED_BYTES), *delimiter, &cut_short);
-        size_t named = find_header(&start, type, &header);
-        if (named > most) {
-            most = named;
-            best = *delimiter;
-        }
-        grid_free(&start);
-    }
-    return best;
-}
-
-static bool report_missing(const struct sheet *sheet, const char *name, struct error *err)
-{
-    struct buffer needed = {0};
-    for (size_t c = 0; c < sheet->type->column_count; c++)
-        if (sheet->type->columns[c].required)
-            buffer_join(&needed, ", ", sheet->type->columns[c].name);
-    error_fill(err, sheet->file, sheet->header.number,
-               "the header has no column '%s'; a table of %s needs %s", name, sheet->type->name,
-               buffer_text(&needed));
-    buffer_free(&needed);
-    return false;
-}
-
-static bool map_columns(struct sheet *sheet, struct error *err)
-{
-    const struct record_type *type = sheet->type;
-    sheet->positions = arena_zeroed(&sheet->grid.arena, type->column_count, sizeof(size_t));
-    for (size_t c = 0; c < type->column_count; c++) {
-        const char *name = type->columns[c].name;
-        size_t position = sheet->positions[c] = sheet_position(sheet, name);
-        if (position == SHEET_NO_COLUMN && type->columns[c].required)
-            return report_missing(sheet, name, err);
-        if (position != SHEET_NO_COLUMN &&
-            position_in(&sheet->header, name, position + 1) != SHEET_NO_COLUMN)
-            return error_at(err, sheet->file, sheet->header.number,
-                            "the header has two columns named '%s'; keep one", name);
-    }
-    return true;
+    for (size_t i = 0; i < sheet->header.count; i++)
+        if (text_same_name(sheet->header.cells[i], name))
+            return i;
+    return SHEET_NO_COLUMN;
 }
 
 static bool repeats_header(const struct sheet *sheet, const struct grid_row *row)
@@ -100,40 +31,110 @@ static size_t used_width(const struct grid_row *row)
     return width;
 }
 
+static const char *first_filled(const struct grid_row *row)
+{
+    size_t i = 0;
+    while (!row->cells[i][0])
+        i++;
+    return row->cells[i];
+}
+
+static bool all_cells(const struct grid_row *row, bool (*passes)(const char *cell))
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (row->cells[i][0] && !passes(row->cells[i]))
+            return false;
+    return true;
+}
+
+static bool is_ruling(const char *cell)
+{
+    return !cell[strspn(cell, "-=_:+ ")];
+}
+
+static bool is_no_number(const char *cell)
+{
+    struct quantity quantity = quantity_of(cell);
+    return !quantity.number.text[0] || quantity.words.count > 1;
+}
+
+static bool is_total(const struct grid_row *row)
+{
+    return strchr("TSGtsg", *first_filled(row)) &&
+           phrase_text_is(first_filled(row), "total|totals|subtotal|sub total|grand total|sum");
+}
+
+/* A line of text, which its commas may have cut into cells, or a label with its value. */
 static bool is_remark(const struct sheet *sheet, const struct grid_row *row)
 {
-    const char *first = grid_cell(row, 0);
-    return first[0] == '#' ? row->count < used_width(&sheet->header)
-                           : grid_filled_cells(row) == 1 && grid_filled_cells(&sheet->header) > 2;
+    const char *first = first_filled(row);
+    size_t filled = grid_filled_cells(row);
+    size_t width = used_width(&sheet->header);
+    if (first[0] == '#' && first == row->cells[0] && row->count < width)
+        return true;
+    if (grid_filled_cells(&sheet->header) <= 2 || filled >= width)
+        return false;
+    if (filled == 1 || (filled == 2 && text_ends_with(first, ":")))
+        return true;
+    return row->count < width && all_cells(row, is_no_number) &&
+           (first[0] == '*' || phrase_of(first).count >= FEWEST_WORDS_OF_PROSE);
+}
+
+static bool is_data(struct sheet *sheet, const struct grid_row *row, bool is_first)
+{
+    if (repeats_header(sheet, row) || all_cells(row, is_ruling))
+        return false;
+    if (is_first && all_cells(row, unit_is_all)) {
+        sheet->units = *row;
+        return false;
+    }
+    bool adds_up = is_total(row);
+    if (!adds_up && !is_remark(sheet, row))
+        return true;
+    if (!adds_up)
+        LIST_APPEND(&sheet->remarks, *row);
+    lines_add(&sheet->notes, "%s:%ld: passed over as a %s: '%.60s'", sheet->file, row->number,
+              adds_up ? "total" : "remark", first_filled(row));
+    return false;
 }
 
 /* Leaves only the data rows in the grid. */
-static bool keep_data_rows(struct sheet *sheet, size_t header, struct error *err)
+static void keep_data_rows(struct sheet *sheet, size_t header)
 {
     struct grid *grid = &sheet->grid;
     size_t width = used_width(&sheet->header);
     size_t kept = 0;
+    for (size_t r = 0; r < header; r++)
+        LIST_APPEND(&sheet->remarks, grid->items[r]);
     for (size_t r = header + 1; r < grid->count; r++) {
         struct grid_row row = grid->items[r];
-        if (repeats_header(sheet, &row))
+        if (!is_data(sheet, &row, r == header + 1))
             continue;
-        if (is_remark(sheet, &row)) {
-            lines_add(&sheet->notes, "%s:%ld: passed over as a remark: '%.60s'", sheet->file,
-                      row.number, row.cells[used_width(&row) - 1]);
-            continue;
-        }
-        if (used_width(&row) > sheet->header.count)
-            return error_at(err, sheet->file, row.number,
-                            "has %zu cells where the header has %zu; put a cell that holds the "
-                            "separator in quotes",
-                            used_width(&row), width);
         if (row.count < width)
             lines_add(&sheet->notes, "%s:%ld: has %zu cells of %zu; the rest are read as blank",
                       sheet->file, row.number, row.count, width);
         grid->items[kept++] = row;
     }
     grid->count = kept;
-    return true;
+}
+
+/* A workbook's rows end at their last filled cell, which says nothing about them. */
+static void even_out(struct grid *grid)
+{
+    size_t width = 0;
+    for (size_t r = 0; r < grid->count; r++)
+        width = grid->items[r].count > width ? grid->items[r].count : width;
+    for (size_t r = 0; r < grid->count; r++)
+        grid_widen(grid, &grid->items[r], width);
+}
+
+bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, struct error *err)
+{
+    return used_width(row) <= sheet->header.count ||
+           error_set(err,
+                     "has %zu cells where the header has %zu; put a cell that holds the separator "
+                     "in quotes",
+                     used_width(row), used_width(&sheet->header));
 }
 
 /* One bit for each decimal mark and each date order that some cell proves. */
@@ -142,27 +143,30 @@ struct evidence {
     unsigned orders;
 };
 
-static struct evidence gather_evidence(const struct sheet *sheet)
+static struct evidence gather_evidence(const struct sheet *sheet,
+                                       const struct vocabulary *vocabulary)
 {
     struct evidence seen = {0};
-    for (size_t c = 0; c < sheet->type->column_count; c++) {
-        enum column_type type = sheet->type->columns[c].type;
-        if (sheet->positions[c] == SHEET_NO_COLUMN || type == COLUMN_TEXT || type == COLUMN_CHOICE)
-            continue;
-        for (size_t r = 0; r < sheet->grid.count; r++) {
-            const char *cell = grid_cell(&sheet->grid.items[r], sheet->positions[c]);
-            if (type == COLUMN_DATE)
+    for (size_t c = 0; c < sheet->header.count; c++) {
+        enum heading_kind kind = vocabulary->kind_of(vocabulary, sheet->header.cells[c]);
+        for (size_t r = 0; kind >= HEADING_OF_NUMBERS && r < sheet->grid.count; r++) {
+            const char *cell = grid_cell(&sheet->grid.items[r], c);
+            if (kind == HEADING_OF_DATES)
                 seen.orders |= 1U << date_order_shown(cell);
-            else
-                seen.marks |= 1U << decimal_mark_shown(cell);
+            else if (strpbrk(cell, ".,"))
+                seen.marks |= 1U << decimal_mark_shown(quantity_number(cell).text);
         }
     }
+    for (size_t r = 0; r < sheet->remarks.count; r++)
+        for (size_t c = 0; c < sheet->remarks.items[r].count; c++) {
+            const char *cell = sheet->remarks.items[r].cells[c];
+            seen.orders |= 1U << date_order_shown(cell + strcspn(cell, "0123456789"));
+        }
     return seen;
 }
 
-static struct notation find_notation(const struct sheet *sheet, char delimiter)
+static struct notation find_notation(struct evidence seen, char delimiter)
 {
-    struct evidence seen = gather_evidence(sheet);
     bool point = seen.marks & 1U << DECIMAL_POINT;
     bool comma = seen.marks & 1U << DECIMAL_COMMA;
     bool day_first = seen.orders & 1U << DATE_DAY_FIRST;
@@ -177,72 +181,31 @@ static struct notation find_notation(const struct sheet *sheet, char delimiter)
     return notation;
 }
 
-bool sheet_open_text(struct sheet *sheet, const char *file, const char *text,
-                     const struct record_type *type, struct error *err)
+bool sheet_from_page(struct sheet *sheet, const char *file, struct pages *pages, size_t page,
+                     const struct vocabulary *vocabulary, struct error *err)
 {
-    *sheet = (struct sheet){.file = file, .type = type};
-    char delimiter = find_delimiter(text, type);
-    if (!grid_parse(&sheet->grid, text, strlen(text), delimiter, err)) {
-        error_locate(err, file, err->row, NULL);
-        return false;
-    }
-    if (!sheet->grid.count)
+    *sheet = (struct sheet){.file = file};
+    if (page >= pages->count || !pages->items[page].grid.count)
         return error_at(err, file, 0, "is empty");
-    size_t header = 0;
-    find_header(&sheet->grid, type, &header);
+    struct page *source = &pages->items[page];
+    sheet->grid = source->grid;
+    source->grid = (struct grid){0};
+    if (pages->count > 1)
+        sheet->file = arena_printf(&sheet->grid.arena, "%s[%s]", file, source->name);
+    if (!source->delimiter)
+        even_out(&sheet->grid);
+    size_t header;
+    pages_find_header(&sheet->grid, vocabulary, &header);
     sheet->header = sheet->grid.items[header];
-    if (!map_columns(sheet, err) || !keep_data_rows(sheet, header, err))
-        return false;
-    sheet->notation = find_notation(sheet, delimiter);
+    keep_data_rows(sheet, header);
+    sheet->notation = find_notation(gather_evidence(sheet, vocabulary), source->delimiter);
     return true;
-}
-
-bool sheet_open(struct sheet *sheet, const char *path, const struct record_type *type,
-                struct error *err)
-{
-    *sheet = (struct sheet){0};
-    struct buffer text = {0};
-    bool ok = file_read_text(path, SHEET_MOST_BYTES, &text, err) &&
-              sheet_open_text(sheet, path, buffer_text(&text), type, err);
-    buffer_free(&text);
-    return ok;
 }
 
 void sheet_close(struct sheet *sheet)
 {
     grid_free(&sheet->grid);
+    free(sheet->remarks.items);
     lines_free(&sheet->notes);
-}
-
-bool sheet_read(const struct sheet *sheet, size_t index, void *record, struct error *err)
-{
-    const struct grid_row *row = &sheet->grid.items[index];
-    memset(record, 0, sheet->type->size);
-    for (size_t c = 0; c < sheet->type->column_count; c++) {
-        const struct column *column = &sheet->type->columns[c];
-        struct value value;
-        if (!record_parse(column, grid_cell(row, sheet->positions[c]), sheet->notation, &value,
-                          err)) {
-            error_locate(err, sheet->file, row->number, column->name);
-            return false;
-        }
-        record_set(column, record, value);
-    }
-    return true;
-}
-
-void sheet_note_ignored(struct sheet *sheet, const char *const *expected)
-{
-    for (size_t i = 0; i < sheet->header.count; i++) {
-        struct suggestion near = {.typed = sheet->header.cells[i]};
-        bool known = !near.typed[0] || text_choice(expected, near.typed) >= 0;
-        for (size_t c = 0; c < sheet->type->column_count; c++) {
-            known |= sheet->positions[c] == i;
-            if (sheet->positions[c] == SHEET_NO_COLUMN)
-                suggestion_offer(&near, sheet->type->columns[c].name);
-        }
-        if (!known)
-            lines_add(&sheet->notes, "%s:%ld: column '%.60s' is ignored%s", sheet->file,
-                      sheet->header.number, near.typed, suggestion_hint(&near).text);
-    }
+    *sheet = (struct sheet){0};
 }

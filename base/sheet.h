@@ -1,33 +1,55 @@
-/* The one reader of tables. It finds the delimiter, the header row and the notation of numbers
- * and dates, and reads rows into records. What stays ambiguous is an error, never a guess. */
+/* The one reader of tables, from delimited text, a workbook or JSON. It finds the header, the data
+ * rows and the notation of numbers and dates. What stays ambiguous is an error, never a guess. */
 #ifndef BASE_SHEET_H
 #define BASE_SHEET_H
 
-#include "base/grid.h"
+#include "base/pages.h"
 #include "base/record.h"
 
-#define SHEET_MOST_BYTES ((size_t)64 << 20)
 #define SHEET_NO_COLUMN SIZE_MAX
 
 struct sheet {
-    const char *file; /* borrowed */
-    const struct record_type *type;
+    const char *file; /* borrowed; with the sheet's name if a workbook has several */
     struct grid grid; /* the data rows only */
     struct grid_row header;
-    size_t *positions; /* of each column of the type, or SHEET_NO_COLUMN */
+    struct grid_row units; /* a row of units under the header; with no cells if there is none */
+    struct {
+        struct grid_row *items;
+        size_t count;
+        size_t capacity;
+    } remarks; /* titles and footnotes */
     struct notation notation;
     struct lines notes; /* rows that were passed over or look odd, each with its place */
+
+    const struct record_type *type; /* once bound */
+    size_t *positions;              /* of each column of the type, or SHEET_NO_COLUMN */
 };
 
-/* Call sheet_close whatever these return. `text` is decoded text, which the sheet does not keep. */
+/* Takes over a page's grid. Call sheet_close whatever any of these return. */
+bool sheet_from_page(struct sheet *sheet, const char *file, struct pages *pages, size_t page,
+                     const struct vocabulary *vocabulary, struct error *err);
+/* False if the row has more cells than the header. The error has no place. */
+bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, struct error *err);
+/* The position of the header cell with that name, or SHEET_NO_COLUMN. */
+size_t sheet_position(const struct sheet *sheet, const char *name);
+void sheet_close(struct sheet *sheet);
+
+/* The rest is for tables whose headings are the columns of a record type. */
+
+struct record_vocabulary {
+    struct vocabulary vocabulary;
+    const struct record_type *type;
+};
+struct record_vocabulary vocabulary_of(const struct record_type *type);
+
+bool sheet_bind(struct sheet *sheet, const struct record_type *type, struct error *err);
+/* These open and bind. Of a workbook they take the sheet that names the most columns. `text` is
+ * decoded text, which the sheet does not keep. */
 bool sheet_open(struct sheet *sheet, const char *path, const struct record_type *type,
                 struct error *err);
 bool sheet_open_text(struct sheet *sheet, const char *file, const char *text,
                      const struct record_type *type, struct error *err);
-void sheet_close(struct sheet *sheet);
 
-/* The position of the header cell with that name, or SHEET_NO_COLUMN. */
-size_t sheet_position(const struct sheet *sheet, const char *name);
 /* Reads data row `index` into `record`, whose text then belongs to the sheet. */
 bool sheet_read(const struct sheet *sheet, size_t index, void *record, struct error *err);
 /* Adds a note for each header cell that is neither a column of the type nor in `expected`. */

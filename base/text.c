@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 #include <wchar.h>
 
 struct label label_printf(const char *format, ...)
@@ -81,6 +82,12 @@ void lines_add(struct lines *lines, const char *format, ...)
     LIST_APPEND(lines, text);
 }
 
+void lines_add_all(struct lines *lines, const struct lines *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        lines_add(lines, "%s", more->items[i]);
+}
+
 void lines_add_once(struct lines *lines, const char *format, ...)
 {
     va_list args;
@@ -153,6 +160,8 @@ char *text_trim(char *text)
 {
     size_t start = 0;
     size_t end = 0;
+    if (*text && (signed char)text[0] > ' ' && (signed char)text[strlen(text) - 1] > ' ')
+        return text;
     for (const char *cursor = text; *cursor;) {
         if (!is_space(text_next(&cursor)))
             end = (size_t)(cursor - text);
@@ -191,6 +200,36 @@ bool text_is_utf8(const char *text)
         if (text_next(&text) == TEXT_INVALID)
             return false;
     return true;
+}
+
+static uint32_t plain_form(uint32_t c)
+{
+    uint32_t narrow = c - 0xFEE0;
+    bool is_wide = c > 0xFF00 && c < 0xFF5F &&
+                   (strchr(".%", (int)narrow) || (narrow >= '0' && narrow <= '9') ||
+                    ((narrow | 0x20) >= 'a' && (narrow | 0x20) <= 'z'));
+    if (c == TEXT_INVALID)
+        return 0xFFFD;
+    if (c == 0xA0 || c == 0x202F || c == 0x3000)
+        return ' ';
+    return is_wide ? narrow : c;
+}
+
+char *text_normalise(const char *text, struct arena *arena)
+{
+    size_t ascii = 0;
+    while (text[ascii] && !(text[ascii] & 0x80))
+        ascii++;
+    if (!text[ascii])
+        return arena_text(arena, text, ascii);
+    struct buffer plain = {0};
+    while (*text)
+        buffer_add_code_point(&plain, plain_form(text_next(&text)));
+    char *composed = (char *)utf8proc_NFC((const utf8proc_uint8_t *)plain.bytes);
+    char *copy = arena_printf(arena, "%s", composed ? composed : plain.bytes);
+    free(composed);
+    buffer_free(&plain);
+    return copy;
 }
 
 static bool is_unprintable(uint32_t c)

@@ -40,6 +40,7 @@ struct lines {
 };
 
 void lines_add(struct lines *lines, const char *format, ...) PRINTF_LIKE(2, 3);
+void lines_add_all(struct lines *lines, const struct lines *more);
 /* As lines_add, unless the list already holds that text. */
 void lines_add_once(struct lines *lines, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds `text` broken at spaces into lines of `width` cells. The first starts with `lead`, and the
@@ -54,6 +55,9 @@ char *text_trim(char *text);
 /* Decodes one character and moves past it. A malformed byte gives TEXT_INVALID. */
 uint32_t text_next(const char **cursor);
 bool text_is_utf8(const char *text);
+/* A copy in which what looks the same is the same: accents are composed, and no-break spaces and
+ * full-width letters and digits are plain. Malformed bytes become U+FFFD. */
+char *text_normalise(const char *text, struct arena *arena);
 /* Replaces control characters and malformed bytes in place, so that a terminal only shows it. */
 void text_make_printable(char *text);
 

@@ -4,20 +4,38 @@
 #include <string.h>
 
 const struct flag_spec flag_specs[FLAG_COUNT] = {
-    [FLAG_TOP] = {"top", "N", "Only the first N options"},
+    [FLAG_TOP] = {"top", "N", "Only the first N options", .is_whole = true, .least = 1},
     [FLAG_ALL] = {"all", NULL, "Rank every region and size, not only the best of each"},
     [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
-    [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given"},
-    [FLAG_OUTPUT] = {"output", "FILE", "A .csv file, or - for standard output", 'o'},
+    [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given", .is_whole = true,
+                     .least = 1},
+    [FLAG_OUTPUT] = {"output", "FILE", "The file to write, or - for standard output", 'o'},
     [FLAG_PROVIDER] = {"provider", "NAME", "The provider"},
-    [FLAG_AS_OF] = {"as-of", "DATE", "The date for rows with none; else the file's own"},
+    [FLAG_AS_OF] = {"as-of", "DATE", "The date of a file that states none; else its file time"},
     [FLAG_INSTANCE] = {"instance", "NAME", "The instance type"},
     [FLAG_CHIP] = {"chip", "NAME", "The chip"},
     [FLAG_REGION] = {"region", "NAME", "The region, or an area such as us or eu"},
     [FLAG_PURCHASE] = {"purchase", "KIND", "The kind of purchase, such as spot or reserved"},
     [FLAG_MODELS] = {"models", "SHAPES.csv", "Shapes of the models that are not built in"},
     [FLAG_UNDO] = {"undo", NULL, "Remove the runs that were stored last"},
-    [FLAG_SET] = {"set", "FIELD=VALUE", "Change a scenario field; may be repeated"},
+    [FLAG_HISTORY] = {"history", NULL, "Show how the prices have changed"},
+    [FLAG_DRY_RUN] = {"dry-run", NULL, "Show how each row is understood, and store nothing"},
+    [FLAG_SKIP_BAD] = {"skip-bad", NULL, "Store the good rows even if some are bad"},
+    [FLAG_UNIT] = {"unit", "UNIT", "For prices with none: gpu-hour, node-month, contract..."},
+    [FLAG_MAP] = {"map", "FROM=TO", "Read a heading or cell as other words; may be repeated"},
+    [FLAG_RATE] = {"rate", "EUR=1.10", "US dollars for one unit of a currency; may be repeated"},
+    [FLAG_CURRENCY] = {"currency", "CODE", "For prices that name none"},
+    [FLAG_DECIMAL] = {"decimal", "MARK", "point or comma, where 1,234 could be either"},
+    [FLAG_DATES] = {"dates", "ORDER", "day-first or month-first, for 01/02/2027"},
+    [FLAG_SHEET] = {"sheet", "NAME", "Only this sheet of a workbook"},
+    [FLAG_INSTANCE_COUNT] = {"count", "N", "Instances in a capacity block that does not say",
+                             .is_whole = true, .least = 1},
+    [FLAG_MIRROR] = {"mirror", "URL", "Fetch from this server; else $GPUPLAN_MIRROR"},
+    [FLAG_TIMEOUT] = {"timeout", "SECONDS", "Give up on a silent server; 60 if not given",
+                      .is_whole = true, .least = 1},
+    [FLAG_RETRIES] = {"retries", "N", "Further tries after a failure; 3 if not given",
+                      .is_whole = true},
+    [FLAG_SET] = {"set", "FIELD=VALUE", "Change a scenario field, or fill an import's blank cells"},
     [FLAG_FORMAT] = {"format", "FORMAT", "table, csv or json"},
     [FLAG_DB] = {"db", "PATH", "The store; else $GPUPLAN_DB, else the XDG data folder"},
     [FLAG_TODAY] = {"today", "DATE", "Today's date; else $GPUPLAN_TODAY, else the clock"},
@@ -64,22 +82,29 @@ static bool take_flag(int count, char *const *words, int *index, struct argument
         value = words[++*index];
     if (spec->value && !value[0])
         return error_set(err, "--%s needs a value: --%s %s", spec->name, spec->name, spec->value);
-    if (flag == FLAG_SET)
-        LIST_APPEND(&out->assignments, value);
+    LIST_APPEND(&out->repeats[flag], value);
     out->flags[flag] = value;
     return true;
 }
 
-static bool read_rank(const struct arguments *arguments, enum flag flag, size_t *out,
-                      struct error *err)
+bool arguments_whole(const char *text, size_t least, size_t *out, struct error *err)
 {
-    const char *text = arguments->flags[flag];
-    if (!text)
-        return true;
-    *out = strtoul(text, NULL, 10);
-    return (!text[strspn(text, "0123456789")] && *out > 0) ||
-           error_set(err, "--%s: '%.40s' is not a whole number from 1 up", flag_specs[flag].name,
-                     text);
+    *out = (size_t)lesser((double)strtoul(text, NULL, 10), 1e9);
+    return (text[0] && !text[strspn(text, "0123456789")] && *out >= least) ||
+           error_set(err, "'%.40s' is not a whole number from %zu up", text, least);
+}
+
+static bool read_numbers(struct arguments *arguments, struct error *err)
+{
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        const struct flag_spec *spec = &flag_specs[flag];
+        if (spec->is_whole && arguments->flags[flag] &&
+            !arguments_whole(arguments->flags[flag], spec->least, &arguments->numbers[flag], err))
+            return error_set(err, "--%s: %s", spec->name, err->cause);
+    }
+    arguments->top = arguments->flags[FLAG_TOP] ? arguments->numbers[FLAG_TOP] : SIZE_MAX;
+    arguments->option = arguments->flags[FLAG_OPTION] ? arguments->numbers[FLAG_OPTION] : 1;
+    return true;
 }
 
 static bool read_format(struct arguments *arguments, struct error *err)
@@ -114,7 +139,7 @@ static bool check_against_command(const struct arguments *arguments, struct erro
 
 bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err)
 {
-    *out = (struct arguments){.command = commands, .top = SIZE_MAX, .option = 1};
+    *out = (struct arguments){.command = commands};
     bool flags_ended = false;
     for (int i = 1; i < count; i++) {
         const char *word = words[i];
@@ -130,13 +155,12 @@ bool arguments_parse(int count, char *const *words, struct arguments *out, struc
             return false;
     }
     return out->flags[FLAG_HELP] || out->flags[FLAG_VERSION] ||
-           (check_against_command(out, err) && read_format(out, err) &&
-            read_rank(out, FLAG_TOP, &out->top, err) &&
-            read_rank(out, FLAG_OPTION, &out->option, err));
+           (check_against_command(out, err) && read_format(out, err) && read_numbers(out, err));
 }
 
 void arguments_free(struct arguments *arguments)
 {
     free(arguments->operands.items);
-    free(arguments->assignments.items);
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        free(arguments->repeats[flag].items);
 }

@@ -20,6 +20,20 @@ enum flag {
     FLAG_PURCHASE,
     FLAG_MODELS,
     FLAG_UNDO,
+    FLAG_HISTORY,
+    FLAG_DRY_RUN,
+    FLAG_SKIP_BAD,
+    FLAG_UNIT,
+    FLAG_MAP,
+    FLAG_RATE,
+    FLAG_CURRENCY,
+    FLAG_DECIMAL,
+    FLAG_DATES,
+    FLAG_SHEET,
+    FLAG_INSTANCE_COUNT,
+    FLAG_MIRROR,
+    FLAG_TIMEOUT,
+    FLAG_RETRIES,
     FLAG_SET, /* from here on, every command takes them */
     FLAG_FORMAT,
     FLAG_DB,
@@ -34,6 +48,8 @@ struct flag_spec {
     const char *value; /* its placeholder; NULL if the flag takes none */
     const char *help;
     char letter;
+    bool is_whole; /* its value is a whole number, from `least` up */
+    size_t least;
 };
 extern const struct flag_spec flag_specs[FLAG_COUNT];
 
@@ -46,8 +62,9 @@ struct arguments {
         const char **items;
         size_t count;
         size_t capacity;
-    } operands, assignments;
-    const char *flags[FLAG_COUNT]; /* NULL if absent */
+    } operands, repeats[FLAG_COUNT];
+    const char *flags[FLAG_COUNT]; /* the last value; NULL if absent */
+    size_t numbers[FLAG_COUNT];
     enum output_format format;
     size_t top;    /* SIZE_MAX if absent */
     size_t option; /* 1 if absent */
@@ -73,5 +90,8 @@ const struct command *command_named(const char *name);
 /* An error here is one of usage. */
 bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err);
 void arguments_free(struct arguments *arguments);
+
+/* From `least` up; what is over a billion is taken as that. */
+bool arguments_whole(const char *text, size_t least, size_t *out, struct error *err);
 
 #endif

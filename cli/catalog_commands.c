@@ -1,67 +1,38 @@
-/* The commands that list or add to what gpuplan knows. */
+/* The commands that list what gpuplan knows. */
 #include <stdlib.h>
 
-#include "app/import.h"
 #include "cli/commands.h"
 #include "report/catalog_tables.h"
 #include "scenarios/scenario_file.h"
 
-static void print_counts(const struct import_request *request, const struct import_count *counts,
-                         enum output_format format)
+struct price_filter price_filter_of(const struct arguments *arguments)
 {
-    static const struct table_column columns[] = {TEXT_COLUMN("file"), NUMBER_COLUMN("added"),
-                                                  NUMBER_COLUMN("already_stored")};
-    struct table table = table_new("imports", columns, COUNT_OF(columns));
-    struct lines lines = {0};
-    for (size_t i = 0; i < request->path_count; i++) {
-        table_add(&table, request->paths[i]);
-        table_addf(&table, "%zu", counts[i].added);
-        table_addf(&table, "%zu", counts[i].repeated);
-        lines_add(&lines, "%s: added %s%s.", request->paths[i],
-                  number_of((double)counts[i].added, "offer").text,
-                  counts[i].repeated ? label_printf("; %zu already stored", counts[i].repeated).text
-                                     : "");
-    }
-    print_lines(&lines, stderr);
-    if (format == OUTPUT_TABLE)
-        table_free(&table);
-    else
-        print_table(&table, format);
-}
-
-enum exit_code run_import(struct app *app, const struct arguments *arguments)
-{
-    struct import_request request = {
-        arguments->operands.items, arguments->operands.count, arguments->flags[FLAG_PROVIDER], {0}};
-    struct error err;
-    if (arguments->flags[FLAG_AS_OF] &&
-        !date_parse(arguments->flags[FLAG_AS_OF], DATE_ORDER_UNKNOWN, &request.as_of, &err)) {
-        error_locate(&err, "", 0, "--as-of");
-        return print_error(&err);
-    }
-    struct import_count *counts = alloc_zeroed(request.path_count, sizeof *counts);
-    struct lines notes = {0};
-    bool ok = app_import(app, &request, counts, &notes, &err);
-    if (ok) {
-        print_notes(&notes);
-        print_counts(&request, counts, arguments->format);
-    }
-    lines_free(&notes);
-    free(counts);
-    return ok ? EXIT_OK : print_error(&err);
+    const char *const *flags = arguments->flags;
+    return (struct price_filter){flags[FLAG_PROVIDER], flags[FLAG_INSTANCE], flags[FLAG_CHIP],
+                                 flags[FLAG_REGION], flags[FLAG_PURCHASE]};
 }
 
 enum exit_code run_prices(struct app *app, const struct arguments *arguments)
 {
-    const char *const *flags = arguments->flags;
-    struct price_filter filter = {flags[FLAG_PROVIDER], flags[FLAG_INSTANCE], flags[FLAG_CHIP],
-                                  flags[FLAG_REGION], flags[FLAG_PURCHASE]};
-    struct table table =
-        prices_table(&app->catalog, &filter, app->today, arguments->format == OUTPUT_TABLE);
-    if (!table_rows(&table))
-        fputs("gpuplan: no offer matches; drop a filter, or check its spelling\n", stderr);
-    print_table(&table, arguments->format);
-    return EXIT_OK;
+    struct price_view view = {&app->catalog, app->today, arguments->format == OUTPUT_TABLE,
+                              price_filter_of(arguments)};
+    bool is_history = arguments->flags[FLAG_HISTORY] != NULL;
+    struct catalog stored = {0};
+    struct error err;
+    bool ok = !is_history || store_load_offers(app->store, OFFERS_RETIRED, &stored, &err);
+    size_t retired = stored.offers.count;
+    if (ok &&
+        (ok = !is_history || store_load_offers(app->store, OFFERS_NOT_RETIRED, &stored, &err))) {
+        struct table table =
+            is_history ? price_history_table(&view, &stored, retired) : prices_table(&view);
+        if (!table_rows(&table))
+            print_message(is_history
+                              ? "gpuplan: no such price has changed"
+                              : "gpuplan: no offer matches; drop a filter, or check its spelling");
+        print_table(&table, arguments->format);
+    }
+    catalog_free(&stored);
+    return ok ? EXIT_OK : print_error(&err);
 }
 
 enum exit_code run_chips(struct app *app, const struct arguments *arguments)

@@ -2,6 +2,10 @@
 
 #define TAKES(flag) ((uint64_t)1 << FLAG_##flag)
 
+#define FILTERS (TAKES(PROVIDER) | TAKES(INSTANCE) | TAKES(CHIP) | TAKES(REGION) | TAKES(PURCHASE))
+#define READING                                                                                    \
+    (TAKES(DRY_RUN) | TAKES(UNIT) | TAKES(RATE) | TAKES(CURRENCY) | TAKES(DECIMAL) | TAKES(DATES))
+
 const struct command commands[] = {
     {"", "[SCENARIO]", 0, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY), true, run_planner,
      "Open the planner; with no terminal, as rank", "gpuplan team-year"},
@@ -12,11 +16,28 @@ const struct command commands[] = {
     {"export", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT), true,
      run_export, "One option's monthly ledger, for finance",
      "gpuplan export team-year -o budget.csv"},
-    {"import", "FILE...", 1, SIZE_MAX, TAKES(PROVIDER) | TAKES(AS_OF), true, run_import,
-     "Add quotes or list prices from CSV", "gpuplan import quotes.csv --as-of 2026-12-18"},
-    {"prices", "", 0, 0,
-     TAKES(PROVIDER) | TAKES(INSTANCE) | TAKES(CHIP) | TAKES(REGION) | TAKES(PURCHASE), true,
-     run_prices, "The offers on file, cheapest GPU-hour first",
+    {"import", "FILE...", 1, SIZE_MAX,
+     READING | TAKES(PROVIDER) | TAKES(AS_OF) | TAKES(SKIP_BAD) | TAKES(MAP) | TAKES(SHEET) |
+         TAKES(REGION) | TAKES(INSTANCE) | TAKES(INSTANCE_COUNT),
+     true, run_import, "Add quotes, price lists, chips or instances",
+     "gpuplan import quotes.xlsx --dry-run --rate EUR=1.10"},
+    {"quotes", "[ACTION]", 0, SIZE_MAX, READING | FILTERS, true, run_quotes,
+     "List quotes, or compare, add, change or remove",
+     "gpuplan quotes compare 1 2\n  gpuplan quotes add provider=acme chip=h100 term=1yr "
+     "price='2.10/GPU/hr'\n  gpuplan quotes change 2 prepay=25%\n  gpuplan quotes remove 2"},
+    {"template", "KIND", 1, 1, TAKES(OUTPUT), false, run_template,
+     "A sheet for quotes, chips, instances or systems", "gpuplan template quotes -o request.xlsx"},
+    {"update", "[PROVIDER...]", 0, SIZE_MAX,
+     TAKES(REGION) | TAKES(DRY_RUN) | TAKES(SKIP_BAD) | TAKES(MIRROR) | TAKES(TIMEOUT) |
+         TAKES(RETRIES),
+     true, run_update, "Download the public price lists",
+     "gpuplan update aws azure --region us-east-1,eastus"},
+    {"imports", "", 0, 0, 0, true, run_imports, "What has been imported or changed",
+     "gpuplan imports"},
+    {"undo", "[IMPORT]", 0, 1, 0, true, run_undo,
+     "Take back an import; the latest if none is named", "gpuplan undo 3"},
+    {"prices", "", 0, 0, FILTERS | TAKES(HISTORY), true, run_prices,
+     "The offers on file, cheapest GPU-hour first",
      "gpuplan prices --chip h100,h200 --purchase reserved"},
     {"chips", "", 0, 0, 0, true, run_chips, "The chips, and why some cannot be ranked",
      "gpuplan chips --format csv"},

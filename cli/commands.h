@@ -2,14 +2,20 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+#include "app/import.h"
 #include "cli/arguments.h"
-#include "report/table.h"
+#include "report/catalog_tables.h"
 
 enum exit_code run_planner(struct app *app, const struct arguments *arguments);
 enum exit_code run_rank(struct app *app, const struct arguments *arguments);
 enum exit_code run_explain(struct app *app, const struct arguments *arguments);
 enum exit_code run_export(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
+enum exit_code run_imports(struct app *app, const struct arguments *arguments);
+enum exit_code run_undo(struct app *app, const struct arguments *arguments);
+enum exit_code run_update(struct app *app, const struct arguments *arguments);
+enum exit_code run_template(struct app *app, const struct arguments *arguments);
+enum exit_code run_quotes(struct app *app, const struct arguments *arguments);
 enum exit_code run_prices(struct app *app, const struct arguments *arguments);
 enum exit_code run_chips(struct app *app, const struct arguments *arguments);
 enum exit_code run_models(struct app *app, const struct arguments *arguments);
@@ -21,6 +27,27 @@ enum exit_code run_help(struct app *app, const struct arguments *arguments);
 
 void print_command_help(const struct command *command);
 
+struct price_filter price_filter_of(const struct arguments *arguments);
+/* The options borrow from `arguments`. */
+bool read_import_options(const struct app *app, const struct arguments *arguments,
+                         struct import_options *out, struct error *err);
+/* How each row was understood. */
+void print_preview(const struct app *app, const struct batch *batch, enum output_format format);
+/* Prints the batch's notes and bad rows. False if those stop it from being stored. */
+bool print_bad_rows(const struct batch *batch, const struct arguments *arguments,
+                    struct error *err);
+/* "added 3 offers; 1 already stored" */
+struct label import_counts(size_t added, size_t repeated, const char *noun);
+
+struct progress_bar {
+    struct progress progress;
+    int64_t next_ms;
+    bool is_drawn;
+};
+/* NULL unless standard error is a terminal. */
+struct progress *progress_bar_start(struct progress_bar *bar);
+void progress_bar_clear(struct progress_bar *bar);
+
 /* The terminal's width, or 80 when there is none. */
 int print_width(void);
 /* Prints the lines, made safe for a terminal, and frees them. */
@@ -28,6 +55,7 @@ void print_lines(struct lines *lines, FILE *stream);
 /* Prints the table and frees it. */
 void print_table(struct table *table, enum output_format format);
 void print_notes(const struct lines *notes);
+void print_message(const char *text);
 /* Returns EXIT_FAILED. */
 enum exit_code print_error(const struct error *err);
 

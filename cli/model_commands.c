@@ -141,12 +141,11 @@ static bool store_runs(struct app *app, const struct arguments *arguments, struc
 
 static bool undo_runs(struct app *app, struct lines *said, struct error *err)
 {
-    struct buffer file = {0};
-    bool ok = app_undo_calibration(app, &file, err) &&
-              (file.length || error_set(err, "there is no calibration to undo"));
+    struct buffer undone = {0};
+    bool ok = app_undo_calibration(app, &undone, err);
     if (ok)
-        lines_add(said, "Removed the runs from %s.", file.bytes);
-    buffer_free(&file);
+        lines_add(said, "%s", undone.bytes);
+    buffer_free(&undone);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "planner/risks.h"
 #include "report/explanation.h"
 #include "report/ledger_table.h"
 #include "report/ranking_data.h"
@@ -20,8 +21,8 @@ static struct result *rank_scenario(const struct app *app, const struct argument
     struct error err;
     bool ok = scenario_load(
         arguments->operands.count ? arguments->operands.items[0] : FIRST_EXAMPLE, scenario, &err);
-    for (size_t i = 0; ok && i < arguments->assignments.count; i++)
-        ok = scenario_assign(scenario, arguments->assignments.items[i], &err);
+    for (size_t i = 0; ok && i < arguments->repeats[FLAG_SET].count; i++)
+        ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], &err);
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] != NULL, &err) : NULL;
     if (!result)
@@ -144,26 +145,35 @@ enum exit_code run_explain(struct app *app, const struct arguments *arguments)
     return with_option(app, arguments, explain);
 }
 
-static enum exit_code export(const struct result *result, const struct option *option,
-                             const struct arguments *arguments) {
-    const char *path = arguments->flags[FLAG_OUTPUT]; if (text_equal(path, "-")){
+static enum exit_code write_ledger(const struct result *result, const struct option *option,
+                                   const struct arguments *arguments)
+{
+    const char *path = arguments->flags[FLAG_OUTPUT];
+    struct risks risks = {0};
+    struct error err;
+    for (int i = 0; i < option->purchase_count; i++)
+        risks_of_price(result->plan.catalog, option->purchases[i].offer, result->plan.today,
+                       &risks);
+    print_notes(&risks.warnings);
+    risks_free(&risks);
+    if (text_equal(path, "-")) {
         struct table ledger = ledger_table(&result->plan, option);
         print_table(&ledger, arguments->format == OUTPUT_JSON ? OUTPUT_JSON : OUTPUT_CSV);
-        return EXIT_OK;}
-struct error err;
-if (!app_export(result, option, path, &err))
-    return print_error(&err);
-struct lines lines = {0};
-lines_add(&lines, "Wrote option %d to %s: %s in all.", option->rank, path,
-          money_cents_full(option->totals.total_cents).text);
-print_lines(&lines, stderr);
-return EXIT_OK;
+        return EXIT_OK;
+    }
+    if (!app_export(result, option, path, &err))
+        return print_error(&err);
+    struct lines lines = {0};
+    lines_add(&lines, "Wrote option %d to %s: %s in all.", option->rank, path,
+              money_cents_full(option->totals.total_cents).text);
+    print_lines(&lines, stderr);
+    return EXIT_OK;
 }
 
 enum exit_code run_export(struct app *app, const struct arguments *arguments)
 {
     if (arguments->flags[FLAG_OUTPUT])
-        return with_option(app, arguments, export);
+        return with_option(app, arguments, write_ledger);
     fputs("gpuplan: export needs -o FILE.csv, or -o - for standard output\n", stderr);
     return EXIT_USAGE;
 }

@@ -54,6 +54,11 @@ void print_notes(const struct lines *notes)
         print_line("gpuplan: warning: ", notes->items[i], stderr);
 }
 
+void print_message(const char *text)
+{
+    print_line("", text, stderr);
+}
+
 enum exit_code print_error(const struct error *err)
 {
     print_line("gpuplan: ", error_describe(err).text, stderr);

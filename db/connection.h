@@ -9,13 +9,19 @@
 struct store {
     sqlite3 *db;
     struct buffer path;
-    int64_t import_id;                 /* 0 while the built-in rows are written */
+    int64_t import_id; /* 0 while the built-in rows are written */
+    int64_t last_quote_id;
     sqlite3_stmt *inserts[PART_COUNT]; /* each prepared on first use */
 };
 
 /* Describes SQLite's last error. Always false. */
 bool db_fail(const struct store *store, struct error *err);
 bool db_run(struct store *store, const char *sql, struct error *err);
+/* With SQLite's own printf, in which %Q quotes text. */
+bool db_runf(struct store *store, struct error *err, const char *format, ...);
+/* Frees `sql`. */
+bool db_prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statement,
+                struct error *err);
 /* The first column of the first row, or 0 if there is no row. */
 bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct error *err);
 

@@ -9,14 +9,6 @@ static void list_columns(const struct record_type *type, struct buffer *sql)
         buffer_printf(sql, "%s%s", i ? ", " : "", type->columns[i].name);
 }
 
-static bool prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statement,
-                    struct error *err)
-{
-    int result = sqlite3_prepare_v2(store->db, buffer_text(sql), -1, statement, NULL);
-    buffer_free(sql);
-    return result == SQLITE_OK || db_fail(store, err);
-}
-
 static bool prepare_insert(struct store *store, enum catalog_part part, struct error *err)
 {
     const struct record_type *type = catalog_records[part];
@@ -27,7 +19,7 @@ static bool prepare_insert(struct store *store, enum catalog_part part, struct e
     for (size_t i = 0; i < type->column_count; i++)
         buffer_printf(&sql, ", ?");
     buffer_printf(&sql, ") ON CONFLICT (identity) DO NOTHING");
-    return prepare(store, &sql, &store->inserts[part], err);
+    return db_prepare(store, &sql, &store->inserts[part], err);
 }
 
 static void bind_value(sqlite3_stmt *insert, int place, enum column_type type, struct value value)
@@ -53,13 +45,27 @@ bool store_add(struct store *store, enum catalog_part part, const void *record, 
     bind_value(insert, 1, COLUMN_WHOLE,
                (struct value){.is_blank = is_built_in, .whole = store->import_id});
     bind_value(insert, 2, COLUMN_WHOLE,
-               (struct value){.is_blank = is_built_in, .whole = (int64_t)(identity >> 1)});
+               (struct value){.is_blank = !identity, .whole = (int64_t)(identity >> 1)});
     for (size_t i = 0; i < type->column_count; i++)
         bind_value(insert, (int)i + 3, type->columns[i].type,
                    record_get(&type->columns[i], record));
     bool ok = sqlite3_step(insert) == SQLITE_DONE || db_fail(store, err);
     *added = ok && sqlite3_changes(store->db) > 0;
     sqlite3_reset(insert);
+    return ok;
+}
+
+bool store_add_offer(struct store *store, struct offer *offer, uint64_t identity, bool *added,
+                     struct error *err)
+{
+    bool is_new_quote = offer->origin == ORIGIN_QUOTE && offer->id == BLANK;
+    if (is_new_quote)
+        offer->id = (int)store->last_quote_id + 1;
+    bool ok = store_add(store, PART_OFFERS, offer, identity, added, err);
+    if (is_new_quote && ok && *added)
+        store->last_quote_id++;
+    else if (is_new_quote)
+        offer->id = BLANK;
     return ok;
 }
 
@@ -92,9 +98,11 @@ static bool read_rows(struct store *store, sqlite3_stmt *query, enum catalog_par
 {
     const struct record_type *type = catalog_records[part];
     struct value *last = arena_zeroed(&catalog->text, type->column_count, sizeof *last);
+    void *blank = arena_zeroed(&catalog->text, 1, type->size);
+    record_blank(type, blank);
     int result;
     while ((result = sqlite3_step(query)) == SQLITE_ROW) {
-        void *record = catalog_add(catalog, part);
+        void *record = catalog_add(catalog, part, blank);
         for (size_t i = 0; i < type->column_count; i++) {
             sqlite3_value *cell = sqlite3_column_value(query, (int)i);
             if (sqlite3_value_type(cell) == SQLITE_NULL)
@@ -109,16 +117,15 @@ static bool read_rows(struct store *store, sqlite3_stmt *query, enum catalog_par
     return result == SQLITE_DONE || db_fail(store, err);
 }
 
-static bool load_part(struct store *store, enum catalog_part part, const char *owner,
+static bool load_part(struct store *store, enum catalog_part part, const char *condition,
                       struct catalog *catalog, struct error *err)
 {
     struct buffer sql = {0};
     buffer_printf(&sql, "SELECT ");
     list_columns(catalog_records[part], &sql);
-    buffer_printf(&sql, " FROM %s WHERE import_id %s ORDER BY rowid", catalog_records[part]->name,
-                  owner);
+    buffer_printf(&sql, " FROM %s WHERE %s ORDER BY rowid", catalog_records[part]->name, condition);
     sqlite3_stmt *query = NULL;
-    bool ok = prepare(store, &sql, &query, err) && read_rows(store, query, part, catalog, err);
+    bool ok = db_prepare(store, &sql, &query, err) && read_rows(store, query, part, catalog, err);
     sqlite3_finalize(query);
     return ok;
 }
@@ -128,7 +135,24 @@ bool store_load(struct store *store, struct catalog *catalog, struct error *err)
     bool ok =
         db_run(store, "SAVEPOINT loading", err); /* one view, whatever others write meanwhile */
     for (int part = 0; ok && part < PART_COUNT; part++)
-        ok = load_part(store, (enum catalog_part)part, "IS NULL", catalog, err) &&
-             load_part(store, (enum catalog_part)part, "IS NOT NULL", catalog, err);
+        ok = load_part(store, (enum catalog_part)part, "import_id IS NULL", catalog, err) &&
+             load_part(store, (enum catalog_part)part,
+                       part == PART_OFFERS
+                           ? "import_id IS NOT NULL AND retired_by IS NULL AND NOT is_old"
+                           : "import_id IS NOT NULL",
+                       catalog, err);
     return ok && db_run(store, "RELEASE loading", err);
+}
+
+bool store_load_offers(struct store *store, enum offer_scope scope, struct catalog *catalog,
+                       struct error *err)
+{
+    static const char *const conditions[] = {
+        [OFFERS_QUOTED] = "origin = 'quote' AND retired_by IS NULL",
+        [OFFERS_NOT_RETIRED] = "import_id IS NOT NULL AND retired_by IS NULL",
+        [OFFERS_RETIRED] = "retired_by IS NOT NULL",
+    };
+    return (scope != OFFERS_NOT_RETIRED ||
+            load_part(store, PART_OFFERS, "import_id IS NULL", catalog, err)) &&
+           load_part(store, PART_OFFERS, conditions[scope], catalog, err);
 }

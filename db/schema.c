@@ -9,6 +9,13 @@ enum { APPLICATION_ID = 0x47505550 }; /* "GPUP" */
 
 #define OWNERSHIP "import_id INTEGER REFERENCES imports (id), identity INTEGER UNIQUE) STRICT;"
 
+#define OFFER_COLUMNS_1                                                                            \
+    "provider, instance, chip, chips_per_instance, region, purchase, term_months, upfront_usd, "   \
+    "usd_per_hour, as_of, source, name, variant, capacity_guaranteed, min_instances, "             \
+    "step_instances, max_instances, max_days, prepay_share, credits_usd, support_share, "          \
+    "available_from, valid_until, scale_up_domain, network_gbps_per_gpu, install_usd, power_kw, "  \
+    "lead_time_weeks, origin, import_id, identity"
+
 static const char *const migrations[] = {
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;"
     "CREATE TABLE imports (id INTEGER PRIMARY KEY AUTOINCREMENT, file TEXT NOT NULL,"
@@ -61,6 +68,39 @@ static const char *const migrations[] = {
     " speculative TEXT, prefill_gpus INTEGER, prefix_hit_share REAL, tokens_per_s_per_gpu REAL,"
     " peak_memory_gib REAL, output_tokens_per_s_per_gpu REAL, ttft_ms REAL,"
     " tpot_ms REAL," OWNERSHIP,
+
+    /* Contract terms, discounts (which name no machine), history and spot bands. */
+    "ALTER TABLE imports ADD COLUMN action TEXT NOT NULL DEFAULT 'import';"
+    "UPDATE imports SET action = 'calibrate' WHERE id IN (SELECT import_id FROM runs);"
+    "ALTER TABLE offers RENAME TO offers_1;"
+
+    "CREATE TABLE offers (provider TEXT NOT NULL, instance TEXT, chip TEXT, chips_per_instance "
+    "INTEGER CHECK (chips_per_instance > 0), region TEXT, purchase TEXT, term_months INTEGER, "
+    "upfront_usd INTEGER, usd_per_hour INTEGER, as_of INTEGER NOT NULL, source TEXT NOT NULL, "
+    "name TEXT, variant TEXT, capacity_guaranteed INTEGER, min_instances INTEGER, step_instances "
+    "INTEGER, max_instances INTEGER, max_days INTEGER, prepay_share REAL, credits_usd INTEGER, "
+    "support_share REAL, available_from INTEGER, valid_until INTEGER, scale_up_domain INTEGER, "
+    "network_gbps_per_gpu REAL, install_usd INTEGER, power_kw REAL, lead_time_weeks REAL, origin "
+    "TEXT NOT NULL, id INTEGER, prepay_due TEXT, prepay_credited TEXT, payment_days INTEGER, ramp"
+    " TEXT, price_ramp TEXT, credits_expire TEXT, monthly_fee_usd INTEGER, setup_fee_usd INTEGER,"
+    " storage_usd_per_gb_month INTEGER, egress_usd_per_gb INTEGER, spare_instances INTEGER, "
+    "spares_billed INTEGER, discount_share REAL, discount_on TEXT, secondhand INTEGER, sla TEXT, "
+    "late_delivery TEXT, exit_rights TEXT, upgrade_rights TEXT, notes TEXT, original_price TEXT, "
+    "original_currency TEXT, usd_rate REAL, retired_by INTEGER REFERENCES imports (id), "
+    "former_identity INTEGER, is_old INTEGER NOT NULL DEFAULT 0 CHECK ((chip IS NOT NULL AND "
+    "chips_per_instance IS NOT NULL AND purchase IS NOT NULL) OR (coalesce(discount_share, 0) > 0"
+    " AND usd_per_hour IS NULL AND upfront_usd IS NULL))," OWNERSHIP
+
+    "INSERT INTO offers (" OFFER_COLUMNS_1 ", id) SELECT " OFFER_COLUMNS_1 ","
+    " CASE origin WHEN 'quote' THEN row_number() OVER (PARTITION BY origin ORDER BY rowid) END"
+    " FROM offers_1 ORDER BY rowid;"
+    "DROP TABLE offers_1;"
+    "CREATE INDEX offers_by_import ON offers (import_id);"
+    "CREATE INDEX offers_retired ON offers (retired_by) WHERE retired_by IS NOT NULL;"
+
+    "CREATE TABLE spot_bands (provider TEXT NOT NULL, instance TEXT NOT NULL, region TEXT NOT NULL,"
+    " band TEXT NOT NULL, low_share REAL NOT NULL, high_share REAL, as_of INTEGER,"
+    " source TEXT," OWNERSHIP,
 };
 
 static bool read_version(struct store *store, int64_t *version, struct error *err)

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +28,25 @@ bool db_fail(const struct store *store, struct error *err)
 bool db_run(struct store *store, const char *sql, struct error *err)
 {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || db_fail(store, err);
+}
+
+bool db_runf(struct store *store, struct error *err, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *sql = sqlite3_vmprintf(format, args);
+    va_end(args);
+    bool ok = sql ? db_run(store, sql, err) : error_set(err, "out of memory");
+    sqlite3_free(sql);
+    return ok;
+}
+
+bool db_prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statement,
+                struct error *err)
+{
+    int result = sqlite3_prepare_v2(store->db, buffer_text(sql), -1, statement, NULL);
+    buffer_free(sql);
+    return result == SQLITE_OK || db_fail(store, err);
 }
 
 bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct error *err)
@@ -103,50 +121,4 @@ bool store_end(struct store *store, bool ok, bool is_worth_keeping, struct error
         return true;
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL); /* fails only if SQLite already has */
     return ok && !is_worth_keeping;
-}
-
-bool store_start_import(struct store *store, const char *file, struct date today, struct error *err)
-{
-    char *sql =
-        sqlite3_mprintf("INSERT INTO imports (file, imported_on) VALUES (%Q, %d)", file, today.day);
-    bool ok = db_run(store, sql, err);
-    sqlite3_free(sql);
-    store->import_id = sqlite3_last_insert_rowid(store->db);
-    return ok;
-}
-
-static bool read_import_file(struct store *store, int64_t id, struct buffer *file,
-                             struct error *err)
-{
-    sqlite3_stmt *query = NULL;
-    bool ok =
-        (sqlite3_prepare_v2(store->db, "SELECT file FROM imports WHERE id = ?", -1, &query, NULL) ==
-             SQLITE_OK &&
-         sqlite3_bind_int64(query, 1, id) == SQLITE_OK && sqlite3_step(query) == SQLITE_ROW) ||
-        db_fail(store, err);
-    if (ok)
-        buffer_printf(file, "%s", (const char *)sqlite3_column_text(query, 0));
-    sqlite3_finalize(query);
-    return ok;
-}
-
-bool store_undo_import(struct store *store, enum catalog_part part, struct buffer *file,
-                       struct error *err)
-{
-    int64_t id;
-    if (!db_read_whole(
-            store, label_printf("SELECT max(import_id) FROM %s", catalog_records[part]->name).text,
-            &id, err))
-        return false;
-    if (!id)
-        return true;
-    bool ok = read_import_file(store, id, file, err);
-    for (int p = 0; ok && p < PART_COUNT; p++)
-        ok = db_run(
-            store,
-            label_printf("DELETE FROM %s WHERE import_id = %" PRId64, catalog_records[p]->name, id)
-                .text,
-            err);
-    return ok &&
-           db_run(store, label_printf("DELETE FROM imports WHERE id = %" PRId64, id).text, err);
 }

@@ -91,7 +91,7 @@ bool blocks_book(const struct plan *plan, struct purchase *purchase,
         days = days > DAYS_SOLD_SINGLY ? int_min(longest_days, divide_up(days, 7) * 7) : days;
         if (layer.instances)
             orders[purchase->order_count++] = (struct order){
-                m, lot_round_up(offer_lot(offer), layer.instances), days * HOURS_PER_DAY};
+                m, lot_round_up(offer_lot(offer), layer.instances), days * HOURS_PER_DAY, 0};
         else
             m++;
     }

@@ -51,7 +51,7 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
                                const struct jobs *jobs, int index, const struct size *size)
 {
     const struct job *job = &jobs->items[index];
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer->purchase == PURCHASE_OWNED || offer->price_ramp[0] || offer->ramp[0])
         return 0;
     bool is_spot = offer->purchase == PURCHASE_SPOT;
     double instances = jobs->count > 1 ? size->held_chips / offer->chips_per_instance
@@ -67,7 +67,7 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
         micros = greater(micros, (double)offer->hourly_micros * shortest_term_hours *
                                      plan->discount[job->first_month + offer->term_months - 1]);
     }
-    return micros / MICROS_PER_CENT * instances;
+    return micros / MICROS_PER_CENT * instances * plan->discount[contract_payment_months(offer)];
 }
 
 /* With those of any offer that might fill in for it. */

@@ -1,6 +1,7 @@
 #include "planner/catalog.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct column instance_columns[] = {
     {COLUMN(instance, provider, COLUMN_TEXT), .required = true},
@@ -18,8 +19,8 @@ static const struct column instance_columns[] = {
     {COLUMN(instance, cooling, COLUMN_TEXT)},
     {COLUMN(instance, source, COLUMN_TEXT)},
 };
-static const struct record_type instance_record = {
-    "instances", instance_columns, COUNT_OF(instance_columns), sizeof(struct instance)};
+const struct record_type instance_record = {"instances", instance_columns,
+                                            COUNT_OF(instance_columns), sizeof(struct instance)};
 
 static const char *const rate_kind_names[] = {"object-storage", "parallel-storage", "egress",
                                               "api-input",      "api-output",       NULL};
@@ -53,11 +54,24 @@ static const struct column rule_columns[] = {
 static const struct record_type rule_record = {"rules", rule_columns, COUNT_OF(rule_columns),
                                                sizeof(struct rule)};
 
+static const struct column band_columns[] = {
+    {COLUMN(spot_band, provider, COLUMN_TEXT), .required = true},
+    {COLUMN(spot_band, instance, COLUMN_TEXT), .required = true},
+    {COLUMN(spot_band, region, COLUMN_TEXT), .required = true},
+    {COLUMN(spot_band, band, COLUMN_TEXT), .required = true},
+    {COLUMN(spot_band, low_share, COLUMN_SHARE), .required = true},
+    {COLUMN(spot_band, high_share, COLUMN_SHARE)},
+    {COLUMN(spot_band, as_of, COLUMN_DATE)},
+    {COLUMN(spot_band, source, COLUMN_TEXT)},
+};
+static const struct record_type band_record = {"spot_bands", band_columns, COUNT_OF(band_columns),
+                                               sizeof(struct spot_band)};
+
 const struct record_type *const catalog_records[PART_COUNT] = {
     [PART_CHIPS] = &chip_record,         [PART_MODELS] = &model_record,
     [PART_INSTANCES] = &instance_record, [PART_OFFERS] = &offer_record,
     [PART_RATES] = &rate_record,         [PART_RULES] = &rule_record,
-    [PART_RUNS] = &run_record,
+    [PART_RUNS] = &run_record,           [PART_BANDS] = &band_record,
 };
 
 #define APPENDED(list, type)                                                                       \
@@ -78,16 +92,16 @@ static void *append(struct catalog *catalog, enum catalog_part part)
         return APPENDED(catalog->rates, rate);
     case PART_RULES:
         return APPENDED(catalog->rules, rule);
+    case PART_BANDS:
+        return APPENDED(catalog->bands, spot_band);
     default:
         return APPENDED(catalog->runs, run);
     }
 }
 
-void *catalog_add(struct catalog *catalog, enum catalog_part part)
+void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record)
 {
-    void *record = append(catalog, part);
-    record_blank(catalog_records[part], record);
-    return record;
+    return memcpy(append(catalog, part), record, catalog_records[part]->size);
 }
 
 void catalog_free(struct catalog *catalog)
@@ -99,6 +113,7 @@ void catalog_free(struct catalog *catalog)
     free(catalog->rates.items);
     free(catalog->rules.items);
     free(catalog->runs.items);
+    free(catalog->bands.items);
     free(catalog->hardware.items);
     arena_free(&catalog->text);
     *catalog = (struct catalog){0};

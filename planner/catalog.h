@@ -23,6 +23,8 @@ struct instance {
     const char *source;
 };
 
+extern const struct record_type instance_record;
+
 enum rate_kind {
     RATE_OBJECT_STORAGE,
     RATE_PARALLEL_STORAGE,
@@ -59,6 +61,18 @@ struct rule {
     const char *source;
 };
 
+/* How often a provider says that it takes back one spot instance in a month. */
+struct spot_band {
+    const char *provider;
+    const char *instance;
+    const char *region;
+    const char *band; /* as published: "5-10%" */
+    double low_share;
+    double high_share; /* blank for the top band, which has no ceiling */
+    struct date as_of;
+    const char *source;
+};
+
 enum catalog_part {
     PART_CHIPS,
     PART_MODELS,
@@ -66,7 +80,8 @@ enum catalog_part {
     PART_OFFERS,
     PART_RATES,
     PART_RULES,
-    PART_RUNS, /* the user's own measurements; none is built in */
+    PART_RUNS, /* the user's own measurements; from here on, none is built in */
+    PART_BANDS,
     PART_COUNT
 };
 extern const struct record_type *const catalog_records[PART_COUNT];
@@ -87,12 +102,14 @@ struct catalog {
     LIST_OF(rate) rates;
     LIST_OF(rule) rules;
     LIST_OF(run) runs;
+    LIST_OF(spot_band) bands;
     LIST_OF(hardware) hardware; /* each distinct one, once resolved */
     struct arena text;          /* for the rows' strings */
 };
 
-/* Appends a blank record of catalog_records[part], valid until the next is added. */
-void *catalog_add(struct catalog *catalog, enum catalog_part part);
+/* Appends a copy of a record of catalog_records[part], valid until the next is added. Its text is
+ * borrowed. */
+void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record);
 void catalog_free(struct catalog *catalog);
 
 /* By name, loosely. NULL if there is none. A later row hides an earlier one. */

@@ -56,6 +56,13 @@ struct correction {
     int runs; /* that it rests on */
 };
 
+/* Among the built-in offers, for one chip. */
+struct price_range {
+    double low_usd;
+    double high_usd;
+    int count;
+};
+
 struct chip {
     const char *id;
     const char *name;
@@ -82,6 +89,9 @@ struct chip {
     enum answer trains;
     struct date as_of;
     const char *source;
+
+    struct price_range usual_rent; /* an hour; set when the catalog is resolved */
+    struct price_range usual_price;
 };
 
 extern const struct record_type chip_record;

@@ -17,4 +17,9 @@ struct cover_problem {
  * are, or 0 if the maximum cannot be kept. */
 int cover_solve(const struct cover_problem *problem, struct order orders[LONGEST_HORIZON_MONTHS]);
 
+/* The same for a ramp, which starts as late as still meets the need and renews at its last
+ * quantity. `why` may be NULL. */
+int cover_by_ramp(const struct cover_problem *problem, const struct ramp *ramp,
+                  struct order orders[LONGEST_HORIZON_MONTHS], struct refusal *why);
+
 #endif

@@ -70,7 +70,7 @@ bool eligible(const struct plan *plan, const struct offer *offer, bool any_purch
 {
     if (!passes_filters(plan, offer, any_purchase, why) || !has_price(offer, why))
         return false;
-    if (offer->origin != ORIGIN_QUOTE && region_is_restricted(offer->region) &&
+    if (offer_is_listed(offer) && region_is_restricted(offer->region) &&
         !is_named(&plan->scenario.only.regions, offer->region, text_same_name))
         return refuse(
             why, REFUSED_NOT_SOLD,
@@ -121,7 +121,7 @@ static bool is_unreserved(const struct plan *plan, const struct purchase *purcha
         offer->capacity_guaranteed != ANSWER_YES;
     bool has_no_known_limit =
         offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
-    return (has_no_promise || has_no_known_limit) && offer->origin != ORIGIN_QUOTE &&
+    return (has_no_promise || has_no_known_limit) && offer_is_listed(offer) &&
            purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
 }
 

@@ -11,8 +11,12 @@ const struct category_traits categories[CATEGORY_COUNT] = {
     [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
     [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
     [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},
+    [CATEGORY_SPARES] = {"spares", false, "spare instance-hours x the hourly rate"},
     [CATEGORY_SUPPORT] = {"support", false,
                           "support_share of the charges, or support_share_per_year of the price"},
+    [CATEGORY_FEE] = {"fee", false, "setup_fee_usd once, and monthly_fee_usd each month"},
+    [CATEGORY_PAYABLE] = {"payable", false,
+                          "invoices wait for payment_days, so their cash moves to a later month"},
     [CATEGORY_CREDIT] = {"credit", false, "credits_usd, off the earliest charges"},
     [CATEGORY_STORAGE] = {"storage", false, "GB-months x the storage rate"},
     [CATEGORY_EGRESS] = {"egress", false, "GB sent x the rate of each tier"},
@@ -37,6 +41,9 @@ void book_post(struct book *book, struct ledger_row row)
     row.purchase = book->purchase;
     book->cash_cents[row.month] += row.cash_cents;
     book->expense_cents[row.month] += row.expense_cents;
+    if (row.category == CATEGORY_UPFRONT || row.category == CATEGORY_PREPAYMENT ||
+        row.category == CATEGORY_HARDWARE || row.category == CATEGORY_INSTALLATION)
+        book->advance_cents[row.month] += row.cash_cents;
     book->sink->take(book->sink, &row);
 }
 
@@ -57,49 +64,6 @@ void book_post_priced(struct book *book, struct ledger_row row)
     book_post(book, row);
 }
 
-/* Rounding the running sums keeps support's cash and expense equal in the end. */
-static void post_support(struct book *book)
-{
-    double share = share_or_none(book->purchase->offer->support_share);
-    int64_t cash = 0;
-    int64_t expense = 0;
-    for (int m = 0; share > 0 && m < book->months; m++) {
-        int64_t cash_before = money_share(cash, share);
-        int64_t expense_before = money_share(expense, share);
-        cash += book->cash_cents[m];
-        expense += book->expense_cents[m];
-        book_post_amount(book, m, CATEGORY_SUPPORT, money_share(cash, share) - cash_before,
-                         money_share(expense, share) - expense_before);
-    }
-}
-
-static int64_t take_up_to(int64_t *left, int64_t wanted)
-{
-    int64_t taken = wanted < *left ? wanted : *left;
-    taken = taken < 0 ? 0 : taken;
-    *left -= taken;
-    return taken;
-}
-
-/* Credits come off the earliest cash, and off the earliest expense, as far as each month has any.
- */
-static void post_credits(struct book *book)
-{
-    int64_t cash_left =
-        money_scale(amount_or_none(book->purchase->offer->credits_micros), 1, MICROS_PER_CENT);
-    if (!cash_left)
-        return;
-    int64_t cash[MOST_LEDGER_MONTHS];
-    int64_t expense_left = 0;
-    for (int m = 0; m < book->months; m++)
-        expense_left += cash[m] = take_up_to(&cash_left, book->cash_cents[m]);
-    for (int m = 0; m < book->months; m++) {
-        int64_t expense =
-            take_up_to(&expense_left, m + 1 < book->months ? book->expense_cents[m] : expense_left);
-        book_post_amount(book, m, CATEGORY_CREDIT, -cash[m], -expense);
-    }
-}
-
 static int months_booked(const struct plan *plan, const struct purchase *purchase)
 {
     int months = demand_end_month(plan, purchase);
@@ -108,6 +72,26 @@ static int months_booked(const struct plan *plan, const struct purchase *purchas
         months = int_max(months, plan_end_month(plan, order->first_month, order->hours));
     }
     return months;
+}
+
+static int start_month(const struct purchase *purchase)
+{
+    int month = purchase->assignments[0].first_month;
+    for (int i = 1; i < purchase->assignment_count; i++)
+        month = int_min(month, purchase->assignments[i].first_month);
+    return purchase->order_count ? purchase->orders[0].first_month - purchase->orders[0].months_in
+                                 : month;
+}
+
+static void open_book(struct book *book, const struct purchase *purchase)
+{
+    book->purchase = purchase;
+    book->start_month = start_month(purchase);
+    book->months = months_booked(book->plan, purchase);
+    size_t bytes = (size_t)(book->months + LONGEST_PAYMENT_MONTHS) * sizeof(int64_t);
+    memset(book->cash_cents, 0, bytes);
+    memset(book->expense_cents, 0, bytes);
+    memset(book->advance_cents, 0, bytes);
 }
 
 /* Staff are paid once, with the owned purchase that arrives first. */
@@ -139,17 +123,17 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
     book.plan = plan;
     book.sink = sink;
     for (int i = 0; i < count; i++) {
-        book.purchase = &purchases[i];
-        book.months = months_booked(plan, book.purchase);
-        memset(book.cash_cents, 0, (size_t)book.months * sizeof(int64_t));
-        memset(book.expense_cents, 0, (size_t)book.months * sizeof(int64_t));
+        open_book(&book, &purchases[i]);
         bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
         (is_owned ? book_ownership : book_rental)(&book);
-        post_support(&book);
+        book_support(&book);
         if (purchases[i].role != ROLE_FILL_IN)
             book_storage_and_egress(&book);
-        if (is_first_of_its_offer(purchases, i))
-            post_credits(&book);
+        if (is_first_of_its_offer(purchases, i)) {
+            book_fees(&book);
+            book_credits(&book);
+        }
+        book_payment_delay(&book);
         if (is_owned && pays_staff(purchases, count, i))
             book_staff(&book, purchases[i].orders[0].first_month);
     }
@@ -166,7 +150,9 @@ struct summing_sink {
 static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct summing_sink *sum = (struct summing_sink *)sink;
-    sum->purchases[row->purchase - sum->purchases].total_cents += row->cash_cents;
+    struct purchase *purchase = &sum->purchases[row->purchase - sum->purchases];
+    purchase->total_cents += row->cash_cents;
+    purchase->credit_cents -= row->category == CATEGORY_CREDIT ? row->cash_cents : 0;
     sum->totals.total_cents += row->cash_cents;
     sum->present_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
     if (row->month >= sum->plan->horizon_months)
@@ -179,7 +165,7 @@ struct totals ledger_sum(const struct plan *plan, struct purchase *purchases, in
 {
     struct summing_sink sum = {.sink = {add_row}, .plan = plan, .purchases = purchases};
     for (int i = 0; i < count; i++)
-        purchases[i].total_cents = 0;
+        purchases[i].total_cents = purchases[i].credit_cents = 0;
     ledger_write(plan, purchases, count, &sum.sink);
     sum.totals.present_value_cents = llround(sum.present_value_cents);
     return sum.totals;

@@ -9,9 +9,11 @@ struct book {
     const struct plan *plan;
     const struct purchase *purchase;
     struct ledger_sink *sink;
+    int start_month; /* of its first term, or of its work */
     int months;
     int64_t cash_cents[MOST_LEDGER_MONTHS];
     int64_t expense_cents[MOST_LEDGER_MONTHS];
+    int64_t advance_cents[MOST_LEDGER_MONTHS]; /* the part of the cash that is paid ahead of use */
 };
 
 /* Passes a row on, unless it has neither money nor quantity. */
@@ -27,5 +29,13 @@ void book_ownership(struct book *book);
 /* From `first_month` to the horizon. */
 void book_staff(struct book *book, int first_month);
 void book_storage_and_egress(struct book *book);
+
+/* Whether the purchase holds anything in a month. */
+bool book_is_running(const struct book *book, int month);
+/* Each of these works on the rows before it, so their order matters. */
+void book_support(struct book *book);
+void book_fees(struct book *book);
+void book_credits(struct book *book);
+void book_payment_delay(struct book *book);
 
 #endif

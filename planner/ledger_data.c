@@ -5,17 +5,22 @@
 #include "planner/demand.h"
 #include "planner/ledger_book.h"
 
-/* Prices `gb` at the rate on file, unless the scenario gives one or there is none. */
-static void post_gb(struct book *book, struct ledger_row row, double gb, double given_usd,
-                    double usual_usd)
+/* Prices `gb` at the first there is of: the quote's rate, the scenario's, the one on file, and the
+ * usual one. */
+static void post_gb(struct book *book, struct ledger_row row, double gb, int64_t quoted_micros,
+                    double given_usd, double usual_usd)
 {
-    if (!isnan(given_usd))
+    if (quoted_micros != BLANK || !isnan(given_usd))
         row.rate = NULL;
     if (row.rate)
         row.unit = row.rate->unit;
     row.quantity_thousandths = llround(gb / data_gb_per_unit(row.rate) * THOUSANDTHS);
     row.unit_price_micros =
         row.rate ? row.rate->micros : money_from_usd(isnan(given_usd) ? usual_usd : given_usd);
+    if (quoted_micros != BLANK) {
+        row.unit_price_micros = quoted_micros;
+        row.assumption = NULL;
+    }
     book_post_priced(book, row);
 }
 
@@ -35,6 +40,7 @@ static void post_storage(struct book *book, const struct assignment *a)
         double hours = (double)demand_hours_thousandths(plan, a->first_month, a->hours, row.month) /
                        THOUSANDTHS;
         post_gb(book, row, gb * hours / plan_hours(plan, row.month, 1),
+                book->purchase->offer->storage_micros_per_gb_month,
                 plan->scenario.assumptions.storage_usd_per_gb_month,
                 USUAL_STORAGE_USD_PER_GB_MONTH);
     }
@@ -60,8 +66,8 @@ static void post_egress(struct book *book, int month)
                                                               sent_gb, &next_gb),
                                      .assumption = "egress_usd_per_gb"};
             next_gb = lesser(next_gb, end_gb);
-            post_gb(book, row, next_gb - sent_gb, plan->scenario.assumptions.egress_usd_per_gb,
-                    USUAL_EGRESS_USD_PER_GB);
+            post_gb(book, row, next_gb - sent_gb, book->purchase->offer->egress_micros_per_gb,
+                    plan->scenario.assumptions.egress_usd_per_gb, USUAL_EGRESS_USD_PER_GB);
             sent_gb = next_gb;
         }
     }

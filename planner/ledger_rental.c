@@ -11,17 +11,40 @@ struct charge {
     int64_t prepaid_cents;
 };
 
-static struct charge order_charge(const struct book *book, const struct order *order, int month)
+static int64_t hourly_micros(const struct book *book, int month)
 {
     const struct offer *offer = book->purchase->offer;
-    double prepay_share =
-        offer->purchase == PURCHASE_CAPACITY_BLOCK ? 1 : share_or_none(offer->prepay_share);
-    int64_t hours = order->instances *
-                    demand_hours_thousandths(book->plan, order->first_month, order->hours, month);
-    if (!hours)
-        return (struct charge){0};
-    int64_t cents = money_charge_cents(offer->hourly_micros, hours);
-    return (struct charge){hours, cents, money_share(cents, prepay_share)};
+    return ramp_at(&offer->facts.contract->hourly_micros, month - book->start_month,
+                   offer->hourly_micros);
+}
+
+static int term_start(const struct order *order)
+{
+    return order->first_month - order->months_in;
+}
+
+/* Signing and a date can only be meant for the first term. */
+static int prepayment_month(const struct book *book, int start)
+{
+    const struct plan *plan = book->plan;
+    const struct contract *contract = book->purchase->offer->facts.contract;
+    struct date due = month_first_day(month_plus(plan->start, start));
+    due.day -= contract->prepay_days_before;
+    if (start == book->start_month && contract->prepays_at_signing)
+        return 0;
+    if (start == book->start_month && contract->prepay_on.day)
+        due = contract->prepay_on;
+    return int_max(0, int_min(start, month_of(due).index - plan->start.index));
+}
+
+/* Moves a prepayment from all of a term's months to the first ones, or the last. */
+static void credit_at_one_end(struct charge *months, int count, int64_t prepaid_cents, bool is_last)
+{
+    for (int i = 0; i < count; i++) {
+        struct charge *charge = &months[is_last ? count - 1 - i : i];
+        charge->prepaid_cents = charge->cents < prepaid_cents ? charge->cents : prepaid_cents;
+        prepaid_cents -= charge->prepaid_cents;
+    }
 }
 
 static void post_upfront(struct book *book, const struct order *order)
@@ -36,25 +59,59 @@ static void post_upfront(struct book *book, const struct order *order)
                                         .quantity_thousandths = quantity,
                                         .unit_price_micros = offer->upfront_micros,
                                         .cash_cents = cents});
-    for (int i = 0; i < offer->term_months; i++)
+    for (int i = 0, months = offer->term_months - order->months_in; i < months; i++)
         book_post_amount(book, order->first_month + i, CATEGORY_UPFRONT, 0,
-                         money_part(cents, i, offer->term_months));
+                         money_part(cents, i, months));
 }
 
-static void post_order(struct book *book, const struct order *order, struct charge *by_month)
+/* Posts what is paid ahead for the orders that share a term, and adds their charges to `owed`. */
+static void post_term(struct book *book, const struct order *orders, int count, struct charge *owed)
 {
+    const struct offer *offer = book->purchase->offer;
+    double share =
+        offer->purchase == PURCHASE_CAPACITY_BLOCK ? 1 : share_or_none(offer->prepay_share);
+    int start = term_start(orders);
+    int end = plan_end_month(book->plan, orders->first_month, orders->hours);
+    struct charge term[MOST_LEDGER_MONTHS];
     int64_t prepaid_cents = 0;
-    int end = plan_end_month(book->plan, order->first_month, order->hours);
-    for (int m = order->first_month; m < end; m++) {
-        struct charge charge = order_charge(book, order, m);
-        by_month[m].hours_thousandths += charge.hours_thousandths;
-        by_month[m].cents += charge.cents;
-        by_month[m].prepaid_cents += charge.prepaid_cents;
-        prepaid_cents += charge.prepaid_cents;
+    for (int m = start; m < end; m++) {
+        int64_t hours = 0;
+        for (const struct order *order = orders; order < orders + count; order++)
+            hours += order->instances *
+                     demand_hours_thousandths(book->plan, order->first_month, order->hours, m);
+        int64_t cents = money_charge_cents(hourly_micros(book, m), hours);
+        term[m] = (struct charge){hours, cents, money_share(cents, share)};
+        prepaid_cents += term[m].prepaid_cents;
     }
-    book_post_amount(book, order->first_month, CATEGORY_PREPAYMENT, prepaid_cents, 0);
-    if (book->purchase->offer->upfront_micros > 0)
-        post_upfront(book, order);
+    if (offer->prepay_credited > CREDITED_EVENLY)
+        credit_at_one_end(term + start, end - start, prepaid_cents,
+                          offer->prepay_credited == CREDITED_LAST);
+    for (int m = start; m < end; m++) {
+        owed[m].hours_thousandths += term[m].hours_thousandths;
+        owed[m].cents += term[m].cents;
+        owed[m].prepaid_cents += term[m].prepaid_cents;
+    }
+    if (prepaid_cents)
+        book_post_amount(book, prepayment_month(book, start), CATEGORY_PREPAYMENT, prepaid_cents,
+                         0);
+    for (int i = 0; i < count && offer->upfront_micros > 0; i++)
+        post_upfront(book, &orders[i]);
+}
+
+static void post_spares(struct book *book, int month)
+{
+    const struct offer *offer = book->purchase->offer;
+    if (offer->spares_billed != ANSWER_YES || offer->spare_instances < 1 ||
+        !book_is_running(book, month))
+        return;
+    book_post_priced(book, (struct ledger_row){.month = month,
+                                               .workload = NO_WORKLOAD,
+                                               .category = CATEGORY_SPARES,
+                                               .unit = "instance-hours",
+                                               .quantity_thousandths =
+                                                   (int64_t)offer->spare_instances *
+                                                   plan_hours(book->plan, month, 1) * THOUSANDTHS,
+                                               .unit_price_micros = hourly_micros(book, month)});
 }
 
 /* Posts some of the hours that are `left`, with their share of the money. The last takes the rest.
@@ -76,7 +133,7 @@ static void post_hours(struct book *book, int month, int workload, int64_t hours
                                                                             : CATEGORY_COMPUTE,
                                         .unit = "instance-hours",
                                         .quantity_thousandths = part.hours_thousandths,
-                                        .unit_price_micros = book->purchase->offer->hourly_micros,
+                                        .unit_price_micros = hourly_micros(book, month),
                                         .cash_cents = part.cents - part.prepaid_cents,
                                         .expense_cents = part.cents});
 }
@@ -86,8 +143,11 @@ void book_rental(struct book *book)
     const struct purchase *purchase = book->purchase;
     struct charge owed[MOST_LEDGER_MONTHS];
     memset(owed, 0, (size_t)book->months * sizeof *owed);
-    for (int i = 0; i < purchase->order_count; i++)
-        post_order(book, &purchase->orders[i], owed);
+    for (int first = 0, end = 1; first < purchase->order_count; first = end++) {
+        while (end < purchase->order_count && purchase->orders[end].months_in)
+            end++;
+        post_term(book, purchase->orders + first, end - first, owed);
+    }
     /* Under an order, what a minimum adds is unused. Without one, it is held and paid like the
      * rest. */
     struct lot lot = purchase->order_count ? LOT_OF_ANY_SIZE : offer_lot(purchase->offer);
@@ -101,5 +161,6 @@ void book_rental(struct book *book)
             post_hours(book, m, purchase->assignments[a].workload, usage.by_assignment[a],
                        &owed[m]);
         post_hours(book, m, NO_WORKLOAD, owed[m].hours_thousandths, &owed[m]);
+        post_spares(book, m);
     }
 }

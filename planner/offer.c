@@ -2,9 +2,13 @@
 
 #include <math.h>
 
+#include "planner/contract.h"
+
 const char *const purchase_names[] = {"on-demand",      "spot",  "reserved", "savings-plan",
                                       "capacity-block", "owned", "api",      NULL};
 const char *const origin_names[] = {"built-in", "feed", "quote", NULL};
+
+static const char *const crediting_names[] = {"evenly", "first", "last", NULL};
 
 #define DOLLARS(title, member)                                                                     \
     .name = (title), .offset = offsetof(struct offer, member), .type = COLUMN_MONEY
@@ -52,6 +56,47 @@ static const struct column columns[] = {
      .help = "Owned: from order to delivery"},
     {COLUMN(offer, origin, COLUMN_CHOICE), .choices = origin_names,
      .help = "Blank is quote; the others are list prices"},
+    {COLUMN(offer, id, COLUMN_WHOLE), .help = "A quote's number, which the store gives"},
+    {COLUMN(offer, prepay_due, COLUMN_TEXT),
+     .help = "start (the default), signing, 30 days before, or a date"},
+    {COLUMN(offer, prepay_credited, COLUMN_CHOICE), .choices = crediting_names,
+     .help = "Which months the prepayment pays; blank is evenly"},
+    {COLUMN(offer, payment_days, COLUMN_WHOLE), .most = LONGEST_PAYMENT_DAYS,
+     .help = "Time to pay an invoice, costed to the nearest month"},
+    {COLUMN(offer, ramp, COLUMN_TEXT),
+     .help = "Instances held from each month of the term: 1:8; 4:16"},
+    {COLUMN(offer, price_ramp, COLUMN_TEXT),
+     .help = "The price from each month of the contract: 1:18.40; 13:17.00"},
+    {COLUMN(offer, credits_expire, COLUMN_TEXT),
+     .help = "A date, or a time from the start: 6 months"},
+    {DOLLARS("monthly_fee_usd", monthly_fee_micros),
+     .help = "For the whole contract, each month that it runs"},
+    {DOLLARS("setup_fee_usd", setup_fee_micros), .help = "For the whole contract, once"},
+    {DOLLARS("storage_usd_per_gb_month", storage_micros_per_gb_month), .most = 100,
+     .help = "In place of the provider's list rate"},
+    {DOLLARS("egress_usd_per_gb", egress_micros_per_gb), .most = 100,
+     .help = "In place of the provider's list rates"},
+    {COLUMN(offer, spare_instances, COLUMN_WHOLE), .most = 1e5,
+     .help = "Kept ready for failures, beside those ordered"},
+    {COLUMN(offer, spares_billed, COLUMN_ANSWER),
+     .help = "Whether spares are paid for at the hourly rate"},
+    {COLUMN(offer, discount_share, COLUMN_SHARE),
+     .help = "In a row with no price, this comes off the provider's list prices"},
+    {COLUMN(offer, discount_on, COLUMN_CHOICE), .choices = purchase_names,
+     .help = "The list price that is discounted, if not the row's own kind"},
+    {COLUMN(offer, secondhand, COLUMN_ANSWER),
+     .help = "A list price that never supersedes the provider's own"},
+    {COLUMN(offer, sla, COLUMN_TEXT), .help = "Text, shown in comparisons"},
+    {COLUMN(offer, late_delivery, COLUMN_TEXT), .help = "Text: the remedy if machines come late"},
+    {COLUMN(offer, exit_rights, COLUMN_TEXT), .help = "Text: how the contract can be ended"},
+    {COLUMN(offer, upgrade_rights, COLUMN_TEXT), .help = "Text: moving to newer chips"},
+    {COLUMN(offer, notes, COLUMN_TEXT), .help = "Any other text"},
+    {COLUMN(offer, original_price, COLUMN_TEXT),
+     .help = "A record of the amounts as they were quoted"},
+    {COLUMN(offer, original_currency, COLUMN_TEXT),
+     .help = "A record of their currency, if it was not USD"},
+    {COLUMN(offer, usd_rate, COLUMN_NUMBER),
+     .help = "A record of the dollars for one unit of that currency"},
 };
 const struct record_type offer_record = {"offers", columns, COUNT_OF(columns),
                                          sizeof(struct offer)};
@@ -89,12 +134,41 @@ bool offer_is_commitment(const struct offer *offer)
     return offer->purchase == PURCHASE_RESERVED || offer->purchase == PURCHASE_SAVINGS_PLAN;
 }
 
+bool offer_is_discount(const struct offer *offer)
+{
+    return offer->discount_share > 0 && offer->hourly_micros == BLANK &&
+           offer->upfront_micros == BLANK;
+}
+
+bool offer_is_listed(const struct offer *offer)
+{
+    return offer->origin != ORIGIN_QUOTE || offer->list_micros > 0;
+}
+
+void offer_key_machine(const struct offer *offer, struct key *key)
+{
+    key_reset(key);
+    key_add_text(key, offer->provider);
+    key_add_text(key, offer->instance);
+    key_add_text(key, offer->chip);
+    key_add_number(key, offer->chips_per_instance);
+}
+
+void offer_key_product(const struct offer *offer, struct key *key)
+{
+    offer_key_machine(offer, key);
+    key_add_text(key, offer->region);
+    key_add_number(key, offer->purchase);
+    key_add_number(key, int_max(0, offer->term_months));
+}
+
 bool offer_is_priced(const struct offer *offer)
 {
     if (offer->purchase == PURCHASE_OWNED)
         return offer->upfront_micros > 0;
     /* A commitment paid wholly up front says so with a rate of 0. A blank rate is not that. */
-    return offer->hourly_micros > 0 || (offer->hourly_micros == 0 && offer->upfront_micros > 0);
+    return offer->hourly_micros > 0 ||
+           (offer->hourly_micros == 0 && (offer->upfront_micros > 0 || offer->price_ramp[0]));
 }
 
 int64_t offer_effective_hourly_micros(const struct offer *offer)
@@ -103,8 +177,13 @@ int64_t offer_effective_hourly_micros(const struct offer *offer)
         return BLANK;
     if (!offer_is_commitment(offer))
         return offer->hourly_micros;
-    return offer->hourly_micros + money_scale(amount_or_none(offer->upfront_micros), 1,
-                                              (int64_t)HOURS_PER_MEAN_MONTH * offer->term_months);
+    struct contract contract;
+    struct error ignored;
+    int64_t hourly = offer->price_ramp[0] && contract_read(offer, &contract, &ignored)
+                         ? contract_mean_hourly_micros(offer, &contract)
+                         : offer->hourly_micros;
+    return hourly + money_scale(amount_or_none(offer->upfront_micros), 1,
+                                (int64_t)HOURS_PER_MEAN_MONTH * offer->term_months);
 }
 
 static bool check_payments(const struct offer *offer, struct error *err)
@@ -125,18 +204,40 @@ static bool check_payments(const struct offer *offer, struct error *err)
     if (is_owned && offer->support_share > 0)
         return error_set(err, "support_share: owned hardware has the yearly assumption instead; "
                               "add a one-time fee to install_usd");
+    if (offer->spares_billed == ANSWER_YES && offer->spare_instances > 0)
+        return error_set(err, "spares_billed: only a commitment bills spares; %s",
+                         is_owned ? "add their price to install_usd" : "clear it");
     if (!is_owned && offer->upfront_micros > 0)
         return error_set(err, "upfront_usd: %s is priced by usd_per_hour alone; clear it", kind);
     return true;
 }
 
+static bool check_discount(const struct offer *offer, struct error *err)
+{
+    if (offer->discount_share >= 1)
+        return error_set(err, "discount_share: 100%% off is no price");
+    if (offer->price_ramp[0])
+        return error_set(err, "price_ramp: a discount follows the list price; clear it");
+    if (offer->discount_on > PURCHASE_ON_DEMAND && offer->purchase != PURCHASE_BLANK &&
+        offer->discount_on != offer->purchase)
+        return error_set(err, "discount_on: give on-demand, or the row's own kind");
+    bool takes_term = offer->purchase == PURCHASE_BLANK ||
+                      (offer_is_commitment(offer) && offer->discount_on != PURCHASE_ON_DEMAND);
+    return takes_term || check_payments(offer, err);
+}
+
 bool offer_check(const struct offer *offer, struct error *err)
 {
     struct lot lot = offer_lot(offer);
-    if (offer->chips_per_instance < 1)
+    struct contract contract;
+    if (offer->chips_per_instance < 1 && !offer_is_discount(offer))
         return error_set(err, "chips_per_instance: give the number of chips that the price buys");
     if (offer->max_instances == 0 || lot.least > lot.most)
         return error_set(err, "max_instances: %d is less than the smallest order, %d",
                          offer->max_instances, lot.least);
-    return check_payments(offer, err);
+    if (!(offer_is_discount(offer) ? check_discount : check_payments)(offer, err) ||
+        !contract_read(offer, &contract, err))
+        return false;
+    return ramp_at(&contract.instances, LONGEST_TERM_MONTHS, 0) <= lot.most ||
+           error_set(err, "ramp: it rises past the maximum of %d instances", lot.most);
 }

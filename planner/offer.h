@@ -3,6 +3,7 @@
 #ifndef PLANNER_OFFER_H
 #define PLANNER_OFFER_H
 
+#include "base/index.h"
 #include "planner/hardware.h"
 
 enum purchase_kind {
@@ -20,6 +21,9 @@ extern const char *const purchase_names[];
 enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE };
 extern const char *const origin_names[];
 
+/* Which of a term's charges a prepayment pays. */
+enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDITED_LAST };
+
 enum { LONGEST_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
 
 /* What the catalog adds to an offer. The pointers are borrowed from it. Each `_from` is the
@@ -30,8 +34,10 @@ struct offer_facts {
     /* For spot, the cheapest on-demand offer of the same machine in the same region. That one's is
      * the next dearer, as long as its terms might rule it out. */
     const struct offer *on_demand;
-    const struct rate *storage; /* its provider's cheapest parallel file system, or NULL */
-    const char *not_sold;       /* why a list price cannot be had, or NULL */
+    const struct rate *storage;      /* its provider's cheapest parallel file system, or NULL */
+    const char *not_sold;            /* why a list price cannot be had, or NULL */
+    const struct contract *contract; /* never NULL */
+    const struct spot_band *band;    /* for spot, how often it is taken back, or NULL */
     bool is_marketplace;
     int64_t install_micros;
     double power_kw;
@@ -72,6 +78,33 @@ struct offer {
     double power_kw;
     double lead_time_weeks;
     enum origin origin;
+
+    int id;
+    const char *prepay_due;
+    enum crediting prepay_credited;
+    int payment_days;
+    const char *ramp;
+    const char *price_ramp;
+    const char *credits_expire;
+    int64_t monthly_fee_micros;
+    int64_t setup_fee_micros;
+    int64_t storage_micros_per_gb_month;
+    int64_t egress_micros_per_gb;
+    int spare_instances;
+    enum answer spares_billed;
+    double discount_share;
+    enum purchase_kind discount_on;
+    enum answer secondhand;
+    const char *sla;
+    const char *late_delivery;
+    const char *exit_rights;
+    const char *upgrade_rights;
+    const char *notes;
+    const char *original_price;
+    const char *original_currency;
+    double usd_rate;
+
+    int64_t list_micros; /* the effective list price, if this offer is a discount on it; else 0 */
     struct offer_facts facts;
 };
 
@@ -90,9 +123,17 @@ struct lot offer_lot(const struct offer *offer);
 int lot_round_up(struct lot lot, int instances);
 
 bool offer_is_commitment(const struct offer *offer);
+/* A quote with no price but a share off the list prices. */
+bool offer_is_discount(const struct offer *offer);
+/* A list price, or a discount on one: it promises no machines. */
+bool offer_is_listed(const struct offer *offer);
+/* Each starts `key` afresh. A product is a machine in a region, bought in one way for one term. */
+void offer_key_machine(const struct offer *offer, struct key *key);
+void offer_key_product(const struct offer *offer, struct key *key);
 /* A blank or zero price is no price. */
 bool offer_is_priced(const struct offer *offer);
-/* The hourly rate with the upfront payment spread at 730 hours a month. BLANK if there is none. */
+/* The term's mean hourly rate, with the upfront payment spread at 730 hours a month. BLANK if there
+ * is none. */
 int64_t offer_effective_hourly_micros(const struct offer *offer);
 /* Checks that the terms make sense together. Errors have no place. */
 bool offer_check(const struct offer *offer, struct error *err);

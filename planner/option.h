@@ -11,6 +11,7 @@ struct option {
     int purchase_count;
     struct totals totals;
     unsigned needs; /* not yet accepted */
+    int list_rank;  /* for a quote, that of its provider's nearest list price; else 0 */
     int rank;       /* from 1, once it is in a ranking */
 };
 

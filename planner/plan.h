@@ -4,10 +4,13 @@
 #define PLANNER_PLAN_H
 
 #include "planner/calibration.h"
+#include "planner/contract.h"
 #include "planner/scenario.h"
 
-/* A term that starts in the horizon's last month still has to fit. */
-enum { MOST_LEDGER_MONTHS = LONGEST_HORIZON_MONTHS + LONGEST_TERM_MONTHS + 2 };
+/* A term that starts in the horizon's last month still has to fit, and so has its last invoice. */
+enum {
+    MOST_LEDGER_MONTHS = LONGEST_HORIZON_MONTHS + LONGEST_TERM_MONTHS + LONGEST_PAYMENT_MONTHS + 2
+};
 
 /* A workload, or the part of one that goes to one purchase. */
 struct job {

@@ -19,6 +19,7 @@ struct order {
     int first_month;
     int instances;
     int hours;
+    int months_in; /* for a step of a ramp, how far into the term it joins */
 };
 
 enum role {
@@ -39,6 +40,7 @@ struct purchase {
     int order_count;
     int instances; /* the most held at once */
     int64_t total_cents;
+    int64_t credit_cents; /* that it uses */
 };
 
 /* Whole instances, before any minimum or step. */

@@ -54,7 +54,8 @@ static void list_options(struct ranking *ranking, bool list_all)
         key_add_text(&key, offer->chip);
         key_add_number(&key, offer->purchase);
         key_add_number(&key, int_max(0, offer->term_months));
-        if (!list_all && offer->origin != ORIGIN_QUOTE && index_intern(&products, &key, i) != i) {
+        key_add_number(&key, offer->id);
+        if (!list_all && offer_is_listed(offer) && index_intern(&products, &key, i) != i) {
             ranking->unlisted++;
         } else if (!repeats_listed(ranking, listed, &option)) {
             option.rank = (int)listed + 1;
@@ -64,6 +65,45 @@ static void list_options(struct ranking *ranking, bool list_all)
     ranking->options.count = listed;
     key_free(&key);
     index_free(&products);
+}
+
+/* From the nearest match to the loosest: the same terms, the same length, any rental but spot. */
+enum { LIKENESSES = 3 };
+
+static void key_likeness(struct key *key, const struct offer *offer, int likeness)
+{
+    key_reset(key);
+    key_add_text(key, offer->provider);
+    key_add_text(key, offer->chip);
+    key_add_number(key, likeness < 2 ? int_max(0, offer->term_months) : BLANK);
+    key_add_number(key, likeness < 1 ? offer->purchase : BLANK);
+}
+
+static void pair_quotes_with_list(struct ranking *ranking)
+{
+    struct index listed = {0};
+    struct key key = {0};
+    struct option *options = ranking->options.items;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct offer *offer = options[i].lead;
+        for (int l = 0; offer->origin != ORIGIN_QUOTE &&
+                        l < (offer->purchase == PURCHASE_SPOT ? 1 : LIKENESSES);
+             l++) {
+            key_likeness(&key, offer, l);
+            index_intern(&listed, &key, i);
+        }
+    }
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        for (int l = 0;
+             options[i].lead->origin == ORIGIN_QUOTE && !options[i].list_rank && l < LIKENESSES;
+             l++) {
+            key_likeness(&key, options[i].lead, l);
+            size_t place = index_find(&listed, &key);
+            options[i].list_rank = place == INDEX_ABSENT ? 0 : (int)place + 1;
+        }
+    }
+    key_free(&key);
+    index_free(&listed);
 }
 
 void ranking_build(struct ranking *ranking, const struct plan *plan, bool list_all)
@@ -88,6 +128,7 @@ void ranking_build(struct ranking *ranking, const struct plan *plan, bool list_a
         qsort(ranking->rejections.items, ranking->rejections.count, sizeof(struct rejection),
               nearer_first);
     list_options(ranking, list_all);
+    pair_quotes_with_list(ranking);
 }
 
 void ranking_free(struct ranking *ranking)

@@ -3,46 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/index.h"
+#include "planner/contract.h"
+#include "planner/discounts.h"
+#include "planner/plausible.h"
 #include "planner/relatives.h"
+#include "planner/supersede.h"
 
 /* Below this an instance's network carries requests and files, not collectives. An assumption. */
 #define SLOWEST_CLUSTER_GBPS 100.0
 
-static void key_machine(struct key *key, const struct offer *offer)
-{
-    key_reset(key);
-    key_add_text(key, offer->provider);
-    key_add_text(key, offer->instance);
-    key_add_text(key, offer->chip);
-    key_add_number(key, offer->chips_per_instance);
-}
-
-/* Of the list prices for one product the newest stays; at equal dates, the last one stored. */
+/* Leaves the current offers. */
 static void drop_superseded(struct catalog *catalog)
 {
-    struct index products = {0};
-    struct key key = {0};
     struct offer *offers = catalog->offers.items;
+    bool *is_current = alloc_zeroed(catalog->offers.count, sizeof *is_current);
     size_t kept = 0;
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        size_t place = kept;
-        if (offers[i].origin != ORIGIN_QUOTE) {
-            key_machine(&key, &offers[i]);
-            key_add_text(&key, offers[i].region);
-            key_add_text(&key, offers[i].variant);
-            key_add_number(&key, offers[i].purchase);
-            key_add_number(&key, int_max(0, offers[i].term_months));
-            place = index_intern(&products, &key, kept);
-        }
-        if (place == kept)
-            offers[kept++] = offers[i];
-        else if (offer_is_priced(&offers[i]) && offers[i].as_of.day >= offers[place].as_of.day)
-            offers[place] = offers[i];
-    }
+    supersede_mark(offers, catalog->offers.count, is_current);
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        if (is_current[i] && kept++ != i)
+            offers[kept - 1] = offers[i];
     catalog->offers.count = kept;
-    key_free(&key);
-    index_free(&products);
+    free(is_current);
 }
 
 static bool rule_matches(const struct rule *rule, const struct offer *offer)
@@ -66,7 +47,7 @@ static void apply_rule(const struct rule *rule, struct offer *offer)
     if (offer->capacity_guaranteed == ANSWER_BLANK)
         offer->capacity_guaranteed = rule->capacity_guaranteed;
     offer->facts.is_marketplace |= rule->marketplace == ANSWER_YES;
-    if (rule->not_sold[0] && offer->origin != ORIGIN_QUOTE)
+    if (rule->not_sold[0] && offer_is_listed(offer))
         offer->facts.not_sold = rule->not_sold;
 }
 
@@ -152,7 +133,7 @@ static void link_hardware(struct catalog *catalog)
     struct offer *offers = catalog->offers.items;
     size_t *places = alloc_zeroed(catalog->offers.count, sizeof *places);
     for (size_t i = 0; i < catalog->offers.count; i++) {
-        key_machine(&key, &offers[i]);
+        offer_key_machine(&offers[i], &key);
         key_add_number(&key, offers[i].scale_up_domain);
         key_add_number(&key, offers[i].network_gbps_per_gpu);
         size_t first = index_intern(&machines, &key, i);
@@ -169,11 +150,11 @@ static void link_hardware(struct catalog *catalog)
     index_free(&machines);
 }
 
-/* Gives each spot offer the cheapest on-demand price of the same machine in the same region. */
 static bool has_conditions(const struct offer *offer)
 {
     return offer->min_instances > 1 || offer->step_instances > 1 || offer->max_instances > 0 ||
-           offer->available_from.day || offer->support_share > 0;
+           offer->available_from.day || offer->support_share > 0 || offer->monthly_fee_micros > 0 ||
+           offer->setup_fee_micros > 0;
 }
 
 struct candidate {
@@ -192,6 +173,7 @@ static int linking_order(const void *left, const void *right)
     return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
 }
 
+/* Gives each spot offer the cheapest on-demand price of the same machine in the same region. */
 static void link_on_demand(struct catalog *catalog)
 {
     struct index places = {0};
@@ -202,7 +184,7 @@ static void link_on_demand(struct catalog *catalog)
         struct offer *offer = &catalog->offers.items[i];
         if (offer->purchase > PURCHASE_SPOT || !offer_is_priced(offer) || offer->facts.not_sold)
             continue;
-        key_machine(&key, offer);
+        offer_key_machine(offer, &key);
         key_add_text(&key, offer->region);
         candidates[count++] = (struct candidate){offer, index_intern(&places, &key, i)};
     }
@@ -220,6 +202,52 @@ static void link_on_demand(struct catalog *catalog)
     index_free(&places);
 }
 
+static void key_place(struct key *key, const char *provider, const char *instance,
+                      const char *region)
+{
+    key_reset(key);
+    key_add_text(key, provider);
+    key_add_text(key, instance);
+    key_add_text(key, region);
+}
+
+/* Gives each spot offer the newest band of its machine and region. */
+static void link_bands(struct catalog *catalog)
+{
+    struct index places = {0};
+    struct key key = {0};
+    struct spot_band *bands = catalog->bands.items;
+    for (size_t i = 0; i < catalog->bands.count; i++) {
+        key_place(&key, bands[i].provider, bands[i].instance, bands[i].region);
+        size_t first = index_intern(&places, &key, i);
+        if (bands[i].as_of.day >= bands[first].as_of.day)
+            bands[first] = bands[i];
+    }
+    for (size_t i = 0; catalog->bands.count && i < catalog->offers.count; i++) {
+        struct offer *offer = &catalog->offers.items[i];
+        if (offer->purchase != PURCHASE_SPOT)
+            continue;
+        key_place(&key, offer->provider, offer->instance, offer->region);
+        size_t place = index_find(&places, &key);
+        offer->facts.band = place == INDEX_ABSENT ? NULL : &bands[place];
+    }
+    key_free(&key);
+    index_free(&places);
+}
+
+static bool link_contract(struct catalog *catalog, struct offer *offer, struct error *err)
+{
+    static const struct contract plain = {0};
+    offer->facts.contract = &plain;
+    if (!offer->ramp[0] && !offer->price_ramp[0] && !offer->prepay_due[0] &&
+        !offer->credits_expire[0])
+        return true;
+    struct contract *contract = arena_zeroed(&catalog->text, 1, sizeof *contract);
+    offer->facts.contract = contract;
+    return contract_read(offer, contract, err) ||
+           error_set(err, "the store is damaged: quote %d: %s", offer->id, err->cause);
+}
+
 bool catalog_resolve(struct catalog *catalog, struct error *err)
 {
     for (size_t i = 0; i < catalog->models.count; i++) {
@@ -228,12 +256,18 @@ bool catalog_resolve(struct catalog *catalog, struct error *err)
             return false;
         }
     }
+    plausible_learn(catalog);
     drop_superseded(catalog);
+    discounts_expand(catalog);
     link_hardware(catalog);
-    for (size_t i = 0; i < catalog->offers.count; i++)
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        if (!link_contract(catalog, &catalog->offers.items[i], err))
+            return false;
         for (size_t r = 0; r < catalog->rules.count; r++)
             if (rule_matches(&catalog->rules.items[r], &catalog->offers.items[i]))
                 apply_rule(&catalog->rules.items[r], &catalog->offers.items[i]);
+    }
+    link_bands(catalog);
     link_on_demand(catalog);
     relatives_fill_owned(catalog);
     return true;

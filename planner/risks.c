@@ -3,12 +3,34 @@
 #include <math.h>
 
 #include "planner/data_costs.h"
+#include "planner/plausible.h"
 
 #define WARN(risks, ...) lines_add_once(&(risks)->warnings, __VA_ARGS__)
 #define MARK(risks, mark, ...) (lines_add_once(&(risks)->marks, mark), WARN(risks, __VA_ARGS__))
 
-void risks_of_price(const struct offer *offer, struct date today, struct risks *risks)
+static void check_unit(const struct chip *chip, const struct offer *offer, struct risks *risks)
 {
+    enum plausibility verdict = plausible_verdict(chip, offer);
+    if (verdict == PRICE_PLAUSIBLE)
+        return;
+    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    const struct price_range *usual = is_owned ? &chip->usual_price : &chip->usual_rent;
+    MARK(risks, "implausible", "$%s a %s is implausibly %s for %s%s; check the price's unit",
+         number_rounded(plausible_usd_per_chip(offer)).text, is_owned ? "GPU" : "GPU-hour",
+         verdict == PRICE_TOO_LOW ? "low" : "high", chip->id,
+         usual->count ? label_printf(" (built-in prices run from $%s to $%s)",
+                                     number_rounded(usual->low_usd).text,
+                                     number_rounded(usual->high_usd).text)
+                            .text
+                      : "");
+}
+
+void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
+                    struct risks *risks)
+{
+    check_unit(offer->facts.hardware ? offer->facts.hardware->chip
+                                     : catalog_chip(catalog, offer->chip),
+               offer, risks);
     const struct offer *on_demand = offer->facts.on_demand;
     if (offer->valid_until.day && offer->valid_until.day < today.day)
         MARK(risks, "expired", "the %s quote expired on %s", offer->provider,
@@ -41,6 +63,25 @@ static void check_capacity(const struct offer *offer, struct risks *risks)
              "capacity is not guaranteed by this commitment alone; get it reserved in writing");
     else
         WARN(risks, "the offer does not say whether capacity is guaranteed; get it in writing");
+}
+
+static void check_contract(const struct purchase *purchase, struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    int64_t lapsed_cents = money_scale(amount_or_none(offer->credits_micros), 1, MICROS_PER_CENT) -
+                           purchase->credit_cents;
+    if (lapsed_cents > 0)
+        WARN(risks, "%s of the %s credits is never used", money_cents_compact(lapsed_cents).text,
+             offer->provider);
+    if (offer->spare_instances > 0 && offer->spares_billed == ANSWER_BLANK)
+        WARN(risks,
+             "the quote does not say whether its spares are billed; they are costed as free");
+    if (offer->original_currency[0])
+        WARN(risks, "it is priced in %s, and costed at $%g to one; the rate may move",
+             offer->original_currency, offer->usd_rate);
+    if (offer->facts.band)
+        WARN(risks, "%s says that it takes back %s of these spot instances in a month (%s)",
+             offer->provider, offer->facts.band->band, date_label(offer->facts.band->as_of).text);
 }
 
 static void check_ownership(const struct plan *plan, const struct purchase *purchase,
@@ -131,10 +172,10 @@ static void check_data_rates(const struct plan *plan, const struct purchase *pur
     const char *provider = purchase->offer->provider;
     double next_gb;
     if (isnan(assume->storage_usd_per_gb_month) && data_storage_gb(plan, purchase, workload) > 0 &&
-        !purchase->offer->facts.storage)
+        !purchase->offer->facts.storage && purchase->offer->storage_micros_per_gb_month == BLANK)
         WARN(risks, "no storage rate is on file for %s; assumed $%g a GB-month", provider,
              USUAL_STORAGE_USD_PER_GB_MONTH);
-    if (isnan(assume->egress_usd_per_gb) &&
+    if (isnan(assume->egress_usd_per_gb) && purchase->offer->egress_micros_per_gb == BLANK &&
         plan_workload(plan, workload)->egress_gb_per_month > 0 &&
         !data_egress_rate(plan->catalog, provider, 0, &next_gb))
         WARN(risks, "no egress rate is on file for %s; assumed $%g a GB", provider,
@@ -145,7 +186,7 @@ static void check_purchase(const struct plan *plan, const struct purchase *purch
                            struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
-    risks_of_price(offer, plan->today, risks);
+    risks_of_price(plan->catalog, offer, plan->today, risks);
     if (purchase->role == ROLE_FILL_IN) {
         WARN(risks, "on-demand fills in while spot is not there, for %s of the cost",
              money_cents_compact(purchase->total_cents).text);
@@ -159,6 +200,7 @@ static void check_purchase(const struct plan *plan, const struct purchase *purch
              purchase_gpus(purchase), offer->chip, offer->provider,
              money_cents_compact(purchase->total_cents).text);
     check_capacity(offer, risks);
+    check_contract(purchase, risks);
     if (offer->purchase == PURCHASE_OWNED)
         check_ownership(plan, purchase, risks);
     else if (!offer->region[0] && plan->scenario.only.regions.count)

@@ -76,10 +76,10 @@ bool terms_hold_peak(const struct plan *plan, struct purchase *purchase, struct 
     if (purchase->instances > offer_lot(offer).most)
         return refuse(why, REFUSED_BY_TERMS, "needs %s; it is sold up to %d",
                       number_of(purchase->instances, "instance").text, offer->max_instances);
-    double each_usd =
-        ((double)amount_or_none(offer->hourly_micros) * plan->month_start_hour[MOST_LEDGER_MONTHS] +
-         (double)amount_or_none(offer->upfront_micros) * plan->horizon_months) /
-        MICROS_PER_USD;
+    double each_usd = ((double)amount_or_none(offer_effective_hourly_micros(offer)) *
+                           plan->month_start_hour[MOST_LEDGER_MONTHS] +
+                       (double)amount_or_none(offer->upfront_micros) * plan->horizon_months) /
+                      MICROS_PER_USD;
     return purchase->instances * each_usd < MOST_USD ||
            refuse(why, REFUSED_BY_TERMS, "its cost is too large to count; check the price's unit");
 }
@@ -148,7 +148,10 @@ static double term_cost_usd(const struct plan *plan, const struct offer *offer, 
     double hours =
         prepaid * plan_hours(plan, first_month, offer->term_months) * plan->discount[first_month] +
         (1 - prepaid) * plan_discounted_hours(plan, first_month, offer->term_months);
-    return ((double)offer->hourly_micros * hours +
+    int64_t hourly = offer->price_ramp[0]
+                         ? contract_mean_hourly_micros(offer, offer->facts.contract)
+                         : offer->hourly_micros;
+    return ((double)hourly * hours +
             (double)amount_or_none(offer->upfront_micros) * plan->discount[first_month]) /
            MICROS_PER_USD;
 }
@@ -168,12 +171,16 @@ static bool apply_term(const struct plan *plan, struct draft *draft, struct refu
         problem.need[m] = demand_peak_instances(plan, purchase, m);
         problem.cost[m] = term_cost_usd(plan, offer, m);
     }
-    purchase->order_count = cover_solve(&problem, draft->orders);
+    const struct ramp *ramp = &offer->facts.contract->instances;
+    purchase->order_count = ramp->count ? cover_by_ramp(&problem, ramp, draft->orders, why)
+                                        : cover_solve(&problem, draft->orders);
+    if (ramp->count && !purchase->order_count)
+        return false;
     for (int i = 0; i < purchase->order_count; i++) {
         struct order *order = &draft->orders[i];
-        order->hours =
-            plan_hours(plan, order->first_month,
-                       is_owned ? plan->horizon_months - order->first_month : offer->term_months);
+        order->hours = plan_hours(plan, order->first_month,
+                                  is_owned ? plan->horizon_months - order->first_month
+                                           : offer->term_months - order->months_in);
     }
     purchase->instances = peak_instances(plan, purchase);
     return purchase->order_count > 0 ||

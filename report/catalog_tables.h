@@ -15,9 +15,24 @@ struct price_filter {
     const char *purchase;
 };
 
-/* The cheapest for a chip-hour first; owned and unpriced offers last. */
-struct table prices_table(const struct catalog *catalog, const struct price_filter *filter,
-                          struct date today, bool for_people);
+bool price_filter_passes(const struct price_filter *filter, const struct offer *offer);
+
+struct price_view {
+    const struct catalog *catalog; /* resolved */
+    struct date today;
+    bool for_people;
+    struct price_filter filter;
+};
+
+/* These offers, in this order. */
+struct table offers_table(const struct price_view *view, const struct offer *const *offers,
+                          size_t count);
+/* The catalog's offers, the cheapest for a chip-hour first; owned and unpriced ones last. */
+struct table prices_table(const struct price_view *view);
+/* Every price in `stored`, whose first `retired` are withdrawn quotes, product by product. For
+ * people it leaves out what has never changed. */
+struct table price_history_table(const struct price_view *view, const struct catalog *stored,
+                                 size_t retired);
 struct table chips_table(const struct catalog *catalog, bool for_people);
 /* Why a chip cannot be ranked as hardware, or nothing if it can. */
 struct label chip_unranked_reason(const struct catalog *catalog, const struct chip *chip);

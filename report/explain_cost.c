@@ -2,6 +2,7 @@
 #include "planner/demand.h"
 #include "report/explanation.h"
 #include "report/ledger_table.h"
+#include "report/terms.h"
 
 struct subtotal {
     struct ledger_row first; /* with no purchase while there is none */
@@ -31,12 +32,6 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     sum->has_several_prices |= row->unit && row->unit_price_micros != sum->first.unit_price_micros;
 }
 
-static struct label price_label(int64_t micros)
-{
-    return micros % MICROS_PER_CENT ? label_printf("$%s", money_micros_plain(micros).text)
-                                    : money_cents_full(micros / MICROS_PER_CENT);
-}
-
 static void explain_category(struct explanation *e, const struct plan *plan,
                              const struct subtotal *sum)
 {
@@ -49,7 +44,7 @@ static void explain_category(struct explanation *e, const struct plan *plan,
                       number_grouped((double)sum->quantity_thousandths / THOUSANDTHS,
                                      sum->quantity_thousandths % THOUSANDTHS ? 3 : 0)
                           .text,
-                      row->unit, price_label(row->unit_price_micros).text);
+                      row->unit, money_micros_full(row->unit_price_micros).text);
     if (!shows_figures || row->category == CATEGORY_POWER || row->category == CATEGORY_UNUSED)
         buffer_join(&basis, ": ", category->formula);
     if (sum->expense_cents != sum->cash_cents)
@@ -72,7 +67,7 @@ static void explain_terms(struct explanation *e, const struct plan *plan,
     bool is_owned = offer->purchase == PURCHASE_OWNED;
     struct lot lot = offer_lot(offer);
     explain_item(e, is_owned ? "price a system" : "price an instance-hour",
-                 price_label(is_owned ? offer->upfront_micros : offer->hourly_micros),
+                 money_micros_full(is_owned ? offer->upfront_micros : offer->hourly_micros),
                  "%s, as of %s: %s", origin_names[offer->origin], date_label(offer->as_of).text,
                  offer->source);
     explain_item(e, "most held", number_of(purchase->instances, is_owned ? "system" : "instance"),
@@ -87,6 +82,18 @@ static void explain_terms(struct explanation *e, const struct plan *plan,
                      number_of(order->instances, is_owned ? "system" : "instance"), "%s %s",
                      is_owned ? "in service for" : "owed for",
                      number_of((double)order->hours / HOURS_PER_DAY, "day").text);
+    }
+}
+
+static void explain_quoted_terms(struct explanation *e, const struct offer *offer)
+{
+    for (size_t i = 0; !offer_is_listed(offer) && i < term_count; i++) {
+        struct buffer text = {0};
+        term_write(&terms[i], offer, &text);
+        if (text.length || terms[i].is_asked_for)
+            explain_item(e, terms[i].title, (struct label){""}, "%s",
+                         text.length ? text.bytes : NOT_STATED);
+        buffer_free(&text);
     }
 }
 
@@ -107,5 +114,6 @@ void explain_cost(struct explanation *e, const struct plan *plan, const struct o
             if (sums.by_category[category].first.purchase)
                 explain_category(e, plan, &sums.by_category[category]);
         explain_item(e, "all cash", money_cents_full(purchase->total_cents), "%s", "");
+        explain_quoted_terms(e, offer);
     }
 }

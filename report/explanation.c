@@ -121,7 +121,7 @@ static void add_item(const struct table *table, size_t row, int width, struct li
     else
         buffer_printf(&lead, "  %s: ", item);
     bool goes_under =
-        (value[0] || text_width(item) > 8) && text_width(lead.bytes) + text_width(basis) > width;
+        (value[0] || text_width(item) > 14) && text_width(lead.bytes) + text_width(basis) > width;
     if (goes_under)
         lines_add(out, "%s", lead.bytes);
     lines_wrap(out, goes_under ? "      " : lead.bytes, basis, width);

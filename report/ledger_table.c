@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "planner/fields.h"
+#include "planner/risks.h"
 
 struct collector {
     struct ledger_sink sink;
@@ -65,6 +66,12 @@ static void add_row(struct table *table, const struct plan *plan, const struct l
     struct buffer source = {0};
     struct date as_of;
     ledger_price_source(plan, row, &source, &as_of);
+    struct risks risks = {0};
+    if (!row->rate && !row->assumption)
+        risks_of_price(plan->catalog, offer, plan->today, &risks);
+    for (size_t i = 0; i < risks.marks.count; i++)
+        buffer_printf(&source, " [%s]", risks.marks.items[i]);
+    risks_free(&risks);
     table_add(table, plan_month_label(plan, row->month).text);
     table_add(table, workload_name(plan, row));
     table_add(table, offer->provider);

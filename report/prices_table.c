@@ -17,13 +17,15 @@ static bool any_matches(const char *names, const char *text,
     return !names;
 }
 
-static bool passes(const struct price_filter *filter, const struct offer *offer)
+bool price_filter_passes(const struct price_filter *filter, const struct offer *offer)
 {
     return any_matches(filter->provider, offer->provider, text_same_name) &&
            any_matches(filter->instance, offer->instance, text_same_name) &&
            any_matches(filter->chip, offer->chip, text_same_name) &&
            any_matches(filter->region, offer->region, region_matches) &&
-           any_matches(filter->purchase, purchase_names[offer->purchase], text_same_name);
+           any_matches(filter->purchase,
+                       offer->purchase == PURCHASE_BLANK ? "" : purchase_names[offer->purchase],
+                       text_same_name);
 }
 
 struct priced {
@@ -49,6 +51,7 @@ static void add_for_people(struct table *table, const struct priced *p, const st
     table_addf(table, "%dx %s", offer->chips_per_instance, offer->chip);
     table_add(table, offer->region);
     table_add(table, words_buy_as(offer).text);
+    table_add(table, offer->variant);
     if (!offer_is_priced(offer))
         table_add(table, "unpriced");
     else if (p->hourly_micros == BLANK)
@@ -59,6 +62,7 @@ static void add_for_people(struct table *table, const struct priced *p, const st
                          ? "-"
                          : number_grouped((double)p->per_chip_micros / MICROS_PER_USD, 2).text);
     table_addf(table, "%s%s", date_label(offer->as_of).text, risks->marks.count ? "!" : "");
+    table_add(table, offer->facts.band ? offer->facts.band->band : "");
     table_add_joined(table, &risks->marks, " ");
 }
 
@@ -68,38 +72,62 @@ static void add_exact(struct table *table, const struct priced *p, const struct 
     table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->hourly_micros).text);
     table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->per_chip_micros).text);
     table_add_joined(table, &risks->warnings, " | ");
+    table_add(table, p->offer->facts.band ? p->offer->facts.band->band : "");
 }
 
-struct table prices_table(const struct catalog *catalog, const struct price_filter *filter,
-                          struct date today, bool for_people)
+static struct priced priced_of(const struct offer *offer)
+{
+    int64_t hourly = offer_effective_hourly_micros(offer);
+    return (struct priced){
+        offer, hourly,
+        money_scale(amount_or_none(hourly), 1, int_max(1, offer->chips_per_instance))};
+}
+
+static struct table table_of(const struct price_view *view, const struct priced *rows, size_t count)
 {
     static const struct table_column brief[] = {
         {"Provider", .least_width = 8}, {"Instance", .least_width = 10},
         {"Chips", .least_width = 9},    {"Region", .least_width = 9},
-        TEXT_COLUMN("Buy as"),          NUMBER_COLUMN("$/hour"),
-        NUMBER_COLUMN("$/GPU"),         {"As of", .drop_order = 1},
+        TEXT_COLUMN("Buy as"),          {"Variant", .least_width = 12, .drop_order = 4},
+        NUMBER_COLUMN("$/hour"),        NUMBER_COLUMN("$/GPU"),
+        {"As of", .drop_order = 1},     {"Lost/month", .drop_order = 3},
         {"Watch", .drop_order = 2}};
-    static const struct table_column derived[] = {NUMBER_COLUMN("effective_usd_per_hour"),
-                                                  NUMBER_COLUMN("usd_per_gpu_hour"),
-                                                  TEXT_COLUMN("warnings")};
-    struct table table = for_people ? table_new("offers", brief, COUNT_OF(brief))
-                                    : table_for_records(&offer_record, derived, COUNT_OF(derived));
-    struct priced *rows = alloc_zeroed(catalog->offers.count, sizeof *rows);
-    size_t count = 0;
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        const struct offer *offer = &catalog->offers.items[i];
-        int64_t hourly = offer_effective_hourly_micros(offer);
-        if (passes(filter, offer))
-            rows[count++] = (struct priced){
-                offer, hourly, money_scale(amount_or_none(hourly), 1, offer->chips_per_instance)};
-    }
-    qsort(rows, count, sizeof *rows, cheaper_first);
+    static const struct table_column derived[] = {
+        NUMBER_COLUMN("effective_usd_per_hour"), NUMBER_COLUMN("usd_per_gpu_hour"),
+        TEXT_COLUMN("warnings"), TEXT_COLUMN("interruptions_per_month")};
+    struct table table = view->for_people
+                             ? table_new("offers", brief, COUNT_OF(brief))
+                             : table_for_records(&offer_record, derived, COUNT_OF(derived));
     for (size_t i = 0; i < count; i++) {
         struct risks risks = {0};
-        risks_of_price(rows[i].offer, today, &risks);
-        (for_people ? add_for_people : add_exact)(&table, &rows[i], &risks);
+        risks_of_price(view->catalog, rows[i].offer, view->today, &risks);
+        (view->for_people ? add_for_people : add_exact)(&table, &rows[i], &risks);
         risks_free(&risks);
     }
+    return table;
+}
+
+struct table offers_table(const struct price_view *view, const struct offer *const *offers,
+                          size_t count)
+{
+    struct priced *rows = alloc_zeroed(count, sizeof *rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = priced_of(offers[i]);
+    struct table table = table_of(view, rows, count);
+    free(rows);
+    return table;
+}
+
+struct table prices_table(const struct price_view *view)
+{
+    const struct catalog *catalog = view->catalog;
+    struct priced *rows = alloc_zeroed(catalog->offers.count, sizeof *rows);
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        if (price_filter_passes(&view->filter, &catalog->offers.items[i]))
+            rows[count++] = priced_of(&catalog->offers.items[i]);
+    qsort(rows, count, sizeof *rows, cheaper_first);
+    struct table table = table_of(view, rows, count);
     free(rows);
     return table;
 }

@@ -17,6 +17,8 @@ static void put_offer(struct json_writer *json, const struct offer *offer)
     json_put_text(json, "purchase", purchase_names[offer->purchase]);
     json_put_whole(json, "term_months", int_max(0, offer->term_months));
     json_put_text(json, "name", offer->name);
+    json_put_literal(json, "quote_id",
+                     offer->id == BLANK ? "" : label_printf("%d", offer->id).text);
     json_put_text(json, "variant", offer->variant);
     json_put_text(json, "origin", origin_names[offer->origin]);
     json_put_text(json, "price_as_of", date_label(offer->as_of).text);
@@ -115,6 +117,8 @@ void option_write_json(const struct plan *plan, const struct option *option,
     put_cents(json, "total_usd", option->totals.total_cents);
     put_cents(json, "present_value_usd", option->totals.present_value_cents);
     put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
+    json_put_literal(json, "list_price_rank",
+                     option->list_rank ? label_printf("%d", option->list_rank).text : "");
     json_begin_array(json, "needs");
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)

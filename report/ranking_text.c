@@ -1,9 +1,11 @@
 #include "report/ranking_text.h"
 
+#include <math.h>
+
 #include "planner/risks.h"
 #include "report/words.h"
 
-enum { MOST_OFFERS_NAMED = 4, KIND_WIDTH = 16 };
+enum { MOST_OFFERS_NAMED = 4, MOST_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
 
 static int lead_gpus(const struct option *option)
 {
@@ -81,6 +83,55 @@ static void add_legend(const struct shortlist *list, int width, struct lines *ou
                        width);
 }
 
+static void word_against_list(const struct ranking *ranking, const struct option *option,
+                              struct buffer *out)
+{
+    const struct option *listed =
+        option->list_rank ? &ranking->options.items[option->list_rank - 1] : NULL;
+    buffer_printf(out, "option %d, %s", option->rank,
+                  money_cents_compact(option->totals.total_cents).text);
+    if (!listed || listed->totals.present_value_cents <= 0) {
+        buffer_printf(out, "; no list price of theirs for this chip is ranked");
+        return;
+    }
+    double over =
+        (double)option->totals.present_value_cents / (double)listed->totals.present_value_cents - 1;
+    buffer_printf(out, "; %.0f%% %s their list price, %s (option %d, %s)", 100 * fabs(over),
+                  over > 0 ? "over" : "under", words_buy_as(listed->lead).text, listed->rank,
+                  money_cents_compact(listed->totals.total_cents).text);
+}
+
+/* Each quote once, ranked or not. A discount goes by its best option. */
+static void add_quotes(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct lines told = {0};
+    size_t options = ranking->options.count;
+    for (size_t i = 0; i < options + ranking->rejections.count && told.count < MOST_QUOTES_TOLD;
+         i++) {
+        const struct offer *offer = i < options ? ranking->options.items[i].lead
+                                                : ranking->rejections.items[i - options].offer;
+        size_t before = told.count;
+        if (offer->origin == ORIGIN_QUOTE)
+            lines_add_once(&told, "%d", offer->id);
+        if (told.count == before)
+            continue;
+        struct buffer text = {0};
+        buffer_printf(&text, "%s, %s, %s: ", words_seller(offer).text + 1, offer->chip,
+                      words_buy_as(offer).text);
+        if (i < options)
+            word_against_list(ranking, &ranking->options.items[i], &text);
+        else
+            buffer_printf(&text, "left out: %s", ranking->rejections.items[i - options].reason);
+        if (!before)
+            lines_add(out, "Your quotes:");
+        lines_wrap(out, "  * ", text.bytes, width);
+        buffer_free(&text);
+    }
+    if (told.count == MOST_QUOTES_TOLD)
+        lines_add(out, "  Any others are under --all and --why.");
+    lines_free(&told);
+}
+
 static void add_warnings(const struct ranking *ranking, int width, struct lines *out)
 {
     struct risks risks = {0};
@@ -110,6 +161,7 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
         add_table(ranking, list, width, out);
         lines_add(out, "%s", "");
         add_legend(list, width, out);
+        add_quotes(ranking, width, out);
         add_warnings(ranking, width, out);
         lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
                   number_of((double)ranking->options.count, "option").text,

@@ -13,7 +13,7 @@ struct shortlist {
 };
 
 /* The first `plain` options with no needs, the first `cheaper` that have needs and cost less than
- * the recommendation, and every quote. */
+ * the recommendation, and every quote with its provider's list price. */
 struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper);
 struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
 /* The heading that goes above item `index`, or NULL. */

@@ -1,5 +1,6 @@
 /* Choosing which options to show, and their rows. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "planner/risks.h"
@@ -18,6 +19,7 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
 {
     struct shortlist list = {0};
     size_t quotes = MOST_QUOTES_SHOWN;
+    bool *is_picked = alloc_zeroed(ranking->options.count, sizeof *is_picked);
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
         size_t *places = &plain;
@@ -27,9 +29,13 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
             places = &quotes;
         if (places && *places) {
             --*places;
-            LIST_APPEND(&list, option);
+            is_picked[i] = is_picked[option->list_rank ? (size_t)option->list_rank - 1 : i] = true;
         }
     }
+    for (size_t i = 0; i < ranking->options.count; i++)
+        if (is_picked[i])
+            LIST_APPEND(&list, &ranking->options.items[i]);
+    free(is_picked);
     return list;
 }
 
@@ -100,8 +106,9 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     };
     struct table_column shown[COUNT_OF(columns)];
     memcpy(shown, columns, sizeof columns);
-    shown[COUNT_OF(columns) - 1].least_width =
-        bar_cells && bar_cells < 8 ? 5 : 22; /* a narrow pane */
+    bool is_narrow = bar_cells && bar_cells < 8;
+    shown[1].least_width = is_narrow ? 12 : 20;
+    shown[COUNT_OF(columns) - 1].least_width = is_narrow ? 5 : 22;
     struct table table = table_new("options", shown, COUNT_OF(columns));
     double dearest = 1;
     for (size_t i = 0; i < list->count; i++)

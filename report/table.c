@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
+
 struct table table_new(const char *name, const struct table_column *columns, size_t count)
 {
     struct table table = {.name = name, .column_count = count};
@@ -16,10 +18,8 @@ struct table table_for_records(const struct record_type *type, const struct tabl
     struct table table = {.name = type->name, .column_count = type->column_count + extra_count};
     struct table_column *columns = arena_zeroed(&table.arena, table.column_count, sizeof *columns);
     for (size_t i = 0; i < type->column_count; i++) {
-        enum column_type kind = type->columns[i].type;
-        columns[i] =
-            (struct table_column){.name = type->columns[i].name,
-                                  .is_number = kind >= COLUMN_WHOLE && kind <= COLUMN_MONEY};
+        columns[i] = (struct table_column){.name = type->columns[i].name,
+                                           .is_number = column_is_number(&type->columns[i])};
     }
     for (size_t i = 0; i < extra_count; i++)
         columns[type->column_count + i] = extra[i];
@@ -103,6 +103,15 @@ void table_write_csv(const struct table *table, FILE *stream)
             putc(c + 1 < table->column_count ? ',' : '\n', stream);
         }
     }
+}
+
+bool table_save_csv(const struct table *table, const char *path, struct error *err)
+{
+    struct output output;
+    if (!output_open(&output, path, err))
+        return false;
+    table_write_csv(table, output.stream);
+    return output_commit(&output, err);
 }
 
 void table_write_json_members(const struct table *table, size_t row, struct json_writer *json)

@@ -54,6 +54,8 @@ const char *table_cell(const struct table *table, size_t row, size_t column);
 void table_to_lines(const struct table *table, int width, struct lines *out);
 /* Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 void table_write_csv(const struct table *table, FILE *stream);
+/* Writes it aside and renames it. */
+bool table_save_csv(const struct table *table, const char *path, struct error *err);
 /* An array of objects under the table's name, in an object that the caller has begun. */
 void table_write_json(const struct table *table, struct json_writer *json);
 

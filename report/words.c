@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "planner/plausible.h"
 
 struct placement placement_of(const struct option *option, int workload)
 {
@@ -26,7 +27,9 @@ const char *words_title(const struct scenario *scenario)
 
 struct label words_buy_as(const struct offer *offer)
 {
-    if (offer_is_commitment(offer))
+    if (offer->purchase == PURCHASE_BLANK)
+        return label_printf("any");
+    if (offer_is_commitment(offer) && offer->term_months > 0)
         return label_printf("%s %dm", offer->purchase == PURCHASE_RESERVED ? "reserved" : "savings",
                             offer->term_months);
     return label_printf("%s", offer->purchase == PURCHASE_CAPACITY_BLOCK
@@ -40,9 +43,42 @@ struct label words_seller(const struct offer *offer)
     struct label out;
     buffer_printf(&whole, "%s%s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", offer->provider,
                   offer->name[0] ? " " : "", offer->name);
+    if (!offer->name[0] && offer->id != BLANK)
+        buffer_printf(&whole, " #%d", offer->id);
     text_copy(out.text, sizeof out.text, whole.bytes);
     buffer_free(&whole);
     return out;
+}
+
+struct label words_machine(const struct offer *offer)
+{
+    struct label chips = label_printf("%dx %.40s", offer->chips_per_instance, offer->chip);
+    if (offer->chips_per_instance == BLANK)
+        return label_printf("%.40s", offer->chip[0] ? offer->chip : "any machine");
+    if (!offer->instance[0] || text_same_name(offer->instance, chips.text))
+        return chips;
+    return label_printf("%.*s (%s)", (int)text_fit(offer->instance, 44), offer->instance,
+                        chips.text);
+}
+
+void words_price(const struct offer *offer, struct buffer *out)
+{
+    int64_t hourly = offer_effective_hourly_micros(offer);
+    if (offer_is_discount(offer))
+        buffer_printf(out, "%.4g%% off %s%slist prices", 100 * offer->discount_share,
+                      offer->discount_on == PURCHASE_BLANK ? ""
+                                                           : purchase_names[offer->discount_on],
+                      offer->discount_on == PURCHASE_BLANK ? "" : " ");
+    else if (!offer_is_priced(offer))
+        buffer_printf(out, "unpriced");
+    else if (offer->purchase == PURCHASE_OWNED)
+        buffer_printf(out, "%s a system", money_micros_full(offer->upfront_micros).text);
+    else
+        buffer_printf(
+            out, "%s an instance-hour; $%s a GPU-hour%s",
+            money_micros_full(offer->hourly_micros).text,
+            number_grouped((double)hourly / MICROS_PER_USD / offer->chips_per_instance, 2).text,
+            hourly == offer->hourly_micros ? "" : " over the term");
 }
 
 struct label words_needs(unsigned needs)
@@ -135,6 +171,8 @@ void words_purchase(const struct plan *plan, const struct purchase *purchase, st
                       offer->purchase == PURCHASE_SPOT ? "spot" : "demand");
     if (offer->name[0])
         buffer_printf(out, " (%s)", offer->name);
+    else if (offer->id != BLANK)
+        buffer_printf(out, " (quote %d)", offer->id);
 }
 
 void words_option(const struct plan *plan, const struct option *option, struct buffer *out)
@@ -186,4 +224,9 @@ void words_recommendation(const struct ranking *ranking, struct buffer *out)
     if (best->needs)
         buffer_printf(out, ", if you accept %s", words_needs(best->needs).text);
     buffer_printf(out, ".");
+    const struct offer *offer = option_offer(best);
+    if (plausible_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
+        buffer_printf(out, " Its price is implausible: check the unit.");
+    if (offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day)
+        buffer_printf(out, " That quote has expired.");
 }

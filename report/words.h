@@ -15,9 +15,11 @@ struct placement placement_of(const struct option *option, int workload);
 
 /* The scenario's name, or failing that its file's. */
 const char *words_title(const struct scenario *scenario);
-struct label words_buy_as(const struct offer *offer); /* "reserved 12m" */
-struct label words_seller(const struct offer *offer); /* the provider, and a quote's name */
-struct label words_needs(unsigned needs);             /* "spot, other-stack" */
+struct label words_buy_as(const struct offer *offer);  /* "reserved 12m" */
+struct label words_seller(const struct offer *offer);  /* the provider, and a quote's name */
+struct label words_machine(const struct offer *offer); /* "p5.48xlarge (8x h100)" */
+void words_price(const struct offer *offer, struct buffer *out);
+struct label words_needs(unsigned needs); /* "spot, other-stack" */
 struct label words_layout(enum workload_kind kind, const struct size *size);
 /* "reserve 24 B200 at CoreWeave for 24 months" */
 void words_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out);

@@ -18,7 +18,7 @@ static const char *find_config(const struct model_query *query)
     for (size_t i = 0; i < COUNT_OF(starts) * COUNT_OF(endings); i++) {
         const char *path = arena_printf(arena, "%.*s%s%s", starts[i / 2], query->beside,
                                         query->name, endings[i % 2]);
-        if (file_date(path).day)
+        if (file_is_regular(path))
             return path;
     }
     return text_equal(query->name, "-") ? "-" : NULL;

@@ -157,7 +157,7 @@ const struct embedded_file *example_named(const char *name)
 bool scenario_load(const char *name, struct scenario *out, struct error *err)
 {
     const struct embedded_file *example = example_named(name);
-    if (example && !file_date(name).day)
+    if (example && !file_is_regular(name))
         return scenario_parse(name, example->text, out, err);
     if (!text_equal(name, "-") && !file_exists(name)) {
         struct suggestion near = {.typed = name};

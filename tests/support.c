@@ -100,10 +100,15 @@ const char *program_path(void)
     return held.program;
 }
 
-void write_file(const char *path, const char *text)
+void write_bytes(const char *path, const char *bytes, size_t length)
 {
     FILE *file = fopen(path, "wb");
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    ck_assert(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+}
+
+void write_file(const char *path, const char *text)
+{
+    write_bytes(path, text, strlen(text));
 }
 
 const char *read_file(const char *path)
@@ -195,13 +200,15 @@ struct app *open_app(const char *offers_csv)
     if (!offers_csv)
         return &held.app;
     const char *path = "offers.csv";
-    struct import_request request = {.paths = &path, .path_count = 1, .as_of = held.app.today};
-    struct import_count count;
-    struct lines notes = {0};
+    struct import_options options = {.as_of = held.app.today, .today = held.app.today};
+    struct batch batch;
+    int id;
     write_file(path, offers_csv);
-    ck_assert_msg(app_import(&held.app, &request, &count, &notes, &err), "%s",
-                  error_describe(&err).text);
-    lines_free(&notes);
+    ck_assert_msg(app_read_prices(&held.app, &options, (struct texts){&path, 1}, &batch, &err) &&
+                      app_store_batch(&held.app, &batch, "import", NULL, &id, &err),
+                  "%s", error_describe(&err).text);
+    ck_assert_msg(!batch.bad_rows.count, "%s", batch.bad_rows.count ? batch.bad_rows.items[0] : "");
+    batch_free(&batch);
     return open_app(NULL);
 }
 

@@ -31,6 +31,7 @@ const char *keep(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A path from the top of the repository. */
 const char *project_path(const char *relative);
 const char *program_path(void);
+void write_bytes(const char *path, const char *bytes, size_t length);
 void write_file(const char *path, const char *text);
 const char *read_file(const char *path);
 /* JSON with ' for ", which is easier to read in C. Text with a " stays as it is. */

@@ -153,7 +153,7 @@ START_TEST(one_measurement_calibrates_that_chip_until_undone)
                     "calibrated by 1 run of yours on h100");
     ck_assert_double_eq(number_at(best_on("finetune-70b", "b200"), "total_usd"), b200_usd);
     ck_assert_double_eq(number_at(best_on("chat-70b", "h100"), "total_usd"), serving_usd);
-    assert_contains(gpuplan("calibrate", "--undo").err, "Removed the runs from mine.csv");
+    assert_contains(gpuplan("calibrate", "--undo").err, ": calibrate mine.csv");
     ck_assert_double_eq(number_at(best_on("finetune-70b", "h100"), "total_usd"), h100_usd);
     ck_assert_int_eq(gpuplan("calibrate", "--undo").status, 1);
 }

@@ -45,7 +45,8 @@ START_TEST(utf16_is_converted)
 {
     struct buffer text = {0};
     struct error err;
-    ck_assert(file_decode("\xFF\xFEZ\0\xFC\0\x3D\xD8\x00\xDE\r\0\n\0", 14, &text, &err));
+    write_bytes("in.txt", "\xFF\xFEZ\0\xFC\0\x3D\xD8\x00\xDE\r\0\n\0", 14);
+    ck_assert(file_read_text("in.txt", 100, &text, &err));
     ck_assert_str_eq(text.bytes, "Zü\U0001F600\n");
     buffer_free(&text);
 }

@@ -25,7 +25,7 @@ START_TEST(first_use_creates_a_marked_private_store)
     struct stat status;
     ck_assert(stat("store.db", &status) == 0 && (status.st_mode & 0777) == 0600);
     ck_assert_int_eq(sql("PRAGMA application_id"), 'G' << 24 | 'P' << 16 | 'U' << 8 | 'P');
-    ck_assert_int_eq(sql("PRAGMA user_version"), 1);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 2);
 }
 END_TEST
 

@@ -12,12 +12,12 @@ LIBRARY := $(filter-out $(BUILD)/cli/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(EMBED
 
 # One set of feature flags everywhere, so only the include paths come from pkg-config.
 pkg = $(shell sh tools/deps.sh pkg-config $(1))
-PACKAGES := ncursesw sqlite3 libcjson
+PACKAGES := ncursesw sqlite3 libcjson libutf8proc yajl zlib libzip expat xlsxwriter libcurl
 FEATURES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR=1
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(filter -I%,$(call pkg,--cflags $(PACKAGES))))
 LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wundef -Wvla \
-    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
+    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 COMPILE := -std=c11 $(FEATURES) $(INCLUDES) $(CPPFLAGS)
 
 $(BUILD)/gpuplan: $(BUILD)/cli/main.o $(LIBRARY)
@@ -35,7 +35,8 @@ $(BUILD)/accuracy $(BUILD)/bench:
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # Check's macros do not pass the stricter warnings.
-$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+    -Wno-missing-field-initializers
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

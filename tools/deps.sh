@@ -5,17 +5,24 @@ set -eu
 
 # group  how to find it  what  apt  dnf  brew ("-" where the system brings it)
 NEEDS='
-build program cc           build-essential gcc                -
-build program pkg-config   pkg-config      pkgconf-pkg-config pkgconf
-build header  stdio.h      libc6-dev       glibc-devel        -
-build library ncursesw     libncurses-dev  ncurses-devel      ncurses
-build library sqlite3      libsqlite3-dev  sqlite-devel       sqlite
-build library libcjson     libcjson-dev    cjson-devel        cjson
-build header  csv.h        libcsv-dev      libcsv-devel       libcsv
-test  library check        check           check-devel        check
-test  program tmux         tmux            tmux               tmux
-lint  program clang-format clang-format    clang-tools-extra  clang-format
-lint  program clang-tidy   clang-tidy      clang-tools-extra  llvm
+build program cc           build-essential      gcc                 -
+build program pkg-config   pkg-config           pkgconf-pkg-config  pkgconf
+build header  stdio.h      libc6-dev            glibc-devel         -
+build library ncursesw     libncurses-dev       ncurses-devel       ncurses
+build library sqlite3      libsqlite3-dev       sqlite-devel        sqlite
+build library libcjson     libcjson-dev         cjson-devel         cjson
+build header  csv.h        libcsv-dev           libcsv-devel        libcsv
+build library libutf8proc  libutf8proc-dev      utf8proc-devel      utf8proc
+build library yajl         libyajl-dev          yajl-devel          yajl
+build library zlib         zlib1g-dev           zlib-devel          zlib
+build library libzip       libzip-dev           libzip-devel        libzip
+build library expat        libexpat1-dev        expat-devel         expat
+build library xlsxwriter   libxlsxwriter-dev    libxlsxwriter-devel libxlsxwriter
+build library libcurl      libcurl4-openssl-dev libcurl-devel       curl
+test  library check        check                check-devel         check
+test  program tmux         tmux                 tmux                tmux
+lint  program clang-format clang-format         clang-tools-extra   clang-format
+lint  program clang-tidy   clang-tidy           clang-tools-extra   llvm
 '
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -30,7 +37,9 @@ elif have brew; then
     manager=brew
     prefix=$(brew --prefix)
     brew_include=-I$prefix/include brew_lib=-L$prefix/lib
-    PKG_CONFIG_PATH=$prefix/opt/ncurses/lib/pkgconfig:$prefix/opt/sqlite/lib/pkgconfig:${PKG_CONFIG_PATH:-}
+    for keg in ncurses sqlite zlib expat curl; do
+        PKG_CONFIG_PATH=$prefix/opt/$keg/lib/pkgconfig:${PKG_CONFIG_PATH:-}
+    done
     export PKG_CONFIG_PATH
 fi
 

@@ -158,7 +158,7 @@ static void take_key(struct screen *screen, int key)
 static void run(struct screen *screen)
 {
     const struct plan *plan = &screen->result->plan;
-    if (file_date(plan->scenario.file).day)
+    if (file_is_regular(plan->scenario.file))
         text_copy(screen->path, sizeof screen->path, plan->scenario.file);
     if (plan->warnings.count)
         screen_say(screen, STYLE_CAUTION, "Note: %s", plan->warnings.items[0]);

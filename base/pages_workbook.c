@@ -1,0 +1,203 @@
+/* The sheets of an .xlsx workbook as grids. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pages.h"
+#include "base/workbook_parts.h"
+
+enum { MOST_COLUMNS = 512, MOST_BYTES = 128 << 20, DAYS_FROM_1900_TO_1904 = 1462 };
+
+struct place {
+    size_t column; /* from 0 */
+    long row;      /* from 1 */
+};
+
+struct sheet_reader {
+    struct xml_reader reader;
+    const struct workbook_parts *parts;
+    const char *file;
+    struct page *page;
+    struct lines *notes;
+    size_t bytes; /* kept so far, in all sheets */
+
+    const char *cells[MOST_COLUMNS];
+    struct grid_row row;
+    struct arena row_text;
+    bool row_is_hidden;
+
+    size_t column;
+    struct label type;
+    struct cell_style style;
+    bool is_formula;
+    bool in_phonetics;
+    struct buffer value;
+};
+
+static struct place place_of(const char *reference)
+{
+    struct place place = {0};
+    for (; *reference >= 'A' && *reference <= 'Z' && place.column < 100000; reference++)
+        place.column = place.column * 26 + (size_t)(*reference - 'A' + 1);
+    place.column--;
+    place.row = (long)(strtoul(reference, NULL, 10) % 100000000);
+    return place;
+}
+
+static const char *number_text(struct sheet_reader *r, double number)
+{
+    if (r->style.is_date && number > 1000 && number < 200000) {
+        int serial = (int)number + (r->parts->counts_from_1904 ? DAYS_FROM_1900_TO_1904 : 0);
+        return arena_printf(&r->row_text, "%s", date_label(date_from_serial(serial)).text);
+    }
+    /* Fifteen figures are all that a spreadsheet shows, and drop the noise of binary fractions. */
+    struct label digits = label_printf("%.15g", r->style.is_percent ? number * 100 : number);
+    return arena_printf(&r->row_text, "%s%s%s%s", grid_number_cell(digits.text).text,
+                        r->style.is_percent ? "%" : "", r->style.currency[0] ? " " : "",
+                        r->style.currency);
+}
+
+static const char *cell_text(struct sheet_reader *r)
+{
+    const char *value = arena_text(&r->row_text, buffer_text(&r->value), r->value.length);
+    const char *type = r->type.text;
+    bool is_number = !type[0] || text_equal(type, "n");
+    if (!value[0])
+        return r->is_formula && is_number ? "#FORMULA NOT CALCULATED" : "";
+    if (text_equal(type, "s")) {
+        size_t index = strtoul(value, NULL, 10);
+        return index < r->parts->strings.count ? r->parts->strings.items[index] : "#REF!";
+    }
+    if (text_equal(type, "b"))
+        return text_equal(value, "0") ? "false" : "true";
+    char *end = NULL;
+    double number = strtod(value, &end);
+    return is_number && !*end ? number_text(r, number) : value;
+}
+
+static void end_cell(struct sheet_reader *r)
+{
+    const char *text = cell_text(r);
+    if (text[0] && r->column >= MOST_COLUMNS)
+        r->reader.fault = "has more columns than the limit of 512";
+    if (text[0] && r->column < MOST_COLUMNS) {
+        while (r->row.count <= r->column)
+            r->cells[r->row.count++] = "";
+        r->cells[r->column] = text;
+        r->bytes += strlen(text);
+    }
+    r->column++;
+}
+
+static void end_row(struct sheet_reader *r)
+{
+    if (r->row_is_hidden && r->row.count)
+        lines_add(r->notes, "%s[%s]:%ld: the row is hidden, and is passed over", r->file,
+                  r->page->name, r->row.number);
+    else
+        grid_add(&r->page->grid, &r->row);
+    if ((r->bytes += r->row.count * sizeof *r->cells + sizeof r->row) > MOST_BYTES)
+        r->reader.fault = "its cells come to more than the limit of 128 MiB";
+    r->row.count = 0;
+    arena_reset(&r->row_text);
+}
+
+static size_t first_row_from(const struct grid *grid, long number)
+{
+    size_t low = 0;
+    for (size_t high = grid->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (grid->items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A cell that is merged down several rows, such as a vendor's name, belongs to each of them. */
+static void fill_merged(struct grid *grid, const char *range)
+{
+    struct place first = place_of(range);
+    struct place last = place_of(strchr(range, ':') ? strchr(range, ':') + 1 : range);
+    size_t top = first_row_from(grid, first.row);
+    const char *text = top < grid->count && grid->items[top].number == first.row
+                           ? grid_cell(&grid->items[top], first.column)
+                           : "";
+    for (size_t i = top + 1; text[0] && i < grid->count && grid->items[i].number <= last.row; i++) {
+        grid_widen(grid, &grid->items[i], first.column + 1);
+        grid->items[i].cells[first.column] = text;
+    }
+}
+
+static void start_cell(struct sheet_reader *r, const char *const *attributes)
+{
+    const char *reference = xml_attribute(attributes, "r");
+    size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
+    r->column = reference[0] ? place_of(reference).column : r->column;
+    r->type = label_printf("%s", xml_attribute(attributes, "t"));
+    r->style =
+        style < r->parts->styles.count ? r->parts->styles.items[style] : (struct cell_style){0};
+    r->is_formula = false;
+    r->value.length = 0;
+}
+
+static void on_start(struct xml_reader *reader, const char *name, const char *const *attributes)
+{
+    struct sheet_reader *r = (struct sheet_reader *)reader;
+    if (text_equal(name, "c")) {
+        start_cell(r, attributes);
+    } else if (text_equal(name, "row")) {
+        long number = place_of(xml_attribute(attributes, "r")).row;
+        r->row.number = number ? number : r->row.number + 1;
+        r->row_is_hidden = strpbrk(xml_attribute(attributes, "hidden"), "1t") != NULL;
+        r->column = 0;
+    } else if (text_equal(name, "mergeCell")) {
+        fill_merged(&r->page->grid, xml_attribute(attributes, "ref"));
+    }
+    r->is_formula |= text_equal(name, "f");
+    r->in_phonetics |= text_equal(name, "rPh");
+}
+
+static void on_end(struct xml_reader *reader, const char *name, const char *text)
+{
+    struct sheet_reader *r = (struct sheet_reader *)reader;
+    r->in_phonetics &= !text_equal(name, "rPh");
+    if (text_equal(name, "v") || (text_equal(name, "t") && !r->in_phonetics))
+        workbook_add_text(&r->value, text);
+    else if (text_equal(name, "c"))
+        end_cell(r);
+    else if (text_equal(name, "row"))
+        end_row(r);
+}
+
+bool pages_is_workbook(const struct archive *archive)
+{
+    return archive_has(archive, "xl/workbook.xml");
+}
+
+bool pages_read_workbook(struct pages *pages, const struct archive *archive, struct error *err)
+{
+    struct workbook_parts parts = {0};
+    struct sheet_reader r = {.reader = {on_start, on_end, NULL},
+                             .parts = &parts,
+                             .file = archive->name,
+                             .notes = &pages->notes};
+    bool ok = workbook_parts_read(&parts, archive, err);
+    for (size_t i = 0; ok && i < parts.sheets.count; i++) {
+        const struct workbook_sheet *sheet = &parts.sheets.items[i];
+        if (sheet->is_hidden)
+            lines_add(&pages->notes, "%s[%s]: the sheet is hidden, and is passed over",
+                      archive->name, sheet->name);
+        if (sheet->is_hidden || !sheet->member[0])
+            continue;
+        LIST_APPEND(pages, (struct page){0});
+        r.page = &pages->items[pages->count - 1];
+        r.page->name = text_normalise(sheet->name, &pages->notes.arena);
+        r.row = (struct grid_row){.cells = r.cells};
+        ok = xml_read(archive, sheet->member, &r.reader, err);
+    }
+    arena_free(&r.row_text);
+    buffer_free(&r.value);
+    workbook_parts_free(&parts);
+    return ok;
+}

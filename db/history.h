@@ -1,0 +1,42 @@
+/* Every change to the store is recorded as an import, which owns its rows and can be undone. */
+#ifndef DB_HISTORY_H
+#define DB_HISTORY_H
+
+#include "db/store.h"
+
+struct import_entry {
+    int id;
+    struct date made_on;
+    const char *action; /* import, update, calibrate, add, change or remove */
+    const char *subject;
+    int rows_added;
+    int rows_retired;
+};
+
+/* Start from {0}, and end with import_log_free. Oldest first. */
+struct import_log {
+    struct import_entry *items;
+    size_t count;
+    size_t capacity;
+    struct arena text;
+};
+
+bool history_read(struct store *store, struct import_log *log, struct error *err);
+void import_log_free(struct import_log *log);
+/* The latest import that added rows to `part`, or 0. */
+bool history_latest_with(struct store *store, enum catalog_part part, int *id, struct error *err);
+
+/* The rest go inside a transaction. */
+
+/* Records an import. What is added or retired next belongs to it. */
+bool history_start(struct store *store, const char *action, const char *subject, struct date today,
+                   struct error *err);
+int history_current(const struct store *store);
+/* Takes a quote out of use. Once it is `forgotten`, importing its file brings it back. */
+bool history_retire_quote(struct store *store, int id, bool forgotten, struct error *err);
+/* Marks imported list prices that newer ones replace, so that loading can skip them. */
+bool history_mark_old(struct store *store, struct error *err);
+/* Refuses if a later change rests on this one. */
+bool history_undo(struct store *store, int id, struct error *err);
+
+#endif

@@ -1,0 +1,134 @@
+#include "pricing/batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "pricing/exchange.h"
+#include "pricing/gcp.h"
+
+static bool check_pairs(struct texts pairs, const char *flag, const char *example,
+                        struct error *err)
+{
+    for (size_t i = 0; i < pairs.count; i++)
+        if (!strchr(pairs.items[i], '=') || pairs.items[i][0] == '=')
+            return error_set(err, "%s '%.60s': write it like %s %s", flag, pairs.items[i], flag,
+                             example);
+    return true;
+}
+
+static bool check_unit(const char *text, const char *flag, const char *example, struct error *err)
+{
+    struct phrase words = phrase_of(text ? text : "");
+    struct unit unit = unit_take(&words);
+    return (!words.count && !unit.is_confused) ||
+           error_set(err, "%s '%.60s' is not understood; write it like %s", flag, text, example);
+}
+
+bool batch_open(struct batch *batch, const struct import_options *options,
+                const struct catalog *known, struct error *err)
+{
+    *batch = (struct batch){.options = options, .known = known};
+    for (size_t i = 0; i < known->chips.count; i++)
+        catalog_add(&batch->names, PART_CHIPS, &known->chips.items[i]);
+    for (size_t i = 0; i < known->instances.count; i++)
+        catalog_add(&batch->names, PART_INSTANCES, &known->instances.items[i]);
+    return check_pairs(options->maps, "--map", "'Cost=price per node-month'", err) &&
+           check_pairs(options->fills, "--set", "chips_per_instance=8", err) &&
+           check_unit(options->unit, "--unit", "gpu-hour, node-month, rack-year or contract",
+                      err) &&
+           check_unit(options->currency, "--currency", "EUR", err) &&
+           exchange_check_rates(options->rates, err);
+}
+
+void batch_free(struct batch *batch)
+{
+    catalog_free(&batch->names);
+    free(batch->files.items);
+    free(batch->offers.items);
+    free(batch->rows.items);
+    free(batch->pages.items);
+    lines_free(&batch->notes);
+    lines_free(&batch->bad_rows);
+    lines_free(&batch->unknown_instances);
+    arena_free(&batch->arena);
+    index_free(&batch->products);
+    index_free(&batch->said);
+    key_free(&batch->key);
+    gcp_parts_free(batch->gcp);
+    *batch = (struct batch){0};
+}
+
+struct batch_file *batch_begin_file(struct batch *batch, const char *name, struct date changed_on)
+{
+    struct batch_file file = {.name = arena_printf(&batch->arena, "%s", name),
+                              .format = "",
+                              .source = "",
+                              .changed_on = changed_on};
+    LIST_APPEND(&batch->files, file);
+    return batch_file(batch);
+}
+
+struct batch_file *batch_file(const struct batch *batch)
+{
+    return &batch->files.items[batch->files.count - 1];
+}
+
+struct date batch_date(const struct batch *batch, const struct batch_file *file)
+{
+    const struct import_options *options = batch->options;
+    if (file->own_date.day)
+        return file->own_date;
+    if (options->as_of.day)
+        return options->as_of;
+    bool is_past = file->changed_on.day && file->changed_on.day < options->today.day;
+    return is_past ? file->changed_on : options->today;
+}
+
+const char *batch_text(struct batch *batch, const char *text)
+{
+    return text[0] ? text_normalise(text, &batch->arena) : "";
+}
+
+bool batch_is_first(struct batch *batch, const char *topic, const char *text)
+{
+    size_t next = batch->said.count;
+    key_reset(&batch->key);
+    key_add_text(&batch->key, topic);
+    key_add_text(&batch->key, text);
+    return index_intern(&batch->said, &batch->key, next) == next;
+}
+
+void batch_note_once(struct batch *batch, const char *format, ...)
+{
+    struct arena scratch = {0};
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vprintf(&scratch, format, args);
+    va_end(args);
+    if (batch_is_first(batch, "note", text))
+        lines_add(&batch->notes, "%s", text);
+    arena_free(&scratch);
+}
+
+void batch_reject(struct batch *batch, const struct error *err)
+{
+    struct error_text described = error_describe(err);
+    if (batch_is_first(batch, "fault", described.text))
+        lines_add(&batch->bad_rows, "%s", described.text);
+}
+
+void batch_add_offer(struct batch *batch, const struct offer *offer, long row)
+{
+    struct batch_offer entry = {*offer, {batch->files.count - 1, row, 0}, 0, ""};
+    LIST_APPEND(&batch->offers, entry);
+}
+
+void batch_add_row(struct batch *batch, enum catalog_part part, const void *record, long row)
+{
+    struct batch_row entry = {part,
+                              arena_copy(&batch->arena, record, 1, catalog_records[part]->size),
+                              {batch->files.count - 1, row, 0}};
+    LIST_APPEND(&batch->rows, entry);
+    if (part == PART_CHIPS || part == PART_INSTANCES)
+        catalog_add(&batch->names, part, record);
+}

@@ -1,0 +1,115 @@
+/* The one sink that every reader of prices feeds. A batch holds what some files say, ready to be
+ * shown or stored, with the rows that could not be read. It touches no store. */
+#ifndef PRICING_BATCH_H
+#define PRICING_BATCH_H
+
+#include "base/input.h"
+#include "base/unit.h"
+#include "planner/catalog.h"
+
+struct texts {
+    const char *const *items;
+    size_t count;
+};
+
+/* What the user says about the files. Text is borrowed, and NULL if not given. */
+struct import_options {
+    const char *provider;
+    const char *region;
+    const char *instance;
+    const char *currency;
+    const char *unit;
+    const char *sheet;
+    int count;          /* of instances in a capacity block; 0 if not given */
+    struct texts maps;  /* FROM=TO, for a heading or a cell */
+    struct texts rates; /* EUR=1.10 */
+    struct texts fills; /* COLUMN=VALUE, for blank cells */
+    struct notation notation;
+    struct date as_of;
+    struct date today;
+    struct progress *progress;
+};
+
+struct batch_file {
+    const char *name;
+    const char *format;
+    const char *source;     /* for the prices that it gives */
+    struct date own_date;   /* that it states */
+    struct date changed_on; /* when it was saved */
+    size_t added;           /* these two are set by whoever stores the batch */
+    size_t repeated;
+};
+
+struct batch_place {
+    size_t file;
+    long row;
+    uint64_t identity; /* equal for rows that say the same thing; set by batch_finish */
+};
+
+struct batch_offer {
+    struct offer offer;
+    struct batch_place at;
+    int64_t precedence; /* of a feed's entries for one product in one zone, the highest counts */
+    const char *zone;
+};
+
+/* A chip, an instance or a spot band. */
+struct batch_row {
+    enum catalog_part part;
+    void *record;
+    struct batch_place at;
+};
+
+struct batch {
+    const struct import_options *options; /* borrowed */
+    const struct catalog *known;          /* borrowed, and resolved */
+    struct catalog names;                 /* the chips and instances known, and those read so far */
+    LIST_OF(batch_file) files;
+    LIST_OF(batch_offer) offers;
+    LIST_OF(batch_row) rows;
+    struct lines notes;
+    struct lines bad_rows;
+    struct arena arena; /* owns the text of all the above */
+
+    /* What lasts from one file to the next. */
+    struct index products;
+    struct index said;
+    struct key key;
+    struct lines unknown_instances;
+    struct currency bare_rate_for;
+    LIST_OF(feed_page) pages;
+    struct gcp_parts *gcp;
+};
+
+/* Call batch_free whatever this returns. It fails if an option makes no sense. */
+bool batch_open(struct batch *batch, const struct import_options *options,
+                const struct catalog *known, struct error *err);
+/* Reads a file of any format. A failure is the whole file's; a bad row is only listed. */
+bool batch_read_path(struct batch *batch, const char *path, struct error *err);
+/* Refuses all but a provider's feed, so that a server can send no quotes or chips. */
+bool batch_read_feed(struct batch *batch, struct input *input, struct error *err);
+/* Reads one quote from COLUMN=VALUE pairs. What they leave out comes from `base`, if not NULL. */
+bool batch_read_pairs(struct batch *batch, struct texts pairs, const struct offer *base,
+                      struct error *err);
+/* After the last file: joins what is spread over several, dates the rows, and notes doubts. */
+void batch_finish(struct batch *batch);
+void batch_free(struct batch *batch);
+
+/* The rest is for readers, and is about the file that was begun last. */
+
+struct batch_file *batch_begin_file(struct batch *batch, const char *name, struct date changed_on);
+struct batch_file *batch_file(const struct batch *batch);
+/* Its own date, else --as-of, else the day it was saved. */
+struct date batch_date(const struct batch *batch, const struct batch_file *file);
+/* A clean copy that lasts as long as the batch. */
+const char *batch_text(struct batch *batch, const char *text);
+/* True only the first time that it is asked about these two texts. */
+bool batch_is_first(struct batch *batch, const char *topic, const char *text);
+void batch_note_once(struct batch *batch, const char *format, ...) PRINTF_LIKE(2, 3);
+void batch_reject(struct batch *batch, const struct error *err);
+
+/* Both borrow the record's text. */
+void batch_add_offer(struct batch *batch, const struct offer *offer, long row);
+void batch_add_row(struct batch *batch, enum catalog_part part, const void *record, long row);
+
+#endif

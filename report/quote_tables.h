@@ -1,0 +1,21 @@
+/* Quotes: as a list, side by side, and as an import understood them. */
+#ifndef REPORT_QUOTE_TABLES_H
+#define REPORT_QUOTE_TABLES_H
+
+#include "planner/catalog.h"
+#include "report/table.h"
+
+struct quote_view {
+    const struct catalog *catalog; /* resolved, for the list prices */
+    struct date today;
+    const struct offer *const *quotes;
+    size_t count;
+};
+
+struct table quotes_list(const struct quote_view *view);
+/* A row for each quote and a column for each term, in words. */
+struct table quotes_comparison(const struct quote_view *view);
+/* Such a table on its side, with its cells wrapped. */
+void comparison_to_lines(const struct table *comparison, int width, struct lines *out);
+
+#endif
