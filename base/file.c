@@ -48,6 +48,16 @@ static bool check_is_text(const struct input *input, struct error *err)
     return true;
 }
 
+/* Text copied from a chat or a README may still have its fence of backticks. */
+static void blank_fence(struct buffer *text)
+{
+    char *close = text_starts_with(text->bytes, "```") ? strstr(text->bytes, "\n```") : NULL;
+    if (close && !close[1 + strspn(close + 1, "` \n")]) {
+        memset(text->bytes, ' ', strcspn(text->bytes, "\n"));
+        memset(close + 1, ' ', strspn(close + 1, "`"));
+    }
+}
+
 bool file_decode(struct input *input, size_t most_bytes, struct buffer *out, struct error *err)
 {
     if (!check_is_text(input, err) || !input_read_rest(input, most_bytes, out, err))
@@ -65,6 +75,7 @@ bool file_decode(struct input *input, size_t most_bytes, struct buffer *out, str
         buffer_free(&raw);
     }
     normalise(out);
+    blank_fence(out);
     return true;
 }
 

@@ -133,11 +133,3 @@ bool input_is_zip(const struct input *input)
 {
     return strncmp(input->piece.bytes, "PK\3\4", 4) == 0;
 }
-
-/* A bracket may also open a table's title, as in "[Draft] Prices". */
-bool input_is_json(const struct input *input)
-{
-    const char *first = input->piece.bytes + strspn(input->piece.bytes, " \t\r\n");
-    const char *second = *first ? first + 1 + strspn(first + 1, " \t\r\n") : first;
-    return *first == '{' || (*first == '[' && strchr("{[\"]", *second));
-}

@@ -37,6 +37,5 @@ bool input_next(struct input *input, struct error *err);
 bool input_read_rest(struct input *input, size_t most_bytes, struct buffer *out, struct error *err);
 
 bool input_is_zip(const struct input *input);
-bool input_is_json(const struct input *input);
 
 #endif

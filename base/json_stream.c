@@ -228,6 +228,7 @@ static void begin(struct stream *s)
                                              on_close,  on_array,   on_close};
     s->parser = yajl_alloc(&callbacks, NULL, s);
     yajl_config(s->parser, yajl_allow_multiple_values, 1);
+    yajl_config(s->parser, yajl_allow_comments, 1);
     yajl_config(s->parser, yajl_dont_validate_strings, 1); /* those who keep text check it */
 }
 
@@ -259,6 +260,34 @@ static bool end(struct stream *s, bool ok)
     return ok;
 }
 
+/* Indentation is a third of a large file, and yajl is slowest at white space. No string holds a
+ * line end, so what follows one is outside any. Returns the new length. */
+static size_t drop_indentation(char *text, size_t length)
+{
+    char *to = text;
+    for (const char *from = text, *end = text + length; from < end;) {
+        const char *newline = memchr(from, '\n', (size_t)(end - from));
+        size_t line = (size_t)((newline ? newline + 1 : end) - from);
+        memmove(to, from, line);
+        to += line;
+        for (from += line; end - from >= 2 && from[0] == ' ' && from[1] == ' ';)
+            from += 2;
+    }
+    return (size_t)(to - text);
+}
+
+/* A bracket may also open a table's title, as in "[Draft] Prices". */
+bool json_starts(const char *text)
+{
+    const char *first = text + strspn(text, " \t\r\n");
+    while (text_starts_with(first, "//")) {
+        first += strcspn(first, "\n");
+        first += strspn(first, " \t\r\n");
+    }
+    const char *second = *first ? first + 1 + strspn(first + 1, " \t\r\n") : first;
+    return *first == '{' || (*first == '[' && strchr("{[\"]", *second));
+}
+
 bool json_stream(struct input *input, struct json_reader *reader, struct error *err)
 {
     struct stream s = {.reader = reader, .file = input->name, .err = err, .line = 1};
@@ -266,7 +295,8 @@ bool json_stream(struct input *input, struct json_reader *reader, struct error *
     begin(&s);
     while (ok && input->piece.length) {
         s.piece = input->piece.bytes;
-        ok = parse(&s, s.piece, input->piece.length) && input_next(input, err);
+        ok = parse(&s, s.piece, drop_indentation(input->piece.bytes, input->piece.length)) &&
+             input_next(input, err);
     }
     return end(&s, ok);
 }

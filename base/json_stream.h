@@ -45,6 +45,8 @@ struct json_reader {
     struct label keys[JSON_ROUTE_DEPTH]; /* on the way to the value that is being handed over */
 };
 
+/* Whether a file that starts so is meant as JSON. */
+bool json_starts(const char *text);
 bool json_stream(struct input *input, struct json_reader *reader, struct error *err);
 /* For JSON in memory. Lines are counted if `line` is 0; otherwise every node and error gets it. */
 bool json_stream_text(const char *file, long line, const char *text, struct json_reader *reader,

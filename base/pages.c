@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/json_stream.h"
 
 enum { MOST_TEXT_BYTES = 64 << 20, SNIFFED_BYTES = 32768, MOST_TITLE_ROWS = 50 };
 
@@ -73,11 +74,11 @@ bool pages_read(struct pages *pages, struct input *input, const struct vocabular
 {
     if (input_is_zip(input))
         return read_zip(pages, input, err);
-    if (input_is_json(input))
-        return pages_read_json(pages, input, err);
     struct buffer text = {0};
     bool ok = file_decode(input, MOST_TEXT_BYTES, &text, err) &&
-              pages_read_text(pages, input->name, text.bytes, vocabulary, err);
+              (json_starts(text.bytes)
+                   ? pages_read_json(pages, input->name, text.bytes, err)
+                   : pages_read_text(pages, input->name, text.bytes, vocabulary, err));
     buffer_free(&text);
     return ok;
 }

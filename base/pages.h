@@ -39,7 +39,7 @@ bool pages_read_text(struct pages *pages, const char *file, const char *text,
 void pages_free(struct pages *pages);
 
 /* A list of objects becomes a header of their keys and a row for each. */
-bool pages_read_json(struct pages *pages, struct input *input, struct error *err);
+bool pages_read_json(struct pages *pages, const char *file, const char *text, struct error *err);
 
 bool pages_is_workbook(const struct archive *archive);
 /* Cells read as they show: dates as 2027-01-31, and numbers with their % or currency sign. */

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/json_stream.h"
 #include "base/pages.h"
 
-enum { MOST_KEYS = 500, MOST_JSON_BYTES = 64 << 20 };
+enum { MOST_KEYS = 500 };
 
 struct tabulator {
     struct json_reader reader;
@@ -121,19 +120,16 @@ static void finish_grid(struct tabulator *t)
     grid->count = t->keys.count ? grid->count : 0;
 }
 
-bool pages_read_json(struct pages *pages, struct input *input, struct error *err)
+bool pages_read_json(struct pages *pages, const char *file, const char *text, struct error *err)
 {
     static const struct json_route whole = {.take = take_document};
     struct page page = {.name = ""};
     struct tabulator t = {
-        .reader = {.routes = &whole, .route_count = 1}, .file = input->name, .grid = &page.grid};
+        .reader = {.routes = &whole, .route_count = 1}, .file = file, .grid = &page.grid};
     LIST_APPEND(&page.grid, (struct grid_row){0});
-    struct buffer text = {0};
-    bool ok = file_decode(input, MOST_JSON_BYTES, &text, err) &&
-              json_stream_text(input->name, 0, text.bytes, &t.reader, err);
+    bool ok = json_stream_text(file, 0, text, &t.reader, err);
     finish_grid(&t);
     LIST_APPEND(pages, page);
-    buffer_free(&text);
     lines_free(&t.keys);
     arena_free(&t.scratch);
     return ok;

@@ -40,8 +40,9 @@ static size_t letter_length(const char *text)
 {
     const char *next = text;
     uint32_t c = text_next(&next);
-    bool is_letter = c < 0x80 ? is_lower(*text) || is_upper(*text)
-                              : c >= 0xC0 && c != 0xD7 && (c < 0x2000 || c >= 0x2C00);
+    bool is_letter = c < 0x80
+                         ? is_lower(*text) || is_upper(*text)
+                         : c >= 0xC0 && c != 0xD7 && (c < 0x2000 || c >= 0x3040) && c >> 8 != 0xFF;
     return is_letter ? (size_t)(next - text) : 0;
 }
 

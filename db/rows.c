@@ -3,6 +3,8 @@
 
 #include "db/connection.h"
 
+#define BUILT_IN "import_id IS NULL"
+
 static void list_columns(const struct record_type *type, struct buffer *sql)
 {
     for (size_t i = 0; i < type->column_count; i++)
@@ -93,41 +95,51 @@ static bool read_value(sqlite3_value *cell, const struct column *column, struct 
     return last->text != NULL;
 }
 
-static bool read_rows(struct store *store, sqlite3_stmt *query, enum catalog_part part,
-                      struct catalog *catalog, struct error *err)
+struct loader {
+    enum catalog_part part;
+    struct catalog *catalog;
+    void *blank;
+    struct value *last;
+    const struct column *damaged;
+};
+
+/* As an SQL function it gets a whole row at once, which is much quicker than asking for each cell.
+ */
+static void load_row(sqlite3_context *context, int count, sqlite3_value **cells)
 {
-    const struct record_type *type = catalog_records[part];
-    struct value *last = arena_zeroed(&catalog->text, type->column_count, sizeof *last);
-    void *blank = arena_zeroed(&catalog->text, 1, type->size);
-    record_blank(type, blank);
-    int result;
-    while ((result = sqlite3_step(query)) == SQLITE_ROW) {
-        void *record = catalog_add(catalog, part, blank);
-        for (size_t i = 0; i < type->column_count; i++) {
-            sqlite3_value *cell = sqlite3_column_value(query, (int)i);
-            if (sqlite3_value_type(cell) == SQLITE_NULL)
-                continue;
-            if (!read_value(cell, &type->columns[i], &catalog->text, &last[i]))
-                return error_at(err, buffer_text(&store->path), 0,
-                                "the store is damaged: a row of %s has an impossible %s",
-                                type->name, type->columns[i].name);
-            record_set(&type->columns[i], record, last[i]);
-        }
+    struct loader *loader = sqlite3_user_data(context);
+    const struct column *columns = catalog_records[loader->part]->columns;
+    void *record = catalog_add(loader->catalog, loader->part, loader->blank);
+    for (int i = 0; i < count; i++) {
+        if (sqlite3_value_type(cells[i]) == SQLITE_NULL)
+            continue;
+        if (read_value(cells[i], &columns[i], &loader->catalog->text, &loader->last[i]))
+            record_set(&columns[i], record, loader->last[i]);
+        else
+            loader->damaged = &columns[i];
     }
-    return result == SQLITE_DONE || db_fail(store, err);
 }
 
 static bool load_part(struct store *store, enum catalog_part part, const char *condition,
                       struct catalog *catalog, struct error *err)
 {
-    struct buffer sql = {0};
-    buffer_printf(&sql, "SELECT ");
-    list_columns(catalog_records[part], &sql);
-    buffer_printf(&sql, " FROM %s WHERE %s ORDER BY rowid", catalog_records[part]->name, condition);
-    sqlite3_stmt *query = NULL;
-    bool ok = db_prepare(store, &sql, &query, err) && read_rows(store, query, part, catalog, err);
-    sqlite3_finalize(query);
-    return ok;
+    const struct record_type *type = catalog_records[part];
+    struct loader loader = {part, catalog, arena_zeroed(&catalog->text, 1, type->size),
+                            arena_zeroed(&catalog->text, type->column_count, sizeof *loader.last)};
+    struct buffer columns = {0};
+    record_blank(type, loader.blank);
+    list_columns(type, &columns);
+    sqlite3_create_function(store->db, "load_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, &loader,
+                            load_row, NULL, NULL);
+    /* Either way, rows come in the order in which they were stored. */
+    bool ok = db_runf(store, err, "SELECT count(load_row(%s)) FROM %s %s WHERE %s", columns.bytes,
+                      type->name, text_equal(condition, BUILT_IN) ? "" : "NOT INDEXED", condition);
+    sqlite3_create_function(store->db, "load_row", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
+    buffer_free(&columns);
+    return ok &&
+           (!loader.damaged || error_at(err, buffer_text(&store->path), 0,
+                                        "the store is damaged: a row of %s has an impossible %s",
+                                        type->name, loader.damaged->name));
 }
 
 bool store_load(struct store *store, struct catalog *catalog, struct error *err)
@@ -135,7 +147,7 @@ bool store_load(struct store *store, struct catalog *catalog, struct error *err)
     bool ok =
         db_run(store, "SAVEPOINT loading", err); /* one view, whatever others write meanwhile */
     for (int part = 0; ok && part < PART_COUNT; part++)
-        ok = load_part(store, (enum catalog_part)part, "import_id IS NULL", catalog, err) &&
+        ok = load_part(store, (enum catalog_part)part, BUILT_IN, catalog, err) &&
              load_part(store, (enum catalog_part)part,
                        part == PART_OFFERS
                            ? "import_id IS NOT NULL AND retired_by IS NULL AND NOT is_old"
@@ -152,7 +164,6 @@ bool store_load_offers(struct store *store, enum offer_scope scope, struct catal
         [OFFERS_NOT_RETIRED] = "import_id IS NOT NULL AND retired_by IS NULL",
         [OFFERS_RETIRED] = "retired_by IS NOT NULL",
     };
-    return (scope != OFFERS_NOT_RETIRED ||
-            load_part(store, PART_OFFERS, "import_id IS NULL", catalog, err)) &&
+    return (scope != OFFERS_NOT_RETIRED || load_part(store, PART_OFFERS, BUILT_IN, catalog, err)) &&
            load_part(store, PART_OFFERS, conditions[scope], catalog, err);
 }

@@ -4,8 +4,9 @@
  * hour). Real prices for one chip already span about 6 times, so a quote gets a narrow margin
  * around the built-in range. A list price may be from a dearer region, and spot falls further. */
 #define LOWEST_SHARE 0.5
-#define LOWEST_SPOT_SHARE 0.1
+#define LOWEST_SPOT_SHARE 0.08
 #define HIGHEST_QUOTE_TIMES 1.3
+#define HIGHEST_COMMITMENT_TIMES 0.8 /* of the dearest, which is an on-demand price */
 #define HIGHEST_TIMES 3.0
 #define FEWEST_PRICES_FOR_A_RANGE 4
 static const struct price_range any_rental = {0.1, 30, 0};
@@ -51,6 +52,8 @@ enum plausibility plausible_verdict(const struct chip *chip, const struct offer 
     double usd = plausible_usd_per_chip(offer);
     if (usd < range.low_usd * (offer->purchase == PURCHASE_SPOT ? LOWEST_SPOT_SHARE : lowest_share))
         return PRICE_TOO_LOW;
-    double times = is_known && !offer_is_listed(offer) ? HIGHEST_QUOTE_TIMES : HIGHEST_TIMES;
+    double times = HIGHEST_TIMES;
+    if (is_known && !offer_is_listed(offer))
+        times = offer_is_commitment(offer) ? HIGHEST_COMMITMENT_TIMES : HIGHEST_QUOTE_TIMES;
     return usd > range.high_usd * times ? PRICE_TOO_HIGH : PRICE_PLAUSIBLE;
 }

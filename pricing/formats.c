@@ -63,7 +63,7 @@ static const struct feed_format {
 
 static const struct feed_format *find_format(const struct input *input)
 {
-    bool is_json = input_is_json(input);
+    bool is_json = json_starts(input->piece.bytes);
     for (const struct feed_format *format = formats; format < formats + COUNT_OF(formats); format++)
         if (format->is_json == is_json && strstr(input->piece.bytes, format->signs[0]) &&
             (!format->signs[1] || strstr(input->piece.bytes, format->signs[1])))

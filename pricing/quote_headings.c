@@ -86,7 +86,8 @@ static bool find_price(struct phrase phrase, struct heading *heading)
         heading->role = PRICE_NET;
     heading->deal = deal_take(&phrase);
     bool says_price = phrase_take(&phrase, PRICE_WORDS);
-    bool is_extended = phrase_take(&phrase, "extended|line|amount");
+    bool is_extended = phrase_take(&phrase, "extended|line");
+    says_price |= phrase_take(&phrase, "amount");
     struct unit unit = heading->unit = unit_take(&phrase);
     if (is_extended && !unit.basis && !unit.period)
         heading->unit.basis = BASIS_CONTRACT;

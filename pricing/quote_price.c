@@ -197,8 +197,8 @@ static bool apply_discount(struct quote *quote, int64_t *micros)
 
 static void keep_original(struct quote *quote, const struct amount *amount)
 {
-    struct label number = label_printf(
-        amount->number.exponent >= -2 ? "%.2f" : "%.15g", amount->value);
+    struct label number =
+        label_printf(amount->number.exponent >= -2 ? "%.2f" : "%.15g", amount->value);
     if (quote->price.heading->is_own || amount->value == 0)
         return;
     buffer_printf(&quote->original, "%s %s %s%s", number.text,

@@ -75,4 +75,13 @@ void reference_write_offer_columns(FILE *stream)
                 choices.length ? ". " : "", column->help);
         buffer_free(&choices);
     }
+    fputs("\nA sheet may give these instead, and gpuplan works out the columns above.\n\n"
+          "| Column | Meaning |\n|---|---|\n"
+          "| `price` | With its unit in the heading, in the cell or in `unit` |\n"
+          "| `unit` | Such as per GPU-hour, per node-month or whole contract |\n"
+          "| `currency` | Another than USD needs --rate |\n"
+          "| `quantity`, `nodes`, `gpus` | How many the quote is for |\n"
+          "| `gpu_memory_gb` | Tells a 40 GB A100 from an 80 GB one |\n"
+          "| `ignore` | For --map: a column to leave out |\n",
+          stream);
 }

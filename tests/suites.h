@@ -11,6 +11,12 @@
     X(scenario) \
     X(store) \
     X(import) \
+    X(quotes) \
+    X(workbooks) \
+    X(feeds) \
+    X(samples) \
+    X(history) \
+    X(update) \
     X(models) \
     X(sizing) \
     X(queueing) \
@@ -19,6 +25,7 @@
     X(configs) \
     X(predict) \
     X(costs) \
+    X(contracts) \
     X(owning) \
     X(spot) \
     X(ranking) \

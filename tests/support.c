@@ -192,6 +192,42 @@ struct outcome run_words(const char *const *words)
     return run;
 }
 
+const struct grid *previewed(struct outcome run)
+{
+    ck_assert_msg(run.status == 0, "%.1500s", run.err);
+    return parse_csv(run.out);
+}
+
+static const char *first_mismatch(const struct grid *grid, size_t row, const char *pairs)
+{
+    for (size_t length; *pairs; pairs += length + (pairs[length] == '|')) {
+        size_t name = strcspn(pairs, "=");
+        length = strcspn(pairs, "|");
+        const char *cell = csv_cell(grid, row, label_printf("%.*s", (int)name, pairs).text);
+        if (strlen(cell) != length - name - 1 || strncmp(cell, pairs + name + 1, strlen(cell)) != 0)
+            return keep("%.*s is '%s'", (int)name, pairs, cell);
+    }
+    return NULL;
+}
+
+size_t csv_find(const struct grid *grid, const char *pairs)
+{
+    size_t found = 0;
+    for (size_t row = 1; row < grid->count; row++) {
+        if (first_mismatch(grid, row, pairs))
+            continue;
+        ck_assert_msg(!found, "two rows have %s", pairs);
+        found = row;
+    }
+    return found;
+}
+
+void assert_row(const struct grid *grid, const char *pairs)
+{
+    ck_assert_msg(csv_find(grid, pairs), "no row has %s; in the first, %s", pairs,
+                  grid->count > 1 ? first_mismatch(grid, 1, pairs) : "there is nothing");
+}
+
 struct app *open_app(const char *offers_csv)
 {
     struct error err;

@@ -54,6 +54,14 @@ struct outcome run_words(const char *const *words);
 #define run_program(...) run_words((const char *const[]){__VA_ARGS__, NULL})
 #define gpuplan(...) run_program(program_path(), __VA_ARGS__)
 
+/* The offers that `import --dry-run` finds, given these files and flags. It must succeed. */
+#define preview(...) previewed(gpuplan("import", "--dry-run", "--format", "csv", __VA_ARGS__))
+const struct grid *previewed(struct outcome run);
+/* The only row, counted from 1, whose cells hold all of "column=value" with '|' between; or 0. */
+size_t csv_find(const struct grid *grid, const char *pairs);
+/* Fails the test unless there is exactly one such row. */
+void assert_row(const struct grid *grid, const char *pairs);
+
 /* The app, on the test's store, after importing `offers_csv` if that is not NULL. */
 struct app *open_app(const char *offers_csv);
 /* Ranks a scenario written for json_of. */

@@ -10,8 +10,11 @@
 #include "planner/training_layouts.h"
 #include "report/errors.h"
 #include "scenarios/scenario_file.h"
+#include "tools/offer_file.h"
 
 enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000 };
+
+#define OFFER_FILE_BYTES 2e9
 
 #ifdef __APPLE__
 #define RSS_BYTES 1.0
@@ -38,6 +41,7 @@ static struct measure run_once(const char *program, const char *command, const c
     pid_t child = fork();
     if (child == 0) {
         dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        dup2(STDOUT_FILENO, STDERR_FILENO);
         execl(program, program, command, operand, "--format", format, NULL);
         _exit(127);
     }
@@ -125,6 +129,23 @@ static void time_examples(const char *program, const char *format, struct measur
                   text_equal(example->name, "team-year") ? (struct measure){0} : target);
 }
 
+static bool time_import(const char *program, const struct catalog *catalog, const char *path,
+                        bool as_csv)
+{
+    double file_mb = offer_file_write(path, catalog, as_csv, OFFER_FILE_BYTES) / 1e6;
+    if (file_mb > 0) {
+        fflush(stdout);
+        struct measure measure = run_once(program, "import", path, "table");
+        double mb_per_s = file_mb / measure.ms * 1000;
+        printf("  %-5s %5.0f MB at %4.0f MB/s, in %3.0f MB  %s\n", as_csv ? "CSV" : "JSON", file_mb,
+               mb_per_s, measure.mb,
+               measure.mb < 64 && (as_csv || mb_per_s >= 150) ? "met" : "MISSED");
+        run_once(program, "undo", "--format=table", "table");
+    }
+    remove(path);
+    return file_mb > 0;
+}
+
 int main(int argc, char **argv)
 {
     char folder[] = "/tmp/gpuplan-bench-XXXXXX";
@@ -143,6 +164,10 @@ int main(int argc, char **argv)
         printf("A whole rank, the median of %d; the target for one workload is 100 ms and 50 MB\n",
                RUNS);
         time_examples(argv[1], "table", (struct measure){100, 50});
+        puts("Importing a synthetic AWS offer file; the target is 64 MB, and 150 MB/s for JSON");
+        struct label feed = label_printf("%s/index", folder);
+        ok = time_import(argv[1], &app.catalog, feed.text, false) &&
+             time_import(argv[1], &app.catalog, feed.text, true);
         fflush(stdout);
         run_once(argv[1], "import", offers.text, "table");
         puts("With 100,000 more offers; the target for one workload is 1 s");
