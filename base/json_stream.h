@@ -21,7 +21,7 @@ struct node {
 };
 
 #define FOR_EACH_NODE(item, parent)                                                                \
-    for (const struct node *item = (parent)->child; (item); (item) = (item)->next)
+    for (const struct node *(item) = (parent)->child; (item); (item) = (item)->next)
 
 /* The value at keys joined by '/', in any letter case. Never NULL: what is absent is null. */
 const struct node *node_at(const struct node *node, const char *path);

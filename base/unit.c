@@ -3,9 +3,7 @@
 #include <string.h>
 
 #define CHIP_WORDS "gpu|gpus|chip|chips|accelerator|accelerators|card|cards|tpu|tpus|device|devices"
-#define NODE_WORDS                                                                                 \
-    "node|nodes|instance|instances|server|servers|machine|machines|vm|vms|host|hosts|system|"      \
-    "systems"
+#define NODE_WORDS "node|nodes|instance|instances|server|servers|machine|vm|vms|host|system|systems"
 #define FILLER_WORDS "per|a|an|each|for|the|in|of|by"
 
 static const char *const basis_words[] = {[BASIS_CHIP] = CHIP_WORDS,

@@ -73,7 +73,7 @@ void book_credits(struct book *book)
         money_scale(amount_or_none(book->purchase->offer->credits_micros), 1, MICROS_PER_CENT);
     if (!cash_left)
         return;
-    int64_t cash[MOST_LEDGER_MONTHS];
+    int64_t cash[MOST_LEDGER_MONTHS] = {0};
     int64_t expense_left = 0;
     for (int m = 0, end = credits_end_month(book); m < book->months; m++)
         expense_left += cash[m] = take_up_to(&cash_left, m < end ? book->cash_cents[m] : 0);

@@ -92,7 +92,8 @@ enum outcome { FETCHED, WORTH_RETRYING, FAILED };
 static enum outcome attempt(CURL *curl, struct transfer *t)
 {
     long status = 0;
-    t->bytes = t->first_byte = t->last_byte = 0;
+    t->bytes = 0;
+    t->first_byte = t->last_byte = '\0';
     if (ftruncate(t->descriptor, 0) != 0 || lseek(t->descriptor, 0, SEEK_SET) != 0) {
         error_fill(t->err, "", 0, "cannot empty a scratch file");
         return FAILED;
@@ -124,7 +125,7 @@ static bool fetch(CURL *curl, struct transfer *t)
         curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &asked_s);
         if (asked_s > LONGEST_WAIT_S)
             return error_set(t->err, "%s, and asks for a wait of %s; try again then", t->err->cause,
-                             number_of((double)(asked_s / 60), "minute").text);
+                             number_of((double)asked_s / 60, "minute").text);
         if (tries > t->options->retries)
             return error_set(t->err, "%s (tried %s)", t->err->cause, number_of(tries, "time").text);
         sleep((unsigned)int_max(asked_s > 0 ? (int)asked_s : 0, 1 << int_min(tries - 1, 6)));

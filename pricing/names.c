@@ -176,7 +176,7 @@ bool names_chip(const struct catalog *catalog, const char *written, double memor
     out->is_board = phrase_take(&phrase, "hgx|dgx");
     struct phrase rest = phrase;
     int most = 0;
-    for (size_t i = catalog->chips.count; i-- > 0;) {
+    for (size_t i = catalog->chips.items ? catalog->chips.count : 0; i-- > 0;) {
         struct phrase left = phrase;
         int matched =
             words_matched(&catalog->chips.items[i], &left, named_gb > 0 ? named_gb : memory_gb);

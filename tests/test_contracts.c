@@ -79,7 +79,7 @@ START_TEST(a_ramp_starts_early_enough_or_says_why_it_cannot)
     struct sums sums = sums_of(offers, NEED(16, ", 'start_month': 4, 'months': 2"));
     ck_assert_int_eq(sums.cash_by_month[0], 0);
     ck_assert_int_eq(sums.cash_by_month[1], 672000);
-    ck_assert_int_eq(sums.cash_by_month[3], 2 * 720000);
+    ck_assert_int_eq(sums.cash_by_month[3], 2LL * 720000);
     assert_contains(find_reason(rank_offers(offers, NEED(16, "")), "acme"),
                     "month 1 needs 2 instances, and its ramp holds 1");
 }
@@ -90,8 +90,8 @@ START_TEST(a_price_ramp_does_not_start_again_on_renewal)
     struct sums sums = sums_of(OFFER("price_ramp", "1:0; 2:10; 7:12"), NEED(8, ", 'months': 24"));
     ck_assert_int_eq(sums.cash_by_month[0], 0);
     ck_assert_int_eq(sums.cash_by_month[1], 672000);
-    ck_assert_int_eq(sums.cash_by_month[6], 744 * 1200);
-    ck_assert_int_eq(sums.cash_by_month[12], 744 * 1200);
+    ck_assert_int_eq(sums.cash_by_month[6], 744LL * 1200);
+    ck_assert_int_eq(sums.cash_by_month[12], 744LL * 1200);
 }
 END_TEST
 
@@ -120,9 +120,9 @@ START_TEST(fees_spares_storage_and_egress_are_charged)
                                      "500,2000,2,yes,0.05,0.01"),
                                NEED(8, ", 'storage_gb': 1000, 'egress_gb_per_month': 2000"));
     ck_assert_int_eq(sums.cash_by_category[CATEGORY_FEE], 800000);
-    ck_assert_int_eq(sums.cash_by_category[CATEGORY_SPARES], 2 * 8760000);
-    ck_assert_int_eq(sums.cash_by_category[CATEGORY_STORAGE], 12 * 5000);
-    ck_assert_int_eq(sums.cash_by_category[CATEGORY_EGRESS], 12 * 2000);
+    ck_assert_int_eq(sums.cash_by_category[CATEGORY_SPARES], 2LL * 8760000);
+    ck_assert_int_eq(sums.cash_by_category[CATEGORY_STORAGE], 12LL * 5000);
+    ck_assert_int_eq(sums.cash_by_category[CATEGORY_EGRESS], 12LL * 2000);
 }
 END_TEST
 
@@ -146,7 +146,7 @@ START_TEST(a_discount_for_a_term_makes_a_commitment_of_on_demand)
         "provider,chip,term_months,discount_share\ncoreweave,h100,12,0.5\n",
         "{'start': '2027-01', 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}");
     ck_assert_int_eq(find_option(result, "coreweave", PURCHASE_RESERVED)->totals.total_cents,
-                     2462 * 8760);
+                     2462LL * 8760);
 }
 END_TEST
 
