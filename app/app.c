@@ -8,6 +8,7 @@
 #include "planner/resolve.h"
 #include "report/ledger_table.h"
 #include "scenarios/model_source.h"
+#include "scenarios/trace.h"
 
 const char *app_environment(const char *name)
 {
@@ -83,7 +84,7 @@ struct result *app_rank(const struct app *app, const struct scenario *scenario, 
     plan->calibration = &app->calibration;
     plan->today = app->today;
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, err) ||
-        !plan_prepare(plan, err)) {
+        !traces_apply(&plan->scenario, &plan->warnings, err) || !plan_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }
@@ -96,7 +97,7 @@ void result_free(struct result *result)
     if (!result)
         return;
     ranking_free(&result->ranking);
-    lines_free(&result->plan.warnings);
+    plan_free(&result->plan);
     free(result);
 }
 

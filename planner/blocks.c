@@ -49,8 +49,7 @@ static bool work_carries_into(const struct plan *plan, const struct purchase *pu
 {
     for (const struct assignment *a = purchase->assignments;
          a < purchase->assignments + purchase->assignment_count; a++)
-        if (a->first_month < month &&
-            demand_hours_thousandths(plan, a->first_month, a->hours, month))
+        if (demand_run_start(plan, a, month) < month && demand_active_thousandths(plan, a, month))
             return true;
     return false;
 }

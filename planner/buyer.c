@@ -57,6 +57,8 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
     double instances = jobs->count > 1 ? size->held_chips / offer->chips_per_instance
                                        : purchase_instances_for(offer, size->held_chips);
     double hours = plan_is_training(plan, job->workload) ? size->hours : job->hours;
+    if (plan->rhythm.varies[job->workload])
+        return 0;
     double micros = is_spot ? spot_floor_micros(offer, instances, hours, job->hours)
                             : (double)offer->hourly_micros * hours;
     micros *= plan->discount[job->first_month +

@@ -10,62 +10,189 @@ int64_t demand_hours_thousandths(const struct plan *plan, int first_month, doubl
     return (int64_t)greater(1, lesser(left, plan_hours(plan, month, 1)) * THOUSANDTHS + 0.5);
 }
 
-static int64_t active_thousandths(const struct plan *plan, const struct assignment *a, int month)
+int demand_run_start(const struct plan *plan, const struct assignment *a, int month)
 {
-    return demand_hours_thousandths(plan, a->first_month, a->hours, month);
+    if (!a->repeats || month < a->first_month)
+        return a->first_month;
+    int begun = (month - a->first_month) / plan_workload(plan, a->workload)->every_months;
+    return plan_last_start(plan, a->workload, a->first_month, int_min(a->repeats, begun));
+}
+
+int64_t demand_active_thousandths(const struct plan *plan, const struct assignment *a, int month)
+{
+    return demand_hours_thousandths(plan, demand_run_start(plan, a, month), a->hours, month);
+}
+
+static bool follows_rhythm(const struct plan *plan, const struct assignment *a)
+{
+    return plan->rhythm.varies[a->workload] || a->load_excess != 0;
+}
+
+bool demand_varies(const struct plan *plan, const struct purchase *purchase)
+{
+    bool varies = purchase->chips_below != NULL;
+    for (int i = 0; i < purchase->assignment_count; i++)
+        varies |=
+            purchase->assignments[i].repeats || follows_rhythm(plan, &purchase->assignments[i]);
+    return varies;
+}
+
+static double chips_in(const struct plan *plan, const struct purchase *purchase,
+                       const struct assignment *a, int month, int period)
+{
+    if (!follows_rhythm(plan, a))
+        return a->size->held_chips;
+    const struct rhythm *rhythm = &plan->rhythm;
+    double relief = plan->held.relief[a->workload][month];
+    double share = rhythm->level[a->workload][period] * rhythm->month_level[a->workload][month] *
+                       (1 + a->load_excess) -
+                   relief;
+    if (relief > 0 && share < SLIVER)
+        return 0;
+    return sizing_chips_at(plan, a->workload, purchase->offer->facts.hardware, a->size, share);
+}
+
+/* Which work runs in a month, and for how long. */
+struct month_work {
+    const struct plan *plan;
+    const struct purchase *purchase;
+    int month;
+    int periods; /* 1 if the week's hours are all alike */
+    int64_t *active_thousandths;
+    int64_t last_thousandths;
+};
+
+static struct month_work work_in(const struct plan *plan, const struct purchase *purchase,
+                                 int month, int64_t active_thousandths[MOST_WORKLOADS])
+{
+    struct month_work work = {plan, purchase, month, 1, active_thousandths, 0};
+    for (int i = 0; i < purchase->assignment_count; i++) {
+        const struct assignment *a = &purchase->assignments[i];
+        int64_t active = active_thousandths[i] = demand_active_thousandths(plan, a, month);
+        work.last_thousandths = active > work.last_thousandths ? active : work.last_thousandths;
+        if (active && plan->rhythm.varies[a->workload])
+            work.periods = plan->rhythm.period_count;
+    }
+    return work;
+}
+
+/* When the next piece of work ends. */
+static int64_t slice_end(const struct month_work *work, int64_t start)
+{
+    int64_t end = work->last_thousandths;
+    for (int i = 0; i < work->purchase->assignment_count; i++)
+        if (work->active_thousandths[i] > start && work->active_thousandths[i] < end)
+            end = work->active_thousandths[i];
+    return end;
+}
+
+static double chips_from(const struct month_work *work, int64_t start, int period,
+                         double chips_of[MOST_WORKLOADS])
+{
+    const struct purchase *purchase = work->purchase;
+    double chips = 0;
+    for (int i = 0; i < purchase->assignment_count; i++)
+        chips += chips_of[i] =
+            work->active_thousandths[i] > start
+                ? chips_in(work->plan, purchase, &purchase->assignments[i], work->month, period)
+                : 0;
+    return chips;
+}
+
+static double busiest_from(const struct month_work *work, int64_t start)
+{
+    double chips_of[MOST_WORKLOADS];
+    double most = 0;
+    for (int period = 0; period < work->periods; period++)
+        most = greater(most, chips_from(work, start, period, chips_of));
+    return most;
+}
+
+/* Part of a month is taken to have the whole month's mix of hours. */
+void demand_curve(const struct plan *plan, const struct purchase *purchase, int month,
+                  struct curve_sink *sink)
+{
+    int64_t active_thousandths[MOST_WORKLOADS];
+    struct month_work work = work_in(plan, purchase, month, active_thousandths);
+    double chips_of[MOST_WORKLOADS];
+    for (int64_t start = 0, end; start < work.last_thousandths; start = end) {
+        end = slice_end(&work, start);
+        for (int period = 0; period < work.periods; period++) {
+            double chips = chips_from(&work, start, period, chips_of);
+            double length = (double)(end - start);
+            if (work.periods > 1)
+                length =
+                    length * plan->rhythm.period_hours[month][period] / plan_hours(plan, month, 1);
+            if (chips > 0)
+                sink->take(sink, length, chips, chips_of);
+        }
+    }
 }
 
 void demand_load(const struct plan *plan, const struct purchase *purchase, int month,
                  struct load *out)
 {
-    int64_t last = 0;
-    for (int i = 0; i < purchase->assignment_count; i++) {
-        out->active_thousandths[i] = active_thousandths(plan, &purchase->assignments[i], month);
-        last = out->active_thousandths[i] > last ? out->active_thousandths[i] : last;
-    }
+    struct month_work work = work_in(plan, purchase, month, out->active_thousandths);
     out->count = 0;
-    for (int64_t start = 0, end = last; start < last; start = end, end = last) {
-        double chips = 0;
-        for (int i = 0; i < purchase->assignment_count; i++) {
-            int64_t active = out->active_thousandths[i];
-            chips += active > start ? purchase->assignments[i].size->held_chips : 0;
-            end = active > start && active < end ? active : end;
-        }
-        out->slices[out->count++] = (struct slice){end - start, chips};
+    for (int64_t start = 0, end; start < work.last_thousandths; start = end) {
+        end = slice_end(&work, start);
+        out->slices[out->count++] = (struct slice){end - start, busiest_from(&work, start)};
     }
+}
+
+static int instances_above(const struct purchase *purchase, int month, double chips)
+{
+    return purchase_instances_for(
+        purchase->offer,
+        greater(0, chips - (purchase->chips_below ? purchase->chips_below[month] : 0)));
+}
+
+/* A commitment in a mix carries no more than it holds. */
+static int most_carried(const struct plan *plan, const struct purchase *purchase, int month)
+{
+    return purchase->chips_below && purchase->order_count
+               ? orders_held(plan, purchase->orders, purchase->order_count, month)
+               : INT32_MAX;
 }
 
 int demand_peak_instances(const struct plan *plan, const struct purchase *purchase, int month)
 {
-    double chips = 0;
-    for (int i = 0; i < purchase->assignment_count; i++)
-        if (active_thousandths(plan, &purchase->assignments[i], month))
-            chips += purchase->assignments[i].size->held_chips;
-    return purchase_instances_for(purchase->offer, chips);
+    int64_t active_thousandths[MOST_WORKLOADS];
+    struct month_work work = work_in(plan, purchase, month, active_thousandths);
+    return int_min(most_carried(plan, purchase, month),
+                   instances_above(purchase, month, busiest_from(&work, 0)));
+}
+
+struct meter {
+    struct curve_sink sink;
+    const struct purchase *purchase;
+    int month;
+    struct lot lot;
+    int most_instances;
+    double thousandths[MOST_WORKLOADS];
+};
+
+static void meter_slice(struct curve_sink *sink, double hours_thousandths, double chips,
+                        const double *chips_of)
+{
+    struct meter *meter = (struct meter *)sink;
+    int instances =
+        int_min(meter->most_instances,
+                lot_round_up(meter->lot, instances_above(meter->purchase, meter->month, chips)));
+    double each_chip = hours_thousandths * instances / chips;
+    for (int a = 0; a < meter->purchase->assignment_count; a++)
+        meter->thousandths[a] += each_chip * chips_of[a];
 }
 
 void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
                   struct lot lot, struct usage *out)
 {
-    struct load load;
-    demand_load(plan, purchase, month, &load);
-    double shares[MOST_WORKLOADS]; /* instance-hours for each chip that runs through slice i */
-    int64_t ends[MOST_WORKLOADS];
-    for (int i = 0; i < load.count; i++) {
-        const struct slice *slice = &load.slices[i];
-        int instances = lot_round_up(lot, purchase_instances_for(purchase->offer, slice->chips));
-        shares[i] =
-            (i ? shares[i - 1] : 0) + (double)slice->hours_thousandths * instances / slice->chips;
-        ends[i] = (i ? ends[i - 1] : 0) + slice->hours_thousandths;
-    }
+    struct meter meter = {{meter_slice}, purchase, month, lot, most_carried(plan, purchase, month)};
+    demand_curve(plan, purchase, month, &meter.sink);
     double sum = 0; /* rounding the running sum keeps the parts equal to the whole */
     out->total = 0;
     for (int a = 0; a < purchase->assignment_count; a++) {
-        const struct assignment *assignment = &purchase->assignments[a];
-
-        for (int i = 0; i < load.count; i++)
-            if (ends[i] == load.active_thousandths[a])
-                sum += shares[i] * assignment->size->held_chips * assignment->duty;
+        sum += meter.thousandths[a] * purchase->assignments[a].duty;
         out->by_assignment[a] = (int64_t)(sum + 0.5) - out->total;
         out->total += out->by_assignment[a];
     }
@@ -76,7 +203,9 @@ int demand_end_month(const struct plan *plan, const struct purchase *purchase)
     int end = 0;
     for (int i = 0; i < purchase->assignment_count; i++) {
         const struct assignment *a = &purchase->assignments[i];
-        end = int_max(end, plan_end_month(plan, a->first_month, a->hours));
+        end = int_max(end, plan_end_month(
+                               plan, plan_last_start(plan, a->workload, a->first_month, a->repeats),
+                               a->hours));
     }
     return end;
 }

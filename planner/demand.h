@@ -7,8 +7,8 @@
 /* Hours are counted in thousandths, so that the ledger's quantities are exact. */
 #define THOUSANDTHS 1000
 
-/* One month's load-duration curve. Work starts with the month, so the busiest slice is first, and
- * each later slice lacks the work that has ended. */
+/* One month's load, in order of time. It is taken at the busiest hour of the week. Work starts with
+ * the month, so each later slice lacks the work that has ended. */
 struct load {
     int count;
     struct slice {
@@ -26,9 +26,25 @@ struct usage {
 
 /* How long some hours that start with `first_month` run in `month`. */
 int64_t demand_hours_thousandths(const struct plan *plan, int first_month, double hours, int month);
+/* The same for an assignment, with its repeats. */
+int64_t demand_active_thousandths(const struct plan *plan, const struct assignment *a, int month);
+/* The month in which the run that is current, or was last, began. */
+int demand_run_start(const struct plan *plan, const struct assignment *a, int month);
+/* Whether the chips that it needs change from hour to hour or month to month. */
+bool demand_varies(const struct plan *plan, const struct purchase *purchase);
+
+/* Embed it first in a struct of your own. It is given a month's load-duration curve, in no order:
+ * for so long, so many chips are needed, and `chips_of` each assignment. */
+struct curve_sink {
+    void (*take)(struct curve_sink *sink, double hours_thousandths, double chips,
+                 const double *chips_of);
+};
+void demand_curve(const struct plan *plan, const struct purchase *purchase, int month,
+                  struct curve_sink *sink);
+
 void demand_load(const struct plan *plan, const struct purchase *purchase, int month,
                  struct load *out);
-/* Chips add up before they are rounded to instances. */
+/* Chips add up before they are rounded to instances. In a mix, it is what is above chips_below. */
 int demand_peak_instances(const struct plan *plan, const struct purchase *purchase, int month);
 /* Rounds each slice up to `lot`, and shares its instances among the work by chips. */
 void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,

@@ -11,8 +11,14 @@ union member {
     int whole;
     unsigned flags;
     double number;
-    struct name_list list;
+    struct name_list list; /* the largest */
+    struct figures figures;
 };
+
+bool field_is_list(const struct field *field)
+{
+    return field->type >= FIELD_NAMES;
+}
 
 static size_t member_size(const struct field *field)
 {
@@ -24,6 +30,8 @@ static size_t member_size(const struct field *field)
         return sizeof(double);
     case FIELD_NAMES:
         return sizeof(struct name_list);
+    case FIELD_FIGURES:
+        return sizeof(struct figures);
     default:
         return sizeof(int);
     }
@@ -47,6 +55,8 @@ void field_describe_range(const struct field *field, struct buffer *out)
             if (!(field->excluded & 1U << i))
                 allowed[count++] = field->choices[i];
         text_list_choices(allowed, out);
+    } else if (field->type == FIELD_FIGURES) {
+        buffer_printf(out, "24 or 168 numbers");
     } else if (field->type == FIELD_ANSWER) {
         buffer_printf(out, "true or false");
     } else if (field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE) {
@@ -120,6 +130,26 @@ static bool parse_flags(const struct field *field, const char *text, unsigned *o
     return true;
 }
 
+static bool parse_figures(const char *text, struct figures *out, struct error *err)
+{
+    double most = 0;
+    for (size_t length; *(text += strspn(text, ", ")); text += length, out->count++) {
+        struct decimal decimal;
+        length = strcspn(text, ", ");
+        if (!decimal_parse(label_printf("%.*s", (int)length, text).text, DECIMAL_POINT, &decimal,
+                           err))
+            return false;
+        if (decimal.digits < 0)
+            return error_set(err, "number %d is below zero", out->count + 1);
+        out->values[out->count % HOURS_PER_WEEK] = decimal_value(decimal);
+        most = greater(most, decimal_value(decimal));
+    }
+    if (out->count != HOURS_PER_DAY && out->count != HOURS_PER_WEEK)
+        return error_set(err, "has %s; it takes 24 for a day or 168 for a week",
+                         number_of(out->count, "number").text);
+    return most > 0 || error_set(err, "has no traffic in any hour");
+}
+
 static bool parse_month(const char *text, int *out, struct error *err)
 {
     struct date date;
@@ -146,6 +176,8 @@ static bool parse(const struct field *field, const char *text, union member *out
         return parse_month(text, &out->whole, err);
     case FIELD_NAMES:
         return parse_names(text, &out->list, err);
+    case FIELD_FIGURES:
+        return parse_figures(text, &out->figures, err);
     case FIELD_FLAGS:
         return parse_flags(field, text, &out->flags, err);
     default:
@@ -161,7 +193,7 @@ void field_reset(const struct field *field, struct scenario *scenario, struct wo
         parse(field, field->initial, &value, &err);
     else if (field->type == FIELD_NUMBER || field->type == FIELD_SHARE)
         value.number = NAN;
-    else if (field->type != FIELD_TEXT && field->type != FIELD_NAMES && field->type != FIELD_FLAGS)
+    else if (field->type != FIELD_TEXT && !field_is_list(field))
         value.whole = BLANK;
     store(field, scenario, workload, &value, 0);
 }
@@ -190,6 +222,8 @@ static void format_list(const struct field *field, const union member *value, st
     for (int i = 0; field->type == FIELD_FLAGS && field->choices[i]; i++)
         if (value->flags & 1U << i)
             buffer_join(&list, ",", field->choices[i]);
+    for (int i = 0; field->type == FIELD_FIGURES && i < value->figures.count; i++)
+        buffer_join(&list, ",", number_exact(value->figures.values[i]).text);
     buffer_add(out, buffer_text(&list), list.length);
     buffer_free(&list);
 }
@@ -215,7 +249,7 @@ void field_format(const struct field *field, const struct scenario *scenario,
     memcpy(&value, owner + field->offset, member_size(field));
     if (field->type == FIELD_TEXT)
         buffer_printf(out, "%s", value.text);
-    else if (field->type == FIELD_NAMES || field->type == FIELD_FLAGS)
+    else if (field_is_list(field))
         format_list(field, &value, out);
     else if (field->type == FIELD_NUMBER || field->type == FIELD_SHARE)
         buffer_printf(out, "%s", isnan(value.number) ? "" : number_count(value.number).text);

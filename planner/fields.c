@@ -2,7 +2,7 @@
 
 #include "planner/offer.h"
 
-const char *const section_names[] = {"", "workloads", "only", "assumptions", NULL};
+const char *const section_names[] = {"", "workloads", "only", "limits", "assumptions", NULL};
 
 #define FIELD(where, record, path, member, kind, title)                                            \
     .name = #member, .section = (where), .offset = offsetof(struct record, path), .type = (kind),  \
@@ -12,6 +12,8 @@ const char *const section_names[] = {"", "workloads", "only", "assumptions", NUL
     FIELD(SECTION_WORKLOAD, workload, member, member, kind, title), .kinds = (who)
 #define ONLY(member, kind, title)                                                                  \
     FIELD(SECTION_ONLY, scenario, only.member, member, kind, title), .if_blank = "any"
+#define LIMIT(member, kind, title)                                                                 \
+    FIELD(SECTION_LIMITS, scenario, limits.member, member, kind, title)
 #define ASSUME(member, kind, title, topic)                                                         \
     FIELD(SECTION_ASSUMPTIONS, scenario, assumptions.member, member, kind, title), .kinds = (topic)
 #define RANGE(from, to) .least = (from), .most = (to)
@@ -31,19 +33,30 @@ const struct field fields[] = {
      .is_common = true,
      .help = "Needs that you accept, so that options with them rank among the rest"},
 
-    {WORK(name, FIELD_TEXT, "Name", FOR_ALL), .most = NAME_BYTES, .if_blank = "its kind",
-     .help = "The workload's name in reports and in --set"},
+    {WORK(name, FIELD_TEXT, "Name", FOR_EVERY), .most = NAME_BYTES, .if_blank = "its kind",
+     .help = "Its name in reports and in --set"},
     {WORK(kind, FIELD_CHOICE, "Kind", FOR_ALL), .choices = workload_kind_names,
      .help = "A run with a deadline, a service, or so many chips every hour"},
     {WORK(model, FIELD_TEXT, "Model", FOR_TRAINING | FOR_SERVING), .most = PATH_BYTES,
      .required_for = FOR_TRAINING | FOR_SERVING, .is_common = true,
      .help = "A built-in name, the path of a config.json, or a size such as '30B dense'"},
-    {WORK(chip, FIELD_TEXT, "Chip", FOR_ALL), .most = NAME_BYTES, .required_for = FOR_CAPACITY,
-     .if_blank = "any", .help = "The chip that it must run on, as `gpuplan chips` lists them"},
-    {WORK(gpus, FIELD_WHOLE, "GPUs", FOR_CAPACITY), .step = 8, RANGE(1, MOST_CHIPS),
-     .required_for = FOR_CAPACITY, .is_common = true, .help = "How many chips, every hour"},
+    {WORK(chip, FIELD_TEXT, "Chip", FOR_ALL | FOR_HOLDING), .most = NAME_BYTES,
+     .required_for = FOR_CAPACITY | FOR_HOLDING, .if_blank = "any",
+     .help = "Its chip, as `gpuplan chips` lists them"},
+    {WORK(gpus, FIELD_WHOLE, "GPUs", FOR_CAPACITY | FOR_HOLDING), .step = 8, RANGE(1, MOST_CHIPS),
+     .required_for = FOR_CAPACITY | FOR_HOLDING, .is_common = true,
+     .help = "How many chips, every hour"},
     {WORK(cluster, FIELD_ANSWER, "Cluster", FOR_CAPACITY), .initial = "false",
      .help = "Whether one job must be able to use all the chips together"},
+    {WORK(equivalents, FIELD_ANSWER, "Or better", FOR_CAPACITY), .initial = "false",
+     .help = "Whether fewer of a stronger chip will do. It counts by the lesser of its gains in "
+             "BF16 speed and memory bandwidth"},
+    {WORK(provider, FIELD_TEXT, "Provider", FOR_HOLDING | FOR_PROMISE), .most = NAME_BYTES,
+     .required_for = FOR_PROMISE, .if_blank = "unnamed", .is_common = true,
+     .help = "The provider, or 'own'"},
+    {WORK(usd, FIELD_NUMBER, "Promised", FOR_PROMISE), .unit = "$", RANGE(0, 1e12),
+     .required_for = FOR_PROMISE, .is_common = true,
+     .help = "Spend that is owed to the provider in these months, and that nothing else will use"},
 
     {WORK(tokens, FIELD_NUMBER, "Tokens", FOR_TRAINING), RANGE(1000, 1e16),
      .required_for = FOR_TRAINING, .is_common = true,
@@ -71,13 +84,38 @@ const struct field fields[] = {
      .help = "What the search may keep in the host's memory, whose size is not checked"},
     {WORK(flash_attention, FIELD_ANSWER, "Flash attn", FOR_TRAINING), .initial = "true",
      .help = "Whether attention keeps its scores out of memory"},
+    {WORK(runs, FIELD_WHOLE, "Runs", FOR_TRAINING), .step = 1, .initial = "1",
+     RANGE(1, LONGEST_HORIZON_MONTHS), .help = "How many times it is run"},
+    {WORK(every_months, FIELD_WHOLE, "Every", FOR_TRAINING), .step = 1, .unit = "months",
+     .initial = "1", RANGE(1, LONGEST_HORIZON_MONTHS),
+     .help = "From the start of one run to the start of the next"},
+    {WORK(allowance_share, FIELD_SHARE, "Allowance", FOR_TRAINING), .initial = "0", RANGE(0, 100),
+     .help = "Experiments and reruns, against one run. They use its machines, within its deadline"},
 
     {WORK(weights, FIELD_CHOICE, "Weights", FOR_SERVING), .choices = format_names,
      .initial = "bf16", .excluded = BIT(FORMAT_FP32) | BIT(FORMAT_TF32), .is_common = true,
      .help = "The checkpoint's format"},
     {WORK(peak_requests_per_s, FIELD_NUMBER, "Peak", FOR_SERVING), .unit = "req/s",
      RANGE(0.0001, 1e7), .required_for = FOR_SERVING, .is_common = true,
-     .help = "Requests a second at the busiest time. This size is held every hour"},
+     .help = "Requests a second at the busiest time of its first month. A trace can give it"},
+    {WORK(traffic, FIELD_CHOICE, "Traffic", FOR_SERVING), .choices = traffic_shape_names,
+     .if_blank = "flat", .is_common = true,
+     .help = "Its shape over the week. The peak is 1.67 times the mean for chat and 3.07 for code"},
+    {WORK(growth_per_month, FIELD_SHARE, "Growth", FOR_SERVING), .step = 0.01, .unit = "a month",
+     .initial = "0", RANGE(-0.9, 10), .help = "How much the traffic grows each month, compounded"},
+    {WORK(hourly_traffic, FIELD_FIGURES, "Hourly", FOR_SERVING), .if_blank = "as traffic says",
+     .help = "Your own shape, on any scale: the hours of a day, or of a week from Monday, in UTC"},
+    {WORK(trace, FIELD_TEXT, "Trace", FOR_SERVING), .most = PATH_BYTES, .if_blank = "none",
+     .help =
+         "A request log. It gives the peak, lengths, burstiness and shape that you leave blank"},
+    {WORK(burstiness, FIELD_NUMBER, "Burstiness", FOR_SERVING), .step = 0.1, .initial = "1",
+     RANGE(1, 1e6),
+     .help = "The peak against the mean of the busiest hour. Machines carry the peak; tokens are "
+             "billed on the mean"},
+    {WORK(headroom_share, FIELD_SHARE, "Headroom", FOR_SERVING), .initial = "0", RANGE(0, 10),
+     .help = "Capacity to hold above the traffic, in every hour"},
+    {WORK(min_replicas, FIELD_WHOLE, "Min replicas", FOR_SERVING), .step = 1, .initial = "1",
+     RANGE(1, 10000), .help = "Replicas to keep up however low the traffic"},
     {WORK(input_tokens, FIELD_NUMBER, "Input", FOR_SERVING), .step = -2, .unit = "tokens",
      .initial = "1024", RANGE(1, 1e7), .is_common = true, .help = "The mean length of a prompt"},
     {WORK(output_tokens, FIELD_NUMBER, "Output", FOR_SERVING), .step = -2, .unit = "tokens",
@@ -110,9 +148,9 @@ const struct field fields[] = {
     {WORK(mig, FIELD_ANSWER, "MIG slices", FOR_SERVING), .initial = "true",
      .help = "Whether a small model may run on slices of a chip"},
 
-    {WORK(start_month, FIELD_WHOLE, "From month", FOR_ALL), .step = 1, .initial = "1",
+    {WORK(start_month, FIELD_WHOLE, "From month", FOR_EVERY), .step = 1, .initial = "1",
      RANGE(1, LONGEST_HORIZON_MONTHS), .help = "The month in which it starts, counted from 1"},
-    {WORK(months, FIELD_WHOLE, "Lasts", FOR_SERVING | FOR_CAPACITY), .step = 1, .unit = "months",
+    {WORK(months, FIELD_WHOLE, "Lasts", FOR_EVERY & ~FOR_TRAINING), .step = 1, .unit = "months",
      RANGE(1, LONGEST_HORIZON_MONTHS), .if_blank = "to the horizon", .help = "How long it runs"},
     {WORK(storage_gb, FIELD_NUMBER, "Storage", FOR_ALL), .unit = "GB", RANGE(0, 1e9),
      .if_blank = "checkpoints and data for training, else none",
@@ -129,6 +167,20 @@ const struct field fields[] = {
              "south-america or global"},
     {ONLY(purchase, FIELD_FLAGS, "Buy as"), .choices = purchase_names,
      .help = "Only these kinds of purchase"},
+
+    {LIMIT(budget_usd, FIELD_NUMBER, "Budget"), .unit = "$", RANGE(0, 1e14), .if_blank = "none",
+     .help = "The most cash in all, before any resale"},
+    {LIMIT(monthly_cash_usd, FIELD_NUMBER, "Monthly cash"), .unit = "$", RANGE(0, 1e14),
+     .if_blank = "none", .help = "The most cash in any month"},
+    {LIMIT(capex_usd, FIELD_NUMBER, "Capex"), .unit = "$", RANGE(0, 1e14), .if_blank = "none",
+     .help = "The most to spend on hardware, its installation and spares"},
+    {LIMIT(power_kw, FIELD_NUMBER, "Power"), .unit = "kW", RANGE(0, 1e9), .if_blank = "none",
+     .help = "The most rated power of owned systems"},
+    {LIMIT(longest_term_months, FIELD_WHOLE, "Longest term"), .step = 6, .unit = "months",
+     RANGE(0, LONGEST_TERM_MONTHS), .if_blank = "none",
+     .help = "The longest commitment. Owning counts as one for the whole horizon"},
+    {LIMIT(spot, FIELD_ANSWER, "Spot"), .initial = "true",
+     .help = "Whether spot may be used at all"},
 
     {ASSUME(discount_rate, FIELD_SHARE, "Discount rate", FOR_ALL), .step = 0.01, .initial = "0.08",
      RANGE(0, 1), .help = "The yearly rate for present values",
@@ -196,6 +248,57 @@ const struct field fields[] = {
     {ASSUME(life_months, FIELD_WHOLE, "Book life", FOR_OWNED), .step = 6, .unit = "months",
      .initial = "60", RANGE(1, 240), .help = "Owned: the time over which it is depreciated",
      .source = "the short end of large clouds' 5 to 6 years (company filings)"},
+    {ASSUME(spares_share, FIELD_SHARE, "Cold spares", FOR_OWNED), .step = 0.01, .initial = "0",
+     RANGE(0, 1), .help = "Owned: spare parts bought with the systems, against the price",
+     .source =
+         "none beyond support_share_per_year; large sites keep up to 5% (SemiAnalysis, 2026-06)"},
+    {ASSUME(site, FIELD_CHOICE, "Site", FOR_OWNED), .choices = site_names, .if_blank = "none",
+     .help = "Owned: a US state, whose figures fill usd_per_kwh and carbon_g_per_kwh, and for "
+             "Virginia colo_usd_per_kw_month",
+     .source =
+         "EIA industrial prices (2023), Google's grid carbon (2024), the middle of CBRE's range"},
+    {ASSUME(carbon_g_per_kwh, FIELD_NUMBER, "Grid carbon", FOR_OWNED), .unit = "g/kWh",
+     .initial = "323", RANGE(0, 2000),
+     .help = "CO2e of the electricity, for owned systems and for regions with no figure on file",
+     .source = "Virginia's (GoogleCloudPlatform/region-carbon-info, 2024)"},
+    {ASSUME(financing, FIELD_CHOICE, "Paid by", FOR_OWNED), .choices = financing_names,
+     .initial = "cash",
+     .help = "Owned: how it is paid for. A lease runs to the horizon, and the lessor takes the "
+             "hardware back",
+     .source = "assumed"},
+    {ASSUME(loan_rate, FIELD_SHARE, "Loan rate", FOR_FINANCED), .step = 0.01, .initial = "0.07",
+     RANGE(0, 1), .help = "The yearly rate of a loan or lease, charged in twelfths",
+     .source = "a large GPU cloud's debt (SemiAnalysis, 2026-06); a small buyer may pay more"},
+    {ASSUME(loan_months, FIELD_WHOLE, "Loan term", FOR_FINANCED), .step = 6, .unit = "months",
+     .initial = "36", RANGE(1, 240),
+     .help = "A loan's length. What is left at the horizon is repaid then", .source = "assumed"},
+    {ASSUME(down_payment_share, FIELD_SHARE, "Down payment", FOR_FINANCED), .initial = "0.25",
+     RANGE(0, 1), .help = "The part that a loan does not cover",
+     .source = "SemiAnalysis, 2026-06: 75% debt"},
+    {ASSUME(failures_per_1000_node_days, FIELD_NUMBER, "Failures", FOR_TRAINING), .initial = "6.5",
+     RANGE(0, 1000), .help = "Hardware failures in a thousand days of an 8-chip node",
+     .source = "the worse of Meta's two A100 clusters; the other had 2.34"},
+    {ASSUME(trials, FIELD_WHOLE, "Trials", 0), .initial = "400", RANGE(0, 20000),
+     .help = "Trials of uncertainty; 0 for none",
+     .source = "assumed: it gives shares to about 2 points"},
+    {ASSUME(seed, FIELD_WHOLE, "Seed", 0), .step = 1, .initial = "1", RANGE(0, 1e9),
+     .help = "The same seed gives the same trials", .source = "arbitrary"},
+    {ASSUME(demand_spread, FIELD_NUMBER, "Demand range", 0), .step = 0.1, .initial = "1.5",
+     RANGE(1, 10),
+     .help = "Trials: traffic is within this factor of the plan's, four times in five",
+     .source = "assumed"},
+    {ASSUME(price_spread, FIELD_NUMBER, "Price range", 0), .step = 0.05, .initial = "1.25",
+     RANGE(1, 3),
+     .help = "Trials: prices not yet signed move by up to this factor a year, four times in five",
+     .source = "assumed; H100 rents fell about 32% a year to 2025 (SemiAnalysis), and rose 26% in "
+               "2026 (GetDeploying)"},
+    {ASSUME(spot_price_spread, FIELD_NUMBER, "Spot range", 0), .step = 0.1, .initial = "1.4",
+     RANGE(1, 10), .help = "Trials: spot is within this factor of its snapshot, four times in five",
+     .source = "assumed"},
+    {ASSUME(resale_spread, FIELD_NUMBER, "Resale range", 0), .step = 0.1, .initial = "1.5",
+     RANGE(1, 10),
+     .help = "Trials: resale is within this factor of the forecast, four times in five",
+     .source = "assumed; three-year-old H100 servers are put at 42% to 75% of new"},
 };
 const size_t field_count = COUNT_OF(fields);
 _Static_assert(COUNT_OF(fields) <= MOST_FIELDS, "struct given needs room for every field");
@@ -232,13 +335,16 @@ bool field_explain_unknown(enum section section, const struct workload *workload
     }
     for (int s = SECTION_WORKLOAD; section == SECTION_PLAN && section_names[s]; s++)
         suggestion_offer(&near, section_names[s]);
+    for (enum workload_kind kind = WORKLOAD_HOLDING;
+         section == SECTION_PLAN && kind <= WORKLOAD_PROMISE; kind++)
+        suggestion_offer(&near, scenario_list_name(kind));
     if (!elsewhere)
         return error_set(err, "unknown field%s",
                          near.nearest ? suggestion_hint(&near).text
                                       : "; `gpuplan help fields` lists them");
     if (workload && elsewhere->section == SECTION_WORKLOAD)
-        return error_set(err, "a %s workload has no such field%s",
-                         workload_kind_names[workload->kind], suggestion_hint(&near).text);
+        return error_set(err, "a %s has no such field%s", workload_kind_noun(workload->kind).text,
+                         suggestion_hint(&near).text);
     return error_set(err, "this field belongs %s%s",
                      elsewhere->section ? "under " : "at the top level",
                      section_names[elsewhere->section]);
@@ -248,7 +354,11 @@ struct label field_path(const struct field *field, const struct scenario *scenar
                         const struct workload *workload)
 {
     if (field->section == SECTION_WORKLOAD)
-        return label_printf("workloads[%td].%s", workload - scenario->workloads, field->name);
+        return label_printf("%s[%td].%s", scenario_list_name(workload->kind),
+                            workload - (workload->kind > WORKLOAD_CAPACITY
+                                            ? scenario_entries(scenario, workload->kind)->items
+                                            : scenario->workloads),
+                            field->name);
     return label_printf("%s%s%s", section_names[field->section], field->section ? "." : "",
                         field->name);
 }

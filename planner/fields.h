@@ -13,20 +13,22 @@ enum section {
     SECTION_PLAN,
     SECTION_WORKLOAD,
     SECTION_ONLY,
+    SECTION_LIMITS,
     SECTION_ASSUMPTIONS
 };
 extern const char *const section_names[];
 
 enum field_type {
-    FIELD_TEXT,   /* char[] of `most` bytes */
-    FIELD_WHOLE,  /* int */
-    FIELD_NUMBER, /* double */
-    FIELD_SHARE,  /* double, which may be written as a percentage */
-    FIELD_CHOICE, /* an enum */
-    FIELD_ANSWER, /* enum answer */
-    FIELD_MONTH,  /* struct month */
-    FIELD_NAMES,  /* struct name_list */
-    FIELD_FLAGS   /* unsigned, with a bit for each of `choices` */
+    FIELD_TEXT,    /* char[] of `most` bytes */
+    FIELD_WHOLE,   /* int */
+    FIELD_NUMBER,  /* double */
+    FIELD_SHARE,   /* double, which may be written as a percentage */
+    FIELD_CHOICE,  /* an enum */
+    FIELD_ANSWER,  /* enum answer */
+    FIELD_MONTH,   /* struct month */
+    FIELD_NAMES,   /* struct name_list */
+    FIELD_FIGURES, /* struct figures, for the hours of a day or a week */
+    FIELD_FLAGS    /* unsigned, with a bit for each of `choices` */
 };
 
 enum {
@@ -34,8 +36,12 @@ enum {
     FOR_SERVING = 1 << WORKLOAD_SERVING,
     FOR_CAPACITY = 1 << WORKLOAD_CAPACITY,
     FOR_ALL = FOR_TRAINING | FOR_SERVING | FOR_CAPACITY,
-    FOR_SPOT = 1 << 3, /* these two are for assumptions */
-    FOR_OWNED = 1 << 4
+    FOR_HOLDING = 1 << WORKLOAD_HOLDING,
+    FOR_PROMISE = 1 << WORKLOAD_PROMISE,
+    FOR_EVERY = FOR_ALL | FOR_HOLDING | FOR_PROMISE,
+    FOR_SPOT = 1 << 5, /* from here on, they are for assumptions */
+    FOR_OWNED = 1 << 6,
+    FOR_FINANCED = 1 << 7
 };
 
 struct field {
@@ -64,6 +70,7 @@ extern const size_t field_count;
 
 /* NULL if there is none. SECTION_ANY looks outside workloads. */
 const struct field *field_find(enum section section, const char *name);
+bool field_is_list(const struct field *field);
 bool field_applies(const struct field *field, const struct workload *workload);
 /* Says where a field that does not belong here does, or suggests the nearest that does. Always
  * false. The error has no place. */

@@ -35,14 +35,14 @@ static void post_storage(struct book *book, const struct assignment *a)
                              .unit = "GB-month",
                              .rate = book->purchase->offer->facts.storage,
                              .assumption = "storage_usd_per_gb_month"};
-    int end = plan_end_month(plan, a->first_month, a->hours);
-    for (row.month = a->first_month; row.month < end; row.month++) {
-        double hours = (double)demand_hours_thousandths(plan, a->first_month, a->hours, row.month) /
-                       THOUSANDTHS;
-        post_gb(book, row, gb * hours / plan_hours(plan, row.month, 1),
-                book->purchase->offer->storage_micros_per_gb_month,
-                plan->scenario.assumptions.storage_usd_per_gb_month,
-                USUAL_STORAGE_USD_PER_GB_MONTH);
+
+    for (row.month = a->first_month; row.month < book->months; row.month++) {
+        double hours = (double)demand_active_thousandths(plan, a, row.month) / THOUSANDTHS;
+        if (hours > 0)
+            post_gb(book, row, gb * hours / plan_hours(plan, row.month, 1),
+                    book->purchase->offer->storage_micros_per_gb_month,
+                    plan->scenario.assumptions.storage_usd_per_gb_month,
+                    USUAL_STORAGE_USD_PER_GB_MONTH);
     }
 }
 
@@ -54,8 +54,7 @@ static void post_egress(struct book *book, int month)
     for (int i = 0; i < book->purchase->assignment_count; i++) {
         const struct assignment *a = &book->purchase->assignments[i];
         double end_gb = sent_gb + plan_workload(plan, a->workload)->egress_gb_per_month;
-        while (sent_gb < end_gb &&
-               demand_hours_thousandths(plan, a->first_month, a->hours, month)) {
+        while (sent_gb < end_gb && demand_active_thousandths(plan, a, month)) {
             double next_gb;
             struct ledger_row row = {.month = month,
                                      .workload = a->workload,

@@ -241,3 +241,18 @@ bool offer_check(const struct offer *offer, struct error *err)
     return ramp_at(&contract.instances, LONGEST_TERM_MONTHS, 0) <= lot.most ||
            error_set(err, "ramp: it rises past the maximum of %d instances", lot.most);
 }
+
+struct offer offer_made_up(const char *provider, const char *instance, enum purchase_kind purchase)
+{
+    static const struct contract plain = {0};
+    struct offer offer = {0};
+    record_blank(&offer_record, &offer);
+    offer.provider = provider;
+    offer.instance = instance;
+    offer.purchase = purchase;
+    offer.chips_per_instance = 1;
+    offer.hourly_micros = 0;
+    offer.origin = ORIGIN_BUILT_IN;
+    offer.facts.contract = &plain;
+    return offer;
+}

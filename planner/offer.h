@@ -138,6 +138,9 @@ int64_t offer_effective_hourly_micros(const struct offer *offer);
 /* Checks that the terms make sense together. Errors have no place. */
 bool offer_check(const struct offer *offer, struct error *err);
 
+/* An offer that is not on file, for one chip at a time and with every term blank. */
+struct offer offer_made_up(const char *provider, const char *instance, enum purchase_kind purchase);
+
 /* An amount or share that is blank counts as none. */
 int64_t amount_or_none(int64_t micros);
 double share_or_none(double share);

@@ -174,6 +174,21 @@ static void split_by_chip(const struct plan *plan, const struct jobs *jobs, cons
     }
 }
 
+/* Of a run that repeats, none waits. */
+static void split_runs(const struct plan *plan, struct job job, int ready, struct jobs *before,
+                       struct jobs *after)
+{
+    int early =
+        int_min(job.repeats + 1, divide_up(int_max(0, ready - job.first_month),
+                                           plan_workload(plan, job.workload)->every_months));
+    if (early)
+        add_job(before, (struct job){job.workload, job.first_month, job.hours, early - 1});
+    if (early <= job.repeats)
+        add_job(after, (struct job){job.workload,
+                                    plan_last_start(plan, job.workload, job.first_month, early),
+                                    job.hours, job.repeats - early});
+}
+
 /* What is due before month `ready`, and what is not. A training run is never split: it waits, if
  * it may and has time left. Returns whether one does. */
 static bool split_by_month(const struct plan *plan, const struct jobs *jobs, int ready,
@@ -183,6 +198,10 @@ static bool split_by_month(const struct plan *plan, const struct jobs *jobs, int
     before->count = after->count = 0;
     for (int i = 0; i < jobs->count; i++) {
         struct job job = jobs->items[i];
+        if (job.repeats) {
+            split_runs(plan, job, ready, before, after);
+            continue;
+        }
         bool is_run = plan_is_training(plan, job.workload);
         double early_hours =
             plan_hours(plan, job.first_month,
@@ -209,7 +228,7 @@ static bool same_jobs(const struct jobs *a, const struct jobs *b)
     for (int i = 0; same && i < a->count; i++)
         same = a->items[i].workload == b->items[i].workload &&
                a->items[i].first_month == b->items[i].first_month &&
-               a->items[i].hours == b->items[i].hours;
+               a->items[i].hours == b->items[i].hours && a->items[i].repeats == b->items[i].repeats;
     return same;
 }
 

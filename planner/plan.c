@@ -4,6 +4,8 @@
 
 #include "planner/eligible.h"
 #include "planner/fields.h"
+#include "planner/holdings.h"
+#include "planner/sites.h"
 
 enum { USUAL_HORIZON_MONTHS = 12 };
 
@@ -37,6 +39,11 @@ int plan_end_month(const struct plan *plan, int first_month, double hours)
     return first_month + months;
 }
 
+int plan_last_start(const struct plan *plan, int workload, int first_month, int repeats)
+{
+    return first_month + repeats * plan_workload(plan, workload)->every_months;
+}
+
 int plan_first_whole_month(const struct plan *plan, struct date day)
 {
     return int_max(0, month_of((struct date){day.day - 1}).index + 1 - plan->start.index);
@@ -64,12 +71,23 @@ static void lay_out_calendar(struct plan *plan)
                   month_label(plan->start).text);
 }
 
+/* A run has to end before the next begins, however short the months. */
+static double hours_allowed(const struct workload *workload)
+{
+    int gap_days = 28 + 30 * (workload->every_months - 1);
+    return HOURS_PER_DAY * (workload->runs > 1 ? lesser(workload->deadline_days, gap_days)
+                                               : workload->deadline_days);
+}
+
 /* The months from the plan's start through the last that the workload itself names. */
 static int months_named(const struct plan *plan, const struct workload *workload)
 {
     int first = workload->start_month - 1;
     if (workload->kind == WORKLOAD_TRAINING)
-        return plan_end_month(plan, first, workload->deadline_days * HOURS_PER_DAY);
+        return plan_end_month(
+            plan,
+            int_min(LONGEST_HORIZON_MONTHS, first + (workload->runs - 1) * workload->every_months),
+            hours_allowed(workload));
     return first + int_max(1, workload->months);
 }
 
@@ -84,6 +102,43 @@ static int default_horizon(const struct plan *plan)
     return int_min(months, LONGEST_HORIZON_MONTHS);
 }
 
+static struct job training_job(struct plan *plan, int index)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    struct job job = {index, workload->start_month - 1, hours_allowed(workload), 0};
+    job.repeats = int_min(workload->runs - 1,
+                          (plan->horizon_months - 1 - job.first_month) / workload->every_months);
+    int last = plan_last_start(plan, index, job.first_month, job.repeats);
+    if (job.repeats + 1 < workload->runs)
+        lines_add(&plan->warnings, "only %d of %s's %d runs start within the horizon",
+                  job.repeats + 1, workload->name, workload->runs);
+    if (job.hours < workload->deadline_days * HOURS_PER_DAY)
+        lines_add(&plan->warnings, "each run of %s gets %g days, so that it ends before the next",
+                  workload->name, job.hours / HOURS_PER_DAY);
+    if (plan_end_month(plan, last, job.hours) > plan->horizon_months) {
+        lines_add(&plan->warnings,
+                  "%s has its deadline moved up to the horizon; horizon_months would have to be %d "
+                  "to hold it",
+                  workload->name, months_named(plan, workload));
+        job.hours = plan_hours(plan, last, plan->horizon_months - last);
+    }
+    return job;
+}
+
+static struct job standing_job(struct plan *plan, int index)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    int first = workload->start_month - 1;
+    int months = plan->horizon_months - first;
+    if (workload->months > months)
+        lines_add(&plan->warnings,
+                  "%s is cut off at the horizon; horizon_months would have to be %d to hold it",
+                  workload->name, months_named(plan, workload));
+    else if (workload->months != BLANK)
+        months = workload->months;
+    return (struct job){index, first, plan_hours(plan, first, months), 0};
+}
+
 static bool add_job(struct plan *plan, int index, struct error *err)
 {
     const struct workload *workload = plan_workload(plan, index);
@@ -93,25 +148,18 @@ static bool add_job(struct plan *plan, int index, struct error *err)
                    workload->start_month, number_of(plan->horizon_months, "month").text);
         return scenario_blame(&plan->scenario, workload, "start_month", err);
     }
-    double hours = plan_hours(plan, first, plan->horizon_months - first);
-    if (months_named(plan, workload) > plan->horizon_months)
-        lines_add(
-            &plan->warnings, "%s %s the horizon; horizon_months would have to be %d to hold it",
-            workload->name,
-            workload->kind == WORKLOAD_TRAINING ? "has its deadline moved up to" : "is cut off at",
-            months_named(plan, workload));
-    else if (workload->kind == WORKLOAD_TRAINING)
-        hours = workload->deadline_days * HOURS_PER_DAY;
-    else if (workload->months != BLANK)
-        hours = plan_hours(plan, first, workload->months);
-    plan->jobs.items[plan->jobs.count++] = (struct job){index, first, hours};
+    plan->jobs.items[plan->jobs.count++] =
+        (plan_is_training(plan, index) ? training_job : standing_job)(plan, index);
     return true;
 }
 
 static bool find_chip(struct plan *plan, int index, struct error *err)
 {
     const struct workload *workload = plan_workload(plan, index);
-    if (!workload->chip[0] || (plan->chips[index] = catalog_chip(plan->catalog, workload->chip)))
+    const struct chip *chip =
+        workload->chip[0] ? catalog_chip(plan->catalog, workload->chip) : NULL;
+    plan->chips[index] = workload->equivalents == ANSWER_YES ? NULL : chip;
+    if (chip || !workload->chip[0])
         return true;
     catalog_unknown_chip(plan->catalog, workload->chip, err);
     return scenario_blame(&plan->scenario, workload, "chip", err);
@@ -150,5 +198,14 @@ bool plan_prepare(struct plan *plan, struct error *err)
     for (int i = 0; i < plan->scenario.workload_count; i++)
         warn_of_config(plan, i);
     eligible_warn_unmatched(plan, &plan->warnings);
-    return true;
+    sites_apply(&plan->scenario);
+    rhythm_prepare(plan);
+    return holdings_allot(plan, err);
+}
+
+void plan_free(struct plan *plan)
+{
+    lines_free(&plan->warnings);
+    lines_free(&plan->held.notes);
+    arena_free(&plan->held.arena);
 }

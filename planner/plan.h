@@ -5,7 +5,7 @@
 
 #include "planner/calibration.h"
 #include "planner/contract.h"
-#include "planner/scenario.h"
+#include "planner/rhythm.h"
 
 /* A term that starts in the horizon's last month still has to fit, and so has its last invoice. */
 enum {
@@ -17,11 +17,24 @@ struct job {
     int workload;
     int first_month;
     double hours; /* for standing work, how long it lasts; for training, the time allowed */
+    int repeats;  /* further runs, each every_months after the last */
 };
 
 struct jobs {
     int count;
     struct job items[MOST_WORKLOADS];
+};
+
+/* What the team's holdings do for the plan. It is the same under every option. */
+struct holdings {
+    double relief[MOST_WORKLOADS]
+                 [LONGEST_HORIZON_MONTHS]; /* they carry this share of the top load */
+    const char
+        *cluster_at[MOST_WORKLOADS];  /* the provider that holds part of its cluster, or NULL */
+    const struct purchase *purchases; /* for those that carry some workload whole */
+    int purchase_count;
+    struct lines notes;
+    struct arena arena;
 };
 
 struct plan {
@@ -35,15 +48,19 @@ struct plan {
     struct model models[MOST_WORKLOADS];      /* by workload; unused for capacity */
     const struct chip *chips[MOST_WORKLOADS]; /* by workload; NULL for any */
     struct jobs jobs;                         /* one for each workload */
+    struct jobs to_buy;                       /* those that the holdings do not carry whole */
+    struct rhythm rhythm;
+    struct holdings held;
     int month_start_hour[MOST_LEDGER_MONTHS + 1];
     double discount[MOST_LEDGER_MONTHS];
     double discounted_start_hour[MOST_LEDGER_MONTHS + 1];
     struct lines warnings;
 };
 
-/* The caller fills the scenario, catalog, calibration, today and models of a zeroed plan, and frees
- * `warnings` whatever the result. */
+/* The caller fills the scenario, catalog, calibration, today and models of a zeroed plan, and calls
+ * plan_free whatever the result. */
 bool plan_prepare(struct plan *plan, struct error *err);
+void plan_free(struct plan *plan);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_training(const struct plan *plan, int workload);
@@ -51,6 +68,8 @@ int plan_hours(const struct plan *plan, int first_month, int months);
 double plan_discounted_hours(const struct plan *plan, int first_month, int months);
 /* The month after the last that some hours touch, when they start with `first_month`. */
 int plan_end_month(const struct plan *plan, int first_month, double hours);
+/* The month in which a job's last run starts. */
+int plan_last_start(const struct plan *plan, int workload, int first_month, int repeats);
 /* The first month that starts on or after a day; 0 if the plan starts later. */
 int plan_first_whole_month(const struct plan *plan, struct date day);
 struct label plan_month_label(const struct plan *plan, int month);

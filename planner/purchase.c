@@ -3,11 +3,17 @@
 #include <math.h>
 #include <stdio.h>
 
-const char *const role_names[] = {"main", "fill-in", "bridge", NULL};
+const char *const role_names[] = {"main", "fill-in", "bridge", "layer", "peak", "held", NULL};
 
 int purchase_instances_for(const struct offer *offer, double chips)
 {
-    return (int)ceil(chips / offer->chips_per_instance - 1e-9); /* seven sevenths are one chip */
+    return (int)ceil(chips / offer->chips_per_instance - SLIVER);
+}
+
+bool purchase_follows(const struct purchase *purchase)
+{
+    return purchase->role == ROLE_FILL_IN || purchase->role == ROLE_LAYER ||
+           purchase->role == ROLE_PEAK;
 }
 
 int purchase_gpus(const struct purchase *purchase)

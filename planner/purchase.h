@@ -12,6 +12,8 @@ struct assignment {
     double hours; /* from start to end, waits included */
     double duty;  /* paid hours on this purchase for each of those; 1 unless spot is involved */
     const struct size *size;
+    int repeats;
+    double load_excess; /* for standing work in a trial: 0.2 is a fifth more than planned */
 };
 
 /* A commitment's term, a capacity block, or systems in service until the horizon. */
@@ -25,7 +27,10 @@ struct order {
 enum role {
     ROLE_MAIN,
     ROLE_FILL_IN, /* on-demand, for the hours in which spot is not there */
-    ROLE_BRIDGE   /* a rental until the main purchase is delivered */
+    ROLE_BRIDGE,  /* a rental until the main purchase is delivered */
+    ROLE_LAYER,   /* a further commitment, above the purchase before it */
+    ROLE_PEAK,    /* on-demand, for what stands above the purchases before it */
+    ROLE_HELD     /* already the team's, and paid for */
 };
 extern const char *const role_names[];
 
@@ -38,6 +43,9 @@ struct purchase {
     int assignment_count;
     const struct order *orders; /* none for on-demand and spot */
     int order_count;
+    /* In a mix the purchases have the same assignments, and each takes what stands above the chips
+     * that those before it hold. This has MOST_LEDGER_MONTHS entries, or is NULL outside a mix. */
+    const int *chips_below;
     int instances; /* the most held at once */
     int64_t total_cents;
     int64_t credit_cents; /* that it uses */
@@ -45,6 +53,8 @@ struct purchase {
 
 /* Whole instances, before any minimum or step. */
 int purchase_instances_for(const struct offer *offer, double chips);
+/* Whether it only helps with the work of the purchase before it. */
+bool purchase_follows(const struct purchase *purchase);
 int purchase_gpus(const struct purchase *purchase);
 /* Instances that the orders hold in a month. */
 int orders_held(const struct plan *plan, const struct order *orders, int count, int month);

@@ -5,6 +5,8 @@
 #include "planner/fields.h"
 
 const char *const workload_kind_names[] = {"training", "serving", "capacity", NULL};
+const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
+const char *const financing_names[] = {"cash", "loan", "lease", NULL};
 const char *const need_names[] = {
     "spot", "other-stack", "unmeasured", "marketplace", "short-ownership",
     "api",  "unreserved",  NULL};
@@ -17,6 +19,13 @@ const char *const need_meanings[NEED_COUNT] = {
     [NEED_API] = "a per-token service",
     [NEED_UNRESERVED] = "counting on more chips than providers give without a contract",
 };
+
+struct label workload_kind_noun(enum workload_kind kind)
+{
+    if (kind <= WORKLOAD_CAPACITY)
+        return label_printf("%s workload", workload_kind_names[kind]);
+    return label_printf("%s", kind == WORKLOAD_HOLDING ? "holding" : "promise");
+}
 
 static void reset_fields(struct scenario *scenario, struct workload *workload)
 {
@@ -39,6 +48,16 @@ static int count_named(const struct scenario *scenario, const char *name)
     return count;
 }
 
+static struct workload *start_workload(struct scenario *scenario, struct workload *workload,
+                                       enum workload_kind kind, struct label name)
+{
+    memset(workload, 0, sizeof *workload);
+    reset_fields(scenario, workload);
+    workload->kind = kind;
+    text_copy(workload->name, sizeof workload->name, name.text);
+    return workload;
+}
+
 struct workload *scenario_add_workload(struct scenario *scenario, enum workload_kind kind)
 {
     if (scenario->workload_count == MOST_WORKLOADS)
@@ -47,11 +66,29 @@ struct workload *scenario_add_workload(struct scenario *scenario, enum workload_
     for (int number = 2; count_named(scenario, name.text); number++)
         name = label_printf("%s-%d", workload_kind_names[kind], number);
     struct workload *workload = &scenario->workloads[scenario->workload_count++];
-    memset(workload, 0, sizeof *workload);
-    reset_fields(scenario, workload);
-    workload->kind = kind;
-    text_copy(workload->name, sizeof workload->name, name.text);
-    return workload;
+    return start_workload(scenario, workload, kind, name);
+}
+
+struct workload *scenario_add_entry(struct scenario *scenario, enum workload_kind kind)
+{
+    struct entries *list = kind == WORKLOAD_HOLDING ? &scenario->holdings : &scenario->promises;
+    if (list->count == MOST_ENTRIES)
+        return NULL;
+    struct workload *entry = &list->items[list->count++];
+    return start_workload(scenario, entry, kind,
+                          label_printf("%s-%d", workload_kind_noun(kind).text, list->count));
+}
+
+const struct entries *scenario_entries(const struct scenario *scenario, enum workload_kind kind)
+{
+    return kind == WORKLOAD_HOLDING ? &scenario->holdings : &scenario->promises;
+}
+
+const char *scenario_list_name(enum workload_kind kind)
+{
+    if (kind <= WORKLOAD_CAPACITY)
+        return "workloads";
+    return kind == WORKLOAD_HOLDING ? "holdings" : "promises";
 }
 
 bool scenario_blame(const struct scenario *scenario, const struct workload *workload,
@@ -66,17 +103,29 @@ bool scenario_blame(const struct scenario *scenario, const struct workload *work
     return false;
 }
 
+static bool check_required(const struct scenario *scenario, const struct workload *workload,
+                           struct error *err)
+{
+    for (const struct field *field = fields; field < fields + field_count; field++) {
+        bool is_traced = workload->trace[0] && text_equal(field->name, "peak_requests_per_s");
+        if ((field->required_for & 1U << workload->kind) && !is_traced &&
+            !field_given(field, scenario, workload)) {
+            error_fill(err, "", 0, "is missing, and a %s needs it (%s)",
+                       workload_kind_noun(workload->kind).text, field->help);
+            return scenario_blame(scenario, workload, field->name, err);
+        }
+    }
+    return true;
+}
+
 static bool check_workload(const struct scenario *scenario, const struct workload *workload,
                            struct error *err)
 {
-    for (size_t i = 0; i < field_count; i++) {
-        const struct field *field = &fields[i];
-        if ((field->required_for & 1U << workload->kind) &&
-            !field_given(field, scenario, workload)) {
-            error_fill(err, "", 0, "is missing, and a %s workload needs it (%s)",
-                       workload_kind_names[workload->kind], field->help);
-            return scenario_blame(scenario, workload, field->name, err);
-        }
+    if (!check_required(scenario, workload, err))
+        return false;
+    if (workload->traffic != TRAFFIC_BLANK && workload->hourly_traffic.count) {
+        error_fill(err, "", 0, "give this or traffic, not both");
+        return scenario_blame(scenario, workload, "hourly_traffic", err);
     }
     if (workload->name[0] && count_named(scenario, workload->name) == 1)
         return true;
@@ -92,5 +141,9 @@ bool scenario_check(const struct scenario *scenario, struct error *err)
     for (int i = 0; i < scenario->workload_count; i++)
         if (!check_workload(scenario, &scenario->workloads[i], err))
             return false;
+    for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
+        for (int i = 0; i < scenario_entries(scenario, kind)->count; i++)
+            if (!check_required(scenario, &scenario_entries(scenario, kind)->items[i], err))
+                return false;
     return true;
 }

@@ -8,7 +8,9 @@
 
 enum {
     MOST_WORKLOADS = 32,
-    MOST_FIELDS = 96,
+    MOST_FIELDS = 128,
+    MOST_ENTRIES = 16,
+    HOURS_PER_WEEK = 168,
     LONGEST_HORIZON_MONTHS = 120,
     NAME_BYTES = 128,
     PATH_BYTES = 1024,
@@ -20,9 +22,29 @@ enum workload_kind {
     WORKLOAD_BLANK = BLANK,
     WORKLOAD_TRAINING,
     WORKLOAD_SERVING,
-    WORKLOAD_CAPACITY
+    WORKLOAD_CAPACITY,
+    WORKLOAD_HOLDING, /* these two are not work, but are described by the same fields */
+    WORKLOAD_PROMISE
 };
-extern const char *const workload_kind_names[];
+extern const char *const workload_kind_names[]; /* of the three kinds of work */
+/* "training workload", "holding" */
+struct label workload_kind_noun(enum workload_kind kind);
+
+enum traffic_shape {
+    TRAFFIC_BLANK = BLANK,
+    TRAFFIC_FLAT,
+    TRAFFIC_CHAT,
+    TRAFFIC_CODE,
+    TRAFFIC_OFFICE
+};
+extern const char *const traffic_shape_names[];
+
+enum financing { FINANCING_BLANK = BLANK, FINANCING_CASH, FINANCING_LOAN, FINANCING_LEASE };
+extern const char *const financing_names[];
+
+/* A place in site_names, which sites.c has. */
+enum site { SITE_BLANK = BLANK, SITE_FIRST };
+extern const char *const site_names[];
 
 /* What an option may ask the user to accept. A set of them has bit 1 << need for each. */
 enum need {
@@ -49,6 +71,11 @@ struct name_list {
     char names[MOST_NAMES][SHORT_NAME_BYTES];
 };
 
+struct figures {
+    int count;
+    double values[HOURS_PER_WEEK];
+};
+
 struct workload {
     char name[NAME_BYTES];
     enum workload_kind kind;
@@ -68,6 +95,9 @@ struct workload {
     enum framework framework;
     enum offload offload;
     enum answer flash_attention;
+    int runs;
+    int every_months;
+    double allowance_share;
 
     enum format weights;
     double peak_requests_per_s;
@@ -83,9 +113,20 @@ struct workload {
     double ttft_percentile;
     enum answer disaggregate;
     enum answer mig;
+    enum traffic_shape traffic;
+    struct figures hourly_traffic;
+    char trace[PATH_BYTES];
+    double burstiness;
+    double growth_per_month;
+    double headroom_share;
+    int min_replicas;
 
     int gpus;
     enum answer cluster;
+    enum answer equivalents;
+
+    char provider[NAME_BYTES];
+    double usd;
 
     long line; /* where it starts in its file */
     struct given given;
@@ -96,6 +137,20 @@ struct filters {
     struct name_list chips;
     struct name_list regions;
     unsigned purchase; /* a bit for each purchase kind; none means any */
+};
+
+struct entries {
+    int count;
+    struct workload items[MOST_ENTRIES];
+};
+
+struct limits {
+    double budget_usd;
+    double monthly_cash_usd;
+    double capex_usd;
+    double power_kw;
+    int longest_term_months;
+    enum answer spot;
 };
 
 struct assumptions {
@@ -119,6 +174,20 @@ struct assumptions {
     double staff_usd_per_year;
     double resale_share;
     int life_months;
+    double failures_per_1000_node_days;
+    enum site site;
+    double carbon_g_per_kwh;
+    double spares_share;
+    enum financing financing;
+    double loan_rate;
+    int loan_months;
+    double down_payment_share;
+    int trials;
+    int seed;
+    double demand_spread;
+    double price_spread;
+    double spot_price_spread;
+    double resale_spread;
 };
 
 struct scenario {
@@ -127,7 +196,10 @@ struct scenario {
     int horizon_months;
     int workload_count;
     struct workload workloads[MOST_WORKLOADS];
+    struct entries holdings;
+    struct entries promises;
     struct filters only;
+    struct limits limits;
     unsigned accept;
     struct assumptions assumptions;
 
@@ -139,6 +211,11 @@ struct scenario {
 void scenario_init(struct scenario *scenario);
 /* Appends a workload at its defaults, under a name not yet taken. NULL if there is no room. */
 struct workload *scenario_add_workload(struct scenario *scenario, enum workload_kind kind);
+/* The same for a holding or a promise. */
+struct workload *scenario_add_entry(struct scenario *scenario, enum workload_kind kind);
+/* The list that holds entries of a kind, and its key in a file. */
+const struct entries *scenario_entries(const struct scenario *scenario, enum workload_kind kind);
+const char *scenario_list_name(enum workload_kind kind);
 /* Checks what no single field can: required fields, and names that must differ. */
 bool scenario_check(const struct scenario *scenario, struct error *err);
 /* Puts the file, line and path of a field on an error. `workload` is NULL for other fields.

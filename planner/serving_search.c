@@ -13,6 +13,7 @@ enum { MOST_SLICES = 7 };
 struct pool {
     struct serving_layout layout;
     double replicas; /* 0 if no number of them would */
+    double load;     /* the same before rounding and any minimum */
     struct traffic limit;
 };
 
@@ -20,6 +21,7 @@ struct search {
     const struct plan *plan;
     const struct hardware *hardware;
     const struct workload *workload;
+    double peak_per_s; /* in its busiest month */
     struct serving_job job;
     struct serving_layouts layouts;
     struct size best;
@@ -58,13 +60,15 @@ static struct pool size_pool(struct search *s, const struct hardware *hardware,
     struct station station = {&replica, duty, w->ttft_percentile / 100};
     if (!replica_holds_one_request(&replica))
         return pool;
-    double wanted_per_s = w->peak_requests_per_s / s->plan->scenario.assumptions.serving_load_share;
+    double wanted_per_s =
+        s->peak_per_s * (1 + w->headroom_share) / s->plan->scenario.assumptions.serving_load_share;
     double ttft_s = w->ttft_ms / 1000 - (duty == DUTY_PREFILL ? serving_handover_s(&replica) : 0);
     pool.limit = queueing_limit(&station, ttft_s, tpot_target_s(w),
                                 wanted_per_s / floor(most_chips / chips));
     if (duty == DUTY_BOTH)
         note_miss(s, pool.limit);
-    double replicas = ceil(wanted_per_s / pool.limit.requests_per_s);
+    pool.load = wanted_per_s / pool.limit.requests_per_s;
+    double replicas = greater(w->min_replicas, ceil(pool.load));
     pool.replicas = replicas * chips <= MOST_CHIPS ? replicas : 0;
     return pool;
 }
@@ -83,6 +87,7 @@ static struct size size_of(const struct search *s, const struct pool *pool)
         .doubt = serving_doubt_of(s->hardware, &pool->layout),
         .serving = pool->layout,
         .replicas = (int)pool->replicas,
+        .replica_load = pool->load,
         .mig_slices = 1,
         .limit = pool->limit,
     };
@@ -193,6 +198,7 @@ static void try_apart(struct search *s)
         struct size size = size_of(s, &decode);
         size.prefill = prefill.layout;
         size.prefill_gpus = chips_of(&prefill);
+        size.prefill_load = prefill.load;
         size.gpus += size.prefill_gpus;
         size.held_chips = greater(size.held_chips,
                                   hardware_held_chips(s->hardware, size.gpus, prefill.layout.tp));
@@ -209,6 +215,7 @@ static void search_all(struct search *s, const struct plan *plan, int workload,
     const struct workload *w = s->workload = plan_workload(plan, workload);
     s->plan = plan;
     s->hardware = hardware;
+    s->peak_per_s = rhythm_top_requests_per_s(plan, workload);
     s->job = sizing_serving_job(plan, workload, hardware);
     s->best_score = s->fewest.held_chips = s->least_tpot_s = s->least_ttft_s = INFINITY;
     serving_layouts_list(&s->job, hardware, &s->layouts);
@@ -237,7 +244,8 @@ static const char *explain_failure(const struct search *s, struct arena *arena)
         return arena_printf(arena,
                             "takes %s ms to the first token even when idle; raise ttft_ms from %g",
                             number_rounded(s->least_ttft_s * 1000).text, w->ttft_ms);
-    return "needs over a million chips; lower peak_requests_per_s or relax the latency targets";
+    return "needs over a million chips; lower peak_requests_per_s or its growth, or relax the "
+           "latency targets";
 }
 
 /* What the chosen size does at the peak, where it runs below its limit. */
@@ -250,8 +258,7 @@ static void describe_peak(const struct search *s, struct size *size)
                     &s->job, &size->serving);
     struct station station = {&replica, size->prefill_gpus ? DUTY_DECODE : DUTY_BOTH,
                               w->ttft_percentile / 100};
-    struct traffic peak =
-        queueing_at_rate(&station, size->limit, w->peak_requests_per_s / size->replicas);
+    struct traffic peak = queueing_at_rate(&station, size->limit, s->peak_per_s / size->replicas);
     struct memory_use use = replica_memory(&replica, peak.load);
     size->memory_bytes = memory_total_bytes(&use) * int_min(size->mig_slices, size->replicas);
     size->sequences = peak.load;
@@ -259,7 +266,7 @@ static void describe_peak(const struct search *s, struct size *size)
     if (size->prefill_gpus) {
         replica = replica_new(&s->plan->constants, s->hardware, &s->job, &size->prefill);
         station.duty = DUTY_PREFILL;
-        double load = w->peak_requests_per_s * size->prefill.tp / size->prefill_gpus /
+        double load = s->peak_per_s * size->prefill.tp / size->prefill_gpus /
                       serving_most_prompts_per_s(&replica);
         peak.ttft_s = queueing_state(&station, load).ttft_s + serving_handover_s(&replica);
     }

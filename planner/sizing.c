@@ -110,17 +110,61 @@ static const char *find_obstacle(const struct workload *workload, const struct c
     return NULL;
 }
 
-static struct frontier size_capacity(const struct workload *workload,
+/* How many of the named chip one of this does the work of; 0 if it is weaker in any way. */
+static double equivalence(const struct chip *chip, const struct chip *named)
+{
+    if (chip == named)
+        return 1;
+    double speed = chip->tflops_bf16 / named->tflops_bf16;
+    double bandwidth = chip->memory_tb_s / named->memory_tb_s;
+    return speed >= 1 && bandwidth >= 1 && chip->memory_gb >= named->memory_gb
+               ? lesser(speed, bandwidth)
+               : 0;
+}
+
+static struct frontier size_capacity(const struct plan *plan, const struct workload *workload,
                                      const struct hardware *hardware, struct arena *arena)
 {
-    if (workload->cluster == ANSWER_YES && workload->gpus > hardware_most_chips(hardware))
+    double worth = equivalence(hardware->chip, catalog_chip(plan->catalog, workload->chip));
+    if (worth == 0)
+        return (struct frontier){
+            .reason =
+                arena_printf(arena, "%s is not known to match %s in speed, bandwidth and memory",
+                             hardware->chip->id, workload->chip)};
+    int gpus = (int)ceil(workload->gpus / worth - SLIVER);
+    if (workload->cluster == ANSWER_YES && gpus > hardware_most_chips(hardware))
         return (struct frontier){
             .reason = arena_printf(
                 arena,
                 "needs %d chips in one cluster; this joins only %d and has no cluster network",
-                workload->gpus, hardware->domain)};
-    struct size size = {.gpus = workload->gpus, .held_chips = workload->gpus};
+                gpus, hardware->domain)};
+    struct size size = {.gpus = gpus, .held_chips = gpus};
+    if (worth > 1)
+        size.doubt =
+            arena_printf(arena, "each %s counts as %.2f %s, by its data sheet and not by a run",
+                         hardware->chip->id, worth, workload->chip);
     return (struct frontier){.sizes = arena_copy(arena, &size, 1, sizeof size), .count = 1};
+}
+
+double sizing_chips_at(const struct plan *plan, int workload, const struct hardware *hardware,
+                       const struct size *size, double share)
+{
+    if (share == 1)
+        return size->held_chips;
+    if (!size->replicas)
+        return ceil(size->gpus * share - SLIVER);
+    double least = plan_workload(plan, workload)->min_replicas;
+    double replicas = greater(least, ceil(size->replica_load * share - SLIVER));
+    if (size->mig_slices > 1)
+        return replicas / size->mig_slices;
+    int group = size->serving.tp * size->serving.pp;
+    int chips = (int)replicas * group;
+    int held = hardware_held_chips(hardware, chips, group);
+    if (!size->prefill_gpus)
+        return held;
+    chips += (int)greater(least, ceil(size->prefill_load * share - SLIVER)) * size->prefill.tp *
+             size->prefill.pp;
+    return int_max(held, hardware_held_chips(hardware, chips, size->prefill.tp));
 }
 
 struct frontier sizing_frontier(const struct plan *plan, int workload,
@@ -129,7 +173,7 @@ struct frontier sizing_frontier(const struct plan *plan, int workload,
     const struct workload *w = plan_workload(plan, workload);
     const struct chip *chip = hardware->chip;
     if (w->kind == WORKLOAD_CAPACITY)
-        return size_capacity(w, hardware, arena);
+        return size_capacity(plan, w, hardware, arena);
     const char *missing = chip_missing_specification(chip);
     if (missing)
         return (struct frontier){

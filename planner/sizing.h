@@ -16,7 +16,9 @@ struct size {
     double hours; /* the whole run, with no spot losses */
 
     struct serving_layout serving;
-    int replicas;
+    int replicas;        /* at the peak of its busiest month */
+    double replica_load; /* the same, before rounding and any minimum */
+    double prefill_load;
     int mig_slices;   /* replicas on one chip; 1 unless MIG is used */
     int prefill_gpus; /* of `gpus`, in a pool of their own */
     struct serving_layout prefill;
@@ -36,6 +38,10 @@ struct frontier {
 
 struct frontier sizing_frontier(const struct plan *plan, int workload,
                                 const struct hardware *hardware, struct arena *arena);
+
+/* The chips that standing work of this size holds at a share of its top load. */
+double sizing_chips_at(const struct plan *plan, int workload, const struct hardware *hardware,
+                       const struct size *size, double share);
 
 enum { MOST_RUNNERS_UP = 3 };
 

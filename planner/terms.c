@@ -56,11 +56,14 @@ struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct pur
     return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours)};
 }
 
-/* Work starts with a month, so the peak comes when some assignment starts. */
+/* Unless it varies or repeats, work peaks when some assignment starts. */
 static int peak_instances(const struct plan *plan, const struct purchase *purchase)
 {
     int peak = 0;
-    for (int i = 0; i < purchase->assignment_count; i++)
+    bool varies = demand_varies(plan, purchase);
+    for (int m = varies ? demand_end_month(plan, purchase) : 0; m-- > 0;)
+        peak = int_max(peak, demand_peak_instances(plan, purchase, m));
+    for (int i = 0; !varies && i < purchase->assignment_count; i++)
         peak = int_max(peak,
                        demand_peak_instances(plan, purchase, purchase->assignments[i].first_month));
     for (int i = 0; i < purchase->order_count; i++)
@@ -125,7 +128,8 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct 
         a->duty = split.spot_hours / split.elapsed_hours;
         if (split.on_demand_hours > 0)
             draft->assignments[1][fill_in->assignment_count++] = (struct assignment){
-                a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours, a->size};
+                a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours,
+                a->size,     a->repeats};
     }
     draft->count += fill_in->assignment_count > 0;
     if (draft->count == 1 || choose_fill_in(plan, spot->offer, fill_in))
@@ -196,7 +200,7 @@ bool terms_apply(const struct plan *plan, const struct offer *offer, const struc
         const struct job *job = &jobs->items[i];
         double hours = plan_is_training(plan, job->workload) ? sizes[i]->hours : job->hours;
         draft->assignments[0][i] =
-            (struct assignment){job->workload, job->first_month, hours, 1, sizes[i]};
+            (struct assignment){job->workload, job->first_month, hours, 1, sizes[i], job->repeats};
     }
     draft->count = 1;
     draft->purchases[0] = (struct purchase){.offer = offer,

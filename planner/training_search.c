@@ -173,8 +173,9 @@ static struct search search_begin(const struct plan *plan, int workload,
 {
     const struct assumptions *assume = &plan->scenario.assumptions;
     struct training_job job = sizing_training_job(plan, workload, hardware);
-    double steps =
-        greater(1, plan_workload(plan, workload)->tokens / job.global_batch / job.seq_len);
+    double steps = greater(1, plan_workload(plan, workload)->tokens *
+                                  (1 + plan_workload(plan, workload)->allowance_share) /
+                                  job.global_batch / job.seq_len);
     struct search s = {
         .trainer = trainer_new(&plan->constants, hardware, &job),
         .offload = plan_workload(plan, workload)->offload,

@@ -3,18 +3,18 @@
 #include "planner/fields.h"
 #include "planner/offer.h"
 
-static void write_default(const struct field *field, FILE *stream)
+static void write_default(const struct field *field, int kind, FILE *stream)
 {
     if (field->initial)
         fprintf(stream, "`%s`", field->initial);
-    else if (field->if_blank)
+    else if (field->if_blank && (kind == BLANK || !(field->required_for & 1U << kind)))
         fprintf(stream, "%s%s", field->if_blank,
-                field->required_for ? "; required for capacity" : "");
+                kind == BLANK && field->required_for ? "; required for capacity" : "");
     else
         fputs("required", stream);
 }
 
-static void write_field(const struct field *field, FILE *stream)
+static void write_field(const struct field *field, int kind, FILE *stream)
 {
     struct buffer range = {0};
     field_describe_range(field, &range);
@@ -22,7 +22,7 @@ static void write_field(const struct field *field, FILE *stream)
     fprintf(stream, "| `%s` | %s | %s%s%s%s | ", field->name, field->help,
             is_list ? "a list of " : "", field->type == FIELD_NAMES ? "names" : buffer_text(&range),
             field->unit ? " " : "", field->unit ? field->unit : "");
-    write_default(field, stream);
+    write_default(field, kind, stream);
     if (field->source)
         fprintf(stream, " (%s)", field->source);
     fputs(" |\n", stream);
@@ -41,7 +41,12 @@ void reference_write_fields(FILE *stream)
         {"Training workloads", SECTION_WORKLOAD, WORKLOAD_TRAINING},
         {"Serving workloads", SECTION_WORKLOAD, WORKLOAD_SERVING},
         {"Capacity workloads", SECTION_WORKLOAD, WORKLOAD_CAPACITY},
+        {"Each of `holdings`: chips already reserved or bought", SECTION_WORKLOAD,
+         WORKLOAD_HOLDING},
+        {"Each of `promises`: spend already owed to a provider", SECTION_WORKLOAD,
+         WORKLOAD_PROMISE},
         {"Under `only`", SECTION_ONLY, BLANK},
+        {"Under `limits`", SECTION_LIMITS, BLANK},
         {"Under `assumptions`", SECTION_ASSUMPTIONS, BLANK},
     };
     fputs("# Scenario fields\n\nWritten by `gpuplan help fields`. Counts may be written `20B`, "
@@ -51,11 +56,13 @@ void reference_write_fields(FILE *stream)
         fprintf(stream, "\n## %s\n\n| Field | Meaning | Takes | Default |\n|---|---|---|---|\n",
                 group->title);
         for (const struct field *field = fields; field < fields + field_count; field++) {
-            bool is_general = field->section != SECTION_WORKLOAD || field->kinds == FOR_ALL;
+            bool is_general =
+                field->section != SECTION_WORKLOAD ||
+                ((field->kinds & FOR_ALL) == FOR_ALL && group->kind <= WORKLOAD_CAPACITY);
             if (field->section == group->section &&
                 (group->kind == BLANK ? is_general
                                       : !is_general && (field->kinds & 1U << group->kind)))
-                write_field(field, stream);
+                write_field(field, group->kind, stream);
         }
     }
 }

@@ -18,6 +18,17 @@ static bool names_workload(const char *owner, const struct scenario *scenario, i
            text_equal(owner, label_printf("workloads[%d]", index).text);
 }
 
+static struct workload *entry_named(struct entries *list, const char *owner)
+{
+    for (int i = 0; i < list->count; i++) {
+        struct workload *entry = &list->items[i];
+        if (text_equal(owner, entry->name) ||
+            text_equal(owner, label_printf("%s[%d]", scenario_list_name(entry->kind), i).text))
+            return entry;
+    }
+    return NULL;
+}
+
 static bool find_owned(struct scenario *scenario, const char *owner, const char *name,
                        struct target *target, struct error *err)
 {
@@ -28,6 +39,8 @@ static bool find_owned(struct scenario *scenario, const char *owner, const char 
         if (!target->workload && names_workload(owner, scenario, i))
             target->workload = &scenario->workloads[i];
     }
+    if (!target->workload && !(target->workload = entry_named(&scenario->holdings, owner)))
+        target->workload = entry_named(&scenario->promises, owner);
     for (int s = SECTION_ONLY; s <= SECTION_ASSUMPTIONS; s++)
         if (text_equal(owner, section_names[s]))
             section = (enum section)s;

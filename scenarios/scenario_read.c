@@ -18,7 +18,7 @@ static bool fail(const struct reader *r, const cJSON *item, const char *path, co
 /* A JSON value as it would be typed. False if it is of the wrong type for the field. */
 static bool as_text(const struct field *field, const cJSON *item, struct buffer *out)
 {
-    bool is_list = field->type == FIELD_NAMES || field->type == FIELD_FLAGS;
+
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
     if (cJSON_IsString(item))
         buffer_printf(out, "%s", item->valuestring);
@@ -26,12 +26,14 @@ static bool as_text(const struct field *field, const cJSON *item, struct buffer 
         buffer_printf(out, "%s", number_exact(item->valuedouble).text);
     else if (cJSON_IsBool(item) && field->type == FIELD_ANSWER)
         buffer_printf(out, "%s", cJSON_IsTrue(item) ? "true" : "false");
-    else if (!cJSON_IsNull(item) && !(cJSON_IsArray(item) && is_list))
+    else if (!cJSON_IsNull(item) && !(cJSON_IsArray(item) && field_is_list(field)))
         return false;
     for (const cJSON *entry = item->child; entry; entry = entry->next) {
-        if (!cJSON_IsString(entry))
+        if (!(field->type == FIELD_FIGURES ? cJSON_IsNumber(entry) : cJSON_IsString(entry)))
             return false;
-        buffer_join(out, ",", entry->valuestring);
+        buffer_join(out, ",",
+                    cJSON_IsString(entry) ? entry->valuestring
+                                          : number_exact(entry->valuedouble).text);
     }
     return true;
 }
@@ -47,6 +49,7 @@ static const char *expected_type(const struct field *field)
         [FIELD_ANSWER] = "should be true or false",
         [FIELD_MONTH] = "should be a month, such as \"2027-01\"",
         [FIELD_NAMES] = "should be a list of names, in [ ]",
+        [FIELD_FIGURES] = "should be a list of numbers, in [ ]",
         [FIELD_FLAGS] = "should be a list of names, in [ ]",
     };
     return words[field->type];
@@ -95,6 +98,32 @@ static bool read_workload(const struct reader *r, const cJSON *object)
     return read_section(r, SECTION_WORKLOAD, workload, object);
 }
 
+static bool read_entries(const struct reader *r, enum workload_kind kind, const cJSON *list)
+{
+    if (!cJSON_IsArray(list))
+        return cJSON_IsNull(list) || fail(r, list, list->string, "should be a list, in [ ]");
+    for (const cJSON *object = list->child; object; object = object->next) {
+        if (!cJSON_IsObject(object))
+            return fail(r, object, list->string, "each should be an object, in { }");
+        struct workload *entry = scenario_add_entry(r->scenario, kind);
+        if (!entry)
+            return fail(r, object, list->string,
+                        label_printf("a plan holds at most %d", MOST_ENTRIES).text);
+        entry->line = json_line(&r->document, object);
+        if (!read_section(r, SECTION_WORKLOAD, entry, object))
+            return false;
+    }
+    return true;
+}
+
+static enum workload_kind entries_named(const char *name)
+{
+    for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
+        if (text_equal(scenario_list_name(kind), name))
+            return kind;
+    return WORKLOAD_BLANK;
+}
+
 static bool read_subsection(const struct reader *r, enum section section, const cJSON *item)
 {
     if (cJSON_IsNull(item))
@@ -127,6 +156,8 @@ static bool read_section(const struct reader *r, enum section section, struct wo
         enum section inner = section == SECTION_PLAN ? subsection_named(item->string) : SECTION_ANY;
         if (inner != SECTION_ANY)
             ok = read_subsection(r, inner, item);
+        else if (section == SECTION_PLAN && entries_named(item->string) != WORKLOAD_BLANK)
+            ok = read_entries(r, entries_named(item->string), item);
         else if (field && field_applies(field, workload))
             ok = read_field(r, field, workload, item);
         else

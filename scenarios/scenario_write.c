@@ -4,12 +4,12 @@
 #include "planner/fields.h"
 #include "scenarios/scenario_file.h"
 
-static void write_list(struct json_writer *json, const char *key, char *names)
+static void write_list(struct json_writer *json, const struct field *field, char *names)
 {
     char *rest = NULL;
-    json_begin_array(json, key);
+    json_begin_array(json, field->name);
     for (const char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
-        json_put_text(json, NULL, name);
+        (field->type == FIELD_FIGURES ? json_put_literal : json_put_text)(json, NULL, name);
     json_end_array(json);
 }
 
@@ -19,8 +19,8 @@ static void write_field(struct json_writer *json, const struct field *field,
     struct buffer value = {0};
     field_format(field, scenario, workload, &value);
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
-    if (field->type == FIELD_NAMES || field->type == FIELD_FLAGS)
-        write_list(json, field->name, value.bytes);
+    if (field_is_list(field))
+        write_list(json, field, value.bytes);
     else if (field->type == FIELD_ANSWER || (is_numeric && !strpbrk(buffer_text(&value), "MBT")))
         json_put_literal(json, field->name, buffer_text(&value));
     else
@@ -59,20 +59,30 @@ static void write_if_given(struct json_writer *json, enum section section,
     json_end_object(json);
 }
 
+static void write_workloads(struct json_writer *json, const struct scenario *scenario,
+                            const struct workload *items, int count)
+{
+    if (!count)
+        return;
+    json_begin_array(json, scenario_list_name(items->kind));
+    for (int i = 0; i < count; i++) {
+        json_begin_object(json, NULL);
+        write_fields(json, SECTION_WORKLOAD, scenario, &items[i]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 void scenario_write(const struct scenario *scenario, FILE *stream)
 {
     struct json_writer json = {.stream = stream};
     json_begin_object(&json, NULL);
     write_fields(&json, SECTION_PLAN, scenario, NULL);
-    json_begin_array(&json, section_names[SECTION_WORKLOAD]);
-    for (int i = 0; i < scenario->workload_count; i++) {
-        json_begin_object(&json, NULL);
-        write_fields(&json, SECTION_WORKLOAD, scenario, &scenario->workloads[i]);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
-    write_if_given(&json, SECTION_ONLY, scenario);
-    write_if_given(&json, SECTION_ASSUMPTIONS, scenario);
+    write_workloads(&json, scenario, scenario->workloads, scenario->workload_count);
+    write_workloads(&json, scenario, scenario->holdings.items, scenario->holdings.count);
+    write_workloads(&json, scenario, scenario->promises.items, scenario->promises.count);
+    for (enum section section = SECTION_ONLY; section <= SECTION_ASSUMPTIONS; section++)
+        write_if_given(&json, section, scenario);
     json_end_object(&json);
 }
 

@@ -42,6 +42,7 @@ struct form_rows form_rows(const struct screen *screen)
     LIST_APPEND(&rows, ((struct form_row){.kind = ROW_ADD, .workload = NOT_A_WORKLOAD}));
     LIST_APPEND(&rows, ((struct form_row){.kind = ROW_MORE, .workload = NOT_A_WORKLOAD}));
     add_fields(screen, SECTION_ONLY, NOT_A_WORKLOAD, "Only", &rows);
+    add_fields(screen, SECTION_LIMITS, NOT_A_WORKLOAD, "Limits", &rows);
     add_fields(screen, SECTION_ASSUMPTIONS, NOT_A_WORKLOAD, "Assumptions", &rows);
     return rows;
 }

@@ -97,6 +97,7 @@ bool form_step(const struct catalog *catalog, const struct field *field, const c
         *out = month_label(month_plus(month_of(date), direction));
         return true;
     case FIELD_NAMES:
+    case FIELD_FIGURES:
     case FIELD_FLAGS:
         return false;
     default:

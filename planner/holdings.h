@@ -1,0 +1,10 @@
+/* Puts the plan's work on the chips that the team already holds, before anything is bought. */
+#ifndef PLANNER_HOLDINGS_H
+#define PLANNER_HOLDINGS_H
+
+#include "planner/plan.h"
+
+/* Fills the plan's `held` and `to_buy`. */
+bool holdings_allot(struct plan *plan, struct error *err);
+
+#endif

@@ -1,0 +1,107 @@
+#include "planner/rhythm.h"
+
+#include <math.h>
+
+#include "planner/plan.h"
+
+enum { WORKING_DAYS = 5, DAYS_PER_WEEK = 7, FIRST_MONDAY = 4 /* 1970-01-05 */ };
+
+/* Percentages of the peak, on a weekday and at the weekend. The curves are assumed. Those for chat
+ * and code are drawn to the peak-to-mean ratios of a week of Azure's 2024 traces, 1.67 and 3.07
+ * (github.com/wattproof/wattproof). */
+/* clang-format off */
+static const unsigned char presets[][2][HOURS_PER_DAY] = {
+    [TRAFFIC_CHAT] = {
+        {40, 35, 35, 35, 35, 35, 40, 50, 60, 75, 85, 90, 90, 100, 100, 100, 90, 85, 75, 70, 60, 60, 50, 40},
+        {35, 35, 35, 35, 35, 35, 35, 40, 50, 60, 60, 60, 70, 70, 70, 60, 60, 60, 50, 50, 50, 50, 40, 40}},
+    [TRAFFIC_CODE] = {
+        {10, 10, 10, 10, 10, 10, 10, 20, 40, 70, 100, 100, 70, 90, 100, 90, 70, 50, 40, 20, 20, 10, 10, 10},
+        {10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 20, 20, 20, 20, 20, 10, 10, 10, 10, 10, 10, 10, 10}},
+    [TRAFFIC_OFFICE] = {
+        {10, 10, 10, 10, 10, 10, 10, 10, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 10, 10, 10, 10, 10, 10},
+        {10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10}},
+};
+/* clang-format on */
+
+/* From Monday at midnight. */
+static void fill_week(const struct workload *workload, double levels[HOURS_PER_WEEK])
+{
+    const struct figures *own = &workload->hourly_traffic;
+    double most = 0;
+    for (int i = 0; i < own->count; i++)
+        most = greater(most, own->values[i]);
+    for (int hour = 0; hour < HOURS_PER_WEEK; hour++) {
+        bool is_weekend = hour >= WORKING_DAYS * HOURS_PER_DAY;
+        if (most > 0)
+            levels[hour] = own->values[hour % own->count] / most;
+        else if (workload->traffic > TRAFFIC_FLAT)
+            levels[hour] = presets[workload->traffic][is_weekend][hour % HOURS_PER_DAY] / 100.0;
+        else
+            levels[hour] = 1;
+    }
+}
+
+double rhythm_mean_level(const struct workload *workload)
+{
+    double levels[HOURS_PER_WEEK];
+    double sum = 0;
+    fill_week(workload, levels);
+    for (int hour = 0; hour < HOURS_PER_WEEK; hour++)
+        sum += levels[hour];
+    return sum / HOURS_PER_WEEK;
+}
+
+static bool same_levels(const struct plan *plan, int a, int b)
+{
+    for (int w = 0; w < plan->scenario.workload_count; w++)
+        if (plan->rhythm.level[w][a] != plan->rhythm.level[w][b])
+            return false;
+    return true;
+}
+
+/* `level` comes by hour and leaves by period. No period's number is above its first hour's. */
+static void find_periods(struct plan *plan, int period_of[HOURS_PER_WEEK])
+{
+    struct rhythm *rhythm = &plan->rhythm;
+    for (int hour = 0; hour < HOURS_PER_WEEK; hour++) {
+        int period = 0;
+        while (period < rhythm->period_count && !same_levels(plan, period, hour))
+            period++;
+        for (int w = 0; w < plan->scenario.workload_count; w++)
+            rhythm->level[w][period] = rhythm->level[w][hour];
+        rhythm->period_count = int_max(rhythm->period_count, period + 1);
+        period_of[hour] = period;
+    }
+}
+
+static void grow(struct plan *plan, const struct job *job)
+{
+    struct rhythm *rhythm = &plan->rhythm;
+    const struct workload *workload = plan_workload(plan, job->workload);
+    double factor = 1 + workload->growth_per_month;
+    int last = plan_end_month(plan, job->first_month, job->hours) - 1;
+    int busiest = factor > 1 ? last : job->first_month;
+    rhythm->top_growth[job->workload] = pow(factor, busiest - job->first_month);
+    for (int m = job->first_month; m < plan->horizon_months; m++)
+        rhythm->month_level[job->workload][m] = pow(factor, m - busiest);
+    rhythm->varies[job->workload] = factor != 1 || rhythm_mean_level(workload) < 1;
+}
+
+void rhythm_prepare(struct plan *plan)
+{
+    int period_of[HOURS_PER_WEEK];
+    for (int w = 0; w < plan->scenario.workload_count; w++) {
+        fill_week(plan_workload(plan, w), plan->rhythm.level[w]);
+        grow(plan, &plan->jobs.items[w]);
+    }
+    find_periods(plan, period_of);
+    int hour = (month_first_day(plan->start).day - FIRST_MONDAY) % DAYS_PER_WEEK * HOURS_PER_DAY;
+    for (int m = 0; m < plan->horizon_months; m++)
+        for (int left = plan_hours(plan, m, 1); left > 0; left--)
+            plan->rhythm.period_hours[m][period_of[hour++ % HOURS_PER_WEEK]]++;
+}
+
+double rhythm_top_requests_per_s(const struct plan *plan, int workload)
+{
+    return plan_workload(plan, workload)->peak_requests_per_s * plan->rhythm.top_growth[workload];
+}

@@ -1,0 +1,179 @@
+#include "scenarios/trace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/sheet.h"
+#include "planner/fields.h"
+
+enum { WINDOW_S = 60, LONGEST_DAYS = 400 };
+
+struct request {
+    double arrival_s;
+    double input_tokens;
+    double output_tokens;
+};
+
+static const struct column columns[] = {
+    {COLUMN(request, arrival_s, COLUMN_NUMBER), .required = true},
+    {COLUMN(request, input_tokens, COLUMN_NUMBER), .required = true, .most = 1e7},
+    {COLUMN(request, output_tokens, COLUMN_NUMBER), .required = true, .most = 1e6},
+};
+static const struct record_type request_record = {"requests", columns, COUNT_OF(columns),
+                                                  sizeof(struct request)};
+
+struct trace {
+    double *arrivals_s; /* in order, from 0 */
+    size_t count;
+    double input_tokens;
+    double output_tokens;
+};
+
+static int earlier_first(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double span_s(const struct trace *trace)
+{
+    return trace->count ? trace->arrivals_s[trace->count - 1] : 0;
+}
+
+static bool read_requests(const struct sheet *sheet, struct trace *trace, struct error *err)
+{
+    trace->count = sheet->grid.count;
+    trace->arrivals_s = alloc_zeroed(trace->count, sizeof *trace->arrivals_s);
+    for (size_t i = 0; i < trace->count; i++) {
+        struct request request;
+        if (!sheet_read(sheet, i, &request, err))
+            return false;
+        trace->arrivals_s[i] = request.arrival_s;
+        trace->input_tokens += request.input_tokens;
+        trace->output_tokens += request.output_tokens;
+    }
+    qsort(trace->arrivals_s, trace->count, sizeof *trace->arrivals_s, earlier_first);
+    for (size_t i = trace->count; i-- > 0;)
+        trace->arrivals_s[i] -= trace->arrivals_s[0];
+    double days = span_s(trace) / SECONDS_PER_HOUR / HOURS_PER_DAY;
+    return (span_s(trace) >= WINDOW_S && days <= LONGEST_DAYS) ||
+           error_at(err, sheet->file, 0,
+                    "its requests span %s; a trace takes from a minute to %d days, with arrival_s "
+                    "in seconds",
+                    number_of(span_s(trace), "second").text, LONGEST_DAYS);
+}
+
+static double busiest_minute_per_s(const struct trace *trace)
+{
+    size_t most = 0;
+    for (size_t first = 0, last = 0; last < trace->count; last++) {
+        while (trace->arrivals_s[last] - trace->arrivals_s[first] >= WINDOW_S)
+            first++;
+        most = last - first + 1 > most ? last - first + 1 : most;
+    }
+    return (double)most / WINDOW_S;
+}
+
+/* The mean rate in each hour of the day or the week; with under a day, one figure for it all. A
+ * last hour that is under half there is left out. */
+static struct figures hourly_rates(const struct trace *trace)
+{
+    int hours = (int)lround(span_s(trace) / SECONDS_PER_HOUR);
+    if (hours < HOURS_PER_DAY)
+        return (struct figures){1, {(double)trace->count / span_s(trace)}};
+    struct figures rates = {hours < HOURS_PER_WEEK ? HOURS_PER_DAY : HOURS_PER_WEEK};
+    for (size_t i = 0; i < trace->count; i++) {
+        int hour = (int)(trace->arrivals_s[i] / SECONDS_PER_HOUR);
+        int slot = hour % rates.count;
+        if (hour < hours)
+            rates.values[slot] += 1 / (SECONDS_PER_HOUR * divide_up(hours - slot, rates.count));
+    }
+    return rates;
+}
+
+/* Puts a field back to its default, unless the scenario gives it. */
+static bool is_free(struct scenario *scenario, struct workload *workload, const char *name)
+{
+    const struct field *field = field_find(SECTION_WORKLOAD, name);
+    if (field_given(field, scenario, workload))
+        return false;
+    field_reset(field, scenario, workload);
+    return true;
+}
+
+static void derive(const struct trace *trace, struct workload *out)
+{
+    struct figures rates = hourly_rates(trace);
+    double busiest_hour_per_s = 0;
+    for (int i = 0; i < rates.count; i++)
+        busiest_hour_per_s = greater(busiest_hour_per_s, rates.values[i]);
+    double peak_per_s = busiest_minute_per_s(trace);
+    out->peak_requests_per_s = round(100 * peak_per_s) / 100;
+    out->burstiness = greater(1, round(100 * peak_per_s / busiest_hour_per_s) / 100);
+    out->input_tokens = greater(1, round(trace->input_tokens / (double)trace->count));
+    out->output_tokens = greater(1, round(trace->output_tokens / (double)trace->count));
+    if (rates.count > 1)
+        out->hourly_traffic = rates;
+}
+
+static bool read_trace(const struct scenario *scenario, const char *name, struct workload *out,
+                       struct error *err)
+{
+    struct buffer beside = {0};
+    struct sheet sheet = {0};
+    struct trace trace = {0};
+    buffer_printf(&beside, "%.*s%s",
+                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
+                  scenario->file, name);
+    bool ok = sheet_open(&sheet, file_is_regular(beside.bytes) ? beside.bytes : name,
+                         &request_record, err) &&
+              read_requests(&sheet, &trace, err);
+    if (ok)
+        derive(&trace, out);
+    free(trace.arrivals_s);
+    sheet_close(&sheet);
+    buffer_free(&beside);
+    return ok;
+}
+
+static bool apply(struct scenario *scenario, struct workload *workload, struct lines *notes,
+                  struct error *err)
+{
+    bool takes_peak = is_free(scenario, workload, "peak_requests_per_s");
+    bool takes_input = is_free(scenario, workload, "input_tokens");
+    bool takes_output = is_free(scenario, workload, "output_tokens");
+    bool takes_bursts = is_free(scenario, workload, "burstiness");
+    bool takes_shape =
+        is_free(scenario, workload, "hourly_traffic") && workload->traffic == TRAFFIC_BLANK;
+    struct workload found = {0};
+    if (!workload->trace[0])
+        return true;
+    if (!read_trace(scenario, workload->trace, &found, err))
+        return false;
+    workload->peak_requests_per_s = (takes_peak ? &found : workload)->peak_requests_per_s;
+    workload->input_tokens = (takes_input ? &found : workload)->input_tokens;
+    workload->output_tokens = (takes_output ? &found : workload)->output_tokens;
+    workload->burstiness = (takes_bursts ? &found : workload)->burstiness;
+    if (takes_shape)
+        workload->hourly_traffic = found.hourly_traffic;
+    lines_add(notes,
+              "%s: its trace has %g req/s in the busiest minute, %g times the busiest hour's mean, "
+              "with %g tokens in and %g out%s",
+              workload->name, found.peak_requests_per_s, found.burstiness, found.input_tokens,
+              found.output_tokens,
+              takes_shape && !found.hourly_traffic.count
+                  ? "; it is under a day long, so set traffic for a shape"
+                  : "");
+    return true;
+}
+
+bool traces_apply(struct scenario *scenario, struct lines *notes, struct error *err)
+{
+    for (int i = 0; i < scenario->workload_count; i++)
+        if (scenario->workloads[i].kind == WORKLOAD_SERVING &&
+            !apply(scenario, &scenario->workloads[i], notes, err))
+            return false;
+    return true;
+}

@@ -1,0 +1,11 @@
+/* A service's traffic, from a log of its requests. */
+#ifndef SCENARIOS_TRACE_H
+#define SCENARIOS_TRACE_H
+
+#include "planner/scenario.h"
+
+/* Reads each workload's trace, and gives its figures to the fields that are at their defaults. They
+ * still count as defaults, so a saved scenario names the trace and not its figures. */
+bool traces_apply(struct scenario *scenario, struct lines *notes, struct error *err);
+
+#endif
