@@ -74,8 +74,8 @@ static bool find_models(struct plan *plan, struct error *err)
     return true;
 }
 
-struct result *app_rank(const struct app *app, const struct scenario *scenario, bool list_all,
-                        struct error *err)
+struct result *app_rank(const struct app *app, const struct scenario *scenario,
+                        enum ranking_depth depth, struct error *err)
 {
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
@@ -88,7 +88,7 @@ struct result *app_rank(const struct app *app, const struct scenario *scenario, 
         result_free(result);
         return NULL;
     }
-    ranking_build(&result->ranking, plan, list_all);
+    ranking_build(&result->ranking, plan, depth);
     return result;
 }
 

@@ -27,8 +27,8 @@ struct result {
 };
 
 /* NULL after an error. Having no feasible option is not an error. */
-struct result *app_rank(const struct app *app, const struct scenario *scenario, bool list_all,
-                        struct error *err);
+struct result *app_rank(const struct app *app, const struct scenario *scenario,
+                        enum ranking_depth depth, struct error *err);
 /* Accepts NULL. */
 void result_free(struct result *result);
 

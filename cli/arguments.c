@@ -9,6 +9,8 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
     [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given", .is_whole = true,
                      .least = 1},
+    [FLAG_AGAINST] = {"against", "M", "The option to set it against; 1, or 2 for option 1",
+                      .is_whole = true, .least = 1},
     [FLAG_OUTPUT] = {"output", "FILE", "The file to write, or - for standard output", 'o'},
     [FLAG_PROVIDER] = {"provider", "NAME", "The provider"},
     [FLAG_AS_OF] = {"as-of", "DATE", "The date of a file that states none; else its file time"},
@@ -103,7 +105,7 @@ static bool read_numbers(struct arguments *arguments, struct error *err)
             return error_set(err, "--%s: %s", spec->name, err->cause);
     }
     arguments->top = arguments->flags[FLAG_TOP] ? arguments->numbers[FLAG_TOP] : SIZE_MAX;
-    arguments->option = arguments->flags[FLAG_OPTION] ? arguments->numbers[FLAG_OPTION] : 1;
+
     return true;
 }
 

@@ -11,6 +11,7 @@ enum flag {
     FLAG_ALL,
     FLAG_WHY,
     FLAG_OPTION,
+    FLAG_AGAINST,
     FLAG_OUTPUT,
     FLAG_PROVIDER,
     FLAG_AS_OF,
@@ -66,8 +67,7 @@ struct arguments {
     const char *flags[FLAG_COUNT]; /* the last value; NULL if absent */
     size_t numbers[FLAG_COUNT];
     enum output_format format;
-    size_t top;    /* SIZE_MAX if absent */
-    size_t option; /* 1 if absent */
+    size_t top; /* SIZE_MAX if absent */
 };
 
 struct command {

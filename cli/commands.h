@@ -10,6 +10,11 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments);
 enum exit_code run_rank(struct app *app, const struct arguments *arguments);
 enum exit_code run_explain(struct app *app, const struct arguments *arguments);
 enum exit_code run_export(struct app *app, const struct arguments *arguments);
+enum exit_code run_breakeven(struct app *app, const struct arguments *arguments);
+enum exit_code run_sensitivity(struct app *app, const struct arguments *arguments);
+enum exit_code run_sweep(struct app *app, const struct arguments *arguments);
+enum exit_code run_frontier(struct app *app, const struct arguments *arguments);
+enum exit_code run_assumptions(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_imports(struct app *app, const struct arguments *arguments);
 enum exit_code run_undo(struct app *app, const struct arguments *arguments);
@@ -26,6 +31,19 @@ enum exit_code run_examples(struct app *app, const struct arguments *arguments);
 enum exit_code run_help(struct app *app, const struct arguments *arguments);
 
 void print_command_help(const struct command *command);
+
+/* These two are NULL, after printing why, if the input is bad. */
+struct result *rank_scenario(const struct app *app, const struct arguments *arguments);
+const struct option *pick_option(const struct result *result, const struct arguments *arguments,
+                                 enum flag flag, size_t usual);
+typedef enum exit_code option_action(const struct app *app, const struct result *result,
+                                     const struct option *option,
+                                     const struct arguments *arguments);
+/* Ranks the scenario, and acts on the option that --option names. */
+enum exit_code with_option(const struct app *app, const struct arguments *arguments,
+                           option_action *action);
+/* Returns EXIT_INFEASIBLE. */
+enum exit_code print_infeasible(const struct ranking *ranking);
 
 struct price_filter price_filter_of(const struct arguments *arguments);
 /* The options borrow from `arguments`. */

@@ -14,8 +14,7 @@
 
 enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5, FEW_REASONS = 12 };
 
-/* NULL, after printing why, if the input is bad. */
-static struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
+struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     struct error err;
@@ -24,19 +23,21 @@ static struct result *rank_scenario(const struct app *app, const struct argument
     for (size_t i = 0; ok && i < arguments->repeats[FLAG_SET].count; i++)
         ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], &err);
     struct result *result =
-        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] != NULL, &err) : NULL;
+        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, &err)
+           : NULL;
     if (!result)
         print_error(&err);
     free(scenario);
     return result;
 }
 
-static void print_infeasible(const struct ranking *ranking)
+enum exit_code print_infeasible(const struct ranking *ranking)
 {
     struct lines lines = {0};
     lines_add(&lines, "gpuplan: no offer can carry this plan:");
     rejections_to_lines(ranking, FEW_REASONS, print_width(), &lines);
     print_lines(&lines, stderr);
+    return EXIT_INFEASIBLE;
 }
 
 static void print_ranking(const struct ranking *ranking, const struct arguments *arguments)
@@ -92,36 +93,42 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
                                                                           : print_error(&err);
 }
 
-typedef enum exit_code option_action(const struct result *result, const struct option *option,
-                                     const struct arguments *arguments);
+const struct option *pick_option(const struct result *result, const struct arguments *arguments,
+                                 enum flag flag, size_t usual)
+{
+    size_t rank = arguments->flags[flag] ? arguments->numbers[flag] : usual;
+    struct error err;
+    if (rank <= result->ranking.options.count)
+        return &result->ranking.options.items[rank - 1];
+    error_fill(&err, result->plan.scenario.file, 0, "--%s %s: the ranking has only %s",
+               flag_specs[flag].name, arguments->flags[flag],
+               number_of((double)result->ranking.options.count, "option").text);
+    print_error(&err);
+    return NULL;
+}
 
-static enum exit_code with_option(const struct app *app, const struct arguments *arguments,
-                                  option_action *action)
+enum exit_code with_option(const struct app *app, const struct arguments *arguments,
+                           option_action *action)
 {
     struct result *result = rank_scenario(app, arguments);
     if (!result)
         return EXIT_FAILED;
-    const struct ranking *ranking = &result->ranking;
-    enum exit_code code = EXIT_INFEASIBLE;
-    struct error err;
+    enum exit_code code;
     print_notes(&result->plan.warnings);
-    if (!ranking->options.count) {
-        print_infeasible(ranking);
-    } else if (arguments->option > ranking->options.count) {
-        error_fill(&err, result->plan.scenario.file, 0, "--option %s: the ranking has only %s",
-                   arguments->flags[FLAG_OPTION],
-                   number_of((double)ranking->options.count, "option").text);
-        code = print_error(&err);
+    if (result->ranking.options.count) {
+        const struct option *option = pick_option(result, arguments, FLAG_OPTION, 1);
+        code = option ? action(app, result, option, arguments) : EXIT_FAILED;
     } else {
-        code = action(result, &ranking->options.items[arguments->option - 1], arguments);
+        code = print_infeasible(&result->ranking);
     }
     result_free(result);
     return code;
 }
 
-static enum exit_code explain(const struct result *result, const struct option *option,
-                              const struct arguments *arguments)
+static enum exit_code explain(const struct app *app, const struct result *result,
+                              const struct option *option, const struct arguments *arguments)
 {
+    (void)app;
     struct explanation explanation = explanation_of(&result->plan, option);
     if (arguments->format == OUTPUT_TABLE) {
         struct lines lines = {0};
@@ -145,15 +152,14 @@ enum exit_code run_explain(struct app *app, const struct arguments *arguments)
     return with_option(app, arguments, explain);
 }
 
-static enum exit_code write_ledger(const struct result *result, const struct option *option,
-                                   const struct arguments *arguments)
+static enum exit_code write_ledger(const struct app *app, const struct result *result,
+                                   const struct option *option, const struct arguments *arguments)
 {
     const char *path = arguments->flags[FLAG_OUTPUT];
     struct risks risks = {0};
     struct error err;
     for (int i = 0; i < option->purchase_count; i++)
-        risks_of_price(result->plan.catalog, option->purchases[i].offer, result->plan.today,
-                       &risks);
+        risks_of_price(&app->catalog, option->purchases[i].offer, app->today, &risks);
     print_notes(&risks.warnings);
     risks_free(&risks);
     if (text_equal(path, "-")) {

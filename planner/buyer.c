@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "planner/ledger.h"
+#include "planner/limits.h"
 
 enum { MOST_ROUNDS = 4, SHORTEST_MONTH_HOURS = 28 * HOURS_PER_DAY };
 
@@ -115,6 +116,7 @@ double buyer_floor_cents(struct buyer *buyer, const struct offer *offer, const s
 struct choice {
     const struct plan *plan;
     const struct offer *offer;
+    const struct stack *stack;
     const struct jobs *jobs;
     struct draft *draft;
     struct frontier frontiers[MOST_WORKLOADS];
@@ -124,7 +126,9 @@ struct choice {
 
 static double present_value_cents(const struct choice *c)
 {
-    if (!terms_apply(c->plan, c->offer, c->jobs, c->sizes, c->draft, NULL))
+    if (!terms_apply(c->plan, (struct source){c->offer, c->stack}, c->jobs, c->sizes, c->draft,
+                     NULL) ||
+        !limits_allow(c->plan, c->draft->purchases, c->draft->count, NULL))
         return INFINITY;
     return (double)ledger_sum(c->plan, c->draft->purchases, c->draft->count).present_value_cents;
 }
@@ -139,8 +143,10 @@ static bool improve(struct choice *c, int job)
     double most_chips = (double)offer_lot(c->offer).most * c->offer->chips_per_instance;
     for (int s = 0; s < frontier->count; s++) {
         const struct size *size = c->sizes[job] = &frontier->sizes[s];
-        if (size == before || size->held_chips > most_chips ||
-            size_floor_cents(c->plan, c->offer, c->jobs, job, size) - credit > c->cents)
+        if (size == before ||
+            (!c->stack &&
+             (size->held_chips > most_chips ||
+              size_floor_cents(c->plan, c->offer, c->jobs, job, size) - credit > c->cents)))
             continue;
         double cents = present_value_cents(c);
         if (cents < c->cents) {
@@ -167,10 +173,27 @@ static void descend(struct choice *c, int choosers, bool from_fastest)
     }
 }
 
-bool buyer_buy(struct buyer *buyer, const struct offer *offer, const struct jobs *jobs,
+static bool joins_held_clusters(const struct plan *plan, const struct offer *offer,
+                                const struct jobs *jobs, struct refusal *why)
+{
+    for (int i = 0; i < jobs->count; i++) {
+        const char *provider = plan->held.cluster_at[jobs->items[i].workload];
+        if (provider &&
+            !text_same_name(provider, offer->purchase == PURCHASE_OWNED ? "own" : offer->provider))
+            return refuse(why, REFUSED_BY_TERMS, "%s is one cluster, and part of it is held at %s",
+                          plan_workload(plan, jobs->items[i].workload)->name, provider);
+    }
+    return true;
+}
+
+bool buyer_buy(struct buyer *buyer, struct source source, const struct jobs *jobs,
                struct draft *draft, struct refusal *why)
 {
+    const struct offer *offer = source.offer;
+    if (!joins_held_clusters(buyer->plan, offer, jobs, why))
+        return false;
     struct choice c;
+    c.stack = source.stack;
     c.plan = buyer->plan;
     c.offer = offer;
     c.jobs = jobs;
@@ -190,5 +213,5 @@ bool buyer_buy(struct buyer *buyer, const struct offer *offer, const struct jobs
     for (int i = 0; isinf(c.cents) && i < jobs->count;
          i++) /* the smallest size gives the nearest miss */
         c.sizes[i] = c.frontiers[i].sizes;
-    return terms_apply(c.plan, offer, jobs, c.sizes, draft, why);
+    return terms_apply(c.plan, source, jobs, c.sizes, draft, why);
 }

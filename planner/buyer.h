@@ -14,7 +14,7 @@ struct buyer {
 
 struct buyer buyer_new(const struct plan *plan, struct arena *arena);
 /* `why` may be NULL. */
-bool buyer_buy(struct buyer *buyer, const struct offer *offer, const struct jobs *jobs,
+bool buyer_buy(struct buyer *buyer, struct source source, const struct jobs *jobs,
                struct draft *draft, struct refusal *why);
 /* A present value that no purchase of these jobs from this offer goes below, in cents. It is
  * INFINITY if the offer cannot run them. */

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "planner/cover_flow.h"
+#include "planner/flow.h"
 
 enum { MOST_STEPS = 20000 };
 
@@ -76,12 +76,32 @@ static bool later_is_ever_dearer(const struct cover_problem *p)
     return false;
 }
 
+/* It counts in steps, and ignores the minimum and the maximum. */
+static void start_by_flow(const struct cover_problem *p, int starts[LONGEST_HORIZON_MONTHS])
+{
+    struct flow_problem problem;
+    struct flow_answer answer;
+    struct flow_term *term = problem.terms;
+    problem.month_count = p->months;
+    problem.term_count = 1;
+    term->months = p->term_months;
+    for (int m = 0; m < p->months; m++) {
+        problem.months[m] = (struct flow_month){.floor = divide_up(p->need[m], p->lot.step)};
+        term->usd[m] = p->cost[m];
+        term->least[m] = 0;
+        term->most[m] = m < p->earliest_month ? 0 : FLOW_UNLIMITED;
+    }
+    flow_solve(&problem, &answer);
+    for (int m = 0; m < p->months; m++)
+        starts[m] = answer.starts[0][m] * p->lot.step;
+}
+
 static void try_flow(struct search *s)
 {
     const struct cover_problem *p = s->problem;
     int starts[LONGEST_HORIZON_MONTHS] = {0};
     double cost = 0;
-    cover_by_flow(p, starts);
+    start_by_flow(p, starts);
     for (int m = 0; m < p->months; m++) {
         starts[m] = lot_round_up(p->lot, starts[m]);
         cost += starts[m] * p->cost[m];

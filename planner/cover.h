@@ -22,4 +22,8 @@ int cover_solve(const struct cover_problem *problem, struct order orders[LONGEST
 int cover_by_ramp(const struct cover_problem *problem, const struct ramp *ramp,
                   struct order orders[LONGEST_HORIZON_MONTHS], struct refusal *why);
 
+/* One term of a ramp. Returns how many orders it takes. */
+int cover_ramp_orders(const struct ramp *ramp, int start,
+                      struct order orders[LONGEST_HORIZON_MONTHS]);
+
 #endif

@@ -52,11 +52,22 @@ static bool passes_filters(const struct plan *plan, const struct offer *offer, b
     return true;
 }
 
+static bool passes_limits(const struct plan *plan, const struct offer *offer, struct refusal *why)
+{
+    const struct limits *limits = &plan->scenario.limits;
+    int months = offer->purchase == PURCHASE_OWNED ? plan->horizon_months : offer->term_months;
+    if (offer->purchase == PURCHASE_SPOT && limits->spot == ANSWER_NO)
+        return refuse(why, REFUSED_BY_FILTER, "limits.spot is false");
+    return limits->longest_term_months == BLANK || months <= limits->longest_term_months ||
+           refuse(why, REFUSED_BY_FILTER, "it binds for %s, over limits.longest_term_months",
+                  number_of(months, "month").text);
+}
+
 static bool has_price(const struct offer *offer, struct refusal *why)
 {
     if (offer->purchase == PURCHASE_API)
         return refuse(why, REFUSED_NOT_SOLD,
-                      "per-token services are not ranked; compare it by hand");
+                      "only the built-in per-token prices are ranked; compare it by hand");
     if (offer_is_priced(offer))
         return true;
     if (offer->upfront_micros > 0)
@@ -68,7 +79,11 @@ static bool has_price(const struct offer *offer, struct refusal *why)
 bool eligible(const struct plan *plan, const struct offer *offer, bool any_purchase,
               struct refusal *why)
 {
-    if (!passes_filters(plan, offer, any_purchase, why) || !has_price(offer, why))
+    if (!passes_filters(plan, offer, any_purchase, why) || !passes_limits(plan, offer, why))
+        return false;
+    if (offer->facts.service)
+        return true;
+    if (!has_price(offer, why))
         return false;
     if (offer_is_listed(offer) && region_is_restricted(offer->region) &&
         !is_named(&plan->scenario.only.regions, offer->region, text_same_name))
@@ -83,6 +98,15 @@ bool eligible(const struct plan *plan, const struct offer *offer, bool any_purch
     return true;
 }
 
+static bool sells_tokens(const struct catalog *catalog, const char *provider)
+{
+    for (size_t i = 0; i < catalog->rates.count; i++)
+        if (catalog->rates.items[i].kind == RATE_API_INPUT &&
+            text_same_name(catalog->rates.items[i].provider, provider))
+            return true;
+    return false;
+}
+
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
 {
     const struct catalog *catalog = plan->catalog;
@@ -95,7 +119,7 @@ void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
                    !filters[f].matches(near.typed,
                                        filter_text(&filters[f], &catalog->offers.items[i])))
                 i++;
-            if (i < catalog->offers.count)
+            if (i < catalog->offers.count || (f == 0 && sells_tokens(catalog, near.typed)))
                 continue;
             for (i = 0; i < catalog->offers.count && i < 5000; i++)
                 suggestion_offer(&near, filter_text(&filters[f], &catalog->offers.items[i]));
@@ -137,6 +161,10 @@ static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int 
 unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase)
 {
     const struct offer *offer = purchase->offer;
+    if (purchase->role == ROLE_HELD)
+        return 0;
+    if (offer->facts.service)
+        return 1U << NEED_API & ~plan->scenario.accept;
     const struct chip *chip = offer->facts.hardware->chip;
     bool has[NEED_COUNT] = {
         [NEED_OTHER_STACK] = !chip_is_nvidia(chip) && !names_chip(plan, chip),

@@ -9,6 +9,8 @@
 const struct category_traits categories[CATEGORY_COUNT] = {
     [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
     [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
+    [CATEGORY_INPUT_TOKENS] = {"input-tokens", false, "requests x input_tokens x the rate"},
+    [CATEGORY_OUTPUT_TOKENS] = {"output-tokens", false, "requests x output_tokens x the rate"},
     [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
     [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},
     [CATEGORY_SPARES] = {"spares", false, "spare instance-hours x the hourly rate"},
@@ -23,8 +25,11 @@ const struct category_traits categories[CATEGORY_COUNT] = {
     [CATEGORY_HARDWARE] = {"hardware", true, "systems x the price"},
     [CATEGORY_INSTALLATION] = {"installation", true,
                                "systems x install_usd: network, storage and fitting"},
+    [CATEGORY_SPARE_PARTS] = {"spare-parts", true, "systems x the price x spares_share"},
+    [CATEGORY_LOAN] = {"loan", true, "the lender's money comes in, and is paid back"},
+    [CATEGORY_INTEREST] = {"interest", false, "what is owed x loan_rate / 12, each month"},
     [CATEGORY_DEPRECIATION] = {"depreciation", true,
-                               "price and installation, in equal parts over life_months"},
+                               "price, installation and spares, in equal parts over life_months"},
     [CATEGORY_POWER] = {"power", false,
                         "kW x draw_share (idle_draw_share when idle) x pue x hours x usd_per_kwh"},
     [CATEGORY_COLOCATION] = {"colocation", false, "kW x colo_usd_per_kw_month"},
@@ -125,9 +130,14 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
     for (int i = 0; i < count; i++) {
         open_book(&book, &purchases[i]);
         bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
-        (is_owned ? book_ownership : book_rental)(&book);
+        if (purchases[i].offer->facts.service) {
+            book_tokens(&book);
+            continue;
+        }
+        if (purchases[i].role != ROLE_HELD)
+            (is_owned ? book_ownership : book_rental)(&book);
         book_support(&book);
-        if (purchases[i].role != ROLE_FILL_IN)
+        if (!purchase_follows(&purchases[i]))
             book_storage_and_egress(&book);
         if (is_first_of_its_offer(purchases, i)) {
             book_fees(&book);

@@ -9,6 +9,8 @@
 enum category {
     CATEGORY_COMPUTE,
     CATEGORY_UNUSED,
+    CATEGORY_INPUT_TOKENS,
+    CATEGORY_OUTPUT_TOKENS,
     CATEGORY_UPFRONT,
     CATEGORY_PREPAYMENT,
     CATEGORY_SPARES,
@@ -20,6 +22,9 @@ enum category {
     CATEGORY_EGRESS,
     CATEGORY_HARDWARE,
     CATEGORY_INSTALLATION,
+    CATEGORY_SPARE_PARTS,
+    CATEGORY_LOAN,
+    CATEGORY_INTEREST,
     CATEGORY_DEPRECIATION,
     CATEGORY_POWER,
     CATEGORY_COLOCATION,
@@ -47,7 +52,7 @@ struct ledger_row {
     int64_t unit_price_micros;
     int64_t cash_cents;
     int64_t expense_cents;
-    const struct rate *rate; /* the price's source, if it is a storage or egress rate */
+    const struct rate *rate; /* the price's source, if it is a rate for storage, egress or tokens */
     const char *assumption;  /* or the scenario field that gave it; otherwise it is the offer */
 };
 

@@ -25,7 +25,10 @@ void book_post_amount(struct book *book, int month, enum category category, int6
 void book_post_priced(struct book *book, struct ledger_row row);
 
 void book_rental(struct book *book);
+void book_tokens(struct book *book);
 void book_ownership(struct book *book);
+/* For one order, paid for in `month`. */
+void book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents);
 /* From `first_month` to the horizon. */
 void book_staff(struct book *book, int first_month);
 void book_storage_and_egress(struct book *book);

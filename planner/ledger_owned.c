@@ -3,44 +3,23 @@
 
 #include "planner/demand.h"
 #include "planner/ledger_book.h"
-
-/* The gloomiest published H100 figures (ClusterBid): a quarter lost each year, and 10 to 16% left
- * after five. That the first quarter goes at once, and all by seven years, is assumed. */
-static double usual_resale_share(int age_months)
-{
-    static const struct {
-        int months;
-        double share;
-    } curve[] = {{0, 0.75}, {12, 0.75}, {24, 0.56}, {36, 0.42}, {60, 0.13}, {84, 0}};
-    for (size_t i = 1; i < COUNT_OF(curve); i++) {
-        double along =
-            (double)(age_months - curve[i - 1].months) / (curve[i].months - curve[i - 1].months);
-        if (along <= 1)
-            return curve[i - 1].share + along * (curve[i].share - curve[i - 1].share);
-    }
-    return 0;
-}
-
-static int month_ordered(const struct book *book, const struct order *order)
-{
-    const struct plan *plan = book->plan;
-    struct date day = month_first_day(month_plus(plan->start, order->first_month));
-    day.day -= (int)ceil(book->purchase->offer->facts.lead_time_weeks * 7);
-    return int_max(0, month_of(day).index - plan->start.index);
-}
+#include "planner/ownership.h"
 
 static int64_t post_capital(struct book *book, const struct order *order, enum category category,
                             int64_t each_micros)
 {
     int64_t quantity = (int64_t)order->instances * THOUSANDTHS;
     int64_t cents = money_charge_cents(each_micros, quantity);
-    book_post(book, (struct ledger_row){.month = month_ordered(book, order),
-                                        .workload = NO_WORKLOAD,
-                                        .category = category,
-                                        .unit = "systems",
-                                        .quantity_thousandths = quantity,
-                                        .unit_price_micros = each_micros,
-                                        .cash_cents = cents});
+    book_post(book, (struct ledger_row){
+                        .month = ownership_order_month(book->plan, book->purchase->offer,
+                                                       order->first_month),
+                        .workload = NO_WORKLOAD,
+                        .category = category,
+                        .unit = "systems",
+                        .quantity_thousandths = quantity,
+                        .unit_price_micros = each_micros,
+                        .cash_cents = cents,
+                        .assumption = category == CATEGORY_SPARE_PARTS ? "spares_share" : NULL});
     return cents;
 }
 
@@ -51,6 +30,9 @@ static void post_order(struct book *book, const struct order *order)
     int64_t price_cents = post_capital(book, order, CATEGORY_HARDWARE, offer->upfront_micros);
     int64_t cost_cents =
         price_cents + post_capital(book, order, CATEGORY_INSTALLATION, offer->facts.install_micros);
+    if (assume->spares_share > 0)
+        cost_cents += post_capital(book, order, CATEGORY_SPARE_PARTS,
+                                   money_share(offer->upfront_micros, assume->spares_share));
     int64_t book_value_cents = cost_cents;
     int age_months = book->plan->horizon_months - order->first_month;
     for (int i = 0; i < int_min(age_months, assume->life_months); i++) {
@@ -62,8 +44,7 @@ static void post_order(struct book *book, const struct order *order)
                                             .expense_cents = cents,
                                             .assumption = "life_months"});
     }
-    double share =
-        isnan(assume->resale_share) ? usual_resale_share(age_months) : assume->resale_share;
+    double share = ownership_resale_share(book->plan, order->first_month);
     int64_t resale_cents = money_share(price_cents, share);
     book_post(book,
               (struct ledger_row){.month = book->plan->horizon_months - 1,
@@ -75,6 +56,8 @@ static void post_order(struct book *book, const struct order *order)
                                   .cash_cents = -resale_cents,
                                   .expense_cents = book_value_cents - resale_cents,
                                   .assumption = "resale_share"});
+    book_financing(book, ownership_order_month(book->plan, offer, order->first_month), cost_cents,
+                   resale_cents);
 }
 
 static void post_power(struct book *book, int month, int workload, int64_t system_hours_thousandths,

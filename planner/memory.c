@@ -110,7 +110,7 @@ static double layer_activation_bytes(const struct constants *k, const struct tra
                                      const struct training_layout *layout,
                                      const struct layer_shard *shard)
 {
-    enum stack stack = framework_traits(job->framework)->stack;
+    enum software_stack stack = framework_traits(job->framework)->stack;
     double width = shard->kept_width;
     if (stack == STACK_TUNED && job->precision >= FORMAT_FP8)
         width *= k->train_narrow_activation_share;

@@ -129,6 +129,12 @@ int lot_round_up(struct lot lot, int instances)
                : 0;
 }
 
+bool offer_has_lump_sums(const struct offer *offer)
+{
+    return offer->credits_micros > 0 || offer->monthly_fee_micros > 0 ||
+           offer->setup_fee_micros > 0 || offer->spares_billed == ANSWER_YES;
+}
+
 bool offer_is_commitment(const struct offer *offer)
 {
     return offer->purchase == PURCHASE_RESERVED || offer->purchase == PURCHASE_SAVINGS_PLAN;

@@ -38,6 +38,7 @@ struct offer_facts {
     const char *not_sold;            /* why a list price cannot be had, or NULL */
     const struct contract *contract; /* never NULL */
     const struct spot_band *band;    /* for spot, how often it is taken back, or NULL */
+    const struct service *service;   /* for a per-token service, which has no hardware */
     bool is_marketplace;
     int64_t install_micros;
     double power_kw;
@@ -123,6 +124,8 @@ struct lot offer_lot(const struct offer *offer);
 int lot_round_up(struct lot lot, int instances);
 
 bool offer_is_commitment(const struct offer *offer);
+/* Credits, fees or billed spares, which do not go by the instance. */
+bool offer_has_lump_sums(const struct offer *offer);
 /* A quote with no price but a share off the list prices. */
 bool offer_is_discount(const struct offer *offer);
 /* A list price, or a discount on one: it promises no machines. */

@@ -2,12 +2,30 @@
 #ifndef PLANNER_OPTION_H
 #define PLANNER_OPTION_H
 
-#include "planner/buyer.h"
 #include "planner/ledger.h"
 
+enum strategy {
+    STRATEGY_SINGLE,
+    STRATEGY_MIX,        /* one provider's commitments and on-demand */
+    STRATEGY_OWNED_BASE, /* with rented peaks */
+    STRATEGY_SPLIT,      /* each workload with its own best provider */
+    STRATEGY_HELD        /* the holdings carry everything */
+};
+extern const char *const strategy_names[];
+
+/* From trials of uncertainty. The range is of the present value. */
+struct chances {
+    int64_t low_cents;  /* the 10th percentile */
+    int64_t high_cents; /* the 90th */
+    double win_share;
+    double beats_first_share;
+};
+
 struct option {
-    const struct offer *lead;   /* the offer that it was built around */
-    struct purchase *purchases; /* the largest main purchase is first */
+    enum strategy strategy;
+    const struct chances *chances; /* NULL if it had no trials */
+    const struct offer *lead;      /* the offer that it was built around */
+    struct purchase *purchases;    /* the largest main purchase is first */
     int purchase_count;
     struct totals totals;
     unsigned needs; /* not yet accepted */
@@ -22,14 +40,12 @@ int option_gpus(const struct plan *plan, const struct option *option);
 /* Those with no needs come first, then the lower present value, then the fresher price. */
 int option_compare(const struct option *a, const struct option *b);
 
-/* Builds options. Whatever the lead offer cannot take goes to the best other offer, which is
- * looked for once. All that it allocates belongs to the buyer's arena. */
-struct assembler {
-    struct buyer buyer;
-    struct remainder *remainders;
-};
-
-bool option_assemble(struct assembler *assembler, const struct offer *lead, struct option *out,
-                     struct refusal *why);
+/* Its total, less what goes toward spend that is promised anyway. */
+int64_t option_added_cents(const struct plan *plan, const struct option *option);
+/* Its kind of purchase, or "mix". */
+const char *option_purchase_name(const struct option *option);
+/* Starts `key` afresh. Options of one product differ only in region and size of machine. */
+void option_key_product(const struct option *option, struct key *key);
+bool option_same_product(const struct option *a, const struct option *b);
 
 #endif

@@ -38,7 +38,8 @@ extern const char *const role_names[];
 struct purchase {
     const struct offer *offer;
     enum role role;
-    bool bridges; /* some of its work is waiting for another purchase to be delivered */
+    bool bridges;         /* some of its work is waiting for another purchase to be delivered */
+    bool may_not_be_best; /* it heads a mix that is not proven the cheapest */
     const struct assignment *assignments;
     int assignment_count;
     const struct order *orders; /* none for on-demand and spot */
@@ -61,6 +62,7 @@ int orders_held(const struct plan *plan, const struct order *orders, int count, 
 
 /* Why an offer is left out. Earlier kinds are nearer to being useful. */
 enum refusal_kind {
+    REFUSED_BY_LIMIT,
     REFUSED_BY_TERMS,
     REFUSED_BY_SIZE,
     REFUSED_NOT_SOLD,

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/index.h"
+#include "planner/asks.h"
+#include "planner/trials.h"
 
 static int better_first(const void *a, const void *b)
 {
@@ -48,14 +50,9 @@ static void list_options(struct ranking *ranking, bool list_all)
     size_t listed = 0;
     for (size_t i = 0; i < ranking->options.count; i++) {
         struct option option = ranking->options.items[i];
-        const struct offer *offer = option.lead;
-        key_reset(&key);
-        key_add_text(&key, offer->provider);
-        key_add_text(&key, offer->chip);
-        key_add_number(&key, offer->purchase);
-        key_add_number(&key, int_max(0, offer->term_months));
-        key_add_number(&key, offer->id);
-        if (!list_all && offer_is_listed(offer) && index_intern(&products, &key, i) != i) {
+        option_key_product(&option, &key);
+        if (!list_all && (offer_is_listed(option.lead) || option.strategy != STRATEGY_SINGLE) &&
+            index_intern(&products, &key, i) != i) {
             ranking->unlisted++;
         } else if (!repeats_listed(ranking, listed, &option)) {
             option.rank = (int)listed + 1;
@@ -86,7 +83,7 @@ static void pair_quotes_with_list(struct ranking *ranking)
     struct option *options = ranking->options.items;
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct offer *offer = options[i].lead;
-        for (int l = 0; offer->origin != ORIGIN_QUOTE &&
+        for (int l = 0; offer->origin != ORIGIN_QUOTE && options[i].strategy == STRATEGY_SINGLE &&
                         l < (offer->purchase == PURCHASE_SPOT ? 1 : LIKENESSES);
              l++) {
             key_likeness(&key, offer, l);
@@ -95,7 +92,8 @@ static void pair_quotes_with_list(struct ranking *ranking)
     }
     for (size_t i = 0; i < ranking->options.count; i++) {
         for (int l = 0;
-             options[i].lead->origin == ORIGIN_QUOTE && !options[i].list_rank && l < LIKENESSES;
+             options[i].lead->origin == ORIGIN_QUOTE && options[i].strategy == STRATEGY_SINGLE &&
+             !options[i].list_rank && l < LIKENESSES;
              l++) {
             key_likeness(&key, options[i].lead, l);
             size_t place = index_find(&listed, &key);
@@ -106,29 +104,119 @@ static void pair_quotes_with_list(struct ranking *ranking)
     index_free(&listed);
 }
 
-void ranking_build(struct ranking *ranking, const struct plan *plan, bool list_all)
+static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
 {
-    *ranking = (struct ranking){.plan = plan};
-    struct assembler assembler = {.buyer = buyer_new(plan, &ranking->arena)};
-    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *offer = &plan->catalog->offers.items[i];
+    struct rejection rejection = {offer, why->kind,
+                                  arena_text(&ranking->arena, why->reason, strlen(why->reason))};
+    LIST_APPEND(&ranking->rejections, rejection);
+}
+
+/* Notes each offer's present value in `pure_cents`. */
+static void add_pure_options(struct ranking *ranking, struct assembler *assembler,
+                             int64_t *pure_cents)
+{
+    const struct catalog *catalog = ranking->plan->catalog;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
         struct option option;
         struct refusal why;
-        if (option_assemble(&assembler, offer, &option, &why)) {
+        bool ok = assemble_from(assembler, (struct source){&catalog->offers.items[i], NULL},
+                                &option, &why);
+        pure_cents[i] = ok ? option.totals.present_value_cents : INT64_MAX;
+        if (ok)
             LIST_APPEND(&ranking->options, option);
-            continue;
-        }
-        struct rejection rejection = {offer, why.kind,
-                                      arena_text(&ranking->arena, why.reason, strlen(why.reason))};
-        LIST_APPEND(&ranking->rejections, rejection);
+        else
+            reject(ranking, &catalog->offers.items[i], &why);
     }
+}
+
+/* A mix is listed if it beats each of its offers alone. An owned base need only beat owning it all.
+ */
+static void add_mix(struct ranking *ranking, struct assembler *assembler, const struct stack *stack,
+                    const int64_t *pure_cents)
+{
+    const struct offer *offers = ranking->plan->catalog->offers.items;
+    struct option option;
+    if (!assemble_from(assembler, (struct source){stack->offers[0], stack}, &option, NULL))
+        return;
+    int64_t cents = option.totals.present_value_cents;
+    bool wins = !stack->peak || option.strategy == STRATEGY_OWNED_BASE ||
+                cents < pure_cents[stack->peak - offers];
+    for (int i = 0; i < stack->count; i++)
+        wins &= cents < pure_cents[stack->offers[i] - offers];
+    if (wins)
+        LIST_APPEND(&ranking->options, option);
+}
+
+static void add_services(struct ranking *ranking, struct assembler *assembler)
+{
+    const struct catalog *catalog = ranking->plan->catalog;
+    struct lines providers = {0};
+    for (size_t i = 0; i < catalog->rates.count; i++)
+        if (catalog->rates.items[i].kind == RATE_API_INPUT)
+            lines_add_once(&providers, "%s", catalog->rates.items[i].provider);
+    for (size_t i = 0; i < providers.count; i++) {
+        struct option option;
+        if (assemble_services(assembler, providers.items[i], &option))
+            LIST_APPEND(&ranking->options, option);
+    }
+    lines_free(&providers);
+}
+
+/* It is no option of its own if it all goes to one offer, or comes to the same as another. */
+static void add_split(struct ranking *ranking, struct assembler *assembler)
+{
+    struct option split;
+    if (ranking->plan->to_buy.count < 2 || !assemble_split(assembler, &split))
+        return;
+    bool is_new = false;
+    for (int i = 0; i < split.purchase_count; i++)
+        is_new |= split.purchases[i].role == ROLE_MAIN && split.purchases[i].offer != split.lead;
+    for (size_t i = 0; is_new && i < ranking->options.count; i++)
+        is_new = llabs(ranking->options.items[i].totals.present_value_cents -
+                       split.totals.present_value_cents) > 1;
+    if (is_new)
+        LIST_APPEND(&ranking->options, split);
+}
+
+static void add_options(struct ranking *ranking, struct assembler *assembler)
+{
+    const struct plan *plan = ranking->plan;
+    struct option option;
+    struct refusal why;
+    if (!plan->to_buy.count) {
+        if (assemble_held(assembler, &option, &why))
+            LIST_APPEND(&ranking->options, option);
+        else
+            reject(ranking, plan->held.purchases->offer, &why);
+        return;
+    }
+    int64_t *pure_cents = alloc_zeroed(plan->catalog->offers.count, sizeof *pure_cents);
+    add_pure_options(ranking, assembler, pure_cents);
+    for (size_t i = 0; i < assembler->stacks->count; i++)
+        add_mix(ranking, assembler, &assembler->stacks->items[i], pure_cents);
+    free(pure_cents);
+    add_services(ranking, assembler);
+    add_split(ranking, assembler);
+}
+
+void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth)
+{
+    *ranking = (struct ranking){.plan = plan};
+    struct stacks stacks = stacks_find(plan);
+    struct assembler assembler = {buyer_new(plan, &ranking->arena), &stacks};
+    add_options(ranking, &assembler);
     if (ranking->options.count)
         qsort(ranking->options.items, ranking->options.count, sizeof(struct option), better_first);
     if (ranking->rejections.count)
         qsort(ranking->rejections.items, ranking->rejections.count, sizeof(struct rejection),
               nearer_first);
-    list_options(ranking, list_all);
+    list_options(ranking, depth == RANK_ALL);
     pair_quotes_with_list(ranking);
+    if (depth != RANK_ORDER_ONLY && ranking->options.count) {
+        asks_find(ranking, &assembler);
+        trials_run(ranking);
+    }
+    free(stacks.items);
 }
 
 void ranking_free(struct ranking *ranking)

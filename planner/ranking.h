@@ -10,17 +10,44 @@ struct rejection {
     const char *reason;
 };
 
+/* Advice, never a price: a commitment that is not on file would come first below this rate. */
+struct ask {
+    const struct offer *on_demand; /* the provider's price for the machine */
+    double usd_per_gpu_hour;
+};
+enum { MOST_ASKS = 3, ASKED_TERM_MONTHS = 12 };
+
+/* What trials vary. */
+enum doubt { DOUBT_SPEED, DOUBT_DEMAND, DOUBT_PRICES, DOUBT_SPOT, DOUBT_RESALE, DOUBT_COUNT };
+
+/* One of those moved alone, with every option's commitments as planned. Values are factors. */
+struct swing {
+    double spread;     /* its 80% range is from 1 / spread to spread */
+    int64_t low_cents; /* the first option's present value at each end */
+    int64_t high_cents;
+    double turns_at; /* the nearest value at which another wins; 0 if there is none in reach */
+    int winner_rank;
+};
+
 struct ranking {
     const struct plan *plan;       /* borrowed */
     LIST_OF(option) options;       /* best first */
     LIST_OF(rejection) rejections; /* the nearest misses first, and equal reasons together */
     size_t unlisted; /* options that a better region or size of the same product hides */
+    int ask_count;
+    struct ask asks[MOST_ASKS];       /* the easiest to meet first */
+    struct swing swings[DOUBT_COUNT]; /* all zero if there were no trials */
     struct arena arena;
 };
 
-/* Lists every quote, and of list prices the best region and size for each provider, chip, purchase
- * and term, or with `list_all` every one. End with ranking_free. */
-void ranking_build(struct ranking *ranking, const struct plan *plan, bool list_all);
+enum ranking_depth {
+    RANK_BEST, /* every quote, and of list prices the best region and size of each product */
+    RANK_ALL,
+    RANK_ORDER_ONLY /* as the first, without advice or trials */
+};
+
+/* End with ranking_free. */
+void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth);
 void ranking_free(struct ranking *ranking);
 
 #endif

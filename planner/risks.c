@@ -3,7 +3,12 @@
 #include <math.h>
 
 #include "planner/data_costs.h"
+#include "planner/doubts.h"
 #include "planner/plausible.h"
+#include "planner/services.h"
+
+/* A chance of missing a deadline that is worth a warning. */
+#define LATE_SHARE 0.1
 
 #define WARN(risks, ...) lines_add_once(&(risks)->warnings, __VA_ARGS__)
 #define MARK(risks, mark, ...) (lines_add_once(&(risks)->marks, mark), WARN(risks, __VA_ARGS__))
@@ -28,9 +33,10 @@ static void check_unit(const struct chip *chip, const struct offer *offer, struc
 void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
                     struct risks *risks)
 {
-    check_unit(offer->facts.hardware ? offer->facts.hardware->chip
-                                     : catalog_chip(catalog, offer->chip),
-               offer, risks);
+    if (offer_is_priced(offer))
+        check_unit(offer->facts.hardware ? offer->facts.hardware->chip
+                                         : catalog_chip(catalog, offer->chip),
+                   offer, risks);
     const struct offer *on_demand = offer->facts.on_demand;
     if (offer->valid_until.day && offer->valid_until.day < today.day)
         MARK(risks, "expired", "the %s quote expired on %s", offer->provider,
@@ -149,6 +155,12 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
              "%s: this size counts on %s speculation; check that the model has a trained drafter "
              "for it",
              workload->name, speculation_names[workload->speculative]);
+    double late = workload->kind == WORKLOAD_TRAINING ? doubts_deadline_miss(plan, purchase, a) : 0;
+    if (late >= LATE_SHARE)
+        WARN(risks,
+             "%s: at this size there is a %.0f%% chance of missing the deadline; for a margin, "
+             "shorten deadline_days",
+             workload->name, 100 * late);
     if (a->size->doubt)
         WARN(risks, "%s: %s", workload->name, a->size->doubt);
     if (lender && joined > hardware->domain)
@@ -182,11 +194,46 @@ static void check_data_rates(const struct plan *plan, const struct purchase *pur
              USUAL_EGRESS_USD_PER_GB);
 }
 
+static void check_service(const struct plan *plan, const struct purchase *purchase,
+                          struct risks *risks)
+{
+    const struct workload *workload = plan_workload(plan, purchase->assignments->workload);
+    WARN(risks, "%s: a per-token service has no latency guarantee, and has rate limits of its own",
+         workload->name);
+    if (purchase->offer->facts.service->is_substitute)
+        MARK(risks, "substitute",
+             "%s: %s is a substitute for %s, of the same shape but with other weights",
+             workload->name, purchase->offer->instance, workload->model);
+    if (rhythm_mean_level(workload) == 1 && workload->burstiness == 1)
+        WARN(risks, "%s: its tokens are counted at the peak rate in every hour; set traffic",
+             workload->name);
+}
+
+static void check_peaks(const struct purchase *peak, struct risks *risks)
+{
+    WARN(risks, "up to %s come on demand, for %s of the cost; they may be sold out",
+         number_of(purchase_gpus(peak), "chip").text, money_cents_compact(peak->total_cents).text);
+    if (peak[-1].offer->purchase == PURCHASE_OWNED)
+        WARN(risks,
+             "the peaks run at %s, apart from your own machines; routing between the two is not "
+             "costed",
+             peak->offer->provider);
+}
+
 static void check_purchase(const struct plan *plan, const struct purchase *purchase,
                            struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
     risks_of_price(plan->catalog, offer, plan->today, risks);
+    if (offer->facts.service)
+        check_service(plan, purchase, risks);
+    if (purchase->role == ROLE_PEAK)
+        check_peaks(purchase, risks);
+    if (offer->facts.service || purchase->role == ROLE_PEAK || purchase->role == ROLE_HELD)
+        return;
+    if (purchase->may_not_be_best)
+        WARN(risks, "this mix is costed exactly, but contract minimums or other terms keep it from "
+                    "being proven the cheapest");
     if (purchase->role == ROLE_FILL_IN) {
         WARN(risks, "on-demand fills in while spot is not there, for %s of the cost",
              money_cents_compact(purchase->total_cents).text);

@@ -123,7 +123,8 @@ static bool check_workload(const struct scenario *scenario, const struct workloa
 {
     if (!check_required(scenario, workload, err))
         return false;
-    if (workload->traffic != TRAFFIC_BLANK && workload->hourly_traffic.count) {
+    if (workload->traffic != TRAFFIC_BLANK &&
+        field_given(field_find(SECTION_WORKLOAD, "hourly_traffic"), scenario, workload)) {
         error_fill(err, "", 0, "give this or traffic, not both");
         return scenario_blame(scenario, workload, "hourly_traffic", err);
     }

@@ -19,6 +19,23 @@ struct spot_odds spot_odds(int instances)
                                   pow(to.losses_per_hour / from.losses_per_hour, along)};
 }
 
+/* A band is the share of single machines lost in a month. It says nothing of how long one waits for
+ * them, or of clusters, so those still go by the probes. */
+struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances)
+{
+    struct spot_odds odds = spot_odds(instances);
+    if (band && band->high_share > 0 && band->high_share < 1)
+        odds.losses_per_hour *=
+            -log1p(-band->high_share) / HOURS_PER_MEAN_MONTH / measured[0].odds.losses_per_hour;
+    return odds;
+}
+
+double spot_failures_per_hour(const struct plan *plan, int chips)
+{
+    return plan->scenario.assumptions.failures_per_1000_node_days / 1000 / HOURS_PER_DAY * chips /
+           8;
+}
+
 double spot_up_share_at_most(double instances)
 {
     double share = measured[instances >= measured[1].instances].odds.up_share;
@@ -32,13 +49,20 @@ static double restart_hours(const struct plan *plan)
     return plan->scenario.assumptions.restart_minutes / 60;
 }
 
+/* At sqrt(2 c / L), the cost of checkpoints equals that of lost work. */
+double spot_interval_hours(double losses_per_hour, double checkpoint_hours)
+{
+    return greater(1.0 / 60, sqrt(2 * checkpoint_hours / losses_per_hour));
+}
+
 /* With losses at rate L, an interval t and its checkpoint c take (e^(L (t + c)) - 1) / L on
- * average, and restarts stretch that by e^(L restart). The interval is sqrt(2 c / L), where the
- * cost of checkpoints equals that of lost work. */
+ * average, and restarts stretch that by e^(L restart). */
 double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours)
 {
     double rate = odds.losses_per_hour;
-    double interval = greater(1.0 / 60, sqrt(2 * checkpoint_hours / rate));
+    if (rate == 0)
+        return 1;
+    double interval = spot_interval_hours(rate, checkpoint_hours);
     return interval * rate /
            (exp(rate * restart_hours(plan)) * expm1(rate * (interval + checkpoint_hours)));
 }

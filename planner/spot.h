@@ -13,9 +13,17 @@ struct spot_odds {
  * machines. Beyond 16 the trend is carried on, which is an assumption. */
 struct spot_odds spot_odds(int instances);
 
+/* The same, with the loss rate from the provider's band if that has a ceiling. `band` may be NULL.
+ */
+struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances);
+/* Hardware failures that stop a job on so many chips. */
+double spot_failures_per_hour(const struct plan *plan, int chips);
+
 /* A quick upper bound of up_share, for pruning. */
 double spot_up_share_at_most(double instances);
 
+/* The work to do between checkpoints. */
+double spot_interval_hours(double losses_per_hour, double checkpoint_hours);
 /* Useful hours for each hour held, with checkpoints at the best interval. */
 double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours);
 

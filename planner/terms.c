@@ -5,6 +5,7 @@
 #include "planner/blocks.h"
 #include "planner/cover.h"
 #include "planner/demand.h"
+#include "planner/mix.h"
 
 /* Keeps every sum of cents far from overflow. */
 #define MOST_USD 1e14
@@ -45,15 +46,19 @@ struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct pur
     int instances = lot_round_up(
         offer_lot(offer),
         purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
-    struct spot_odds odds = spot_odds(instances);
+    struct spot_odds odds = {.up_share = 1};
+    if (offer->purchase == PURCHASE_SPOT)
+        odds = spot_odds_in_band(offer->facts.band, instances);
     if (!plan_is_training(plan, workload))
-        return (struct spot_outlook){odds, 1};
+        return (struct spot_outlook){odds, 1, 0};
     struct training_job job = {.model = &plan->models[workload],
                                .method = plan_workload(plan, workload)->method};
     double bytes_per_s = instances * plan->scenario.assumptions.checkpoint_gb_per_s * BYTES_PER_GB;
     double checkpoint_hours =
         memory_checkpoint_bytes(&plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
-    return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours)};
+    odds.losses_per_hour += spot_failures_per_hour(plan, assignment->size->gpus);
+    return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours),
+                                 checkpoint_hours};
 }
 
 /* Unless it varies or repeats, work peaks when some assignment starts. */
@@ -143,21 +148,29 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct 
                                                    : "leave the work without machines");
 }
 
-static double term_cost_usd(const struct plan *plan, const struct offer *offer, int first_month)
+double terms_cost_usd(const struct plan *plan, const struct offer *offer, int first_month)
 {
-    if (offer->purchase == PURCHASE_OWNED)
-        return plan->discount[first_month] *
-               (1 + plan->horizon_months - first_month); /* later is cheaper */
     double prepaid = share_or_none(offer->prepay_share);
     double hours =
         prepaid * plan_hours(plan, first_month, offer->term_months) * plan->discount[first_month] +
-        (1 - prepaid) * plan_discounted_hours(plan, first_month, offer->term_months);
+        (1 - prepaid) * plan_discounted_hours(plan, first_month, offer->term_months) *
+            plan->discount[contract_payment_months(offer)];
     int64_t hourly = offer->price_ramp[0]
                          ? contract_mean_hourly_micros(offer, offer->facts.contract)
                          : offer->hourly_micros;
     return ((double)hourly * hours +
-            (double)amount_or_none(offer->upfront_micros) * plan->discount[first_month]) /
-           MICROS_PER_USD;
+            (double)amount_or_none(offer->upfront_micros) * plan->discount[first_month]) *
+           (1 + share_or_none(offer->support_share)) / MICROS_PER_USD;
+}
+
+void terms_time_orders(const struct plan *plan, const struct offer *offer, struct order *orders,
+                       int count)
+{
+    for (struct order *order = orders; order < orders + count; order++)
+        order->hours =
+            plan_hours(plan, order->first_month,
+                       offer->purchase == PURCHASE_OWNED ? plan->horizon_months - order->first_month
+                                                         : offer->term_months - order->months_in);
 }
 
 /* Commitments, and owned systems, whose term is the rest of the horizon. */
@@ -173,19 +186,16 @@ static bool apply_term(const struct plan *plan, struct draft *draft, struct refu
     problem.lot = offer_lot(offer);
     for (int m = 0; m < problem.months; m++) {
         problem.need[m] = demand_peak_instances(plan, purchase, m);
-        problem.cost[m] = term_cost_usd(plan, offer, m);
+        /* All that matters for a system is that later is cheaper. */
+        problem.cost[m] = is_owned ? plan->discount[m] * (1 + plan->horizon_months - m)
+                                   : terms_cost_usd(plan, offer, m);
     }
     const struct ramp *ramp = &offer->facts.contract->instances;
-    purchase->order_count = ramp->count ? cover_by_ramp(&problem, ramp, draft->orders, why)
-                                        : cover_solve(&problem, draft->orders);
+    purchase->order_count = ramp->count ? cover_by_ramp(&problem, ramp, draft->orders[0], why)
+                                        : cover_solve(&problem, draft->orders[0]);
     if (ramp->count && !purchase->order_count)
         return false;
-    for (int i = 0; i < purchase->order_count; i++) {
-        struct order *order = &draft->orders[i];
-        order->hours = plan_hours(plan, order->first_month,
-                                  is_owned ? plan->horizon_months - order->first_month
-                                           : offer->term_months - order->months_in);
-    }
+    terms_time_orders(plan, offer, draft->orders[0], purchase->order_count);
     purchase->instances = peak_instances(plan, purchase);
     return purchase->order_count > 0 ||
            refuse(why, REFUSED_BY_TERMS,
@@ -193,9 +203,10 @@ static bool apply_term(const struct plan *plan, struct draft *draft, struct refu
                   problem.lot.least, problem.lot.most);
 }
 
-bool terms_apply(const struct plan *plan, const struct offer *offer, const struct jobs *jobs,
+bool terms_apply(const struct plan *plan, struct source source, const struct jobs *jobs,
                  const struct size *const *sizes, struct draft *draft, struct refusal *why)
 {
+    const struct offer *offer = source.offer;
     for (int i = 0; i < jobs->count; i++) {
         const struct job *job = &jobs->items[i];
         double hours = plan_is_training(plan, job->workload) ? sizes[i]->hours : job->hours;
@@ -206,11 +217,13 @@ bool terms_apply(const struct plan *plan, const struct offer *offer, const struc
     draft->purchases[0] = (struct purchase){.offer = offer,
                                             .assignments = draft->assignments[0],
                                             .assignment_count = jobs->count,
-                                            .orders = draft->orders};
+                                            .orders = draft->orders[0]};
+    if (source.stack)
+        return mix_apply(plan, source.stack, draft, why);
     if (offer->purchase == PURCHASE_SPOT)
         return apply_spot(plan, jobs, draft, why);
     if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
-        return blocks_book(plan, &draft->purchases[0], draft->orders, why) &&
+        return blocks_book(plan, &draft->purchases[0], draft->orders[0], why) &&
                terms_hold_peak(plan, &draft->purchases[0], why);
     return terms_hold_peak(plan, &draft->purchases[0], why) &&
            (offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, draft, why));

@@ -28,7 +28,7 @@ struct trainer {
     const struct constants *k;
     const struct hardware *hardware;
     struct training_job job;
-    enum stack stack;
+    enum software_stack stack;
     struct roofline roofline;
     struct interconnect net;
     double attention_flops;

@@ -22,10 +22,10 @@ enum framework {
 extern const char *const framework_names[];
 
 /* Hand-fused kernels, compiled graphs, or one Python call for each operation. */
-enum stack { STACK_TUNED, STACK_COMPILED, STACK_EAGER };
+enum software_stack { STACK_TUNED, STACK_COMPILED, STACK_EAGER };
 
 struct framework_traits {
-    enum stack stack;
+    enum software_stack stack;
     double gradient_bytes;  /* for each parameter */
     double optimizer_bytes; /* for each parameter */
     double logit_bytes;

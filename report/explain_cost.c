@@ -105,11 +105,13 @@ void explain_cost(struct explanation *e, const struct plan *plan, const struct o
         struct subtotals sums = {.sink = {add_row}, .purchase = purchase};
         ledger_write(plan, option->purchases, option->purchase_count, &sums.sink);
         explain_section(e, "Cost of %s %s, %s%s%s%s", offer->provider, offer->instance,
-                        words_buy_as(offer).text, offer->region[0] ? ", " : "", offer->region,
+                        purchase->role == ROLE_HELD ? "already paid for" : words_buy_as(offer).text,
+                        offer->region[0] ? ", " : "", offer->region,
                         purchase->role == ROLE_MAIN
                             ? ""
                             : label_printf(" (%s)", role_names[purchase->role]).text);
-        explain_terms(e, plan, purchase);
+        if (offer_is_priced(offer))
+            explain_terms(e, plan, purchase);
         for (int category = 0; category < CATEGORY_COUNT; category++)
             if (sums.by_category[category].first.purchase)
                 explain_category(e, plan, &sums.by_category[category]);

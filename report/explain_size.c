@@ -1,8 +1,11 @@
 /* The engineering in an explanation: the layout, its time by part and its memory by part. */
 #include "planner/demand.h"
+#include "planner/doubts.h"
 #include "planner/evidence.h"
 #include "planner/mig.h"
+#include "planner/services.h"
 #include "planner/serving_search.h"
+#include "planner/terms.h"
 #include "planner/training_search.h"
 #include "report/explanation.h"
 #include "report/launch_flags.h"
@@ -63,13 +66,58 @@ static void explain_spot(struct explanation *e, const struct plan *plan, struct 
     const struct assignment *a = at.assignment;
     struct spot_outlook outlook = terms_spot_outlook(plan, at.purchase, a);
     explain_item(e, "spot is there", percent(outlook.odds.up_share),
-                 "of the time, with %.2f losses an hour (Google H100 probes, 2025-10)",
-                 outlook.odds.losses_per_hour);
+                 "of the time (Google H100 probes, 2025-10), with %.2g losses an hour%s",
+                 outlook.odds.losses_per_hour,
+                 at.purchase->offer->facts.band && at.purchase->offer->facts.band->high_share > 0
+                     ? ", from the top of the provider's monthly band"
+                     : "");
     if (plan_is_training(plan, a->workload))
         explain_item(e, "useful share of spot", percent(outlook.goodput),
                      "after checkpoints, lost work and restarts");
     explain_item(e, "held on spot", number_of(a->hours * a->duty, "hour"),
                  "over %s, waits included", number_of(a->hours / HOURS_PER_DAY, "day").text);
+}
+
+static void explain_interruptions(struct explanation *e, const struct plan *plan,
+                                  struct placement at)
+{
+    const struct assignment *a = at.assignment;
+    struct spot_outlook outlook = terms_spot_outlook(plan, at.purchase, a);
+    if (a->repeats)
+        explain_item(e, "runs", label_printf("%d", a->repeats + 1), "one every %s",
+                     number_of(plan_workload(plan, a->workload)->every_months, "month").text);
+    explain_item(e, "chance of ending late", percent(doubts_deadline_miss(plan, at.purchase, a)),
+                 "from the error in speed, and on spot with no on-demand, from waiting");
+    if (outlook.odds.losses_per_hour == 0)
+        return;
+    explain_item(
+        e, "checkpoint every",
+        label_printf("%s min", number_rounded(60 * spot_interval_hours(outlook.odds.losses_per_hour,
+                                                                       outlook.checkpoint_hours))
+                                   .text),
+        "sqrt(2 x write time / loss rate); writing one takes %s s",
+        number_rounded(outlook.checkpoint_hours * SECONDS_PER_HOUR).text);
+    if (at.purchase->offer->purchase != PURCHASE_SPOT)
+        explain_item(e, "goodput", percent(outlook.goodput),
+                     "with %s hardware failures expected; whole_run_share already allows for them",
+                     number_rounded(outlook.odds.losses_per_hour * a->hours).text);
+}
+
+static void explain_traffic(struct explanation *e, const struct plan *plan,
+                            const struct assignment *a)
+{
+    const struct workload *workload = plan_workload(plan, a->workload);
+    double requests = 0;
+    for (int m = 0; m < plan->horizon_months; m++)
+        requests += service_requests(plan, a, m);
+    explain_item(
+        e, "top traffic",
+        label_printf("%s req/s", number_rounded(rhythm_top_requests_per_s(plan, a->workload)).text),
+        "the peak of its busiest month; the week's mean is %.0f%% of its peak",
+        100 * rhythm_mean_level(workload) / workload->burstiness);
+    if (requests > 0)
+        explain_item(e, "requests", number_compact(requests), "of %g tokens in and %g out",
+                     workload->input_tokens, workload->output_tokens);
 }
 
 static struct label range_label(double value, double spread)
@@ -112,9 +160,11 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
                  layout->micro_batch, 100 * layout->recomputed_share);
     explain_item(
         e, "run time", number_of(size->hours / HOURS_PER_DAY, "day"),
-        "%s tokens / (chips x benchmark speed x whole_run_share); the deadline is %s",
+        "%s tokens%s / (chips x benchmark speed x whole_run_share); the deadline is %s",
         number_compact(workload->tokens).text,
+        workload->allowance_share > 0 ? " x (1 + allowance_share)" : "",
         number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
+    explain_interruptions(e, plan, at);
     explain_item(e, "benchmark speed",
                  label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),
                  "a chip: batch x sequence / step / chips; %s",
@@ -140,11 +190,11 @@ static void explain_latency(struct explanation *e, const struct workload *worklo
                             const struct replica *replica, const struct size *size)
 {
     double spread = evidence_serving_spread(replica->k, replica, size->prefill_gpus > 0);
-    explain_item(
-        e, "a replica's limit",
-        label_printf("%s req/s", number_rounded(size->limit.requests_per_s).text),
-        "within both targets; replicas = %g req/s / (limit x serving_load_share), rounded up",
-        workload->peak_requests_per_s);
+    explain_item(e, "a replica's limit",
+                 label_printf("%s req/s", number_rounded(size->limit.requests_per_s).text),
+                 "within both targets; in each hour, replicas = traffic%s / (limit x "
+                 "serving_load_share), rounded up",
+                 workload->headroom_share > 0 ? " x (1 + headroom_share)" : "");
     explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
                  "for %g%% of requests at the peak, queue included; the target is %g",
                  workload->ttft_percentile, workload->ttft_ms);
@@ -198,9 +248,14 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
 {
     const struct assignment *a = at.assignment;
     const struct workload *workload = plan_workload(plan, a->workload);
-    explain_section(e, "Size of %s (%s) on %s, from %s", workload->name,
-                    workload_kind_names[workload->kind], at.purchase->offer->chip,
-                    plan_month_label(plan, a->first_month).text);
+    explain_section(
+        e, "Size of %s (%s) on %s, from %s", workload->name, workload_kind_names[workload->kind],
+        at.purchase->offer->facts.service ? at.purchase->offer->provider : at.purchase->offer->chip,
+        plan_month_label(plan, a->first_month).text);
+    if (workload->kind == WORKLOAD_SERVING)
+        explain_traffic(e, plan, a);
+    if (at.purchase->offer->facts.service)
+        return;
     if (workload->kind == WORKLOAD_TRAINING)
         explain_training(e, plan, at);
     else if (workload->kind == WORKLOAD_SERVING)

@@ -1,6 +1,9 @@
 #include "report/explanation.h"
 
+#include <math.h>
+
 #include "planner/fields.h"
+#include "planner/footprint.h"
 #include "planner/risks.h"
 
 enum { SECTION, ITEM, VALUE, BASIS };
@@ -27,6 +30,31 @@ void explain_item(struct explanation *e, const char *item, struct label value, c
     table_add(&e->table, text);
 }
 
+static void explain_outlook(struct explanation *e, const struct plan *plan,
+                            const struct option *option)
+{
+    const struct chances *chances = option->chances;
+    struct footprint footprint = footprint_of(plan, option);
+    if (plan->scenario.promises.count)
+        explain_item(e, "added cost", money_cents_full(option_added_cents(plan, option)),
+                     "the total, less spend that is promised anyway");
+    if (chances)
+        explain_item(e, "80% range",
+                     label_printf("%.12s to %.12s", money_cents_compact(chances->low_cents).text,
+                                  money_cents_compact(chances->high_cents).text),
+                     "of the present value; the cheapest in %.0f%% of %d trials",
+                     100 * chances->win_share, plan->scenario.assumptions.trials);
+    if (!isnan(footprint.usd_per_used_gpu_hour))
+        explain_item(e, "all-in, a GPU-hour", label_printf("$%.2f", footprint.usd_per_gpu_hour),
+                     "present value / discounted hours paid for; $%.2f for each hour at work",
+                     footprint.usd_per_used_gpu_hour);
+    if (footprint.mwh > 0)
+        explain_item(
+            e, "energy", label_printf("%s MWh", number_rounded(footprint.mwh).text),
+            "up to %s kW, and %s tonnes of CO2e at the grid's mean; a rental's power is estimated",
+            number_rounded(footprint.kw).text, number_rounded(footprint.tonnes_co2).text);
+}
+
 static void explain_summary(struct explanation *e, const struct plan *plan,
                             const struct option *option)
 {
@@ -44,6 +72,7 @@ static void explain_summary(struct explanation *e, const struct plan *plan,
     if (totals->after_horizon_cents)
         explain_item(e, "after the horizon", money_cents_full(totals->after_horizon_cents),
                      "part of the total");
+    explain_outlook(e, plan, option);
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)
             explain_item(e, "needs", label_printf("%s", need_names[need]), "you would accept %s",
@@ -64,7 +93,9 @@ static unsigned topics_of(const struct plan *plan, const struct option *option)
         topics |= option->purchases[i].offer->purchase == PURCHASE_OWNED ? FOR_OWNED : 0;
         topics |= option->purchases[i].offer->purchase == PURCHASE_SPOT ? FOR_SPOT : 0;
     }
-    return topics;
+    return topics | (topics & FOR_OWNED && plan->scenario.assumptions.financing != FINANCING_CASH
+                         ? FOR_FINANCED
+                         : 0);
 }
 
 static void explain_assumptions(struct explanation *e, const struct plan *plan,
@@ -100,7 +131,7 @@ struct explanation explanation_of(const struct plan *plan, const struct option *
     explain_cost(&e, plan, option);
     for (int p = 0; p < option->purchase_count; p++) {
         const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; purchase->role != ROLE_FILL_IN && a < purchase->assignment_count; a++)
+        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
             explain_size(&e, plan, (struct placement){purchase, &purchase->assignments[a]});
     }
     explain_assumptions(&e, plan, option);

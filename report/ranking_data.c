@@ -1,6 +1,12 @@
 #include "report/ranking_data.h"
 
+#include <math.h>
+
+#include "planner/doubts.h"
+#include "planner/footprint.h"
 #include "planner/risks.h"
+#include "planner/trials.h"
+#include "report/decision.h"
 #include "report/words.h"
 
 static void put_cents(struct json_writer *json, const char *key, int64_t cents)
@@ -8,13 +14,13 @@ static void put_cents(struct json_writer *json, const char *key, int64_t cents)
     json_put_literal(json, key, money_cents_plain(cents).text);
 }
 
-static void put_offer(struct json_writer *json, const struct offer *offer)
+static void put_offer(struct json_writer *json, const struct offer *offer, const char *purchase)
 {
     json_put_text(json, "provider", offer->provider);
     json_put_text(json, "region", offer->region);
     json_put_text(json, "instance", offer->instance);
     json_put_text(json, "chip", offer->chip);
-    json_put_text(json, "purchase", purchase_names[offer->purchase]);
+    json_put_text(json, "purchase", purchase);
     json_put_whole(json, "term_months", int_max(0, offer->term_months));
     json_put_text(json, "name", offer->name);
     json_put_literal(json, "quote_id",
@@ -28,7 +34,7 @@ static void put_purchase(struct json_writer *json, const struct plan *plan,
                          const struct purchase *purchase)
 {
     json_begin_object(json, NULL);
-    put_offer(json, purchase->offer);
+    put_offer(json, purchase->offer, purchase_names[purchase->offer->purchase]);
     json_put_text(json, "role", role_names[purchase->role]);
     json_put_whole(json, "instances", purchase->instances);
     json_put_whole(json, "gpus", purchase_gpus(purchase));
@@ -43,13 +49,6 @@ static void put_purchase(struct json_writer *json, const struct plan *plan,
     }
     json_end_array(json);
     json_end_object(json);
-}
-
-/* From the first of the workload's start month to the end of the run, waits included. */
-static double days_to_finish(const struct plan *plan, const struct assignment *a)
-{
-    int first = plan->jobs.items[a->workload].first_month;
-    return (plan_hours(plan, first, a->first_month - first) + a->hours) / HOURS_PER_DAY;
 }
 
 static void put_training(struct json_writer *json, const struct plan *plan, struct placement at)
@@ -94,29 +93,72 @@ static void put_workload(struct json_writer *json, const struct plan *plan, stru
     json_begin_object(json, "layout");
     if (workload->kind == WORKLOAD_TRAINING)
         put_training(json, plan, at);
-    if (workload->kind == WORKLOAD_SERVING)
+    if (size->replicas)
         put_serving(json, size);
     json_end_object(json);
     json_put_number(json, "memory_gib", size->memory_bytes / BYTES_PER_GIB, 2);
-    if (workload->kind == WORKLOAD_TRAINING)
-        json_put_number(json, "days", days_to_finish(plan, at.assignment), 4);
+    if (workload->kind == WORKLOAD_TRAINING) {
+        json_put_number(json, "days", placement_days(plan, at), 4);
+        json_put_number(json, "deadline_miss_chance",
+                        doubts_deadline_miss(plan, at.purchase, at.assignment), 3);
+    }
     if (workload->kind == WORKLOAD_SERVING) {
-        json_put_number(json, "ttft_ms", size->ttft_ms, 2);
+        json_put_number(json, "ttft_ms", size->replicas ? size->ttft_ms : (double)NAN, 2);
         json_put_number(json, "ttft_percentile", workload->ttft_percentile, 1);
-        json_put_number(json, "tpot_ms", size->tpot_ms, 3);
+        json_put_number(json, "tpot_ms", size->replicas ? size->tpot_ms : (double)NAN, 3);
     }
     json_end_object(json);
+}
+
+static const char *const figure_names[] = {"added_usd",
+                                           "p10_present_value_usd",
+                                           "p90_present_value_usd",
+                                           "win_share",
+                                           "all_in_usd_per_gpu_hour",
+                                           "committed_utilisation",
+                                           "kw",
+                                           "mwh",
+                                           "tonnes_co2"};
+
+struct figures_of_option {
+    struct label texts[COUNT_OF(figure_names)]; /* empty where there is no figure */
+};
+
+static struct label figure(double value, int decimals)
+{
+    return isnan(value) ? (struct label){""} : label_printf("%.*f", decimals, value);
+}
+
+static struct figures_of_option figures_of(const struct plan *plan, const struct option *option)
+{
+    const struct chances *chances = option->chances;
+    struct footprint footprint = footprint_of(plan, option);
+    return (struct figures_of_option){{
+        money_cents_plain(option_added_cents(plan, option)),
+        chances ? money_cents_plain(chances->low_cents) : figure(NAN, 0),
+        chances ? money_cents_plain(chances->high_cents) : figure(NAN, 0),
+        figure(chances ? chances->win_share : (double)NAN, 4),
+        figure(footprint.usd_per_gpu_hour, 4),
+        figure(footprint.committed_use_share, 4),
+        figure(footprint.kw, 1),
+        figure(footprint.mwh, 3),
+        figure(footprint.tonnes_co2, 3),
+    }};
 }
 
 void option_write_json(const struct plan *plan, const struct option *option,
                        struct json_writer *json)
 {
     json_put_whole(json, "rank", option->rank);
-    put_offer(json, option_offer(option));
+    put_offer(json, option_offer(option), option_purchase_name(option));
+    json_put_text(json, "strategy", strategy_names[option->strategy]);
     json_put_whole(json, "gpus", option_gpus(plan, option));
     put_cents(json, "total_usd", option->totals.total_cents);
     put_cents(json, "present_value_usd", option->totals.present_value_cents);
     put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
+    struct figures_of_option figures = figures_of(plan, option);
+    for (size_t i = 0; i < COUNT_OF(figure_names); i++)
+        json_put_literal(json, figure_names[i], figures.texts[i].text);
     json_put_literal(json, "list_price_rank",
                      option->list_rank ? label_printf("%d", option->list_rank).text : "");
     json_begin_array(json, "needs");
@@ -138,6 +180,27 @@ void option_write_json(const struct plan *plan, const struct option *option,
     json_end_array(json);
 }
 
+static void put_decision(struct json_writer *json, const struct ranking *ranking)
+{
+    struct lines reasons = {0};
+    if (ranking->options.count)
+        decision_reasons(ranking, &reasons);
+    json_put_lines(json, "reasons", &reasons);
+    lines_free(&reasons);
+    json_put_literal(json, "tie", trials_tie(ranking) ? "true" : "false");
+    json_begin_array(json, "quotes_to_ask_for");
+    for (const struct ask *ask = ranking->asks; ask < ranking->asks + ranking->ask_count; ask++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "provider", ask->on_demand->provider);
+        json_put_text(json, "instance", ask->on_demand->instance);
+        json_put_text(json, "chip", ask->on_demand->chip);
+        json_put_whole(json, "term_months", ASKED_TERM_MONTHS);
+        json_put_number(json, "wins_below_usd_per_gpu_hour", ask->usd_per_gpu_hour, 2);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
 {
     const struct plan *plan = ranking->plan;
@@ -147,6 +210,7 @@ void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
     json_begin_object(&json, NULL);
     json_put_text(&json, "recommendation", recommendation.bytes);
     buffer_free(&recommendation);
+    put_decision(&json, ranking);
     json_put_text(&json, "start", month_label(plan->start).text);
     json_put_whole(&json, "horizon_months", plan->horizon_months);
     json_put_lines(&json, "warnings", &plan->warnings);
@@ -167,13 +231,13 @@ void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
     TEXT_COLUMN("provider"), TEXT_COLUMN("region"), TEXT_COLUMN("instance"), TEXT_COLUMN("chip"),  \
         TEXT_COLUMN("purchase"), NUMBER_COLUMN("term_months"), TEXT_COLUMN("name")
 
-static void add_offer(struct table *table, const struct offer *offer)
+static void add_offer(struct table *table, const struct offer *offer, const char *purchase)
 {
     table_add(table, offer->provider);
     table_add(table, offer->region);
     table_add(table, offer->instance);
     table_add(table, offer->chip);
-    table_add(table, purchase_names[offer->purchase]);
+    table_add(table, purchase);
     table_addf(table, "%d", int_max(0, offer->term_months));
     table_add(table, offer->name);
 }
@@ -191,7 +255,12 @@ struct table ranking_table(const struct ranking *ranking, size_t top)
                                                   TEXT_COLUMN("needs"),
                                                   TEXT_COLUMN("warnings"),
                                                   TEXT_COLUMN("summary")};
-    struct table table = table_new("options", columns, COUNT_OF(columns));
+    struct table_column all[COUNT_OF(columns) + COUNT_OF(figure_names)];
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        all[i] = i < COUNT_OF(columns)
+                     ? columns[i]
+                     : (struct table_column)NUMBER_COLUMN(figure_names[i - COUNT_OF(columns)]);
+    struct table table = table_new("options", all, COUNT_OF(all));
     for (size_t i = 0; i < ranking->options.count && i < top; i++) {
         const struct option *option = &ranking->options.items[i];
         struct risks risks = {0};
@@ -199,7 +268,7 @@ struct table ranking_table(const struct ranking *ranking, size_t top)
         risks_of_option(ranking->plan, option, &risks);
         words_option(ranking->plan, option, &summary);
         table_addf(&table, "%d", option->rank);
-        add_offer(&table, option_offer(option));
+        add_offer(&table, option_offer(option), option_purchase_name(option));
         table_addf(&table, "%d", option_gpus(ranking->plan, option));
         table_add(&table, money_cents_plain(option->totals.total_cents).text);
         table_add(&table, money_cents_plain(option->totals.present_value_cents).text);
@@ -209,6 +278,9 @@ struct table ranking_table(const struct ranking *ranking, size_t top)
         table_add(&table, words_needs(option->needs).text);
         table_add_joined(&table, &risks.warnings, " | ");
         table_add(&table, summary.bytes);
+        struct figures_of_option figures = figures_of(ranking->plan, option);
+        for (size_t f = 0; f < COUNT_OF(figure_names); f++)
+            table_add(&table, figures.texts[f].text);
         buffer_free(&summary);
         risks_free(&risks);
     }
@@ -220,7 +292,8 @@ struct table rejections_table(const struct ranking *ranking)
     static const struct table_column columns[] = {OFFER_COLUMNS, TEXT_COLUMN("reason")};
     struct table table = table_new("rejected", columns, COUNT_OF(columns));
     for (size_t i = 0; i < ranking->rejections.count; i++) {
-        add_offer(&table, ranking->rejections.items[i].offer);
+        const struct offer *offer = ranking->rejections.items[i].offer;
+        add_offer(&table, offer, purchase_names[offer->purchase]);
         table_add(&table, ranking->rejections.items[i].reason);
     }
     return table;

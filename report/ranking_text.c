@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "planner/risks.h"
+#include "report/decision.h"
 #include "report/words.h"
 
 enum { MOST_OFFERS_NAMED = 4, MOST_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
@@ -17,35 +18,58 @@ static int lead_gpus(const struct option *option)
     return gpus;
 }
 
+static void word_best(const struct option *option, struct buffer *out)
+{
+    const struct offer *offer = option->lead;
+    bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
+    buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
+                  option->rank);
+    if (option->strategy == STRATEGY_SPLIT)
+        buffer_printf(out, "each with its own best provider");
+    else if (offer->facts.service)
+        buffer_printf(out, "%s", offer->provider);
+    else
+        buffer_printf(out, "%s %s %s %s", number_grouped(lead_gpus(option), 0).text, offer->chip,
+                      is_system ? "in" : "at",
+                      is_system ? offer->instance : words_seller(offer).text);
+    if (option->strategy == STRATEGY_MIX)
+        buffer_printf(out, ", %s", words_option_buy_as(option).text);
+    else if (option->strategy == STRATEGY_SINGLE && offer_is_commitment(offer))
+        buffer_printf(out, ", %s", number_of(offer->term_months, "month").text);
+    if (option->needs)
+        buffer_printf(out, "; needs %s", words_needs(option->needs).text);
+}
+
 static void add_best_by_kind(const struct ranking *ranking, int width, struct lines *out)
 {
     struct kind_best best[KIND_COUNT];
     ranking_best_by_kind(ranking, best);
     lines_add(out, "Best of each kind:");
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        const struct option *option = best[kind].option;
         const struct rejection *miss = best[kind].rejection;
         struct buffer text = {0};
-        if (option) {
-            const struct offer *offer = option->lead;
-            bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
-            buffer_printf(&text, "%7s  #%-3d %s %s %s %s",
-                          money_cents_compact(option->totals.total_cents).text, option->rank,
-                          number_grouped(lead_gpus(option), 0).text, offer->chip,
-                          is_system ? "in" : "at",
-                          is_system ? offer->instance : words_seller(offer).text);
-            if (offer_is_commitment(offer))
-                buffer_printf(&text, ", %s", number_of(offer->term_months, "month").text);
-            if (option->needs)
-                buffer_printf(&text, "; needs %s", words_needs(option->needs).text);
-        } else if (miss && miss->kind != REFUSED_BY_FILTER) {
+        if (best[kind].option)
+            word_best(best[kind].option, &text);
+        else if (miss && miss->kind != REFUSED_BY_FILTER)
             buffer_printf(&text, "none. %s: %s", miss->offer->instance, miss->reason);
-        }
         if (text.length)
             lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,
                        width);
         buffer_free(&text);
     }
+}
+
+static void add_sentences(const struct ranking *ranking,
+                          void (*write)(const struct ranking *, struct lines *), const char *title,
+                          int width, struct lines *out)
+{
+    struct lines sentences = {0};
+    write(ranking, &sentences);
+    if (title && sentences.count)
+        lines_add(out, "%s", title);
+    for (size_t i = 0; i < sentences.count; i++)
+        lines_wrap(out, "  - ", sentences.items[i], width);
+    lines_free(&sentences);
 }
 
 static void add_table(const struct ranking *ranking, const struct shortlist *list, int width,
@@ -151,8 +175,10 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
     words_recommendation(ranking, &text);
     lines_wrap(out, "", text.bytes, width);
     if (ranking->options.count) {
+        add_sentences(ranking, decision_reasons, NULL, width, out);
         lines_add(out, "%s", "");
-        add_best_by_kind(ranking, width, out);
+        if (ranking->options.items->strategy != STRATEGY_HELD)
+            add_best_by_kind(ranking, width, out);
         lines_add(out, "%s", "");
         text.length = 0;
         buffer_printf(&text, "%s: %s from %s", words_title(&plan->scenario),
@@ -162,6 +188,7 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
         lines_add(out, "%s", "");
         add_legend(list, width, out);
         add_quotes(ranking, width, out);
+        add_sentences(ranking, decision_advice, "Prices that are not on file:", width, out);
         add_warnings(ranking, width, out);
         lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
                   number_of((double)ranking->options.count, "option").text,

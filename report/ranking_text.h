@@ -28,10 +28,11 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
 /* The best option of one kind of purchase. The owned NVL72 is a kind of its own. */
 struct kind_best {
     const char *kind;
+    const char *short_name;
     const struct option *option;       /* NULL if there is none */
     const struct rejection *rejection; /* then the nearest miss, or NULL if nothing is on offer */
 };
-enum { KIND_COUNT = 7 };
+enum { KIND_COUNT = 11 };
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT]);
 
 /* The whole of `gpuplan rank`. */

@@ -92,3 +92,45 @@ void reference_write_offer_columns(FILE *stream)
           "| `ignore` | For --map: a column to leave out |\n",
           stream);
 }
+
+enum { NAME, VALUE, UNIT, DEFAULT, MEANING, SOURCE };
+
+struct table reference_assumptions(const struct scenario *scenario)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("name"),    TEXT_COLUMN("value"),
+                                                  TEXT_COLUMN("unit"),    TEXT_COLUMN("default"),
+                                                  TEXT_COLUMN("meaning"), TEXT_COLUMN("source")};
+    struct table table = table_new("assumptions", columns, COUNT_OF(columns));
+    for (const struct field *field = fields; field < fields + field_count; field++) {
+        if (field->section != SECTION_ASSUMPTIONS)
+            continue;
+        struct buffer value = {0};
+        field_format(field, scenario, NULL, &value);
+        table_add(&table, field->name);
+        table_add(&table, value.length ? value.bytes : field->if_blank);
+        table_add(&table, field->unit && value.length ? field->unit : "");
+        table_add(&table, field->initial ? field->initial : field->if_blank);
+        table_add(&table, field->help);
+        table_add(&table, field->source);
+        buffer_free(&value);
+    }
+    return table;
+}
+
+void reference_assumptions_to_lines(const struct table *table, int width, struct lines *out)
+{
+    for (size_t row = 0; row < table_rows(table); row++) {
+        struct buffer text = {0};
+        buffer_printf(&text, "%s %s", table_cell(table, row, VALUE), table_cell(table, row, UNIT));
+        lines_wrap(out, label_printf("%s = ", table_cell(table, row, NAME)).text, text.bytes,
+                   width);
+        text.length = 0;
+        buffer_printf(&text, "%s. Default", table_cell(table, row, MEANING));
+        if (!text_equal(table_cell(table, row, VALUE), table_cell(table, row, DEFAULT)))
+            buffer_printf(&text, " %s", table_cell(table, row, DEFAULT));
+        buffer_printf(&text, ": %s.", table_cell(table, row, SOURCE));
+        lines_wrap(out, "    ", text.bytes, width);
+        buffer_free(&text);
+    }
+    lines_add(out, "Change one with --set NAME=VALUE, or under \"assumptions\" in a scenario.");
+}

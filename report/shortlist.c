@@ -1,7 +1,6 @@
 /* Choosing which options to show, and their rows. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "planner/risks.h"
 #include "report/ranking_text.h"
@@ -83,9 +82,22 @@ static void add_watch(struct table *table, const struct plan *plan, const struct
     risks_free(&risks);
 }
 
+static void add_chances(struct table *table, const struct chances *chances)
+{
+    table_add(table, chances
+                         ? label_printf("%.12s-%.12s", money_cents_compact(chances->low_cents).text,
+                                        money_cents_compact(chances->high_cents).text + 1)
+                               .text
+                         : "");
+    table_add(table, chances ? label_printf("%.0f%%", 100 * chances->win_share).text : "");
+}
+
 static const char *extra_purchase_mark(const struct option *option)
 {
-    return option->purchase_count > 1 ? "+" : "";
+    int others = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        others += option->purchases[i].role != ROLE_LAYER && option->purchases[i].role != ROLE_PEAK;
+    return others > 1 && option->strategy < STRATEGY_SPLIT ? "+" : "";
 }
 
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
@@ -94,22 +106,29 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     static const struct table_column columns[] = {
         {"#", .is_number = true},
         {"Provider", .least_width = 9},
-        {"Instance", .least_width = 20, .drop_order = 5},
-        {"Region", .least_width = 13, .drop_order = 4},
+        {"Instance", .least_width = 20, .drop_order = 8},
+        {"Region", .least_width = 13, .drop_order = 7},
         {"Chip", .least_width = 9},
         {"Buy as", .least_width = 0},
         {"GPUs", .is_number = true},
         {"Total", .is_number = true},
+        {"Added", .is_number = true},
         {"Present", .is_number = true, .drop_order = 2},
-        {"", .drop_order = 3},
+        {"80% range", .is_number = true, .drop_order = 6},
+        {"Wins", .is_number = true, .drop_order = 3},
+        {"", .drop_order = 4},
         {"Watch", .least_width = 5, .drop_order = 1},
     };
     struct table_column shown[COUNT_OF(columns)];
-    memcpy(shown, columns, sizeof columns);
+    size_t count = 0;
+    bool has_promises = ranking->plan->scenario.promises.count > 0;
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (has_promises || !text_equal(columns[i].name, "Added"))
+            shown[count++] = columns[i];
     bool is_narrow = bar_cells && bar_cells < 8;
     shown[1].least_width = is_narrow ? 12 : 20;
-    shown[COUNT_OF(columns) - 1].least_width = is_narrow ? 5 : 22;
-    struct table table = table_new("options", shown, COUNT_OF(columns));
+    shown[count - 1].least_width = is_narrow ? 5 : 22;
+    struct table table = table_new("options", shown, count);
     double dearest = 1;
     for (size_t i = 0; i < list->count; i++)
         dearest = greater(dearest, (double)list->items[i]->totals.present_value_cents);
@@ -121,35 +140,58 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         table_add(&table, offer->instance);
         table_add(&table, offer->region);
         table_add(&table, offer->chip);
-        table_addf(&table, "%s%s", words_buy_as(offer).text, extra_purchase_mark(option));
+        table_addf(&table, "%s%s", words_option_buy_as(option).text, extra_purchase_mark(option));
         table_add(&table, number_grouped(option_gpus(ranking->plan, option), 0).text);
         table_add(&table, money_cents_compact(option->totals.total_cents).text);
+        if (has_promises)
+            table_add(&table, money_cents_compact(option_added_cents(ranking->plan, option)).text);
         table_add(&table, money_cents_compact(option->totals.present_value_cents).text);
+        add_chances(&table, option->chances);
         add_bar(&table, (double)option->totals.present_value_cents / dearest, bar, bar_cells);
         add_watch(&table, ranking->plan, option);
     }
     return table;
 }
 
-static bool is_of_kind(const struct offer *offer, int kind)
+static const struct kind {
+    const char *name;
+    const char *short_name;
+    enum strategy strategy;
+    enum purchase_kind purchase;
+    int domain; /* 0 for any */
+} kinds[KIND_COUNT] = {
+    {"on-demand", "on-demand", STRATEGY_SINGLE, PURCHASE_ON_DEMAND},
+    {"spot", "spot", STRATEGY_SINGLE, PURCHASE_SPOT},
+    {"reserved", "reserved", STRATEGY_SINGLE, PURCHASE_RESERVED},
+    {"savings-plan", "savings", STRATEGY_SINGLE, PURCHASE_SAVINGS_PLAN},
+    {"capacity-block", "block", STRATEGY_SINGLE, PURCHASE_CAPACITY_BLOCK},
+    {"mix", "mix", STRATEGY_MIX, PURCHASE_BLANK},
+    {"by workload", "split", STRATEGY_SPLIT, PURCHASE_BLANK},
+    {"owned", "owned", STRATEGY_SINGLE, PURCHASE_OWNED},
+    {"owned NVL72", "NVL72", STRATEGY_SINGLE, PURCHASE_OWNED, 72},
+    {"owned + peaks", "own+peak", STRATEGY_OWNED_BASE, PURCHASE_BLANK},
+    {"per token", "api", STRATEGY_SINGLE, PURCHASE_API},
+};
+
+static bool is_of_kind(const struct kind *kind, enum strategy strategy, const struct offer *offer)
 {
-    if (kind <= PURCHASE_OWNED)
-        return (int)offer->purchase == kind;
-    return offer->purchase == PURCHASE_OWNED && offer->facts.hardware &&
-           offer->facts.hardware->domain == 72;
+    return strategy == kind->strategy &&
+           (kind->purchase == PURCHASE_BLANK || offer->purchase == kind->purchase) &&
+           (!kind->domain ||
+            (offer->facts.hardware && offer->facts.hardware->domain == kind->domain));
 }
 
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT])
 {
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
-        struct kind_best *b = &best[kind];
-        *b = (struct kind_best){.kind =
-                                    kind <= PURCHASE_OWNED ? purchase_names[kind] : "owned NVL72"};
+    for (const struct kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
+        struct kind_best *b = &best[kind - kinds];
+        *b = (struct kind_best){.kind = kind->name, .short_name = kind->short_name};
         for (size_t i = 0; !b->option && i < ranking->options.count; i++)
-            if (is_of_kind(ranking->options.items[i].lead, kind))
+            if (is_of_kind(kind, ranking->options.items[i].strategy,
+                           ranking->options.items[i].lead))
                 b->option = &ranking->options.items[i];
         for (size_t i = 0; !b->option && !b->rejection && i < ranking->rejections.count; i++)
-            if (is_of_kind(ranking->rejections.items[i].offer, kind))
+            if (is_of_kind(kind, STRATEGY_SINGLE, ranking->rejections.items[i].offer))
                 b->rejection = &ranking->rejections.items[i];
     }
 }

@@ -2,22 +2,32 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "planner/plausible.h"
+#include "planner/services.h"
+#include "planner/trials.h"
 
 struct placement placement_of(const struct option *option, int workload)
 {
     struct placement found = {0};
     for (int p = 0; p < option->purchase_count; p++) {
         const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; purchase->role != ROLE_FILL_IN && a < purchase->assignment_count; a++)
+        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
             if (purchase->assignments[a].workload == workload &&
                 (!found.purchase ||
                  purchase->assignments[a].first_month > found.assignment->first_month))
                 found = (struct placement){purchase, &purchase->assignments[a]};
     }
     return found;
+}
+
+double placement_days(const struct plan *plan, struct placement at)
+{
+    const struct job *job = &plan->jobs.items[at.assignment->workload];
+    int waited = job->repeats ? 0 : at.assignment->first_month - job->first_month;
+    return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
 }
 
 const char *words_title(const struct scenario *scenario)
@@ -35,6 +45,36 @@ struct label words_buy_as(const struct offer *offer)
     return label_printf("%s", offer->purchase == PURCHASE_CAPACITY_BLOCK
                                   ? "block"
                                   : purchase_names[offer->purchase]);
+}
+
+struct label words_option_buy_as(const struct option *option)
+{
+    if (option->strategy == STRATEGY_SINGLE)
+        return words_buy_as(option->lead);
+    if (option->strategy >= STRATEGY_SPLIT)
+        return label_printf("%s", strategy_names[option->strategy]);
+    const struct purchase *end = option->purchases + option->purchase_count;
+    const struct purchase *p = option->purchases;
+    while (p->offer != option->lead)
+        p++;
+    struct label out = option->strategy == STRATEGY_MIX ? label_printf("%dm", p->offer->term_months)
+                                                        : label_printf("owned");
+    for (p++; p < end && purchase_follows(p); p++)
+        out = p->role == ROLE_PEAK ? label_printf("%s+peak", out.text)
+                                   : label_printf("%s+%dm", out.text, p->offer->term_months);
+    return out;
+}
+
+struct label words_product(const struct option *option)
+{
+    struct label seller = words_seller(option->lead);
+    if (option->strategy >= STRATEGY_SPLIT)
+        return label_printf("%s", option->strategy == STRATEGY_SPLIT
+                                      ? "a provider for each workload"
+                                      : "your holdings");
+    return label_printf("%.*s%s%.20s, %.28s", (int)text_fit(seller.text, 14), seller.text,
+                        option->lead->chip[0] ? " " : "", option->lead->chip,
+                        words_option_buy_as(option).text);
 }
 
 struct label words_seller(const struct offer *offer)
@@ -119,10 +159,11 @@ struct label words_layout(enum workload_kind kind, const struct size *size)
                               : out;
 }
 
-static const char *provider_title(const char *provider)
+const char *words_provider(const char *provider)
 {
-    static const char *const titles[] = {"AWS",    "GCP",    "Azure",  "CoreWeave", "OCI", "Lambda",
-                                         "Nebius", "Crusoe", "RunPod", "Vast",      NULL};
+    static const char *const titles[] = {
+        "AWS",    "GCP",  "Azure",   "CoreWeave", "OCI",       "Lambda", "Nebius",   "Crusoe",
+        "RunPod", "Vast", "Bedrock", "Together",  "Fireworks", "Groq",   "Cerebras", NULL};
     int known = text_choice(titles, provider);
     return known < 0 ? provider : titles[known];
 }
@@ -142,19 +183,33 @@ static void word_commitment(const struct plan *plan, const struct purchase *purc
     const struct offer *offer = purchase->offer;
     bool renews = orders_held(plan, purchase->orders, 1,
                               purchase->orders[purchase->order_count - 1].first_month) == 0;
+    if (purchase->orders->instances < purchase->instances) {
+        buffer_printf(
+            out, "%s %s %s at %s on %d-month terms, rising to %s",
+            offer->purchase == PURCHASE_RESERVED ? "reserve" : "put a savings plan on",
+            number_grouped(purchase->orders->instances * offer->chips_per_instance, 0).text,
+            strchr(chips_of(purchase).text, ' ') + 1, words_provider(offer->provider),
+            offer->term_months, number_grouped(purchase_gpus(purchase), 0).text);
+        return;
+    }
     buffer_printf(out,
                   offer->purchase == PURCHASE_RESERVED
                       ? "reserve %s at %s for %s%s"
                       : "cover %s at %s with a savings plan of %s%s",
-                  chips_of(purchase).text, provider_title(offer->provider),
+                  chips_of(purchase).text, words_provider(offer->provider),
                   number_of(offer->term_months, "month").text, renews ? " and renew" : "");
 }
 
 void words_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out)
 {
     const struct offer *offer = purchase->offer;
-    const char *provider = provider_title(offer->provider);
-    if (offer_is_commitment(offer))
+    const char *provider = words_provider(offer->provider);
+    if (purchase->role == ROLE_HELD)
+        buffer_printf(out, "use the %s that you hold", chips_of(purchase).text);
+    else if (offer->facts.service)
+        buffer_printf(out, "pay %s by the token for %s%s", provider, offer->instance,
+                      offer->facts.service->is_substitute ? " (a substitute)" : "");
+    else if (offer_is_commitment(offer))
         word_commitment(plan, purchase, out);
     else if (offer->purchase == PURCHASE_OWNED)
         buffer_printf(out, "buy %d %s (%s)%s%s", purchase->instances, offer->instance,
@@ -184,26 +239,38 @@ void words_option(const struct plan *plan, const struct option *option, struct b
             buffer_printf(out, " with on-demand for the gaps");
             continue;
         }
+        if (purchase->role == ROLE_PEAK) {
+            bool is_elsewhere =
+                !text_equal(purchase->offer->provider, purchase[-1].offer->provider);
+            buffer_printf(out, ", with up to %d more on demand%s%s", purchase_gpus(purchase),
+                          is_elsewhere ? " at " : "",
+                          is_elsewhere ? words_provider(purchase->offer->provider) : "");
+            continue;
+        }
         buffer_printf(out, "%s", i ? ", and " : "");
         words_purchase(plan, purchase, out);
         if (purchase->role == ROLE_BRIDGE)
             buffer_printf(out, " until delivery");
-        else if (i)
+        else if ((i || option->strategy == STRATEGY_SPLIT) && purchase->role != ROLE_LAYER)
             buffer_printf(out, " for %s",
                           plan_workload(plan, purchase->assignments[0].workload)->name);
     }
     out->bytes[start] = (char)toupper(out->bytes[start]);
 }
 
-static void word_lead(const struct option *best, const struct option *next, struct buffer *out)
+static void word_lead(const struct ranking *ranking, struct buffer *out)
 {
+    const struct option *best = ranking->options.items;
+    const struct option *next = best + 1;
     double best_cents = (double)best->totals.present_value_cents;
     double next_cents = (double)next->totals.present_value_cents;
     if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
         return;
     double percent = round(100 * (1 - best_cents / next_cents));
-    if (percent < 1)
-        buffer_printf(out, ", level with the next option");
+    if (trials_tie(ranking))
+        buffer_printf(out, ", a tie with option 2 within the estimate's error");
+    else if (percent < 1)
+        buffer_printf(out, ", just under the next option");
     else
         buffer_printf(out, ", %.0f%% under the next option", percent);
 }
@@ -220,12 +287,13 @@ void words_recommendation(const struct ranking *ranking, struct buffer *out)
     if (best->totals.resale_cents > 0)
         buffer_printf(out, " after resale");
     if (ranking->options.count > 1)
-        word_lead(best, best + 1, out);
+        word_lead(ranking, out);
     if (best->needs)
         buffer_printf(out, ", if you accept %s", words_needs(best->needs).text);
     buffer_printf(out, ".");
     const struct offer *offer = option_offer(best);
-    if (plausible_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
+    if (offer_is_priced(offer) &&
+        plausible_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
         buffer_printf(out, " Its price is implausible: check the unit.");
     if (offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day)
         buffer_printf(out, " That quote has expired.");

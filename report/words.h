@@ -13,6 +13,13 @@ struct placement {
 /* Where a workload mainly runs: after any bridge. */
 struct placement placement_of(const struct option *option, int workload);
 
+/* From the first of a training workload's start month to the end of its run, waits included. */
+double placement_days(const struct plan *plan, struct placement at);
+
+const char *words_provider(const char *provider); /* "CoreWeave" */
+/* "12m+peak" for a mix, and otherwise as words_buy_as. */
+struct label words_option_buy_as(const struct option *option);
+struct label words_product(const struct option *option); /* "gcp b200, 12m+peak" */
 /* The scenario's name, or failing that its file's. */
 const char *words_title(const struct scenario *scenario);
 struct label words_buy_as(const struct offer *offer);  /* "reserved 12m" */

@@ -254,7 +254,7 @@ const struct result *rank_with(const struct app *app, const char *scenario)
     struct scenario *parsed = arena_zeroed(&held.arena, 1, sizeof *parsed);
     ck_assert_msg(scenario_parse("test.json", json_of(scenario), parsed, &err), "%s",
                   error_describe(&err).text);
-    struct result *result = app_rank(app, parsed, false, &err);
+    struct result *result = app_rank(app, parsed, RANK_BEST, &err);
     ck_assert_msg(result, "%s", error_describe(&err).text);
     ck_assert_uint_lt(held.result_count, COUNT_OF(held.results));
     return held.results[held.result_count++] = result;

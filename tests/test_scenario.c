@@ -63,7 +63,7 @@ START_TEST(a_fault_names_its_file_line_field_and_cause)
     struct error err;
     write_file("plan.json", json_of(faults[_i].json));
     ck_assert(!scenario_load("plan.json", &scenario, &err) ||
-              !app_rank(open_app(NULL), &scenario, false, &err));
+              !app_rank(open_app(NULL), &scenario, RANK_BEST, &err));
     assert_contains(keep("%s", error_describe(&err).text), faults[_i].message);
 }
 END_TEST

@@ -45,7 +45,7 @@ static double planned_gpu_hours(const struct app *app, const struct whole_run *r
         "\"model\": \"%s\", \"tokens\": %.0f, \"seq_len\": %d, \"deadline_days\": %.2f}]}",
         run->model, run->tokens, run->assumed_seq_len, days);
     struct result *result = chip && scenario_parse("", text, scenario, err)
-                                ? app_rank(app, scenario, false, err)
+                                ? app_rank(app, scenario, RANK_ORDER_ONLY, err)
                                 : NULL;
     double least = INFINITY;
     if (result) {

@@ -35,7 +35,8 @@ static void move_choice(struct screen *screen, int rows)
 {
     struct shortlist list = listed_options(screen);
     int place = int_max(0, int_min(place_of(screen, &list) + rows, (int)list.count - 1));
-    screen->selected = place > 0 ? list.items[place]->lead : NULL;
+
+    screen->selected_rank = place > 0 ? list.items[place]->rank : 0;
     free(list.items);
 }
 
@@ -74,8 +75,6 @@ static void draw_list(struct screen *screen, struct area area, const struct shor
 
 static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
 {
-    static const char *const short_names[KIND_COUNT] = {"on-demand", "spot",  "reserved", "savings",
-                                                        "block",     "owned", "NVL72"};
     struct kind_best best[KIND_COUNT];
     struct buffer line = {0};
     ranking_best_by_kind(ranking, best);
@@ -84,7 +83,7 @@ static void describe_kinds(const struct ranking *ranking, int width, struct line
         if (!best[kind].option)
             continue;
         struct label entry =
-            label_printf("%s %s", short_names[kind],
+            label_printf("%s %s", best[kind].short_name,
                          money_cents_compact(best[kind].option->totals.total_cents).text);
         if (text_width(line.bytes) + 1 + text_width(entry.text) > width) {
             lines_add(out, "%s", line.bytes);
@@ -133,7 +132,7 @@ void options_draw(struct screen *screen, struct area area)
     }
     struct shortlist list = listed_options(screen);
     if (place_of(screen, &list) < 0)
-        screen->selected = NULL;
+        screen->selected_rank = 0;
     int bottom = area.top + area.height - 1;
     terminal_put(bottom, area.left, area.width, STYLE_FAINT,
                  label_printf("%zu of %zu, by present value; %zu left out (x: why)", list.count,

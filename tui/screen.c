@@ -33,20 +33,34 @@ void screen_hint(struct screen *screen, const char *text)
 const struct option *screen_option(const struct screen *screen)
 {
     const struct ranking *ranking = &screen->result->ranking;
-    for (size_t i = 0; screen->selected && i < ranking->options.count; i++)
-        if (ranking->options.items[i].lead == screen->selected)
-            return &ranking->options.items[i];
-    return ranking->options.count ? &ranking->options.items[0] : NULL;
+    return ranking->options.count ? &ranking->options.items[int_max(0, screen->selected_rank - 1)]
+                                  : NULL;
+}
+
+/* The first place is kept whatever holds it. Any other choice follows its product. */
+static int follow_choice(const struct screen *screen, const struct ranking *ranking)
+{
+    const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
+    int rank = 0;
+    for (size_t i = ranking->options.count; chosen && i-- > 0;) {
+        const struct option *option = &ranking->options.items[i];
+        if (option->lead == chosen->lead && option->strategy == chosen->strategy)
+            return option->rank;
+        rank = option_same_product(option, chosen) ? option->rank : rank;
+    }
+    return rank;
 }
 
 bool screen_apply(struct screen *screen, const struct scenario *scenario)
 {
     struct error err;
-    struct result *result = app_rank(screen->app, scenario, screen->list_all, &err);
+    struct result *result =
+        app_rank(screen->app, scenario, screen->list_all ? RANK_ALL : RANK_BEST, &err);
     if (!result) {
         screen_say(screen, STYLE_ERROR, "%s", err.cause);
         return false;
     }
+    screen->selected_rank = follow_choice(screen, &result->ranking);
     result_free(screen->result);
     screen->result = result;
     screen->is_changed = true;

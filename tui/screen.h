@@ -58,7 +58,7 @@ struct screen {
     int page_top;
     bool shows_every_field;
     bool shows_every_option;
-    const struct offer *selected; /* the lead offer of the chosen option; NULL follows rank 1 */
+    int selected_rank; /* of the chosen option; 0 follows the first */
     bool is_changed;
     bool quits_after_save;
     bool is_done;

@@ -1,0 +1,85 @@
+#include "planner/asks.h"
+
+#include <math.h>
+
+enum { MOST_TRIED = 6, HALVINGS = 11 };
+
+/* Against on-demand. No seller is asked for more than three quarters off. */
+#define LOWEST_SHARE 0.25
+
+static bool has_commitment(const struct catalog *catalog, const struct offer *on_demand)
+{
+    for (const struct offer *o = catalog->offers.items;
+         o < catalog->offers.items + catalog->offers.count; o++)
+        if (offer_is_commitment(o) && text_equal(o->chip, on_demand->chip) &&
+            text_equal(o->provider, on_demand->provider) && offer_is_priced(o))
+            return true;
+    return false;
+}
+
+/* Alone, or with the peaks on demand. */
+static bool would_win(struct assembler *assembler, const struct offer *on_demand, double share,
+                      const struct option *best)
+{
+    struct offer quote = *on_demand;
+    struct stack stack = {1, {&quote}, on_demand, false};
+    struct option option;
+    quote.purchase = PURCHASE_RESERVED;
+    quote.term_months = ASKED_TERM_MONTHS;
+    quote.hourly_micros = money_share(on_demand->hourly_micros, share);
+    quote.facts.on_demand = NULL;
+    return (assemble_from(assembler, (struct source){&quote, NULL}, &option, NULL) &&
+            option_compare(&option, best) < 0) ||
+           (assemble_from(assembler, (struct source){&quote, &stack}, &option, NULL) &&
+            option_compare(&option, best) < 0);
+}
+
+static double share_of(const struct ask *ask)
+{
+    return ask->usd_per_gpu_hour * ask->on_demand->chips_per_instance /
+           (double)ask->on_demand->hourly_micros;
+}
+
+static void keep(struct ranking *ranking, struct ask ask)
+{
+    int place = ranking->ask_count;
+    for (; place > 0 && share_of(&ranking->asks[place - 1]) < share_of(&ask); place--)
+        if (place < MOST_ASKS)
+            ranking->asks[place] = ranking->asks[place - 1];
+    if (place < MOST_ASKS)
+        ranking->asks[place] = ask;
+    ranking->ask_count = int_min(MOST_ASKS, ranking->ask_count + 1);
+}
+
+static void ask_of(struct ranking *ranking, struct assembler *assembler,
+                   const struct offer *on_demand)
+{
+    double wins = LOWEST_SHARE;
+    double loses = 1;
+    if (!would_win(assembler, on_demand, wins, ranking->options.items))
+        return;
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (wins + loses) / 2;
+        *(would_win(assembler, on_demand, middle, ranking->options.items) ? &wins : &loses) =
+            middle;
+    }
+    double cents =
+        wins * (double)on_demand->hourly_micros / MICROS_PER_CENT / on_demand->chips_per_instance;
+    keep(ranking, (struct ask){on_demand, floor(cents) / 100});
+}
+
+void asks_find(struct ranking *ranking, struct assembler *assembler)
+{
+    struct lines tried = {0};
+    for (size_t i = 0; i < ranking->options.count && i < 1000 && tried.count < MOST_TRIED; i++) {
+        const struct option *option = &ranking->options.items[i];
+        size_t before = tried.count;
+        if (option->strategy == STRATEGY_SINGLE && option->lead->purchase == PURCHASE_ON_DEMAND &&
+            option->lead->origin != ORIGIN_QUOTE && !(option->needs & ~(1U << NEED_UNRESERVED)) &&
+            !has_commitment(ranking->plan->catalog, option->lead))
+            lines_add_once(&tried, "%s", option->lead->provider);
+        if (tried.count > before)
+            ask_of(ranking, assembler, option->lead);
+    }
+    lines_free(&tried);
+}

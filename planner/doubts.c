@@ -1,0 +1,69 @@
+#include "planner/doubts.h"
+
+#include <math.h>
+
+#include "planner/evidence.h"
+#include "planner/fields.h"
+#include "planner/terms.h"
+
+/* Assumed: half of the variance of a speed estimate is the same on every chip. */
+#define SHARED_VARIANCE 0.5
+/* Most published whole runs reach 0.41 to 0.76 of a benchmark's speed. */
+#define WHOLE_RUN_SPREAD 1.36
+
+double doubts_sigma(double spread)
+{
+    return log(spread) / SIGMAS_IN_RANGE;
+}
+
+static double model_spread(const struct plan *plan, const struct hardware *hardware,
+                           const struct assignment *a)
+{
+    if (plan_is_training(plan, a->workload)) {
+        struct training_job job = sizing_training_job(plan, a->workload, hardware);
+        struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
+        return evidence_training_spread(trainer.k, &trainer, &a->size->training);
+    }
+    if (!a->size->replicas)
+        return 1;
+    struct serving_job job = sizing_serving_job(plan, a->workload, hardware);
+    struct replica replica = replica_new(&plan->constants, hardware, &job, &a->size->serving);
+    return evidence_serving_spread(replica.k, &replica, a->size->prefill_gpus > 0);
+}
+
+struct speed_doubt doubts_of_speed(const struct plan *plan, const struct purchase *purchase,
+                                   const struct assignment *a)
+{
+    double sigma = doubts_sigma(model_spread(plan, purchase->offer->facts.hardware, a));
+    bool is_guessed =
+        plan_is_training(plan, a->workload) &&
+        !field_given(field_find(SECTION_ASSUMPTIONS, "whole_run_share"), &plan->scenario, NULL);
+    return (struct speed_doubt){
+        hypot(sigma * sqrt(SHARED_VARIANCE), is_guessed ? doubts_sigma(WHOLE_RUN_SPREAD) : 0),
+        sigma * sqrt(1 - SHARED_VARIANCE)};
+}
+
+/* Spot comes and goes in spells, so over a time T the share of it that is up, u, has a variance of
+ * 2 u (1 - u)^2 / (L T) at a loss rate L. */
+static double waiting_sigma(struct spot_odds odds, double hours)
+{
+    return (1 - odds.up_share) * sqrt(2 / (odds.up_share * odds.losses_per_hour * hours));
+}
+
+/* Where on-demand can fill in, a run that falls behind moves to it, and only its speed matters. */
+double doubts_deadline_miss(const struct plan *plan, const struct purchase *purchase,
+                            const struct assignment *a)
+{
+    const struct job *job = &plan->jobs.items[a->workload];
+    struct speed_doubt doubt = doubts_of_speed(plan, purchase, a);
+    double allowed =
+        job->hours -
+        (job->repeats ? 0 : plan_hours(plan, job->first_month, a->first_month - job->first_month));
+    double sigma = hypot(doubt.shared_sigma, doubt.own_sigma);
+    double hours = a->size->hours;
+    if (purchase->offer->purchase == PURCHASE_SPOT && !purchase->offer->facts.on_demand) {
+        hours = a->hours;
+        sigma = hypot(sigma, waiting_sigma(terms_spot_outlook(plan, purchase, a).odds, hours));
+    }
+    return erfc(log(allowed / hours) / sigma / sqrt(2)) / 2;
+}

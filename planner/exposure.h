@@ -1,0 +1,49 @@
+/* How an option's present value moves when things turn out otherwise, with its commitments as
+ * planned: less work saves only what is rented, and more is rented on demand. It is in doubles, and
+ * only trials use it. */
+#ifndef PLANNER_EXPOSURE_H
+#define PLANNER_EXPOSURE_H
+
+#include "planner/doubts.h"
+#include "planner/option.h"
+
+enum { RESPONSE_STEPS = 4, RESPONSE_POINTS = 2 * RESPONSE_STEPS + 1 };
+
+/* To one workload's load, with the others as planned. */
+struct response {
+    int workload;
+    const struct chip *chip; /* NULL for a per-token service */
+    bool has_traffic;
+    struct speed_doubt speed;
+    double added_cents[RESPONSE_POINTS];
+};
+
+struct exposure {
+    double cents;
+    double floating_cents; /* at prices that are not yet signed */
+    double floating_years; /* until they are, on average */
+    double spot_cents;
+    double resale_cents;
+    struct response *responses;
+    int response_count;
+};
+
+/* The cheapest on-demand price of each chip, at each provider and anywhere. Start with
+ * market_open and end with market_close. */
+struct market {
+    const struct plan *plan;
+    struct index index;
+    struct key key;
+    LIST_OF(market_price) prices;
+};
+
+struct market market_open(const struct plan *plan);
+void market_close(struct market *market);
+
+/* The responses belong to the arena. */
+struct exposure exposure_of(struct market *market, const struct option *option,
+                            struct arena *arena);
+/* At a load of e^`log_load` times the plan's. */
+double response_cents(const struct response *response, double log_load);
+
+#endif

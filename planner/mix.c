@@ -1,0 +1,289 @@
+#include "planner/mix.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/cover.h"
+#include "planner/demand.h"
+#include "planner/flow_lots.h"
+#include "planner/ownership.h"
+
+static bool is_owned(const struct stack *stack)
+{
+    return stack->offers[0]->purchase == PURCHASE_OWNED;
+}
+
+int mix_ready_month(const struct plan *plan, const struct stack *stack)
+{
+    int ready = stack->peak && !is_owned(stack) ? 0 : MOST_LEDGER_MONTHS;
+    for (int i = 0; i < stack->count; i++)
+        ready = int_min(ready, terms_ready_month(plan, stack->offers[i]));
+    return ready;
+}
+
+/* What an hour of the peak offer costs, as a present value in its own month. */
+static double peak_hourly_usd(const struct plan *plan, const struct offer *peak)
+{
+    return (double)peak->hourly_micros / MICROS_PER_USD * (1 + share_or_none(peak->support_share)) *
+           plan->discount[contract_payment_months(peak)];
+}
+
+bool mix_may_pay(const struct plan *plan, const struct stack *stack, const struct jobs *jobs)
+{
+    double hours = 0;
+    for (int i = 0; i < jobs->count; i++)
+        hours += jobs->items[i].hours * (jobs->items[i].repeats + 1);
+    bool may_pay = !stack->peak || is_owned(stack) || stack->peak->max_instances > 0;
+    for (int i = 0; !may_pay && i < stack->count; i++)
+        may_pay = stack->offers[i]->credits_micros > 0 ||
+                  terms_cost_usd(plan, stack->offers[i], plan->horizon_months - 1) <
+                      1.2 * hours * peak_hourly_usd(plan, stack->peak);
+    return may_pay;
+}
+
+/* Turns each month's load-duration curve into what each further committed instance saves. */
+struct saver {
+    struct curve_sink sink;
+    const struct plan *plan;
+    const struct stack *stack;
+    double discount;
+    LIST_OF(saving) savings;
+};
+
+static void add_savings(struct curve_sink *sink, double hours_thousandths, double chips,
+                        const double *chips_of)
+{
+    struct saver *saver = (struct saver *)sink;
+    const struct offer *base = saver->stack->offers[0];
+    const struct offer *peak = saver->stack->peak;
+    (void)chips_of;
+    int instances = purchase_instances_for(base, chips);
+    double last_chips = chips - (instances - 1) * base->chips_per_instance;
+    double rate = peak_hourly_usd(saver->plan, peak);
+    double working_usd =
+        is_owned(saver->stack) ? ownership_working_usd_per_hour(saver->plan, base) : 0;
+    double whole =
+        greater(0, rate * purchase_instances_for(peak, base->chips_per_instance) - working_usd);
+    double last =
+        greater(0, rate * lot_round_up(offer_lot(peak), purchase_instances_for(peak, last_chips)) -
+                       working_usd);
+    double hours = hours_thousandths / THOUSANDTHS * saver->discount;
+    LIST_APPEND(&saver->savings, ((struct saving){instances, hours * lesser(last, whole)}));
+    if (last < whole && instances > 1)
+        LIST_APPEND(&saver->savings, ((struct saving){instances - 1, hours * (whole - last)}));
+}
+
+static int higher_first(const void *left, const void *right)
+{
+    return order_of(((const struct saving *)right)->up_to, ((const struct saving *)left)->up_to);
+}
+
+/* Sorts the savings and makes each the sum of those at and above it. Returns how many are left. */
+static int accumulate(struct saving *savings, size_t count)
+{
+    int kept = 0;
+    double usd = 0;
+    qsort(savings, count, sizeof *savings, higher_first);
+    for (size_t i = 0; i < count; i++) {
+        usd += savings[i].usd;
+        kept -= kept && savings[kept - 1].up_to == savings[i].up_to;
+        savings[kept++] = (struct saving){savings[i].up_to, usd};
+    }
+    return kept;
+}
+
+/* What on-demand cannot take: all above its maximum, and at another site, any job that is one
+ * cluster. */
+static int floor_in(const struct plan *plan, const struct stack *stack, const struct purchase *work,
+                    int month)
+{
+    if (stack->peak && stack->peak->max_instances == BLANK && !is_owned(stack))
+        return 0;
+    int all = demand_peak_instances(plan, work, month);
+    if (!stack->peak)
+        return all;
+    double chips = 0;
+    for (const struct assignment *a = work->assignments;
+         is_owned(stack) && a < work->assignments + work->assignment_count; a++)
+        if (demand_active_thousandths(plan, a, month) &&
+            (plan_is_training(plan, a->workload) ||
+             plan_workload(plan, a->workload)->cluster == ANSWER_YES))
+            chips += a->size->held_chips;
+    chips =
+        greater(chips, (double)all * work->offer->chips_per_instance -
+                           (double)offer_lot(stack->peak).most * stack->peak->chips_per_instance);
+    return int_min(all, purchase_instances_for(work->offer, chips));
+}
+
+static void describe_months(struct saver *saver, const struct purchase *work,
+                            struct flow_problem *problem)
+{
+    size_t firsts[LONGEST_HORIZON_MONTHS];
+    for (int m = 0; m < problem->month_count; m++) {
+        struct flow_month *month = &problem->months[m];
+        *month = (struct flow_month){.floor = floor_in(saver->plan, saver->stack, work, m)};
+        firsts[m] = saver->savings.count;
+        saver->discount = saver->plan->discount[m];
+        if (saver->stack->peak)
+            demand_curve(saver->plan, work, m, &saver->sink);
+        if (saver->savings.count > firsts[m])
+            month->saving_count =
+                accumulate(saver->savings.items + firsts[m], saver->savings.count - firsts[m]);
+    }
+    for (int m = 0; m < problem->month_count; m++)
+        if (problem->months[m].saving_count)
+            problem->months[m].savings = saver->savings.items + firsts[m];
+}
+
+/* Owned systems come in whole replicas, and within the limits on capex and power. */
+static struct lot lot_of(const struct plan *plan, const struct offer *offer,
+                         const struct purchase *work)
+{
+    struct lot lot = offer_lot(offer);
+    if (offer->purchase != PURCHASE_OWNED)
+        return lot;
+    for (int i = 0; i < work->assignment_count; i++) {
+        const struct serving_layout *layout = &work->assignments[i].size->serving;
+        lot.step = int_max(lot.step, divide_up(layout->tp * layout->pp, offer->chips_per_instance));
+    }
+    lot.least = divide_up(lot.least, lot.step) * lot.step;
+    lot.most = int_min(lot.most, ownership_most_systems(plan, offer));
+    return lot;
+}
+
+static void describe_term(const struct plan *plan, const struct offer *offer, struct lot lot,
+                          int months, struct flow_term *term)
+{
+    bool owns = offer->purchase == PURCHASE_OWNED;
+    int ready = terms_ready_month(plan, offer);
+    term->months = owns ? plan->horizon_months : offer->term_months;
+    for (int m = 0; m < months; m++) {
+        term->usd[m] = greater(0, owns ? ownership_idle_cost_usd(plan, offer, m)
+                                       : terms_cost_usd(plan, offer, m));
+        term->least[m] = 0;
+        term->most[m] = m < ready ? 0 : int_min(lot.most, FLOW_UNLIMITED);
+    }
+}
+
+/* Terms that the flow does not see, or sees only roughly. */
+static bool has_awkward_terms(const struct plan *plan, const struct stack *stack)
+{
+    bool any = stack->is_partial ||
+               (is_owned(stack) && plan->scenario.assumptions.financing != FINANCING_CASH) ||
+               (stack->peak &&
+                (offer_has_lump_sums(stack->peak) ||
+                 offer_lot(stack->peak).least >
+                     purchase_instances_for(stack->peak, stack->offers[0]->chips_per_instance)));
+    for (int i = 0; i < stack->count; i++) {
+        const struct offer *offer = stack->offers[i];
+        any |= offer_has_lump_sums(offer) || offer->price_ramp[0] || offer->prepay_due[0] ||
+               offer->prepay_credited > CREDITED_EVENLY;
+    }
+    return any;
+}
+
+/* Adds a purchase above those in the draft, and returns it for its orders to be filled in. */
+static struct purchase *add_layer(const struct plan *plan, struct draft *draft,
+                                  const struct purchase *work, const struct offer *offer)
+{
+    int index = draft->count++;
+    int *below = memset(draft->chips_below[index], 0, sizeof draft->chips_below[index]);
+    const struct purchase *under = &draft->purchases[int_max(0, index - 1)];
+    for (int m = 0; index && m < plan->horizon_months; m++)
+        below[m] =
+            under->chips_below[m] + under->offer->chips_per_instance *
+                                        orders_held(plan, under->orders, under->order_count, m);
+    struct purchase *layer = &draft->purchases[index];
+    *layer = *work;
+    layer->offer = offer;
+    layer->chips_below = below;
+    layer->orders = draft->orders[index];
+    if (index)
+        layer->role = offer->purchase == PURCHASE_ON_DEMAND ? ROLE_PEAK : ROLE_LAYER;
+    return layer;
+}
+
+/* The largest goes first. */
+static void add_commitments(const struct plan *plan, const struct stack *stack,
+                            const struct flow_problem *problem, const struct flow_answer *answer,
+                            const struct purchase *work, struct draft *draft)
+{
+    double usd[MOST_TERMS] = {0};
+    for (int t = 0; t < stack->count; t++)
+        for (int m = 0; m < problem->month_count; m++)
+            usd[t] += answer->starts[t][m] * (1 + problem->terms[t].usd[m]);
+    for (int i = 0; i < stack->count; i++) {
+        int t = 0;
+        for (int other = 1; other < stack->count; other++)
+            t = usd[other] > usd[t] ? other : t;
+        if (usd[t] == 0)
+            return;
+        usd[t] = 0;
+        struct order *orders = draft->orders[draft->count];
+        struct purchase *layer = add_layer(plan, draft, work, stack->offers[t]);
+        for (int m = 0; m < problem->month_count; m++)
+            if (answer->starts[t][m])
+                orders[layer->order_count++] =
+                    (struct order){.first_month = m, .instances = answer->starts[t][m]};
+        terms_time_orders(plan, layer->offer, orders, layer->order_count);
+    }
+}
+
+static bool commit_by_flow(const struct plan *plan, const struct stack *stack,
+                           const struct purchase *work, struct draft *draft)
+{
+    struct flow_problem problem;
+    struct flow_answer answer;
+    struct lot lots[MOST_TERMS];
+    struct saver saver = {{add_savings}, plan, stack};
+    problem.month_count = demand_end_month(plan, work);
+    problem.term_count = stack->count;
+    describe_months(&saver, work, &problem);
+    for (int t = 0; t < stack->count; t++) {
+        lots[t] = lot_of(plan, stack->offers[t], work);
+        describe_term(plan, stack->offers[t], lots[t], problem.month_count, &problem.terms[t]);
+    }
+    bool is_exact = flow_solve_in_lots(&problem, lots, &answer);
+    free(saver.savings.items);
+    if (isinf(answer.usd))
+        return false;
+    add_commitments(plan, stack, &problem, &answer, work, draft);
+    draft->purchases[0].may_not_be_best = !is_exact || has_awkward_terms(plan, stack);
+    return true;
+}
+
+/* A ramp fixes the quantities. It starts with the work, and runs once. */
+static bool commit_by_ramp(const struct plan *plan, const struct offer *offer,
+                           const struct purchase *work, struct draft *draft)
+{
+    const struct ramp *ramp = &offer->facts.contract->instances;
+    int start = terms_ready_month(plan, offer);
+    while (start < plan->horizon_months && !demand_peak_instances(plan, work, start))
+        start++;
+    if (start >= plan->horizon_months)
+        return false;
+    struct purchase *layer = add_layer(plan, draft, work, offer);
+    layer->order_count = cover_ramp_orders(ramp, start, draft->orders[0]);
+    layer->may_not_be_best = true;
+    terms_time_orders(plan, offer, draft->orders[0], layer->order_count);
+    return true;
+}
+
+bool mix_apply(const struct plan *plan, const struct stack *stack, struct draft *draft,
+               struct refusal *why)
+{
+    struct purchase work = draft->purchases[0];
+    const struct offer *first = stack->offers[0];
+    draft->count = 0;
+    if (!(first->ramp[0] ? commit_by_ramp(plan, first, &work, draft)
+                         : commit_by_flow(plan, stack, &work, draft)))
+        return refuse(why, REFUSED_BY_TERMS, "no mix of its offers covers the work");
+    if (stack->peak)
+        add_layer(plan, draft, &work, stack->peak);
+    for (int i = 0; i < draft->count; i++)
+        if (!terms_hold_peak(plan, &draft->purchases[i], why))
+            return false;
+    draft->count -= draft->count > 1 && !draft->purchases[draft->count - 1].instances;
+    return true;
+}

@@ -1,0 +1,186 @@
+#include "report/decision.h"
+
+#include <math.h>
+
+#include "planner/services.h"
+#include "report/words.h"
+
+/* A one-year H100 contract, as SemiAnalysis reported it. */
+#define MARKET_RATE "$2.35 in March 2026, up from $1.70 in October 2025 (SemiAnalysis)"
+
+const char *doubt_name(enum doubt doubt)
+{
+    static const char *const names[DOUBT_COUNT] = {"speed", "traffic", "future prices",
+                                                   "the spot price", "resale"};
+    return names[doubt];
+}
+
+struct label doubt_change(enum doubt doubt, double factor)
+{
+    double percent = greater(1, 100 * fabs(factor - 1));
+    if (doubt == DOUBT_PRICES)
+        return label_printf("%s %.0f%% a year", factor < 1 ? "fall" : "rise", percent);
+    return label_printf("is %.0f%% %s", percent, factor < 1 ? "lower" : "higher");
+}
+
+static const struct option *first_of_kind(const struct ranking *ranking, enum purchase_kind kind)
+{
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        bool is_plain = option->strategy == STRATEGY_SINGLE && option->lead->purchase == kind;
+        for (int p = 0; kind == PURCHASE_ON_DEMAND && p < option->purchase_count; p++)
+            is_plain &= !option->purchases[p].order_count;
+        if (is_plain && (kind == PURCHASE_API || !(option->needs & ~(1U << NEED_UNRESERVED) &
+                                                   ~ranking->options.items->needs)))
+            return option;
+    }
+    return NULL;
+}
+
+static struct label gap(const struct option *dearer, const struct option *best)
+{
+    return money_cents_compact(dearer->totals.present_value_cents -
+                               best->totals.present_value_cents);
+}
+
+static void add_savings(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *plain = first_of_kind(ranking, PURCHASE_ON_DEMAND);
+    struct buffer text = {0};
+    if (ranking->options.count > 1 && !best[1].needs == !best->needs)
+        buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
+                      words_product(best + 1).text,
+                      plain == best + 1 ? ", the best of its kind" : "");
+    if (plain && plain > best + 1 &&
+        plain->totals.present_value_cents > best->totals.present_value_cents)
+        buffer_join(
+            &text, ", and ",
+            label_printf("%s over plain on-demand (option %d)", gap(plain, best).text, plain->rank)
+                .text);
+    if (text.length)
+        lines_add(out, "In present value it saves %s.", text.bytes);
+    buffer_free(&text);
+}
+
+static void add_chances(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *likeliest = best;
+    for (const struct option *o = best;
+         o < best + ranking->options.count && o->chances && !o->needs == !best->needs; o++)
+        likeliest = o->chances->win_share > likeliest->chances->win_share ? o : likeliest;
+    if (!best->chances || best->strategy == STRATEGY_HELD)
+        return;
+    lines_add(out,
+              "Four times in five its present value is %s to %s, and it is the cheapest in %.0f%% "
+              "of trials%s.",
+              money_cents_compact(best->chances->low_cents).text,
+              money_cents_compact(best->chances->high_cents).text, 100 * best->chances->win_share,
+              likeliest == best ? ""
+                                : label_printf("; option %d is in %.0f%%", likeliest->rank,
+                                               100 * likeliest->chances->win_share)
+                                      .text);
+}
+
+static void add_turns(const struct ranking *ranking, struct lines *out)
+{
+    struct buffer text = {0};
+    for (enum doubt doubt = DOUBT_SPEED; doubt < DOUBT_COUNT; doubt++) {
+        const struct swing *swing = &ranking->swings[doubt];
+        if (swing->winner_rank)
+            buffer_join(&text, "; ",
+                        label_printf("option %d if %s %s", swing->winner_rank, doubt_name(doubt),
+                                     doubt_change(doubt, swing->turns_at).text)
+                            .text);
+    }
+    if (text.length)
+        lines_add(out, "Once signed, it would lose to %s.", text.bytes);
+    else if (ranking->options.count > 1 && ranking->options.items->chances)
+        lines_add(out, "No one change in speed, traffic, prices or resale is likely to unseat it.");
+    buffer_free(&text);
+}
+
+static double mean_requests_per_s(const struct plan *plan, const struct option *option)
+{
+    const struct assignment *a =
+        option_offer(option)->facts.service ? option->purchases->assignments : NULL;
+    double requests = 0;
+    for (int m = 0; a && m < plan->horizon_months; m++)
+        requests += service_requests(plan, a, m);
+    return a ? requests / a->hours / SECONDS_PER_HOUR : 0;
+}
+
+/* For a plan that is one service. Tokens cost in proportion to the traffic; machines, as sized, do
+ * not. */
+static void add_service(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *tokens = first_of_kind(ranking, PURCHASE_API);
+    const struct option *own = ranking->options.items;
+    while (own < ranking->options.items + ranking->options.count - 1 && own->lead->facts.service)
+        own++;
+    if (!tokens || ranking->plan->scenario.workload_count > 1 || own->lead->facts.service ||
+        tokens->totals.present_value_cents <= 0)
+        return;
+    double mean = mean_requests_per_s(ranking->plan, tokens);
+    lines_add(out,
+              "By the token it costs %s at %s (option %d). Option %d's machines are cheaper above "
+              "a mean of %s req/s; the plan's is %s.",
+              money_cents_compact(tokens->totals.total_cents).text,
+              words_provider(tokens->lead->provider), tokens->rank, own->rank,
+              number_rounded(mean * (double)own->totals.present_value_cents /
+                             (double)tokens->totals.present_value_cents)
+                  .text,
+              number_rounded(mean).text);
+}
+
+static void add_promises(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *least = best;
+    if (!ranking->plan->scenario.promises.count)
+        return;
+    int64_t best_cents = option_added_cents(ranking->plan, best);
+    int64_t least_cents = best_cents;
+    for (const struct option *o = best;
+         o < best + ranking->options.count && !o->needs == !best->needs; o++) {
+        int64_t cents = option_added_cents(ranking->plan, o);
+        least = cents < least_cents ? o : least;
+        least_cents = cents < least_cents ? cents : least_cents;
+    }
+    if (least == best)
+        lines_add(out, "Beyond the spend that you have promised it adds %s, the least of any.",
+                  money_cents_compact(best_cents).text);
+    else
+        lines_add(out,
+                  "Beyond the spend that you have promised it adds %s, but option %d (%s) adds "
+                  "only %s: if that spend would otherwise be lost, sign that one.",
+                  money_cents_compact(best_cents).text, least->rank, words_product(least).text,
+                  money_cents_compact(least_cents).text);
+}
+
+void decision_reasons(const struct ranking *ranking, struct lines *out)
+{
+    const struct lines *held = &ranking->plan->held.notes;
+    add_promises(ranking, out);
+    add_savings(ranking, out);
+    add_chances(ranking, out);
+    add_turns(ranking, out);
+    add_service(ranking, out);
+    for (size_t i = 0; i < held->count; i++)
+        lines_add(out, "Your %s.", held->items[i]);
+}
+
+void decision_advice(const struct ranking *ranking, struct lines *out)
+{
+    for (const struct ask *ask = ranking->asks; ask < ranking->asks + ranking->ask_count; ask++) {
+        const struct offer *offer = ask->on_demand;
+        lines_add(
+            out,
+            "Ask %s for a %d-month quote on %s: it wins below $%.2f a GPU-hour (on demand, $%.2f).",
+            words_provider(offer->provider), ASKED_TERM_MONTHS, offer->chip, ask->usd_per_gpu_hour,
+            (double)offer->hourly_micros / MICROS_PER_USD / offer->chips_per_instance);
+    }
+    if (ranking->ask_count)
+        lines_add(out, "A one-year H100 contract went for " MARKET_RATE ".");
+}
