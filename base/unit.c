@@ -45,13 +45,13 @@ static const struct {
     {"JPY", "jpy|yen"},
     {"CNY", "cny|rmb|yuan"},
     {"CHF", "chf|swiss francs"},
-    {"SEK", "sek"},
-    {"NOK", "nok"},
-    {"DKK", "dkk"},
+    {"SEK", "sek|swedish kronor|kronor"},
+    {"NOK", "nok|norwegian kroner"},
+    {"DKK", "dkk|danish kroner"},
     {"ISK", "isk"},
-    {"PLN", "pln"},
-    {"CZK", "czk"},
-    {"HUF", "huf"},
+    {"PLN", "pln|z\u0142|zloty"},
+    {"CZK", "czk|k\u010D"},
+    {"HUF", "huf|forint|forints"},
     {"AED", "aed"},
     {"SAR", "sar"},
     {"QAR", "qar"},
@@ -60,6 +60,11 @@ static const struct {
     {"MYR", "myr"},
     {"THB", "thb"},
     {"VND", "vnd"},
+    {"TRY", "try|\u20BA|turkish lira"},
+    {"RON", "ron"},
+    {"PHP", "php|\u20B1"},
+    {"UAH", "uah|\u20B4"},
+    {"kr", "kr|kroner"},
     {"$", "$|dollars|dollar"},
     {"\u00A5", "\u00A5"},
 };
@@ -76,6 +81,7 @@ static const struct {
 static bool narrows(struct currency sign, struct currency named)
 {
     return (text_equal(sign.code, "$") && strstr("USD CAD AUD SGD HKD NZD TWD MXN", named.code)) ||
+           (text_equal(sign.code, "kr") && strstr("SEK NOK DKK ISK", named.code)) ||
            (text_equal(sign.code, "\u00A5") && strstr("JPY CNY", named.code));
 }
 

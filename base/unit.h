@@ -16,7 +16,7 @@ enum period {
     PERIOD_TERM /* once, for the whole term */
 };
 
-/* An ISO code; "$" for a dollar that is not named, or "¥"; "" if unstated. */
+/* An ISO code; "$" for a dollar that is not named, "¥" or "kr"; "" if unstated. */
 struct currency {
     char code[4];
 };

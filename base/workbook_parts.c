@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
+
 enum { MOST_FORMATS = 1024, MOST_SHEETS = 1000, MOST_ENTRIES = 2000000 };
 
 struct parts_reader {
@@ -64,8 +66,32 @@ static void note_currency(struct cell_style *style, const char *literal, size_t 
     struct label label = label_printf("%.*s", (int)length, literal);
     const char *text = text_trim(label.text);
     bool is_code = strlen(text) == 3 && strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3;
-    if (!style->currency[0] && (is_code || strchr(text, '$') || (text[0] & 0x80)))
+    bool is_sign = strchr(text, '$') || (text[0] & 0x80) ||
+                   phrase_text_is(text, "kr|z\u0142|k\u010D|ft|fr|rs|r|lei");
+    if (!style->currency[0] && (is_code || is_sign))
         text_copy(style->currency, sizeof style->currency, text);
+}
+
+/* "[$kr-41D]" is a currency's sign and its locale, which says whose dollar or krona it is. */
+static void note_locale_currency(struct cell_style *style, const char *sign)
+{
+    static const struct {
+        const char *code;
+        const char *formats;
+    } known[] = {{"CAD", "$ 1009|$ c0c|$ en ca|$ fr ca"},
+                 {"AUD", "$ c09|$ en au"},
+                 {"NZD", "$ 1409|$ en nz"},
+                 {"SGD", "$ 1004|$ 4809|$ en sg"},
+                 {"MXN", "$ 80 a|$ es mx"},
+                 {"SEK", "kr 41 d|kr sv se"},
+                 {"NOK", "kr 414|kr nb no"},
+                 {"DKK", "kr 406|kr da dk"}};
+    struct label format = label_printf("%.*s", (int)strcspn(sign, "]"), sign);
+    text_copy(style->currency, sizeof style->currency,
+              label_printf("%.*s", (int)strcspn(sign, "-]"), sign).text);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (phrase_text_is(format.text, known[i].formats))
+            text_copy(style->currency, sizeof style->currency, known[i].code);
 }
 
 static struct cell_style style_of(const char *code)
@@ -78,8 +104,8 @@ static struct cell_style style_of(const char *code)
             size_t length = strcspn(next, *c == '"' ? "\"" : "]");
             if (*c == '"')
                 note_currency(&style, next, length);
-            else if (*next == '$')
-                note_currency(&style, next + 1, strcspn(next + 1, "-]"));
+            else if (*next == '$' && next[1] != '-')
+                note_locale_currency(&style, next + 1);
             next += length + (next[length] != '\0');
         } else if (strchr("\\_*", *c) && *next) {
             const char *escaped = next;

@@ -50,6 +50,8 @@ bool exchange_rate(struct batch *batch, struct currency currency, double *rate, 
         return true;
     if (text_equal(currency.code, "\u00A5"))
         return error_set(err, "\u00A5 could be JPY or CNY; say which with --currency");
+    if (text_equal(currency.code, "kr"))
+        return error_set(err, "kr could be SEK, NOK, DKK or ISK; say which with --currency");
     double bare_rate = 0;
     for (size_t i = batch->options->rates.count; i-- > 0;) {
         struct currency named;

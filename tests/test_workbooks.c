@@ -71,26 +71,30 @@ static void write_zip(const char *path, const char *const *members)
 #define INLINE(text) "<x:c t='inlineStr'><x:is><x:r><x:t>" text "</x:t></x:r></x:is></x:c>"
 
 /* Prefixed names, inline strings, no cell references, and the 1904 calendar. */
+#define STYLES                                                                                     \
+    "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='[$$-1009]0.00'/>"                     \
+    "<numFmt numFmtId='165' formatCode='0.00\\ [$kr-41D]'/>"                                       \
+    "<numFmt numFmtId='166' formatCode='0.00\\ &quot;kr&quot;'/></numFmts>"                        \
+    "<cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/>"       \
+    "<xf numFmtId='166'/></cellXfs></styleSheet>"
+
 static void write_bare_book(const char *price_cell)
 {
-    write_zip(
-        "in.xlsx",
-        (const char *const[]){
-            "xl/workbook.xml",
-            "<workbook><workbookPr date1904='1'/><sheets><sheet name='S' "
-            "r:id='a'/></sheets></workbook>",
-            "xl/_rels/workbook.xml.rels",
-            "<Relationships><Relationship Id='a' Type='x/worksheet' "
-            "Target='/xl/s.xml'/></Relationships>",
-            "xl/styles.xml",
-            "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>",
-            "xl/s.xml",
-            keep("<x:worksheet><x:row>" INLINE("Vendor") INLINE("GPU") INLINE("Term")
-                     INLINE("Expires") INLINE("$/GPU/hr") "</x:row><x:row>" INLINE("A_x0026_B")
-                         INLINE("H100") "<x:c><x:v>12</x:v></x:c><x:c "
-                                        "s='1'><x:v>44956</x:v></x:c>%s</x:row></x:worksheet>",
-                 price_cell),
-            NULL});
+    write_zip("in.xlsx",
+              (const char *const[]){
+                  "xl/workbook.xml",
+                  "<workbook><workbookPr date1904='1'/><sheets><sheet name='S' "
+                  "r:id='a'/></sheets></workbook>",
+                  "xl/_rels/workbook.xml.rels",
+                  "<Relationships><Relationship Id='a' Type='x/worksheet' "
+                  "Target='/xl/s.xml'/></Relationships>",
+                  "xl/styles.xml", STYLES, "xl/s.xml",
+                  keep("<x:worksheet><x:row>" INLINE("Vendor") INLINE("GPU") INLINE("Term") INLINE(
+                           "Expires") INLINE("$/GPU/hr") "</x:row><x:row>" INLINE("A_x0026_B")
+                           INLINE("H100") "<x:c><x:v>12</x:v></x:c><x:c "
+                                          "s='1'><x:v>44956</x:v></x:c>%s</x:row></x:worksheet>",
+                       price_cell),
+                  NULL});
 }
 
 START_TEST(other_writers_workbooks_are_read)
@@ -98,6 +102,12 @@ START_TEST(other_writers_workbooks_are_read)
     write_bare_book("<x:c><x:v>2.2999999999999998</x:v></x:c>");
     assert_row(preview("in.xlsx"),
                "provider=A&B|term_months=12|usd_per_hour=18.40|valid_until=2027-01-31");
+    write_bare_book("<x:c s='2'><x:v>3</x:v></x:c>");
+    assert_row(preview("in.xlsx", "--rate=CAD=0.75"), "usd_per_hour=18.00");
+    write_bare_book("<x:c s='3'><x:v>22</x:v></x:c>");
+    assert_contains(gpuplan("import", "in.xlsx").err, "'22 SEK' and its heading give units");
+    write_bare_book("<x:c s='4'><x:v>22</x:v></x:c>");
+    assert_contains(gpuplan("import", "in.xlsx").err, "'22 kr' and its heading give units");
     write_bare_book("<x:c><x:f>1+1</x:f></x:c>");
     assert_contains(gpuplan("import", "in.xlsx").err,
                     "in.xlsx:2: $/GPU/hr: '#FORMULA NOT CALCULATED'");
