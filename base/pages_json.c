@@ -50,7 +50,9 @@ static bool put_cell(struct tabulator *t, const char *key, const struct node *no
     struct node value = *node;
     value.key = "";
     add_words(&value, &text);
-    t->cells[column] = buffer_finish(&text, &t->scratch);
+    const char *cell = buffer_finish(&text, &t->scratch);
+    if (cell[strspn(cell, " ")]) /* a blank leaves what stands beside the list */
+        t->cells[column] = cell;
     t->is_own[column] = is_own;
     return true;
 }

@@ -87,6 +87,8 @@ static void add_words(struct phrase *phrase, const char *text, const char *end)
 {
     for (const char *c = text, *next; c < end; c = next) {
         size_t length = word_length(c, c > text && is_digit(c[-1]));
+        if (*c == '.' && is_digit(c[1]) && (c == text || c[-1] == ' ')) /* .5 */
+            length = 1 + strspn(c + 1, DIGITS);
         next = c;
         uint32_t sign = text_next(&next);
         bool is_sign = (sign < 0x80 && strchr("$%/#", *c)) || (sign >= 0xA2 && sign <= 0xA5) ||
@@ -171,7 +173,8 @@ bool phrase_text_is(const char *text, const char *choices)
 
 double phrase_number(const struct phrase *phrase, int index)
 {
-    if (index < 0 || index >= phrase->count || !is_digit(phrase->words[index][0]))
+    if (index < 0 || index >= phrase->count ||
+        !is_digit(phrase->words[index][phrase->words[index][0] == '.']))
         return -1;
     struct label digits = label_printf("%s", phrase->words[index]);
     char *comma = strchr(digits.text, ',');
@@ -198,7 +201,16 @@ static size_t scale_length(const char *text)
         return 2 + strspn(text + 2, DIGITS);
     if (text[gap] == '%')
         return gap + 1;
-    size_t letters = text_starts_with(text + gap, "bn") ? 2 : strspn(text + gap, "kKMBT");
+    size_t letters =
+        text_starts_with(text + gap, "bn") ? 2 : (size_t)(strspn(text + gap, "kKMBT") > 0);
+    return letters && !letter_length(text + gap + letters) ? gap + letters : 0;
+}
+
+static size_t million_length(const char *text)
+{
+    size_t gap = *text == ' ';
+    size_t letters =
+        text_starts_with(text + gap, "million") ? 7 : 2 * (size_t)(strspn(text + gap, "M") == 2);
     return letters && !letter_length(text + gap + letters) ? gap + letters : 0;
 }
 
@@ -206,7 +218,8 @@ static size_t scale_length(const char *text)
  * negative, as accountants write it. */
 static bool is_negative(const char *text, const char *start, const char *end)
 {
-    return (start > text && start[-1] == '-' && (start - 1 == text || !letter_length(start - 2))) ||
+    bool follows_word = start - text > 1 && (is_lower(start[-2]) || is_upper(start[-2]));
+    return (start > text && start[-1] == '-' && !follows_word) ||
            (*text == '-' && start - text <= 4) || text_starts_with(text, "\u2212") ||
            (*text == '(' && start - text <= 4 && *end == ')');
 }
@@ -216,13 +229,14 @@ static struct label find_number(const char *text, const char **start, const char
     const char *c = *start = *end = text + strcspn(text, DIGITS);
     if (!*c)
         return (struct label){""};
-    if (c > text && (c[-1] == '.' || c[-1] == ',') && (c - 1 == text || !letter_length(c - 2)))
+    if (c > text && (c[-1] == '.' || c[-1] == ',') && (c - 1 == text || !is_lower(c[-2])))
         --*start;
     for (c += strspn(c, DIGITS); mark_length(c); c += strspn(c, DIGITS))
         c += mark_length(c);
-    *end = c + scale_length(c);
-    return label_printf("%s%.*s", is_negative(text, *start, *end) ? "-" : "", (int)(*end - *start),
-                        *start);
+    size_t million = million_length(c);
+    *end = c + (million ? million : scale_length(c));
+    return label_printf("%s%.*s%s", is_negative(text, *start, *end) ? "-" : "",
+                        (int)(*end - million - *start), *start, million ? "M" : "");
 }
 
 struct label quantity_number(const char *text)

@@ -5,7 +5,9 @@
 
 #include "base/unit.h"
 
-enum { FEWEST_WORDS_OF_PROSE = 3 };
+#define DIGITS "0123456789"
+
+enum { FEWEST_WORDS_OF_PROSE = 3, MOST_GROUPS = 4 };
 
 size_t sheet_position(const struct sheet *sheet, const char *name)
 {
@@ -60,8 +62,38 @@ static bool is_no_number(const char *cell)
 
 static bool is_total(const struct grid_row *row)
 {
-    return strchr("TSGtsg", *first_filled(row)) &&
-           phrase_text_is(first_filled(row), "total|totals|subtotal|sub total|grand total|sum");
+    if (!strchr("TSGMAtsgma", *first_filled(row)))
+        return false;
+    struct phrase words = phrase_of(first_filled(row));
+    phrase_take(&words, "hour|month|year|per|contract|cost|price|value|usd|$");
+    return phrase_is(&words, "total|totals|subtotal|sub total|grand total|sum");
+}
+
+static bool ends_in_digit(const char *text)
+{
+    return text[0] && strchr(DIGITS, text[strlen(text) - 1]);
+}
+
+/* Joins what the commas of "Setup fee: $10,000" or "Valid until March 31, 2027" have cut. */
+static struct grid_row with_numbers_whole(struct sheet *sheet, const struct grid_row *row)
+{
+    if (sheet->delimiter != ',')
+        return *row;
+    struct arena *arena = &sheet->grid.arena;
+    struct grid_row whole = {row->number, 0, arena_zeroed(arena, row->count, sizeof *row->cells)};
+    for (size_t c = 0, joined = 0; c < row->count; c++) {
+        size_t digits = strspn(row->cells[c], DIGITS);
+        bool continues = c && (digits == 3 || digits == 4) && ends_in_digit(row->cells[c - 1]) &&
+                         joined < MOST_GROUPS;
+        joined = continues ? joined + 1 : 0;
+        if (continues)
+            whole.cells[whole.count - 1] =
+                arena_printf(arena, "%s,%s%s", whole.cells[whole.count - 1], digits > 3 ? " " : "",
+                             row->cells[c]);
+        else
+            whole.cells[whole.count++] = row->cells[c];
+    }
+    return whole;
 }
 
 /* A line of text, which its commas may have cut into cells, or a label with its value. */
@@ -89,12 +121,16 @@ static bool is_data(struct sheet *sheet, const struct grid_row *row, bool is_fir
         return false;
     }
     bool adds_up = is_total(row);
-    if (!adds_up && !is_remark(sheet, row))
+    bool is_labelled = row->count < used_width(&sheet->header) &&
+                       (strchr(first_filled(row), ':') ||
+                        phrase_of(first_filled(row)).count >= FEWEST_WORDS_OF_PROSE);
+    struct grid_row whole = is_labelled ? with_numbers_whole(sheet, row) : *row;
+    if (!adds_up && !is_remark(sheet, &whole))
         return true;
     if (!adds_up)
-        LIST_APPEND(&sheet->remarks, *row);
+        LIST_APPEND(&sheet->remarks, whole);
     lines_add(&sheet->notes, "%s:%ld: passed over as a %s: '%.60s'", sheet->file, row->number,
-              adds_up ? "total" : "remark", first_filled(row));
+              adds_up ? "total" : "remark", first_filled(&whole));
     return false;
 }
 
@@ -105,7 +141,7 @@ static void keep_data_rows(struct sheet *sheet, size_t header)
     size_t width = used_width(&sheet->header);
     size_t kept = 0;
     for (size_t r = 0; r < header; r++)
-        LIST_APPEND(&sheet->remarks, grid->items[r]);
+        LIST_APPEND(&sheet->remarks, with_numbers_whole(sheet, &grid->items[r]));
     for (size_t r = header + 1; r < grid->count; r++) {
         struct grid_row row = grid->items[r];
         if (!is_data(sheet, &row, r == header + 1))
@@ -128,8 +164,22 @@ static void even_out(struct grid *grid)
         grid_widen(grid, &grid->items[r], width);
 }
 
+/* "$10,000" with no quotes can still fit the header, if the row's last cell is blank. */
+static bool is_cut_number(const struct sheet *sheet, const struct grid_row *row, size_t c)
+{
+    const char *rest = row->cells[c];
+    bool is_group = strspn(rest, DIGITS) == 3 && (!rest[3] || rest[3] == '.');
+    bool is_dollars = row->cells[c - 1][0] == '$' && !strchr(row->cells[c - 1], '.');
+    return sheet->delimiter == ',' && is_group && ends_in_digit(row->cells[c - 1]) &&
+           (text_starts_with(rest, "000") || (is_dollars && row->count > sheet->header.count));
+}
+
 bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, struct error *err)
 {
+    for (size_t c = 1; c < row->count; c++)
+        if (is_cut_number(sheet, row, c))
+            return error_set(err, "'%.60s,%.60s' is cut in two by its comma; put it in quotes",
+                             row->cells[c - 1], row->cells[c]);
     return used_width(row) <= sheet->header.count ||
            error_set(err,
                      "has %zu cells where the header has %zu; put a cell that holds the separator "
@@ -189,6 +239,7 @@ bool sheet_from_page(struct sheet *sheet, const char *file, struct pages *pages,
         return error_at(err, file, 0, "is empty");
     struct page *source = &pages->items[page];
     sheet->grid = source->grid;
+    sheet->delimiter = source->delimiter;
     source->grid = (struct grid){0};
     if (pages->count > 1)
         sheet->file = arena_printf(&sheet->grid.arena, "%s[%s]", file, source->name);

@@ -17,7 +17,8 @@ struct sheet {
         struct grid_row *items;
         size_t count;
         size_t capacity;
-    } remarks; /* titles and footnotes */
+    } remarks;      /* titles and footnotes */
+    char delimiter; /* 0 for a workbook or JSON */
     struct notation notation;
     struct lines notes; /* rows that were passed over or look odd, each with its place */
 
@@ -28,7 +29,8 @@ struct sheet {
 /* Takes over a page's grid. Call sheet_close whatever any of these return. */
 bool sheet_from_page(struct sheet *sheet, const char *file, struct pages *pages, size_t page,
                      const struct vocabulary *vocabulary, struct error *err);
-/* False if the row has more cells than the header. The error has no place. */
+/* False if the row has more cells than the header, or a number that its comma has cut in two. The
+ * error has no place. */
 bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, struct error *err);
 /* The position of the header cell with that name, or SHEET_NO_COLUMN. */
 size_t sheet_position(const struct sheet *sheet, const char *name);

@@ -22,7 +22,7 @@ struct cell quote_cell_at(const struct quote *quote, size_t position)
 struct cell quote_cell(const struct quote *quote, enum quote_field field)
 {
     size_t position = quote->sheet->positions[field];
-    struct cell fill = quote->sheet->fills[field];
+    struct cell fill = quote_sheet_fill(quote->sheet, field, quote->row->number);
     if (position == SHEET_NO_COLUMN)
         return fill;
     struct cell cell = quote_cell_at(quote, position);
@@ -50,6 +50,24 @@ bool quote_needs_unit(const struct quote *quote, struct cell cell, const char *n
                       other, title, noun, one, title, noun, other);
 }
 
+bool quote_is_bound(const char *text)
+{
+    return strpbrk(text, "<>") || strstr(text, "\u2264") || strstr(text, "\u2265");
+}
+
+/* A rate may well have three decimals, but "25.000" for a fee or a month is as likely thousands. */
+static enum decimal_mark mark_for(const struct quote *quote, struct cell cell, struct unit unit)
+{
+    enum quote_field field = cell.heading->field;
+    enum decimal_mark mark = quote->sheet->notation.mark;
+    bool is_sum = field == QUOTE_UPFRONT || field == QUOTE_CREDITS || field == QUOTE_INSTALL ||
+                  field == QUOTE_MONTHLY_FEE || field == QUOTE_SETUP_FEE ||
+                  (field == QUOTE_PRICE && unit.period >= PERIOD_MONTH);
+    bool is_open =
+        is_sum && !cell.heading->is_own && !strpbrk(quantity_number(cell.text).text, "kKMBb");
+    return mark == DECIMAL_LIKELY_POINT && is_open ? DECIMAL_UNKNOWN : mark;
+}
+
 bool quote_amount(const struct quote *quote, struct cell cell, const char *allowed,
                   struct amount *out)
 {
@@ -58,9 +76,12 @@ bool quote_amount(const struct quote *quote, struct cell cell, const char *allow
     if (allowed)
         phrase_take(&quantity.words, allowed);
     out->unit = unit_and(unit_take(&quantity.words), cell.heading->unit);
-    if (!quantity.number.text[0] || quantity.words.count || strpbrk(cell.text, "<>"))
+    bool is_data = cell.heading->field == QUOTE_STORAGE || cell.heading->field == QUOTE_EGRESS;
+    if (!quantity.number.text[0] || quantity.words.count || quote_is_bound(cell.text) ||
+        strchr(cell.text, '+') || (out->unit.gb > 0 && !is_data))
         return quote_fail(quote, cell, "is not one number with its unit");
-    if (!decimal_parse(quantity.number.text, quote->sheet->notation.mark, &out->number, quote->err))
+    if (!decimal_parse(quantity.number.text, mark_for(quote, cell, out->unit), &out->number,
+                       quote->err))
         return error_set(
             quote->err, "%.60s: %s%s", cell.heading->title, quote->err->cause,
             strstr(quote->err->cause, "could be") ? ", or give --decimal point or comma" : "");
@@ -79,7 +100,7 @@ bool quote_usd(struct quote *quote, struct cell cell, const struct amount *amoun
     struct currency currency =
         unit_or(amount->unit, (struct unit){.currency = quote->currency}).currency;
     double rate = 1;
-    if (amount->number.is_percent)
+    if (amount->number.is_percent || amount->unit.is_percent)
         return quote_fail(quote, cell, "is a percentage, where an amount is expected");
     if ((amount->value > 0 && !exchange_rate(batch, currency, &rate, quote->err)) ||
         !exchange_micros(amount->number, rate, times, parts, micros, quote->err))
@@ -104,7 +125,13 @@ bool quote_share(const struct quote *quote, struct cell cell, const struct amoun
     if (counts_percent && amount->value > 0 && amount->value < 1)
         return quote_fail(quote, cell, "could be %g%% or %g%%; write it with its %% sign",
                           amount->value, 100 * amount->value);
-    if (*share > 1 && !amount->unit.is_percent && !amount->number.is_percent)
+    bool is_bare = !amount->unit.is_percent && !amount->number.is_percent;
+    if (is_bare && *share > 0 &&
+        (amount->unit.period || amount->unit.basis || amount->unit.currency.code[0]))
+        return quote_fail(quote, cell, "is not a share; write it like 20%%");
+    if (is_bare && *share == 1 && !cell.heading->is_own)
+        return quote_fail(quote, cell, "could be 1%% or 100%%; write it with its %% sign");
+    if (is_bare && *share > 1)
         return quote_fail(quote, cell,
                           "is not a share from 0 to 1; write it like 20%%, or give --map "
                           "'%.60s=%.*s %%'",
@@ -118,11 +145,13 @@ bool quote_chips_in(const struct quote *quote, struct cell cell, enum basis basi
 {
     const struct offer *offer = &quote->offer;
     const struct chip *chip = catalog_chip(&quote->sheet->batch->names, offer->chip);
+    int rack =
+        offer->chips_per_instance == CHIPS_PER_RACK / 2 ? CHIPS_PER_RACK / 2 : CHIPS_PER_RACK;
     const int64_t counts[] = {
         [BASIS_UNSTATED] = offer->chips_per_instance,
         [BASIS_CHIP] = 1,
         [BASIS_NODE] = offer->chips_per_instance,
-        [BASIS_RACK] = chip && chip->scale_up_domain == CHIPS_PER_RACK ? CHIPS_PER_RACK : 0,
+        [BASIS_RACK] = chip && chip->scale_up_domain == CHIPS_PER_RACK ? rack : 0,
         [BASIS_CONTRACT] = (int64_t)quote->instances * offer->chips_per_instance,
     };
     *chips = counts[basis];
@@ -159,6 +188,11 @@ bool quote_keep_as_note(struct quote *quote, struct cell cell)
     return true;
 }
 
+struct label quote_row_suffix(const struct quote *quote)
+{
+    return quote->row->number ? label_printf(":%ld", quote->row->number) : (struct label){""};
+}
+
 void quote_assume(const struct quote *quote, const char *format, ...)
 {
     struct batch *batch = quote->sheet->batch;
@@ -168,6 +202,7 @@ void quote_assume(const struct quote *quote, const char *format, ...)
     const char *text = arena_vprintf(&scratch, format, args);
     va_end(args);
     if (batch_is_first(batch, quote->sheet->sheet->file, text))
-        lines_add(&batch->notes, "%s:%ld: %s", quote->sheet->sheet->file, quote->row->number, text);
+        lines_add(&batch->notes, "%s%s: %s", quote->sheet->sheet->file,
+                  quote_row_suffix(quote).text, text);
     arena_free(&scratch);
 }

@@ -1,12 +1,14 @@
 /* How many a quote is for: its quantity, minimum, step, maximum and spares. */
 #include <math.h>
+#include <string.h>
 
 #include "pricing/quote_row.h"
 
 enum { MOST_INSTANCES = 100000 };
 
-/* A bare count is of whatever the price is for. Beside a price for one GPU, that is safe only for a
- * line's quantity: a minimum is as often in nodes. */
+/* A bare count is of whatever the price is for. Beside a price for one GPU, that is safe only for
+ * the quantity of a line that names a chip: a minimum, or so many of "8x H100", is as often in
+ * nodes. */
 bool quote_instances(const struct quote *quote, struct cell cell, const struct amount *amount,
                      double *instances)
 {
@@ -17,8 +19,10 @@ bool quote_instances(const struct quote *quote, struct cell cell, const struct a
     if (amount->unit.period || amount->unit.currency.code[0] || amount->number.is_percent)
         return quote_fail(quote, cell, "is not a count of nodes or GPUs");
     if (!basis || basis == BASIS_CONTRACT) {
-        bool follows_price = priced == BASIS_NODE || priced == BASIS_RACK ||
-                             (priced == BASIS_CHIP && field == QUOTE_QUANTITY);
+        priced = !priced && quote->has_known_instance ? BASIS_NODE : priced;
+        bool follows_price =
+            priced == BASIS_NODE || priced == BASIS_RACK ||
+            (priced == BASIS_CHIP && field == QUOTE_QUANTITY && !quote->names_machine);
         if (!follows_price && quote->offer.chips_per_instance != 1 && amount->value > 0) {
             static const char *const nouns[QUOTE_FIELD_COUNT] = {
                 [QUOTE_QUANTITY] = "quantity", [QUOTE_MIN] = "min",   [QUOTE_STEP] = "step",
@@ -26,6 +30,11 @@ bool quote_instances(const struct quote *quote, struct cell cell, const struct a
             return quote_needs_unit(quote, cell, nouns[field], "in nodes", "in GPUs");
         }
         basis = follows_price ? priced : BASIS_NODE;
+        if (basis == BASIS_CHIP && quote->offer.chips_per_instance != 1)
+            quote_assume(quote,
+                         "'%.60s' is taken to count GPUs, as the price is for one; --map "
+                         "'%.60s=nodes' changes that",
+                         cell.heading->title, cell.heading->title);
     }
     *instances = amount->value;
     if (basis != BASIS_NODE && !quote_chips_in(quote, cell, basis, &chips))
@@ -38,11 +47,13 @@ bool quote_instances(const struct quote *quote, struct cell cell, const struct a
            quote_fail(quote, cell, "is not a whole number of nodes");
 }
 
-static bool read_count(const struct quote *quote, enum quote_field field, int *out)
+static bool count_in(const struct quote *quote, struct cell cell, int *out)
 {
-    struct cell cell = quote_cell(quote, field);
     struct amount amount;
     double instances = 0;
+    struct label bare = label_printf("%.*s", (int)strcspn(cell.text, "+"), cell.text);
+    if (cell.heading->field == QUOTE_MIN && text_ends_with(cell.text, "+"))
+        cell.text = bare.text;
     if (!cell.text[0] || quote_says_none(cell) ||
         phrase_text_is(cell.text, "unlimited|no limit|no min|no max|any"))
         return true;
@@ -53,23 +64,84 @@ static bool read_count(const struct quote *quote, enum quote_field field, int *o
     return true;
 }
 
+static bool read_count(const struct quote *quote, enum quote_field field, int *out)
+{
+    return count_in(quote, quote_cell(quote, field), out);
+}
+
+/* Where the first number ends in "64+" or "64-256", or NULL. */
+static const char *span_mark(const char *text)
+{
+    const char *number = text + strcspn(text, "0123456789");
+    const char *end = number + strspn(number, "0123456789,. ");
+    return *end == '+' || *end == '-' || text_starts_with(end, "\u2013") ||
+                   text_starts_with(end, "to ")
+               ? end
+               : NULL;
+}
+
+bool quote_is_span(struct cell cell)
+{
+    struct phrase words = phrase_of(cell.text);
+    return span_mark(cell.text) || phrase_has(&words, "min|max|up to|at least");
+}
+
+bool quote_is_total(struct cell cell)
+{
+    struct phrase words = phrase_of(cell.heading->title);
+    return phrase_has(&words, "total");
+}
+
+/* A unit at its end holds for both bounds: "64-256 GPUs". */
+static bool read_span(struct quote *quote, struct cell cell)
+{
+    struct offer *offer = &quote->offer;
+    struct phrase words = phrase_of(cell.text);
+    const char *mark = span_mark(cell.text);
+    if (!mark)
+        return count_in(quote, cell,
+                        phrase_has(&words, "max|up to") ? &offer->max_instances
+                                                        : &offer->min_instances);
+    struct heading heading = *cell.heading;
+    struct label low = label_printf("%.*s", (int)(mark - cell.text), cell.text);
+    const char *high = mark + strcspn(mark, "0123456789");
+    heading.unit = unit_or(unit_take(&words), heading.unit);
+    if ((*mark == '+') != !high[0])
+        return quote_fail(quote, cell, "is not a count, or a range such as 64-256");
+    return count_in(quote, (struct cell){low.text, &heading}, &offer->min_instances) &&
+           count_in(quote, (struct cell){high, &heading}, &offer->max_instances);
+}
+
+static bool read_order(struct quote *quote, struct cell cell)
+{
+    int count = 0;
+    if (quote_is_span(cell))
+        return read_span(quote, cell);
+    if (!count_in(quote, cell, &count))
+        return false;
+    if (count && quote->instances && count != quote->instances)
+        return quote_fail(quote, cell, "is %d nodes, but the row's quantity is %d", count,
+                          quote->instances);
+    quote->instances = int_max(quote->instances, count);
+    return true;
+}
+
 static bool read_quantity(struct quote *quote)
 {
     struct cell gpus = quote_cell(quote, QUOTE_GPUS);
     struct phrase words = phrase_of(gpus.text);
-    int by_gpus = 0;
-    bool gives_node_size = phrase_number(&words, 0) == quote->offer.chips_per_instance;
+    struct heading in_name = {"the count in the chip's name", QUOTE_GPUS};
+    struct label ordered = label_printf("%d", quote->chips_ordered);
+    bool gives_node_size = phrase_number(&words, 0) == quote->offer.chips_per_instance &&
+                           !quote_is_total(gpus) && !quote_is_span(gpus);
     /* A quantity of one GPU is a price list's way to give a unit price. */
     bool is_unit_price = quote->price_unit.basis == BASIS_CHIP &&
                          text_equal(quote_cell(quote, QUOTE_QUANTITY).text, "1") &&
                          !quote_cell(quote, QUOTE_QUANTITY).heading->unit.basis;
-    if ((!is_unit_price && !read_count(quote, QUOTE_QUANTITY, &quote->instances)) ||
-        (!gives_node_size && !read_count(quote, QUOTE_GPUS, &by_gpus)))
+    if ((!is_unit_price && !read_order(quote, quote_cell(quote, QUOTE_QUANTITY))) ||
+        (!gives_node_size && !read_order(quote, gpus)) ||
+        (quote->chips_ordered && !read_order(quote, (struct cell){ordered.text, &in_name})))
         return false;
-    if (by_gpus && quote->instances && by_gpus != quote->instances)
-        return quote_fail(quote, gpus, "is %d nodes, but the row's quantity is %d", by_gpus,
-                          quote->instances);
-    quote->instances = int_max(quote->instances, by_gpus);
     if (!quote->instances && gives_node_size && quote->price_unit.basis == BASIS_CONTRACT &&
         !quote->has_known_instance && !quote_cell(quote, QUOTE_CHIPS_PER_INSTANCE).text[0])
         return quote_fail(quote, gpus, "could be a node's or the order's; give --set nodes=N");
@@ -130,7 +202,7 @@ bool quote_read_counts(struct quote *quote)
         quote->instances = offer->min_instances;
     if (quote->price_unit.basis == BASIS_RACK && offer->step_instances == BLANK &&
         offer->chips_per_instance > 0 && CHIPS_PER_RACK % offer->chips_per_instance == 0 &&
-        offer->chips_per_instance < CHIPS_PER_RACK)
+        offer->chips_per_instance < CHIPS_PER_RACK / 2)
         offer->step_instances = CHIPS_PER_RACK / offer->chips_per_instance;
     return true;
 }

@@ -66,7 +66,7 @@ static bool read_deal_cell(struct quote *quote, enum quote_field field)
         offer->prepay_share = 1;
     phrase_take(&words, "no upfront");
     struct deal deal = field == QUOTE_TERM ? deal_of_term(cell, &words) : deal_take(&words);
-    if ((words.count || cell.text[0] == '-') && field == QUOTE_TERM)
+    if ((words.count || cell.text[0] == '-' || quote_is_bound(cell.text)) && field == QUOTE_TERM)
         return quote_fail(quote, cell, "is not a term; write it like 12 months, 3 years or none");
     if (words.count)
         return quote_fail(quote, cell,

@@ -15,6 +15,8 @@ static bool read_lump(struct quote *quote, struct cell cell, int64_t *micros)
     if (period_hours(amount.unit.period))
         return quote_fail(quote, cell, "recurs, where one amount is expected; give its sum");
     bool is_each = amount.unit.basis && amount.unit.basis != BASIS_CONTRACT;
+    if (is_each && !cell.heading->unit.basis && !phrase_has(&amount.words, "per|each|a"))
+        return quote_fail(quote, cell, "is not an amount of money");
     return (!is_each || (quote_chips_in(quote, cell, amount.unit.basis, &chips) &&
                          quote_chips_in(quote, cell, BASIS_CONTRACT, &all_chips))) &&
            quote_usd(quote, cell, &amount, all_chips, chips, micros);
@@ -79,8 +81,11 @@ static bool read_support(struct quote *quote, struct cell cell)
         return !cell.heading->is_own && !strpbrk(cell.text, "%$") &&
                !amount.unit.currency.code[0] &&
                quote_keep_as_note(quote, cell); /* "24x7 Enterprise" */
-    bool is_money =
-        !amount.number.is_percent && (amount.unit.currency.code[0] || amount.value > 100);
+    bool is_share = amount.number.is_percent || amount.unit.is_percent;
+    bool is_money = !is_share && (amount.unit.currency.code[0] || amount.value > 100 ||
+                                  cell.heading->unit.period || phrase_has(&amount.words, "per"));
+    if (!is_share && !is_money && amount.unit.period)
+        return quote_keep_as_note(quote, cell); /* "3 years", "1 hour" */
     return is_money ? read_recurring_fee(quote, cell)
                     : quote_share(quote, cell, &amount, &quote->offer.support_share);
 }
@@ -96,10 +101,9 @@ static bool read_data_rate(struct quote *quote, struct cell cell)
         return true;
     }
     bool is_read = quote_amount(quote, cell, NULL, &amount);
-    bool is_rate = amount.unit.currency.code[0] || strchr(cell.text, '/') ||
-                   strstr(cell.text, "per ") || strchr(cell.heading->title, '/') ||
-                   phrase_of(cell.heading->title).count > 2;
-    if (!is_rate && (!is_read || amount.value > 1))
+    bool is_rate = amount.unit.currency.code[0] || cell.heading->says_rate ||
+                   phrase_has(&amount.words, RATE_WORDS);
+    if (!is_rate && (!is_read || amount.value > 1 || (amount.value > 0 && amount.unit.gb > 0)))
         return quote_keep_as_note(quote, cell); /* "30 TB NVMe" */
     if (!is_read)
         return false;

@@ -93,12 +93,15 @@ struct deal {
 struct heading {
     const char *title; /* borrowed, as the file has it */
     enum quote_field field;
-    bool is_own;   /* gpuplan's own name */
-    bool is_loose; /* see field_spec */
+    bool is_own;    /* gpuplan's own name */
+    bool is_loose;  /* see field_spec */
+    bool says_rate; /* "price" or "per GB", and so not an amount of storage or traffic */
     struct unit unit;
     enum price_role role;
     struct deal deal;
 };
+
+#define RATE_WORDS "price|rate|cost|fee|fees|per gb|per gib|per tb|per tib"
 
 struct heading heading_read(const char *text);
 /* Takes out the words for a kind of purchase, and a number with its unit of time. */

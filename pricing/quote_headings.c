@@ -32,6 +32,8 @@ static double count_at(const struct phrase *phrase, int index)
 {
     static const char *const numbers[] = {"one", "two", "three", "four", "five", "six", NULL};
     int named = text_choice(numbers, phrase->words[index]);
+    if (text_equal(phrase->words[index], "twelve"))
+        return 12;
     return named >= 0 ? named + 1 : phrase_number(phrase, index);
 }
 
@@ -45,7 +47,7 @@ struct deal deal_take(struct phrase *phrase)
             deal.term = count_at(phrase, i);
             deal.term_unit = (enum period)(PERIOD_DAY + unit % 4);
             phrase_remove(phrase, i, 2);
-            phrase_take(phrase, "term|contract");
+            phrase_take(phrase, "term|contract|min|fixed");
             break;
         }
     }
@@ -85,7 +87,11 @@ static bool find_price(struct phrase phrase, struct heading *heading)
     if (phrase_take(&phrase, "net|discounted|your|final|negotiated|quoted|offered|offer|proposed"))
         heading->role = PRICE_NET;
     heading->deal = deal_take(&phrase);
-    bool says_price = phrase_take(&phrase, PRICE_WORDS);
+    /* A contract rate is the agreed one, not the contract's sum. */
+    bool says_price = phrase_has(&phrase, "mrc") ||
+                      (!phrase_has(&phrase, "total|whole|entire") &&
+                       phrase_take(&phrase, "contract rate|contract price|contracted"));
+    says_price |= phrase_take(&phrase, PRICE_WORDS);
     bool is_extended = phrase_take(&phrase, "extended|line");
     says_price |= phrase_take(&phrase, "amount");
     struct unit unit = heading->unit = unit_take(&phrase);
@@ -114,7 +120,11 @@ static void understand(struct phrase phrase, struct heading *heading)
         heading->unit = names_unit && unit.basis != BASIS_CONTRACT ? unit : (struct unit){0};
     } else if (!find_price(phrase, heading)) {
         *heading = (struct heading){heading->title, .unit = unit, .deal = {PURCHASE_BLANK}};
-        find_field(&rest, true, heading);
+        if (!find_field(&rest, true, heading) && phrase.count &&
+            phrase_text_is(phrase.words[phrase.count - 1], "currency|ccy")) {
+            heading->field = QUOTE_CURRENCY;
+            heading->is_loose = true;
+        }
     }
 }
 
@@ -130,6 +140,7 @@ struct heading heading_read(const char *text)
         phrase_take(&phrase, "vat|tax|taxes");
     phrase_take(&phrase, "the|of|optional|if any|yes per no|year per n|yyyy mm dd");
     understand(phrase, &heading);
+    heading.says_rate = phrase_has(&phrase, RATE_WORDS);
     /* In "contract length in months", the contract is no unit. */
     if (heading.field == QUOTE_TERM || heading.field == QUOTE_SLA)
         heading.unit.basis = BASIS_UNSTATED;

@@ -46,10 +46,12 @@ static bool count_from_gpus(const struct quote *quote, const struct chip *chip, 
     struct cell nodes = quote_cell(quote, QUOTE_QUANTITY);
     struct amount amount;
     int gpus = 0;
+    if (quote_is_span(quote_cell(quote, QUOTE_GPUS)))
+        return true;
     if (!read_whole(quote, QUOTE_GPUS, &gpus))
         return false;
     bool is_rack = chip->scale_up_domain == CHIPS_PER_RACK && (gpus == 36 || gpus == 72);
-    bool is_total = strstr(quote_cell(quote, QUOTE_GPUS).heading->title, "otal") != NULL;
+    bool is_total = quote_is_total(quote_cell(quote, QUOTE_GPUS));
     if (!is_total && (is_rack || gpus <= int_max(CHIPS_ON_A_BOARD, chips_in_usual_node(chip))))
         *count = gpus;
     else if (nodes.text[0] && quote_amount(quote, nodes, NULL, &amount) &&
@@ -101,7 +103,7 @@ static bool take_instance(struct quote *quote, const struct instance *known,
             quote->err,
             "%s has %d %s, not %d %s; correct the row, or give the instance another name",
             known->instance, known->chips, known->chip, count ? count : known->chips, chip);
-    quote->has_known_instance = true;
+    quote->has_known_instance = quote->names_machine = true;
     offer->instance = known->instance;
     offer->chip = known->chip;
     offer->chips_per_instance = known->chips;
@@ -113,6 +115,52 @@ static bool take_instance(struct quote *quote, const struct instance *known,
     if (offer->scale_up_domain == BLANK)
         offer->scale_up_domain = known->scale_up_domain;
     return true;
+}
+
+/* A count in a name is a node's, unless it is too large for one: "512x H100" is the order. */
+static bool place_count(struct quote *quote, struct cell cell, struct chip_reading *reading)
+{
+    struct phrase words = phrase_of(cell.text);
+    int size = quote->offer.chips_per_instance;
+    int count = reading->count;
+    bool names_rack = phrase_has(&words, "nvl72|nvl 72");
+    bool is_rack = reading->chip->scale_up_domain == CHIPS_PER_RACK && (count == 36 || count == 72);
+    bool is_usual = count == size || is_rack || (count == CHIPS_ON_A_BOARD && !names_rack);
+    quote->names_machine = count || reading->is_board || names_rack;
+    if (!count || is_usual)
+        return true;
+    if (phrase_has(&words, "x hgx|x dgx|x nvidia hgx|x nvidia dgx") ||
+        (names_rack && !phrase_has(&words, "gpu|gpus")))
+        return quote_fail(quote, cell,
+                          "could count chips or whole machines; give --map '%.60s=%s', with "
+                          "--set chips_per_instance=N and --set nodes=N",
+                          cell.text, reading->chip->id);
+    if (count > (size > 0 ? size : LARGEST_SERVER_CHIPS)) {
+        quote->chips_ordered = count;
+        reading->count = 0;
+    }
+    return true;
+}
+
+/* The instance's name may say more than the chip's: "8x H100 SXM" beside "H100". */
+static bool join_names(struct quote *quote, struct chip_reading *reading)
+{
+    struct cell chip = quote_cell(quote, QUOTE_CHIP);
+    struct cell instance = quote_cell(quote, QUOTE_INSTANCE);
+    struct chip_reading named;
+    struct error ignored;
+    if ((chip.heading->is_own && text_equal(chip.text, reading->chip->id)) || !instance.text[0] ||
+        !names_chip(&quote->sheet->batch->names, instance.text, 0, &named, &ignored))
+        return place_count(quote, chip, reading);
+    if (!text_starts_with(reading->chip->id, named.chip->id) ||
+        (named.count && reading->count && named.count != reading->count))
+        return quote_fail(quote, instance,
+                          "disagrees with '%.60s'; correct one, or give --map '%.60s=ignore'",
+                          chip.text, instance.heading->title);
+    reading->is_board |= named.is_board;
+    reading->is_pcie_card |= named.is_pcie_card;
+    reading->count = int_max(reading->count, named.count);
+    return place_count(quote, named.count ? instance : chip, reading);
 }
 
 static bool take_chip(struct quote *quote, const struct chip_reading *reading)
@@ -162,9 +210,12 @@ static bool identify(struct quote *quote)
     }
     if (known)
         return take_instance(quote, known, &reading);
-    if (is_chip || (offer->instance[0] &&
-                    names_chip(names, offer->instance, memory_gb(quote), &reading, &fault)))
-        return take_chip(quote, &reading);
+    if (is_chip)
+        return join_names(quote, &reading) && take_chip(quote, &reading);
+    if (offer->instance[0] &&
+        names_chip(names, offer->instance, memory_gb(quote), &reading, &fault))
+        return place_count(quote, quote_cell(quote, QUOTE_INSTANCE), &reading) &&
+               take_chip(quote, &reading);
     return (offer_is_discount(offer) && !quote->price.text[0] && !offer->instance[0]) ||
            error_set(quote->err, "chip: is blank, and the instance is not one that gpuplan knows; "
                                  "give --set chip=NAME, or import the instance first");

@@ -51,6 +51,20 @@ static bool share_of_amount(struct quote *quote, struct cell cell, const struct 
     return offer->prepay_share <= 1 || quote_fail(quote, cell, "is more than the whole contract");
 }
 
+/* "3 months" is a part of the term. "25% a year" is no share of the whole. */
+static bool share_of_time(struct quote *quote, struct cell cell, const struct amount *amount)
+{
+    struct offer *offer = &quote->offer;
+    if (amount->number.is_percent || amount->unit.is_percent || amount->unit.currency.code[0] ||
+        phrase_has(&amount->words, "per"))
+        return quote_fail(quote, cell,
+                          "recurs or covers a part of the term; write it as a share of the whole "
+                          "contract, like 20%%");
+    offer->prepay_share = amount->value * period_hours(amount->unit.period) / HOURS_PER_MEAN_MONTH /
+                          int_max(1, offer->term_months);
+    return offer->prepay_share <= 1 || quote_fail(quote, cell, "is longer than the term");
+}
+
 /* "20%", "3 months", "$500,000", "25% at signing, credited last". */
 static bool read_prepay(struct quote *quote, struct cell cell)
 {
@@ -63,18 +77,21 @@ static bool read_prepay(struct quote *quote, struct cell cell)
     if (!quote_amount(quote, cell,
                       DUE_WORDS "|" CREDITING_WORDS
                                 "|at|on|upon|due|and|upfront|prepaid|prepay|tcv|"
-                                "total|contract|value",
+                                "total|contract|value|down|deposit|up front|in advance",
                       &amount))
         return false;
     if (phrase_has(&amount.words, "signing|signature|order|execution"))
         offer->prepay_due = "signing";
     bool is_share = amount.number.is_percent || amount.unit.is_percent;
+    if (phrase_has(&amount.words, "first") && phrase_has(&amount.words, "last|final"))
+        return quote_fail(quote, cell, "is not credited evenly, first or last");
     if (phrase_has(&amount.words, "credited|applied|first|last|final"))
         offer->prepay_credited = crediting_in(&amount.words);
-    if (!is_share && amount.unit.period == PERIOD_MONTH && !amount.unit.currency.code[0]) {
-        offer->prepay_share = amount.value / int_max(1, offer->term_months);
-        return offer->prepay_share <= 1 || quote_fail(quote, cell, "is longer than the term");
-    }
+    bool months_are_credited = (is_share || amount.unit.currency.code[0]) &&
+                               amount.unit.period == PERIOD_MONTH &&
+                               phrase_has(&amount.words, "credited|applied|against");
+    if (period_hours(amount.unit.period) && !months_are_credited)
+        return share_of_time(quote, cell, &amount);
     if (!is_share && (amount.unit.currency.code[0] || amount.value > 1000))
         return share_of_amount(quote, cell, &amount);
     return quote_share(quote, cell, &amount, &offer->prepay_share);
@@ -90,6 +107,8 @@ static bool read_upfront(struct quote *quote, struct cell cell)
         return read_prepay(quote, cell);
     if (!quote_amount(quote, cell, NULL, &amount))
         return false;
+    if (period_hours(amount.unit.period))
+        return share_of_time(quote, cell, &amount);
     if (!amount.unit.basis && amount.value > 0 && offer->chips_per_instance > 1)
         return quote_needs_unit(quote, cell, "upfront", "per node", "in total");
     if (amount.value > 0 && offer->upfront_micros > 0)
@@ -134,7 +153,10 @@ static bool read_prepay_due(struct quote *quote, struct cell cell)
 static bool read_crediting(struct quote *quote, struct cell cell)
 {
     struct phrase words = phrase_of(cell.text);
+    enum crediting said = quote->offer.prepay_credited;
     quote->offer.prepay_credited = crediting_in(&words);
+    if (said != CREDITED_BLANK && said != quote->offer.prepay_credited)
+        return quote_fail(quote, cell, "disagrees with the prepayment's own words; correct one");
     return (quote->offer.prepay_credited != CREDITED_BLANK &&
             !(phrase_has(&words, "first") && phrase_has(&words, "last"))) ||
            quote_fail(quote, cell, "is not evenly, first or last");
@@ -148,9 +170,15 @@ static bool read_payment_days(struct quote *quote, struct cell cell)
         quote->offer.prepay_share = 1;
         return true;
     }
+    if (strchr(cell.text, '%') && phrase_has(&words, "upfront|up front|prepaid|down|deposit") &&
+        !quote_cell(quote, QUOTE_PREPAY).text[0] && !is_beside_commitments(quote))
+        return read_prepay(quote, cell);
     struct quantity quantity = quantity_of(cell.text);
+    if (!quantity.number.text[0] ||
+        phrase_take(&quantity.words, "month in advance|quarterly in advance|year in advance"))
+        quote_keep_as_note(quote, cell);
     if (!quantity.number.text[0])
-        return quote_keep_as_note(quote, cell);
+        return true;
     words = phrase_of(quantity.number.text);
     double days = phrase_number(&words, 0);
     phrase_take(&quantity.words,
@@ -159,6 +187,23 @@ static bool read_payment_days(struct quote *quote, struct cell cell)
     return (!quantity.words.count && words.count == 1 && days == quote->offer.payment_days) ||
            quote_fail(quote, cell, "is not a time to pay of up to %d days; write it like net 30",
                       LONGEST_PAYMENT_DAYS);
+}
+
+/* AWS's words for it, where no other cell says what is paid ahead. */
+static bool read_payment_option(struct quote *quote)
+{
+    struct offer *offer = &quote->offer;
+    struct cell cell = quote_cell(quote, QUOTE_VARIANT);
+    struct phrase words = phrase_of(cell.text);
+    if (cell.heading->is_own || !offer_is_commitment(offer) || offer->upfront_micros > 0 ||
+        share_or_none(offer->prepay_share) > 0)
+        return true;
+    if (phrase_has(&words, "all upfront|full upfront|fully prepaid"))
+        offer->prepay_share = 1;
+    return !phrase_has(&words, "partial upfront") ||
+           quote_fail(quote, cell,
+                      "does not say how much is paid ahead; give a column of prepayments, as in "
+                      "50%%, or of upfront fees");
 }
 
 bool quote_read_payments(struct quote *quote)
@@ -174,10 +219,15 @@ bool quote_read_payments(struct quote *quote)
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         struct cell cell = quote_cell(quote, readers[i].field);
         bool applies = readers[i].field == QUOTE_PAYMENT || !is_beside_commitments(quote);
+        double before = share_or_none(quote->offer.prepay_share);
         if (cell.text[0] && applies && !quote_says_none(cell) && !readers[i].read(quote, cell))
             return false;
+        if (before > 0 && fabs(quote->offer.prepay_share - before) > 0.005)
+            return quote_fail(quote, cell,
+                              "disagrees with the row's prepayment of %g%%; correct one",
+                              100 * before);
     }
     if (is_beside_commitments(quote))
         quote->offer.ramp = quote->offer.price_ramp = "";
-    return true;
+    return read_payment_option(quote);
 }

@@ -1,4 +1,5 @@
 /* A quote's price, as dollars for an instance-hour or for a system. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -49,20 +50,38 @@ static bool read_unit_cell(const struct quote *quote, enum quote_field field, st
     phrase_take(&words, "price|rate|1");
     struct unit said = unit_take(&words);
     if (field == QUOTE_CURRENCY && words.count == 1 && strlen(cell.text) == 3) {
-        text_copy(said.currency.code, sizeof said.currency.code, cell.text);
+        for (int i = 0; i < 3; i++)
+            said.currency.code[i] = (char)toupper((unsigned char)cell.text[i]);
         words.count = 0;
     }
     if (words.count || said.is_confused || said.gb > 0)
         return quote_fail(quote, cell, "is not %s; say what it means with --map '%.60s=%s'",
                           field == QUOTE_UNIT ? "a unit of compute" : "a currency", cell.text,
                           field == QUOTE_UNIT ? "per node-hour" : "EUR");
-    bool is_one_of_several = quote->sheet->price_count > 1;
+    bool is_one_of_several = quote->sheet->price_count > 1 &&
+                             (field == QUOTE_UNIT || quote->price.heading->unit.currency.code[0]);
     *unit = is_one_of_several ? unit_or(*unit, said) : unit_and(*unit, said);
     return !unit->is_confused ||
            quote_fail(quote, cell,
                       "disagrees with the price or its heading, '%.60s'; correct one, "
-                      "or give --map '%.60s=price'",
-                      quote->price.heading->title, quote->price.heading->title);
+                      "or give --map '%.60s=price %.60s'",
+                      quote->price.heading->title, quote->price.heading->title, cell.text);
+}
+
+/* Words elsewhere that name another currency than the one in which the price is read. */
+static bool check_currency(const struct quote *quote)
+{
+    struct cell notes = quote_cell(quote, QUOTE_NOTES);
+    struct unit price = {.currency = quote->currency};
+    struct unit usual = {.currency = quote->sheet->usual_unit.currency};
+    if (unit_and(price, usual).is_confused)
+        quote_assume(quote, "the price's own currency, %s, is taken in place of the sheet's, %s",
+                     price.currency.code, usual.currency.code);
+    struct currency noted = quote_unit_stated(notes.text).currency;
+    return price.currency.code[0] || exchange_is_usd(noted) ||
+           quote_fail(quote, notes,
+                      "names %s, and the price has no currency; say which with --currency",
+                      noted.code);
 }
 
 bool quote_read_unit(struct quote *quote)
@@ -82,7 +101,7 @@ bool quote_read_unit(struct quote *quote)
                           "several; say which with --currency");
     quote->price_unit = unit_or(amount.unit, quote->sheet->usual_unit);
     quote->currency = quote->price_unit.currency;
-    return true;
+    return !is_priced || check_currency(quote);
 }
 
 static bool report_no_unit(const struct quote *quote, struct cell cell, struct unit unit)
@@ -94,7 +113,7 @@ static bool report_no_unit(const struct quote *quote, struct cell cell, struct u
     if (unit.period || quote->offer.purchase == PURCHASE_OWNED)
         return quote_fail(quote, cell,
                           "could be per GPU or per node; say which with --unit gpu or "
-                          "--unit node");
+                          "--unit node, or --unit cluster if it is for them all");
     return quote_fail(quote, cell,
                       "could be per GPU or per node, by the hour or the month; say which "
                       "with --unit gpu-hour, node-hour or node-month");
@@ -133,7 +152,8 @@ static bool price_in(struct quote *quote, struct cell cell, struct amount amount
            quote_usd(quote, cell, &amount, quote->offer.chips_per_instance, chips, micros);
 }
 
-/* The row's other prices for the same thing must come to the same. */
+/* The row's other prices for the same thing must come to the same, and so must a list price less
+ * its discount. */
 static bool cross_check(const struct quote *quote, int64_t micros)
 {
     struct error ignored;
@@ -142,10 +162,13 @@ static bool cross_check(const struct quote *quote, int64_t micros)
         struct quote trial = *quote;
         struct amount amount;
         int64_t implied = 0;
+        double off = other.heading->role == PRICE_LIST && quote->price.heading->role != PRICE_LIST
+                         ? share_or_none(quote->offer.discount_share)
+                         : 0;
         trial.err = &ignored;
         if (other.heading == quote->price.heading ||
             !quote_same_deal(other.heading, quote->price.heading) ||
-            other.heading->role != quote->price.heading->role ||
+            (other.heading->role != quote->price.heading->role && off == 0) ||
             !quote_amount(&trial, other, NULL, &amount))
             continue;
         if (!amount.unit.basis && !amount.unit.period)
@@ -153,13 +176,16 @@ static bool cross_check(const struct quote *quote, int64_t micros)
         bool is_sum = amount.unit.basis == BASIS_CONTRACT || amount.unit.period == PERIOD_TERM;
         bool has_more =
             quote_cell(quote, QUOTE_UPFRONT).text[0] || quote_cell(quote, QUOTE_PRICE_RAMP).text[0];
-        if (!(is_sum && has_more) && price_in(&trial, other, amount, &implied) &&
-            fabs((double)(implied - micros)) > ROUNDING_SHARE * (double)micros)
+        if ((is_sum && has_more) || !price_in(&trial, other, amount, &implied))
+            continue;
+        implied = money_share(implied, 1 - off);
+        if (fabs((double)(implied - micros)) > ROUNDING_SHARE * (double)micros)
             return quote_fail(quote, other,
-                              "comes to $%s an instance, but '%.60s' to $%s; correct "
+                              "%scomes to $%s an instance, but '%.60s' to $%s; correct "
                               "one, or drop one with --map '%.60s=ignore'",
-                              money_micros_plain(implied).text, quote->price.heading->title,
-                              money_micros_plain(micros).text, other.heading->title);
+                              off > 0 ? "less its discount " : "", money_micros_plain(implied).text,
+                              quote->price.heading->title, money_micros_plain(micros).text,
+                              other.heading->title);
     }
     return true;
 }
@@ -185,6 +211,12 @@ static bool apply_discount(struct quote *quote, int64_t *micros)
     bool has_list_beside = false;
     for (int i = 0; i < quote->sheet->price_count; i++)
         has_list_beside |= quote->sheet->headings[quote->sheet->prices[i]].role == PRICE_LIST;
+    struct cell ramp = quote_cell(quote, QUOTE_PRICE_RAMP);
+    if (heading->role == PRICE_LIST && share > 0 && strpbrk(ramp.text, "0123456789"))
+        return quote_fail(quote, ramp,
+                          "could be before or after the discount; give net prices throughout");
+    if (heading->role == PRICE_LIST && share == 0)
+        quote_assume(quote, "the row has only a list price, which is taken as the quote");
     if (heading->role == PRICE_LIST)
         *micros = money_share(*micros, 1 - share);
     return share == 0 || heading->role != PRICE_PLAIN || has_list_beside ||

@@ -1,7 +1,19 @@
 /* Titles and footnotes often hold what every row leaves out: "Vendor: Acme", "Prices in EUR". */
+#include <limits.h>
 #include <string.h>
 
 #include "pricing/quote_row.h"
+
+enum { MOST_WORDS_OF_A_VALUE = 4, MOST_STATEMENTS = 1000 };
+
+/* Not "Credit: subject to approval", nor a footnote that explains one of the columns. */
+static bool is_value_of(const struct quote_sheet *s, enum quote_field field, const char *value)
+{
+    bool needs_figure = quote_fields[field].kind == HEADING_OF_NUMBERS && field != QUOTE_TERM;
+    return (!needs_figure || strpbrk(value, "0123456789")) &&
+           (s->positions[field] == SHEET_NO_COLUMN ||
+            phrase_of(value).count <= MOST_WORDS_OF_A_VALUE);
+}
 
 static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const char *label,
                       const char *value, bool dates_only)
@@ -15,38 +27,93 @@ static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const c
     if (!value[0] || field <= QUOTE_IGNORED || field == QUOTE_PRICE || field == QUOTE_SOURCE ||
         (heading.is_loose && field != QUOTE_AS_OF && field != QUOTE_NAME &&
          field != QUOTE_REGION) ||
-        ((dates_only || field == QUOTE_AS_OF) && !(is_dated && is_date)))
+        ((dates_only || field == QUOTE_AS_OF) && !(is_dated && is_date)) ||
+        !is_value_of(s, field, value))
         return false;
-    if (s->fills[field].text[0] || s->positions[field] != SHEET_NO_COLUMN ||
-        (field == QUOTE_AS_OF && s->batch->options->as_of.day))
+    if (s->fills[field].text[0] || (field == QUOTE_AS_OF && s->batch->options->as_of.day))
         return true;
-    s->fills[field] = (struct cell){value, arena_copy(&s->arena, &heading, 1, sizeof heading)};
-    lines_add(&s->batch->notes, "%s:%ld: '%.60s' is taken as every row's %s", s->sheet->file,
-              row->number, value, quote_fields[field].name);
+    struct statement said = {row->number,
+                             {value, arena_copy(&s->arena, &heading, 1, sizeof heading)}};
+    LIST_APPEND(&s->statements, said);
     return true;
 }
 
 /* "Vendor: Acme", or a date after a few words: "Valid until 31 March 2027". */
-static void read_labelled(struct quote_sheet *s, const struct grid_row *row, const char *text)
+static bool read_labelled(struct quote_sheet *s, const struct grid_row *row, const char *text)
 {
     const char *cut = strchr(text, ':');
     for (int tries = 0; tries < 5; tries++, cut = strchr(tries == 1 ? text : cut + 1, ' ')) {
         if (!cut && tries)
-            return;
+            return false;
         if (cut && take_pair(s, row, arena_text(&s->arena, text, (size_t)(cut - text)),
                              cut + 1 + strspn(cut + 1, " "), tries > 0))
-            return;
+            return true;
     }
+    return false;
+}
+
+/* The nearest statement above the row, else the first. */
+struct cell quote_sheet_fill(const struct quote_sheet *s, enum quote_field field, long row)
+{
+    struct cell fill = s->fills[field];
+    for (size_t i = 0; i < s->statements.count; i++) {
+        const struct statement *said = &s->statements.items[i];
+        if (said->cell.heading->field == field && (!fill.text[0] || said->row < row))
+            fill = said->cell;
+    }
+    return fill;
+}
+
+static bool has_row_between(const struct grid *grid, long after, long before)
+{
+    for (size_t i = 0; i < grid->count && grid->items[i].number < before; i++)
+        if (grid->items[i].number > after)
+            return true;
+    return false;
+}
+
+/* Statements that differ must each head some rows, as the titles of sections do. */
+static bool check_statement(const struct quote_sheet *s, const struct statement *said,
+                            struct error *err)
+{
+    const struct grid *grid = &s->sheet->grid;
+    enum quote_field field = said->cell.heading->field;
+    const struct statement *first = NULL;
+    const struct statement *other = NULL;
+    long next = LONG_MAX;
+    for (size_t i = 0; i < s->statements.count; i++) {
+        const struct statement *each = &s->statements.items[i];
+        if (each->cell.heading->field != field)
+            continue;
+        first = first ? first : each;
+        other = text_equal(each->cell.text, said->cell.text) ? other : each;
+        next = each > said && next == LONG_MAX ? each->row : next;
+    }
+    bool heads_rows =
+        other && has_row_between(grid, said->row, next) && !has_row_between(grid, 0, first->row);
+    bool is_prose = field == QUOTE_NAME || (field >= QUOTE_SLA && field <= QUOTE_NOTES);
+    if (other && !heads_rows && !is_prose)
+        return error_at(err, s->sheet->file, said->row,
+                        "the remarks give both '%.60s' and '%.60s' as %s; say which with --set "
+                        "'%.60s=%.60s', or fill in a column",
+                        said->cell.text, other->cell.text, quote_fields[field].name,
+                        said->cell.heading->title, said->cell.text);
+    lines_add(&s->batch->notes, "%s:%ld: '%.60s' is taken as %s %s%s", s->sheet->file, said->row,
+              said->cell.text, other ? "the next rows'" : "every row's", quote_fields[field].name,
+              s->positions[field] == SHEET_NO_COLUMN ? "" : ", where that is blank");
+    return true;
 }
 
 /* Any currency that is named counts, since to read euros as dollars is the worse mistake. */
-static struct unit unit_stated(const char *text)
+struct unit quote_unit_stated(const char *text)
 {
     struct phrase phrase = phrase_of(text);
     bool is_about_prices = phrase_has(&phrase, "price|prices|pricing|rate|rates") &&
                            phrase_has(&phrase, "per") &&
                            !phrase_has(&phrase, "storage|egress|support|fee|fees|gb|tb");
     struct unit unit = {0};
+    if (!strstr(text, "TRY") && !strstr(text, "RON"))
+        phrase_take(&phrase, "try|ron");
     phrase_take(&phrase, "a|s|total|contract|cluster");
     unit.currency = unit_take_currency(&phrase, &unit.is_confused);
     if (text_equal(unit.currency.code, "$"))
@@ -59,23 +126,45 @@ static struct unit unit_stated(const char *text)
     return unit;
 }
 
-void quote_sheet_read_remarks(struct quote_sheet *s)
+static bool read_remark(struct quote_sheet *s, const struct grid_row *row, struct unit *stated,
+                        struct error *err)
+{
+    bool is_value = false;
+    for (size_t c = 0; c < row->count; c++) {
+        const char *text = row->cells[c];
+        struct phrase words = phrase_of(text);
+        if (phrase_has(&words, "in thousands|in millions|in cents|$ 000|usd 000|eur 000|in 000"))
+            return error_at(err, s->sheet->file, row->number,
+                            "'%.60s' scales the amounts; write them in full, and remove it", text);
+        bool has_value = text[0] && grid_cell(row, c + 1)[0] &&
+                         (text_ends_with(text, ":") || grid_filled_cells(row) == 2);
+        *stated = unit_and(*stated, quote_unit_stated(text));
+        bool is_passed = is_value || text[0] == '#';
+        is_value = !is_passed && has_value && take_pair(s, row, text, row->cells[c + 1], false);
+        if (!is_passed && !is_value && !read_labelled(s, row, text) &&
+            row->number < s->sheet->header.number && strpbrk(text, "0123456789") &&
+            phrase_has(&words, "%|$|usd|eur|\u20AC|gbp|\u00A3"))
+            lines_add(&s->batch->notes, "%s:%ld: the figure in this title is not used: '%.60s'",
+                      s->sheet->file, row->number, text);
+    }
+    return s->statements.count <= MOST_STATEMENTS ||
+           error_at(err, s->sheet->file, row->number,
+                    "over %d remarks give terms; put those in columns", MOST_STATEMENTS);
+}
+
+bool quote_sheet_read_remarks(struct quote_sheet *s, struct error *err)
 {
     struct unit stated = {0};
-    for (size_t r = 0; r < s->sheet->remarks.count; r++) {
-        const struct grid_row *row = &s->sheet->remarks.items[r];
-        for (size_t c = 0; c < row->count; c++) {
-            const char *text = row->cells[c];
-            bool has_value = text[0] && grid_cell(row, c + 1)[0] &&
-                             (text_ends_with(text, ":") || grid_filled_cells(row) == 2);
-            stated = unit_and(stated, unit_stated(text));
-            if (text[0] != '#' && !(has_value && take_pair(s, row, text, row->cells[c + 1], false)))
-                read_labelled(s, row, text);
-        }
-    }
+    for (size_t r = 0; r < s->sheet->remarks.count; r++)
+        if (!read_remark(s, &s->sheet->remarks.items[r], &stated, err))
+            return false;
+    for (size_t i = 0; i < s->statements.count; i++)
+        if (!check_statement(s, &s->statements.items[i], err))
+            return false;
     bool flags_settle = s->usual_unit.currency.code[0] != '\0';
     if (stated.is_confused)
         stated = (struct unit){.is_confused = !flags_settle && stated.currency.code[0]};
     s->usual_unit = unit_or(s->usual_unit, stated);
     s->usual_unit.is_confused = stated.is_confused;
+    return true;
 }

@@ -13,6 +13,12 @@ struct cell {
     const struct heading *heading;
 };
 
+/* What a title, a footnote or a line between rows says: "Term: 3 years". */
+struct statement {
+    long row;
+    struct cell cell;
+};
+
 /* A sheet's header, understood. */
 struct quote_sheet {
     struct batch *batch;
@@ -22,14 +28,19 @@ struct quote_sheet {
     size_t positions[QUOTE_FIELD_COUNT]; /* SHEET_NO_COLUMN if absent; prices are listed below */
     size_t prices[MOST_PRICE_COLUMNS];
     int price_count;
-    struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells: from flags, else from titles */
-    struct unit usual_unit;               /* the same for the unit and currency of prices */
+    struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells, from flags */
+    LIST_OF(statement) statements;        /* for those that no flag fills, in the sheet's order */
+    struct unit usual_unit;               /* of prices: from flags, else from remarks */
     struct arena arena;
 };
 
 bool quote_sheet_open(struct quote_sheet *sheet, struct error *err);
 /* Takes what titles and footnotes say about every row. */
-void quote_sheet_read_remarks(struct quote_sheet *sheet);
+bool quote_sheet_read_remarks(struct quote_sheet *sheet, struct error *err);
+/* What stands in for a blank cell in that row. */
+struct cell quote_sheet_fill(const struct quote_sheet *sheet, enum quote_field field, long row);
+/* The currency that prose names, and the unit if it is about prices. */
+struct unit quote_unit_stated(const char *text);
 /* The text that --map puts in place of this one, or NULL. */
 const char *quote_mapped(struct texts maps, const char *text);
 
@@ -43,7 +54,9 @@ struct quote {
     struct unit price_unit;
     struct currency currency; /* of amounts that name none */
     bool has_known_instance;
-    int instances; /* that the row is for; 0 if it does not say */
+    bool names_machine; /* and not just a chip: "8x H100", "HGX H100", "p5.48xlarge" */
+    int chips_ordered;  /* as in "512x H100"; 0 if the name does not say */
+    int instances;      /* that the row is for; 0 if it does not say */
     struct buffer original;
 };
 
@@ -72,10 +85,17 @@ bool quote_share(const struct quote *quote, struct cell cell, const struct amoun
                  double *share);
 /* The chips that one of `basis` stands for. */
 bool quote_chips_in(const struct quote *quote, struct cell cell, enum basis basis, int64_t *chips);
+/* Whether it has a sign for "less than" or "more than". */
+bool quote_is_bound(const char *text);
+/* "64+", "up to 512" or "64-256", in place of one count. */
+bool quote_is_span(struct cell cell);
+bool quote_is_total(struct cell cell);
 /* None, no, nil and the like. */
 bool quote_says_none(struct cell cell);
 /* Keeps a cell that holds no figure among the offer's notes. Always true. */
 bool quote_keep_as_note(struct quote *quote, struct cell cell);
+/* ":12", to follow the file's name; empty for a quote that was typed in. */
+struct label quote_row_suffix(const struct quote *quote);
 void quote_assume(const struct quote *quote, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The steps of reading a row, in order. */

@@ -18,10 +18,25 @@ const char *quote_mapped(struct texts maps, const char *text)
     return NULL;
 }
 
+/* --map adds to what a heading says: "Price (EUR)=net price" is still in euros. */
+static void inherit(struct heading *heading, struct heading written)
+{
+    heading->unit = unit_or(heading->unit, (struct unit){.currency = written.unit.currency});
+    if (written.field != heading->field)
+        return;
+    written.unit.is_percent = false;
+    heading->unit = unit_or(heading->unit, written.unit);
+    heading->role = heading->role ? heading->role : written.role;
+    if (heading->deal.purchase == PURCHASE_BLANK && heading->deal.term == 0)
+        heading->deal = written.deal;
+}
+
 static struct heading mapped_heading(struct texts maps, const char *text)
 {
     const char *mapped = quote_mapped(maps, text);
     struct heading heading = heading_read(mapped && !mapped[0] ? "ignore" : mapped ? mapped : text);
+    if (mapped && !heading.is_own)
+        inherit(&heading, heading_read(text));
     heading.title = text;
     heading.is_loose &= !mapped;
     return heading;
@@ -48,6 +63,18 @@ bool quotes_have_prices(const struct quote_vocabulary *vocabulary, const struct 
     return false;
 }
 
+/* A "minimum commitment" may be a quantity or a term. */
+static bool holds_terms(const struct sheet *sheet, size_t position)
+{
+    for (size_t r = 0; r < sheet->grid.count; r++) {
+        struct phrase words = phrase_of(grid_cell(&sheet->grid.items[r], position));
+        bool has_count = phrase_number(&words, 0) >= 0;
+        if (deal_take(&words).term_unit || has_count)
+            return !words.count;
+    }
+    return false;
+}
+
 static bool read_heading(struct quote_sheet *s, size_t position, struct error *err)
 {
     const struct sheet *sheet = s->sheet;
@@ -63,7 +90,10 @@ static bool read_heading(struct quote_sheet *s, size_t position, struct error *e
     if (text_same_name(title, "usd_per_gpu_hour") &&
         sheet_position(sheet, "effective_usd_per_hour") != SHEET_NO_COLUMN)
         heading->field = QUOTE_IGNORED;
+    if (heading->field == QUOTE_MIN && !heading->unit.basis && holds_terms(sheet, position))
+        heading->field = QUOTE_TERM;
     struct phrase under = phrase_of(grid_cell(&sheet->units, position));
+    heading->says_rate |= phrase_has(&under, RATE_WORDS);
     heading->unit = unit_and(heading->unit, unit_take(&under));
     return true;
 }
@@ -155,6 +185,36 @@ static bool read_flags(struct quote_sheet *s, struct error *err)
     return ok;
 }
 
+/* It names a price and two other columns, and little else. */
+static bool is_header(const struct quote_sheet *s, const struct grid_row *row)
+{
+    bool named[QUOTE_FIELD_COUNT] = {false};
+    int known = 0;
+    int unknown = 0;
+    for (size_t c = 0; c < row->count && unknown <= known + 1; c++) {
+        if (!row->cells[c][0] || text_ends_with(row->cells[c], ":"))
+            continue;
+        enum quote_field field = mapped_heading(s->batch->options->maps, row->cells[c]).field;
+        unknown += field == QUOTE_UNKNOWN;
+        known += field > QUOTE_IGNORED && !named[field];
+        named[field] = true;
+    }
+    return named[QUOTE_PRICE] && known >= 3 && known > unknown;
+}
+
+/* Rows under other headings would be read by these, or not at all. */
+static bool check_one_table(const struct quote_sheet *s, const struct grid_row *rows, size_t count,
+                            struct error *err)
+{
+    for (size_t r = 0; r < count; r++)
+        if (is_header(s, &rows[r]))
+            return error_at(err, s->sheet->file, rows[r].number,
+                            "is a header, and differs from the one in row %ld; put each table in "
+                            "a file or sheet of its own",
+                            s->sheet->header.number);
+    return true;
+}
+
 bool quote_sheet_open(struct quote_sheet *s, struct error *err)
 {
     const struct sheet *sheet = s->sheet;
@@ -163,9 +223,11 @@ bool quote_sheet_open(struct quote_sheet *s, struct error *err)
         s->positions[f] = SHEET_NO_COLUMN;
         s->fills[f] = (struct cell){"", arena_copy(&s->arena, &own, 1, sizeof own)};
     }
-    if (!read_flags(s, err) || !read_header(s, err))
+    if (!read_flags(s, err) || !read_header(s, err) ||
+        !check_one_table(s, sheet->remarks.items, sheet->remarks.count, err) ||
+        !check_one_table(s, sheet->grid.items, sheet->grid.count, err) ||
+        !quote_sheet_read_remarks(s, err))
         return false;
-    quote_sheet_read_remarks(s);
     if (!s->price_count && s->positions[QUOTE_UPFRONT] == SHEET_NO_COLUMN &&
         s->positions[QUOTE_DISCOUNT] == SHEET_NO_COLUMN)
         return error_at(err, sheet->file, sheet->header.number,

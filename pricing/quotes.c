@@ -1,4 +1,5 @@
 /* Turns each row of a quote sheet into offers. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -39,8 +40,8 @@ static bool claims_a_price(const struct quote *quote)
 static void note_unpriced(const struct quote *quote, const char *outcome)
 {
     const char *text = quote->price.text;
-    lines_add(&quote->sheet->batch->notes, "%s:%ld: unpriced%s%.40s%s, so it is %s",
-              quote->sheet->sheet->file, quote->row->number, text[0] ? " ('" : "", text,
+    lines_add(&quote->sheet->batch->notes, "%s%s: unpriced%s%.40s%s, so it is %s",
+              quote->sheet->sheet->file, quote_row_suffix(quote).text, text[0] ? " ('" : "", text,
               text[0] ? "')" : "", outcome);
 }
 
@@ -109,6 +110,7 @@ bool quotes_read(struct batch *batch, const struct sheet *sheet, struct error *e
     bool ok = quote_sheet_open(&understood, err);
     for (size_t i = 0; ok && i < sheet->grid.count; i++)
         read_row(&understood, &sheet->grid.items[i]);
+    free(understood.statements.items);
     arena_free(&understood.arena);
     return ok;
 }

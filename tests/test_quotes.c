@@ -55,6 +55,7 @@ static const struct {
     const char *sheet;
     const char *expected;
     const char *flag;
+    const char *second_flag;
 } readings[] = {
     {BASE "Monthly price per node\n" ACME "\"14,600.00\"\n", "usd_per_hour=20.00"},
     {BASE "Annual cost per GPU (USD)\n" ACME "17520\n",
@@ -153,19 +154,67 @@ static const struct {
     {"{\"provider\": \"a\", \"chip\": \"h100\", \"chips_per_instance\": 8, \"purchase\": \"spot\", "
      "\"usd_per_hour\": 9, \"capacity_guaranteed\": false, \"name\": null}\n",
      "usd_per_hour=9.00|capacity_guaranteed=no"},
+    {"{\"meta\": {\"currency\": \"EUR\"}, \"term\": 12, \"rows\": [{\"vendor\": \"a\", \"gpu\": "
+     "\"H100\", \"price per GPU-hour\": 2, \"term\": null}]}",
+     "usd_per_hour=20.00|term_months=12", "--rate=EUR=1.25"},
+    {BASE "Price per GPU-hour\n" ACME "€.95\n", "usd_per_hour=9.50", "--rate=EUR=1.25"},
+    {BASE "Price per GPU-hour,Currency\n" ACME "10,bgn\n", "usd_per_hour=40.00", "--rate=BGN=0.5"},
+    {"Vendor,GPU,Term,$/GPU/hr\nAcme,H100,.5 years,2\n", "term_months=6"},
+    {"Vendor,GPU,Minimum commitment,$/GPU/hr\nAcme,H100,twelve months,2\nAcme,H100,2 years,2\n",
+     "term_months=24|min_instances="},
+    {"Vendor,GPU,$/GPU/hr\nTerm: 1 year\nAcme,H100,3\nTerm: 3 years\nAcme,H100,2\n",
+     "term_months=36|usd_per_hour=16.00"},
+    {"Setup fee: $10,000\nValid until March 31, 2027\n" BASE "$/GPU/hr\n" ACME
+     "2.00\nCredits: $1,050,000\n",
+     "setup_fee_usd=10000.00|valid_until=2027-03-31|credits_usd=1050000.00"},
+    {"Prepayment: 20%\nCredit: subject to approval\n" PRICED "Prepay\n" AT_2 "\n",
+     "prepay_share=0.2"},
+    {"Vendor,GPU,GPUs/node,Term,$/GPU/hr,Notes\nAmazon Web Services,H100,8,12 months,4\n",
+     "provider=aws|usd_per_hour=32.00"},
+    {PRICED "Nodes,Monthly total\n" AT_2 "1,11680\nMonthly total,,,,,1,11680\n",
+     "usd_per_hour=16.00"},
+    {BASE "Contract price per GPU,Unit\n" ACME "2,hour\n", "usd_per_hour=16.00"},
+    {BASE "Nodes,MRC\n" ACME "4,58400\n", "usd_per_hour=20.00", "--unit=cluster"},
+    {BASE "3-year EUR/GPU/hr,Discount\n" ACME "2,50%\n", "usd_per_hour=10.00|term_months=36",
+     "--map=3-year EUR/GPU/hr=list price", "--rate=EUR=1.25"},
+    {PRICED "Upfront (EUR)\n" AT_2 "100\n", "upfront_usd=125.00",
+     "--map=Upfront (EUR)=upfront per node", "--rate=EUR=1.25"},
+    {BASE "$/GPU/hr,Unit\n" ACME "20,per node-hour\n", "usd_per_hour=20.00",
+     "--map=$/GPU/hr=price per node-hour"},
+    {"Vendor,GPU,Term,$/GPU/hr\nAcme,512x H100,1 yr,2\n", "chips_per_instance=8|min_instances=64"},
+    {"Vendor,Product,GPU,Term,$/node/hr\nAcme,4x H100,HGX H100,1 yr,9\n", "chips_per_instance=4"},
+    {"Vendor,GPU,TOTAL GPUS,Nodes,Term,$/node/hr\nAcme,H100,8,2,1 yr,9\n", "chips_per_instance=4"},
+    {"Vendor,GPU,GPUs,Term,$/rack/hr\nAcme,GB200,36,1 yr,350\n",
+     "usd_per_hour=350.00|step_instances="},
+    {"Vendor,Instance,Qty,Term,Hourly rate\nAWS,p5.48xlarge,16,1 yr,40\n", "min_instances=16"},
+    {PRICED "GPUs\n" AT_2 "64-256\n", "min_instances=8|max_instances=32"},
+    {PRICED "Nodes\n" AT_2 "64+\n", "min_instances=64|max_instances="},
+    {PRICED "Qty\n" AT_2 "up to 64 nodes\n", "min_instances=|max_instances=64"},
+    {"Vendor,GPU,Term,$/GPU/hr,Prepay\nAcme,H100,2 years,2,1 year\n", "prepay_share=0.5"},
+    {PRICED "Upfront\n" AT_2 "3 months\n", "prepay_share=0.25|upfront_usd="},
+    {PRICED "Payment option\n" AT_2 "All Upfront\n", "prepay_share=1"},
+    {PRICED "Payment terms\n" AT_2 "50% upfront\n", "prepay_share=0.5"},
+    {PRICED "Payment terms\n" AT_2 "\"Monthly in advance, net 30\"\n", "payment_days=30"},
+    {PRICED "Support\n" AT_2 "1 hour\n", "support_share=|notes=Support: 1 hour"},
+    {PRICED "Storage per node (TB),Egress\n" AT_2 "30,20 TB/month\n",
+     "storage_usd_per_gb_month=|egress_usd_per_gb="},
+    {PRICED "Credits,Setup fee\n" AT_2 "$1.5 million,$0.1MM\n",
+     "credits_usd=1500000.00|setup_fee_usd=100000.00"},
 };
 
 START_TEST(a_sheet_is_understood)
 {
     write_file("in.csv", readings[_i].sheet);
-    assert_row(preview("in.csv", readings[_i].flag), readings[_i].expected);
+    assert_row(preview("in.csv", readings[_i].flag, readings[_i].second_flag),
+               readings[_i].expected);
 }
 END_TEST
 
 START_TEST(what_was_understood_reads_back_the_same)
 {
     write_file("in.csv", readings[_i].sheet);
-    ck_assert_int_eq(gpuplan("import", "in.csv", readings[_i].flag).status, 0);
+    ck_assert_int_eq(
+        gpuplan("import", "in.csv", readings[_i].flag, readings[_i].second_flag).status, 0);
     write_file("out.csv", gpuplan("quotes", "--format", "csv").out);
     write_file("out.json", gpuplan("quotes", "--format", "json").out);
     struct outcome run = gpuplan("import", "out.csv", "out.json");
@@ -221,6 +270,41 @@ static const struct {
     {"[{\"provider\": \"a\",\n \"usd_per_hour\": 1,\n \"usd_per_hour\": 2}]",
      "'usd_per_hour' is given twice"},
     {"[{\"provider\": \"a\",\n \"usd_per_hour\": 1", "in.csv:2: the JSON ends too early"},
+    {BASE "$/GPU/hr\n" ACME "2\n" BASE "$/node/hr\n" ACME "9\n",
+     "in.csv:3: is a header, and differs"},
+    {BASE "$/GPU/hr\n" ACME "2\n" PRICED "Prepay\n" AT_2 "5%\n",
+     "in.csv:1: is a header, and differs"},
+    {"Vendor,GPU,$/GPU/hr\nAcme,H100,3\nTerm: 1 year\nAcme,H100,2\nTerm: 3 years\n",
+     "the remarks give both '1 year' and '3 years'"},
+    {"Amounts in thousands\n" BASE "$/node/month\n" ACME "14.6\n", "scales the amounts"},
+    {"Prices in kr\n" BASE "Price per GPU-hour\n" ACME "22\n", "could be SEK, NOK, DKK or ISK"},
+    {BASE "Price per GPU-hour,Notes\n" AT_2 "billed in EUR\n", "names EUR, and the price has no"},
+    {BASE "List price,Price per GPU-hour,Currency\n" ACME "4,$2,EUR\n", "'EUR' disagrees"},
+    {BASE "$/GPU/hr\n" ACME "≥2\n", "is not one number"},
+    {BASE "Price per GPU-hour\n" ACME "€-2\n", "is negative"},
+    {BASE "Nodes,Contract rate per month\n" ACME "4,14000\n", "could be per GPU or per node"},
+    {BASE "List price per GPU-hour,Discount,Net price per GPU-hour\n" ACME "4,25%,2.5\n",
+     "less its discount comes to $24.00"},
+    {BASE "List price per GPU-hour,Discount,Price ramp\n" ACME "4,25%,7: 3\n",
+     "'7: 3' could be before or after the discount"},
+    {PRICED "Setup fee,Notes\n" AT_2 "$10,000\n", "'$10,000' is cut in two"},
+    {PRICED "Setup fee\n" ACME "2,25.000\n", "could be a fraction or thousands"},
+    {"Vendor,GPU,Term,$/GPU/hr\nAcme,H100,<12 months,2\n", "is not a term"},
+    {"Vendor,GPU,Qty,Term,$/GPU/hr\nAcme,8x H100,16,1 yr,2\n", "could be in nodes or in GPUs"},
+    {"Vendor,GPU,Term,$/node/hr\nAcme,4x DGX H100,1 yr,16\n",
+     "could count chips or whole machines"},
+    {"Vendor,Product,GPU,Term,$/node/hr\nAcme,8x H200,H100,1 yr,16\n", "disagrees with 'H100'"},
+    {PRICED "Ramp (nodes)\n" AT_2 "M1: 8; M4: +8\n", "'+8' is not one number"},
+    {PRICED "Prepay\n" AT_2 "1\n", "could be 1% or 100%"},
+    {PRICED "Prepay\n" AT_2 "25% of first year\n", "recurs or covers a part of the term"},
+    {PRICED "Prepay\n" AT_2 "\"20%, credited first and last\"\n", "is not credited evenly"},
+    {PRICED "Upfront per node\n" AT_2 "$1000 a year\n", "recurs or covers a part of the term"},
+    {PRICED "Payment option\n" AT_2 "Partial Upfront\n", "does not say how much is paid ahead"},
+    {PRICED "Upfront,Prepay\n" AT_2 "30%,10%\n", "disagrees with the row's prepayment of 30%"},
+    {PRICED "Prepay,Credited\n" AT_2 "10% credited last,first\n", "disagrees with the prepayment"},
+    {PRICED "Credits (%)\n" AT_2 "5\n", "is a percentage, where an amount is expected"},
+    {PRICED "Nodes,Credits\n" AT_2 "4,10 GPUs\n", "is not an amount of money"},
+    {PRICED "Credits\n" AT_2 "100 GB\n", "is not one number"},
 };
 
 START_TEST(a_doubt_names_its_row_cause_and_remedy)
@@ -334,6 +418,18 @@ START_TEST(a_quote_is_ranked_by_name_beside_its_list_price)
 }
 END_TEST
 
+START_TEST(a_change_replaces_what_was_worked_out_before)
+{
+    gpuplan("quotes", "add", "provider=acme", "chip=h100", "term=2y", "price=2/GPU/hr", "nodes=8",
+            "prepay=25% credited last", "lead time=4 weeks", "support=$2000 a month");
+    gpuplan("quotes", "change", "1", "gpus=256", "upfront=10% credited first", "lead time=8 weeks");
+    assert_row(parse_csv(gpuplan("quotes", "--format", "csv").out),
+               "min_instances=32|prepay_share=0.1|prepay_credited=first|available_from=2027-02-19");
+    assert_contains(gpuplan("quotes", "change", "1", "support=$3000 a month").err,
+                    "give the new sum as monthly_fee_usd");
+}
+END_TEST
+
 void add_quotes_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "quotes");
@@ -346,6 +442,7 @@ void add_quotes_suite(SRunner *runner)
     tcase_add_test(tests, every_bad_row_is_listed_and_skip_bad_keeps_the_rest);
     tcase_add_test(tests, a_dry_run_explains_and_stores_nothing);
     tcase_add_test(tests, a_comparison_shows_terms_that_have_no_price);
+    tcase_add_test(tests, a_change_replaces_what_was_worked_out_before);
     tcase_add_test(tests, the_template_imports_once_filled);
     tcase_add_test(tests, doubtful_prices_are_flagged_wherever_they_appear);
     tcase_add_test(tests, a_quote_is_ranked_by_name_beside_its_list_price);
