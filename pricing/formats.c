@@ -5,6 +5,7 @@
 #include "base/pages.h"
 #include "pricing/aws.h"
 #include "pricing/gcp.h"
+#include "pricing/names.h"
 #include "pricing/sheets.h"
 
 static const struct feed_format {
@@ -87,6 +88,10 @@ static bool read_feed(struct batch *batch, const struct feed_format *format, str
 static bool read_unpacked(struct batch *batch, struct input *input, struct error *err)
 {
     const struct feed_format *format = find_format(input);
+    const char *provider = batch->options->provider;
+    if (format && format->read == coreweave_read && provider &&
+        !text_equal(names_provider(&batch->names, provider), "coreweave"))
+        format = NULL; /* another vendor's sheet, under the same headings */
     input->progress = batch->options->progress;
     return format ? read_feed(batch, format, input, err) : sheets_read(batch, input, err);
 }

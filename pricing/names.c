@@ -109,7 +109,7 @@ static struct phrase tidy(const char *written)
 }
 
 /* Vendors quote a Blackwell's memory before or after what is set aside. */
-static bool memory_agrees(const struct chip *chip, double memory_gb)
+bool names_memory_agrees(const struct chip *chip, double memory_gb)
 {
     return memory_gb <= 0 || fabs(memory_gb / chip->memory_gb - 1) < 0.1;
 }
@@ -123,7 +123,7 @@ static int words_matched(const struct chip *chip, struct phrase *phrase, double 
         if (!phrase_take(phrase, id.words[i]) && !(is_memory && memory_gb > 0))
             return 0;
     }
-    return memory_agrees(chip, memory_gb) ? id.count : 0;
+    return names_memory_agrees(chip, memory_gb) ? id.count : 0;
 }
 
 static bool report_unknown(const struct catalog *catalog, const char *written,
@@ -131,7 +131,7 @@ static bool report_unknown(const struct catalog *catalog, const char *written,
 {
     struct buffer near = {0};
     const char *example = NULL;
-    for (size_t i = 0; i < catalog->chips.count; i++) {
+    for (size_t i = 0; catalog->chips.items && i < catalog->chips.count; i++) {
         const char *id = catalog->chips.items[i].id;
         if (phrase_has(phrase, phrase_of(id).words[0])) {
             buffer_join(&near, " or ", id);

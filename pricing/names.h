@@ -22,5 +22,7 @@ struct chip_reading {
  * place. */
 bool names_chip(const struct catalog *catalog, const char *written, double memory_gb,
                 struct chip_reading *out, struct error *err);
+/* True also if `memory_gb` is 0, for unstated. */
+bool names_memory_agrees(const struct chip *chip, double memory_gb);
 
 #endif

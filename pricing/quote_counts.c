@@ -163,6 +163,8 @@ static bool read_spares(struct quote *quote)
                       "billed|charged|paid|unbilled",
                       &amount))
         return false;
+    if (phrase_has(&amount.words, "not included|not free"))
+        return quote_fail(quote, cell, "is unclear; write it like '2, billed', or none");
     if (phrase_has(&amount.words, "free|included|no|not|unbilled"))
         offer->spares_billed = ANSWER_NO;
     else if (phrase_has(&amount.words, "billed|charged|paid"))

@@ -121,8 +121,11 @@ bool quote_read_deal(struct quote *quote)
     struct offer *offer = &quote->offer;
     struct deal own = quote->price.heading->deal;
     offer->purchase = own.purchase;
-    bool is_settled =
-        own.term > 0 || (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
+    struct phrase kind = phrase_of(quote_cell(quote, QUOTE_PURCHASE).text);
+    if (own.purchase == PURCHASE_BLANK && deal_take(&kind).purchase == PURCHASE_SAVINGS_PLAN)
+        offer->purchase = PURCHASE_SAVINGS_PLAN;
+    bool is_settled = (own.term > 0 && quote->sheet->price_count > 1) ||
+                      (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
     if (own.term > 0 && !set_term(quote, quote->price, own))
         return false;
     if (!is_settled &&

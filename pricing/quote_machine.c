@@ -163,6 +163,24 @@ static bool join_names(struct quote *quote, struct chip_reading *reading)
     return place_count(quote, named.count ? instance : chip, reading);
 }
 
+static double memory_gb(const struct quote *quote)
+{
+    struct phrase words = phrase_of(quote_cell(quote, QUOTE_MEMORY).text);
+    return greater(0, phrase_number(&words, 0));
+}
+
+/* An H100 with 94 GB is another card. The memory may be a whole node's. */
+static bool check_memory(const struct quote *quote, const struct chip *chip)
+{
+    struct cell cell = quote_cell(quote, QUOTE_MEMORY);
+    return names_memory_agrees(chip, memory_gb(quote)) ||
+           names_memory_agrees(chip, memory_gb(quote) / quote->offer.chips_per_instance) ||
+           quote_fail(quote, cell,
+                      "is not the %g GB of %s; name the chip in full, or give --map "
+                      "'%.60s=ignore'",
+                      chip->memory_gb, chip->id, cell.heading->title);
+}
+
 static bool take_chip(struct quote *quote, const struct chip_reading *reading)
 {
     struct offer *offer = &quote->offer;
@@ -173,19 +191,14 @@ static bool take_chip(struct quote *quote, const struct chip_reading *reading)
         reading->count < offer->chips_per_instance)
         return error_set(quote->err, "the row gives both %d and %d chips to a node; correct one",
                          reading->count, offer->chips_per_instance);
-    if (offer->chips_per_instance == BLANK && !find_count(quote, reading))
+    if ((offer->chips_per_instance == BLANK && !find_count(quote, reading)) ||
+        (offer->chips_per_instance > 0 && !check_memory(quote, reading->chip)))
         return false;
     if (!offer->instance[0] && !(offer_is_discount(offer) && !quote->price.text[0]))
         offer->instance = arena_printf(&quote->sheet->batch->arena, "%dx-%s",
                                        offer->chips_per_instance, offer->chip);
     return offer->chips_per_instance <= 10000 ||
            error_set(quote->err, "chips_per_instance: %d is too many", offer->chips_per_instance);
-}
-
-static double memory_gb(const struct quote *quote)
-{
-    struct phrase words = phrase_of(quote_cell(quote, QUOTE_MEMORY).text);
-    return greater(0, phrase_number(&words, 0));
 }
 
 /* Either column may name the instance, and either the chip. */

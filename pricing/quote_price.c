@@ -99,7 +99,10 @@ bool quote_read_unit(struct quote *quote)
         return quote_fail(quote, quote->price,
                           "has no currency, and the sheet's remarks name "
                           "several; say which with --currency");
-    quote->price_unit = unit_or(amount.unit, quote->sheet->usual_unit);
+    struct unit usual = quote->sheet->usual_unit;
+    if (amount.unit.period && usual.period && amount.unit.period != usual.period)
+        usual.basis = BASIS_UNSTATED; /* "per GPU-hour" says nothing about a monthly price */
+    quote->price_unit = unit_or(amount.unit, usual);
     quote->currency = quote->price_unit.currency;
     return !is_priced || check_currency(quote);
 }

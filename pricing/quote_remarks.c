@@ -9,10 +9,11 @@ enum { MOST_WORDS_OF_A_VALUE = 4, MOST_STATEMENTS = 1000 };
 /* Not "Credit: subject to approval", nor a footnote that explains one of the columns. */
 static bool is_value_of(const struct quote_sheet *s, enum quote_field field, const char *value)
 {
-    bool needs_figure = quote_fields[field].kind == HEADING_OF_NUMBERS && field != QUOTE_TERM;
-    return (!needs_figure || strpbrk(value, "0123456789")) &&
-           (s->positions[field] == SHEET_NO_COLUMN ||
-            phrase_of(value).count <= MOST_WORDS_OF_A_VALUE);
+    bool has_figure = strpbrk(value, "0123456789") != NULL;
+    if (s->positions[field] == SHEET_NO_COLUMN)
+        return has_figure || quote_fields[field].kind == HEADING_OF_TEXT || field == QUOTE_TERM;
+    return (has_figure || field == QUOTE_PROVIDER || field == QUOTE_REGION) &&
+           phrase_of(value).count <= MOST_WORDS_OF_A_VALUE;
 }
 
 static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const char *label,
@@ -120,6 +121,9 @@ struct unit quote_unit_stated(const char *text)
         unit.currency = (struct currency){""};
     while (phrase.count && !text_equal(phrase.words[0], "per"))
         phrase_remove(&phrase, 0, 1);
+    for (int i = 0; i < phrase.count; i++) /* "per node, invoiced monthly" is no monthly price */
+        if (phrase_text_is(phrase.words[i], "billed|invoiced|paid|payable"))
+            phrase.count = i;
     struct unit said = unit_take(&phrase);
     if (is_about_prices && !said.is_confused)
         unit = unit_and(unit, (struct unit){.basis = said.basis, .period = said.period});

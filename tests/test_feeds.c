@@ -369,6 +369,9 @@ START_TEST(coreweaves_rack_row_is_one_node)
     ck_assert_uint_eq(rows->count, 3);
     assert_row(rows, "chip=gb200|chips_per_instance=4|usd_per_hour=44.00|region=europe");
     assert_row(rows, "chip=a100-80|purchase=spot|usd_per_hour=9.00");
+    write_file("in",
+               "GPU Model,GPU Count,System RAM (GB),On-Demand Price (Per Hour)\nH100,8,2048,24\n");
+    assert_row(preview("in", "--provider=acme", "--unit=node"), "provider=acme|origin=quote");
 }
 END_TEST
 
