@@ -66,7 +66,7 @@ static bool read_deal_cell(struct quote *quote, enum quote_field field)
         offer->prepay_share = 1;
     phrase_take(&words, "no upfront");
     struct deal deal = field == QUOTE_TERM ? deal_of_term(cell, &words) : deal_take(&words);
-    if ((words.count || cell.text[0] == '-') && field == QUOTE_TERM)
+    if ((words.count || cell.text[0] == '-' || quote_is_bound(cell.text)) && field == QUOTE_TERM)
         return quote_fail(quote, cell, "is not a term; write it like 12 months, 3 years or none");
     if (words.count)
         return quote_fail(quote, cell,
@@ -121,8 +121,11 @@ bool quote_read_deal(struct quote *quote)
     struct offer *offer = &quote->offer;
     struct deal own = quote->price.heading->deal;
     offer->purchase = own.purchase;
-    bool is_settled =
-        own.term > 0 || (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
+    struct phrase kind = phrase_of(quote_cell(quote, QUOTE_PURCHASE).text);
+    if (own.purchase == PURCHASE_BLANK && deal_take(&kind).purchase == PURCHASE_SAVINGS_PLAN)
+        offer->purchase = PURCHASE_SAVINGS_PLAN;
+    bool is_settled = (own.term > 0 && quote->sheet->price_count > 1) ||
+                      (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
     if (own.term > 0 && !set_term(quote, quote->price, own))
         return false;
     if (!is_settled &&
