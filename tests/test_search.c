@@ -1,4 +1,5 @@
 /* Pruned searches against exhaustive ones, and the features that widen them. */
+#include "planner/buyer.h"
 #include "planner/serving_layouts.h"
 #include "planner/training_layouts.h"
 #include "report/words.h"
@@ -137,7 +138,8 @@ START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
         struct frontier frontier = sizing_frontier(plan, 0, option->lead->facts.hardware, &arena);
         for (const struct size *size = frontier.sizes; size < frontier.sizes + frontier.count;
              size++)
-            if (terms_apply(plan, option->lead, &plan->jobs, &size, &draft, NULL))
+            if (terms_apply(plan, (struct source){option->lead, NULL}, &plan->jobs, &size, &draft,
+                            NULL))
                 ck_assert_int_ge(ledger_sum(plan, draft.purchases, draft.count).present_value_cents,
                                  option->totals.present_value_cents);
     }
