@@ -147,6 +147,18 @@ static void add_mix(struct ranking *ranking, struct assembler *assembler, const 
         LIST_APPEND(&ranking->options, option);
 }
 
+/* A service promises no latency, so it is no way round targets that no machine can meet. */
+static bool targets_are_out_of_reach(const struct ranking *ranking)
+{
+    const struct scenario *scenario = &ranking->plan->scenario;
+    enum refusal_kind nearest = REFUSED_BY_FILTER;
+    for (size_t i = 0; i < ranking->rejections.count; i++)
+        if (ranking->rejections.items[i].kind < nearest)
+            nearest = ranking->rejections.items[i].kind;
+    return !ranking->options.count && nearest == REFUSED_BY_SIZE &&
+           !(scenario->accept & 1U << NEED_API) && !(scenario->only.purchase & 1U << PURCHASE_API);
+}
+
 static void add_services(struct ranking *ranking, struct assembler *assembler)
 {
     const struct catalog *catalog = ranking->plan->catalog;
@@ -195,7 +207,8 @@ static void add_options(struct ranking *ranking, struct assembler *assembler)
     for (size_t i = 0; i < assembler->stacks->count; i++)
         add_mix(ranking, assembler, &assembler->stacks->items[i], pure_cents);
     free(pure_cents);
-    add_services(ranking, assembler);
+    if (!targets_are_out_of_reach(ranking))
+        add_services(ranking, assembler);
     add_split(ranking, assembler);
 }
 

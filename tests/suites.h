@@ -28,6 +28,13 @@
     X(contracts) \
     X(owning) \
     X(spot) \
+    X(demand) \
+    X(traces) \
+    X(mixes) \
+    X(holdings) \
+    X(financing) \
+    X(services) \
+    X(deciding) \
     X(ranking) \
     X(properties) \
     X(cli) \

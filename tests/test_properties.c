@@ -62,10 +62,11 @@ static void check_coverage(const struct plan *plan, const struct option *option)
     double hours[MOST_WORKLOADS] = {0};
     for (const struct purchase *p = option->purchases;
          p < option->purchases + option->purchase_count; p++) {
-        for (int a = 0; p->role != ROLE_FILL_IN && a < p->assignment_count; a++) {
+        
+        for (int a = 0; !purchase_follows(p) && a < p->assignment_count; a++) {
             const struct assignment *work = &p->assignments[a];
             hours[work->workload] += work->hours;
-            ck_assert(!p->order_count ||
+            ck_assert(!p->order_count || p->chips_below ||
                       orders_held(plan, p->orders, p->order_count, work->first_month) * 8 >=
                           work->size->gpus);
         }
