@@ -161,6 +161,11 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
              "%s: at this size there is a %.0f%% chance of missing the deadline; for a margin, "
              "shorten deadline_days",
              workload->name, 100 * late);
+    if (!purchase->order_count && is_serving && rhythm_mean_level(workload) < 1)
+        MARK(risks, "scales",
+             "%s: this cost gives machines back in every quiet hour, and counts on getting them "
+             "again for every peak",
+             workload->name);
     if (a->size->doubt)
         WARN(risks, "%s: %s", workload->name, a->size->doubt);
     if (lender && joined > hardware->domain)

@@ -101,6 +101,12 @@ static void add_legend(const struct shortlist *list, int width, struct lines *ou
     }
     lines_add(out, "Ordered by present value.%s%s ! a risk.", has_quote ? " * a quote." : "",
               has_several ? " + with other purchases." : "");
+    if (list->count && list->items[0]->chances)
+        lines_wrap(out, "Wins: ",
+                   needs ? "the share of trials in which it is cheapest; with needs, in which it "
+                           "beats all that have none"
+                         : "the share of trials in which it is cheapest",
+                   width);
     for (int need = 0; need < NEED_COUNT; need++)
         if (needs & 1U << need)
             lines_wrap(out, label_printf("%s: ", need_names[need]).text, need_meanings[need],

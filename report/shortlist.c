@@ -100,6 +100,22 @@ static const char *extra_purchase_mark(const struct option *option)
     return others > 1 && option->strategy < STRATEGY_SPLIT ? "+" : "";
 }
 
+/* A split has no one seller or machine. */
+static void add_machine(struct table *table, const struct option *option)
+{
+    const struct offer *offer = option->lead;
+    bool one_seller = true;
+    bool one_chip = true;
+    for (int i = 0; option->strategy == STRATEGY_SPLIT && i < option->purchase_count; i++) {
+        one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
+        one_chip &= text_equal(option->purchases[i].offer->chip, offer->chip);
+    }
+    table_add(table, one_seller ? words_seller(offer).text : "several");
+    table_add(table, one_seller && one_chip ? offer->instance : "");
+    table_add(table, one_seller && one_chip ? offer->region : "");
+    table_add(table, one_chip ? offer->chip : "several");
+}
+
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
                              const char *const *bar, int bar_cells)
 {
@@ -134,12 +150,8 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         dearest = greater(dearest, (double)list->items[i]->totals.present_value_cents);
     for (size_t i = 0; i < list->count; i++) {
         const struct option *option = list->items[i];
-        const struct offer *offer = option->lead;
         table_addf(&table, "%d", option->rank);
-        table_add(&table, words_seller(offer).text);
-        table_add(&table, offer->instance);
-        table_add(&table, offer->region);
-        table_add(&table, offer->chip);
+        add_machine(&table, option);
         table_addf(&table, "%s%s", words_option_buy_as(option).text, extra_purchase_mark(option));
         table_add(&table, number_grouped(option_gpus(ranking->plan, option), 0).text);
         table_add(&table, money_cents_compact(option->totals.total_cents).text);

@@ -270,7 +270,8 @@ const struct option *find_option(const struct result *result, const char *provid
 {
     for (size_t i = 0; i < result->ranking.options.count; i++) {
         const struct option *option = &result->ranking.options.items[i];
-        if (option->strategy == STRATEGY_SINGLE && text_equal(option->lead->provider, provider) && option->lead->purchase == purchase)
+        if (option->strategy == STRATEGY_SINGLE && text_equal(option->lead->provider, provider) &&
+            option->lead->purchase == purchase)
             return option;
     }
     ck_abort_msg("no %s option from %s: %s", purchase_names[purchase], provider,

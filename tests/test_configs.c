@@ -109,7 +109,7 @@ END_TEST
 
 #define JOBS                                                                                       \
     "{'workloads': [{'kind': 'training', 'model': '%s', 'tokens': '5B'}, {'kind': 'serving', "     \
-    "'model': '%s', 'peak_requests_per_s': 40}]}"
+    "'model': '%s', 'peak_requests_per_s': 40}], 'only': {'purchase': ['on-demand', 'owned']}}"
 
 START_TEST(a_config_and_its_name_rank_the_same)
 {

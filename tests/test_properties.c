@@ -62,7 +62,7 @@ static void check_coverage(const struct plan *plan, const struct option *option)
     double hours[MOST_WORKLOADS] = {0};
     for (const struct purchase *p = option->purchases;
          p < option->purchases + option->purchase_count; p++) {
-        
+
         for (int a = 0; !purchase_follows(p) && a < p->assignment_count; a++) {
             const struct assignment *work = &p->assignments[a];
             hours[work->workload] += work->hours;

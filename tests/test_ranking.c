@@ -37,12 +37,16 @@ START_TEST(every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offe
                              : options[i].needs != 0);
         ck_assert_int_eq(options[i].rank, (int)i + 1);
     }
-    const struct ranking *all = &app_rank(app, &ranking->plan->scenario, RANK_ALL, &(struct error){0})->ranking;
+    struct error err;
+    struct result *whole = app_rank(app, &ranking->plan->scenario, RANK_ALL, &err);
+    const struct ranking *all = &whole->ranking;
     size_t offers = all->rejections.count;
-    for (const struct option *o = all->options.items; o < all->options.items + all->options.count; o++)
+    for (const struct option *o = all->options.items; o < all->options.items + all->options.count;
+         o++)
         offers += o->strategy == STRATEGY_SINGLE && o->lead->purchase != PURCHASE_API;
     ck_assert_uint_eq(offers, app->catalog.offers.count);
     ck_assert_uint_eq(ranking->options.count + ranking->unlisted, all->options.count);
+    result_free(whole);
 }
 END_TEST
 

@@ -122,11 +122,11 @@ static bool write_many_offers(const struct catalog *catalog, const char *path)
     return fclose(file) == 0;
 }
 
-static void time_examples(const char *program, const char *format, struct measure target)
+static void time_examples(const char *program, struct measure one_workload, struct measure several)
 {
     for (const struct embedded_file *example = example_files; example->name; example++)
-        time_rank(program, example->name, format,
-                  text_equal(example->name, "team-year") ? (struct measure){0} : target);
+        time_rank(program, example->name, "table",
+                  text_equal(example->name, "team-year") ? several : one_workload);
 }
 
 static bool time_import(const char *program, const struct catalog *catalog, const char *path,
@@ -161,9 +161,10 @@ int main(int argc, char **argv)
         puts("Training layouts on one core; the target is 1,000,000 a second");
         time_layouts(&app.catalog, "llama-3.1-70b");
         time_layouts(&app.catalog, "deepseek-v3");
-        printf("A whole rank, the median of %d; the target for one workload is 100 ms and 50 MB\n",
+        printf("A whole rank with trials, the median of %d; the target for one workload is 100 ms "
+               "and 50 MB, and for team-year 500 ms\n",
                RUNS);
-        time_examples(argv[1], "table", (struct measure){100, 50});
+        time_examples(argv[1], (struct measure){100, 50}, (struct measure){500, 0});
         puts("Importing a synthetic AWS offer file; the target is 64 MB, and 150 MB/s for JSON");
         struct label feed = label_printf("%s/index", folder);
         ok = time_import(argv[1], &app.catalog, feed.text, false) &&
@@ -171,7 +172,7 @@ int main(int argc, char **argv)
         fflush(stdout);
         run_once(argv[1], "import", offers.text, "table");
         puts("With 100,000 more offers; the target for one workload is 1 s");
-        time_examples(argv[1], "table", (struct measure){1000, 0});
+        time_examples(argv[1], (struct measure){1000, 0}, (struct measure){0});
         puts("And writing them all out");
         time_rank(argv[1], FIRST_EXAMPLE, "json", (struct measure){0});
     }
