@@ -27,8 +27,9 @@ void book_post_priced(struct book *book, struct ledger_row row);
 void book_rental(struct book *book);
 void book_tokens(struct book *book);
 void book_ownership(struct book *book);
-/* For one order, paid for in `month`. */
-void book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents);
+/* For one order, paid for in `month`. True if it is leased, so that handing the hardware back
+ * settles `resale_cents` of the debt. */
+bool book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents);
 /* From `first_month` to the horizon. */
 void book_staff(struct book *book, int first_month);
 void book_storage_and_egress(struct book *book);

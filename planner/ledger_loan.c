@@ -24,24 +24,25 @@ static void post_loan_row(struct book *book, int month, enum category category, 
                                                                                     : "financing"});
 }
 
-void book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents)
+bool book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents)
 {
     const struct assumptions *assume = &book->plan->scenario.assumptions;
     int last = book->plan->horizon_months - 1;
     if (assume->financing == FINANCING_CASH || month >= last)
-        return;
+        return false;
     bool is_lease = assume->financing == FINANCING_LEASE;
     int months = is_lease ? last - month : assume->loan_months;
     int64_t owed = is_lease ? cost_cents : money_share(cost_cents, 1 - assume->down_payment_share);
+    int64_t residual = is_lease ? resale_cents : 0;
     double rate = assume->loan_rate / 12;
-    int64_t payment =
-        llround(level_payment((double)owed, is_lease ? (double)resale_cents : 0, rate, months));
+    int64_t payment = llround(level_payment((double)owed, (double)residual, rate, months));
     post_loan_row(book, month, CATEGORY_LOAN, -owed);
     for (int m = month + 1, end = int_min(last, month + months); m <= end; m++) {
         int64_t interest = money_share(owed, rate);
-        int64_t principal = m == end ? owed : payment - interest;
+        int64_t principal = m == end ? owed - residual : payment - interest;
         post_loan_row(book, m, CATEGORY_INTEREST, interest);
         post_loan_row(book, m, CATEGORY_LOAN, principal);
         owed -= principal;
     }
+    return is_lease;
 }

@@ -23,6 +23,29 @@ static int64_t post_capital(struct book *book, const struct order *order, enum c
     return cents;
 }
 
+/* The financing, and the sale. Leased hardware goes back to the lessor, and brings in no cash. */
+static void post_ending(struct book *book, const struct order *order, int64_t price_cents,
+                        int64_t cost_cents, int64_t book_value_cents)
+{
+    const struct offer *offer = book->purchase->offer;
+    double share = ownership_resale_share(book->plan, order->first_month);
+    int64_t resale_cents = money_share(price_cents, share);
+    int paid_month = ownership_order_month(book->plan, offer, order->first_month) +
+                     contract_payment_months(offer);
+    struct ledger_row row = {.month = book->plan->horizon_months - 1,
+                             .workload = NO_WORKLOAD,
+                             .category = CATEGORY_RESALE,
+                             .expense_cents = book_value_cents - resale_cents,
+                             .assumption = "resale_share"};
+    if (!book_financing(book, paid_month, cost_cents, resale_cents)) {
+        row.unit = "systems";
+        row.quantity_thousandths = (int64_t)order->instances * THOUSANDTHS;
+        row.unit_price_micros = -money_share(offer->upfront_micros, share);
+        row.cash_cents = -resale_cents;
+    }
+    book_post(book, row);
+}
+
 static void post_order(struct book *book, const struct order *order)
 {
     const struct assumptions *assume = &book->plan->scenario.assumptions;
@@ -44,20 +67,7 @@ static void post_order(struct book *book, const struct order *order)
                                             .expense_cents = cents,
                                             .assumption = "life_months"});
     }
-    double share = ownership_resale_share(book->plan, order->first_month);
-    int64_t resale_cents = money_share(price_cents, share);
-    book_post(book,
-              (struct ledger_row){.month = book->plan->horizon_months - 1,
-                                  .workload = NO_WORKLOAD,
-                                  .category = CATEGORY_RESALE,
-                                  .unit = "systems",
-                                  .quantity_thousandths = (int64_t)order->instances * THOUSANDTHS,
-                                  .unit_price_micros = -money_share(offer->upfront_micros, share),
-                                  .cash_cents = -resale_cents,
-                                  .expense_cents = book_value_cents - resale_cents,
-                                  .assumption = "resale_share"});
-    book_financing(book, ownership_order_month(book->plan, offer, order->first_month), cost_cents,
-                   resale_cents);
+    post_ending(book, order, price_cents, cost_cents, book_value_cents);
 }
 
 static void post_power(struct book *book, int month, int workload, int64_t system_hours_thousandths,

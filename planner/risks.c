@@ -4,6 +4,7 @@
 
 #include "planner/data_costs.h"
 #include "planner/doubts.h"
+#include "planner/ownership.h"
 #include "planner/plausible.h"
 #include "planner/services.h"
 
@@ -122,6 +123,21 @@ static void check_ownership(const struct plan *plan, const struct purchase *purc
         WARN(risks, "it must be ordered by %s to be in service in %s",
              date_label((struct date){order_day}).text,
              plan_month_label(plan, purchase->orders[0].first_month).text);
+}
+
+static void check_financing(const struct plan *plan, const struct purchase *purchase,
+                            struct risks *risks)
+{
+    const struct assumptions *assume = &plan->scenario.assumptions;
+    if (assume->financing == FINANCING_LEASE)
+        WARN(risks,
+             "it is costed as a lease at %g%%, in which the lessor values the hardware at %.0f%% "
+             "of its price at the end; check both against a lessor's offer",
+             100 * assume->loan_rate,
+             100 * ownership_resale_share(plan, purchase->orders[0].first_month));
+    else if (assume->financing == FINANCING_LOAN)
+        WARN(risks, "it is costed with a loan at %g%% over %s; check that against a lender's offer",
+             100 * assume->loan_rate, number_of(assume->loan_months, "month").text);
 }
 
 static void note_calibration(const struct plan *plan, const struct chip *chip, int workload,
@@ -253,11 +269,13 @@ static void check_purchase(const struct plan *plan, const struct purchase *purch
              money_cents_compact(purchase->total_cents).text);
     check_capacity(offer, risks);
     check_contract(purchase, risks);
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer->purchase == PURCHASE_OWNED) {
         check_ownership(plan, purchase, risks);
-    else if (!offer->region[0] && plan->scenario.only.regions.count)
+        check_financing(plan, purchase, risks);
+    } else if (!offer->region[0] && plan->scenario.only.regions.count) {
         WARN(risks, "the %s offer names no region; check that it is in one of yours",
              offer->provider);
+    }
     for (int i = 0; i < purchase->assignment_count; i++) {
         check_work(plan, purchase, &purchase->assignments[i], risks);
         check_data_rates(plan, purchase, purchase->assignments[i].workload, risks);
