@@ -43,11 +43,19 @@ struct speed_doubt doubts_of_speed(const struct plan *plan, const struct purchas
         sigma * sqrt(1 - SHARED_VARIANCE)};
 }
 
-/* Spot comes and goes in spells, so over a time T the share of it that is up, u, has a variance of
- * 2 u (1 - u)^2 / (L T) at a loss rate L. */
-static double waiting_sigma(struct spot_odds odds, double hours)
+/* A run of T hours is made of u L T pairs of a spell and a wait, at an up share u and a loss rate
+ * L. Both are exponential, and each spell is taken to lose the same work, leaving a useful share g.
+ * By the renewal-reward theorem, T then has a relative variance of
+ * ((1 - u)^2 + (1 / g - u)^2) / (u L T). The odds are the probes', since a provider's band says
+ * nothing of waiting. */
+static double waiting_sigma(const struct plan *plan, const struct purchase *spot,
+                            const struct assignment *a)
 {
-    return (1 - odds.up_share) * sqrt(2 / (odds.up_share * odds.losses_per_hour * hours));
+    struct spot_odds odds = spot_odds(lot_round_up(
+        offer_lot(spot->offer), purchase_instances_for(spot->offer, a->size->held_chips)));
+    double goodput = terms_spot_outlook(plan, spot, a).goodput;
+    return hypot(1 - odds.up_share, 1 / goodput - odds.up_share) /
+           sqrt(odds.up_share * odds.losses_per_hour * a->hours);
 }
 
 /* Where on-demand can fill in, a run that falls behind moves to it, and only its speed matters. */
@@ -63,7 +71,7 @@ double doubts_deadline_miss(const struct plan *plan, const struct purchase *purc
     double hours = a->size->hours;
     if (purchase->offer->purchase == PURCHASE_SPOT && !purchase->offer->facts.on_demand) {
         hours = a->hours;
-        sigma = hypot(sigma, waiting_sigma(terms_spot_outlook(plan, purchase, a).odds, hours));
+        sigma = hypot(sigma, waiting_sigma(plan, purchase, a));
     }
     return erfc(log(allowed / hours) / sigma / sqrt(2)) / 2;
 }
