@@ -1,11 +1,12 @@
-/* Cost against days: the deadline is drawn in, step by step, until nothing can meet it. */
+/* Cost against days: the deadline is drawn in, step by step, until nothing can meet it at a
+ * cost worth showing. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "app/what_if.h"
 #include "report/words.h"
 
-enum { MOST_POINTS = 40, LAST_HALVINGS = 4 };
+enum { MOST_POINTS = 40, LAST_HALVINGS = 4, MOST_TIMES_CHEAPEST = 10 };
 #define STEP_SHARE 0.75
 #define SHORTEST_DAYS 0.01
 
@@ -38,8 +39,22 @@ static bool find_run(const struct plan *plan, const char *name, int *out, struct
                              name ? " named " : "", name ? name : "");
 }
 
+/* A budget says how much speed is worth. Without one, the walk ends at some times the cheapest
+ * point that costs anything. */
+static bool is_too_dear(const struct walk *walk, const struct option *winner)
+{
+    if (!isnan(walk->q->result->plan.scenario.limits.budget_usd))
+        return false;
+    for (const struct point *point = walk->points; point < walk->points + walk->count; point++) {
+        int64_t cents = what_if_winner(point->result)->totals.present_value_cents;
+        if (cents > 0)
+            return winner->totals.present_value_cents > MOST_TIMES_CHEAPEST * cents;
+    }
+    return false;
+}
+
 /* Keeps the winner at that deadline, and drops the slower points that cost no less. A winner that
- * needs more to be accepted than the first did counts as none. */
+ * is too dear, or needs more to be accepted than the first did, counts as none. */
 static bool try_deadline(struct walk *walk, double deadline_days)
 {
     struct error err;
@@ -47,7 +62,7 @@ static bool try_deadline(struct walk *walk, double deadline_days)
         what_if(walk->q, label_printf("workloads[%d].deadline_days", walk->workload).text,
                 label_printf("%.6f", deadline_days).text, &err);
     const struct option *winner = what_if_winner(result);
-    if (!winner ||
+    if (!winner || is_too_dear(walk, winner) ||
         (walk->count && (winner->needs & ~what_if_winner(walk->points->result)->needs))) {
         result_free(result);
         return false;
@@ -72,6 +87,15 @@ static void walk_in(struct walk *walk)
     }
 }
 
+/* In a split, it is the run's own purchase that changes along the frontier. */
+static struct label name_for_run(const struct option *winner, int workload)
+{
+    struct option named = *winner;
+    if (winner->strategy == STRATEGY_SPLIT)
+        named.lead = placement_of(winner, workload).purchase->offer;
+    return what_if_name(&named);
+}
+
 bool what_if_frontier(const struct question *q, const char *workload, struct table *out,
                       struct error *err)
 {
@@ -88,7 +112,7 @@ bool what_if_frontier(const struct question *q, const char *workload, struct tab
     for (const struct point *point = walk.points; point < walk.points + walk.count; point++) {
         const struct option *winner = point->result->ranking.options.items;
         table_addf(out, "%.*f", q->for_reading ? 2 : 4, point->days);
-        table_add(out, words_product(winner).text);
+        table_add(out, name_for_run(winner, walk.workload).text);
         table_addf(out, "%d", placement_of(winner, walk.workload).assignment->size->gpus);
         what_if_add_usd(q, out, winner, false);
         what_if_add_usd(q, out, winner, true);

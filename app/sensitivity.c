@@ -6,7 +6,6 @@
 #include "app/what_if.h"
 #include "planner/fields.h"
 #include "report/decision.h"
-#include "report/words.h"
 
 enum { HALVINGS = 5, MOST_WORKLOADS_TRIED = 4 };
 
@@ -50,9 +49,13 @@ struct input {
 
 static double allowed(const struct field *field, double value)
 {
-    value =
-        field->type == FIELD_WHOLE ? round(value) : strtod(label_printf("%.3g", value).text, NULL);
-    return lesser(field->most, greater(field->least, value));
+    return lesser(field->most,
+                  greater(field->least, field->type == FIELD_WHOLE ? round(value) : value));
+}
+
+static double halfway(const struct field *field, double a, double b)
+{
+    return allowed(field, strtod(label_printf("%.3g", (a + b) / 2).text, NULL));
 }
 
 /* Whether the winner is another; if so it is named in `winner`. */
@@ -61,10 +64,10 @@ static bool turns(const struct input *input, double value, int64_t *cents, struc
     struct error err;
     struct result *result = what_if(input->q, input->path.text, number_exact(value).text, &err);
     const struct option *best = what_if_winner(result);
-    bool is_other = best && !option_same_product(best, input->q->result->ranking.options.items);
+    bool is_other = best && !what_if_same_choice(best, input->q->result->ranking.options.items);
     *cents = best ? best->totals.present_value_cents : BLANK;
     if (is_other)
-        *winner = words_product(best);
+        *winner = what_if_name(best);
     result_free(result);
     return is_other;
 }
@@ -78,7 +81,7 @@ static void try_side(const struct input *input, int side, struct row *row)
     if (!turns(input, other, &row->cents[side], &winner))
         return;
     for (int i = 0; i < HALVINGS; i++) {
-        double middle = allowed(input->field, (same + other) / 2);
+        double middle = halfway(input->field, same, other);
         if (middle != same && middle != other)
             *(turns(input, middle, &cents, &winner) ? &other : &same) = middle;
     }
@@ -94,7 +97,7 @@ static void add_input(const struct question *q, const struct field *field,
 {
     const struct plan *plan = &q->result->plan;
     struct input input = {q, field, field_path(field, &plan->scenario, workload),
-                          plan->horizon_months};
+                          text_equal(field->name, "horizon_months") ? plan->horizon_months : 0};
     struct buffer text = {0};
     struct decimal value;
     struct error err;
@@ -144,7 +147,7 @@ static void add_doubts(const struct ranking *ranking, struct rows *rows)
                           {swing->low_cents, swing->high_cents},
                           swing->turns_at};
         if (swing->winner_rank)
-            row.then_wins = words_product(&ranking->options.items[swing->winner_rank - 1]);
+            row.then_wins = what_if_name(&ranking->options.items[swing->winner_rank - 1]);
         LIST_APPEND(rows, row);
     }
 }

@@ -36,6 +36,30 @@ const struct option *what_if_winner(const struct result *result)
     return result && result->ranking.options.count ? result->ranking.options.items : NULL;
 }
 
+/* The option's lead offer, as if it were bought alone. */
+static struct option lead_alone(const struct option *option)
+{
+    struct option alone = *option;
+    alone.strategy = STRATEGY_SINGLE;
+    alone.purchase_count = 1;
+    return alone;
+}
+
+struct label what_if_name(const struct option *option)
+{
+    struct option alone = lead_alone(option);
+    return option->strategy == STRATEGY_SPLIT
+               ? label_printf("split: %.70s", words_product(&alone).text)
+               : words_product(option);
+}
+
+bool what_if_same_choice(const struct option *a, const struct option *b)
+{
+    struct option leads[] = {lead_alone(a), lead_alone(b)};
+    return option_same_product(a, b) &&
+           (a->strategy != STRATEGY_SPLIT || option_same_product(&leads[0], &leads[1]));
+}
+
 void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
                      bool present_value)
 {
@@ -48,29 +72,34 @@ void what_if_add_usd(const struct question *q, struct table *table, const struct
 }
 
 /* Whole ends give whole steps, and ends ten times apart or more, steps of equal ratio. */
+static double step_between(double from, double to, double along)
+{
+    if (along == 0 || along == 1)
+        return along == 0 ? from : to;
+    bool by_ratio = from > 0 && to > 0 && fabs(log10(to / from)) >= 1;
+    double value = by_ratio ? from * pow(to / from, along) : from + (to - from) * along;
+    value = strtod(label_printf(by_ratio ? "%.3g" : "%.6g", value).text, NULL);
+    return from == floor(from) && to == floor(to) && fabs(to - from) > 1 ? round(value) : value;
+}
+
 static bool list_range(char *text, char *dots, struct lines *values, struct error *err)
 {
     char *colon = strchr(dots, ':');
     struct decimal ends[2];
-    long steps = colon ? strtol(colon + 1, NULL, 10) : USUAL_STEPS;
+    char *rest = NULL;
+    long steps = colon ? strtol(colon + 1, &rest, 10) : USUAL_STEPS;
     *dots = '\0';
     if (colon)
         *colon = '\0';
     if (!decimal_parse(text, DECIMAL_POINT, &ends[0], err) ||
         !decimal_parse(dots + 2, DECIMAL_POINT, &ends[1], err))
         return false;
-    if (steps < 2 || steps > MOST_STEPS)
+    if (steps < 2 || steps > MOST_STEPS || (rest && *rest))
         return error_set(err, "a range takes from 2 to %d steps", MOST_STEPS);
-    double from = decimal_value(ends[0]);
-    double to = decimal_value(ends[1]);
-    bool is_whole = from == floor(from) && to == floor(to) && fabs(to - from) > 1;
-    bool by_ratio = from > 0 && to > 0 && fabs(log10(to / from)) >= 1;
     for (long i = 0; i < steps; i++) {
-        double along = (double)i / (double)(steps - 1);
-        double value = by_ratio ? from * pow(to / from, along) : from + (to - from) * along;
-        lines_add_once(
-            values, "%s",
-            number_count(strtod(label_printf(is_whole ? "%.0f" : "%.4g", value).text, NULL)).text);
+        double value = step_between(decimal_value(ends[0]), decimal_value(ends[1]),
+                                    (double)i / (double)(steps - 1));
+        lines_add_once(values, "%s", number_count(value).text);
     }
     return true;
 }
@@ -89,7 +118,7 @@ static bool list_values(char *text, struct lines *values, struct error *err)
 static void add_winner(const struct question *q, struct table *table, const struct result *result)
 {
     const struct option *winner = what_if_winner(result);
-    table_add(table, winner ? words_product(winner).text : "none is feasible");
+    table_add(table, winner ? what_if_name(winner).text : "none is feasible");
     table_add(table, winner ? label_printf("%d", option_gpus(&result->plan, winner)).text : "");
     what_if_add_usd(q, table, winner, false);
     what_if_add_usd(q, table, winner, true);
@@ -125,9 +154,18 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
 static const struct option *counterpart(const struct result *result, const struct option *option)
 {
     for (size_t i = 0; result && i < result->ranking.options.count; i++)
-        if (option_same_product(&result->ranking.options.items[i], option))
+        if (what_if_same_choice(&result->ranking.options.items[i], option))
             return &result->ranking.options.items[i];
     return NULL;
+}
+
+/* What keeps an option that costs less than the winner from winning. */
+static unsigned needs_in_the_way(const struct option *option, const struct option *winner)
+{
+    return option && winner &&
+                   option->totals.present_value_cents < winner->totals.present_value_cents
+               ? option->needs
+               : 0;
 }
 
 struct table what_if_horizons(const struct question *q, const struct option *a,
@@ -139,17 +177,22 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
         NUMBER_COLUMN(q->for_reading ? "option" : "option_present_value_usd"),
         NUMBER_COLUMN(q->for_reading ? "against" : "against_present_value_usd"),
         {"winner", .least_width = 24},
-        NUMBER_COLUMN(q->for_reading ? "its cost" : "winner_present_value_usd")};
+        NUMBER_COLUMN(q->for_reading ? "its cost" : "winner_present_value_usd"),
+        TEXT_COLUMN(q->for_reading ? "unless you accept" : "cheaper_if_accepted")};
     struct table table = table_new("horizons", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(horizons); i++) {
         struct error err;
         struct result *result = what_if(q, "horizon_months", horizons[i], &err);
         const struct option *winner = what_if_winner(result);
+        const struct option *pair[] = {counterpart(result, a), counterpart(result, b)};
         table_add(&table, horizons[i]);
-        what_if_add_usd(q, &table, counterpart(result, a), true);
-        what_if_add_usd(q, &table, counterpart(result, b), true);
-        table_add(&table, winner ? words_product(winner).text : "none: the plan does not fit");
+        what_if_add_usd(q, &table, pair[0], true);
+        what_if_add_usd(q, &table, pair[1], true);
+        table_add(&table, winner ? what_if_name(winner).text : "none: the plan does not fit");
         what_if_add_usd(q, &table, winner, true);
+        table_add(&table,
+                  words_needs(needs_in_the_way(pair[0], winner) | needs_in_the_way(pair[1], winner))
+                      .text);
         result_free(result);
     }
     return table;
@@ -168,6 +211,7 @@ static bool machines_win(const struct question *q, const struct option *service,
                                                                                exp2(doublings))))
                           .text,
                       GIVEN_BY_EDIT, &err);
+    changed->limits.budget_usd = changed->limits.monthly_cash_usd = NAN; /* set for other traffic */
     changed->accept |= 1U << NEED_API | 1U << NEED_UNRESERVED;
     struct result *result = app_rank(q->app, changed, RANK_ORDER_ONLY, &err);
     const struct option *tokens = counterpart(result, service);

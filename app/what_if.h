@@ -17,6 +17,10 @@ struct result *what_if(const struct question *q, const char *field, const char *
                        struct error *err);
 /* NULL if there is no option. `result` may be NULL. */
 const struct option *what_if_winner(const struct result *result);
+/* What is bought, in a few words. A split goes by its largest purchase. */
+struct label what_if_name(const struct option *option);
+/* Whether two rankings' options are the same decision, whatever the region and the size. */
+bool what_if_same_choice(const struct option *a, const struct option *b);
 /* Adds a cell; an empty one if `option` is NULL. */
 void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
                      bool present_value);

@@ -160,7 +160,8 @@ enum exit_code run_frontier(struct app *app, const struct arguments *arguments)
 {
     return print_answer(app, arguments, what_if_frontier,
                         "The last row is the fastest plan within your limits that needs nothing "
-                        "more accepted. Add --set budget_usd=N for the fastest within a budget.");
+                        "more accepted. With no budget the list ends at ten times the cheapest; "
+                        "--set budget_usd=N gives the fastest within N.");
 }
 
 enum exit_code run_assumptions(struct app *app, const struct arguments *arguments)

@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-enum { MOST_TRIED = 6, HALVINGS = 11 };
+enum { MOST_TRIED = 6, HALVINGS = 12 };
 
-/* Against on-demand. No seller is asked for more than three quarters off. */
+/* Against on-demand. No seller is asked for more than three quarters off. A quote can win above
+ * the on-demand rate where that many chips cannot be counted on without one. */
 #define LOWEST_SHARE 0.25
+#define HIGHEST_SHARE 2.0
 
 static bool has_commitment(const struct catalog *catalog, const struct offer *on_demand)
 {
@@ -55,7 +57,7 @@ static void ask_of(struct ranking *ranking, struct assembler *assembler,
                    const struct offer *on_demand)
 {
     double wins = LOWEST_SHARE;
-    double loses = 1;
+    double loses = HIGHEST_SHARE;
     if (!would_win(assembler, on_demand, wins, ranking->options.items))
         return;
     for (int i = 0; i < HALVINGS; i++) {

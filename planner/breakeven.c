@@ -62,28 +62,25 @@ static void find_use(const struct plan *plan, struct breakeven *b)
     }
     int side = fixed[1] > fixed[0];
     b->planned_use_share = footprint_of(plan, b->options[side]).committed_use_share;
-    /* Where both are nearly all fixed, use decides nothing. */
-    if (isnan(b->planned_use_share) || moving[!side] - moving[side] < 0.1 * fixed[!side] + 1)
+    /* Use decides only against an option that is mostly paid for as it is used. */
+    if (isnan(b->planned_use_share) || moving[!side] - moving[side] < fixed[!side] + 1)
         return;
     b->committed = b->options[side];
     b->use_to_pay_share =
         b->planned_use_share * (fixed[side] - fixed[!side]) / (moving[!side] - moving[side]);
 }
 
-/* An option's purchases, with a copy of its lead offer whose prices can be changed. */
-struct repricing {
-    const struct plan *plan;
-    const struct option *option;
-    struct purchase *purchases;
+/* A copy of an offer, whose prices can be changed. */
+struct repriced {
     struct offer offer;
     struct contract contract;
     struct service service;
     struct rate rates[2];
 };
 
-typedef void price_setter(struct repricing *r, double value);
+typedef void price_setter(struct repriced *r, double value);
 
-static void set_main_price(struct repricing *r, double micros)
+static void set_main_price(struct repriced *r, double micros)
 {
     r->contract.hourly_micros.count = 0;
     *(r->offer.purchase == PURCHASE_OWNED ? &r->offer.upfront_micros : &r->offer.hourly_micros) =
@@ -95,7 +92,7 @@ static int64_t scaled(int64_t micros, double factor)
     return micros > 0 ? llround((double)micros * factor) : micros;
 }
 
-static void set_factor(struct repricing *r, double factor)
+static void set_factor(struct repriced *r, double factor)
 {
     r->offer.hourly_micros = scaled(r->offer.hourly_micros, factor);
     r->offer.upfront_micros = scaled(r->offer.upfront_micros, factor);
@@ -112,49 +109,79 @@ static void set_factor(struct repricing *r, double factor)
     r->offer.facts.service = &r->service;
 }
 
-static int64_t repriced_cents(struct repricing *r, price_setter *set, double value)
+/* A change to the price of the first option's lead offer. */
+struct repricing {
+    const struct plan *plan;
+    const struct option *const *options;
+    price_setter *set;
+};
+
+/* A per-token service has an offer for each workload, and all of them move together. */
+static bool moves_with(const struct offer *lead, const struct offer *offer)
 {
-    r->offer = *r->option->lead;
-    r->contract = *r->offer.facts.contract;
-    r->offer.facts.contract = &r->contract;
-    set(r, value);
-    for (int i = 0; i < r->option->purchase_count; i++) {
-        r->purchases[i] = r->option->purchases[i];
-        if (r->purchases[i].offer == r->option->lead)
-            r->purchases[i].offer = &r->offer;
-    }
-    return ledger_sum(r->plan, r->purchases, r->option->purchase_count).present_value_cents;
+    return offer == lead || (lead->facts.service && offer->facts.service &&
+                             text_equal(offer->provider, lead->provider));
 }
 
-/* NAN if even nothing is too much, or MOST_TIMES the usual value too little. */
-static double solve(struct repricing *r, price_setter *set, double usual, int64_t target_cents)
+static int64_t repriced_cents(const struct repricing *r, const struct option *option, double value)
 {
+    size_t count = (size_t)option->purchase_count;
+    struct purchase *purchases = alloc_zeroed(count, sizeof *purchases);
+    struct repriced *copies = alloc_zeroed(count, sizeof *copies);
+    for (size_t i = 0; i < count; i++) {
+        const struct offer *offer = option->purchases[i].offer;
+        purchases[i] = option->purchases[i];
+        if (!moves_with(r->options[0]->lead, offer))
+            continue;
+        struct repriced *copy = offer->facts.service ? &copies[i] : copies;
+        copy->offer = *offer;
+        copy->contract = *offer->facts.contract;
+        copy->offer.facts.contract = &copy->contract;
+        r->set(copy, value);
+        purchases[i].offer = &copy->offer;
+    }
+    int64_t cents = ledger_sum(r->plan, purchases, option->purchase_count).present_value_cents;
+    free(copies);
+    free(purchases);
+    return cents;
+}
+
+/* The other option may buy from the same offer, as a bridge or for its peaks, and then it gets the
+ * new price too. */
+static bool is_dearer(const struct repricing *r, double value)
+{
+    return repriced_cents(r, r->options[0], value) >
+           (r->options[0] == r->options[1] ? r->options[1]->totals.present_value_cents
+                                           : repriced_cents(r, r->options[1], value));
+}
+
+/* NAN if the same option is the dearer at every price from nothing to MOST_TIMES the usual. */
+static double solve(const struct repricing *r, double usual)
+{
+    bool at_nothing = is_dearer(r, 0);
     double low = 0;
     double high = usual;
-    while (high < usual * MOST_TIMES && repriced_cents(r, set, high) <= target_cents)
+    while (high < usual * MOST_TIMES && is_dearer(r, high) == at_nothing)
         high *= 2;
-    if (high >= usual * MOST_TIMES || repriced_cents(r, set, 0) > target_cents)
+    if (high >= usual * MOST_TIMES)
         return NAN;
     for (int i = 0; i < HALVINGS; i++) {
         double middle = (low + high) / 2;
-        *(repriced_cents(r, set, middle) > target_cents ? &high : &low) = middle;
+        *(is_dearer(r, middle) == at_nothing ? &low : &high) = middle;
     }
-    return low;
+    return at_nothing ? high : low;
 }
 
 static void find_price(const struct plan *plan, struct breakeven *b)
 {
     const struct offer *lead = b->options[0]->lead;
-    int64_t target_cents = b->options[1]->totals.present_value_cents;
-    struct repricing r = {plan, b->options[0],
-                          alloc_zeroed((size_t)b->options[0]->purchase_count, sizeof *r.purchases)};
     int64_t usual = lead->purchase == PURCHASE_OWNED ? lead->upfront_micros
                                                      : offer_effective_hourly_micros(lead);
     double micros =
-        usual > 0 ? solve(&r, set_main_price, (double)usual, target_cents) : (double)NAN;
+        usual > 0 ? solve(&(struct repricing){plan, b->options, set_main_price}, (double)usual)
+                  : (double)NAN;
     b->price_to_win_micros = isnan(micros) ? BLANK : llround(micros);
-    b->price_factor = solve(&r, set_factor, 1, target_cents);
-    free(r.purchases);
+    b->price_factor = solve(&(struct repricing){plan, b->options, set_factor}, 1);
 }
 
 void breakeven_of(const struct plan *plan, const struct option *option,

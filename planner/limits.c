@@ -37,7 +37,8 @@ bool limits_allow(const struct plan *plan, const struct purchase *purchases, int
         total += cash.cents[m];
         worst = cash.cents[m] > cash.cents[worst] ? m : worst;
     }
-    return is_within(total + cash.resale_cents, limits->budget_usd, "it costs", "budget_usd",
+    return is_within(total + cash.resale_cents, limits->budget_usd,
+                     cash.resale_cents > 0 ? "before resale it costs" : "it costs", "budget_usd",
                      why) &&
            is_within(cash.capex_cents, limits->capex_usd, "its capex is", "capex_usd", why) &&
            is_within(cash.cents[worst], limits->monthly_cash_usd,

@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "planner/exposure.h"
+#include "planner/ownership.h"
 
 enum { MOST_TRIED = 200, MOST_RIVALS = 40, TURN_STEPS = 40 };
 
@@ -20,7 +21,8 @@ struct trials {
     int rival_count; /* the options that need no more than the first does */
     struct exposure exposures[MOST_TRIED];
     double sigmas[DOUBT_COUNT];
-    const double **streams; /* each is a deviate for every trial, drawn when first wanted */
+    double most_resale_gain; /* used hardware fetches no more than it cost new */
+    const double **streams;  /* each is a deviate for every trial, drawn when first wanted */
 };
 
 /* Each cause of error has a stream of its own, so the options that share it move together. */
@@ -52,7 +54,8 @@ static double priced_cents(const struct trials *t, const struct exposure *e, dou
         floating += floating * e->spot_cents / e->floating_cents *
                     expm1(t->sigmas[DOUBT_SPOT] * z[DOUBT_SPOT]);
     double resale = e->resale_cents > 0
-                        ? e->resale_cents * expm1(t->sigmas[DOUBT_RESALE] * z[DOUBT_RESALE])
+                        ? e->resale_cents * lesser(t->most_resale_gain,
+                                                   expm1(t->sigmas[DOUBT_RESALE] * z[DOUBT_RESALE]))
                         : 0;
     return e->cents - e->floating_cents + floating * drift - resale;
 }
@@ -173,6 +176,7 @@ static void set_sigmas(struct trials *t)
     t->sigmas[DOUBT_PRICES] = doubts_sigma(assume->price_spread);
     t->sigmas[DOUBT_SPOT] = doubts_sigma(assume->spot_price_spread);
     t->sigmas[DOUBT_RESALE] = doubts_sigma(assume->resale_spread);
+    t->most_resale_gain = 1 / greater(SLIVER, ownership_resale_share(t->plan, 0)) - 1;
 }
 
 void trials_run(struct ranking *ranking)
@@ -199,15 +203,18 @@ void trials_run(struct ranking *ranking)
     arena_free(&t.arena);
 }
 
+static bool is_level(const struct option *first, const struct option *other)
+{
+    int64_t cents = first->totals.present_value_cents;
+    return (other->totals.present_value_cents - cents) * 1000 <= cents ||
+           (other->chances && other->chances->beats_first_share >= TIE_SHARE);
+}
+
 const struct option *trials_tie(const struct ranking *ranking)
 {
     const struct option *first = ranking->options.items;
-    if (ranking->options.count < 2 || !first[1].needs != !first->needs)
-        return NULL;
-    bool is_level =
-        (first[1].totals.present_value_cents - first->totals.present_value_cents) * 1000 <=
-        first->totals.present_value_cents;
-    return is_level || (first[1].chances && first[1].chances->beats_first_share >= TIE_SHARE)
-               ? first + 1
-               : NULL;
+    for (size_t i = 1; i < ranking->options.count && !first[i].needs == !first->needs; i++)
+        if (is_level(first, &first[i]))
+            return &first[i];
+    return NULL;
 }

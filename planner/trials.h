@@ -7,7 +7,7 @@
 /* Gives the first options their chances, and the ranking its swings. It is in order, and not empty.
  */
 void trials_run(struct ranking *ranking);
-/* The option that trials cannot tell from the first, or NULL. */
+/* The best option that trials cannot tell from the first, or NULL. */
 const struct option *trials_tie(const struct ranking *ranking);
 
 #endif

@@ -47,8 +47,8 @@ static void word_price(const struct breakeven *b, struct buffer *out)
                       number_grouped(floor((double)micros / MICROS_PER_USD), 0).text);
     else if (micros != BLANK && lead->upfront_micros <= 0)
         buffer_printf(out, "$%.2f an instance-hour ($%.3f a GPU-hour), ",
-                      (double)micros / MICROS_PER_USD,
-                      (double)micros / MICROS_PER_USD / lead->chips_per_instance);
+                      floor((double)micros / MICROS_PER_CENT) / 100,
+                      floor((double)micros / 1000 / lead->chips_per_instance) / 1000);
     buffer_printf(
         out, "%.1f%% %s its price%s.", 100 * fabs(b->price_factor - 1),
         b->price_factor < 1 ? "under" : "over",

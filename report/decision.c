@@ -51,7 +51,7 @@ static void add_savings(const struct ranking *ranking, struct lines *out)
     if (ranking->options.count > 1 && !best[1].needs == !best->needs)
         buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
                       words_product(best + 1).text,
-                      plain == best + 1 ? ", the best of its kind" : "");
+                      plain == best + 1 ? ", the best plain on-demand" : "");
     if (plain && plain > best + 1 &&
         plain->totals.present_value_cents > best->totals.present_value_cents)
         buffer_join(
@@ -111,6 +111,18 @@ static double mean_requests_per_s(const struct plan *plan, const struct option *
     return a ? requests / a->hours / SECONDS_PER_HOUR : 0;
 }
 
+/* Whether the machines, as sized, would carry that mean traffic for no more than they cost now. */
+static bool carries(const struct plan *plan, const struct option *own, double requests_per_s,
+                    double planned_requests_per_s)
+{
+    bool is_fixed = true;
+    for (int i = 0; i < own->purchase_count; i++)
+        is_fixed &= own->purchases[i].order_count > 0;
+    const struct workload *served = plan_workload(plan, 0);
+    return requests_per_s <= planned_requests_per_s ||
+           (is_fixed && requests_per_s <= served->peak_requests_per_s / served->burstiness);
+}
+
 /* For a plan that is one service. Tokens cost in proportion to the traffic; machines, as sized, do
  * not. */
 static void add_service(const struct ranking *ranking, struct lines *out)
@@ -123,15 +135,24 @@ static void add_service(const struct ranking *ranking, struct lines *out)
         tokens->totals.present_value_cents <= 0)
         return;
     double mean = mean_requests_per_s(ranking->plan, tokens);
-    lines_add(out,
-              "By the token it costs %s at %s (option %d). Option %d's machines are cheaper above "
-              "a mean of %s req/s; the plan's is %s.",
-              money_cents_compact(tokens->totals.total_cents).text,
-              words_provider(tokens->lead->provider), tokens->rank, own->rank,
-              number_rounded(mean * (double)own->totals.present_value_cents /
-                             (double)tokens->totals.present_value_cents)
-                  .text,
-              number_rounded(mean).text);
+    double level =
+        mean * (double)own->totals.present_value_cents / (double)tokens->totals.present_value_cents;
+    struct buffer text = {0};
+    buffer_printf(&text, "By the token it costs %s at %s (option %d). ",
+                  money_cents_compact(tokens->totals.total_cents).text,
+                  words_provider(tokens->lead->provider), tokens->rank);
+    if (carries(ranking->plan, own, level, mean))
+        buffer_printf(&text,
+                      "Option %d's machines, as sized, are cheaper above a mean of %s req/s; the "
+                      "plan's is %s.",
+                      own->rank, number_rounded(level).text, number_rounded(mean).text);
+    else
+        buffer_printf(&text,
+                      "That is less than option %d's machines; `breakeven --option %d` gives the "
+                      "traffic at which machines win.",
+                      own->rank, tokens->rank);
+    lines_add(out, "%s", text.bytes);
+    buffer_free(&text);
 }
 
 static void add_promises(const struct ranking *ranking, struct lines *out)

@@ -267,8 +267,9 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
     if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
         return;
     double percent = round(100 * (1 - best_cents / next_cents));
-    if (trials_tie(ranking))
-        buffer_printf(out, ", a tie with option 2 within the estimate's error");
+    const struct option *tied = trials_tie(ranking);
+    if (tied)
+        buffer_printf(out, ", a tie with option %d within the estimate's error", tied->rank);
     else if (percent < 1)
         buffer_printf(out, ", just under the next option");
     else
