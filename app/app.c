@@ -49,6 +49,7 @@ bool app_open(struct app *app, const char *store_path, const char *today, struct
               (app->store = store_open(path.bytes, err)) &&
               store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err) &&
               app_load_calibration(app, err);
+    text_copy(app->store_path, sizeof app->store_path, buffer_text(&path));
     buffer_free(&path);
     return ok;
 }
@@ -77,6 +78,10 @@ static bool find_models(struct plan *plan, struct error *err)
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err)
 {
+    if (app->stop && atomic_load(app->stop)) {
+        error_fill(err, "", 0, "cancelled");
+        return NULL;
+    }
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
     plan->scenario = *scenario;
@@ -92,9 +97,15 @@ struct result *app_rank(const struct app *app, const struct scenario *scenario,
     return result;
 }
 
+struct result *result_hold(struct result *result)
+{
+    result->other_holders++;
+    return result;
+}
+
 void result_free(struct result *result)
 {
-    if (!result)
+    if (!result || result->other_holders-- > 0)
         return;
     ranking_free(&result->ranking);
     plan_free(&result->plan);

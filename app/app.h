@@ -2,6 +2,8 @@
 #ifndef APP_APP_H
 #define APP_APP_H
 
+#include <stdatomic.h>
+
 #include "db/store.h"
 #include "planner/ranking.h"
 
@@ -10,6 +12,8 @@ struct app {
     struct catalog catalog; /* as the store was when the app was opened */
     struct calibration calibration;
     struct date today;
+    char store_path[PATH_BYTES];
+    const atomic_bool *stop; /* NULL, or a flag that makes app_rank fail at once when it is set */
 };
 
 /* NULL if the variable is unset or empty. */
@@ -24,11 +28,14 @@ void app_close(struct app *app);
 struct result {
     struct plan plan;
     struct ranking ranking;
+    int other_holders;
 };
 
 /* NULL after an error. Having no feasible option is not an error. */
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err);
+/* Adds a holder, who also calls result_free. All holders are on one thread. */
+struct result *result_hold(struct result *result);
 /* Accepts NULL. */
 void result_free(struct result *result);
 

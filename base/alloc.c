@@ -14,7 +14,7 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static _Noreturn void out_of_memory(void)
+_Noreturn void alloc_fail(void)
 {
     fputs("gpuplan: out of memory\n", stderr);
     abort();
@@ -23,7 +23,7 @@ static _Noreturn void out_of_memory(void)
 static size_t checked_bytes(size_t count, size_t size)
 {
     if (size != 0 && count > SIZE_MAX / 2 / size)
-        out_of_memory();
+        alloc_fail();
     return count * size;
 }
 
@@ -32,7 +32,7 @@ void *alloc_zeroed(size_t count, size_t size)
     size_t bytes = checked_bytes(count, size);
     void *items = calloc(bytes ? bytes : 1, 1);
     if (!items)
-        out_of_memory();
+        alloc_fail();
     return items;
 }
 
@@ -45,7 +45,7 @@ void *alloc_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     size_t bytes = checked_bytes(*capacity, size);
     items = realloc(items, bytes ? bytes : 1);
     if (!items)
-        out_of_memory();
+        alloc_fail();
     return items;
 }
 

@@ -6,6 +6,9 @@
 
 #include "base/common.h"
 
+/* For when a library has run out. */
+_Noreturn void alloc_fail(void);
+
 /* The caller frees the result. */
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 

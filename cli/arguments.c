@@ -5,6 +5,7 @@
 
 const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_TOP] = {"top", "N", "Only the first N options", .is_whole = true, .least = 1},
+    [FLAG_NO_MOUSE] = {"no-mouse", NULL, "Leave the mouse to the terminal, for selecting text"},
     [FLAG_ALL] = {"all", NULL, "Rank every region and size, not only the best of each"},
     [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
     [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given", .is_whole = true,

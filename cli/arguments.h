@@ -10,6 +10,7 @@ enum flag {
     FLAG_TOP,
     FLAG_ALL,
     FLAG_WHY,
+    FLAG_NO_MOUSE,
     FLAG_OPTION,
     FLAG_AGAINST,
     FLAG_OUTPUT,

@@ -7,8 +7,8 @@
     (TAKES(DRY_RUN) | TAKES(UNIT) | TAKES(RATE) | TAKES(CURRENCY) | TAKES(DECIMAL) | TAKES(DATES))
 
 const struct command commands[] = {
-    {"", "[SCENARIO]", 0, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY), true, run_planner,
-     "Open the planner; with no terminal, as rank", "gpuplan team-year"},
+    {"", "[SCENARIO]", 0, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY) | TAKES(NO_MOUSE), true,
+     run_planner, "Open the planner; with no terminal, as rank", "gpuplan team-year"},
     {"rank", "SCENARIO", 1, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY), true, run_rank,
      "The options, best first", "gpuplan rank chat-70b --set peak_requests_per_s=200"},
     {"explain", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(TOP), true, run_explain,

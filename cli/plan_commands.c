@@ -89,8 +89,10 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
     struct error err;
     if (!result)
         return EXIT_FAILED;
-    return tui_run(app, result, arguments->flags[FLAG_ALL] != NULL, &err) ? EXIT_OK
-                                                                          : print_error(&err);
+    struct tui_start start = {result, .list_all = arguments->flags[FLAG_ALL] != NULL,
+                              .uses_mouse = !arguments->flags[FLAG_NO_MOUSE],
+                              .was_named = arguments->operands.count > 0};
+    return tui_run(app, &start, &err) ? EXIT_OK : print_error(&err);
 }
 
 const struct option *pick_option(const struct result *result, const struct arguments *arguments,

@@ -40,7 +40,7 @@ static void word_best(const struct option *option, struct buffer *out)
         buffer_printf(out, "; needs %s", words_needs(option->needs).text);
 }
 
-static void add_best_by_kind(const struct ranking *ranking, int width, struct lines *out)
+void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
 {
     struct kind_best best[KIND_COUNT];
     ranking_best_by_kind(ranking, best);
@@ -75,7 +75,7 @@ static void add_sentences(const struct ranking *ranking,
 static void add_table(const struct ranking *ranking, const struct shortlist *list, int width,
                       struct lines *out)
 {
-    struct table table = shortlist_table(ranking, list, NULL, 0);
+    struct table table = shortlist_table(ranking, list, false);
     struct lines rows = {0};
     table_to_lines(&table, width, &rows);
     lines_add(out, "%s", rows.items[0]);
@@ -184,7 +184,7 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
         add_sentences(ranking, decision_reasons, NULL, width, out);
         lines_add(out, "%s", "");
         if (ranking->options.items->strategy != STRATEGY_HELD)
-            add_best_by_kind(ranking, width, out);
+            kinds_to_lines(ranking, width, out);
         lines_add(out, "%s", "");
         text.length = 0;
         buffer_printf(&text, "%s: %s from %s", words_title(&plan->scenario),

@@ -21,9 +21,9 @@ const char *shortlist_heading(const struct ranking *ranking, const struct shortl
                               size_t index);
 
 /* A row for each item, named by the offer that it was built around, since that tells the rows
- * apart. `bar` holds a cell's glyph for each eighth from one to eight, or is NULL. */
+ * apart. */
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
-                             const char *const *bar, int bar_cells);
+                             bool is_narrow);
 
 /* The best option of one kind of purchase. The owned NVL72 is a kind of its own. */
 struct kind_best {
@@ -34,6 +34,9 @@ struct kind_best {
 };
 enum { KIND_COUNT = 11 };
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT]);
+
+/* A line or more for each, as `gpuplan rank` has them. */
+void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out);
 
 /* The whole of `gpuplan rank`. */
 void ranking_to_lines(const struct ranking *ranking, const struct shortlist *list, int width,

@@ -1,5 +1,5 @@
 /* Choosing which options to show, and their rows. */
-#include <math.h>
+
 #include <stdlib.h>
 
 #include "planner/risks.h"
@@ -59,16 +59,6 @@ const char *shortlist_heading(const struct ranking *ranking, const struct shortl
     return is_cheaper ? "Cheaper if you accept..." : "If you accept...";
 }
 
-static void add_bar(struct table *table, double share, const char *const *bar, int bar_cells)
-{
-    struct buffer text = {0};
-    for (long eighths = bar ? lround(greater(1, share * bar_cells * 8)) : 0; eighths > 0;
-         eighths -= 8)
-        buffer_printf(&text, "%s", bar[eighths < 8 ? eighths - 1 : 7]);
-    table_add(table, buffer_text(&text));
-    buffer_free(&text);
-}
-
 static void add_watch(struct table *table, const struct plan *plan, const struct option *option)
 {
     struct risks risks = {0};
@@ -117,7 +107,7 @@ static void add_machine(struct table *table, const struct option *option)
 }
 
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
-                             const char *const *bar, int bar_cells)
+                             bool is_narrow)
 {
     static const struct table_column columns[] = {
         {"#", .is_number = true},
@@ -132,7 +122,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         {"Present", .is_number = true, .drop_order = 2},
         {"80% range", .is_number = true, .drop_order = 6},
         {"Wins", .is_number = true, .drop_order = 3},
-        {"", .drop_order = 4},
+
         {"Watch", .least_width = 5, .drop_order = 1},
     };
     struct table_column shown[COUNT_OF(columns)];
@@ -141,13 +131,10 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         if (has_promises || !text_equal(columns[i].name, "Added"))
             shown[count++] = columns[i];
-    bool is_narrow = bar_cells && bar_cells < 8;
-    shown[1].least_width = is_narrow ? 12 : 20;
+    shown[1].least_width = is_narrow ? 10 : 20;
     shown[count - 1].least_width = is_narrow ? 5 : 22;
     struct table table = table_new("options", shown, count);
-    double dearest = 1;
-    for (size_t i = 0; i < list->count; i++)
-        dearest = greater(dearest, (double)list->items[i]->totals.present_value_cents);
+
     for (size_t i = 0; i < list->count; i++) {
         const struct option *option = list->items[i];
         table_addf(&table, "%d", option->rank);
@@ -159,7 +146,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
             table_add(&table, money_cents_compact(option_added_cents(ranking->plan, option)).text);
         table_add(&table, money_cents_compact(option->totals.present_value_cents).text);
         add_chances(&table, option->chances);
-        add_bar(&table, (double)option->totals.present_value_cents / dearest, bar, bar_cells);
+
         add_watch(&table, ranking->plan, option);
     }
     return table;

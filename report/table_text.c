@@ -71,7 +71,15 @@ static void fit_widths(struct fit *fit, int width)
         continue;
 }
 
-static void add_cell(struct buffer *line, const char *text, int width, bool to_the_right)
+int table_fit(const struct table *table, int width, int *widths)
+{
+    memset(widths, 0, table->column_count * sizeof *widths);
+    struct fit fit = {table, widths, 0};
+    fit_widths(&fit, width);
+    return fit.gap;
+}
+
+void table_pad_cell(struct buffer *line, const char *text, int width, bool to_the_right)
 {
     const char *mark = text_width(text) > width ? ".." : "";
     struct buffer cell = {0};
@@ -94,8 +102,8 @@ void table_to_lines(const struct table *table, int width, struct lines *out)
             if (!fit.widths[c])
                 continue;
             buffer_add(&line, "  ", line.length ? (size_t)fit.gap : 0);
-            add_cell(&line, row ? table_cell(table, row - 1, c) : table->columns[c].name,
-                     fit.widths[c], table->columns[c].is_number);
+            table_pad_cell(&line, row ? table_cell(table, row - 1, c) : table->columns[c].name,
+                           fit.widths[c], table->columns[c].is_number);
         }
         while (line.length && line.bytes[line.length - 1] == ' ')
             line.length--;

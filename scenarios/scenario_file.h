@@ -18,6 +18,8 @@ bool scenario_parse(const char *file, const char *text, struct scenario *out, st
 
 /* Writes the fields that were given, so that the others keep following their defaults. */
 void scenario_write(const struct scenario *scenario, FILE *stream);
+/* The same as text, which the caller frees. */
+char *scenario_text(const struct scenario *scenario);
 bool scenario_save(const struct scenario *scenario, const char *path, struct error *err);
 
 #endif

@@ -86,6 +86,18 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
     json_end_object(&json);
 }
 
+char *scenario_text(const struct scenario *scenario)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    if (stream)
+        scenario_write(scenario, stream);
+    if (!stream || fclose(stream) != 0)
+        alloc_fail();
+    return text;
+}
+
 bool scenario_save(const struct scenario *scenario, const char *path, struct error *err)
 {
     struct output output;

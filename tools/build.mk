@@ -15,7 +15,7 @@ pkg = $(shell sh tools/deps.sh pkg-config $(1))
 PACKAGES := ncursesw sqlite3 libcjson libutf8proc yajl zlib libzip expat xlsxwriter libcurl
 FEATURES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR=1
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(filter -I%,$(call pkg,--cflags $(PACKAGES))))
-LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm
+LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wundef -Wvla \
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 COMPILE := -std=c11 $(FEATURES) $(INCLUDES) $(CPPFLAGS)

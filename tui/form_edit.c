@@ -1,41 +1,36 @@
-/* The form's keys. Each edit is made on a copy of the plan, which replaces it only if it ranks. */
+/* The form's keys. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "tui/form.h"
-
-static struct scenario *copy_scenario(const struct screen *screen)
-{
-    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
-    *copy = screen->result->plan.scenario;
-    return copy;
-}
-
-/* Applies the copy, and frees it. */
-static bool commit(struct screen *screen, struct scenario *copy)
-{
-    bool ok = screen_apply(screen, copy);
-    free(copy);
-    return ok;
-}
+#include "tui/edits.h"
+#include "tui/rank.h"
 
 static bool set_current(struct screen *screen, const char *text)
 {
     struct form_row row = form_current_row(screen);
-    struct scenario *copy = copy_scenario(screen);
-    struct error err;
-    if (field_set(row.field, copy,
-                  row.workload == NOT_A_WORKLOAD ? NULL : &copy->workloads[row.workload], text,
-                  GIVEN_BY_EDIT, &err))
-        return commit(screen, copy);
-    screen_say(screen, STYLE_ERROR, "%s: %s", row.field->label, err.cause);
-    free(copy);
-    return false;
+    bool ok = screen_set_in(screen, row.field, form_workload(screen, row.group), text);
+    form_go_to(screen, row);
+    return ok;
+}
+
+bool form_is_editing(const struct screen *screen)
+{
+    return screen->prompt.accept == set_current;
+}
+
+static void toggle_fold(struct screen *screen)
+{
+    struct form_row row = form_current_row(screen);
+    bool *is_unfolded = &rank_state(screen)->is_unfolded[row.group];
+    *is_unfolded = !*is_unfolded;
+    if (row.kind != ROW_MORE || !*is_unfolded)
+        form_go_to(screen, row);
 }
 
 static void step(struct screen *screen, int direction)
 {
     struct form_row row = form_current_row(screen);
+    if (row.kind == ROW_SECTION || row.kind == ROW_MORE)
+        toggle_fold(screen);
     if (row.kind != ROW_FIELD)
         return;
     struct buffer current = {0};
@@ -58,107 +53,101 @@ static void step_up(struct screen *screen)
     step(screen, 1);
 }
 
-/* A new workload starts from something that ranks, for the user to change. */
-static bool add_workload_of_kind(struct screen *screen, const char *key)
+static void ask_value(struct screen *screen, struct form_row row)
 {
-    static const char *const starters[][2][2] = {
-        [WORKLOAD_TRAINING] = {{"model", "llama-3.1-8b"}, {"tokens", "1B"}},
-        [WORKLOAD_SERVING] = {{"model", "llama-3.1-8b"}, {"peak_requests_per_s", "10"}},
-        [WORKLOAD_CAPACITY] = {{"chip", "h100"}, {"gpus", "8"}},
-    };
-    int kind = 0;
-    while (workload_kind_names[kind] && workload_kind_names[kind][0] != key[0])
-        kind++;
-    if (kind > WORKLOAD_CAPACITY)
-        return false;
-    struct scenario *copy = copy_scenario(screen);
-    struct workload *workload = scenario_add_workload(copy, (enum workload_kind)kind);
-    struct error err;
-    for (int i = 0; i < 2; i++)
-        field_set(field_find(SECTION_WORKLOAD, starters[kind][i][0]), copy, workload,
-                  starters[kind][i][1], GIVEN_BY_EDIT, &err);
-    struct form_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
-                           copy->workload_count - 1, NULL};
-    if (commit(screen, copy))
-        form_go_to(screen, row);
-    return true;
-}
-
-static void add_workload(struct screen *screen)
-{
-    if (screen->result->plan.scenario.workload_count < MOST_WORKLOADS)
-        prompt_ask_key(screen, label_printf("Add (t)raining, (s)erving or (c)apacity?"),
-                       add_workload_of_kind);
-    else
-        screen_say(screen, STYLE_ERROR, "A plan holds at most %d workloads.", MOST_WORKLOADS);
-}
-
-static bool remove_if_confirmed(struct screen *screen, const char *key)
-{
-    if (key[0] != 'y')
-        return key[0] == 'n';
-    int index = form_current_row(screen).workload;
-    struct scenario *copy = copy_scenario(screen);
-    copy->workload_count--;
-    memmove(&copy->workloads[index], &copy->workloads[index + 1],
-            (size_t)(copy->workload_count - index) * sizeof(struct workload));
-    commit(screen, copy);
-    return true;
-}
-
-static void remove_workload(struct screen *screen)
-{
-    const struct workload *workload = form_workload(screen, form_current_row(screen));
-    if (!workload)
-        screen_say(screen, STYLE_PLAIN, "Move to a workload to remove it.");
-    else if (screen->result->plan.scenario.workload_count == 1)
-        screen_say(screen, STYLE_ERROR,
-                   "A plan needs a workload. Add another before you remove this one.");
-    else
-        prompt_ask_key(
-            screen,
-            label_printf("Remove %.*s? (y/n)", (int)text_fit(workload->name, 20), workload->name),
-            remove_if_confirmed);
-}
-
-static void toggle_every_field(struct screen *screen)
-{
-    struct form_row row = form_current_row(screen);
-    screen->shows_every_field = !screen->shows_every_field;
-    form_go_to(screen, row);
+    const struct field *field = row.field;
+    struct buffer current = {0};
+    form_value(screen, row, &current);
+    prompt_ask(screen,
+               field->unit ? label_printf("%s (%s):", field->label, field->unit)
+                           : label_printf("%s:", field->label),
+               buffer_text(&current), set_current);
+    form_offer_choices(screen, field);
+    buffer_free(&current);
 }
 
 static void open_row(struct screen *screen)
 {
     struct form_row row = form_current_row(screen);
-    if (row.kind == ROW_ADD) {
-        add_workload(screen);
-    } else if (row.kind == ROW_MORE) {
-        toggle_every_field(screen);
-    } else if (row.field) {
-        struct buffer current = {0};
-        form_value(screen, row, &current);
-        const char *unit = row.field->unit;
-        prompt_ask(screen,
-                   unit ? label_printf("%s (%s):", row.field->label, unit)
-                        : label_printf("%s:", row.field->label),
-                   buffer_text(&current), set_current);
-        buffer_free(&current);
+    if (row.kind == ROW_ADD)
+        form_add_workload(screen);
+    else if (row.field)
+        ask_value(screen, row);
+    else
+        toggle_fold(screen);
+}
+
+static void reset_field(struct screen *screen)
+{
+    if (form_current_row(screen).kind == ROW_FIELD)
+        set_current(screen, "");
+    else
+        screen_say(screen, STYLE_PLAIN,
+                   "Move to a field to put its default back. d removes a workload.");
+}
+
+static const char *field_title(const struct screen *screen, struct form_row row,
+                               struct arena *arena)
+{
+    return arena_printf(arena, "%s (%s)", row.field->label, form_group_name(screen, row.group));
+}
+
+static bool edit_named_field(struct screen *screen, const char *title)
+{
+    struct form_rows rows = form_rows(screen, true);
+    struct arena arena = {0};
+    const struct form_row *row = rows.items;
+    while (row < rows.items + rows.count &&
+           !(row->kind == ROW_FIELD && text_equal(field_title(screen, *row, &arena), title)))
+        row++;
+    bool is_found = row < rows.items + rows.count;
+    if (is_found) {
+        form_go_to(screen, *row);
+        struct form_row at = form_current_row(screen);
+        rank_state(screen)->is_unfolded[row->group] |=
+            at.field != row->field || at.group != row->group;
+        form_go_to(screen, *row);
+        ask_value(screen, *row);
+    } else {
+        screen_say(screen, STYLE_ERROR, "No field has '%s' in its name or its help.", title);
     }
+    arena_free(&arena);
+    free(rows.items);
+    return is_found;
+}
+
+static void find_field(struct screen *screen)
+{
+    struct form_rows rows = form_rows(screen, true);
+    struct lines titles = {0};
+    for (const struct form_row *row = rows.items; row < rows.items + rows.count; row++)
+        if (row->kind == ROW_FIELD)
+            lines_add(&titles, "%s\t%s: %s", field_title(screen, *row, &titles.arena),
+                      row->field->name, row->field->help);
+    prompt_ask(screen, label_printf("Change which field?"), "", edit_named_field);
+    prompt_offer(screen, PICK_ONE, titles);
+    free(rows.items);
 }
 
 static void move_cursor(struct screen *screen, int rows)
 {
-    screen->form.cursor = int_max(0, int_min(screen->form.cursor + rows, INT16_MAX));
+    struct position *position = &rank_state(screen)->form;
+    position->cursor = int_max(0, int_min(position->cursor + rows, INT16_MAX));
 }
 
 static const struct binding keys[] = {
-    {KEYS_ENTER, 0, "Edit", "Type a value; an empty one restores the default", open_row},
+    {KEYS_ENTER, 0, "Edit", "Type a value such as 20B, or pick one from a list", open_row},
     {KEYS_RIGHT, 'l', "Step", "Step the value up, and rank again", step_up},
     {KEYS_LEFT, 'h', NULL, "Step the value down", step_down},
-    {'+', 0, NULL, "Add a workload", add_workload},
-    {'d', 0, NULL, "Remove the workload", remove_workload},
-    {'m', 0, "More", "Show or fold the other fields, filters and assumptions", toggle_every_field},
+    {KEYS_TAB, KEYS_BACK_TAB, "Ranking", "Go to the ranking", rank_switch_pane},
+    {'/', KEYS_F3, "Field", "Find any field by its name or its help, and change it", find_field},
+    {KEYS_DELETE, KEYS_BACKSPACE, NULL, "Put the field's default back", reset_field},
+    {'m', 0, NULL, "Show or fold the rarely used fields of this part", toggle_fold},
+    {'+', 0, NULL, "Add a workload, a holding or a promise", form_add_workload},
+    {'c', 0, NULL, "Copy the workload", form_copy_workload},
+    {'d', 0, NULL, "Remove the workload", form_remove_workload},
+    {'x', 0, NULL, "The offers that are left out, and why", rank_show_left_out},
     {0},
 };
-const struct view form_view = {"In the plan", rank_draw, move_cursor, keys};
+const struct view rank_view = {"Rank", .draw = rank_draw, .keys = keys, .move = move_cursor,
+                               .release = rank_release};

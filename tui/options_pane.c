@@ -1,168 +1,184 @@
 /* The ranking, on the right of the Rank view. */
 #include <stdlib.h>
+#include <string.h>
 
-#include "planner/risks.h"
-#include "report/ranking_text.h"
 #include "report/words.h"
-#include "tui/screen.h"
+#include "tui/edits.h"
+#include "tui/rank.h"
 
-enum { CHEAPER_ROWS = 3, ROWS_ELSEWHERE = 17, FEWEST_PLAIN_ROWS = 3, ROOMY_HEIGHT = 30 };
+enum { CHEAPER_ROWS = 3, FEWEST_PLAIN_ROWS = 3 };
 
-/* By default, as many as fill the pane, with room kept for those that are cheaper if accepted. */
-static struct shortlist listed_options(const struct screen *screen)
+/* Filtering and sorting are of the whole ranking. */
+static bool lists_everything(const struct rank_state *state)
 {
-    const struct ranking *ranking = &screen->result->ranking;
-    if (screen->shows_every_option)
-        return shortlist_top(ranking, SIZE_MAX);
-    int rows = terminal_area().height - ROWS_ELSEWHERE;
-    int cheaper = int_max(CHEAPER_ROWS, rows / 5);
-    return shortlist_pick(ranking,
-                          (size_t)int_max(FEWEST_PLAIN_ROWS, rows - 2 * (cheaper - CHEAPER_ROWS)),
-                          (size_t)cheaper);
+    const struct listing *listing = &state->options;
+    return state->shows_every_option || listing->sort_column || listing->filter.text[0];
 }
 
-/* The chosen option's place in the list, or -1. */
-static int place_of(const struct screen *screen, const struct shortlist *list)
+static int place_of(const struct shortlist *list, const struct option *option)
 {
-    const struct option *chosen = screen_option(screen);
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == chosen)
+        if (list->items[i] == option)
             return (int)i;
     return -1;
 }
 
-static void move_choice(struct screen *screen, int rows)
-{
-    struct shortlist list = listed_options(screen);
-    int place = int_max(0, int_min(place_of(screen, &list) + rows, (int)list.count - 1));
-
-    screen->selected_rank = place > 0 ? list.items[place]->rank : 0;
-    free(list.items);
-}
-
-static void draw_list(struct screen *screen, struct area area, const struct shortlist *list,
-                      int chosen)
+/* As many as fill the rows, with room kept for those that are cheaper if accepted. */
+static struct shortlist pick_options(struct screen *screen, int rows)
 {
     const struct ranking *ranking = &screen->result->ranking;
-    struct position *position = &screen->options;
-    int height = area.height - 1;
-    /* Only the rows in view are put into words, however long the list. Headings take two at most.
-     */
-    int headings = 0;
-    for (size_t i = 0; i < list->count; i++)
-        headings += shortlist_heading(ranking, list, i) != NULL;
-    position->cursor = chosen;
-    position_settle(position, (int)list->count, int_max(1, height - headings));
-    struct shortlist shown = {list->items + position->top,
-                              (size_t)int_min(height, (int)list->count - position->top), 0};
-    struct table table = shortlist_table(ranking, &shown, terminal_glyphs()->bar, area.width / 10);
-    struct lines rows = {0};
-    table_to_lines(&table, area.width, &rows);
-    terminal_put(area.top, area.left, area.width,
-                 screen->view == &options_view ? STYLE_ACCENT : STYLE_STRONG, rows.items[0]);
-    for (int i = 0, row = 1; i < (int)shown.count && row <= height; i++) {
-        const char *heading = shortlist_heading(ranking, &shown, (size_t)i);
-        if (heading)
-            terminal_put(area.top + row++, area.left, area.width, STYLE_CAUTION, heading);
-        enum style style = screen->view == &options_view ? STYLE_SELECTED : STYLE_STRONG;
-        if (row <= height)
-            terminal_put(area.top + row++, area.left, area.width,
-                         position->top + i == chosen ? style : STYLE_PLAIN, rows.items[i + 1]);
+    int cheaper = int_max(CHEAPER_ROWS, rows / 4);
+    struct shortlist list = shortlist_pick(ranking, 0, (size_t)cheaper);
+    int plain =
+        int_max(FEWEST_PLAIN_ROWS, rows - int_min(cheaper, (int)list.count) - (list.count > 0));
+    free(list.items);
+    list = shortlist_pick(ranking, (size_t)plain, (size_t)cheaper);
+    if (!lists_everything(screen->rank) && place_of(&list, screen_option(screen)) >= 0)
+        return list;
+    free(list.items);
+    return shortlist_top(ranking, SIZE_MAX);
+}
+
+static uint64_t hash_inputs(const struct screen *screen, struct area area)
+{
+    const long inputs[] = {screen->edition, area.height, area.width,
+                           lists_everything(screen->rank)};
+    uint64_t hash = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
+    for (size_t i = 0; i < screen->marks.count; i++)
+        hash = hash_bytes(hash, screen->marks.items[i], strlen(screen->marks.items[i]));
+    return hash;
+}
+
+/* The cursor and screen->selected_rank can each be moved; whichever was, the other follows. */
+static void refresh(struct screen *screen, struct area area)
+{
+    struct rank_state *state = rank_state(screen);
+    bool is_current = state->made_from == hash_inputs(screen, area);
+    bool was_chosen_elsewhere = state->followed_rank != screen->selected_rank;
+    if (!is_current || was_chosen_elsewhere) {
+        free(state->listed.items);
+        state->listed = pick_options(screen, area.height - 1);
+        state->made_from = hash_inputs(screen, area);
+        options_fill(screen, int_max(6, int_min(28, area.width / 5 - 6)));
+        listing_go_to(&state->options, place_of(&state->listed, screen_option(screen)));
     }
-    lines_free(&rows);
-    table_free(&table);
+    int row = listing_row(&state->options);
+    if (row >= 0)
+        screen->selected_rank = row ? state->listed.items[row]->rank : 0;
+    state->followed_rank = screen->selected_rank;
 }
 
-static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
+static void draw_status(struct screen *screen, struct area line)
 {
-    struct kind_best best[KIND_COUNT];
-    struct buffer line = {0};
-    ranking_best_by_kind(ranking, best);
-    buffer_printf(&line, "Best:");
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
-        if (!best[kind].option)
-            continue;
-        struct label entry =
-            label_printf("%s %s", best[kind].short_name,
-                         money_cents_compact(best[kind].option->totals.total_cents).text);
-        if (text_width(line.bytes) + 1 + text_width(entry.text) > width) {
-            lines_add(out, "%s", line.bytes);
-            line.length = 0;
-        }
-        buffer_printf(&line, " %s", entry.text);
-    }
-    lines_add(out, "%s", line.bytes);
-    buffer_free(&line);
-}
-
-static void describe_choice(const struct screen *screen, int width, struct lines *out)
-{
-    const struct plan *plan = &screen->result->plan;
-    const struct option *option = screen_option(screen);
-    const struct offer *offer = option->lead;
-    struct risks risks = {0};
-    risks_of_option(plan, option, &risks);
-    lines_add(out, "#%d priced %s: %s %s", option->rank, date_label(offer->as_of).text,
-              offer->instance, offer->region);
-    if (option->needs)
-        lines_wrap(out, "Needs ", words_needs(option->needs).text, width);
-    for (size_t i = 0; i < risks.warnings.count; i++)
-        lines_wrap(out, "! ", risks.warnings.items[i], width);
-    risks_free(&risks);
-}
-
-/* Draws as many of the lines as fit, and frees them. */
-static void draw_lines(struct area area, enum style style, struct lines *lines)
-{
-    for (int i = 0; i < area.height && i < (int)lines->count; i++)
-        terminal_put(area.top + i, area.left, area.width, style, lines->items[i]);
-    if ((int)lines->count > area.height && area.height > 0)
-        terminal_append(area.top + area.height - 1, area.left + area.width - 3, style, " ..");
-    lines_free(lines);
+    const struct rank_state *state = screen->rank;
+    const struct ranking *ranking = &screen->result->ranking;
+    struct label left_out =
+        label_printf("  x %s left out", number_grouped((double)ranking->rejections.count, 0).text);
+    struct area spot =
+        area_cut_right(&line, state->options.filter.text[0] ? 0 : text_width(left_out.text));
+    widget_text(spot, STYLE_FAINT, left_out.text);
+    screen_add_hotspot(screen, (struct hotspot){spot, .key = 'x'});
+    widget_text(line, state->options.filter.text[0] ? STYLE_CAUTION : STYLE_FAINT,
+                state->listed.count < ranking->options.count
+                    ? label_printf("The best %zu of %zu options", state->listed.count,
+                                   ranking->options.count)
+                          .text
+                    : listing_status(&state->options).text);
 }
 
 void options_draw(struct screen *screen, struct area area)
 {
-    const struct ranking *ranking = &screen->result->ranking;
-    struct lines lines = {0};
-    if (!ranking->options.count) {
-        rejections_to_lines(ranking, (size_t)area.height, area.width, &lines);
-        draw_lines(area, STYLE_PLAIN, &lines);
-        return;
-    }
-    struct shortlist list = listed_options(screen);
-    if (place_of(screen, &list) < 0)
-        screen->selected_rank = 0;
-    int bottom = area.top + area.height - 1;
-    terminal_put(bottom, area.left, area.width, STYLE_FAINT,
-                 label_printf("%zu of %zu, by present value; %zu left out (x: why)", list.count,
-                              ranking->options.count, ranking->rejections.count)
-                     .text);
-    describe_kinds(ranking, area.width, &lines);
-    bottom -= (int)lines.count;
-    draw_lines((struct area){bottom, area.left, (int)lines.count, area.width}, STYLE_PLAIN, &lines);
-    int detail_rows = area.height >= ROOMY_HEIGHT ? 7 : area.height / 6;
-    describe_choice(screen, area.width, &lines);
-    draw_lines((struct area){bottom - detail_rows, area.left, detail_rows, area.width}, STYLE_FAINT,
-               &lines);
-    area.height = bottom - detail_rows - area.top;
-    draw_list(screen, area, &list, place_of(screen, &list));
-    free(list.items);
+    struct area summary = area_cut_bottom(&area, summary_rows(area));
+    struct area status = area_cut_bottom(&area, 1);
+    refresh(screen, area);
+    listing_draw(screen, &screen->rank->options, area, &options_view);
+    draw_status(screen, status);
+    summary_draw(screen, summary);
+    if (screen->view == &options_view)
+        screen_hint(screen,
+                    "Ordered by present value. * a quote, + other purchases too, ! a risk.");
 }
 
-static void explain_choice(struct screen *screen)
+static void open_choice(struct screen *screen)
 {
-    screen_open(screen, &explain_view);
+    if (screen_option(screen))
+        screen_open(screen, &explain_view);
+    else
+        remedies_apply(screen);
+}
+
+static void mark_choice(struct screen *screen)
+{
+    if (screen_option(screen))
+        screen_toggle_mark(screen, screen_option(screen));
 }
 
 static void toggle_every_option(struct screen *screen)
 {
-    screen->shows_every_option = !screen->shows_every_option;
+    struct rank_state *state = rank_state(screen);
+    state->shows_every_option = state->listed.count < screen->result->ranking.options.count;
+    if (state->shows_every_option)
+        return;
+    state->options.sort_column = 0;
+    state->options.filter.text[0] = '\0';
+    screen->selected_rank = 0;
+}
+
+static void find_anywhere(struct screen *screen)
+{
+    rank_state(screen)->shows_every_option = true;
+    listing_find(screen);
+}
+
+static void accept_needs(struct screen *screen)
+{
+    const struct option *option = screen_option(screen);
+    if (!option || !option->needs) {
+        screen_say(screen, STYLE_PLAIN, "This needs nothing accepted.");
+        return;
+    }
+    unsigned needs = option->needs | screen->result->plan.scenario.accept;
+    struct buffer names = {0};
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (needs & 1U << need)
+            buffer_join(&names, ",", need_names[need]);
+    screen_set(screen, field_find(SECTION_PLAN, "accept"), buffer_text(&names));
+    buffer_free(&names);
+}
+
+static void toggle_every_region(struct screen *screen)
+{
+    screen->list_all = !screen->list_all;
+    rank_state(screen)->shows_every_option = screen->list_all;
+    if (screen_reload(screen))
+        screen_say(screen, STYLE_PLAIN, "Ranking %s.",
+                   screen->list_all ? "every region and size"
+                                    : "the best region and size of each product");
+}
+
+static struct listing *listing_of(struct screen *screen)
+{
+    return &rank_state(screen)->options;
+}
+
+/* Moving on from the end of the best ones opens the whole list. */
+static void move_choice(struct screen *screen, int rows)
+{
+    struct rank_state *state = rank_state(screen);
+    if (rows == 1 && state->options.position.cursor + 1 == (int)state->options.shown.count)
+        state->shows_every_option = true;
+    listing_move(&state->options, rows);
 }
 
 static const struct binding keys[] = {
-    {KEYS_ENTER, 'l', "Explain", "Show how this option's size and cost come about", explain_choice},
+    {KEYS_ENTER, 'l', "Explain", "Show how this option's size and cost come about", open_choice},
+    {' ', 0, "Mark", "Mark it to compare, or take its mark off", mark_choice},
+    {KEYS_TAB, KEYS_BACK_TAB, "Plan", "Go to the plan", rank_switch_pane},
     {'a', 0, "All", "Show every option, or only the best", toggle_every_option},
+    {'/', KEYS_F3, "Find", "Find an option as you type", find_anywhere},
+    {'y', 0, NULL, "Accept what this option needs, so that it ranks with the rest", accept_needs},
+    {'A', 0, NULL, "Rank every region and size, or only the best of each", toggle_every_region},
+    {'x', 0, NULL, "The offers that are left out, and why", rank_show_left_out},
     {0},
 };
-const struct view options_view = {"In the ranking", rank_draw, move_choice, keys};
+const struct view options_view = {"Ranking", &rank_view, rank_draw, keys, listing_of, move_choice};

@@ -1,22 +1,55 @@
 /* The first screen: the recommendation, and under it the plan beside its ranking. */
-#include "report/words.h"
-#include "tui/screen.h"
+#include <stdlib.h>
 
-enum { HEADLINE_ROWS = 2, NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120 };
+#include "report/words.h"
+#include "tui/rank.h"
+
+enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MOST_HEADLINE_ROWS = 3 };
+
+struct rank_state *rank_state(struct screen *screen)
+{
+    if (!screen->rank)
+        screen->rank = alloc_zeroed(1, sizeof *screen->rank);
+    return screen->rank;
+}
+
+void rank_release(struct screen *screen)
+{
+    struct rank_state *state = rank_state(screen);
+    listing_free(&state->options);
+    listing_free(&state->left_out);
+    free(state->listed.items);
+    free(state);
+}
+
+void rank_switch_pane(struct screen *screen)
+{
+    screen_open(screen, screen->view == &rank_view ? &options_view : &rank_view);
+}
+
+void rank_show_left_out(struct screen *screen)
+{
+    screen_open(screen, &left_out_view);
+}
+
+/* It takes at least two rows, so that an edit seldom shifts what is under it. */
+static void draw_headline(const struct screen *screen, struct area *area)
+{
+    struct buffer sentence = {0};
+    struct area rows = {area->top, area->left, MOST_HEADLINE_ROWS, area->width - 1};
+    words_recommendation(&screen->result->ranking, &sentence);
+    widget_paragraph(&rows, STYLE_STRONG, " ", sentence.bytes);
+    area_cut_top(area, MOST_HEADLINE_ROWS - (rows.height > 0));
+    buffer_free(&sentence);
+}
 
 void rank_draw(struct screen *screen, struct area area)
 {
-    struct buffer sentence = {0};
-    struct lines headline = {0};
-    words_recommendation(&screen->result->ranking, &sentence);
-    lines_wrap(&headline, " ", sentence.bytes, area.width - 1);
-    int rows = int_min(int_max(HEADLINE_ROWS, (int)headline.count), HEADLINE_ROWS + 1);
-    for (int i = 0; i < rows && i < (int)headline.count; i++)
-        terminal_put(area.top + i, 0, area.width, STYLE_STRONG, headline.items[i]);
-    lines_free(&headline);
-    buffer_free(&sentence);
-    int form_width = area.width < WIDE_SCREEN ? NARROW_FORM : WIDE_FORM;
-    form_draw(screen, (struct area){area.top + rows, 0, area.height - rows, form_width});
-    options_draw(screen, (struct area){area.top + rows, form_width + 1, area.height - rows,
-                                       area.width - form_width - 1});
+    draw_headline(screen, &area);
+    form_draw(screen, area_cut_left(&area, area.width < WIDE_SCREEN ? NARROW_FORM : WIDE_FORM));
+    area_cut_left(&area, 1);
+    if (screen->result->ranking.options.count)
+        options_draw(screen, area);
+    else
+        remedies_draw(screen, area);
 }

@@ -1,19 +1,15 @@
 #include "tui/screen.h"
 
+#include <inttypes.h>
 #include <stdio.h>
-
-void position_settle(struct position *position, int count, int height)
-{
-    position->cursor = int_max(0, int_min(position->cursor, count - 1));
-    position->top =
-        int_max(position->cursor - height + 1, int_min(position->top, position->cursor));
-    position->top = int_max(0, int_min(position->top, count - height));
-}
+#include <string.h>
 
 void screen_open(struct screen *screen, const struct view *view)
 {
     screen->view = view;
     screen->page_top = 0;
+    if (view->enter)
+        view->enter(screen);
 }
 
 void screen_say(struct screen *screen, enum style style, const char *format, ...)
@@ -25,9 +21,20 @@ void screen_say(struct screen *screen, enum style style, const char *format, ...
     screen->message_style = style;
 }
 
+bool screen_fail(struct screen *screen, const struct error *err)
+{
+    screen_say(screen, STYLE_ERROR, "%s", error_describe(err).text);
+    return false;
+}
+
 void screen_hint(struct screen *screen, const char *text)
 {
     text_copy(screen->hint.text, sizeof screen->hint.text, text);
+}
+
+void screen_add_hotspot(struct screen *screen, struct hotspot hotspot)
+{
+    LIST_APPEND(&screen->hotspots, hotspot);
 }
 
 const struct option *screen_option(const struct screen *screen)
@@ -37,34 +44,72 @@ const struct option *screen_option(const struct screen *screen)
                                   : NULL;
 }
 
-/* The first place is kept whatever holds it. Any other choice follows its product. */
-static int follow_choice(const struct screen *screen, const struct ranking *ranking)
+static struct label quote_identity(int id)
 {
-    const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
-    int rank = 0;
-    for (size_t i = ranking->options.count; chosen && i-- > 0;) {
-        const struct option *option = &ranking->options.items[i];
-        if (option->lead == chosen->lead && option->strategy == chosen->strategy)
-            return option->rank;
-        rank = option_same_product(option, chosen) ? option->rank : rank;
-    }
-    return rank;
+    return label_printf("quote %d", id);
 }
 
-bool screen_apply(struct screen *screen, const struct scenario *scenario)
+struct label option_identity(const struct option *option)
 {
-    struct error err;
-    struct result *result =
-        app_rank(screen->app, scenario, screen->list_all ? RANK_ALL : RANK_BEST, &err);
-    if (!result) {
-        screen_say(screen, STYLE_ERROR, "%s", err.cause);
-        return false;
+    if (option->strategy == STRATEGY_SINGLE && option->lead->id > 0 &&
+        !offer_is_listed(option->lead))
+        return quote_identity(option->lead->id);
+    struct key key = {0};
+    option_key_product(option, &key);
+    struct label identity = label_printf("%" PRIx64, hash_bytes(HASH_SEED, key.bytes, key.length));
+    key_free(&key);
+    return identity;
+}
+
+static int mark_of(const struct screen *screen, const struct option *option)
+{
+    for (size_t i = 0; i < screen->marks.count; i++)
+        if (text_equal(screen->marks.items[i], option_identity(option).text))
+            return (int)i;
+    return -1;
+}
+
+int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS])
+{
+    const struct ranking *ranking = &screen->result->ranking;
+    struct lines seen = {0};
+    int count = 0;
+    for (size_t i = 0; i < ranking->options.count && count < MOST_MARKS; i++) {
+        const struct option *option = &ranking->options.items[i];
+        if (mark_of(screen, option) >= 0)
+            lines_add_once(&seen, "%s", option_identity(option).text);
+        if ((int)seen.count > count)
+            out[count++] = option;
     }
-    screen->selected_rank = follow_choice(screen, &result->ranking);
-    result_free(screen->result);
-    screen->result = result;
-    screen->is_changed = true;
-    if (result->plan.warnings.count)
-        screen_say(screen, STYLE_CAUTION, "Note: %s", result->plan.warnings.items[0]);
-    return true;
+    lines_free(&seen);
+    return count;
+}
+
+bool screen_is_marked(const struct screen *screen, const struct option *option)
+{
+    return mark_of(screen, option) >= 0;
+}
+
+/* Marks on options that an edit has taken out of the ranking go too. */
+void screen_toggle_mark(struct screen *screen, const struct option *option)
+{
+    const struct option *marked[MOST_MARKS];
+    int count = screen_marked(screen, marked);
+    bool is_new = !screen_is_marked(screen, option);
+    if (is_new && count == MOST_MARKS) {
+        screen_say(screen, STYLE_CAUTION, "Compare takes %d options. Take a mark off first.",
+                   MOST_MARKS);
+        return;
+    }
+    struct label identity = option_identity(option);
+    struct lines kept = {0};
+    for (int i = 0; i < count; i++)
+        if (!text_equal(option_identity(marked[i]).text, identity.text))
+            lines_add(&kept, "%s", option_identity(marked[i]).text);
+    if (is_new)
+        lines_add(&kept, "%s", identity.text);
+    lines_free(&screen->marks);
+    screen->marks = kept;
+    screen_say(screen, STYLE_PLAIN, "%s marked.%s", number_of((double)kept.count, "option").text,
+               kept.count > 1 ? " 3 compares them." : "");
 }

@@ -1,97 +1,117 @@
 /* The state that the views share. A key goes to a named action through its view's table, which the
- * key bar and the help also read. */
+ * key bar and the help also read. The whole screen is drawn afresh after every event. */
 #ifndef TUI_SCREEN_H
 #define TUI_SCREEN_H
 
 #include "app/app.h"
 #include "planner/fields.h"
-#include "tui/terminal.h"
-
-struct screen;
+#include "tui/prompt.h"
 
 struct binding {
     int key;
     int alias;
-    const char *label; /* on the key bar; NULL keeps it off */
+    const char *label; /* on the key bar, as far as there is room; NULL keeps it off */
     const char *help;
     void (*action)(struct screen *screen);
 };
 
 struct view {
     const char *title;
+    const struct view *parent; /* where Esc and q go; NULL for a view that has a tab */
     void (*draw)(struct screen *screen, struct area area);
-    /* Moves by some rows, as far as there are any. */
-    void (*move)(struct screen *screen, int rows);
-    const struct binding *keys; /* ends with {0} */
+    const struct binding *keys; /* ends with {0}, and comes before listing_keys and common_keys */
+    /* The rest may be NULL. */
+    struct listing *(*listing)(struct screen *screen); /* what moves, sorts, finds and filters */
+    void (*move)(struct screen *screen, int rows);     /* in place of the listing, or of page_top */
+    void (*enter)(struct screen *screen);              /* when it is opened */
+    void (*release)(struct screen *screen);            /* a tab's state, once at the end */
 };
 
-extern const struct view form_view, options_view, explain_view, left_out_view, help_view;
+extern const struct view rank_view, options_view, left_out_view, explain_view, compare_view,
+    breakeven_view, budget_view, prices_view, chips_view, plans_view, help_view;
+enum { TAB_COUNT = 8 };
+extern const struct view *const tabs[TAB_COUNT];
 extern const struct binding common_keys[];
 
-/* A cursor in a list that scrolls. */
-struct position {
-    int cursor;
-    int top;
+/* What a click does in an area of this frame. Members that are zero are skipped. */
+struct hotspot {
+    struct area area;
+    const struct view *view; /* takes the focus, for the wheel too */
+    int *target;             /* is set to `value` */
+    void (*click)(struct screen *screen, int value);
+    int value;
+    int key; /* is pressed */
 };
-/* Keeps the cursor among `count` rows, and in view in a window of `height`. */
-void position_settle(struct position *position, int count, int height);
 
-/* A line of input at the foot of the screen. */
-struct prompt {
-    /* NULL while there is no prompt. False keeps the prompt open with what was typed. */
-    bool (*accept)(struct screen *screen, const char *text);
-    bool takes_one_key;
-    bool is_untouched; /* typing then replaces the text that was offered */
-    struct label question;
-    char text[PATH_BYTES];
-    size_t cursor; /* in bytes */
+/* Where the plan is kept. Both names are empty for an example or a new plan. */
+struct home {
+    char path[PATH_BYTES];
+    char name[NAME_BYTES]; /* in the store */
+    int revision;
 };
+
+enum { MOST_MARKS = 4 };
 
 struct screen {
     struct app *app;
-    struct result *result; /* the plan being edited, and its ranking */
     bool list_all;
-    const struct view *view;
-    const struct view *pane; /* the form or the options: whichever has the focus on the Rank view */
-    struct position form;
-    struct position options;
-    int page_top;
-    bool shows_every_field;
-    bool shows_every_option;
-    int selected_rank; /* of the chosen option; 0 follows the first */
-    bool is_changed;
-    bool quits_after_save;
+    bool uses_mouse;
     bool is_done;
-    char path[PATH_BYTES];         /* where the plan was last read or saved; empty for an example */
-    char pending_path[PATH_BYTES]; /* awaiting leave to overwrite */
+
+    /* The plan and its ranking. Any event may replace it, so keep no pointer into it or the
+     * catalog without checking `edition`. */
+    struct result *result;
+    bool has_trials;
+    long edition;         /* grows whenever `result` is replaced */
+    long catalog_edition; /* and this, whenever the catalog is */
+    int selected_rank;    /* of the chosen option; 0 follows the first */
+    struct lines marks;   /* of options, by option_identity */
+    struct moves *moves;  /* the ranking before the last edit */
+
+    struct home home;
+    char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
+    bool is_changed;
+
+    const struct view *view;
+    const struct view *behind_help;
+    int page_top; /* of widget_page; 0 when a view opens */
+    LIST_OF(hotspot) hotspots;
     struct prompt prompt;
     struct error_text message; /* shown until the next key */
     enum style message_style;
-    struct error_text hint; /* what the foot shows when there is no message */
+    struct error_text hint; /* what the foot shows in this frame when there is no message */
+
+    /* Each is private to the file that defines it, which makes it on first use. */
+    struct edits *edits;
+    struct studies *studies;
+    struct chore *chore;
+    struct files_state *files;
+    struct rank_state *rank;
+    struct explain_state *explain;
+    struct compare_state *compare;
+    struct breakeven_state *breakeven;
+    struct budget_state *budget;
+    struct prices_state *prices;
+    struct chips_state *chips;
+    struct plans_state *plans;
 };
 
 void screen_open(struct screen *screen, const struct view *view);
 void screen_say(struct screen *screen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Says the error. Always false. */
+bool screen_fail(struct screen *screen, const struct error *err);
 void screen_hint(struct screen *screen, const char *text);
+/* Of those that overlap, the last added wins. */
+void screen_add_hotspot(struct screen *screen, struct hotspot hotspot);
+
 /* The chosen option, or NULL if there is none. */
 const struct option *screen_option(const struct screen *screen);
-/* Ranks a changed plan and shows it. If it is not valid, says why and keeps the old one. */
-bool screen_apply(struct screen *screen, const struct scenario *scenario);
-
-void prompt_ask(struct screen *screen, struct label question, const char *offered,
-                bool (*accept)(struct screen *, const char *));
-void prompt_ask_key(struct screen *screen, struct label question,
-                    bool (*accept)(struct screen *, const char *));
-void prompt_take_key(struct screen *screen, int key);
-void prompt_draw(const struct screen *screen, int row, int width);
-
-/* The two halves of the Rank view, and the view that holds them. */
-void form_draw(struct screen *screen, struct area area);
-void options_draw(struct screen *screen, struct area area);
-void rank_draw(struct screen *screen, struct area area);
-
-void files_save(struct screen *screen);
-void files_export(struct screen *screen);
-void files_quit(struct screen *screen);
+/* Names an option from one ranking to the next: a quote by its id, and others by their product. */
+struct label option_identity(const struct option *option);
+bool screen_is_marked(const struct screen *screen, const struct option *option);
+/* Marks it for the Compare view, or takes its mark off. */
+void screen_toggle_mark(struct screen *screen, const struct option *option);
+/* Fills `out` with the marked options that are in the ranking, and returns how many. */
+int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS]);
 
 #endif

@@ -8,7 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25, MOST_FAILED_READS = 1000 };
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 /* A signal handler can take no arguments, so what it needs is kept here. */
 static struct {
@@ -21,28 +21,6 @@ static struct {
     int cursor_row; /* -1 hides it */
     int cursor_column;
 } terminal;
-
-static const struct special_key {
-    int curses;
-    enum key_code code;
-    const char *name;
-} special_keys[] = {
-    {KEY_UP, KEYS_UP, "Up"},
-    {KEY_DOWN, KEYS_DOWN, "Down"},
-    {KEY_LEFT, KEYS_LEFT, "Left"},
-    {KEY_RIGHT, KEYS_RIGHT, "Right"},
-    {KEY_HOME, KEYS_HOME, "Home"},
-    {KEY_END, KEYS_END, "End"},
-    {KEY_PPAGE, KEYS_PAGE_UP, "PgUp"},
-    {KEY_NPAGE, KEYS_PAGE_DOWN, "PgDn"},
-    {KEY_BACKSPACE, KEYS_BACKSPACE, "Backspace"},
-    {KEY_DC, KEYS_DELETE, "Del"},
-    {KEY_F(1), KEYS_F1, "F1"},
-    {KEY_RESIZE, KEYS_RESIZE, ""},
-    {KEY_ENTER, KEYS_ENTER, "Enter"},
-    {KEY_BTAB, KEYS_TAB, "Tab"},
-    {ERR, KEYS_ESCAPE, "Esc"},
-};
 
 static void restore_and_die(int number)
 {
@@ -57,6 +35,8 @@ static void catch_fatal_signals(void)
     static const int numbers[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM,
                                   SIGSEGV, SIGBUS, SIGFPE,  SIGABRT};
     static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    text_copy(terminal.leave, sizeof terminal.leave, tigetstr("kmous") ? MOUSE_OFF : "");
+    terminal.leave_length = strlen(terminal.leave);
     for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
         const char *sequence = tigetstr(capabilities[i]);
         if (sequence && !strchr(sequence, '$'))
@@ -71,14 +51,20 @@ static void catch_fatal_signals(void)
 
 static void start_colour(void)
 {
+    /* From STYLE_ACCENT on: one of 8 colours, and of 256 a mid-tone that reads on black and white.
+     */
+    static const short palette[STYLE_SELECTED - STYLE_ACCENT][2] = {
+        {COLOR_CYAN, 32},  {COLOR_MAGENTA, 166}, {COLOR_RED, 196},
+        {COLOR_GREEN, 28}, {COLOR_CYAN, 32},     {COLOR_MAGENTA, 166},
+        {COLOR_GREEN, 28}, {COLOR_RED, 134},     {COLOR_BLUE, 136},
+        {-1, 30}};
     const char *no_colour = getenv("NO_COLOR");
     terminal.has_colour = !(no_colour && no_colour[0]) && has_colors() && start_color() == OK &&
                           use_default_colors() == OK;
     if (!terminal.has_colour)
         return;
-    init_pair(STYLE_ACCENT, COLOR_CYAN, -1);
-    init_pair(STYLE_CAUTION, COLOR_MAGENTA, -1);
-    init_pair(STYLE_ERROR, COLOR_RED, -1);
+    for (size_t i = 0; i < COUNT_OF(palette); i++)
+        init_pair((short)(STYLE_ACCENT + i), palette[i][COLORS >= 256], -1);
 }
 
 bool terminal_open(struct error *err)
@@ -92,13 +78,12 @@ bool terminal_open(struct error *err)
     if (!terminal.screen)
         return error_set(err, "cannot draw on this terminal; check TERM, or use `gpuplan rank`");
     terminal.is_utf8 = text_equal(nl_langinfo(CODESET), "UTF-8");
-    cbreak();
-    noecho();
-    keypad(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
     start_colour();
     catch_fatal_signals();
-    return true;
+    if (terminal_input_open(err))
+        return true;
+    terminal_close();
+    return false;
 }
 
 void terminal_close(void)
@@ -110,57 +95,41 @@ void terminal_close(void)
 
 const struct glyphs *terminal_glyphs(void)
 {
-    static const struct glyphs unicode = {"─", "│", {"┌", "┐", "└", "┘"},
-                                          "◂", "▸", {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"}};
-    static const struct glyphs ascii = {"-", "|", {"+", "+", "+", "+"},
-                                        "<", ">", {".", ".", ".", "=", "=", "=", "#", "#"}};
+    static const struct glyphs unicode = {.across = "─",
+                                          .down = "│",
+                                          .corners = {"┌", "┐", "└", "┘"},
+                                          .less = "◂",
+                                          .more = "▸",
+                                          .rising = "▲",
+                                          .falling = "▼",
+                                          .tick = "┤",
+                                          .shade = "▒",
+                                          .chosen = "●",
+                                          .bar = {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"},
+                                          .column = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
+                                          .markers = {"●", "■", "▲", "◆", "○", "□"},
+                                          .fills = {"█", "▒", "▓", "░", "▚", "≡"},
+                                          .has_braille = true};
+    static const struct glyphs ascii = {.across = "-",
+                                        .down = "|",
+                                        .corners = {"+", "+", "+", "+"},
+                                        .less = "<",
+                                        .more = ">",
+                                        .rising = "^",
+                                        .falling = "v",
+                                        .tick = "|",
+                                        .shade = "=",
+                                        .chosen = "x",
+                                        .bar = {".", ".", ".", "=", "=", "=", "#", "#"},
+                                        .column = {"_", "_", "_", "=", "=", "=", "#", "#"},
+                                        .markers = {"*", "o", "+", "x", "@", "%"},
+                                        .fills = {"#", "=", "%", ":", "/", "+"}};
     return terminal.is_utf8 ? &unicode : &ascii;
 }
 
 struct area terminal_area(void)
 {
     return (struct area){0, 0, LINES, COLS};
-}
-
-/* The character that starts with `lead`. Curses' own decoding stalls on bytes outside the locale.
- */
-static int read_character(int lead)
-{
-    char bytes[5] = {(char)lead};
-    int length = 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-    timeout(ESCAPE_DELAY_MS);
-    for (int i = 1; i < length; i++)
-        bytes[i] = (char)getch();
-    timeout(-1);
-    const char *cursor = bytes;
-    uint32_t c = text_next(&cursor);
-    return c && c != TEXT_INVALID ? (int)c : KEYS_OTHER;
-}
-
-int terminal_key(void)
-{
-    int key = ERR;
-    /* A signal makes a read fail once. A closed terminal makes it fail for ever. */
-    for (int tries = 0; key == ERR && tries < MOST_FAILED_READS; tries++)
-        key = getch();
-    if (key == ERR)
-        return KEYS_CLOSED;
-    if (key == 127 || key == '\b')
-        return KEYS_BACKSPACE;
-    if (key < KEY_MIN)
-        return read_character(key);
-    for (size_t i = 0; i < COUNT_OF(special_keys); i++)
-        if (special_keys[i].curses == key)
-            return (int)special_keys[i].code;
-    return KEYS_OTHER;
-}
-
-struct label terminal_key_name(int key)
-{
-    for (size_t i = 0; i < COUNT_OF(special_keys); i++)
-        if ((int)special_keys[i].code == key)
-            return label_printf("%s", special_keys[i].name);
-    return key == ' ' ? label_printf("Space") : label_printf("%c", key);
 }
 
 void terminal_begin_frame(void)
@@ -171,11 +140,10 @@ void terminal_begin_frame(void)
 
 static void use_style(enum style style)
 {
-    static const attr_t attributes[] = {
-        [STYLE_PLAIN] = A_NORMAL,    [STYLE_STRONG] = A_BOLD,    [STYLE_FAINT] = A_DIM,
-        [STYLE_ACCENT] = A_BOLD,     [STYLE_CAUTION] = A_NORMAL, [STYLE_ERROR] = A_BOLD,
-        [STYLE_SELECTED] = A_REVERSE};
-    bool is_coloured = terminal.has_colour && style >= STYLE_ACCENT && style <= STYLE_ERROR;
+    static const attr_t attributes[STYLE_SELECTED + 1] = {
+        [STYLE_STRONG] = A_BOLD, [STYLE_FAINT] = A_DIM, [STYLE_ACCENT] = A_BOLD,
+        [STYLE_ERROR] = A_BOLD,  [STYLE_GOOD] = A_BOLD, [STYLE_SELECTED] = A_REVERSE};
+    bool is_coloured = terminal.has_colour && style >= STYLE_ACCENT && style < STYLE_SELECTED;
     attr_set(attributes[style], (short)(is_coloured ? style : 0), NULL);
 }
 
@@ -190,10 +158,13 @@ void terminal_put(int row, int column, int width, enum style style, const char *
     use_style(style);
     for (const char *cursor = shown.bytes; *cursor;) {
         uint32_t c = text_next(&cursor);
-        wchar_t wide =
-            (wchar_t)(c < 0x80 || (terminal.is_utf8 && wcwidth((wchar_t)c) >= 0) ? c : '?');
-        addnwstr(&wide, 1);
-        width -= text_code_point_width(c);
+        wchar_t wide = (wchar_t)c;
+        int cells = text_code_point_width(c);
+        if (c < 0x80 || (terminal.is_utf8 && wcwidth(wide) == cells))
+            addnwstr(&wide, 1);
+        else
+            addnstr("??", cells);
+        width -= cells;
     }
     while (width-- > 0)
         addch(' ');
@@ -218,4 +189,9 @@ void terminal_end_frame(void)
     if (terminal.cursor_row >= 0)
         move(terminal.cursor_row, terminal.cursor_column);
     refresh();
+}
+
+void terminal_repaint(void)
+{
+    clearok(stdscr, TRUE);
 }

@@ -4,7 +4,14 @@
 
 #include "app/app.h"
 
-/* Runs until the user quits. Takes ownership of `result`, the plan to open on. */
-bool tui_run(struct app *app, struct result *result, bool list_all, struct error *err);
+struct tui_start {
+    struct result *result; /* the plan to open on, which tui_run frees */
+    bool list_all;
+    bool uses_mouse;
+    bool was_named; /* by the user; otherwise it is the first example */
+};
+
+/* Runs until the user quits. */
+bool tui_run(struct app *app, const struct tui_start *start, struct error *err);
 
 #endif

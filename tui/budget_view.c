@@ -1,0 +1,10 @@
+#include "tui/widgets.h"
+
+static void draw(struct screen *screen, struct area area)
+{
+    (void)screen;
+    widget_text(area, STYLE_FAINT, " Not built yet.");
+}
+
+static const struct binding keys[] = {{0}};
+const struct view budget_view = {"Budget", .draw = draw, .keys = keys};

@@ -1,0 +1,60 @@
+#include "tui/chore.h"
+
+#include "tui/widgets.h"
+
+enum { BAR_CELLS = 20 };
+
+bool chore_is_idle(struct screen *screen)
+{
+    if (screen->chore)
+        screen_say(screen, STYLE_CAUTION, "%s: wait for that, or press Esc to cancel it.",
+                   screen->chore->title.text);
+    return !screen->chore;
+}
+
+void chore_start(struct screen *screen, struct chore *chore)
+{
+    screen->chore = chore;
+    worker_start(&chore->worker);
+}
+
+static void finish(struct screen *screen)
+{
+    struct chore *chore = screen->chore;
+    worker_join(&chore->worker);
+    screen->chore = NULL;
+    chore->finish(screen, chore);
+}
+
+/* Finishing may ask a question, so it waits for one that is open. */
+void chore_collect(struct screen *screen)
+{
+    if (screen->chore && screen->chore->worker.is_done && !screen->prompt.accept)
+        finish(screen);
+}
+
+void chore_draw(const struct screen *screen, struct area line)
+{
+    const struct chore *chore = screen->chore;
+    double done = (double)chore->done_bytes;
+    double all = (double)chore->all_bytes;
+    struct area end = area_cut_right(&line, BAR_CELLS + 26);
+    widget_text(line, STYLE_STRONG, label_printf(" %.90s", chore->title.text).text);
+    struct area bar = area_cut_left(&end, BAR_CELLS);
+    if (all > 0)
+        widget_bar(bar, STYLE_ACCENT, lesser(1, done / all));
+    struct label amount = all > 0 ? label_printf("%.0f%%", 100 * lesser(1, done / all))
+                                  : label_printf("%.0f MB", done / 1e6);
+    widget_text(end, STYLE_PLAIN,
+                label_printf(" %8.20s  %s", done > 0 ? amount.text : "",
+                             chore->worker.is_cancelled ? "Cancelling" : "Esc Cancel")
+                    .text);
+}
+
+void chore_end(struct screen *screen)
+{
+    while (screen->chore) {
+        screen->chore->worker.is_cancelled = true;
+        finish(screen);
+    }
+}

@@ -1,0 +1,30 @@
+/* Long work on files or the store, one piece at a time. The foot shows its progress, Esc cancels
+ * it, and the other keys go on working. */
+#ifndef TUI_CHORE_H
+#define TUI_CHORE_H
+
+#include "tui/screen.h"
+#include "tui/worker.h"
+
+/* Embed it first in a struct of your own. worker.run must not touch the screen or its app: it opens
+ * an app of its own from the store's path. */
+struct chore {
+    struct worker worker;
+    struct label title;
+    /* On the screen's thread once worker.run has returned, even if cancelled. It frees the chore.
+     */
+    void (*finish)(struct screen *screen, struct chore *chore);
+    atomic_llong done_bytes; /* worker.run may set these at any time */
+    atomic_llong all_bytes;  /* 0 while it is not known */
+};
+
+/* False, having said so, while a chore runs. Ask before starting one or writing to the store. */
+bool chore_is_idle(struct screen *screen);
+void chore_start(struct screen *screen, struct chore *chore);
+
+/* For the loop. */
+void chore_collect(struct screen *screen);
+void chore_draw(const struct screen *screen, struct area line);
+void chore_end(struct screen *screen);
+
+#endif

@@ -1,0 +1,256 @@
+/* Replacing the plan and its ranking. An edit ranks at once without trials, which follow. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "scenarios/scenario_file.h"
+#include "tui/edits.h"
+#include "tui/files.h"
+#include "tui/moves.h"
+#include "tui/study.h"
+
+/* It holds the other side of the change, so undoing and redoing are the same swap. */
+struct plan_edit {
+    struct edit edit;
+    char *text;
+    char file[PATH_BYTES];
+    bool is_another_plan; /* then these are swapped too */
+    struct home home;
+    char *saved_text;
+};
+
+/* The first place is kept whatever holds it. Any other choice follows its product. */
+static int follow_choice(const struct screen *screen, const struct ranking *ranking)
+{
+    const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
+    int rank = 0;
+    for (size_t i = ranking->options.count; chosen && i-- > 0;) {
+        const struct option *option = &ranking->options.items[i];
+        if (option->lead == chosen->lead && option->strategy == chosen->strategy)
+            return option->rank;
+        if (text_equal(option_identity(option).text, option_identity(chosen).text))
+            rank = option->rank;
+    }
+    return rank;
+}
+
+static void show(struct screen *screen, struct result *result)
+{
+    screen->selected_rank = follow_choice(screen, &result->ranking);
+    result_free(screen->result);
+    screen->result = result;
+    screen->edition++;
+}
+
+static bool is_new_warning(const struct lines *before, const char *warning)
+{
+    for (size_t i = 0; i < before->count; i++)
+        if (text_equal(before->items[i], warning))
+            return false;
+    return true;
+}
+
+/* `before` is from moves_note, or NULL for another plan. */
+static void show_changed(struct screen *screen, struct result *result, struct moves *before)
+{
+    const struct lines *warnings = &result->plan.warnings;
+    const char *warning = NULL;
+    for (size_t i = warnings->count; i-- > 0;)
+        if (!before || is_new_warning(&screen->result->plan.warnings, warnings->items[i]))
+            warning = warnings->items[i];
+    studies_forget(screen);
+    show(screen, result);
+    screen->has_trials = screen->list_all;
+    moves_free(screen->moves);
+    screen->moves = before;
+    if (warning)
+        screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
+    else if (before)
+        moves_say(screen);
+}
+
+static struct result *rank_quickly(const struct screen *screen, const struct scenario *scenario,
+                                   struct error *err)
+{
+    return app_rank(screen->app, scenario, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, err);
+}
+
+static void note_changes(struct screen *screen)
+{
+    char *text = scenario_text(&screen->result->plan.scenario);
+    screen->is_changed = !screen->saved_text || !text_equal(text, screen->saved_text);
+    free(text);
+    files_keep_draft(screen);
+}
+
+static void swap_homes(struct screen *screen, struct plan_edit *edit)
+{
+    struct home home = screen->home;
+    char *saved_text = screen->saved_text;
+    screen->home = edit->home;
+    screen->saved_text = edit->saved_text;
+    edit->home = home;
+    edit->saved_text = saved_text;
+    screen->selected_rank = 0;
+}
+
+static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct scenario *scenario)
+{
+    struct error err;
+    struct result *result = rank_quickly(screen, scenario, &err);
+    if (!result && edit->is_another_plan)
+        return screen_fail(screen, &err);
+    if (!result) {
+        screen_say(screen, STYLE_ERROR, "%s", err.cause);
+        return false;
+    }
+    free(edit->text);
+    edit->text = scenario_text(&screen->result->plan.scenario);
+    text_copy(edit->file, sizeof edit->file, screen->result->plan.scenario.file);
+    if (edit->is_another_plan)
+        swap_homes(screen, edit);
+    show_changed(screen, result,
+                 edit->is_another_plan ? NULL : moves_note(&screen->result->ranking));
+    note_changes(screen);
+    return true;
+}
+
+static bool swap_back(struct screen *screen, struct edit *base)
+{
+    struct plan_edit *edit = (struct plan_edit *)base;
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    struct error err;
+    bool ok = scenario_parse(edit->file, edit->text, scenario, &err)
+                  ? swap_in(screen, edit, scenario)
+                  : screen_fail(screen, &err);
+    free(scenario);
+    return ok;
+}
+
+static void release_edit(struct edit *base)
+{
+    struct plan_edit *edit = (struct plan_edit *)base;
+    free(edit->text);
+    free(edit->saved_text);
+    free(edit);
+}
+
+static struct plan_edit *new_edit(struct label what)
+{
+    struct plan_edit *edit = alloc_zeroed(1, sizeof *edit);
+    edit->edit = (struct edit){what, swap_back, swap_back, release_edit};
+    return edit;
+}
+
+static bool make_edit(struct screen *screen, struct plan_edit *edit,
+                      const struct scenario *scenario)
+{
+    bool ok = swap_in(screen, edit, scenario);
+    if (ok)
+        edits_push(screen, &edit->edit);
+    else
+        release_edit(&edit->edit);
+    return ok;
+}
+
+struct scenario *screen_copy_scenario(const struct screen *screen)
+{
+    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
+    *copy = screen->result->plan.scenario;
+    return copy;
+}
+
+bool screen_commit(struct screen *screen, struct scenario *copy, struct label what)
+{
+    bool ok = make_edit(screen, new_edit(what), copy);
+    free(copy);
+    return ok;
+}
+
+bool screen_set(struct screen *screen, const struct field *field, const char *text)
+{
+    return screen_set_in(screen, field, NULL, text);
+}
+
+bool screen_set_in(struct screen *screen, const struct field *field,
+                   const struct workload *workload, const char *text)
+{
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct error err;
+    if (field_set(field, copy, screen_twin(screen, copy, workload), text, GIVEN_BY_EDIT, &err))
+        return screen_commit(screen, copy,
+                             label_printf("%s: %.*s", field->label, (int)text_fit(text, 20),
+                                          text[0] ? text : "default"));
+    screen_say(screen, STYLE_ERROR, "%s: %s", field->label, err.cause);
+    free(copy);
+    return false;
+}
+
+struct workload *screen_twin(const struct screen *screen, struct scenario *copy,
+                             const struct workload *workload)
+{
+    const struct scenario *scenario = &screen->result->plan.scenario;
+    if (!workload)
+        return NULL;
+    if (workload->kind == WORKLOAD_HOLDING)
+        return &copy->holdings.items[workload - scenario->holdings.items];
+    if (workload->kind == WORKLOAD_PROMISE)
+        return &copy->promises.items[workload - scenario->promises.items];
+    return &copy->workloads[workload - scenario->workloads];
+}
+
+bool screen_load(struct screen *screen, const struct scenario *scenario, const struct home *home,
+                 bool is_unsaved)
+{
+    struct plan_edit *edit = new_edit(label_printf("the change of plan"));
+    edit->is_another_plan = true;
+    edit->home = *home;
+    edit->saved_text = is_unsaved ? NULL : scenario_text(scenario);
+    return make_edit(screen, edit, scenario);
+}
+
+void screen_note_saved(struct screen *screen, const struct home *home)
+{
+    screen->home = *home;
+    free(screen->saved_text);
+    screen->saved_text = scenario_text(&screen->result->plan.scenario);
+    note_changes(screen);
+}
+
+/* The old ranking's offers stay where they are until the old app is closed. */
+bool screen_reload(struct screen *screen)
+{
+    struct app old = *screen->app;
+    struct moves *before = moves_note(&screen->result->ranking);
+    struct result *result = NULL;
+    struct error err;
+    studies_end(screen);
+    if (app_open(screen->app, old.store_path, date_label(old.today).text, &err))
+        result = rank_quickly(screen, &screen->result->plan.scenario, &err);
+    if (!result) {
+        app_close(screen->app);
+        *screen->app = old;
+        moves_free(before);
+        return screen_fail(screen, &err);
+    }
+    show_changed(screen, result, before);
+    screen->catalog_edition++;
+    app_close(&old);
+    return true;
+}
+
+static void run_trials(const struct study *study, struct finding *out)
+{
+    out->result =
+        app_rank(study->lasting_app, &study->question.result->plan.scenario, RANK_BEST, &out->err);
+}
+
+void screen_fill_in(struct screen *screen)
+{
+    const struct finding *finding =
+        screen->has_trials ? NULL : study_ask(screen, (struct request){.run = run_trials});
+    if (!finding)
+        return;
+    screen->has_trials = true;
+    if (finding->result)
+        show(screen, result_hold(finding->result));
+}

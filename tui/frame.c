@@ -1,0 +1,147 @@
+#include "tui/frame.h"
+
+#include "report/words.h"
+#include "tui/chore.h"
+#include "tui/listing.h"
+
+enum { LEAST_ROWS = 16, LEAST_COLUMNS = 72, ROOMY_COLUMNS = 82, MOST_MESSAGE_ROWS = 4 };
+
+const struct view *const tabs[TAB_COUNT] = {&rank_view,      &explain_view, &compare_view,
+                                            &breakeven_view, &budget_view,  &prices_view,
+                                            &chips_view,     &plans_view};
+
+static void draw_tabs(struct screen *screen, struct area line)
+{
+    const struct view *root = screen->view;
+    while (root->parent)
+        root = root->parent;
+    int padding = line.width >= ROOMY_COLUMNS;
+    for (int i = 0; i < TAB_COUNT; i++) {
+        struct label name =
+            label_printf("%*s%d %s%*s", padding, "", i + 1, tabs[i]->title, padding, "");
+        area_cut_left(&line, !padding);
+        struct area tab = area_cut_left(&line, text_width(name.text));
+        widget_text(tab, tabs[i] == root ? STYLE_SELECTED : STYLE_PLAIN, name.text);
+        screen_add_hotspot(screen, (struct hotspot){tab, .key = '1' + i});
+    }
+    const char *title = words_title(&screen->result->plan.scenario);
+    area_cut_right(&line, 1);
+    if (line.width < 30)
+        return;
+    widget_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");
+    widget_text(area_cut_right(&line, text_width(title)), STYLE_FAINT, title);
+}
+
+static struct label key_entry(const struct screen *screen, const struct binding *binding)
+{
+    bool goes_back =
+        binding->key == 'q' && screen->view != &rank_view && screen->view != &options_view;
+    return label_printf("%s", goes_back ? "Back" : binding->label);
+}
+
+static int key_width(const struct screen *screen, const struct binding *binding)
+{
+    return text_width(terminal_key_name(binding->key).text) +
+           text_width(key_entry(screen, binding).text) + 3;
+}
+
+static void draw_key(struct screen *screen, struct area spot, const struct binding *binding)
+{
+    struct label name = terminal_key_name(binding->key);
+    screen_add_hotspot(screen, (struct hotspot){spot, .key = binding->key});
+    area_cut_left(&spot, 1);
+    widget_text(area_cut_left(&spot, text_width(name.text) + 1), STYLE_ACCENT, name.text);
+    widget_text(spot, STYLE_PLAIN, key_entry(screen, binding).text);
+}
+
+static bool is_pinned(const struct binding *binding)
+{
+    return binding->key == '?' || binding->key == 'q';
+}
+
+static bool is_hidden(const struct view *view, const struct binding *binding)
+{
+    for (const struct binding *own = view->keys; own->key; own++)
+        if (own->key == binding->key)
+            return own != binding;
+    return false;
+}
+
+static void draw_keys(struct screen *screen, struct area *line, const struct binding *keys)
+{
+    for (const struct binding *b = keys; b->key; b++)
+        if (b->label && !is_pinned(b) && !is_hidden(screen->view, b) &&
+            key_width(screen, b) <= line->width)
+            draw_key(screen, area_cut_left(line, key_width(screen, b)), b);
+}
+
+/* Help and the way out are always there; the others are as far as there is room. */
+static void draw_key_bar(struct screen *screen, struct area line)
+{
+    for (const struct binding *binding = common_keys; binding->key; binding++)
+        if (is_pinned(binding))
+            draw_key(screen, area_cut_right(&line, key_width(screen, binding)), binding);
+    draw_keys(screen, &line, screen->view->keys);
+    if (screen->view->listing)
+        draw_keys(screen, &line, listing_keys);
+    draw_keys(screen, &line, common_keys);
+}
+
+/* A long message grows upwards, over the view. */
+static void draw_message(const struct screen *screen, struct area *above)
+{
+    bool has_message = screen->message.text[0];
+    if (screen->chore && !has_message && !screen->prompt.accept) {
+        chore_draw(screen, area_cut_bottom(above, 1));
+        return;
+    }
+    const char *text = has_message ? screen->message.text : screen->hint.text;
+    struct lines lines = {0};
+    lines_wrap(&lines, " ", text, above->width);
+    int most = has_message || screen->prompt.accept ? MOST_MESSAGE_ROWS : 1;
+    struct area area = area_cut_bottom(above, int_min(int_max(1, (int)lines.count), most));
+    widget_paragraph(&area, has_message ? screen->message_style : STYLE_FAINT, " ", text);
+    lines_free(&lines);
+}
+
+static void draw_all(struct screen *screen, struct area all)
+{
+    struct area bar = area_cut_bottom(&all, 1);
+    screen_hint(screen, "");
+    draw_tabs(screen, area_cut_top(&all, 1));
+    screen->view->draw(screen, (struct area){all.top, all.left, all.height - 1, all.width});
+    draw_message(screen, &all);
+    if (screen->prompt.accept) {
+        screen->hotspots.count = 0;
+        picker_draw(screen, all);
+        prompt_draw(screen, bar);
+    } else {
+        draw_key_bar(screen, bar);
+    }
+}
+
+void frame_draw(struct screen *screen)
+{
+    struct area all = terminal_area();
+    screen->hotspots.count = 0;
+    terminal_begin_frame();
+    if (all.height < LEAST_ROWS || all.width < LEAST_COLUMNS) {
+        terminal_append(0, 0, STYLE_PLAIN, "The window is too small.");
+        terminal_append(1, 0, STYLE_PLAIN,
+                        label_printf("It needs %d by %d.", LEAST_COLUMNS, LEAST_ROWS).text);
+    } else {
+        draw_all(screen, all);
+    }
+    terminal_end_frame();
+}
+
+void frame_move(struct screen *screen, int rows)
+{
+    const struct view *view = screen->view;
+    if (view->move)
+        view->move(screen, rows);
+    else if (view->listing)
+        listing_move(view->listing(screen), rows);
+    else
+        screen->page_top = int_max(0, int_min(screen->page_top + rows, INT32_MAX / 4));
+}

@@ -1,0 +1,56 @@
+/* The offers that are left out, and why. */
+#include "report/words.h"
+#include "tui/rank.h"
+
+enum { REASON_ROWS = 4 };
+
+static struct listing *listing_of(struct screen *screen)
+{
+    static const struct table_column columns[] = {{"Provider", .least_width = 10},
+                                                  {"Instance", .least_width = 14},
+                                                  {"Region", .least_width = 12, .drop_order = 2},
+                                                  {"Chip", .drop_order = 1},
+                                                  TEXT_COLUMN("Buy as"),
+                                                  {"Why", .least_width = 38}};
+    struct rank_state *state = rank_state(screen);
+    const struct ranking *ranking = &screen->result->ranking;
+    if (state->left_out_edition == screen->edition)
+        return &state->left_out;
+    struct table table = table_new("rejected", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < ranking->rejections.count; i++) {
+        const struct offer *offer = ranking->rejections.items[i].offer;
+        table_add(&table, words_seller(offer).text);
+        table_add(&table, offer->instance);
+        table_add(&table, offer->region);
+        table_add(&table, offer->chip);
+        table_add(&table, words_buy_as(offer).text);
+        table_add(&table, ranking->rejections.items[i].reason);
+    }
+    listing_fill(&state->left_out, table);
+    state->left_out_edition = screen->edition;
+    return &state->left_out;
+}
+
+static void draw_left_out(struct screen *screen, struct area area)
+{
+    const struct ranking *ranking = &screen->result->ranking;
+    struct listing *listing = listing_of(screen);
+    area_cut_left(&area, 1);
+    widget_heading(&area, label_printf("%.30s left out, nearest misses first",
+                                       number_of((double)ranking->rejections.count, "offer").text)
+                              .text);
+    struct area foot = area_cut_bottom(&area, REASON_ROWS);
+    listing_draw(screen, listing, area, &left_out_view);
+    screen_hint(screen, listing_status(listing).text);
+    if (listing_row(listing) < 0)
+        return;
+    const struct rejection *rejection = &ranking->rejections.items[listing_row(listing)];
+    struct buffer title = {0};
+    buffer_printf(&title, "%s %s", words_machine(rejection->offer).text, rejection->offer->region);
+    widget_heading(&foot, title.bytes);
+    widget_paragraph(&foot, STYLE_PLAIN, "", rejection->reason);
+    buffer_free(&title);
+}
+
+static const struct binding keys[] = {{0}};
+const struct view left_out_view = {"Left out", &options_view, draw_left_out, keys, listing_of};

@@ -1,0 +1,107 @@
+#include "tui/plot_scale.h"
+
+#include <math.h>
+#include <string.h>
+
+/* 2.50M as 2.5M, and 1.00 as 1. */
+static struct label short_number(double value)
+{
+    struct label label = number_compact(fabs(value) < 1e-12 ? 0 : value);
+    size_t end = strspn(label.text, "-0123456789.,");
+    size_t kept = end;
+    while (memchr(label.text, '.', kept) && strchr("0.", label.text[kept - 1]))
+        kept--;
+    memmove(label.text + kept, label.text + end, strlen(label.text + end) + 1);
+    return label;
+}
+
+struct label axis_usd(double usd, int origin)
+{
+    (void)origin;
+    return label_printf("%s$%.20s", usd < -SLIVER ? "-" : "", short_number(fabs(usd)).text);
+}
+
+struct label axis_percent(double share, int origin)
+{
+    (void)origin;
+    return label_printf("%.20s%%", short_number(100 * share).text);
+}
+
+struct label axis_month(double month, int origin)
+{
+    return month_label((struct month){origin + (int)lround(month)});
+}
+
+struct scale scale_new(const struct axis *axis)
+{
+    struct scale scale = {.axis = axis, .low = INFINITY, .high = -INFINITY};
+    if (axis->from_zero)
+        scale_cover(&scale, 0);
+    return scale;
+}
+
+bool scale_takes(const struct scale *scale, double value)
+{
+    return isfinite(value) && (!scale->axis->is_log || value > 0);
+}
+
+static double along(const struct scale *scale, double value)
+{
+    return scale->axis->is_log ? log10(value) : value;
+}
+
+void scale_cover(struct scale *scale, double value)
+{
+    if (!scale_takes(scale, value))
+        return;
+    scale->low = lesser(scale->low, along(scale, value));
+    scale->high = greater(scale->high, along(scale, value));
+}
+
+static double round_step(const struct axis *axis, double least)
+{
+    static const double month_steps[] = {1, 2, 3, 6, 12, 24, 60};
+    static const double rungs[] = {1, 2, 5};
+    if (axis->is_log)
+        return ceil(least);
+    for (size_t i = 0; axis->name == axis_month && i < COUNT_OF(month_steps); i++)
+        if (month_steps[i] >= least)
+            return month_steps[i];
+    least = axis->is_whole ? greater(1, least) : least;
+    double decade = pow(10, floor(log10(least)));
+    for (size_t i = 0; i < COUNT_OF(rungs); i++)
+        if (rungs[i] * decade >= least * (1 - SLIVER))
+            return rungs[i] * decade;
+    return 10 * decade;
+}
+
+void scale_settle(struct scale *scale, int most, bool widens)
+{
+    if (scale->low > scale->high)
+        scale->low = scale->high = 0;
+    if (scale->high - scale->low <= SLIVER * fabs(scale->high))
+        scale->high = scale->low + greater(1, fabs(scale->low) / 10);
+    double step = round_step(scale->axis, (scale->high - scale->low) /
+                                              int_max(1, int_min(most, MOST_TICKS - 3)));
+    if (widens || scale->axis->is_log) {
+        double grain = scale->axis->is_log ? 1 : step;
+        scale->low = grain * floor(scale->low / grain + SLIVER);
+        scale->high = greater(scale->low + grain, grain * ceil(scale->high / grain - SLIVER));
+    }
+    double first = ceil(scale->low / step - SLIVER);
+    for (int i = 0; i < MOST_TICKS && (first + i) * step <= scale->high + step * SLIVER; i++)
+        scale->ticks[scale->tick_count++] =
+            scale->axis->is_log ? pow(10, (first + i) * step) : (first + i) * step;
+}
+
+double scale_share(const struct scale *scale, double value)
+{
+    return greater(0, lesser(1, (along(scale, value) - scale->low) / (scale->high - scale->low)));
+}
+
+struct label scale_tick_name(const struct scale *scale, int tick)
+{
+    const struct axis *axis = scale->axis;
+    return axis->name ? axis->name(scale->ticks[tick], axis->origin)
+                      : short_number(scale->ticks[tick]);
+}

@@ -1,0 +1,27 @@
+/* An axis laid over a range of values. */
+#ifndef TUI_PLOT_SCALE_H
+#define TUI_PLOT_SCALE_H
+
+#include "tui/plot.h"
+
+enum { MOST_TICKS = 24 };
+
+struct scale {
+    const struct axis *axis;
+    double low;
+    double high;
+    double ticks[MOST_TICKS];
+    int tick_count;
+};
+
+/* Starts empty. */
+struct scale scale_new(const struct axis *axis);
+bool scale_takes(const struct scale *scale, double value);
+void scale_cover(struct scale *scale, double value);
+/* Picks about `most` round ticks. With `widens`, the range grows to end on ticks. */
+void scale_settle(struct scale *scale, int most, bool widens);
+/* From 0 at the low end to 1 at the high. */
+double scale_share(const struct scale *scale, double value);
+struct label scale_tick_name(const struct scale *scale, int tick);
+
+#endif

@@ -1,0 +1,41 @@
+/* The parts of the Rank view. rank_view has the focus on the plan, and options_view on the ranking.
+ */
+#ifndef TUI_RANK_H
+#define TUI_RANK_H
+
+#include "report/ranking_text.h"
+#include "tui/form.h"
+#include "tui/listing.h"
+
+struct rank_state {
+    struct position form;
+    bool is_unfolded[GROUP_COUNT];
+
+    struct listing options; /* or the remedies, when there is no option */
+    struct shortlist listed;
+    bool shows_every_option;
+    uint64_t made_from; /* a hash of all that the listing shows */
+    int followed_rank;  /* the choice when the cursor was last put on it */
+
+    struct listing left_out;
+    long left_out_edition;
+};
+
+struct rank_state *rank_state(struct screen *screen);
+void rank_draw(struct screen *screen, struct area area);
+void rank_release(struct screen *screen);
+void rank_switch_pane(struct screen *screen);
+void rank_show_left_out(struct screen *screen);
+
+void options_draw(struct screen *screen, struct area area);
+/* A row for each listed option, with marks, moves and a bar of `bar_cells`. */
+void options_fill(struct screen *screen, int bar_cells);
+/* Under the list, in as many of the pane's rows as the second gives it. */
+void summary_draw(struct screen *screen, struct area area);
+int summary_rows(struct area pane);
+
+/* In place of the ranking, for a plan with no option. */
+void remedies_draw(struct screen *screen, struct area area);
+void remedies_apply(struct screen *screen);
+
+#endif
