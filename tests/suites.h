@@ -38,7 +38,7 @@
     X(ranking) \
     X(properties) \
     X(cli) \
-    X(screen)
+    X(screen) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
 /* clang-format on */
 
 #define DECLARE_SUITE(name) void add_##name##_suite(SRunner *runner);

@@ -1,43 +1,6 @@
-/* The planner in a real terminal: tmux types, and reads the screen back. */
-#include <time.h>
-
+/* The Rank view, and what all views share. */
 #include "base/file.h"
-#include "tests/suites.h"
-
-#define tmux(...) run_program("tmux", "-u", "-S", "tmux.socket", "-f", "/dev/null", __VA_ARGS__)
-#define press(...) ck_assert_int_eq(tmux("send-keys", __VA_ARGS__).status, 0)
-
-/* The screen, once it shows `text`. */
-static const char *wait_for(const char *text)
-{
-    const char *screen = "";
-    for (int tries = 0; tries < 600; tries++) {
-        screen = tmux("capture-pane", "-p").out;
-        if (strstr(screen, text))
-            return screen;
-        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    }
-    tmux("kill-server");
-    ck_abort_msg("'%s' never came:\n%s", text, screen);
-    return screen;
-}
-
-/* The shell reports how the planner ended and what state the terminal is in, then goes by itself.
- */
-static const char *start(const char *locale, const char *arguments)
-{
-    const char *command = keep("trap : INT; LC_ALL=%s '%s' %s; echo \"ended $?\"; stty -a | tr ' ' "
-                               "'\\n' | grep icanon; sleep 20",
-                               locale, program_path(), arguments);
-    ck_assert_int_eq(tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", command).status,
-                     0);
-    return wait_for("q Quit");
-}
-
-static void stop(void)
-{
-    tmux("kill-server");
-}
+#include "tests/tmux.h"
 
 static const char *headline(const char *assignment)
 {
@@ -47,7 +10,8 @@ static const char *headline(const char *assignment)
 
 START_TEST(edit_the_traffic_then_export_and_save)
 {
-    const char *screen = start("C.UTF-8", "");
+    start_planner("C.UTF-8", "");
+    const char *screen = wait_for("q Quit");
     assert_contains(screen, headline("peak_requests_per_s=50"));
     assert_contains(screen, "Cheaper if you accept...");
     assert_contains(screen, "NVL72 $");
@@ -71,14 +35,12 @@ END_TEST
 
 START_TEST(enter_explains_and_pages_go_back)
 {
-    start("C.UTF-8", "finetune-70b");
+    start_planner("C.UTF-8", "finetune-70b");
     press("Tab", "Down", "Enter");
     wait_for("Option 2: ");
-    press("End");
-    wait_for("whole_run_share");
-    press("x");
+    press("q", "x");
     wait_for("left out, nearest misses first");
-    press("?");
+    press("1", "?");
     wait_for("Step the value up");
     press("q");
     wait_for("Best: on-demand");
@@ -87,7 +49,7 @@ END_TEST
 
 START_TEST(a_bad_value_is_explained_and_what_was_typed_stays)
 {
-    start("C.UTF-8", "");
+    start_planner("C.UTF-8", "");
     press("Down", "Enter", "-4", "Enter");
     assert_contains(wait_for("'-4' is not allowed"), "Horizon (months): -4");
     press("Home", "DC", "Enter");
@@ -100,7 +62,7 @@ END_TEST
 START_TEST(nothing_is_lost_without_asking)
 {
     write_file("chat-70b.csv", "precious\n");
-    start("C.UTF-8", "");
+    start_planner("C.UTF-8", "");
     press("e", "Enter");
     wait_for("Overwrite it?");
     press("n", "e", "missing/plan.csv", "Enter");
@@ -108,7 +70,7 @@ START_TEST(nothing_is_lost_without_asking)
     ck_assert_str_eq(read_file("chat-70b.csv"), "precious\n");
     press("Escape");
     wait_for("q Quit");
-    press("+", "c", "q");
+    press("+", "cap", "Enter", "q");
     wait_for("Save your changes before quitting?");
     press("y", "Enter");
     wait_for("ended 0");
@@ -118,7 +80,7 @@ END_TEST
 
 START_TEST(an_infeasible_plan_shows_why)
 {
-    start("C.UTF-8", "--set tpot_ms=0.5");
+    start_planner("C.UTF-8", "--set tpot_ms=0.5");
     assert_contains(wait_for("No offer can carry this plan."), "chat: ");
     press("e");
     wait_for("There is no option to export");
@@ -127,7 +89,7 @@ END_TEST
 
 START_TEST(it_is_plain_ascii_in_the_c_locale_and_survives_resizing)
 {
-    for (const char *c = start("C", "--set name=Zürich"); *c; c++)
+    for (const char *c = start_planner("C", "--set name=Zürich"); *c; c++)
         ck_assert_int_lt((unsigned char)*c, 0x80);
     press("é");
     tmux("resize-window", "-x", "40", "-y", "10");
@@ -139,7 +101,7 @@ END_TEST
 
 START_TEST(an_interrupt_restores_the_terminal)
 {
-    start("C.UTF-8", "");
+    start_planner("C.UTF-8", "");
     press("C-c");
     const char *screen = wait_for("icanon");
     assert_lacks(screen, "-icanon");
@@ -149,8 +111,7 @@ END_TEST
 
 void add_screen_suite(SRunner *runner)
 {
-    TCase *tests = suite_begin(runner, "screen");
-    tcase_add_checked_fixture(tests, NULL, stop);
+    TCase *tests = screen_suite_begin(runner, "screen");
     tcase_add_test(tests, edit_the_traffic_then_export_and_save);
     tcase_add_test(tests, enter_explains_and_pages_go_back);
     tcase_add_test(tests, a_bad_value_is_explained_and_what_was_typed_stays);

@@ -1,0 +1,78 @@
+#include "tests/tmux.h"
+
+#include <time.h>
+
+enum { MOST_TRIES = 800, PAUSE_NS = 50000000 };
+
+static const char *wait_while(const char *text, bool is_shown)
+{
+    const char *screen = "";
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        screen = tmux("capture-pane", "-p").out;
+        if ((strstr(screen, text) != NULL) != is_shown)
+            return screen;
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+    }
+    stop_planner();
+    fprintf(stderr, "%s", screen);
+    ck_abort_msg("'%s' never %s", text, is_shown ? "went" : "came");
+    return screen;
+}
+
+const char *wait_for(const char *text)
+{
+    return wait_while(text, false);
+}
+
+const char *wait_until_gone(const char *text)
+{
+    return wait_while(text, true);
+}
+
+const char *start_planner(const char *locale, const char *arguments)
+{
+    const char *command =
+        keep("trap : INT; TERM=tmux-256color LC_ALL=%s '%s' %s; echo \"ended $?\"; "
+             "stty -a | tr ' ' '\\n' | grep icanon; sleep 20",
+             locale, program_path(), arguments);
+    ck_assert_int_eq(tmux("new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", command).status,
+                     0);
+    return wait_for("8 Plans");
+}
+
+/* The socket goes too, so that the next start does not meet a server that is leaving. */
+void stop_planner(void)
+{
+    tmux("kill-server");
+    remove("tmux.socket");
+}
+
+void resize_planner(int columns, int rows)
+{
+    ck_assert_int_eq(
+        tmux("resize-window", "-x", keep("%d", columns), "-y", keep("%d", rows)).status, 0);
+}
+
+void send_mouse(int button, int row, int column)
+{
+    press("-l", keep("\033[<%d;%d;%dM", button, column + 1, row + 1));
+    if (!button)
+        press("-l", keep("\033[<0;%d;%dm", column + 1, row + 1));
+}
+
+void click_on(const char *text)
+{
+    const char *line = wait_for(text);
+    const char *place = strstr(line, text);
+    int row = 0;
+    for (const char *end = strchr(line, '\n'); end && end < place; end = strchr(line, '\n'), row++)
+        line = end + 1;
+    send_mouse(0, row, text_width(keep("%.*s", (int)(place - line), line)));
+}
+
+TCase *screen_suite_begin(SRunner *runner, const char *name)
+{
+    TCase *tests = suite_begin(runner, name);
+    tcase_add_checked_fixture(tests, NULL, stop_planner);
+    return tests;
+}
