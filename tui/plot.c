@@ -11,7 +11,11 @@ struct canvas {
     struct area area;
     struct scale x;
     struct scale y;
-    unsigned char *dots; /* for each cell */
+    bool has_columns;
+    struct cell {
+        unsigned char dots;
+        bool is_filled; /* by a column */
+    } * cells;
 };
 
 struct dot {
@@ -22,6 +26,19 @@ struct dot {
 static enum style style_of(int series)
 {
     return (enum style)(STYLE_SERIES + series);
+}
+
+static enum style ink_of(const struct plot *plot, int series)
+{
+    return plot->series[series].kind == SERIES_GUIDE ? STYLE_FAINT : style_of(series);
+}
+
+static const char *sign_of(const struct plot *plot, int series)
+{
+    const struct glyphs *glyphs = terminal_glyphs();
+    if (plot->series[series].kind == SERIES_GUIDE)
+        return glyphs->has_braille ? glyphs->across : ".";
+    return (plot->series[series].kind == SERIES_COLUMNS ? glyphs->fills : glyphs->markers)[series];
 }
 
 static double x_of(const struct series *series, int i)
@@ -56,9 +73,10 @@ static void cover_series(struct canvas *canvas, int index)
 
 static struct dot dot_at(const struct canvas *canvas, double x, double y)
 {
+    int height = canvas->area.height * DOTS_DOWN;
     return (struct dot){
         (int)lround(scale_share(&canvas->x, x) * (canvas->area.width * DOTS_ACROSS - 1)),
-        (int)lround((1 - scale_share(&canvas->y, y)) * (canvas->area.height * DOTS_DOWN - 1))};
+        int_max(0, height - 1 - (int)(scale_share(&canvas->y, y) * height + 0.01))};
 }
 
 static void put_cell(const struct canvas *canvas, struct dot dot, enum style style,
@@ -72,14 +90,15 @@ static void put_dot(const struct canvas *canvas, struct dot dot, int series)
 {
     static const unsigned char bits[DOTS_DOWN][DOTS_ACROSS] = {
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    unsigned char *cell =
-        &canvas->dots[dot.down / DOTS_DOWN * canvas->area.width + dot.across / DOTS_ACROSS];
+    struct cell *cell =
+        &canvas->cells[dot.down / DOTS_DOWN * canvas->area.width + dot.across / DOTS_ACROSS];
     struct buffer glyph = {0};
-    *cell |= bits[dot.down % DOTS_DOWN][dot.across % DOTS_ACROSS];
-    buffer_add_code_point(&glyph, BRAILLE + (uint32_t)*cell);
-    put_cell(canvas, dot, style_of(series),
-             terminal_glyphs()->has_braille ? buffer_text(&glyph)
-                                            : terminal_glyphs()->markers[series]);
+    if (cell->is_filled && dot.across / DOTS_ACROSS % 2) /* so that both can be seen */
+        return;
+    cell->dots |= bits[dot.down % DOTS_DOWN][dot.across % DOTS_ACROSS];
+    buffer_add_code_point(&glyph, BRAILLE + (uint32_t)cell->dots);
+    put_cell(canvas, dot, ink_of(canvas->plot, series),
+             terminal_glyphs()->has_braille ? buffer_text(&glyph) : sign_of(canvas->plot, series));
     buffer_free(&glyph);
 }
 
@@ -132,13 +151,15 @@ static void draw_column(const struct canvas *canvas, int index, int i, int acros
     double end = base + canvas->plot->series[index].y[i];
     double low = scale_share(&canvas->y, lesser(base, end)) * height;
     double high = scale_share(&canvas->y, greater(base, end)) * height;
-    for (int row = (int)lround(low); row < height && row < high && high > low; row++) {
+    for (int row = (int)lround(low); row < height && row < high - 0.001 && high > low; row++) {
         const char *glyph = row + 0.5 <= high ? glyphs->fills[index] : NULL;
         if (index == 0 && end > 0)
             glyph = glyphs->column[(int)greater(0, lesser(7, round((high - row) * 8) - 1))];
-        if (glyph)
-            terminal_put(canvas->area.top + height - 1 - row, canvas->area.left + across, 1,
-                         style_of(index), glyph);
+        if (!glyph || across >= canvas->area.width)
+            continue;
+        terminal_put(canvas->area.top + height - 1 - row, canvas->area.left + across, 1,
+                     style_of(index), glyph);
+        canvas->cells[(height - 1 - row) * canvas->area.width + across].is_filled = true;
     }
 }
 
@@ -149,8 +170,8 @@ static void draw_columns(const struct canvas *canvas, int index)
     for (int i = 0; i < s->count; i++) {
         int left = (int)(scale_share(&canvas->x, i - 0.5) * canvas->area.width);
         int right = (int)(scale_share(&canvas->x, i + 0.5) * canvas->area.width);
-        int width = int_max(1, (int)(canvas->area.width / (canvas->x.high - canvas->x.low)));
-        right = width >= 3 ? left + width - 1 : int_max(right, left + 1);
+        double pitch = canvas->area.width / (canvas->x.high - canvas->x.low);
+        right = pitch >= 3 ? left + (int)pitch - 1 : int_max(right, left + 1);
         for (int across = left; isfinite(s->y[i]) && across < right; across++)
             draw_column(canvas, index, i, across);
     }
@@ -177,7 +198,6 @@ static void draw_callout(const struct canvas *canvas)
 /* The upright axis's title, then the series, on as many rows as they need. */
 static void draw_legend(struct area *area, const struct plot *plot)
 {
-    const struct glyphs *glyphs = terminal_glyphs();
     struct area line = area_cut_top(area, 1);
     widget_text(area_cut_left(&line, text_width(plot->y.title) + 2), STYLE_FAINT, plot->y.title);
     for (int i = 0; i < plot->count; i++) {
@@ -186,8 +206,7 @@ static void draw_legend(struct area *area, const struct plot *plot)
             continue;
         if (line.width < text_width(series->name) + 2)
             line = area_cut_top(area, 1);
-        widget_text(area_cut_left(&line, 2), style_of(i),
-                    series->kind == SERIES_COLUMNS ? glyphs->fills[i] : glyphs->markers[i]);
+        widget_text(area_cut_left(&line, 2), ink_of(plot, i), sign_of(plot, i));
         widget_text(area_cut_left(&line, text_width(series->name) + 2), STYLE_PLAIN, series->name);
     }
 }
@@ -195,6 +214,8 @@ static void draw_legend(struct area *area, const struct plot *plot)
 static void draw_upright_axis(struct canvas *canvas, struct area *foot)
 {
     const struct glyphs *glyphs = terminal_glyphs();
+    /* Columns stand on the lower edges of rows, so that is where their ticks are. */
+    const char *tick = canvas->has_columns ? glyphs->column[0] : glyphs->tick;
     int width = 0;
     for (int i = 0; i < canvas->y.tick_count; i++)
         width = int_max(width, text_width(scale_tick_name(&canvas->y, i).text));
@@ -202,20 +223,17 @@ static void draw_upright_axis(struct canvas *canvas, struct area *foot)
     for (int row = 0; row < side.height; row++)
         terminal_put(side.top + row, side.left + width, 1, STYLE_FAINT, glyphs->down);
     for (int i = 0; i < canvas->y.tick_count; i++) {
-        int row = side.top + (int)lround((1 - scale_share(&canvas->y, canvas->y.ticks[i])) *
-                                         (side.height * DOTS_DOWN - 1)) /
-                                 DOTS_DOWN;
+        int row = side.top + dot_at(canvas, 1, canvas->y.ticks[i]).down / DOTS_DOWN;
         terminal_put(
             row, side.left, width + 1, STYLE_FAINT,
-            label_printf("%*.40s%s", width, scale_tick_name(&canvas->y, i).text, glyphs->tick)
-                .text);
+            label_printf("%*.40s%s", width, scale_tick_name(&canvas->y, i).text, tick).text);
     }
     area_cut_left(foot, width);
     widget_text(area_cut_left(foot, 1), STYLE_FAINT, glyphs->corners[2]);
 }
 
 /* Its title sits in the rule, and the ticks' names under it. */
-static void draw_level_axis(const struct canvas *canvas, struct area foot)
+static void draw_level_axis(const struct canvas *canvas, struct area foot, int margin)
 {
     struct area rule = area_cut_top(&foot, 1);
     const char *title = canvas->plot->x.title;
@@ -224,12 +242,12 @@ static void draw_level_axis(const struct canvas *canvas, struct area foot)
                     label_printf(" %s", title).text);
     while (rule.width)
         widget_text(area_cut_left(&rule, 1), STYLE_FAINT, terminal_glyphs()->across);
-    int free_from = -1;
+    int free_from = -margin;
     for (int i = 0; i < canvas->x.tick_count; i++) {
         struct label name = scale_tick_name(&canvas->x, i);
         int width = text_width(name.text);
         int middle = (int)(scale_share(&canvas->x, canvas->x.ticks[i]) * (foot.width - 1));
-        int start = int_max(-1, int_min(middle - width / 2, foot.width - width));
+        int start = int_max(-margin, int_min(middle - width / 2, foot.width - width));
         if (start < free_from)
             continue;
         terminal_put(foot.top, foot.left + start, width, STYLE_FAINT, name.text);
@@ -244,10 +262,10 @@ static void draw_series(const struct canvas *canvas)
         if (plot->series[i].kind == SERIES_COLUMNS)
             draw_columns(canvas, i);
     for (int i = plot->count; i-- > 0;)
-        if (plot->series[i].kind == SERIES_LINE)
+        if (plot->series[i].kind == SERIES_LINE || plot->series[i].kind == SERIES_GUIDE)
             draw_line(canvas, i);
     for (int i = 0; i < plot->count; i++)
-        if (plot->series[i].kind != SERIES_COLUMNS)
+        if (plot->series[i].kind == SERIES_LINE || plot->series[i].kind == SERIES_POINTS)
             draw_markers(canvas, i);
     draw_callout(canvas);
 }
@@ -262,18 +280,21 @@ void plot_draw(struct area area, const struct plot *plot)
     draw_legend(&area, plot);
     if (area.height < 2)
         return;
-    struct canvas canvas = {plot, area, scale_new(&plot->x), scale_new(&plot->y), NULL};
-    for (int i = 0; i < plot->count; i++)
+    struct canvas canvas = {plot, area, scale_new(&plot->x), scale_new(&plot->y)};
+    for (int i = 0; i < plot->count; i++) {
         cover_series(&canvas, i);
-    scale_settle(&canvas.y, int_min(8, int_max(2, area.height / 2)), true);
-    scale_settle(&canvas.x, area.width / 10, false);
+        canvas.has_columns |= plot->series[i].kind == SERIES_COLUMNS;
+    }
+    scale_settle_on_rows(&canvas.y, area.height, canvas.has_columns ? 0 : 0.5);
+    scale_settle(&canvas.x, area.width / 11);
     draw_upright_axis(&canvas, &foot);
     if (canvas.area.width < 2)
         return;
-    draw_level_axis(&canvas, foot);
-    canvas.dots = alloc_zeroed((size_t)canvas.area.width, (size_t)canvas.area.height);
+    draw_level_axis(&canvas, foot, area.width - canvas.area.width);
+    canvas.cells =
+        alloc_zeroed((size_t)canvas.area.width * (size_t)canvas.area.height, sizeof *canvas.cells);
     draw_series(&canvas);
-    free(canvas.dots);
+    free(canvas.cells);
 }
 
 void plot_bars(struct area *area, const struct bar *bars, int count, double full)

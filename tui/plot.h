@@ -21,6 +21,7 @@ struct label axis_month(double month, int origin);
 
 enum series_kind {
     SERIES_LINE,
+    SERIES_GUIDE, /* a faint line with no markers */
     SERIES_POINTS,
     SERIES_COLUMNS /* at whole x from 0; each such series stands on those before it */
 };

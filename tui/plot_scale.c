@@ -75,23 +75,60 @@ static double round_step(const struct axis *axis, double least)
     return 10 * decade;
 }
 
-void scale_settle(struct scale *scale, int most, bool widens)
+static void give_width(struct scale *scale)
 {
     if (scale->low > scale->high)
         scale->low = scale->high = 0;
     if (scale->high - scale->low <= SLIVER * fabs(scale->high))
         scale->high = scale->low + greater(1, fabs(scale->low) / 10);
-    double step = round_step(scale->axis, (scale->high - scale->low) /
-                                              int_max(1, int_min(most, MOST_TICKS - 3)));
-    if (widens || scale->axis->is_log) {
-        double grain = scale->axis->is_log ? 1 : step;
-        scale->low = grain * floor(scale->low / grain + SLIVER);
-        scale->high = greater(scale->low + grain, grain * ceil(scale->high / grain - SLIVER));
-    }
+}
+
+static void place_ticks(struct scale *scale, double step, double end)
+{
     double first = ceil(scale->low / step - SLIVER);
-    for (int i = 0; i < MOST_TICKS && (first + i) * step <= scale->high + step * SLIVER; i++)
+    for (int i = 0; i < MOST_TICKS && (first + i) * step <= end + step * SLIVER; i++)
         scale->ticks[scale->tick_count++] =
             scale->axis->is_log ? pow(10, (first + i) * step) : (first + i) * step;
+}
+
+void scale_settle(struct scale *scale, int most)
+{
+    give_width(scale);
+    if (scale->axis->is_log) {
+        scale->low = floor(scale->low + SLIVER);
+        scale->high = greater(scale->low + 1, ceil(scale->high - SLIVER));
+    }
+    place_ticks(scale,
+                round_step(scale->axis,
+                           (scale->high - scale->low) / int_max(1, int_min(most, MOST_TICKS - 3))),
+                scale->high);
+}
+
+/* Of the round steps, the one that draws the values tallest, with a row between ticks if it can. */
+void scale_settle_on_rows(struct scale *scale, int rows, double lift)
+{
+    enum { MOST_STEPS = 10 };
+    give_width(scale);
+    double span = scale->high - scale->low;
+    double best_step = span;
+    double best_low = scale->low;
+    double best_row = span / (rows - 1);
+    double least_cost = INFINITY;
+    for (int steps = 2; steps <= MOST_STEPS; steps++) {
+        double step = round_step(scale->axis, span / steps);
+        double low = step * floor(scale->low / step + SLIVER);
+        double rows_a_step = floor((rows - lift - SLIVER) * step / (scale->high - low));
+        double cost = step / rows_a_step * (rows_a_step < 2 ? 1.5 : 1);
+        if (rows_a_step < 1 || rows_a_step >= rows || cost > least_cost * (1 + SLIVER))
+            continue;
+        least_cost = cost;
+        best_step = step;
+        best_low = low;
+        best_row = step / rows_a_step;
+    }
+    scale->low = best_low - lift * best_row;
+    scale->high = scale->low + rows * best_row;
+    place_ticks(scale, best_step, scale->high - best_row / 4);
 }
 
 double scale_share(const struct scale *scale, double value)

@@ -18,8 +18,11 @@ struct scale {
 struct scale scale_new(const struct axis *axis);
 bool scale_takes(const struct scale *scale, double value);
 void scale_cover(struct scale *scale, double value);
-/* Picks about `most` round ticks. With `widens`, the range grows to end on ticks. */
-void scale_settle(struct scale *scale, int most, bool widens);
+/* Picks about `most` round ticks. */
+void scale_settle(struct scale *scale, int most);
+/* In its place for an upright axis: widens the range so that ticks are a whole number of rows
+ * apart, each `lift` of a row above its row's lower edge. */
+void scale_settle_on_rows(struct scale *scale, int rows, double lift);
 /* From 0 at the low end to 1 at the high. */
 double scale_share(const struct scale *scale, double value);
 struct label scale_tick_name(const struct scale *scale, int tick);
