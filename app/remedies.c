@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "planner/fields.h"
+#include "report/words.h"
 #include "scenarios/assign.h"
 
 /* The workloads' own limits, which are all eased by raising them; a chip, by leaving it open. */
@@ -16,6 +17,7 @@ struct search {
     const struct question *q;
     struct table table;
     struct lines *changes;
+    bool takes_needs;         /* an option that needs something accepted counts */
     struct buffer all_lifted; /* every limit and filter, lifted at once */
 };
 
@@ -31,30 +33,40 @@ bool remedy_apply(struct scenario *scenario, const char *change, struct error *e
     return ok;
 }
 
-/* The best option's total after the change, or BLANK if there is still none. */
-static int64_t cents_after(const struct question *q, const char *change)
+struct outcome {
+    bool works;
+    int64_t total_cents;
+    unsigned needs;
+};
+
+static struct outcome outcome_of(const struct search *search, const char *change)
 {
     struct scenario *changed = alloc_zeroed(1, sizeof *changed);
     struct error err;
-    *changed = q->result->plan.scenario;
+    *changed = search->q->result->plan.scenario;
     struct result *result = remedy_apply(changed, change, &err)
-                                ? app_rank(q->app, changed, RANK_ORDER_ONLY, &err)
+                                ? app_rank(search->q->app, changed, RANK_ORDER_ONLY, &err)
                                 : NULL;
-    int64_t cents = what_if_winner(result) ? what_if_winner(result)->totals.total_cents : BLANK;
+    const struct option *best = what_if_winner(result);
+    struct outcome outcome = {0};
+    if (best)
+        outcome = (struct outcome){search->takes_needs || !best->needs, best->totals.total_cents,
+                                   best->needs};
     result_free(result);
     free(changed);
-    return cents;
+    return outcome;
 }
 
 static void add_if_it_works(struct search *search, const char *name, const char *to,
                             const char *change)
 {
-    int64_t cents = cents_after(search->q, change);
-    if (cents == BLANK)
+    struct outcome outcome = outcome_of(search, change);
+    if (!outcome.works || (search->takes_needs && !outcome.needs))
         return;
     table_add(&search->table, name);
     table_add(&search->table, to);
-    table_add(&search->table, money_cents_compact(cents).text);
+    table_add(&search->table, money_cents_compact(outcome.total_cents).text);
+    table_add(&search->table, words_needs(outcome.needs).text);
     lines_add(search->changes, "%s", change);
 }
 
@@ -82,10 +94,13 @@ static struct label raised(const char *path, const struct field *field, int rung
 static void raise_limit(struct search *search, const struct field *field, const char *name,
                         const char *path, double from)
 {
+    if (!outcome_of(search, label_printf("%.60s=%.30s", path, number_count(field->most).text).text)
+             .works)
+        return;
     int fails = rung_below(greater(from, 0.1));
     int works = fails + FIRST_STRIDE;
-    for (int stride = FIRST_STRIDE;
-         cents_after(search->q, raised(path, field, works).text) == BLANK; stride *= 2) {
+    for (int stride = FIRST_STRIDE; !outcome_of(search, raised(path, field, works).text).works;
+         stride *= 2) {
         if (rung_value(field, works) >= field->most)
             return;
         fails = works;
@@ -93,8 +108,7 @@ static void raise_limit(struct search *search, const struct field *field, const 
     }
     while (works - fails > 1) {
         int middle = fails + (works - fails) / 2;
-        *(cents_after(search->q, raised(path, field, middle).text) == BLANK ? &fails : &works) =
-            middle;
+        *(outcome_of(search, raised(path, field, middle).text).works ? &works : &fails) = middle;
     }
     struct label value = number_count(rung_value(field, works));
     bool is_usd = text_equal(field->unit, "$");
@@ -128,22 +142,34 @@ static void ease(struct search *search, const struct field *field, const struct 
     buffer_free(&name);
 }
 
-struct table remedies_find(const struct question *q, struct lines *changes)
+static void ease_each(struct search *search)
 {
-    static const struct table_column columns[] = {
-        {"Change", .least_width = 16}, TEXT_COLUMN("To"), NUMBER_COLUMN("Best total")};
-    const struct scenario *scenario = &q->result->plan.scenario;
-    struct search search = {q, table_new("remedies", columns, COUNT_OF(columns)), changes, {0}};
+    const struct scenario *scenario = &search->q->result->plan.scenario;
+    search->all_lifted.length = 0;
     for (const struct field *field = fields; field < fields + field_count; field++) {
         if (field->section == SECTION_LIMITS || field->section == SECTION_ONLY)
-            ease(&search, field, NULL);
+            ease(search, field, NULL);
         for (int i = 0; text_choice(work_limits, field->name) >= 0 && i < scenario->workload_count;
              i++)
             if (field_applies(field, &scenario->workloads[i]))
-                ease(&search, field, &scenario->workloads[i]);
+                ease(search, field, &scenario->workloads[i]);
     }
-    if (!changes->count && search.all_lifted.length)
-        add_if_it_works(&search, "All limits and filters", "none", search.all_lifted.bytes);
+    if (!search->changes->count && search->all_lifted.length)
+        add_if_it_works(search, "All limits and filters", "none", search->all_lifted.bytes);
+}
+
+/* Those that need nothing accepted come first. */
+struct table remedies_find(const struct question *q, struct lines *changes)
+{
+    static const struct table_column columns[] = {
+        {"Change", .least_width = 16},
+        TEXT_COLUMN("To"),
+        NUMBER_COLUMN("Total"),
+        {"If you accept", .least_width = 13, .drop_order = 1}};
+    struct search search = {q, table_new("remedies", columns, COUNT_OF(columns)), changes};
+    ease_each(&search);
+    search.takes_needs = true;
+    ease_each(&search);
     buffer_free(&search.all_lifted);
     return search.table;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/remedies.h"
 #include "cli/commands.h"
 #include "planner/risks.h"
 #include "report/explanation.h"
@@ -40,13 +41,28 @@ enum exit_code print_infeasible(const struct ranking *ranking)
     return EXIT_INFEASIBLE;
 }
 
-static void print_ranking(const struct ranking *ranking, const struct arguments *arguments)
+static void add_remedies(const struct question *q, struct lines *out)
 {
+    struct lines changes = {0};
+    struct table table = remedies_find(q, &changes);
+    if (changes.count) {
+        lines_add(out, "Any one of these makes it work:");
+        table_to_lines(&table, print_width(), out);
+    }
+    table_free(&table);
+    lines_free(&changes);
+}
+
+static void print_ranking(const struct question *q, const struct arguments *arguments)
+{
+    const struct ranking *ranking = &q->result->ranking;
     bool is_chosen = arguments->flags[FLAG_TOP] || arguments->flags[FLAG_ALL];
     struct shortlist list = is_chosen ? shortlist_top(ranking, arguments->top)
                                       : shortlist_pick(ranking, PLAIN_ROWS, CHEAPER_ROWS);
     struct lines lines = {0};
     ranking_to_lines(ranking, &list, print_width(), &lines);
+    if (!ranking->options.count)
+        add_remedies(q, &lines);
     if (arguments->flags[FLAG_WHY] || !ranking->options.count) {
         lines_add(&lines, "%s", "");
         rejections_to_lines(ranking, arguments->flags[FLAG_WHY] ? SIZE_MAX : FEW_REASONS,
@@ -65,7 +81,7 @@ enum exit_code run_rank(struct app *app, const struct arguments *arguments)
     enum exit_code code = ranking->options.count ? EXIT_OK : EXIT_INFEASIBLE;
     print_notes(&result->plan.warnings);
     if (arguments->format == OUTPUT_TABLE) {
-        print_ranking(ranking, arguments);
+        print_ranking(&(struct question){app, result, true}, arguments);
     } else if (arguments->format == OUTPUT_JSON) {
         ranking_write_json(ranking, arguments->top, stdout);
     } else {

@@ -35,14 +35,17 @@ static struct frontier frontier_for(struct buyer *buyer, const struct offer *off
 }
 
 /* Spot is there for only part of the time allowed, and on-demand does the rest. */
-static double spot_floor_micros(const struct offer *offer, double instances, double hours,
-                                double hours_allowed)
+static double spot_floor_micros(const struct plan *plan, const struct offer *offer,
+                                double instances, double hours, double hours_allowed)
 {
     double spot = (double)offer->hourly_micros;
     double on_demand =
         offer->facts.on_demand ? (double)offer->facts.on_demand->hourly_micros : spot;
     double spot_hours =
-        on_demand > spot ? lesser(hours, spot_up_share_at_most(instances) * hours_allowed) : 0;
+        on_demand > spot
+            ? lesser(hours,
+                     spot_up_share_in_plan(plan, spot_up_share_at_most(instances)) * hours_allowed)
+            : 0;
     return spot * spot_hours + on_demand * (hours - spot_hours);
 }
 
@@ -60,7 +63,7 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
     double hours = plan_is_training(plan, job->workload) ? size->hours : job->hours;
     if (plan->rhythm.varies[job->workload])
         return 0;
-    double micros = is_spot ? spot_floor_micros(offer, instances, hours, job->hours)
+    double micros = is_spot ? spot_floor_micros(plan, offer, instances, hours, job->hours)
                             : (double)offer->hourly_micros * hours;
     micros *= plan->discount[job->first_month +
                              (int)((is_spot ? job->hours : hours) / SHORTEST_MONTH_HOURS)];

@@ -6,11 +6,6 @@
 #include "planner/fields.h"
 #include "planner/terms.h"
 
-/* Assumed: half of the variance of a speed estimate is the same on every chip. */
-#define SHARED_VARIANCE 0.5
-/* Most published whole runs reach 0.41 to 0.76 of a benchmark's speed. */
-#define WHOLE_RUN_SPREAD 1.36
-
 double doubts_sigma(double spread)
 {
     return log(spread) / SIGMAS_IN_RANGE;
@@ -35,12 +30,13 @@ struct speed_doubt doubts_of_speed(const struct plan *plan, const struct purchas
                                    const struct assignment *a)
 {
     double sigma = doubts_sigma(model_spread(plan, purchase->offer->facts.hardware, a));
+    const struct assumptions *assumed = &plan->scenario.assumptions;
     bool is_guessed =
         plan_is_training(plan, a->workload) &&
         !field_given(field_find(SECTION_ASSUMPTIONS, "whole_run_share"), &plan->scenario, NULL);
-    return (struct speed_doubt){
-        hypot(sigma * sqrt(SHARED_VARIANCE), is_guessed ? doubts_sigma(WHOLE_RUN_SPREAD) : 0),
-        sigma * sqrt(1 - SHARED_VARIANCE)};
+    return (struct speed_doubt){hypot(sigma * sqrt(assumed->shared_error_share),
+                                      is_guessed ? doubts_sigma(assumed->whole_run_spread) : 0),
+                                sigma * sqrt(1 - assumed->shared_error_share)};
 }
 
 /* A run of T hours is made of u L T pairs of a spell and a wait, at an up share u and a loss rate
@@ -51,8 +47,10 @@ struct speed_doubt doubts_of_speed(const struct plan *plan, const struct purchas
 static double waiting_sigma(const struct plan *plan, const struct purchase *spot,
                             const struct assignment *a)
 {
-    struct spot_odds odds = spot_odds(lot_round_up(
-        offer_lot(spot->offer), purchase_instances_for(spot->offer, a->size->held_chips)));
+    struct spot_odds odds =
+        spot_odds_in_plan(plan, NULL,
+                          lot_round_up(offer_lot(spot->offer),
+                                       purchase_instances_for(spot->offer, a->size->held_chips)));
     double goodput = terms_spot_outlook(plan, spot, a).goodput;
     return hypot(1 - odds.up_share, 1 / goodput - odds.up_share) /
            sqrt(odds.up_share * odds.losses_per_hour * a->hours);

@@ -8,7 +8,7 @@
 
 enum {
     MOST_WORKLOADS = 32,
-    MOST_FIELDS = 128,
+    MOST_FIELDS = 160,
     MOST_ENTRIES = 16,
     HOURS_PER_WEEK = 168,
     LONGEST_HORIZON_MONTHS = 120,
@@ -163,6 +163,8 @@ struct assumptions {
     int checkpoints_kept;
     double checkpoint_gb_per_s;
     double restart_minutes;
+    double spot_up_share;
+    double spot_losses_per_hour;
     double storage_usd_per_gb_month;
     double egress_usd_per_gb;
     double draw_share;
@@ -184,6 +186,8 @@ struct assumptions {
     double down_payment_share;
     int trials;
     int seed;
+    double whole_run_spread;
+    double shared_error_share;
     double demand_spread;
     double price_spread;
     double spot_price_spread;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "planner/fields.h"
+
 static const struct {
     double instances;
     struct spot_odds odds;
@@ -27,6 +29,25 @@ struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances)
     if (band && band->high_share > 0 && band->high_share < 1)
         odds.losses_per_hour *=
             -log1p(-band->high_share) / HOURS_PER_MEAN_MONTH / measured[0].odds.losses_per_hour;
+    return odds;
+}
+
+double spot_up_share_in_plan(const struct plan *plan, double probed_share)
+{
+    double own = plan->scenario.assumptions.spot_up_share;
+    double probed = measured[0].odds.up_share;
+    return own == probed ? probed_share : pow(probed_share, log(own) / log(probed));
+}
+
+struct spot_odds spot_odds_in_plan(const struct plan *plan, const struct spot_band *band,
+                                   int instances)
+{
+    bool is_own = band && field_given(field_find(SECTION_ASSUMPTIONS, "spot_losses_per_hour"),
+                                      &plan->scenario, NULL);
+    struct spot_odds odds = spot_odds_in_band(is_own ? NULL : band, instances);
+    odds.losses_per_hour *=
+        plan->scenario.assumptions.spot_losses_per_hour / measured[0].odds.losses_per_hour;
+    odds.up_share = spot_up_share_in_plan(plan, odds.up_share);
     return odds;
 }
 

@@ -16,6 +16,10 @@ struct spot_odds spot_odds(int instances);
 /* The same, with the loss rate from the provider's band if that has a ceiling. `band` may be NULL.
  */
 struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances);
+/* The same, moved as far as the plan's figures for one machine are from the probes'. */
+struct spot_odds spot_odds_in_plan(const struct plan *plan, const struct spot_band *band,
+                                   int instances);
+double spot_up_share_in_plan(const struct plan *plan, double probed_share);
 /* Hardware failures that stop a job on so many chips. */
 double spot_failures_per_hour(const struct plan *plan, int chips);
 

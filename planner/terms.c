@@ -48,7 +48,7 @@ struct spot_outlook terms_spot_outlook(const struct plan *plan, const struct pur
         purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
     struct spot_odds odds = {.up_share = 1};
     if (offer->purchase == PURCHASE_SPOT)
-        odds = spot_odds_in_band(offer->facts.band, instances);
+        odds = spot_odds_in_plan(plan, offer->facts.band, instances);
     if (!plan_is_training(plan, workload))
         return (struct spot_outlook){odds, 1, 0};
     struct training_job job = {.model = &plan->models[workload],

@@ -212,8 +212,10 @@ void words_purchase(const struct plan *plan, const struct purchase *purchase, st
     else if (offer_is_commitment(offer))
         word_commitment(plan, purchase, out);
     else if (offer->purchase == PURCHASE_OWNED)
-        buffer_printf(out, "buy %d %s (%s)%s%s", purchase->instances, offer->instance,
-                      chips_of(purchase).text, offer->origin == ORIGIN_BUILT_IN ? "" : " from ",
+        buffer_printf(out, "%s %d %s (%s)%s%s",
+                      plan->scenario.assumptions.financing == FINANCING_LEASE ? "lease" : "buy",
+                      purchase->instances, offer->instance, chips_of(purchase).text,
+                      offer->origin == ORIGIN_BUILT_IN ? "" : " from ",
                       offer->origin == ORIGIN_BUILT_IN ? "" : provider);
     else if (offer->purchase == PURCHASE_CAPACITY_BLOCK && purchase->order_count == 1)
         buffer_printf(out, "book %s at %s as a %d-day capacity block", chips_of(purchase).text,

@@ -35,10 +35,12 @@
     X(financing) \
     X(services) \
     X(deciding) \
+    X(remedies) \
     X(ranking) \
     X(properties) \
     X(cli) \
-    X(screen) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
+    X(screen) \
+    X(screen_rank) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
 /* clang-format on */
 
 #define DECLARE_SUITE(name) void add_##name##_suite(SRunner *runner);

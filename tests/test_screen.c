@@ -54,7 +54,7 @@ START_TEST(a_bad_value_is_explained_and_what_was_typed_stays)
     assert_contains(wait_for("'-4' is not allowed"), "Horizon (months): -4");
     press("Home", "DC", "Enter");
     wait_for("◂4▸ months");
-    press("Down", "Down", "Down", "Enter", "lama-3.1-8b", "Enter");
+    press("Down", "Down", "Down", "Enter", "lamma-3.1-8b", "Enter");
     wait_for("did you mean");
 }
 END_TEST
@@ -92,10 +92,11 @@ START_TEST(it_is_plain_ascii_in_the_c_locale_and_survives_resizing)
     for (const char *c = start_planner("C", "--set name=Zürich"); *c; c++)
         ck_assert_int_lt((unsigned char)*c, 0x80);
     press("é");
-    tmux("resize-window", "-x", "40", "-y", "10");
+    resize_planner(40, 10);
     wait_for("too small");
-    tmux("resize-window", "-x", "160", "-y", "50");
-    wait_for("Region");
+    resize_planner(200, 60);
+    for (const char *c = wait_for("Best of each kind"); *c; c++)
+        ck_assert_int_lt((unsigned char)*c, 0x80);
 }
 END_TEST
 

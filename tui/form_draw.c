@@ -24,7 +24,9 @@ static struct label shown_value(const struct screen *screen, struct form_row row
          form_step(&screen->app->catalog, field, buffer_text(&value), -1, &ignored)))
         shown = label_printf("%s%s%s", glyphs->less, shown.text, glyphs->more);
     if (field->unit && value.length && text_width(shown.text) + 1 + text_width(field->unit) <= room)
-        shown = label_printf("%s %s", shown.text, field->unit);
+        shown = field->unit[0] == '$' && !field->unit[1] && !has_focus
+                    ? label_printf("$%s", shown.text)
+                    : label_printf("%s %s", shown.text, field->unit);
     buffer_free(&value);
     return shown;
 }
@@ -109,8 +111,9 @@ static struct area draw_box(const struct screen *screen, struct area area)
 {
     const char *title = words_title(&screen->result->plan.scenario);
     struct buffer text = {0};
-    buffer_printf(&text, "%.*s%s", (int)text_fit(title, area.width - 5), title,
-                  screen->is_changed ? "*" : "");
+    bool is_cut = text_width(title) > area.width - 5;
+    buffer_printf(&text, "%.*s%s%s", (int)text_fit(title, area.width - (is_cut ? 7 : 5)), title,
+                  is_cut ? ".." : "", screen->is_changed ? "*" : "");
     area = widget_box(area, screen->view == &rank_view ? STYLE_ACCENT : STYLE_FAINT, text.bytes);
     buffer_free(&text);
     return area;

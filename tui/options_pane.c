@@ -41,8 +41,8 @@ static struct shortlist pick_options(struct screen *screen, int rows)
 
 static uint64_t hash_inputs(const struct screen *screen, struct area area)
 {
-    const long inputs[] = {screen->edition, area.height, area.width,
-                           lists_everything(screen->rank)};
+    const long inputs[] = {screen->edition, area.height, area.width, lists_everything(screen->rank),
+                           screen->view == &options_view};
     uint64_t hash = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
     for (size_t i = 0; i < screen->marks.count; i++)
         hash = hash_bytes(hash, screen->marks.items[i], strlen(screen->marks.items[i]));
@@ -53,16 +53,21 @@ static uint64_t hash_inputs(const struct screen *screen, struct area area)
 static void refresh(struct screen *screen, struct area area)
 {
     struct rank_state *state = rank_state(screen);
+    int row = listing_row(&state->options);
+    if (row >= 0 && state->listed_edition == screen->edition &&
+        state->followed_rank == screen->selected_rank)
+        state->followed_rank = screen->selected_rank = row ? state->listed.items[row]->rank : 0;
     bool is_current = state->made_from == hash_inputs(screen, area);
     bool was_chosen_elsewhere = state->followed_rank != screen->selected_rank;
     if (!is_current || was_chosen_elsewhere) {
         free(state->listed.items);
         state->listed = pick_options(screen, area.height - 1);
         state->made_from = hash_inputs(screen, area);
-        options_fill(screen, int_max(6, int_min(28, area.width / 5 - 6)));
+        state->listed_edition = screen->edition;
+        options_fill(screen, int_max(6, int_min(24, area.width / 7)));
         listing_go_to(&state->options, place_of(&state->listed, screen_option(screen)));
     }
-    int row = listing_row(&state->options);
+    row = listing_row(&state->options);
     if (row >= 0)
         screen->selected_rank = row ? state->listed.items[row]->rank : 0;
     state->followed_rank = screen->selected_rank;
@@ -165,8 +170,8 @@ static struct listing *listing_of(struct screen *screen)
 static void move_choice(struct screen *screen, int rows)
 {
     struct rank_state *state = rank_state(screen);
-    if (rows == 1 && state->options.position.cursor + 1 == (int)state->options.shown.count)
-        state->shows_every_option = true;
+    bool is_at_end = state->options.position.cursor + 1 == (int)state->options.shown.count;
+    state->shows_every_option |= rows > 0 && is_at_end;
     listing_move(&state->options, rows);
 }
 

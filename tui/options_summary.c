@@ -5,7 +5,7 @@
 #include "report/words.h"
 #include "tui/rank.h"
 
-enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5 };
+enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, ALL_KINDS_ROWS = 11 };
 
 static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
 {
@@ -70,9 +70,10 @@ static void draw_case(const struct screen *screen, struct area area)
 static void draw_kinds(const struct screen *screen, struct area *area, bool in_brief)
 {
     struct lines lines = {0};
-    (in_brief ? describe_kinds : kinds_to_lines)(&screen->result->ranking, area->width, &lines);
+    (in_brief ? describe_kinds : kinds_to_lines)(&screen->result->ranking,
+                                                 in_brief ? area->width : INT16_MAX, &lines);
     struct area rows =
-        area_cut_bottom(area, int_min((int)lines.count, in_brief ? 2 : area->height - 6));
+        area_cut_bottom(area, int_min((int)lines.count, in_brief ? 2 : area->height));
     if (!in_brief)
         widget_heading(&rows, "Best of each kind");
     for (size_t i = !in_brief; i < lines.count; i++)
@@ -93,8 +94,10 @@ void summary_draw(struct screen *screen, struct area area)
     if (has_columns) {
         struct area right = area_cut_right(&area, area.width / 2 - 1);
         area_cut_right(&area, 3);
-        draw_kinds(screen, &right, false);
+        struct area below =
+            area_cut_bottom(&right, area.height >= ALL_KINDS_ROWS + 10 ? ALL_KINDS_ROWS : 2);
         draw_case(screen, right);
+        draw_kinds(screen, &below, below.height == 2);
     } else {
         draw_kinds(screen, &area, true);
     }

@@ -19,7 +19,7 @@ static void add_bar(struct table *table, const struct option *option, double cen
     struct buffer bar = {0};
     for (int cell = 0; cell < most_cells; cell++) {
         const char *glyph = " ";
-        if (cell == most_cells - 1 && cells > most_cells)
+        if (cell == most_cells - 1 && greater(cells, high) > most_cells + 0.5)
             glyph = glyphs->more;
         else if (cell < low && (high < cells + 0.5 || cell + 0.5 < low || !cell))
             glyph = glyphs->bar[(int)greater(0, lesser(7, round((cells - cell) * 8) - 1))];
@@ -49,15 +49,17 @@ static double full_bar_cents(const struct ranking *ranking, const struct shortli
 /* Moves and the bar go before the last column, which has the risks. */
 static struct table widened(const struct table *plain, bool is_narrow)
 {
+    static const char *const dropped_last_to_first[] = {"Wins",     "Present", "80% range",
+                                                        "Instance", "Region",  NULL};
     struct table_column columns[MOST_COLUMNS];
     size_t last = plain->column_count - 1;
     for (size_t c = 0; c < last; c++) {
         columns[c] = plain->columns[c];
-        if (is_narrow && text_equal(columns[c].name, "Present"))
-            columns[c].drop_order = 9;
+        int place = text_choice(dropped_last_to_first, columns[c].name);
+        columns[c].drop_order = place < 0 ? 0 : 4 + place;
     }
-    columns[last] = (struct table_column){"Moved", .drop_order = 1};
-    columns[last + 1] = (struct table_column){is_narrow ? "" : "Present value", .drop_order = 2};
+    columns[last] = (struct table_column){"Moved", .drop_order = 2};
+    columns[last + 1] = (struct table_column){is_narrow ? "" : "Present value", .drop_order = 3};
     columns[last + 2] = plain->columns[last];
     columns[last + 2].name = is_narrow ? "!" : columns[last + 2].name;
     columns[last + 2].drop_order = 0;
@@ -73,7 +75,8 @@ static void add_row(const struct screen *screen, struct table *table, const stru
                option->rank);
     for (size_t c = 1; c + 1 < plain->column_count; c++)
         table_add(table, table_cell(plain, row, c));
-    table_add(table, moves_of(screen->moves, option, is_narrow).text);
+    bool yields_to_bars = is_narrow && screen->view == &options_view;
+    table_add(table, yields_to_bars ? "" : moves_of(screen->moves, option, is_narrow).text);
 }
 
 void options_fill(struct screen *screen, int bar_cells)
@@ -81,7 +84,7 @@ void options_fill(struct screen *screen, int bar_cells)
     struct rank_state *state = rank_state(screen);
     const struct ranking *ranking = &screen->result->ranking;
     const struct shortlist *list = &state->listed;
-    bool is_narrow = bar_cells < 8;
+    bool is_narrow = bar_cells < 10;
     struct table plain = shortlist_table(ranking, list, is_narrow);
     struct table table = widened(&plain, is_narrow);
     double cents_per_cell = full_bar_cents(ranking, list) / bar_cells;

@@ -13,6 +13,7 @@ struct rank_state {
 
     struct listing options; /* or the remedies, when there is no option */
     struct shortlist listed;
+    long listed_edition;
     bool shows_every_option;
     uint64_t made_from; /* a hash of all that the listing shows */
     int followed_rank;  /* the choice when the cursor was last put on it */
