@@ -12,7 +12,7 @@ ifndef INNER
 inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
 
 .NOTPARALLEL:
-.PHONY: all deps deps-lint run test sanitize lint format docs accuracy fit bench install clean
+.PHONY: all deps deps-lint run test sanitize lint format docs capture accuracy fit bench install clean
 
 all:
 	@sh tools/deps.sh check build
@@ -47,6 +47,9 @@ format:
 docs: all
 	$(BUILD)/gpuplan help fields > docs/scenario-fields.md
 	$(BUILD)/gpuplan help offers > docs/offer-columns.md
+
+capture: all
+	sh tools/capture.sh $(BUILD)/gpuplan README.md
 
 accuracy: all
 	@$(inner) $(BUILD)/accuracy

@@ -97,7 +97,7 @@ static void raise_limit(struct search *search, const struct field *field, const 
     if (!outcome_of(search, label_printf("%.60s=%.30s", path, number_count(field->most).text).text)
              .works)
         return;
-    int fails = rung_below(greater(from, 0.1));
+    int fails = rung_below(from > 0 ? from : 1) - (from <= 0);
     int works = fails + FIRST_STRIDE;
     for (int stride = FIRST_STRIDE; !outcome_of(search, raised(path, field, works).text).works;
          stride *= 2) {

@@ -7,8 +7,10 @@ static const char *best_total(const char *example, const char *assignment)
 {
     const cJSON *json =
         parse_json(gpuplan("rank", example, "--format", "json", "--set", assignment).out);
-    return keep("%s",
-                money_cents_compact(llround(100 * number_at(json, "options.0.total_usd"))).text);
+    return keep("%s", money_cents_compact(
+                          llround(100 * number_at(cJSON_GetObjectItem(json, "options")->child,
+                                                  "total_usd")))
+                          .text);
 }
 
 START_TEST(more_traffic_makes_owning_win_and_undo_takes_it_back)
@@ -99,7 +101,7 @@ END_TEST
 START_TEST(a_plan_with_no_option_says_what_to_relax)
 {
     start_planner("C.UTF-8", "chat-70b --set budget_usd=1M");
-    assert_contains(wait_for("makes the change"), "Budget  $3.3M  $3.22M");
+    assert_contains(wait_for("makes the change"), "Budget  $3.3M   $3.22M");
     press("Tab", "Enter");
     wait_for("Rent 23 B200");
 }

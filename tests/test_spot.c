@@ -122,6 +122,18 @@ START_TEST(losses_follow_the_probes_and_grow_slower_than_the_cluster)
 }
 END_TEST
 
+START_TEST(the_odds_of_one_machine_can_be_given)
+{
+    const struct result *result = rank_offers(
+        NULL, "{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}], "
+              "'assumptions': {'spot_up_share': 0.5929, 'spot_losses_per_hour': 0.12}}");
+    struct spot_odds odds =
+        spot_odds_in_plan(&result->plan, &(struct spot_band){.high_share = 0.15}, 8);
+    assert_near(odds.up_share, 0.59 * 0.59, 1e-9); /* 0.5929 is the square of the probes' 0.77 */
+    assert_near(odds.losses_per_hour, 0.26, 1e-9);
+}
+END_TEST
+
 START_TEST(a_band_is_the_share_lost_in_a_month)
 {
     struct spot_odds odds = spot_odds_in_band(&(struct spot_band){.high_share = 0.15}, 1);
@@ -259,6 +271,7 @@ void add_spot_suite(SRunner *runner)
     tcase_add_test(tests, splitting_standing_work_does_not_change_its_odds);
     tcase_add_test(tests, losses_follow_the_probes_and_grow_slower_than_the_cluster);
     tcase_add_test(tests, a_band_is_the_share_lost_in_a_month);
+    tcase_add_test(tests, the_odds_of_one_machine_can_be_given);
     tcase_add_test(tests, an_imported_band_cuts_lost_work_but_not_waiting);
     tcase_add_test(tests, hardware_failures_add_to_the_losses);
     tcase_add_loop_test(tests, days_and_the_chance_of_ending_late_match_a_simulation, 0, 3);

@@ -53,11 +53,17 @@ void resize_planner(int columns, int rows)
         tmux("resize-window", "-x", keep("%d", columns), "-y", keep("%d", rows)).status, 0);
 }
 
+/* Terminal databases differ on which of xterm's two encodings tmux uses. */
 void send_mouse(int button, int row, int column)
 {
-    press("-l", keep("\033[<%d;%d;%dM", button, column + 1, row + 1));
-    if (!button)
-        press("-l", keep("\033[<0;%d;%dm", column + 1, row + 1));
+    bool is_sgr = strchr(run_program("tput", "-T", "tmux-256color", "kmous").out, '<') != NULL;
+    for (int is_release = 0; is_release <= (button == 0); is_release++) {
+        if (is_sgr)
+            press("-l", keep("\033[<%d;%d;%d%c", button, column + 1, row + 1, "Mm"[is_release]));
+        else
+            press("-H", "1b", "5b", "4d", keep("%x", 32 + (is_release ? 3 : button)),
+                  keep("%x", 33 + column), keep("%x", 33 + row));
+    }
 }
 
 void click_on(const char *text)

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
+
 #include <unistd.h>
 
 #include "app/app.h"
 #include "planner/training_layouts.h"
 #include "report/errors.h"
 #include "scenarios/scenario_file.h"
+#include "tools/edit_timing.h"
 #include "tools/offer_file.h"
 
 enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000 };
@@ -26,13 +27,6 @@ struct measure {
     double ms;
     double mb;
 };
-
-static double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static struct measure run_once(const char *program, const char *command, const char *operand,
                                const char *format)
@@ -129,6 +123,23 @@ static void time_examples(const char *program, struct measure one_workload, stru
                   text_equal(example->name, "team-year") ? several : one_workload);
 }
 
+static void time_screen(const char *program)
+{
+    puts("An edit on the screen, ranked and drawn; the target for one workload is 50 ms");
+    for (const struct embedded_file *example = example_files; example->name; example++) {
+        struct edit_timing timing;
+        fflush(stdout);
+        if (!edit_timing_measure(program, example->name, &timing)) {
+            fprintf(stderr, "%s %s did not draw\n", program, example->name);
+            exit(EXIT_FAILURE);
+        }
+        const char *verdict = timing.median_ms <= 50 ? "met" : "MISSED";
+        printf("  %-15s %4.0f ms, at worst %4.0f; %.0f wakes in an idle second  %s\n",
+               example->name, timing.median_ms, timing.slowest_ms, timing.idle_wakes,
+               text_equal(example->name, "team-year") ? "" : verdict);
+    }
+}
+
 static bool time_import(const char *program, const struct catalog *catalog, const char *path,
                         bool as_csv)
 {
@@ -165,6 +176,7 @@ int main(int argc, char **argv)
                "and 50 MB, and for team-year 500 ms\n",
                RUNS);
         time_examples(argv[1], (struct measure){100, 50}, (struct measure){500, 0});
+        time_screen(argv[1]);
         puts("Importing a synthetic AWS offer file; the target is 64 MB, and 150 MB/s for JSON");
         struct label feed = label_printf("%s/index", folder);
         ok = time_import(argv[1], &app.catalog, feed.text, false) &&
