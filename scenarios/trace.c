@@ -7,7 +7,8 @@
 #include "base/sheet.h"
 #include "planner/fields.h"
 
-enum { WINDOW_S = 60, LONGEST_DAYS = 400 };
+enum { WINDOW_S = 60, LONGEST_DAYS = 400, FIRST_MONDAY_HOUR = 96 /* 1970-01-05 */ };
+#define EARLIEST_UNIX_S 1e9 /* in 2001 */
 
 struct request {
     double arrival_s;
@@ -26,6 +27,7 @@ static const struct record_type request_record = {"requests", columns, COUNT_OF(
 struct trace {
     double *arrivals_s; /* in order, from 0 */
     size_t count;
+    double start_s; /* from Monday at midnight, UTC; 0 unless the times are Unix times */
     double input_tokens;
     double output_tokens;
 };
@@ -55,6 +57,9 @@ static bool read_requests(const struct sheet *sheet, struct trace *trace, struct
         trace->output_tokens += request.output_tokens;
     }
     qsort(trace->arrivals_s, trace->count, sizeof *trace->arrivals_s, earlier_first);
+    if (trace->count && trace->arrivals_s[0] >= EARLIEST_UNIX_S)
+        trace->start_s = fmod(trace->arrivals_s[0] - FIRST_MONDAY_HOUR * SECONDS_PER_HOUR,
+                              HOURS_PER_WEEK * SECONDS_PER_HOUR);
     for (size_t i = trace->count; i-- > 0;)
         trace->arrivals_s[i] -= trace->arrivals_s[0];
     double days = span_s(trace) / SECONDS_PER_HOUR / HOURS_PER_DAY;
@@ -77,18 +82,21 @@ static double busiest_minute_per_s(const struct trace *trace)
 }
 
 /* The mean rate in each hour of the day or the week; with under a day, one figure for it all. A
- * last hour that is under half there is left out. */
+ * log of a day or a week may lack some minutes at its ends. */
 static struct figures hourly_rates(const struct trace *trace)
 {
     int hours = (int)lround(span_s(trace) / SECONDS_PER_HOUR);
     if (hours < HOURS_PER_DAY)
         return (struct figures){1, {(double)trace->count / span_s(trace)}};
     struct figures rates = {hours < HOURS_PER_WEEK ? HOURS_PER_DAY : HOURS_PER_WEEK};
+    double seen_hours[HOURS_PER_WEEK] = {0};
+    double start = trace->start_s / SECONDS_PER_HOUR;
+    double end = start + span_s(trace) / SECONDS_PER_HOUR;
+    for (int hour = (int)start; hour < end; hour++)
+        seen_hours[hour % rates.count] += lesser(end, hour + 1) - greater(start, hour);
     for (size_t i = 0; i < trace->count; i++) {
-        int hour = (int)(trace->arrivals_s[i] / SECONDS_PER_HOUR);
-        int slot = hour % rates.count;
-        if (hour < hours)
-            rates.values[slot] += 1 / (SECONDS_PER_HOUR * divide_up(hours - slot, rates.count));
+        int slot = (int)((trace->start_s + trace->arrivals_s[i]) / SECONDS_PER_HOUR) % rates.count;
+        rates.values[slot] += 1 / (SECONDS_PER_HOUR * seen_hours[slot]);
     }
     return rates;
 }
@@ -118,9 +126,32 @@ static void derive(const struct trace *trace, struct workload *out)
         out->hourly_traffic = rates;
 }
 
-static bool read_trace(const struct scenario *scenario, const char *name, struct workload *out,
-                       struct error *err)
+static struct label span_label(const struct trace *trace)
 {
+    double hours = span_s(trace) / SECONDS_PER_HOUR;
+    if (hours < 2)
+        return number_of(round(hours * 60), "minute");
+    return hours < 2 * HOURS_PER_DAY ? number_of(round(hours), "hour")
+                                     : number_of(round(hours / HOURS_PER_DAY), "day");
+}
+
+static void describe(const struct trace *trace, const struct workload *workload,
+                     const struct workload *found, struct lines *notes)
+{
+    bool lacks_shape = workload->traffic == TRAFFIC_BLANK && !workload->hourly_traffic.count &&
+                       !found->hourly_traffic.count;
+    lines_add(notes,
+              "%s: its trace covers %s and has %g req/s in the busiest minute, %g times the "
+              "busiest hour's mean, with %g tokens in and %g out%s",
+              workload->name, span_label(trace).text, found->peak_requests_per_s, found->burstiness,
+              found->input_tokens, found->output_tokens,
+              lacks_shape ? "; it is under a day long, so set traffic for a shape" : "");
+}
+
+static bool read_trace(const struct scenario *scenario, const struct workload *workload,
+                       struct workload *out, struct lines *notes, struct error *err)
+{
+    const char *name = workload->trace;
     struct buffer beside = {0};
     struct sheet sheet = {0};
     struct trace trace = {0};
@@ -130,8 +161,11 @@ static bool read_trace(const struct scenario *scenario, const char *name, struct
     bool ok = sheet_open(&sheet, file_is_regular(beside.bytes) ? beside.bytes : name,
                          &request_record, err) &&
               read_requests(&sheet, &trace, err);
-    if (ok)
+    if (ok) {
         derive(&trace, out);
+        lines_add_all(notes, &sheet.notes);
+        describe(&trace, workload, out, notes);
+    }
     free(trace.arrivals_s);
     sheet_close(&sheet);
     buffer_free(&beside);
@@ -150,7 +184,7 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct l
     struct workload found = {0};
     if (!workload->trace[0])
         return true;
-    if (!read_trace(scenario, workload->trace, &found, err))
+    if (!read_trace(scenario, workload, &found, notes, err))
         return false;
     workload->peak_requests_per_s = (takes_peak ? &found : workload)->peak_requests_per_s;
     workload->input_tokens = (takes_input ? &found : workload)->input_tokens;
@@ -158,14 +192,6 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct l
     workload->burstiness = (takes_bursts ? &found : workload)->burstiness;
     if (takes_shape)
         workload->hourly_traffic = found.hourly_traffic;
-    lines_add(notes,
-              "%s: its trace has %g req/s in the busiest minute, %g times the busiest hour's mean, "
-              "with %g tokens in and %g out%s",
-              workload->name, found.peak_requests_per_s, found.burstiness, found.input_tokens,
-              found.output_tokens,
-              takes_shape && !found.hourly_traffic.count
-                  ? "; it is under a day long, so set traffic for a shape"
-                  : "");
     return true;
 }
 
