@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "planner/cash.h"
 #include "planner/eligible.h"
 #include "planner/fields.h"
 #include "planner/holdings.h"
@@ -183,6 +184,48 @@ static void warn_of_config(struct plan *plan, int index)
                   workload->name, tokens, model->context_tokens);
 }
 
+static void warn_of_share(struct plan *plan, const struct workload *workload, const char *name,
+                          double share)
+{
+    lines_add(&plan->warnings, "%s: %s is read as %g%%; for %g%%, write %g", workload->name, name,
+              100 * share, share, share / 100);
+}
+
+/* Shares that may be above one, and so cannot be refused when they look like percentages. */
+static void warn_of_percentages(struct plan *plan, const struct workload *workload)
+{
+    if (workload->growth_per_month >= 1)
+        warn_of_share(plan, workload, "growth_per_month", workload->growth_per_month);
+    if (workload->headroom_share > 2)
+        warn_of_share(plan, workload, "headroom_share", workload->headroom_share);
+    if (workload->allowance_share >= 5)
+        warn_of_share(plan, workload, "allowance_share", workload->allowance_share);
+}
+
+static bool is_paid_by(const char *provider, struct suggestion *near)
+{
+    const char *payee = cash_payee(provider);
+    suggestion_offer(near, payee);
+    return text_same_name(payee, near->typed);
+}
+
+static void warn_of_promise(struct plan *plan, const struct workload *promise)
+{
+    const struct catalog *catalog = plan->catalog;
+    struct suggestion near = {.typed = promise->provider};
+    bool is_known = false;
+    for (size_t i = 0; !is_known && i < catalog->rates.count; i++)
+        is_known = is_paid_by(catalog->rates.items[i].provider, &near);
+    for (size_t i = 0; !is_known && i < catalog->offers.count; i++)
+        is_known = is_paid_by(catalog->offers.items[i].provider, &near);
+    if (!is_known)
+        lines_add(&plan->warnings, "%s: no offer is from '%s', so nothing counts toward it%s",
+                  promise->name, promise->provider, suggestion_hint(&near).text);
+    else if (promise->start_month > plan->horizon_months)
+        lines_add(&plan->warnings, "%s starts in month %d, past the horizon", promise->name,
+                  promise->start_month);
+}
+
 bool plan_prepare(struct plan *plan, struct error *err)
 {
     plan->constants = default_constants;
@@ -195,8 +238,12 @@ bool plan_prepare(struct plan *plan, struct error *err)
     for (int i = 0; i < plan->scenario.workload_count; i++)
         if (!find_chip(plan, i, err) || !add_job(plan, i, err))
             return false;
-    for (int i = 0; i < plan->scenario.workload_count; i++)
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
         warn_of_config(plan, i);
+        warn_of_percentages(plan, plan_workload(plan, i));
+    }
+    for (int i = 0; i < plan->scenario.promises.count; i++)
+        warn_of_promise(plan, &plan->scenario.promises.items[i]);
     eligible_warn_unmatched(plan, &plan->warnings);
     sites_apply(&plan->scenario);
     rhythm_prepare(plan);
