@@ -204,15 +204,59 @@ bool assemble_from(struct assembler *assembler, struct source source, struct opt
     return ok;
 }
 
+static const struct option *best_alone(struct assembler *assembler, struct job job)
+{
+    return best_for(assembler, &(struct jobs){1, {job}}, ANY_OFFER);
+}
+
+/* Takes from `jobs` the first, and those whose best is the same machine at the same provider. */
+static struct jobs take_neighbours(struct assembler *assembler, struct jobs *jobs)
+{
+    const struct offer *first = best_alone(assembler, jobs->items[0])->lead;
+    struct jobs group = {0};
+    int kept = 0;
+    for (int i = 0; i < jobs->count; i++) {
+        const struct offer *lead = best_alone(assembler, jobs->items[i])->lead;
+        if (lead->facts.hardware == first->facts.hardware &&
+            text_equal(lead->provider, first->provider))
+            jobs_add(&group, jobs->items[i]);
+        else
+            jobs->items[kept++] = jobs->items[i];
+    }
+    jobs->count = kept;
+    return group;
+}
+
+/* Neighbours share instances, unless they do better on terms of their own. */
+static void add_neighbours(struct assembler *assembler, const struct jobs *group,
+                           struct basket *basket)
+{
+    const struct option *together = best_for(assembler, group, ANY_OFFER);
+    struct basket apart;
+    struct option option;
+    basket_start(&apart, basket->plan, basket->arena);
+    for (int i = 0; i < group->count; i++)
+        add_best(assembler, &(struct jobs){1, {group->items[i]}}, ANY_OFFER, false, &apart);
+    if (together->purchase_count &&
+        (!basket_close(&apart, &option, NULL) || option_compare(together, &option) <= 0))
+        basket_add(basket, together->purchases, together->purchase_count);
+    else
+        basket_add(basket, apart.purchases, apart.count);
+}
+
 bool assemble_split(struct assembler *assembler, struct option *out)
 {
     const struct plan *plan = assembler->buyer.plan;
+    struct jobs left = plan->to_buy;
     struct basket basket;
-    basket_start(&basket, plan, assembler->buyer.arena);
-    for (int i = 0; i < plan->to_buy.count; i++)
-        if (!add_best(assembler, &(struct jobs){1, {plan->to_buy.items[i]}}, ANY_OFFER, false,
-                      &basket))
+    for (int i = 0; i < left.count; i++)
+        if (!best_alone(assembler, left.items[i])->purchase_count)
             return false;
+    basket_start(&basket, plan, assembler->buyer.arena);
+    while (left.count) {
+        struct jobs group = take_neighbours(assembler, &left);
+        add_neighbours(assembler, &group, &basket);
+    }
     if (!close_with_holdings(&basket, STRATEGY_SPLIT, out, NULL))
         return false;
     out->lead = option_offer(out);

@@ -16,7 +16,7 @@ struct assembler {
 /* From a stack, only if the best use of it takes more than one offer. */
 bool assemble_from(struct assembler *assembler, struct source source, struct option *out,
                    struct refusal *why);
-/* Each workload with its own best offer or mix. */
+/* Each workload with its own best offer or mix. Those that meet on one machine share it. */
 bool assemble_split(struct assembler *assembler, struct option *out);
 /* The services that the provider sells by the token, and the best purchase for the other work. */
 bool assemble_services(struct assembler *assembler, const char *provider, struct option *out);
