@@ -176,25 +176,10 @@ static void descend(struct choice *c, int choosers, bool from_fastest)
     }
 }
 
-static bool joins_held_clusters(const struct plan *plan, const struct offer *offer,
-                                const struct jobs *jobs, struct refusal *why)
-{
-    for (int i = 0; i < jobs->count; i++) {
-        const char *provider = plan->held.cluster_at[jobs->items[i].workload];
-        if (provider &&
-            !text_same_name(provider, offer->purchase == PURCHASE_OWNED ? "own" : offer->provider))
-            return refuse(why, REFUSED_BY_TERMS, "%s is one cluster, and part of it is held at %s",
-                          plan_workload(plan, jobs->items[i].workload)->name, provider);
-    }
-    return true;
-}
-
 bool buyer_buy(struct buyer *buyer, struct source source, const struct jobs *jobs,
                struct draft *draft, struct refusal *why)
 {
     const struct offer *offer = source.offer;
-    if (!joins_held_clusters(buyer->plan, offer, jobs, why))
-        return false;
     struct choice c;
     c.stack = source.stack;
     c.plan = buyer->plan;

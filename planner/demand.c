@@ -47,9 +47,20 @@ static double chips_in(const struct plan *plan, const struct purchase *purchase,
     double share = rhythm->level[a->workload][period] * rhythm->month_level[a->workload][month] *
                        (1 + a->load_excess) -
                    relief;
-    if (relief > 0 && share < SLIVER)
+    int least =
+        plan_workload(plan, a->workload)->min_replicas - plan->held.replicas[a->workload][month];
+    if (share == 1 || (a->stands_apart && share >= SLIVER))
+        return a->size->held_chips;
+    if (relief > 0 && share < SLIVER && least <= 0)
         return 0;
-    return sizing_chips_at(plan, a->workload, purchase->offer->facts.hardware, a->size, share);
+    return sizing_chips_at(purchase->offer->facts.hardware, a->size, greater(0, share), least);
+}
+
+static bool holdings_take_run(const struct plan *plan, const struct purchase *purchase,
+                              const struct assignment *a, int month)
+{
+    return plan_is_training(plan, a->workload) && purchase->role != ROLE_HELD &&
+           plan->held.relief[a->workload][demand_run_start(plan, a, month)] > 0;
 }
 
 /* Which work runs in a month, and for how long. */
@@ -68,7 +79,9 @@ static struct month_work work_in(const struct plan *plan, const struct purchase 
     struct month_work work = {plan, purchase, month, 1, active_thousandths, 0};
     for (int i = 0; i < purchase->assignment_count; i++) {
         const struct assignment *a = &purchase->assignments[i];
-        int64_t active = active_thousandths[i] = demand_active_thousandths(plan, a, month);
+        int64_t active = active_thousandths[i] = holdings_take_run(plan, purchase, a, month)
+                                                     ? 0
+                                                     : demand_active_thousandths(plan, a, month);
         work.last_thousandths = active > work.last_thousandths ? active : work.last_thousandths;
         if (active && plan->rhythm.varies[a->workload])
             work.periods = plan->rhythm.period_count;
@@ -103,28 +116,79 @@ static double busiest_from(const struct month_work *work, int64_t start)
 {
     double chips_of[MOST_WORKLOADS];
     double most = 0;
-    for (int period = 0; period < work->periods; period++)
+    for (int period = work->plan->rhythm.rises_together ? work->periods - 1 : 0;
+         period < work->periods; period++)
         most = greater(most, chips_from(work, start, period, chips_of));
     return most;
 }
 
-/* Part of a month is taken to have the whole month's mix of hours. */
+/* A stretch of a month in which no work ends, on its way to a sink. */
+struct pour {
+    const struct month_work *work;
+    int64_t start;
+    int64_t end;
+    struct curve_sink *sink;
+};
+
+struct period_need {
+    int period;
+    double chips;
+    double chips_of[MOST_WORKLOADS];
+};
+
+static void find_need(const struct pour *pour, int period, struct period_need *out)
+{
+    out->period = period;
+    out->chips = chips_from(pour->work, pour->start, period, out->chips_of);
+}
+
+/* Gives the sink a need that holds from its own period up to `end_period`. Part of a month is taken
+ * to have the whole month's mix of hours. */
+static void pour_need(const struct pour *pour, const struct period_need *need, int end_period)
+{
+    const struct month_work *work = pour->work;
+    double length = (double)(pour->end - pour->start);
+    if (work->periods > 1) {
+        int hours = 0;
+        for (int period = need->period; period < end_period; period++)
+            hours += work->plan->rhythm.period_hours[work->month][period];
+        length = length * hours / plan_hours(work->plan, work->month, 1);
+    }
+    if (need->chips > 0)
+        pour->sink->take(pour->sink, length, need->chips, need->chips_of);
+}
+
+/* Pours the periods from `low` up to, but not with, `high`. Where all work rises together, two
+ * periods that need the same chips have only the same between them. */
+static void pour_between(const struct pour *pour, const struct period_need *low,
+                         const struct period_need *high)
+{
+    if (high->period - low->period == 1 ||
+        (low->chips == high->chips && pour->work->plan->rhythm.rises_together)) {
+        pour_need(pour, low, high->period);
+        return;
+    }
+    struct period_need middle;
+    find_need(pour, (low->period + high->period) / 2, &middle);
+    pour_between(pour, low, &middle);
+    pour_between(pour, &middle, high);
+}
+
 void demand_curve(const struct plan *plan, const struct purchase *purchase, int month,
                   struct curve_sink *sink)
 {
     int64_t active_thousandths[MOST_WORKLOADS];
     struct month_work work = work_in(plan, purchase, month, active_thousandths);
-    double chips_of[MOST_WORKLOADS];
     for (int64_t start = 0, end; start < work.last_thousandths; start = end) {
         end = slice_end(&work, start);
-        for (int period = 0; period < work.periods; period++) {
-            double chips = chips_from(&work, start, period, chips_of);
-            double length = (double)(end - start);
-            if (work.periods > 1)
-                length =
-                    length * plan->rhythm.period_hours[month][period] / plan_hours(plan, month, 1);
-            if (chips > 0)
-                sink->take(sink, length, chips, chips_of);
+        struct pour pour = {&work, start, end, sink};
+        struct period_need quietest;
+        struct period_need busiest;
+        find_need(&pour, work.periods - 1, &busiest);
+        pour_need(&pour, &busiest, work.periods);
+        if (work.periods > 1) {
+            find_need(&pour, 0, &quietest);
+            pour_between(&pour, &quietest, &busiest);
         }
     }
 }

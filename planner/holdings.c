@@ -1,5 +1,5 @@
-/* Each holding goes first to standing work that names its chip, then to other standing work, and
- * then to training runs that fit whole in what is left. */
+/* Each holding in turn goes first to standing work that names its chip, then to other standing
+ * work, and then to training runs that fit whole in what is left. */
 #include "planner/holdings.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@ struct allotment {
     const struct workload *holding;
     const struct hardware *hardware;
     double free_chips[LONGEST_HORIZON_MONTHS];
-    struct assignment *whole; /* the workloads that it finishes off */
+    struct assignment *whole; /* the start of each job, as far as nothing is left to buy */
     int whole_count;
     struct buffer uses;
 };
@@ -42,72 +42,196 @@ static double units_at_top(const struct size *size)
     return size->replicas ? size->replica_load : size->gpus;
 }
 
-/* The largest share of the top load, up to `wanted`, that whole replicas or chips carry. */
-static double share_within(const struct allotment *at, int workload, const struct size *size,
-                           double wanted, double chips)
+/* What a holding takes of standing work in one month. */
+struct portion {
+    double share; /* of the top load */
+    int units;    /* replicas, or chips */
+    double chips;
+};
+
+/* The most that fits, of a share of the top load and a number of replicas to keep up. */
+static struct portion portion_within(const struct allotment *at, const struct size *size,
+                                     double wanted, int least, double chips)
 {
-    int low = 0;
-    for (int high = (int)ceil(wanted * units_at_top(size) - SLIVER); low < high;) {
-        int middle = (low + high + 1) / 2;
-        if (sizing_chips_at(at->plan, workload, at->hardware, size, middle / units_at_top(size)) <=
-            chips)
-            low = middle;
+    struct portion best = {0};
+    for (int high = int_max(least, (int)ceil(wanted * units_at_top(size) - SLIVER));
+         best.units < high;) {
+        int units = (best.units + high + 1) / 2;
+        struct portion trial = {lesser(wanted, units / units_at_top(size)), units};
+        trial.chips = sizing_chips_at(at->hardware, size, trial.share, int_min(least, units));
+        if (trial.chips <= chips)
+            best = trial;
         else
-            high = middle - 1;
+            high = units - 1;
     }
-    return lesser(wanted, low / units_at_top(size));
+    return best;
+}
+
+static double share_left(const struct plan *plan, int workload, int month)
+{
+    return greater(0,
+                   plan->rhythm.month_level[workload][month] - plan->held.relief[workload][month]);
+}
+
+static int replicas_left(const struct plan *plan, int workload, int month)
+{
+    const struct workload *w = plan_workload(plan, workload);
+    return w->kind == WORKLOAD_SERVING ? w->min_replicas - plan->held.replicas[workload][month] : 0;
+}
+
+static bool is_carried(const struct plan *plan, int workload, int month)
+{
+    return plan->held.relief[workload][month] > 0 && share_left(plan, workload, month) < SLIVER &&
+           replicas_left(plan, workload, month) <= 0;
 }
 
 static void note_use(struct allotment *at, const struct job *job, const struct size *size,
-                     bool is_whole)
+                     bool is_all)
 {
-    buffer_join(&at->uses, ", ", is_whole ? "" : "part of ");
+    buffer_join(&at->uses, ", ", is_all ? "" : "part of ");
     buffer_printf(&at->uses, "%s", plan_workload(at->plan, job->workload)->name);
-    double hours = plan_is_training(at->plan, job->workload) ? size->hours : job->hours;
-    if (is_whole)
-        at->whole[at->whole_count++] =
-            (struct assignment){job->workload, job->first_month, hours, 1, size, job->repeats};
+    if (!at->whole_count) /* what a holding that only helps goes by */
+        at->whole[0] = (struct assignment){job->workload, 0, 0, 1, size};
 }
 
-/* These two return whether nothing is left to buy for the job. */
-static bool carry_standing(struct allotment *at, const struct job *job, const struct size *size)
+static bool has_relief(const struct plan *plan, int workload)
+{
+    for (int m = 0; m < plan->horizon_months; m++)
+        if (plan->held.relief[workload][m] > 0)
+            return true;
+    return false;
+}
+
+/* The rest of a cluster has to be the same chip in the same place. */
+static void tie_cluster(const struct allotment *at, int workload)
+{
+    at->plan->held.cluster_chip[workload] = at->hardware->chip;
+    if (at->holding->provider[0])
+        at->plan->held.cluster_at[workload] = at->holding->provider;
+}
+
+/* `provider` is "" if it is not known. */
+static bool can_join(const struct plan *plan, int workload, const struct chip *chip,
+                     const char *provider)
+{
+    const struct chip *held_chip = plan->held.cluster_chip[workload];
+    const char *held_at = plan->held.cluster_at[workload];
+    return (!held_chip || held_chip == chip) &&
+           (!held_at || !provider[0] || text_same_name(held_at, provider));
+}
+
+bool holdings_join(const struct plan *plan, int workload, const struct offer *offer)
+{
+    return can_join(plan, workload, offer->facts.hardware->chip,
+                    offer->purchase == PURCHASE_OWNED ? "own" : offer->provider);
+}
+
+/* Returns whether it takes any. */
+static bool take_months(struct allotment *at, const struct job *job, const struct size *size)
 {
     struct plan *plan = at->plan;
     int w = job->workload;
     bool helps = false;
-    bool is_whole = true;
     bool splits = false;
     for (int m = job->first_month, end = plan_end_month(plan, m, job->hours); m < end; m++) {
-        double wanted = greater(0, plan->rhythm.month_level[w][m] - plan->held.relief[w][m]);
-        double share = share_within(at, w, size, wanted, at->free_chips[m]);
-        plan->held.relief[w][m] += share;
-        at->free_chips[m] -= share > 0 ? sizing_chips_at(plan, w, at->hardware, size, share) : 0;
-        helps |= share > 0;
-        is_whole &= wanted - share < SLIVER;
-        splits |= share > 0 && wanted - share >= SLIVER;
+        struct portion portion = portion_within(at, size, share_left(plan, w, m),
+                                                replicas_left(plan, w, m), at->free_chips[m]);
+        if (!can_join(plan, w, at->hardware->chip, at->holding->provider) &&
+            portion.share < plan->rhythm.month_level[w][m] - SLIVER)
+            continue;
+        plan->held.relief[w][m] += portion.share;
+        plan->held.replicas[w][m] += portion.units;
+        at->free_chips[m] -= portion.chips;
+        helps |= portion.units > 0;
+        splits |= portion.units > 0 && !is_carried(plan, w, m);
     }
-    if (helps)
-        note_use(at, job, size, is_whole);
-    if (splits && plan_workload(plan, w)->cluster == ANSWER_YES && at->holding->provider[0])
-        plan->held.cluster_at[w] = at->holding->provider;
+    if (splits && plan_workload(plan, w)->cluster == ANSWER_YES)
+        tie_cluster(at, w);
     plan->rhythm.varies[w] |= helps;
-    return helps && is_whole;
+    return helps;
 }
 
-static bool carry_run(struct allotment *at, const struct job *job, const struct size *size)
+/* This and carry_runs cut from the job's start what the holdings carry whole, and return whether
+ * that is all of it. */
+static bool carry_standing(struct allotment *at, struct job *job, const struct size *size)
 {
     const struct plan *plan = at->plan;
-    struct assignment run = {job->workload, job->first_month, size->hours, 1, size, job->repeats};
-    for (int m = 0; m < plan->horizon_months; m++)
-        if (demand_active_thousandths(plan, &run, m) && at->free_chips[m] < size->held_chips)
-            return false;
-    for (int m = 0; m < plan->horizon_months; m++)
-        at->free_chips[m] -= demand_active_thousandths(plan, &run, m) ? size->held_chips : 0;
-    note_use(at, job, size, true);
-    return true;
+    bool is_alone = !has_relief(plan, job->workload);
+    if (!take_months(at, job, size))
+        return false;
+    int first = job->first_month;
+    int end = plan_end_month(plan, first, job->hours);
+    while (job->first_month < end && is_carried(plan, job->workload, job->first_month))
+        job->first_month++;
+    double hours = plan_hours(plan, first, job->first_month - first);
+    job->hours -= hours;
+    if (hours > 0)
+        at->whole[at->whole_count++] = (struct assignment){job->workload, first, hours, 1, size};
+    note_use(at, job, size, is_alone && job->first_month == end);
+    return job->first_month == end;
 }
 
-static bool carry(struct allotment *at, const struct job *job)
+static bool run_fits(const struct allotment *at, int workload, int start, const struct size *size)
+{
+    for (int m = start, end = plan_end_month(at->plan, start, size->hours); m < end; m++)
+        if (m >= at->plan->horizon_months || at->free_chips[m] < size->held_chips)
+            return false;
+    return at->plan->held.relief[workload][start] == 0;
+}
+
+static int runs_that_fit(const struct allotment *at, const struct job *job, const struct size *size)
+{
+    int count = 0;
+    for (int run = 0; run <= job->repeats; run++)
+        count += run_fits(at, job->workload,
+                          plan_last_start(at->plan, job->workload, job->first_month, run), size);
+    return count;
+}
+
+/* The smallest size of those that fit the most runs; NULL if none fits. */
+static const struct size *size_for_runs(const struct allotment *at, const struct job *job,
+                                        struct frontier frontier)
+{
+    const struct size *best = NULL;
+    int most = 0;
+    for (const struct size *size = frontier.sizes; size < frontier.sizes + frontier.count; size++) {
+        int count = size->hours <= job->hours ? runs_that_fit(at, job, size) : 0;
+        best = count > most ? size : best;
+        most = int_max(most, count);
+    }
+    return best;
+}
+
+static void take_runs(struct allotment *at, const struct job *job, const struct size *size)
+{
+    struct plan *plan = at->plan;
+    for (int run = 0; run <= job->repeats; run++) {
+        int start = plan_last_start(plan, job->workload, job->first_month, run);
+        if (!run_fits(at, job->workload, start, size))
+            continue;
+        plan->held.relief[job->workload][start] = 1;
+        for (int m = start, end = plan_end_month(plan, start, size->hours); m < end; m++)
+            at->free_chips[m] -= size->held_chips;
+    }
+}
+
+static bool carry_runs(struct allotment *at, struct job *job, const struct size *size)
+{
+    const struct plan *plan = at->plan;
+    struct assignment runs = {job->workload, job->first_month, size->hours, 1, size, -1};
+    bool is_alone = !has_relief(plan, job->workload);
+    take_runs(at, job, size);
+    for (; job->repeats >= 0 && plan->held.relief[job->workload][job->first_month] > 0;
+         job->repeats--, runs.repeats++)
+        job->first_month += plan_workload(plan, job->workload)->every_months;
+    if (runs.repeats >= 0)
+        at->whole[at->whole_count++] = runs;
+    note_use(at, job, size, is_alone && job->repeats < 0);
+    return job->repeats < 0;
+}
+
+/* Returns whether nothing is left to buy for the job. */
+static bool carry(struct allotment *at, struct job *job)
 {
     struct plan *plan = at->plan;
     const struct chip *named = plan->chips[job->workload];
@@ -115,11 +239,12 @@ static bool carry(struct allotment *at, const struct job *job)
         return false;
     struct frontier frontier =
         sizing_frontier(plan, job->workload, at->hardware, &plan->held.arena);
-    for (int i = 0; i < frontier.count; i++)
-        if ((plan_is_training(plan, job->workload) ? carry_run
-                                                   : carry_standing)(at, job, &frontier.sizes[i]))
-            return true;
-    return false;
+    if (!frontier.count)
+        return false;
+    if (!plan_is_training(plan, job->workload))
+        return carry_standing(at, job, frontier.sizes);
+    const struct size *size = size_for_runs(at, job, frontier);
+    return size && carry_runs(at, job, size);
 }
 
 enum turn { NAMES_THE_CHIP, OTHER_STANDING, TRAINING, TURN_COUNT };
@@ -148,13 +273,14 @@ static struct purchase purchase_of(const struct allotment *at)
     const struct workload *holding = at->holding;
     struct offer offer = offer_made_up(holding->provider[0] ? holding->provider : "held",
                                        holding->name, PURCHASE_RESERVED);
+    offer.name = holding->name;
     offer.chip = at->hardware->chip->id;
     offer.source = "the scenario's holdings";
     offer.facts.hardware = at->hardware;
     return (struct purchase){.offer = arena_copy(&at->plan->held.arena, &offer, 1, sizeof offer),
                              .role = ROLE_HELD,
                              .assignments = at->whole,
-                             .assignment_count = at->whole_count,
+                             .assignment_count = int_max(1, at->whole_count),
                              .instances = holding->gpus};
 }
 
@@ -168,7 +294,7 @@ static void allot(struct plan *plan, const struct workload *holding,
         if (holding->months == BLANK || m < holding->start_month - 1 + holding->months)
             at.free_chips[m] = holding->gpus;
     carry_all(&at);
-    if (at.whole_count)
+    if (at.uses.length)
         purchases[plan->held.purchase_count++] = purchase_of(&at);
     if (at.uses.length)
         lines_add(&plan->held.notes, "%s (%d %s) carries %s, at no cost to any option",
@@ -177,6 +303,38 @@ static void allot(struct plan *plan, const struct workload *holding,
         lines_add(&plan->warnings, "%s (%d %s) stays idle: no work that is left can use it",
                   holding->name, holding->gpus, hardware->chip->id);
     buffer_free(&at.uses);
+}
+
+/* One that only helps is listed where there is nothing else to show for the plan. */
+static void drop_helpers(struct plan *plan, struct purchase *purchases)
+{
+    int kept = 0;
+    for (int i = 0; i < plan->held.purchase_count; i++)
+        if (purchases[i].assignments->hours > 0 || !plan->to_buy.count)
+            purchases[kept++] = purchases[i];
+    plan->held.purchase_count = kept;
+}
+
+/* A cluster stays tied only if in some month it is part held and part bought. */
+static void settle_cluster(struct plan *plan, int w)
+{
+    const struct workload *workload = plan_workload(plan, w);
+    bool is_split = false;
+    for (int m = 0; m < plan->horizon_months; m++)
+        is_split |= plan->held.relief[w][m] > 0 && !is_carried(plan, w, m);
+    if (!is_split) {
+        plan->held.cluster_chip[w] = NULL;
+        plan->held.cluster_at[w] = NULL;
+    } else if (plan->held.cluster_at[w]) {
+        lines_add(&plan->held.notes,
+                  "%s is one cluster, so an option that is not %s at %s buys all of it",
+                  workload->name, plan->held.cluster_chip[w]->id, plan->held.cluster_at[w]);
+    } else {
+        lines_add(&plan->warnings,
+                  "%s is one cluster and only part of it is held; give that holding a provider, "
+                  "since only that provider can add to it",
+                  workload->name);
+    }
 }
 
 bool holdings_allot(struct plan *plan, struct error *err)
@@ -200,5 +358,9 @@ bool holdings_allot(struct plan *plan, struct error *err)
             catalog_unknown_chip(plan->catalog, holding->chip, err);
         return scenario_blame(&plan->scenario, holding, "chip", err);
     }
+    for (int w = 0; w < plan->scenario.workload_count; w++)
+        if (plan_workload(plan, w)->cluster == ANSWER_YES)
+            settle_cluster(plan, w);
+    drop_helpers(plan, purchases);
     return true;
 }

@@ -28,6 +28,8 @@ static int gpus_in_month(const struct plan *plan, const struct purchase *purchas
 int option_gpus(const struct plan *plan, const struct option *option)
 {
     int most = purchase_gpus(&option->purchases[0]);
+    for (int i = 1; option->strategy == STRATEGY_HELD && i < option->purchase_count; i++)
+        most += purchase_gpus(&option->purchases[i]);
     for (int m = 0; option->purchase_count > 1 && m < plan->horizon_months; m++) {
         int gpus = 0;
         for (int i = 0; i < option->purchase_count; i++)

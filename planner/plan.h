@@ -25,13 +25,16 @@ struct jobs {
     struct job items[MOST_WORKLOADS];
 };
 
-/* What the team's holdings do for the plan. It is the same under every option. */
+/* What the team's holdings do for the plan. */
 struct holdings {
-    double relief[MOST_WORKLOADS]
-                 [LONGEST_HORIZON_MONTHS]; /* they carry this share of the top load */
-    const char
-        *cluster_at[MOST_WORKLOADS];  /* the provider that holds part of its cluster, or NULL */
-    const struct purchase *purchases; /* for those that carry some workload whole */
+    /* By workload and month: the share of its top load that they carry, and in how many replicas.
+     * For training, 1 in the first month of each run that they carry. */
+    double relief[MOST_WORKLOADS][LONGEST_HORIZON_MONTHS];
+    int replicas[MOST_WORKLOADS][LONGEST_HORIZON_MONTHS];
+    /* Where part of its cluster is held: the chip, and the provider if that is known. Else NULL. */
+    const struct chip *cluster_chip[MOST_WORKLOADS];
+    const char *cluster_at[MOST_WORKLOADS];
+    const struct purchase *purchases; /* with the work that nothing is bought for */
     int purchase_count;
     struct lines notes;
     struct arena arena;
@@ -48,7 +51,7 @@ struct plan {
     struct model models[MOST_WORKLOADS];      /* by workload; unused for capacity */
     const struct chip *chips[MOST_WORKLOADS]; /* by workload; NULL for any */
     struct jobs jobs;                         /* one for each workload */
-    struct jobs to_buy;                       /* those that the holdings do not carry whole */
+    struct jobs to_buy; /* from the first month in which the holdings fall short */
     struct rhythm rhythm;
     struct holdings held;
     int month_start_hour[MOST_LEDGER_MONTHS + 1];

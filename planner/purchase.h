@@ -14,6 +14,7 @@ struct assignment {
     const struct size *size;
     int repeats;
     double load_excess; /* for standing work in a trial: 0.2 is a fifth more than planned */
+    bool stands_apart;  /* it cannot join the part of its cluster that is held, and so takes all */
 };
 
 /* A commitment's term, a capacity block, or systems in service until the horizon. */

@@ -1,6 +1,7 @@
 #include "planner/rhythm.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "planner/plan.h"
 
@@ -51,26 +52,50 @@ double rhythm_mean_level(const struct workload *workload)
     return sum / HOURS_PER_WEEK;
 }
 
-static bool same_levels(const struct plan *plan, int a, int b)
+struct hour {
+    int of_week;
+    double levels[MOST_WORKLOADS];
+    double sum;
+};
+
+/* Zero only if every level is the same. */
+static int quieter_first(const void *left, const void *right)
 {
-    for (int w = 0; w < plan->scenario.workload_count; w++)
-        if (plan->rhythm.level[w][a] != plan->rhythm.level[w][b])
-            return false;
-    return true;
+    const struct hour *a = left;
+    const struct hour *b = right;
+    int order = (a->sum > b->sum) - (a->sum < b->sum);
+    for (int w = 0; !order && w < MOST_WORKLOADS; w++)
+        order = (a->levels[w] > b->levels[w]) - (a->levels[w] < b->levels[w]);
+    return order;
 }
 
-/* `level` comes by hour and leaves by period. No period's number is above its first hour's. */
+static void sort_hours(const struct plan *plan, struct hour hours[HOURS_PER_WEEK])
+{
+    double levels[HOURS_PER_WEEK];
+    for (int w = 0; w < plan->scenario.workload_count; w++) {
+        fill_week(plan_workload(plan, w), levels);
+        for (int h = 0; h < HOURS_PER_WEEK; h++) {
+            hours[h].of_week = h;
+            hours[h].levels[w] = levels[h];
+            hours[h].sum += levels[h];
+        }
+    }
+    qsort(hours, HOURS_PER_WEEK, sizeof *hours, quieter_first);
+}
+
 static void find_periods(struct plan *plan, int period_of[HOURS_PER_WEEK])
 {
     struct rhythm *rhythm = &plan->rhythm;
-    for (int hour = 0; hour < HOURS_PER_WEEK; hour++) {
-        int period = 0;
-        while (period < rhythm->period_count && !same_levels(plan, period, hour))
-            period++;
-        for (int w = 0; w < plan->scenario.workload_count; w++)
-            rhythm->level[w][period] = rhythm->level[w][hour];
-        rhythm->period_count = int_max(rhythm->period_count, period + 1);
-        period_of[hour] = period;
+    struct hour hours[HOURS_PER_WEEK] = {{0}};
+    sort_hours(plan, hours);
+    rhythm->rises_together = true;
+    for (int h = 0; h < HOURS_PER_WEEK; h++) {
+        rhythm->period_count += !h || quieter_first(&hours[h - 1], &hours[h]);
+        period_of[hours[h].of_week] = rhythm->period_count - 1;
+        for (int w = 0; w < plan->scenario.workload_count; w++) {
+            rhythm->level[w][rhythm->period_count - 1] = hours[h].levels[w];
+            rhythm->rises_together &= !h || hours[h].levels[w] >= hours[h - 1].levels[w];
+        }
     }
 }
 
@@ -90,10 +115,8 @@ static void grow(struct plan *plan, const struct job *job)
 void rhythm_prepare(struct plan *plan)
 {
     int period_of[HOURS_PER_WEEK];
-    for (int w = 0; w < plan->scenario.workload_count; w++) {
-        fill_week(plan_workload(plan, w), plan->rhythm.level[w]);
+    for (int w = 0; w < plan->scenario.workload_count; w++)
         grow(plan, &plan->jobs.items[w]);
-    }
     find_periods(plan, period_of);
     int hour = (month_first_day(plan->start).day - FIRST_MONDAY) % DAYS_PER_WEEK * HOURS_PER_DAY;
     for (int m = 0; m < plan->horizon_months; m++)

@@ -5,9 +5,11 @@
 
 #include "planner/scenario.h"
 
-/* A period is all the hours of the week in which each workload is at one level. */
+/* A period is all the hours of the week in which each workload is at one level. They go from the
+ * quietest to the busiest. */
 struct rhythm {
     int period_count;
+    bool rises_together; /* no workload's level falls from one period to the next */
     double level[MOST_WORKLOADS][HOURS_PER_WEEK];               /* by period */
     short period_hours[LONGEST_HORIZON_MONTHS][HOURS_PER_WEEK]; /* by month, then period */
     double month_level[MOST_WORKLOADS][LONGEST_HORIZON_MONTHS];

@@ -146,14 +146,12 @@ static struct frontier size_capacity(const struct plan *plan, const struct workl
     return (struct frontier){.sizes = arena_copy(arena, &size, 1, sizeof size), .count = 1};
 }
 
-double sizing_chips_at(const struct plan *plan, int workload, const struct hardware *hardware,
-                       const struct size *size, double share)
+double sizing_chips_at(const struct hardware *hardware, const struct size *size, double share,
+                       int least_replicas)
 {
-    if (share == 1)
-        return size->held_chips;
     if (!size->replicas)
         return ceil(size->gpus * share - SLIVER);
-    double least = plan_workload(plan, workload)->min_replicas;
+    double least = int_max(1, least_replicas);
     double replicas = greater(least, ceil(size->replica_load * share - SLIVER));
     if (size->mig_slices > 1)
         return replicas / size->mig_slices;

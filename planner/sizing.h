@@ -39,9 +39,10 @@ struct frontier {
 struct frontier sizing_frontier(const struct plan *plan, int workload,
                                 const struct hardware *hardware, struct arena *arena);
 
-/* The chips that standing work of this size holds at a share of its top load. */
-double sizing_chips_at(const struct plan *plan, int workload, const struct hardware *hardware,
-                       const struct size *size, double share);
+/* The chips that standing work of this size holds at a share of its top load. A service keeps at
+ * least `least_replicas`, and one. */
+double sizing_chips_at(const struct hardware *hardware, const struct size *size, double share,
+                       int least_replicas);
 
 enum { MOST_RUNNERS_UP = 3 };
 

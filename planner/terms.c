@@ -5,6 +5,7 @@
 #include "planner/blocks.h"
 #include "planner/cover.h"
 #include "planner/demand.h"
+#include "planner/holdings.h"
 #include "planner/mix.h"
 
 /* Keeps every sum of cents far from overflow. */
@@ -132,9 +133,14 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs, struct 
         a->hours = split.elapsed_hours;
         a->duty = split.spot_hours / split.elapsed_hours;
         if (split.on_demand_hours > 0)
-            draft->assignments[1][fill_in->assignment_count++] = (struct assignment){
-                a->workload, a->first_month, a->hours, split.on_demand_hours / a->hours,
-                a->size,     a->repeats};
+            draft->assignments[1][fill_in->assignment_count++] =
+                (struct assignment){a->workload,
+                                    a->first_month,
+                                    a->hours,
+                                    split.on_demand_hours / a->hours,
+                                    a->size,
+                                    a->repeats,
+                                    .stands_apart = a->stands_apart};
     }
     draft->count += fill_in->assignment_count > 0;
     if (draft->count == 1 || choose_fill_in(plan, spot->offer, fill_in))
@@ -211,7 +217,13 @@ bool terms_apply(const struct plan *plan, struct source source, const struct job
         const struct job *job = &jobs->items[i];
         double hours = plan_is_training(plan, job->workload) ? sizes[i]->hours : job->hours;
         draft->assignments[0][i] =
-            (struct assignment){job->workload, job->first_month, hours, 1, sizes[i], job->repeats};
+            (struct assignment){job->workload,
+                                job->first_month,
+                                hours,
+                                1,
+                                sizes[i],
+                                job->repeats,
+                                .stands_apart = !holdings_join(plan, job->workload, offer)};
     }
     draft->count = 1;
     draft->purchases[0] = (struct purchase){.offer = offer,

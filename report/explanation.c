@@ -132,7 +132,8 @@ struct explanation explanation_of(const struct plan *plan, const struct option *
     for (int p = 0; p < option->purchase_count; p++) {
         const struct purchase *purchase = &option->purchases[p];
         for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            explain_size(&e, plan, (struct placement){purchase, &purchase->assignments[a]});
+            if (purchase->assignments[a].hours > 0)
+                explain_size(&e, plan, (struct placement){purchase, &purchase->assignments[a]});
     }
     explain_assumptions(&e, plan, option);
     return e;
