@@ -279,6 +279,23 @@ const struct option *find_option(const struct result *result, const char *provid
     abort();
 }
 
+const struct option *find_strategy(const struct result *result, enum strategy strategy)
+{
+    for (size_t i = 0; i < result->ranking.options.count; i++)
+        if (result->ranking.options.items[i].strategy == strategy)
+            return &result->ranking.options.items[i];
+    ck_abort_msg("no %s option", strategy_names[strategy]);
+    abort();
+}
+
+const char *plan_warnings(const struct result *result)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < result->plan.warnings.count; i++)
+        buffer_join(&text, "\n", result->plan.warnings.items[i]);
+    return buffer_finish(&text, &held.arena);
+}
+
 const char *find_reason(const struct result *result, const char *provider)
 {
     for (size_t i = 0; i < result->ranking.rejections.count; i++)

@@ -70,8 +70,11 @@ const struct result *rank_offers(const char *offers_csv, const char *scenario);
 /* Each fails the test if there is none. */
 const struct option *find_option(const struct result *result, const char *provider,
                                  enum purchase_kind purchase);
+const struct option *find_strategy(const struct result *result, enum strategy strategy);
 const char *find_reason(const struct result *result, const char *provider);
 const char *warnings_of(const struct result *result, const struct option *option);
+/* The warnings about the scenario itself, one a line. */
+const char *plan_warnings(const struct result *result);
 
 /* An option's ledger, summed. */
 struct sums {

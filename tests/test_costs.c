@@ -21,13 +21,13 @@ START_TEST(the_worked_cases_come_out_right)
     int checked = 0;
     for (size_t row = 1; row < expected->count; row++) {
         int purchase = text_choice(purchase_names, csv_cell(expected, row, "purchase"));
-        if (purchase < 0)
-            continue; /* the mix */
         const struct result *result =
             rank_with(app, read_file(project_path(keep("tests/data/costs/%s.json",
                                                        csv_cell(expected, row, "scenario")))));
-        const struct option *option =
-            find_option(result, csv_cell(expected, row, "provider"), (enum purchase_kind)purchase);
+        const struct option *option = purchase < 0
+                                          ? find_strategy(result, STRATEGY_MIX)
+                                          : find_option(result, csv_cell(expected, row, "provider"),
+                                                        (enum purchase_kind)purchase);
         struct sums sums = sum_ledger(result, option);
         assert_usd(sums.cash_by_month[0], csv_cell(expected, row, "first_month_cash_usd"));
         assert_usd(option->totals.total_cents, csv_cell(expected, row, "total_usd"));
@@ -36,7 +36,7 @@ START_TEST(the_worked_cases_come_out_right)
         ck_assert(sums.cash == option->totals.total_cents && sums.expense == sums.cash);
         checked++;
     }
-    ck_assert_int_eq(checked, 10);
+    ck_assert_int_eq(checked, 11);
 }
 END_TEST
 
