@@ -71,13 +71,15 @@ struct month_work {
     int periods; /* 1 if the week's hours are all alike */
     int64_t *active_thousandths;
     int64_t last_thousandths;
+    int count; /* of assignments */
 };
 
 static struct month_work work_in(const struct plan *plan, const struct purchase *purchase,
                                  int month, int64_t active_thousandths[MOST_WORKLOADS])
 {
-    struct month_work work = {plan, purchase, month, 1, active_thousandths, 0};
-    for (int i = 0; i < purchase->assignment_count; i++) {
+    struct month_work work = {
+        plan, purchase, month, 1, active_thousandths, 0, purchase->assignment_count};
+    for (int i = 0; i < work.count; i++) {
         const struct assignment *a = &purchase->assignments[i];
         int64_t active = active_thousandths[i] = holdings_take_run(plan, purchase, a, month)
                                                      ? 0
@@ -93,7 +95,7 @@ static struct month_work work_in(const struct plan *plan, const struct purchase 
 static int64_t slice_end(const struct month_work *work, int64_t start)
 {
     int64_t end = work->last_thousandths;
-    for (int i = 0; i < work->purchase->assignment_count; i++)
+    for (int i = 0; i < work->count; i++)
         if (work->active_thousandths[i] > start && work->active_thousandths[i] < end)
             end = work->active_thousandths[i];
     return end;
@@ -104,7 +106,7 @@ static double chips_from(const struct month_work *work, int64_t start, int perio
 {
     const struct purchase *purchase = work->purchase;
     double chips = 0;
-    for (int i = 0; i < purchase->assignment_count; i++)
+    for (int i = 0; i < work->count; i++)
         chips += chips_of[i] =
             work->active_thousandths[i] > start
                 ? chips_in(work->plan, purchase, &purchase->assignments[i], work->month, period)

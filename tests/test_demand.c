@@ -144,6 +144,7 @@ START_TEST(services_that_peak_at_different_hours_share_a_commitment)
                     500, ", 'hourly_traffic': [" OFF_SHIFT "," DAY_SHIFT "]")));
     ck_assert_int_eq(find_option(result, "acme", PURCHASE_RESERVED)->purchases->instances,
                      size_in(result)->replicas + 1); /* and the other's one replica */
+    ck_assert_double_eq(usd_in(result, 0), 744 * (size_in(result)->replicas + 1));
 }
 END_TEST
 
