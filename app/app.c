@@ -6,7 +6,6 @@
 
 #include "app/calibrate.h"
 #include "planner/resolve.h"
-#include "report/ledger_table.h"
 #include "scenarios/model_source.h"
 #include "scenarios/trace.h"
 
@@ -110,16 +109,4 @@ void result_free(struct result *result)
     ranking_free(&result->ranking);
     plan_free(&result->plan);
     free(result);
-}
-
-bool app_export(const struct result *result, const struct option *option, const char *path,
-                struct error *err)
-{
-    if (!text_ends_with(path, ".csv") && !text_starts_with(path, "/dev/"))
-        return error_at(err, path, 0,
-                        "the extension picks the format, and the one that gpuplan writes is .csv");
-    struct table ledger = ledger_table(&result->plan, option);
-    bool ok = table_save_csv(&ledger, path, err);
-    table_free(&ledger);
-    return ok;
 }

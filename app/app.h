@@ -39,8 +39,4 @@ struct result *result_hold(struct result *result);
 /* Accepts NULL. */
 void result_free(struct result *result);
 
-/* Writes the option's ledger, in the format that the path's extension picks. */
-bool app_export(const struct result *result, const struct option *option, const char *path,
-                struct error *err);
-
 #endif

@@ -1,6 +1,9 @@
 #include "base/record.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/index.h"
@@ -47,9 +50,10 @@ struct value record_get(const struct column *column, const void *record)
         memcpy(&value.number, member, sizeof value.number);
         value.is_blank = isnan(value.number);
         return value;
+    case COLUMN_SIGNED:
     case COLUMN_MONEY:
         memcpy(&value.whole, member, sizeof value.whole);
-        value.is_blank = value.whole == BLANK;
+        value.is_blank = column->type == COLUMN_MONEY && value.whole == BLANK;
         return value;
     default:
         memcpy(&whole, member, sizeof whole);
@@ -61,7 +65,9 @@ void record_set(const struct column *column, void *record, struct value value)
 {
     char *member = (char *)record + column->offset;
     if (value.is_blank)
-        value = (struct value){true, "", column->type == COLUMN_DATE ? 0 : BLANK, NAN};
+        value = (struct value){
+            true, "", column->type == COLUMN_DATE || column->type == COLUMN_SIGNED ? 0 : BLANK,
+            NAN};
     int whole = (int)value.whole;
     switch (column->type) {
     case COLUMN_TEXT:
@@ -71,6 +77,7 @@ void record_set(const struct column *column, void *record, struct value value)
     case COLUMN_SHARE:
         memcpy(member, &value.number, sizeof value.number);
         break;
+    case COLUMN_SIGNED:
     case COLUMN_MONEY:
         memcpy(member, &value.whole, sizeof value.whole);
         break;
@@ -93,6 +100,8 @@ const char *record_format(const struct column *column, const void *record, struc
         return value.text;
     if (column->type == COLUMN_MONEY)
         *scratch = money_micros_plain(value.whole);
+    else if (column->type == COLUMN_SIGNED)
+        *scratch = label_printf("%" PRId64, value.whole);
     else if (column->type == COLUMN_DATE)
         *scratch = date_label((struct date){(int)value.whole});
     else
@@ -186,6 +195,14 @@ static bool parse_number(const struct column *column, const char *text, enum dec
            error_set(err, "'%.60s' is too large an amount", text);
 }
 
+static bool parse_signed(const char *text, int64_t *out, struct error *err)
+{
+    char *end;
+    errno = 0;
+    *out = strtoll(text, &end, 10);
+    return (!errno && !*end) || error_set(err, "'%.60s' is not a whole number", text);
+}
+
 bool record_text_is_blank(const char *text)
 {
     static const char *const placeholders[] = {"-",    "n/a",    "#n/a",   "na",
@@ -215,6 +232,8 @@ bool record_parse(const struct column *column, const char *text, struct notation
         ok = choice_parse(column->choices, text, &choice, err);
         out->whole = choice;
         return ok;
+    case COLUMN_SIGNED:
+        return parse_signed(text, &out->whole, err);
     case COLUMN_ANSWER:
         out->whole = answer_parse(text);
         return out->whole != BLANK || error_set(err, "'%.60s' is not yes or no", text);

@@ -14,6 +14,7 @@ enum column_type {
     COLUMN_WHOLE,  /* int */
     COLUMN_NUMBER, /* double */
     COLUMN_SHARE,  /* double from 0 to 1, which may be written as a percentage */
+    COLUMN_SIGNED, /* int64_t of either sign, in the unit that its name says; never blank */
     COLUMN_MONEY,  /* int64_t micro-dollars */
     COLUMN_DATE,   /* struct date */
     COLUMN_CHOICE, /* an enum, named by `choices` */

@@ -13,9 +13,12 @@ const struct command commands[] = {
      "The options, best first", "gpuplan rank chat-70b --set peak_requests_per_s=200"},
     {"explain", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(TOP), true, run_explain,
      "How one option's size, speed and cost come about", "gpuplan explain finetune-70b --option 2"},
-    {"export", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT), true,
-     run_export, "One option's monthly ledger, for finance",
-     "gpuplan export team-year -o budget.csv"},
+    {"export", "SCENARIO", 1, 1,
+     TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT) | TAKES(LAYOUT) | TAKES(BY) |
+         TAKES(CSV),
+     true, run_export, "One option's ledger or budget, for finance",
+     "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
+     "quarter -o budget.csv"},
     {"breakeven", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(AGAINST) | TAKES(ALL) | TAKES(TOP), true,
      run_breakeven, "Where two options cross, and the price to win",
      "gpuplan breakeven serve-deepseek --option 3"},

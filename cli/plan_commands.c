@@ -4,9 +4,7 @@
 
 #include "app/remedies.h"
 #include "cli/commands.h"
-#include "planner/risks.h"
 #include "report/explanation.h"
-#include "report/ledger_table.h"
 #include "report/ranking_data.h"
 #include "report/ranking_text.h"
 #include "scenarios/assign.h"
@@ -168,36 +166,4 @@ static enum exit_code explain(const struct app *app, const struct result *result
 enum exit_code run_explain(struct app *app, const struct arguments *arguments)
 {
     return with_option(app, arguments, explain);
-}
-
-static enum exit_code write_ledger(const struct app *app, const struct result *result,
-                                   const struct option *option, const struct arguments *arguments)
-{
-    const char *path = arguments->flags[FLAG_OUTPUT];
-    struct risks risks = {0};
-    struct error err;
-    for (int i = 0; i < option->purchase_count; i++)
-        risks_of_price(&app->catalog, option->purchases[i].offer, app->today, &risks);
-    print_notes(&risks.warnings);
-    risks_free(&risks);
-    if (text_equal(path, "-")) {
-        struct table ledger = ledger_table(&result->plan, option);
-        print_table(&ledger, arguments->format == OUTPUT_JSON ? OUTPUT_JSON : OUTPUT_CSV);
-        return EXIT_OK;
-    }
-    if (!app_export(result, option, path, &err))
-        return print_error(&err);
-    struct lines lines = {0};
-    lines_add(&lines, "Wrote option %d to %s: %s in all.", option->rank, path,
-              money_cents_full(option->totals.total_cents).text);
-    print_lines(&lines, stderr);
-    return EXIT_OK;
-}
-
-enum exit_code run_export(struct app *app, const struct arguments *arguments)
-{
-    if (arguments->flags[FLAG_OUTPUT])
-        return with_option(app, arguments, write_ledger);
-    fputs("gpuplan: export needs -o FILE.csv, or -o - for standard output\n", stderr);
-    return EXIT_USAGE;
 }

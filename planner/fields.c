@@ -2,7 +2,8 @@
 
 #include "planner/offer.h"
 
-const char *const section_names[] = {"", "workloads", "only", "limits", "assumptions", NULL};
+const char *const section_names[] = {"",        "workloads", "only", "limits", "assumptions",
+                                     "finance", NULL};
 
 #define FIELD(where, record, path, member, kind, title)                                            \
     .name = #member, .section = (where), .offset = offsetof(struct record, path), .type = (kind),  \
@@ -16,6 +17,8 @@ const char *const section_names[] = {"", "workloads", "only", "limits", "assumpt
     FIELD(SECTION_LIMITS, scenario, limits.member, member, kind, title)
 #define ASSUME(member, kind, title, topic)                                                         \
     FIELD(SECTION_ASSUMPTIONS, scenario, assumptions.member, member, kind, title), .kinds = (topic)
+#define FINANCE(member, kind, title)                                                               \
+    FIELD(SECTION_FINANCE, scenario, finance.member, member, kind, title)
 #define RANGE(from, to) .least = (from), .most = (to)
 #define BIT(choice) (1U << (choice))
 
@@ -157,6 +160,9 @@ const struct field fields[] = {
      .help = "Fast shared storage, held while it runs"},
     {WORK(egress_gb_per_month, FIELD_NUMBER, "Egress", FOR_ALL), .unit = "GB/mo", .initial = "0",
      RANGE(0, 1e9), .help = "Data sent to the internet in each month that it runs"},
+    {WORK(cost_centre, FIELD_TEXT, "Cost centre", FOR_ALL), .most = SHORT_NAME_BYTES,
+     .if_blank = "none",
+     .help = "Who pays for it. Once any workload has one, shared costs are split by use"},
 
     {ONLY(providers, FIELD_NAMES, "Providers"),
      .help = "Buy only from these. The built-in systems to own are under 'own'"},
@@ -315,6 +321,18 @@ const struct field fields[] = {
      RANGE(1, 10),
      .help = "Trials: resale is within this factor of the forecast, four times in five",
      .source = "assumed; three-year-old H100 servers are put at 42% to 75% of new"},
+
+    {FINANCE(fiscal_year_start, FIELD_WHOLE, "Year starts"), .step = 1, .initial = "1",
+     RANGE(1, 12),
+     .help = "The fiscal year's first month, 1 for January. A year is named for when it ends"},
+    {FINANCE(tax_share, FIELD_SHARE, "Tax"), .step = 0.01, .initial = "0", RANGE(0, 1),
+     .help = "Tax that you cannot reclaim, on what vendors charge. The ranking leaves it out"},
+    {FINANCE(contingency_share, FIELD_SHARE, "Contingency"), .step = 0.01, .initial = "0",
+     RANGE(0, 1), .help = "A reserve on every cost before tax. The ranking leaves it out"},
+    {FINANCE(currency, FIELD_TEXT, "Currency"), .most = SHORT_NAME_BYTES, .if_blank = "USD",
+     .help = "The budget's currency, with the US dollars for one unit, as EUR=1.10"},
+    {FINANCE(accounts, FIELD_NAMES, "Accounts"), .if_blank = "none",
+     .help = "Account codes by category or class, as compute=6100, opex=6000, capex=1500"},
 };
 const size_t field_count = COUNT_OF(fields);
 _Static_assert(COUNT_OF(fields) <= MOST_FIELDS, "struct given needs room for every field");

@@ -14,7 +14,8 @@ enum section {
     SECTION_WORKLOAD,
     SECTION_ONLY,
     SECTION_LIMITS,
-    SECTION_ASSUMPTIONS
+    SECTION_ASSUMPTIONS,
+    SECTION_FINANCE
 };
 extern const char *const section_names[];
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "planner/fields.h"
+#include "planner/finance.h"
 
 const char *const workload_kind_names[] = {"training", "serving", "capacity", NULL};
 const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
@@ -146,5 +147,5 @@ bool scenario_check(const struct scenario *scenario, struct error *err)
         for (int i = 0; i < scenario_entries(scenario, kind)->count; i++)
             if (!check_required(scenario, &scenario_entries(scenario, kind)->items[i], err))
                 return false;
-    return true;
+    return finance_check(scenario, err);
 }

@@ -85,6 +85,7 @@ struct workload {
     int months;
     double storage_gb;
     double egress_gb_per_month;
+    char cost_centre[SHORT_NAME_BYTES];
 
     double tokens;
     double deadline_days;
@@ -194,6 +195,14 @@ struct assumptions {
     double resale_spread;
 };
 
+struct finance {
+    int fiscal_year_start;
+    double tax_share;
+    double contingency_share;
+    char currency[SHORT_NAME_BYTES];
+    struct name_list accounts;
+};
+
 struct scenario {
     char name[NAME_BYTES];
     struct month start;
@@ -206,6 +215,7 @@ struct scenario {
     struct limits limits;
     unsigned accept;
     struct assumptions assumptions;
+    struct finance finance;
 
     char file[PATH_BYTES]; /* where it was read from, or the example's name */
     struct given given;

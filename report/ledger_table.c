@@ -1,23 +1,10 @@
 #include "report/ledger_table.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "planner/fields.h"
-#include "planner/risks.h"
 
-struct collector {
-    struct ledger_sink sink;
-    LIST_OF(ledger_row) rows;
-    int months;
-};
-
-static void collect(struct ledger_sink *sink, const struct ledger_row *row)
-{
-    struct collector *collector = (struct collector *)sink;
-    LIST_APPEND(&collector->rows, *row);
-    collector->months = int_max(collector->months, row->month + 1);
-}
+enum { PLAIN_COLUMNS = 15 }; /* up to price_source */
 
 void ledger_price_source(const struct plan *plan, const struct ledger_row *row,
                          struct buffer *source, struct date *as_of)
@@ -49,50 +36,53 @@ static struct label quantity_label(int64_t thousandths)
     return label_printf("%" PRId64 ".%03d", thousandths / 1000, (int)(thousandths % 1000));
 }
 
-/* Shared costs go to the workload too, when the purchase has only one. */
-static const char *workload_name(const struct plan *plan, const struct ledger_row *row)
+static void add_cells(struct table *table, const struct book_row *row)
 {
-    if (row->workload != NO_WORKLOAD)
-        return plan_workload(plan, row->workload)->name;
-    return row->purchase->assignment_count == 1
-               ? plan_workload(plan, row->purchase->assignments[0].workload)->name
-               : "(shared)";
-}
-
-static void add_row(struct table *table, const struct plan *plan, const struct ledger_row *row)
-{
-    const struct offer *offer = row->purchase->offer;
-    int64_t amount_cents = row->cash_cents ? row->cash_cents : row->expense_cents;
-    struct buffer source = {0};
-    struct date as_of;
-    ledger_price_source(plan, row, &source, &as_of);
-    struct risks risks = {0};
-    if (!row->rate && !row->assumption)
-        risks_of_price(plan->catalog, offer, plan->today, &risks);
-    for (size_t i = 0; i < risks.marks.count; i++)
-        buffer_printf(&source, " [%s]", risks.marks.items[i]);
-    risks_free(&risks);
-    table_add(table, plan_month_label(plan, row->month).text);
-    table_add(table, workload_name(plan, row));
-    table_add(table, offer->provider);
-    table_add(table, offer->region);
-    table_add(table, row->rate ? row->rate->item : offer->instance);
-    table_add(table, purchase_names[offer->purchase]);
-    table_add(table, categories[row->category].name);
-    table_add(table, categories[row->category].is_capex ? "capex" : "opex");
-    table_add(table, row->unit ? quantity_label(row->quantity_thousandths).text : "1");
-    table_add(table, row->unit ? row->unit : "amount");
-    table_add(table, (row->unit ? money_micros_plain(row->unit_price_micros)
-                                : money_cents_plain(amount_cents))
-                         .text);
+    table_add(table, month_label(month_of(row->month)).text);
+    table_add(table, row->workload);
+    table_add(table, row->provider);
+    table_add(table, row->region);
+    table_add(table, row->item);
+    table_add(table, purchase_names[row->purchase]);
+    table_add(table, row->category);
+    table_add(table, cost_class_names[row->cost_class]);
+    table_add(table, quantity_label(row->quantity_thousandths).text);
+    table_add(table, row->unit);
+    table_add(table, money_micros_plain(row->unit_price_micros).text);
     table_add(table, money_cents_plain(row->cash_cents).text);
     table_add(table, money_cents_plain(row->expense_cents).text);
-    table_add(table, date_label(as_of).text);
-    table_add(table, buffer_text(&source));
-    buffer_free(&source);
+    table_add(table, date_label(row->price_as_of).text);
+    table_add(table, row->price_source);
 }
 
-struct table ledger_table(const struct plan *plan, const struct option *option)
+static void add_finance_cells(struct table *table, const struct book *book, enum interval by,
+                              const struct book_row *row)
+{
+    table_add(table, period_label(book, by, period_of(book, by, row->month)).text);
+    table_addf(table, "%d", row->contract);
+    table_add(table, row->cost_centre);
+    table_add(table, row->account);
+    table_addf(table, "%.6g", row->share);
+    table_add(table, book_row_is(row, CATEGORY_RESALE) ? "yes" : "no");
+    table_add(table, book->head.currency);
+    table_add(table, number_exact(book->head.usd_rate).text);
+    table_add(table, money_cents_plain(row->reported_cash_cents).text);
+    table_add(table, money_cents_plain(row->reported_expense_cents).text);
+}
+
+static bool has_more_to_say(const struct book *book, enum interval by)
+{
+    const struct book_head *head = &book->head;
+    bool has_more = by != BY_MONTH || head->fiscal_year_start != 1 || head->tax_share > 0 ||
+                    head->contingency_share > 0 || !book_is_in_dollars(book);
+    for (size_t i = 0; !has_more && i < book->rows.count; i++) {
+        const struct book_row *row = &book->rows.items[i];
+        has_more = row->cost_centre[0] || row->account[0] || book_row_is(row, CATEGORY_RESALE);
+    }
+    return has_more;
+}
+
+struct table ledger_table(const struct book *book, enum interval by)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("month"),
                                                   TEXT_COLUMN("workload"),
@@ -108,14 +98,23 @@ struct table ledger_table(const struct plan *plan, const struct option *option)
                                                   NUMBER_COLUMN("cash_usd"),
                                                   NUMBER_COLUMN("expense_usd"),
                                                   TEXT_COLUMN("price_as_of"),
-                                                  TEXT_COLUMN("price_source")};
-    struct table table = table_new("ledger", columns, COUNT_OF(columns));
-    struct collector collector = {.sink = {collect}};
-    ledger_write(plan, option->purchases, option->purchase_count, &collector.sink);
-    for (int month = 0; month < collector.months; month++)
-        for (size_t i = 0; i < collector.rows.count; i++)
-            if (collector.rows.items[i].month == month)
-                add_row(&table, plan, &collector.rows.items[i]);
-    free(collector.rows.items);
+                                                  TEXT_COLUMN("price_source"),
+                                                  TEXT_COLUMN("period"),
+                                                  NUMBER_COLUMN("contract"),
+                                                  TEXT_COLUMN("cost_centre"),
+                                                  TEXT_COLUMN("account"),
+                                                  NUMBER_COLUMN("share"),
+                                                  TEXT_COLUMN("forecast"),
+                                                  TEXT_COLUMN("currency"),
+                                                  NUMBER_COLUMN("usd_rate"),
+                                                  NUMBER_COLUMN("cash"),
+                                                  NUMBER_COLUMN("expense")};
+    bool has_more = has_more_to_say(book, by);
+    struct table table = table_new("ledger", columns, has_more ? COUNT_OF(columns) : PLAIN_COLUMNS);
+    for (size_t i = 0; i < book->rows.count; i++) {
+        add_cells(&table, &book->rows.items[i]);
+        if (has_more)
+            add_finance_cells(&table, book, by, &book->rows.items[i]);
+    }
     return table;
 }

@@ -48,6 +48,7 @@ void reference_write_fields(FILE *stream)
         {"Under `only`", SECTION_ONLY, BLANK},
         {"Under `limits`", SECTION_LIMITS, BLANK},
         {"Under `assumptions`", SECTION_ASSUMPTIONS, BLANK},
+        {"Under `finance`", SECTION_FINANCE, BLANK},
     };
     fputs("# Scenario fields\n\nWritten by `gpuplan help fields`. Counts may be written `20B`, "
           "`1.5T` or `2e10`, and shares `8%`.\n",

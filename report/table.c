@@ -5,6 +5,17 @@
 
 #include "base/file.h"
 
+const char *const csv_dialect_names[] = {"plain", "excel", "excel-europe", NULL};
+
+static const struct csv_marks {
+    const char *start;
+    const char *between;
+    const char *line_end;
+    char decimal;
+} csv_marks[CSV_DIALECT_COUNT] = {[CSV_PLAIN] = {"", ",", "\n", '.'},
+                                  [CSV_EXCEL] = {"\uFEFF", ",", "\r\n", '.'},
+                                  [CSV_EXCEL_EUROPE] = {"\uFEFF", ";", "\r\n", ','}};
+
 struct table table_new(const char *name, const struct table_column *columns, size_t count)
 {
     struct table table = {.name = name, .column_count = count};
@@ -25,6 +36,17 @@ struct table table_for_records(const struct record_type *type, const struct tabl
         columns[type->column_count + i] = extra[i];
     table.columns = columns;
     return table;
+}
+
+void table_add_column(struct table *table, struct table_column column)
+{
+    struct table_column *columns =
+        arena_zeroed(&table->arena, table->column_count + 1, sizeof *columns);
+    for (size_t i = 0; i < table->column_count; i++)
+        columns[i] = table->columns[i];
+    column.name = arena_text(&table->arena, column.name, strlen(column.name));
+    columns[table->column_count++] = column;
+    table->columns = columns;
 }
 
 void table_free(struct table *table)
@@ -74,7 +96,7 @@ const char *table_cell(const struct table *table, size_t row, size_t column)
     return table->cells.items[row * table->column_count + column];
 }
 
-static void write_csv_cell(const char *text, bool is_number, FILE *stream)
+static void write_csv_cell(const char *text, bool is_number, char decimal, FILE *stream)
 {
     struct buffer cell = {0};
     buffer_add(&cell, text, strlen(text));
@@ -87,7 +109,7 @@ static void write_csv_cell(const char *text, bool is_number, FILE *stream)
     for (const char *c = cell.bytes; *c; c++) {
         if (*c == '"')
             putc('"', stream);
-        putc(*c, stream);
+        putc(is_number && *c == '.' ? decimal : *c, stream);
     }
     fputs(is_quoted ? "\"" : "", stream);
     buffer_free(&cell);
@@ -95,12 +117,14 @@ static void write_csv_cell(const char *text, bool is_number, FILE *stream)
 
 void table_write_csv(const struct table *table, FILE *stream)
 {
+    const struct csv_marks *marks = &csv_marks[table->dialect];
+    fputs(marks->start, stream);
     for (size_t row = 0; row <= table_rows(table); row++) {
         for (size_t c = 0; c < table->column_count; c++) {
             const struct table_column *column = &table->columns[c];
             write_csv_cell(row ? table_cell(table, row - 1, c) : column->name,
-                           row && column->is_number, stream);
-            putc(c + 1 < table->column_count ? ',' : '\n', stream);
+                           row && column->is_number, marks->decimal, stream);
+            fputs(c + 1 < table->column_count ? marks->between : marks->line_end, stream);
         }
     }
 }

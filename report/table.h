@@ -19,7 +19,12 @@ struct table_column {
 #define NUMBER_COLUMN(title) {.name = (title), .is_number = true}
 /* clang-format on */
 
-/* Start from table_new and end with table_free. */
+/* Excel needs a byte-order mark to read UTF-8. With European settings it also needs semicolons and
+ * decimal commas. */
+enum csv_dialect { CSV_PLAIN, CSV_EXCEL, CSV_EXCEL_EUROPE, CSV_DIALECT_COUNT };
+extern const char *const csv_dialect_names[];
+
+/* Start from table_new, or from a name alone and table_add_column, and end with table_free. */
 struct table {
     const char *name; /* its key in JSON */
     const struct table_column *columns;
@@ -29,6 +34,7 @@ struct table {
         size_t count;
         size_t capacity;
     } cells;
+    enum csv_dialect dialect;
     struct arena arena;
 };
 
@@ -37,6 +43,8 @@ struct table table_new(const char *name, const struct table_column *columns, siz
 /* A table with a record type's columns, then `extra`. */
 struct table table_for_records(const struct record_type *type, const struct table_column *extra,
                                size_t extra_count);
+/* Copies its name. Only before the first cell. */
+void table_add_column(struct table *table, struct table_column column);
 void table_free(struct table *table);
 
 /* Each adds the next cell. */

@@ -41,7 +41,7 @@ static bool find_owned(struct scenario *scenario, const char *owner, const char 
     }
     if (!target->workload && !(target->workload = entry_named(&scenario->holdings, owner)))
         target->workload = entry_named(&scenario->promises, owner);
-    for (int s = SECTION_ONLY; s <= SECTION_ASSUMPTIONS; s++)
+    for (int s = SECTION_ONLY; section_names[s]; s++)
         if (text_equal(owner, section_names[s]))
             section = (enum section)s;
     if (section == SECTION_ANY && !target->workload)

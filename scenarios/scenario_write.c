@@ -81,7 +81,7 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
     write_workloads(&json, scenario, scenario->workloads, scenario->workload_count);
     write_workloads(&json, scenario, scenario->holdings.items, scenario->holdings.count);
     write_workloads(&json, scenario, scenario->promises.items, scenario->promises.count);
-    for (enum section section = SECTION_ONLY; section <= SECTION_ASSUMPTIONS; section++)
+    for (enum section section = SECTION_ONLY; section_names[section]; section++)
         write_if_given(&json, section, scenario);
     json_end_object(&json);
 }

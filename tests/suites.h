@@ -38,6 +38,7 @@
     X(remedies) \
     X(ranking) \
     X(properties) \
+    X(exports) \
     X(cli) \
     X(screen) \
     X(screen_rank) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)

@@ -19,7 +19,7 @@ START_TEST(edit_the_traffic_then_export_and_save)
     assert_contains(wait_for("◂60▸"), headline("peak_requests_per_s=60"));
     press("Enter", "2k", "Enter");
     assert_contains(wait_for("◂2000▸"), headline("peak_requests_per_s=2000"));
-    press("Tab", "Down", "e", "Enter");
+    press("Tab", "Down", "e", "Enter", "Enter");
     wait_for("Wrote option 2 to chat-70b.csv");
     ck_assert_str_eq(read_file("chat-70b.csv"),
                      gpuplan("export", "chat-70b", "--set", "peak_requests_per_s=2000", "--option",
@@ -63,9 +63,9 @@ START_TEST(nothing_is_lost_without_asking)
 {
     write_file("chat-70b.csv", "precious\n");
     start_planner("C.UTF-8", "");
-    press("e", "Enter");
+    press("e", "Enter", "Enter");
     wait_for("Overwrite it?");
-    press("n", "e", "missing/plan.csv", "Enter");
+    press("n", "e", "Enter", "missing/plan.csv", "Enter");
     wait_for("missing/plan.csv: cannot write");
     ck_assert_str_eq(read_file("chat-70b.csv"), "precious\n");
     press("Escape");

@@ -12,6 +12,7 @@ enum {
     GROUP_ONLY,
     GROUP_LIMITS,
     GROUP_ASSUMPTIONS,
+    GROUP_FINANCE,
     GROUP_COUNT
 };
 

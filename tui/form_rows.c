@@ -9,7 +9,8 @@ static const struct {
 } sections[] = {{SECTION_PLAN, "Plan"},
                 {SECTION_ONLY, "Only"},
                 {SECTION_LIMITS, "Limits"},
-                {SECTION_ASSUMPTIONS, "Assumptions"}};
+                {SECTION_ASSUMPTIONS, "Assumptions"},
+                {SECTION_FINANCE, "Finance"}};
 
 const struct workload *form_workload(const struct screen *screen, int group)
 {

@@ -1,0 +1,102 @@
+#include "app/export.h"
+
+#include "report/budget_tables.h"
+#include "report/ledger_table.h"
+#include "report/ranking_data.h"
+
+static struct table ranking_layout(const struct export_request *request)
+{
+    return ranking_table(&request->result->ranking, request->top);
+}
+
+const struct export_layout export_layouts[] = {
+    {"ledger", ".csv", "Every charge with its price and source, for a pivot table", ledger_table},
+    {"budget", ".csv", "Cash, with periods across and lines down", cash_lines_table},
+    {"expense", ".csv", "Expense, with periods across and lines down", expense_lines_table},
+    {"summary", ".csv", "Cash against expense, capex against opex, balances", statement_table},
+    {"contracts", ".csv", "Prepaid, still owed and unused, by contract", contracts_table},
+    {"cost-centres", ".csv", "Cash by cost centre and workload", cost_centres_table},
+    {"orders", ".csv", "What to order, and by when", orders_table},
+    {"demand", ".csv", "GPUs needed against GPUs committed", demand_table},
+    {"ranking", ".csv", "Every option, best first", .of_ranking = ranking_layout},
+    {0},
+};
+
+const struct export_layout *export_layout_named(const char *name, struct error *err)
+{
+    const char *names[COUNT_OF(export_layouts)];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = export_layouts[i].name;
+    int index;
+    return choice_parse(names, name, &index, err) ? &export_layouts[index] : NULL;
+}
+
+static bool suits(const struct export_layout *layout, const char *path)
+{
+    return text_ends_with(path, layout->extension) || text_starts_with(path, "/dev/") ||
+           text_equal(path, "-");
+}
+
+const struct export_layout *export_layout_for(const char *path, struct error *err)
+{
+    for (const struct export_layout *layout = export_layouts; layout->name; layout++)
+        if (suits(layout, path))
+            return layout;
+    const char *extensions[COUNT_OF(export_layouts)] = {0};
+    for (size_t i = 0, count = 0; export_layouts[i].name; i++)
+        if (text_choice(extensions, export_layouts[i].extension) < 0)
+            extensions[count++] = export_layouts[i].extension;
+    struct buffer list = {0};
+    text_list_choices(extensions, &list);
+    error_fill(err, path, 0, "the extension picks the format, and gpuplan writes %s",
+               buffer_text(&list));
+    buffer_free(&list);
+    return NULL;
+}
+
+bool export_table(const struct export_request *request, struct table *out, struct error *err)
+{
+    const struct export_layout *layout = request->layout;
+    if (layout->save)
+        return error_set(err, "the %s layout needs a file that ends in %s", layout->name,
+                         layout->extension);
+    if (layout->of_ranking && !request->result)
+        return error_set(err, "the %s layout needs a ranking, which a stored plan does not keep",
+                         layout->name);
+    *out = layout->of_ranking ? layout->of_ranking(request)
+                              : layout->of_book(request->book, request->by);
+    return true;
+}
+
+bool export_save(const struct export_request *request, const char *path, struct error *err)
+{
+    const struct export_layout *layout = request->layout;
+    struct table table;
+    if (!suits(layout, path))
+        return error_at(err, path, 0, "the %s layout needs a file that ends in %s", layout->name,
+                        layout->extension);
+    if (layout->save)
+        return layout->save(request, path, err);
+    if (!export_table(request, &table, err))
+        return false;
+    table.dialect = request->dialect;
+    bool ok = table_save_csv(&table, path, err);
+    table_free(&table);
+    return ok;
+}
+
+void export_describe(const struct export_request *request, const char *path, struct buffer *out)
+{
+    const struct book *book = request->book;
+    struct book_totals totals = book_totals(book);
+    if (request->layout->of_ranking) {
+        buffer_printf(out, "Wrote the %s to %s.", request->layout->name, path);
+        return;
+    }
+    buffer_printf(out, "Wrote option %d to %s: %s in all", book->head.rank, path,
+                  book_amount(book, totals.total_cents).text);
+    if (totals.requested_cents != totals.total_cents)
+        buffer_printf(out, ", and %s requested before resale",
+                      book_amount(book, totals.requested_cents).text);
+    buffer_printf(out, ".");
+}

@@ -1,0 +1,98 @@
+#include "app/export.h"
+#include "cli/commands.h"
+#include "planner/risks.h"
+
+static bool read_choice(const struct arguments *arguments, enum flag flag,
+                        const char *const *choices, int *out, struct error *err)
+{
+    *out = 0;
+    if (!arguments->flags[flag] || choice_parse(choices, arguments->flags[flag], out, err))
+        return true;
+    error_locate(err, "", 0, label_printf("--%s", flag_specs[flag].name).text);
+    return false;
+}
+
+/* An error here is one of usage. The layout stays NULL unless it is named. */
+static bool read_request(const struct arguments *arguments, struct export_request *out,
+                         struct error *err)
+{
+    const char *layout = arguments->flags[FLAG_LAYOUT];
+    int by;
+    int dialect;
+    if (!arguments->flags[FLAG_OUTPUT])
+        return error_set(err, "export needs -o FILE.csv, or -o - for standard output");
+    if (!read_choice(arguments, FLAG_BY, interval_names, &by, err) ||
+        !read_choice(arguments, FLAG_CSV, csv_dialect_names, &dialect, err))
+        return false;
+    *out = (struct export_request){
+        .by = (enum interval)by, .dialect = (enum csv_dialect)dialect, .top = arguments->top};
+    out->layout = layout ? export_layout_named(layout, err) : NULL;
+    if (!layout || out->layout)
+        return true;
+    error_locate(err, "", 0, "--layout");
+    return false;
+}
+
+static bool print_layout(const struct export_request *request, enum output_format format,
+                         struct error *err)
+{
+    struct table table;
+    if (!export_table(request, &table, err))
+        return false;
+    table.dialect = request->dialect;
+    print_table(&table, format == OUTPUT_JSON ? OUTPUT_JSON : OUTPUT_CSV);
+    return true;
+}
+
+static bool save_layout(const struct export_request *request, const char *path, struct error *err)
+{
+    if (!export_save(request, path, err))
+        return false;
+    struct buffer said = {0};
+    struct lines lines = {0};
+    export_describe(request, path, &said);
+    lines_add(&lines, "%s", buffer_text(&said));
+    print_lines(&lines, stderr);
+    buffer_free(&said);
+    return true;
+}
+
+static void print_price_risks(const struct app *app, const struct option *option)
+{
+    struct risks risks = {0};
+    for (int i = 0; i < option->purchase_count; i++)
+        risks_of_price(&app->catalog, option->purchases[i].offer, app->today, &risks);
+    print_notes(&risks.warnings);
+    risks_free(&risks);
+}
+
+static enum exit_code export_option(const struct app *app, const struct result *result,
+                                    const struct option *option, const struct arguments *arguments)
+{
+    const char *path = arguments->flags[FLAG_OUTPUT];
+    struct export_request request;
+    struct error err;
+    if (!read_request(arguments, &request, &err))
+        return print_error(&err);
+    request.layout = request.layout ? request.layout : export_layout_for(path, &err);
+    if (!request.layout)
+        return print_error(&err);
+    print_price_risks(app, option);
+    struct book book = book_build(&result->plan, option);
+    request.book = &book;
+    request.result = result;
+    bool ok = text_equal(path, "-") ? print_layout(&request, arguments->format, &err)
+                                    : save_layout(&request, path, &err);
+    book_free(&book);
+    return ok ? EXIT_OK : print_error(&err);
+}
+
+enum exit_code run_export(struct app *app, const struct arguments *arguments)
+{
+    struct export_request request;
+    struct error err;
+    if (read_request(arguments, &request, &err))
+        return with_option(app, arguments, export_option);
+    print_error(&err);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,29 @@
+/* Shared by the files that build a book, and by no others. */
+#ifndef REPORT_BOOK_PARTS_H
+#define REPORT_BOOK_PARTS_H
+
+#include "report/book.h"
+
+/* One purchase on its way into a book. */
+struct posting {
+    struct book *book;
+    const struct plan *plan;
+    const struct purchase *purchase;
+    struct book_contract contract;
+    bool pays_fees; /* it is the first purchase of its offer */
+    struct book_rows rows;
+};
+
+/* Reorders them by month, and otherwise leaves their order. */
+void posting_sort_rows(struct book_rows *rows);
+/* Adds the purchase's orders and balances to the book, from rows that are still the ledger's own.
+ */
+void posting_add_obligations(struct posting *posting);
+void posting_add_surcharges(struct posting *posting);
+/* Gives each of the purchase's workloads its part of the shared rows. */
+void posting_split_shared(struct posting *posting);
+void posting_name_workload(const struct posting *posting, int workload, struct book_row *row);
+/* Makes it a row with no quantity. */
+void posting_make_amount(struct book_row *row);
+
+#endif
