@@ -74,8 +74,8 @@ static bool find_models(struct plan *plan, struct error *err)
     return true;
 }
 
-struct result *app_rank(const struct app *app, const struct scenario *scenario,
-                        enum ranking_depth depth, struct error *err)
+static struct result *prepare(const struct app *app, const struct scenario *scenario,
+                              struct error *err)
 {
     if (app->stop && atomic_load(app->stop)) {
         error_fill(err, "", 0, "cancelled");
@@ -92,8 +92,24 @@ struct result *app_rank(const struct app *app, const struct scenario *scenario,
         result_free(result);
         return NULL;
     }
-    ranking_build(&result->ranking, plan, depth);
     return result;
+}
+
+struct result *app_rank(const struct app *app, const struct scenario *scenario,
+                        enum ranking_depth depth, struct error *err)
+{
+    struct result *result = prepare(app, scenario, err);
+    if (result)
+        ranking_build(&result->ranking, &result->plan, depth);
+    return result;
+}
+
+bool app_check(const struct app *app, const struct scenario *scenario, struct error *err)
+{
+    struct result *result = prepare(app, scenario, err);
+    bool ok = result != NULL;
+    result_free(result);
+    return ok;
 }
 
 struct result *result_hold(struct result *result)

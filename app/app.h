@@ -34,6 +34,8 @@ struct result {
 /* NULL after an error. Having no feasible option is not an error. */
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err);
+/* The errors of app_rank, without the time that ranking takes. */
+bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
 /* Adds a holder, who also calls result_free. All holders are on one thread. */
 struct result *result_hold(struct result *result);
 /* Accepts NULL. */

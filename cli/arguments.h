@@ -39,6 +39,7 @@ enum flag {
     FLAG_MIRROR,
     FLAG_TIMEOUT,
     FLAG_RETRIES,
+    FLAG_REPLACE,
     FLAG_SET, /* from here on, every command takes them */
     FLAG_FORMAT,
     FLAG_DB,

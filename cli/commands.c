@@ -32,6 +32,11 @@ const struct command commands[] = {
      "gpuplan frontier finetune-70b --set budget_usd=30k"},
     {"assumptions", "[SCENARIO]", 0, 1, 0, true, run_assumptions,
      "Every assumption, with its value and source", "gpuplan assumptions --set site=texas"},
+    {"plans", "[ACTION]", 0, 3, TAKES(REPLACE), true, run_plans,
+     "Saved plans: list, save, show, copy, rename, delete",
+     "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
+     "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
+     "delete small"},
     {"import", "FILE...", 1, SIZE_MAX,
      READING | TAKES(PROVIDER) | TAKES(AS_OF) | TAKES(SKIP_BAD) | TAKES(MAP) | TAKES(SHEET) |
          TAKES(REGION) | TAKES(INSTANCE) | TAKES(INSTANCE_COUNT),

@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 #include "app/import.h"
+#include "app/plans.h"
 #include "cli/arguments.h"
 #include "report/catalog_tables.h"
 
@@ -15,6 +16,7 @@ enum exit_code run_sensitivity(struct app *app, const struct arguments *argument
 enum exit_code run_sweep(struct app *app, const struct arguments *arguments);
 enum exit_code run_frontier(struct app *app, const struct arguments *arguments);
 enum exit_code run_assumptions(struct app *app, const struct arguments *arguments);
+enum exit_code run_plans(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_imports(struct app *app, const struct arguments *arguments);
 enum exit_code run_undo(struct app *app, const struct arguments *arguments);
@@ -32,6 +34,10 @@ enum exit_code run_help(struct app *app, const struct arguments *arguments);
 
 void print_command_help(const struct command *command);
 
+/* Loads a file, a saved plan or an example (the first, if `name` is NULL), applies --set and ranks
+ * it. NULL after an error. */
+struct result *rank_named(const struct app *app, const struct arguments *arguments,
+                          const char *name, struct home *home, struct error *err);
 /* These two are NULL, after printing why, if the input is bad. */
 struct result *rank_scenario(const struct app *app, const struct arguments *arguments);
 const struct option *pick_option(const struct result *result, const struct arguments *arguments,

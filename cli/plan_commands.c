@@ -13,20 +13,34 @@
 
 enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5, FEW_REASONS = 12 };
 
-struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
+struct result *rank_named(const struct app *app, const struct arguments *arguments,
+                          const char *name, struct home *home, struct error *err)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
-    struct error err;
-    bool ok = scenario_load(
-        arguments->operands.count ? arguments->operands.items[0] : FIRST_EXAMPLE, scenario, &err);
+    *home = (struct home){0};
+    bool ok =
+        name ? plans_load(app, name, scenario, home, err)
+             : scenario_parse(FIRST_EXAMPLE, example_named(FIRST_EXAMPLE)->text, scenario, err);
     for (size_t i = 0; ok && i < arguments->repeats[FLAG_SET].count; i++)
-        ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], &err);
+        ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], err);
     struct result *result =
-        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, &err)
-           : NULL;
+        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
+    free(scenario);
+    return result;
+}
+
+static const char *scenario_named(const struct arguments *arguments)
+{
+    return arguments->operands.count ? arguments->operands.items[0] : NULL;
+}
+
+struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
+{
+    struct home home;
+    struct error err;
+    struct result *result = rank_named(app, arguments, scenario_named(arguments), &home, &err);
     if (!result)
         print_error(&err);
-    free(scenario);
     return result;
 }
 
@@ -99,11 +113,12 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
         arguments->flags[FLAG_FORMAT] || arguments->flags[FLAG_TOP] || arguments->flags[FLAG_WHY];
     if (wants_text || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return run_rank(app, arguments);
-    struct result *result = rank_scenario(app, arguments);
+    struct home home;
     struct error err;
+    struct result *result = rank_named(app, arguments, scenario_named(arguments), &home, &err);
     if (!result)
-        return EXIT_FAILED;
-    struct tui_start start = {result, .list_all = arguments->flags[FLAG_ALL] != NULL,
+        return print_error(&err);
+    struct tui_start start = {result, .home = home, .list_all = arguments->flags[FLAG_ALL] != NULL,
                               .uses_mouse = !arguments->flags[FLAG_NO_MOUSE],
                               .was_named = arguments->operands.count > 0};
     return tui_run(app, &start, &err) ? EXIT_OK : print_error(&err);

@@ -101,6 +101,10 @@ static const char *const migrations[] = {
     "CREATE TABLE spot_bands (provider TEXT NOT NULL, instance TEXT NOT NULL, region TEXT NOT NULL,"
     " band TEXT NOT NULL, low_share REAL NOT NULL, high_share REAL, as_of INTEGER,"
     " source TEXT," OWNERSHIP,
+
+    /* Saved plans. Each save is a new row, so a revision is never used twice. */
+    "CREATE TABLE plans (revision INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,"
+    " scenario TEXT NOT NULL, saved_on INTEGER NOT NULL) STRICT;",
 };
 
 static bool read_version(struct store *store, int64_t *version, struct error *err)

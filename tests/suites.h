@@ -10,6 +10,7 @@
     X(sheet) \
     X(scenario) \
     X(store) \
+    X(plans) \
     X(import) \
     X(quotes) \
     X(workbooks) \

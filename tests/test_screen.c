@@ -72,7 +72,7 @@ START_TEST(nothing_is_lost_without_asking)
     wait_for("q Quit");
     press("+", "cap", "Enter", "q");
     wait_for("Save your changes before quitting?");
-    press("y", "Enter");
+    press("y", "chat-70b.json", "Enter");
     wait_for("ended 0");
     assert_contains(read_file("chat-70b.json"), "\"kind\": \"capacity\"");
 }

@@ -25,7 +25,7 @@ START_TEST(first_use_creates_a_marked_private_store)
     struct stat status;
     ck_assert(stat("store.db", &status) == 0 && (status.st_mode & 0777) == 0600);
     ck_assert_int_eq(sql("PRAGMA application_id"), 'G' << 24 | 'P' << 16 | 'U' << 8 | 'P');
-    ck_assert_int_eq(sql("PRAGMA user_version"), 2);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 3);
 }
 END_TEST
 
@@ -115,6 +115,18 @@ START_TEST(a_newer_format_is_refused)
 }
 END_TEST
 
+START_TEST(a_store_of_the_second_format_gains_plans_and_keeps_its_quotes)
+{
+    open_app(QUOTE);
+    sql("DROP TABLE plans");
+    sql("PRAGMA user_version = 2");
+    ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "mine").status, 0);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 3);
+    ck_assert_int_eq(sql("SELECT count(*) FROM plans WHERE name = 'mine'"), 1);
+    ck_assert_int_eq(sql("SELECT usd_per_hour FROM offers WHERE provider = 'acme'"), 20000000);
+}
+END_TEST
+
 START_TEST(several_first_uses_at_once_all_succeed)
 {
     struct outcome run = run_program(
@@ -135,5 +147,6 @@ void add_store_suite(SRunner *runner)
     tcase_add_test(tests, an_older_program_leaves_a_newer_catalog_alone);
     tcase_add_test(tests, other_files_are_refused_untouched);
     tcase_add_test(tests, a_newer_format_is_refused);
+    tcase_add_test(tests, a_store_of_the_second_format_gains_plans_and_keeps_its_quotes);
     tcase_add_test(tests, several_first_uses_at_once_all_succeed);
 }

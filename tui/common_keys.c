@@ -96,6 +96,7 @@ const struct binding common_keys[] = {
     {'w', KEYS_F2, "Save", "Save the plan", files_save},
     {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
     {'U', KEYS_CONTROL('r'), "Redo", "Redo it", edits_redo},
+    {'W', 0, NULL, "Save the plan under another name, or as a file", files_save_as},
     {']', 0, NULL, "Choose the next option", choose_next},
     {'[', 0, NULL, "Choose the option before", choose_previous},
     {'Q', KEYS_F10, NULL, "Quit from any view", files_quit},

@@ -3,44 +3,62 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenarios/scenario_file.h"
+#include "base/file.h"
+#include "report/words.h"
+#include "tui/chore.h"
 #include "tui/edits.h"
+#include "tui/plans.h"
 
 struct files_state {
     char pending_path[PATH_BYTES]; /* awaiting leave to overwrite */
     bool (*pending_write)(struct screen *, const char *path);
-    bool quits_after_save;
+    struct home target;                  /* of the save that is under way */
+    void (*after_save)(struct screen *); /* or NULL */
+    struct draft_hold draft;
+    bool is_draft_behind;
+    bool has_said_so;
 };
 
 void files_start(struct screen *screen, bool was_named)
 {
-    (void)was_named;
-    const char *file = screen->result->plan.scenario.file;
     screen->files = alloc_zeroed(1, sizeof *screen->files);
-    if (file_is_regular(file))
-        text_copy(screen->home.path, sizeof screen->home.path, file);
+    plans_greet(screen, was_named);
 }
 
+/* Unless the user quit, the terminal has gone, and the draft is all that is left. */
 void files_end(struct screen *screen)
 {
+    if (screen->is_done)
+        draft_drop(&screen->files->draft);
+    draft_release(&screen->files->draft);
     free(screen->files);
 }
 
 void files_keep_draft(struct screen *screen)
 {
-    (void)screen;
+    struct files_state *files = screen->files;
+    struct error err;
+    if (!screen->is_changed)
+        draft_drop(&files->draft);
+    files->is_draft_behind =
+        screen->is_changed && !draft_keep(screen->app, &files->draft,
+                                          &screen->result->plan.scenario, &screen->home, &err);
+    if (!files->is_draft_behind || files->has_said_so)
+        return;
+    files->has_said_so = true;
+    screen_say(screen, STYLE_CAUTION, "Unsaved work will not survive a crash, so save with w. %s",
+               error_describe(&err).text);
 }
 
-static void stay(struct screen *screen)
+bool files_is_safe(const struct screen *screen)
 {
-    screen->files->quits_after_save = false;
+    return !screen->files->is_draft_behind;
 }
 
 static bool answer_overwrite(struct screen *screen, const char *key)
 {
     if (key[0] == 'y')
         screen->files->pending_write(screen, screen->files->pending_path);
-    stay(screen);
     return key[0] == 'y' || key[0] == 'n';
 }
 
@@ -57,62 +75,131 @@ bool files_confirm(struct screen *screen, const char *path,
     files->pending_write = write;
     screen_say(screen, STYLE_CAUTION, "%s exists.", path);
     prompt_ask_key(screen, label_printf("Overwrite it? (y/n)"), answer_overwrite);
-    screen->prompt.cancelled = stay;
     return true;
 }
 
 struct buffer files_suggest(const struct screen *screen, const char *ending)
 {
-    const char *name =
-        screen->home.path[0] ? screen->home.path : screen->result->plan.scenario.file;
+    const char *home = home_text(&screen->home);
+    const char *name = home[0] ? home : screen->result->plan.scenario.file;
     struct buffer path = {0};
     buffer_add(&path, name, strlen(name) - (text_ends_with(name, ".json") ? strlen(".json") : 0));
     buffer_printf(&path, "%s", ending);
     return path;
 }
 
-static bool write_plan(struct screen *screen, const char *path)
+static bool save_to_target(struct screen *screen);
+static void ask_name(struct screen *screen, const char *offered);
+
+static bool answer_clash(struct screen *screen, const char *key)
 {
+    if (key[0] == 'y')
+        save_to_target(screen);
+    else if (key[0] == 'n')
+        ask_name(screen, home_text(&screen->files->target));
+    return key[0] == 'y' || key[0] == 'n';
+}
+
+static bool save_to_target(struct screen *screen)
+{
+    struct files_state *files = screen->files;
+    struct home *target = &files->target;
+    bool was_read = target->revision != 0;
     struct error err;
-    struct home home = {0};
-    if (!scenario_save(&screen->result->plan.scenario, path, &err))
+    if (target->name[0] && !chore_is_idle(screen))
+        return false;
+    enum saving outcome = plans_save(screen->app, &screen->result->plan.scenario, target, &err);
+    if (outcome == SAVING_FAILED)
         return screen_fail(screen, &err);
-    text_copy(home.path, sizeof home.path, path);
-    screen_note_saved(screen, &home);
-    screen->is_done = screen->files->quits_after_save;
-    screen_say(screen, STYLE_STRONG, "Saved %s.", path);
+    if (outcome == SAVING_CLASHED) {
+        screen_say(screen, STYLE_CAUTION, "%s %s. n keeps both, under another name for yours.",
+                   home_text(target),
+                   was_read ? "has been saved elsewhere since you opened it" : "exists");
+        prompt_ask_key(screen, label_printf("Overwrite it? (y/n)"), answer_clash);
+        return true;
+    }
+    screen_note_saved(screen, target);
+    screen_say(screen, STYLE_STRONG, "Saved %s%s.", home_text(target),
+               target->name[0] ? " in Plans" : "");
+    if (files->after_save)
+        files->after_save(screen);
     return true;
 }
 
-static bool save_as(struct screen *screen, const char *path)
+static bool save_under(struct screen *screen, const char *text)
 {
-    return path[0] && text_equal(path, screen->home.path) ? write_plan(screen, path)
-                                                          : files_confirm(screen, path, write_plan);
+    struct home *target = &screen->files->target;
+    struct error err;
+    if (!home_parse(text, target, &err))
+        return screen_fail(screen, &err);
+    if (text_equal(target->path, screen->home.path) && text_equal(target->name, screen->home.name))
+        *target = screen->home;
+    return save_to_target(screen);
+}
+
+static void ask_name(struct screen *screen, const char *offered)
+{
+    prompt_ask_path(screen, label_printf("Save as:"), offered, save_under);
+    screen_say(screen, STYLE_PLAIN,
+               "A name keeps it in Plans. One with .json or a / makes it a file.");
+}
+
+static void ask_first_name(struct screen *screen)
+{
+    char title[NAME_BYTES];
+    text_copy(title, sizeof title, words_title(&screen->result->plan.scenario));
+    for (char *slash = strchr(title, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '-';
+    ask_name(screen, home_text(&screen->home)[0] ? home_text(&screen->home) : title);
+}
+
+/* If its home cannot be written, another is asked for, under the reason. */
+static void save(struct screen *screen)
+{
+    screen->files->target = screen->home;
+    if (!home_text(&screen->home)[0])
+        ask_first_name(screen);
+    else if (!save_to_target(screen))
+        prompt_ask_path(screen, label_printf("Save as:"), home_text(&screen->home), save_under);
 }
 
 void files_save(struct screen *screen)
 {
-    struct buffer path = files_suggest(screen, ".json");
-    prompt_ask_path(screen, label_printf("Save as:"),
-                    screen->home.path[0] ? screen->home.path : path.bytes, save_as);
-    screen->prompt.cancelled = stay;
-    buffer_free(&path);
+    screen->files->after_save = NULL;
+    save(screen);
 }
 
-static bool answer_quit(struct screen *screen, const char *key)
+void files_save_as(struct screen *screen)
 {
-    screen->is_done = key[0] == 'n';
-    screen->files->quits_after_save = key[0] == 'y';
+    screen->files->after_save = NULL;
+    ask_first_name(screen);
+}
+
+static bool answer_settle(struct screen *screen, const char *key)
+{
     if (key[0] == 'y')
-        files_save(screen);
+        save(screen);
+    else if (key[0] == 'n')
+        screen->files->after_save(screen);
     return key[0] == 'y' || key[0] == 'n';
+}
+
+void files_settle(struct screen *screen, const char *doing, void (*then)(struct screen *))
+{
+    screen->files->after_save = then;
+    if (screen->is_changed)
+        prompt_ask_key(screen, label_printf("Save your changes before %s? (y/n)", doing),
+                       answer_settle);
+    else
+        then(screen);
+}
+
+static void quit(struct screen *screen)
+{
+    screen->is_done = true;
 }
 
 void files_quit(struct screen *screen)
 {
-    if (screen->is_changed)
-        prompt_ask_key(screen, label_printf("Save your changes before quitting? (y/n)"),
-                       answer_quit);
-    else
-        screen->is_done = true;
+    files_settle(screen, "quitting", quit);
 }

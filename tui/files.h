@@ -10,7 +10,14 @@ void files_end(struct screen *screen);
 /* After every change to the plan or to screen->is_changed. */
 void files_keep_draft(struct screen *screen);
 
+/* Whether the plan as it stands would outlive a crash. */
+bool files_is_safe(const struct screen *screen);
+
+/* To the plan's home, or as files_save_as if it has none. */
 void files_save(struct screen *screen);
+void files_save_as(struct screen *screen);
+/* Calls `then` once unsaved work has been saved or given up. `doing` is as in "before quitting". */
+void files_settle(struct screen *screen, const char *doing, void (*then)(struct screen *));
 void files_quit(struct screen *screen);
 void files_export(struct screen *screen);
 

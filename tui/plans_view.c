@@ -1,10 +1,123 @@
-#include "tui/widgets.h"
+/* View 8: the list of plans, and a preview of the one under the cursor. */
+#include <stdlib.h>
+
+#include "report/ranking_text.h"
+#include "report/words.h"
+#include "tui/plans.h"
+
+enum { LEAST_PREVIEW_ROWS = 7, MOST_OPTIONS = 10, NAME_COLUMNS = 20 };
+
+static void draw_entries(struct area *area, const struct workload *items, int count, int most)
+{
+    int width = 0;
+    for (int i = 0; i < count; i++)
+        width = int_max(width, int_min(NAME_COLUMNS, text_width(items[i].name)));
+    for (int i = 0; i < count && i < most; i++) {
+        struct area line = area_cut_top(area, 1);
+        struct buffer words = {0};
+        workload_in_words(&items[i], &words);
+        if (i == most - 1 && count > most) {
+            widget_text(line, STYLE_FAINT, label_printf(".. and %d more", count - i).text);
+        } else {
+            widget_text(area_cut_left(&line, width), STYLE_FAINT, items[i].name);
+            area_cut_left(&line, 2);
+            widget_text(line, STYLE_PLAIN, buffer_text(&words));
+        }
+        buffer_free(&words);
+    }
+}
+
+static void draw_options(struct area *area, const struct ranking *ranking)
+{
+    struct shortlist list = shortlist_top(ranking, (size_t)int_min(MOST_OPTIONS, area->height - 3));
+    struct table table = shortlist_table(ranking, &list, area->width < WIDE_COLUMNS);
+    area_cut_top(area, 1);
+    widget_heading(area, "Its best options");
+    widget_table(area, &table);
+    table_free(&table);
+    free(list.items);
+}
+
+static void draw_answer(struct screen *screen, struct area *area, const struct shelved *row)
+{
+    struct error_text why_not;
+    const struct result *result = plans_result(screen, row, &why_not);
+    if (!result) {
+        widget_paragraph(area, STYLE_CAUTION, "", why_not.text);
+        return;
+    }
+    struct buffer words = {0};
+    words_recommendation(&result->ranking, &words);
+    widget_paragraph(area, STYLE_STRONG, "", words.bytes);
+    buffer_free(&words);
+    widget_text(area_cut_top(area, 1), STYLE_FAINT,
+                label_printf("%.20s from %.10s, at today's prices.",
+                             number_of(result->plan.horizon_months, "month").text,
+                             month_label(result->plan.start).text)
+                    .text);
+    if (result->ranking.options.count && area->height > 5)
+        draw_options(area, &result->ranking);
+}
+
+static void draw_preview(struct screen *screen, struct area area, const struct shelved *row)
+{
+    struct error err;
+    struct scenario *scenario = plans_scenario(screen, row, &err);
+    widget_heading(&area, scenario && scenario->name[0] ? scenario->name : plans_name(screen, row));
+    bool is_roomy = area.height > 2 * LEAST_PREVIEW_ROWS;
+    if (scenario)
+        draw_entries(&area, scenario->workloads, scenario->workload_count,
+                     int_max(1, area.height / 2));
+    if (scenario && is_roomy) {
+        draw_entries(&area, scenario->holdings.items, scenario->holdings.count, area.height / 4);
+        draw_entries(&area, scenario->promises.items, scenario->promises.count, area.height / 4);
+        area_cut_top(&area, 1);
+    }
+    draw_answer(screen, &area, row);
+    free(scenario);
+}
 
 static void draw(struct screen *screen, struct area area)
 {
-    (void)screen;
-    widget_text(area, STYLE_FAINT, " Not built yet.");
+    struct listing *listing = plans_listing(screen);
+    const struct shelved *row = plans_current(screen);
+    area_cut_left(&area, 1);
+    area_cut_right(&area, 1);
+    struct area preview;
+    if (area.width >= WIDE_COLUMNS) {
+        preview = area_cut_right(&area, area.width / 2);
+        area_cut_right(&area, 3);
+    } else {
+        int spare = area.height - (int)screen->plans->rows.count - SHELF_COUNT - 1;
+        preview = area_cut_bottom(&area, int_max(LEAST_PREVIEW_ROWS, spare));
+    }
+    listing_draw(screen, listing, area, &plans_view);
+    struct buffer hint = {0};
+    buffer_printf(&hint, "%s. %s", listing_status(listing).text,
+                  screen->plans->marked ? "Space on another plan compares the two."
+                                        : "o opens a file. Space marks two plans to compare.");
+    screen_hint(screen, screen->prompt.accept ? "" : hint.bytes);
+    buffer_free(&hint);
+    if (row)
+        draw_preview(screen, preview, row);
 }
 
-static const struct binding keys[] = {{0}};
-const struct view plans_view = {"Plans", .draw = draw, .keys = keys};
+static const struct binding keys[] = {
+    {KEYS_ENTER, 0, "Open", "Open the plan, or restore the unsaved work", plans_open},
+    {'+', 'a', "New", "Make a plan, from a few questions", plans_new},
+    {'c', 0, "Copy", "Save a copy of the plan", plans_copy},
+    {'r', 0, "Rename", "Rename the saved plan", plans_rename},
+    {'d', KEYS_DELETE, "Delete", "Delete the saved plan or the unsaved work; u undoes it",
+     plans_delete},
+    {'v', 0, "Compare", "Compare it with the marked plan, or else with the open one",
+     plans_compare},
+    {'o', 0, "Open a file", "Open a plan from a JSON file", plans_open_file},
+    {' ', 0, "Mark", "Mark a plan; marking a second compares the two", plans_mark},
+    {0},
+};
+const struct view plans_view = {"Plans",
+                                .draw = draw,
+                                .keys = keys,
+                                .listing = plans_listing,
+                                .enter = plans_refresh,
+                                .release = plans_release};

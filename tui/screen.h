@@ -3,7 +3,7 @@
 #ifndef TUI_SCREEN_H
 #define TUI_SCREEN_H
 
-#include "app/app.h"
+#include "app/plans.h"
 #include "planner/fields.h"
 #include "tui/prompt.h"
 
@@ -41,13 +41,6 @@ struct hotspot {
     void (*click)(struct screen *screen, int value);
     int value;
     int key; /* is pressed */
-};
-
-/* Where the plan is kept. Both names are empty for an example or a new plan. */
-struct home {
-    char path[PATH_BYTES];
-    char name[NAME_BYTES]; /* in the store */
-    int revision;
 };
 
 enum { MOST_MARKS = 4 };

@@ -57,8 +57,8 @@ static bool answers(const struct inquiry *inquiry, const struct request *request
 {
     const struct request *own = &inquiry->study.request;
     return !inquiry->worker.is_cancelled && own->run == request->run &&
-           own->ranks[0] == request->ranks[0] && own->ranks[1] == request->ranks[1] &&
-           text_equal(own->text.text, request->text.text);
+           own->subject == request->subject && own->ranks[0] == request->ranks[0] &&
+           own->ranks[1] == request->ranks[1] && text_equal(own->text.text, request->text.text);
 }
 
 static struct inquiry **first_link(struct screen *screen)

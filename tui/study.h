@@ -29,6 +29,8 @@ struct request {
     void (*run)(const struct study *study, struct finding *out);
     int ranks[2]; /* of options, or 0 */
     struct label text;
+    const void
+        *subject; /* what `run` reads besides; it must not change until the tabs are released */
 };
 
 struct study {

@@ -118,6 +118,7 @@ bool tui_run(struct app *app, const struct tui_start *start, struct error *err)
     struct screen *screen = alloc_zeroed(1, sizeof *screen);
     screen->app = app;
     screen->result = start->result;
+    screen->home = start->home;
     screen->list_all = start->list_all;
     screen->uses_mouse = start->uses_mouse;
     screen->has_trials = true;

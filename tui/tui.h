@@ -2,13 +2,14 @@
 #ifndef TUI_TUI_H
 #define TUI_TUI_H
 
-#include "app/app.h"
+#include "app/plans.h"
 
 struct tui_start {
     struct result *result; /* the plan to open on, which tui_run frees */
     bool list_all;
     bool uses_mouse;
     bool was_named; /* by the user; otherwise it is the first example */
+    struct home home;
 };
 
 /* Runs until the user quits. */

@@ -1,0 +1,241 @@
+#include "app/plans.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/index.h"
+#include "base/json.h"
+#include "scenarios/scenario_file.h"
+
+const char *home_text(const struct home *home)
+{
+    return home->path[0] ? home->path : home->name;
+}
+
+static bool names_a_file(const char *text)
+{
+    return strchr(text, '/') || text_ends_with(text, ".json");
+}
+
+static bool check_name(const char *name, struct error *err)
+{
+    char shown[NAME_BYTES];
+    if (!name[0])
+        return error_set(err, "a plan needs a name");
+    if (!text_copy(shown, sizeof shown, name))
+        return error_set(err, "a plan's name takes at most %d bytes", NAME_BYTES - 1);
+    text_make_printable(shown);
+    if (!text_equal(shown, name))
+        return error_set(err, "a plan's name must be UTF-8 text with no control characters");
+    if (names_a_file(name))
+        return error_set(err, "'%s' names a file; a saved plan's name has no / and no .json", name);
+    return name[0] != '-' ||
+           error_set(err,
+                     "a plan's name cannot start with -, as a command would take it for a flag");
+}
+
+bool home_parse_name(const char *text, struct home *out, struct error *err)
+{
+    struct arena arena = {0};
+    const char *name = text_trim(arena_printf(&arena, "%s", text));
+    *out = (struct home){0};
+    bool ok = check_name(name, err) && text_copy(out->name, sizeof out->name, name);
+    arena_free(&arena);
+    return ok;
+}
+
+bool home_parse(const char *text, struct home *out, struct error *err)
+{
+    if (!names_a_file(text))
+        return home_parse_name(text, out, err);
+    *out = (struct home){0};
+    return text_copy(out->path, sizeof out->path, text) ||
+           error_set(err, "a path takes at most %d bytes", PATH_BYTES - 1);
+}
+
+/* A file that cannot be read as text still has one, so that it is not taken for a free place. */
+static int revision_of_file(const char *path)
+{
+    if (!file_is_regular(path))
+        return 0;
+    struct buffer text = {0};
+    struct error ignored;
+    file_read_text(path, JSON_MOST_BYTES, &text, &ignored);
+    uint64_t hash = hash_bytes(HASH_SEED, buffer_text(&text), text.length);
+    buffer_free(&text);
+    return 1 + (int)(hash % INT32_MAX);
+}
+
+static bool revision_in_store(const struct app *app, const char *name, int *out, struct error *err)
+{
+    struct stored_plans found = {0};
+    bool ok = store_read_plans(app->store, name, &found, err);
+    *out = found.count ? found.items[0].revision : 0;
+    stored_plans_free(&found);
+    return ok;
+}
+
+static bool explain_unknown(const struct app *app, const char *name, bool is_any_kind,
+                            struct error *err)
+{
+    struct stored_plans all = {0};
+    struct suggestion near = {.typed = name};
+    store_read_plans(app->store, NULL, &all, err);
+    for (size_t i = 0; i < all.count; i++)
+        suggestion_offer(&near, all.items[i].name);
+    for (const struct embedded_file *e = example_files; is_any_kind && e->name; e++)
+        suggestion_offer(&near, e->name);
+    error_fill(err, name, 0, "%s%s",
+               is_any_kind ? "there is no such file or example, and no such saved plan (`gpuplan "
+                             "examples` and `gpuplan plans` list them)"
+                           : "there is no such saved plan (`gpuplan plans` lists them)",
+               suggestion_hint(&near).text);
+    stored_plans_free(&all);
+    return false;
+}
+
+bool plans_find(const struct app *app, const char *name, struct stored_plans *out,
+                struct error *err)
+{
+    size_t before = out->count;
+    return store_read_plans(app->store, name, out, err) &&
+           (out->count > before || explain_unknown(app, name, false, err));
+}
+
+bool plans_load(const struct app *app, const char *name, struct scenario *out, struct home *home,
+                struct error *err)
+{
+    *home = (struct home){.revision = revision_of_file(name)};
+    if (home->revision) {
+        text_copy(home->path, sizeof home->path, name);
+        return scenario_load(name, out, err);
+    }
+    struct stored_plans found = {0};
+    bool ok = store_read_plans(app->store, name, &found, err);
+    if (ok && found.count) {
+        text_copy(home->name, sizeof home->name, name);
+        home->revision = found.items[0].revision;
+        ok = scenario_parse(name, found.items[0].text, out, err);
+    } else if (ok) {
+        ok = text_equal(name, "-") || file_exists(name) || example_named(name)
+                 ? scenario_load(name, out, err)
+                 : explain_unknown(app, name, true, err);
+    }
+    stored_plans_free(&found);
+    return ok;
+}
+
+/* The full path of a config or a trace in the folder of the file `beside`, which the caller frees;
+ * or NULL. A folder stands for the config.json in it. */
+static char *resolve(const char *beside, const char *name)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%.*s%s", (int)(file_base_name(beside) - beside), beside, name);
+    char *full = realpath(path.bytes, NULL);
+    bool is_found = file_is_regular(path.bytes);
+    buffer_printf(&path, "/config.json");
+    if (!is_found && !file_is_regular(path.bytes)) {
+        free(full);
+        full = NULL;
+    }
+    buffer_free(&path);
+    return full;
+}
+
+static void anchor(char path[PATH_BYTES], const char *source, const struct home *home)
+{
+    if (!path[0] || path[0] == '/')
+        return;
+    char *found = resolve(source, path);
+    if (!found)
+        found = resolve("", path);
+    char *from_home = home->path[0] ? resolve(home->path, path) : NULL;
+    if (found && !(from_home && text_equal(found, from_home)) && strlen(found) < PATH_BYTES)
+        text_copy(path, PATH_BYTES, found);
+    free(found);
+    free(from_home);
+}
+
+char *plans_text(const struct app *app, const struct scenario *scenario, const struct home *home)
+{
+    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
+    *copy = *scenario;
+    for (int i = 0; i < copy->workload_count; i++) {
+        struct workload *workload = &copy->workloads[i];
+        if (!catalog_model(&app->catalog, workload->model))
+            anchor(workload->model, copy->file, home);
+        anchor(workload->trace, copy->file, home);
+    }
+    char *text = scenario_text(copy);
+    free(copy);
+    return text;
+}
+
+static enum saving save_file(const char *text, struct home *home, struct error *err)
+{
+    int present = revision_of_file(home->path);
+    if (present && present != home->revision) {
+        home->revision = present;
+        return SAVING_CLASHED;
+    }
+    struct output output;
+    if (!output_open(&output, home->path, err))
+        return SAVING_FAILED;
+    fputs(text, output.stream);
+    if (!output_commit(&output, err))
+        return SAVING_FAILED;
+    home->revision = revision_of_file(home->path);
+    return SAVING_DONE;
+}
+
+static enum saving save_in_store(const struct app *app, const char *text, struct home *home,
+                                 struct error *err)
+{
+    struct stored_plan plan = {home->name, text, app->today, 0};
+    int present = 0;
+    bool ok = store_begin(app->store, err) && revision_in_store(app, home->name, &present, err);
+    bool clashes = present && present != home->revision;
+    ok = ok && (clashes || (store_remove_plan(app->store, home->name, err) &&
+                            store_add_plan(app->store, &plan, err)));
+    if (!store_end(app->store, ok, !clashes, err))
+        return SAVING_FAILED;
+    home->revision = clashes ? present : plan.revision;
+    return clashes ? SAVING_CLASHED : SAVING_DONE;
+}
+
+enum saving plans_save(const struct app *app, const struct scenario *scenario, struct home *home,
+                       struct error *err)
+{
+    char *text = plans_text(app, scenario, home);
+    enum saving outcome =
+        home->path[0] ? save_file(text, home, err) : save_in_store(app, text, home, err);
+    free(text);
+    return outcome;
+}
+
+bool plans_check_free(const struct app *app, const char *name, struct error *err)
+{
+    int present;
+    return revision_in_store(app, name, &present, err) &&
+           (!present || error_set(err, "there is a saved plan called '%s' already", name));
+}
+
+static bool take_out(const struct app *app, const struct stored_plan *plan, struct error *err)
+{
+    int present;
+    if (!revision_in_store(app, plan->name, &present, err))
+        return false;
+    if (present != plan->revision)
+        return error_set(err, "'%s' has been %s meanwhile", plan->name,
+                         present ? "saved again" : "renamed or deleted");
+    return store_remove_plan(app->store, plan->name, err);
+}
+
+bool plans_exchange(const struct app *app, const struct stored_plan *gone,
+                    struct stored_plan *added, struct error *err)
+{
+    bool ok = store_begin(app->store, err) && (!gone || take_out(app, gone, err)) &&
+              (!added ||
+               (plans_check_free(app, added->name, err) && store_add_plan(app->store, added, err)));
+    return store_end(app->store, ok, true, err);
+}

@@ -1,0 +1,184 @@
+/* `gpuplan plans`: the plans that are saved in the store. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "report/plan_tables.h"
+#include "scenarios/scenario_file.h"
+
+struct errand {
+    const struct app *app;
+    const struct arguments *arguments;
+    const char *first; /* the operands after the action, or NULL */
+    const char *second;
+    struct stored_plans found;
+    struct lines said;
+    struct error err;
+};
+
+static bool list(struct errand *errand)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("name"),
+                                                  {"title", .least_width = 12, .drop_order = 1},
+                                                  TEXT_COLUMN("saved_on"),
+                                                  {"revision", .is_number = true, .drop_order = 2},
+                                                  {"workloads", .least_width = 24}};
+    if (!store_read_plans(errand->app->store, NULL, &errand->found, &errand->err))
+        return false;
+    struct table table = table_new("plans", columns, COUNT_OF(columns));
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    for (size_t i = 0; i < errand->found.count; i++) {
+        const struct stored_plan *plan = &errand->found.items[i];
+        struct buffer work = {0};
+        if (scenario_parse(plan->name, plan->text, scenario, &errand->err))
+            workloads_in_words(scenario, &work);
+        else
+            buffer_printf(&work, "cannot be read: %s", errand->err.cause);
+        table_add(&table, plan->name);
+        table_add(&table, scenario->name);
+        table_add(&table, date_label(plan->saved_on).text);
+        table_addf(&table, "%d", plan->revision);
+        table_add(&table, buffer_text(&work));
+        buffer_free(&work);
+    }
+    free(scenario);
+    if (!errand->found.count)
+        lines_add(&errand->said,
+                  "gpuplan: no plan is saved; `gpuplan plans save SCENARIO NAME` does it");
+    print_table(&table, errand->arguments->format);
+    return true;
+}
+
+static bool show(struct errand *errand)
+{
+    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err))
+        return false;
+    fputs(errand->found.items[0].text, stdout);
+    return true;
+}
+
+/* With no name given, a file's is taken, without its folder and ending. */
+static bool choose_home(struct errand *errand, const struct home *source, struct home *out)
+{
+    const char *base = file_base_name(errand->first);
+    size_t length = strlen(base) - (text_ends_with(base, ".json") ? strlen(".json") : 0);
+    if (!errand->second && text_equal(errand->first, "-"))
+        return error_set(&errand->err, "give the plan a name: gpuplan plans save - NAME");
+    if (!home_parse_name(errand->second ? errand->second
+                                        : arena_text(&errand->found.arena, base, length),
+                         out, &errand->err))
+        return false;
+    if (text_equal(out->name, source->name))
+        out->revision = source->revision;
+    return true;
+}
+
+static bool store_ranked(struct errand *errand, const struct scenario *scenario, struct home *home)
+{
+    enum saving outcome = plans_save(errand->app, scenario, home, &errand->err);
+    if (outcome == SAVING_CLASHED && errand->arguments->flags[FLAG_REPLACE])
+        outcome = plans_save(errand->app, scenario, home, &errand->err);
+    if (outcome == SAVING_CLASHED)
+        return error_set(&errand->err,
+                         "there is a saved plan called '%s' already; choose another name, or add "
+                         "--replace",
+                         home->name);
+    if (outcome == SAVING_FAILED)
+        return false;
+    lines_add(&errand->said, "Saved %s.", home->name);
+    if (file_is_regular(home->name))
+        lines_add(&errand->said, "gpuplan: warning: in this folder, that name means the file %s",
+                  home->name);
+    return true;
+}
+
+static bool save(struct errand *errand)
+{
+    struct home source;
+    struct home home;
+    struct result *result =
+        rank_named(errand->app, errand->arguments, errand->first, &source, &errand->err);
+    bool ok = result && choose_home(errand, &source, &home) &&
+              store_ranked(errand, &result->plan.scenario, &home);
+    result_free(result);
+    return ok;
+}
+
+static bool put_under_name(struct errand *errand, bool keeps_first)
+{
+    struct home home;
+    if (!home_parse_name(errand->second, &home, &errand->err) ||
+        !plans_find(errand->app, errand->first, &errand->found, &errand->err))
+        return false;
+    const struct stored_plan *first = &errand->found.items[0];
+    struct stored_plan second = {home.name, first->text,
+                                 keeps_first ? errand->app->today : first->saved_on,
+                                 keeps_first ? 0 : first->revision};
+    if (!plans_exchange(errand->app, keeps_first ? NULL : first, &second, &errand->err))
+        return false;
+    lines_add(&errand->said, "%s %s to %s.", keeps_first ? "Copied" : "Renamed", first->name,
+              home.name);
+    return true;
+}
+
+static bool copy(struct errand *errand)
+{
+    return put_under_name(errand, true);
+}
+
+static bool rename_plan(struct errand *errand)
+{
+    return put_under_name(errand, false);
+}
+
+static bool delete_plan(struct errand *errand)
+{
+    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err) ||
+        !plans_exchange(errand->app, &errand->found.items[0], NULL, &errand->err))
+        return false;
+    lines_add(&errand->said, "Deleted %s.", errand->first);
+    return true;
+}
+
+static const char *const action_names[] = {"list",   "save",   "show", "copy",
+                                           "rename", "delete", NULL};
+static const struct action {
+    bool (*run)(struct errand *errand);
+    const char *operands;
+    size_t least;
+    size_t most;
+} actions[] = {{list, "nothing more", 0, 0},
+               {save, "SCENARIO [NAME]", 1, 2},
+               {show, "NAME", 1, 1},
+               {copy, "NAME NEW-NAME", 2, 2},
+               {rename_plan, "NAME NEW-NAME", 2, 2},
+               {delete_plan, "NAME", 1, 1}};
+
+static bool choose_action(const struct arguments *arguments, int *out, struct error *err)
+{
+    const struct words *operands = &arguments->operands;
+    size_t count = operands->count ? operands->count - 1 : 0;
+    if (operands->count && !choice_parse(action_names, operands->items[0], out, err))
+        return false;
+    const struct action *action = &actions[*out];
+    if (count < action->least || count > action->most)
+        return error_set(err, "plans %s takes %s", action_names[*out], action->operands);
+    return action->run == save || !(arguments->flags[FLAG_SET] || arguments->flags[FLAG_REPLACE]) ||
+           error_set(err, "--set and --replace go only with plans save");
+}
+
+enum exit_code run_plans(struct app *app, const struct arguments *arguments)
+{
+    const struct words *operands = &arguments->operands;
+    struct errand errand = {app, arguments, operands->count > 1 ? operands->items[1] : NULL,
+                            operands->count > 2 ? operands->items[2] : NULL};
+    int action = 0;
+    if (!choose_action(arguments, &action, &errand.err)) {
+        print_error(&errand.err);
+        return EXIT_USAGE;
+    }
+    bool ok = actions[action].run(&errand);
+    print_lines(&errand.said, stderr);
+    stored_plans_free(&errand.found);
+    return ok ? EXIT_OK : print_error(&errand.err);
+}

@@ -1,0 +1,57 @@
+#include "db/plans.h"
+
+#include <stdlib.h>
+
+#include "db/connection.h"
+
+static const char *column_text(sqlite3_stmt *query, int column, struct arena *arena)
+{
+    const char *text = (const char *)sqlite3_column_text(query, column);
+    return arena_printf(arena, "%s", text ? text : "");
+}
+
+bool store_read_plans(struct store *store, const char *name, struct stored_plans *out,
+                      struct error *err)
+{
+    struct buffer sql = {0};
+    sqlite3_stmt *query = NULL;
+    buffer_printf(&sql, "SELECT name, scenario, saved_on, revision FROM plans"
+                        " WHERE ?1 IS NULL OR name = ?1 ORDER BY name COLLATE NOCASE, name");
+    if (!db_prepare(store, &sql, &query, err))
+        return false;
+    int result = sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC);
+    while ((result == SQLITE_OK || result == SQLITE_ROW) &&
+           (result = sqlite3_step(query)) == SQLITE_ROW) {
+        struct stored_plan plan = {column_text(query, 0, &out->arena),
+                                   column_text(query, 1, &out->arena),
+                                   {sqlite3_column_int(query, 2)},
+                                   sqlite3_column_int(query, 3)};
+        LIST_APPEND(out, plan);
+    }
+    bool ok = result == SQLITE_DONE || db_fail(store, err);
+    sqlite3_finalize(query);
+    return ok;
+}
+
+void stored_plans_free(struct stored_plans *plans)
+{
+    free(plans->items);
+    arena_free(&plans->arena);
+    *plans = (struct stored_plans){0};
+}
+
+bool store_add_plan(struct store *store, struct stored_plan *plan, struct error *err)
+{
+    if (!db_runf(store, err,
+                 "INSERT INTO plans (revision, name, scenario, saved_on)"
+                 " VALUES (nullif(%d, 0), %Q, %Q, %d)",
+                 plan->revision, plan->name, plan->text, plan->saved_on.day))
+        return false;
+    plan->revision = (int)sqlite3_last_insert_rowid(store->db);
+    return true;
+}
+
+bool store_remove_plan(struct store *store, const char *name, struct error *err)
+{
+    return db_runf(store, err, "DELETE FROM plans WHERE name = %Q", name);
+}

@@ -1,0 +1,190 @@
+/* Two plans side by side: what each recommends and costs, and where their fields differ. */
+#include <stdlib.h>
+
+#include "report/words.h"
+#include "tui/plans.h"
+
+enum { GAP = 2, WIDEST_NAMES = 34, WIDEST_SIDE = 72 };
+
+struct page_row {
+    enum style style;
+    bool is_heading;
+    const char *cells[1 + SIDES];
+};
+
+/* Cells are wrapped, so that no figure is cut. */
+struct page {
+    struct page_row *items;
+    size_t count;
+    size_t capacity;
+    int widths[1 + SIDES];
+    struct arena arena;
+};
+
+static void add_row(struct page *page, enum style style, const char *const cells[1 + SIDES])
+{
+    struct lines wrapped[1 + SIDES] = {{0}};
+    int height = 1;
+    for (int c = 0; c <= SIDES; c++) {
+        lines_wrap(&wrapped[c], "", cells[c], page->widths[c] - GAP);
+        height = int_max(height, (int)wrapped[c].count);
+    }
+    for (size_t line = 0; line < (size_t)height; line++) {
+        struct page_row row = {.style = style};
+        for (int c = 0; c <= SIDES; c++)
+            row.cells[c] = arena_printf(&page->arena, "%s",
+                                        line < wrapped[c].count ? wrapped[c].items[line] : "");
+        LIST_APPEND(page, row);
+    }
+    for (int c = 0; c <= SIDES; c++)
+        lines_free(&wrapped[c]);
+}
+
+static void add_heading(struct page *page, const char *title)
+{
+    LIST_APPEND(page, ((struct page_row){.cells = {"", "", ""}}));
+    LIST_APPEND(page, ((struct page_row){.is_heading = true, .cells = {title}}));
+}
+
+/* Frees the table. A fourth column is a note on the third. */
+static void add_table(struct page *page, struct table table)
+{
+    for (size_t row = 0; row < table_rows(&table); row++) {
+        const char *note = table.column_count > 1 + SIDES ? table_cell(&table, row, 1 + SIDES) : "";
+        const char *second = table_cell(&table, row, 2);
+        add_row(page, STYLE_PLAIN,
+                (const char *[]){table_cell(&table, row, 0), table_cell(&table, row, 1),
+                                 note[0] ? arena_printf(&page->arena, "%s (%s)", second, note)
+                                         : second});
+    }
+    table_free(&table);
+}
+
+static bool cover_same_months(const struct plan *a, const struct plan *b)
+{
+    return a->start.index == b->start.index && a->horizon_months == b->horizon_months;
+}
+
+static void add_outcomes(struct screen *screen, struct page *page)
+{
+    const struct ranking *rankings[SIDES] = {NULL};
+    const char *words[1 + SIDES] = {"Recommendation"};
+    for (int side = 0; side < SIDES; side++) {
+        struct error_text why_not;
+        struct buffer text = {0};
+        const struct result *result = plans_result(screen, screen->plans->compared[side], &why_not);
+        if (result)
+            words_recommendation(rankings[side] = &result->ranking, &text);
+        else
+            buffer_printf(&text, "%s", why_not.text);
+        words[1 + side] = buffer_finish(&text, &page->arena);
+    }
+    add_row(page, STYLE_STRONG, words);
+    add_table(page, plan_outcomes(rankings));
+    if (rankings[0] && rankings[1] && !cover_same_months(rankings[0]->plan, rankings[1]->plan))
+        add_row(page, STYLE_CAUTION,
+                (const char *[]){"", "", "Other months, so the costs are not like for like."});
+}
+
+static void add_differences(struct screen *screen, struct page *page)
+{
+    struct error err;
+    struct scenario *first = plans_scenario(screen, screen->plans->compared[0], &err);
+    struct scenario *second = plans_scenario(screen, screen->plans->compared[1], &err);
+    if (first && second) {
+        struct table table = plan_differences((const struct scenario *[]){first, second});
+        add_heading(page, table_rows(&table) ? "What differs" : "Their fields are the same");
+        add_table(page, table);
+    }
+    free(first);
+    free(second);
+}
+
+static void draw_row(const struct page *page, const struct page_row *row, struct area line)
+{
+    if (row->is_heading) {
+        widget_heading(&line, row->cells[0]);
+        return;
+    }
+    for (int c = 0; c <= SIDES; c++) {
+        struct area cell = area_cut_left(&line, page->widths[c]);
+        area_cut_right(&cell, GAP);
+        widget_text(cell, c ? row->style : STYLE_FAINT, row->cells[c]);
+    }
+}
+
+static void draw_names(struct screen *screen, const struct page *page, struct area *area)
+{
+    const struct shelved *const *rows = screen->plans->compared;
+    struct label states[SIDES] = {plans_status(screen, rows[0]), plans_status(screen, rows[1])};
+    struct page_row names = {
+        STYLE_ACCENT, .cells = {"", plans_name(screen, rows[0]), plans_name(screen, rows[1])}};
+    struct page_row notes = {STYLE_FAINT, .cells = {"", states[0].text, states[1].text}};
+    draw_row(page, &names, area_cut_top(area, 1));
+    draw_row(page, &notes, area_cut_top(area, 1));
+    widget_heading(area, "At today's prices");
+}
+
+static void draw(struct screen *screen, struct area area)
+{
+    area_cut_left(&area, 1);
+    int names = int_min(WIDEST_NAMES, area.width / 4);
+    int side = int_min(WIDEST_SIDE, (area.width - names) / SIDES);
+    struct page page = {.widths = {names, side, side}};
+    add_outcomes(screen, &page);
+    add_differences(screen, &page);
+    draw_names(screen, &page, &area);
+    int count = (int)page.count;
+    screen->page_top = int_max(0, int_min(screen->page_top, count - area.height));
+    if (count > area.height)
+        screen_hint(screen, screen->page_top + area.height < count
+                                ? "There is more below. The arrows scroll."
+                                : "The arrows scroll.");
+    for (int i = screen->page_top; i < count && area.height > 0; i++)
+        draw_row(&page, &page.items[i], area_cut_top(&area, 1));
+    free(page.items);
+    arena_free(&page.arena);
+}
+
+void plans_compare(struct screen *screen)
+{
+    const struct shelved *current = plans_current(screen);
+    struct plans_state *state = screen->plans;
+    const struct shelved *first =
+        state->marked && state->marked != current ? state->marked : &state->open;
+    if (!current || current == first) {
+        screen_say(screen, STYLE_PLAIN,
+                   "Move to another plan to compare it with this one, or mark two with Space.");
+        return;
+    }
+    state->compared[0] = first;
+    state->compared[1] = current;
+    state->marked = NULL;
+    screen_open(screen, &plans_compare_view);
+}
+
+void plans_mark(struct screen *screen)
+{
+    const struct shelved *current = plans_current(screen);
+    struct plans_state *state = screen->plans;
+    if (state->marked && current && state->marked != current) {
+        plans_compare(screen);
+        return;
+    }
+    state->marked = state->marked ? NULL : current;
+    plans_refresh(screen);
+}
+
+static void swap_sides(struct screen *screen)
+{
+    const struct shelved **rows = screen->plans->compared;
+    const struct shelved *first = rows[0];
+    rows[0] = rows[1];
+    rows[1] = first;
+}
+
+static const struct binding keys[] = {
+    {'x', KEYS_TAB, "Swap sides", "Swap the two plans, and so the sign of the change", swap_sides},
+    {0},
+};
+const struct view plans_compare_view = {"Two plans", &plans_view, draw, keys};

@@ -1,0 +1,146 @@
+/* Opening a listed plan, a file or lost work. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "tui/edits.h"
+#include "tui/files.h"
+#include "tui/plans.h"
+
+static bool show(struct screen *screen, const struct scenario *scenario, const struct home *home,
+                 bool is_lost_work)
+{
+    screen->message.text[0] = '\0';
+    if (!screen_load(screen, scenario, home, is_lost_work))
+        return false;
+    screen_open(screen, &rank_view);
+    struct error_text note = screen->message;
+    screen_say(screen, note.text[0] ? STYLE_CAUTION : STYLE_PLAIN,
+               is_lost_work ? "Restored your work on %s; w saves it. %s" : "Opened %s. %s",
+               file_base_name(scenario->file), note.text);
+    return true;
+}
+
+/* A saved plan is read again, as someone may have saved it since it was listed. */
+static const struct shelved *latest(struct screen *screen, const struct shelved *row)
+{
+    if (row->shelf != SHELF_SAVED)
+        return row;
+    plans_refresh(screen);
+    const struct shelved *now = plans_saved_as(screen, row->plan.name);
+    if (!now)
+        screen_say(screen, STYLE_ERROR, "%s has been renamed or deleted meanwhile.",
+                   row->plan.name);
+    return now;
+}
+
+static void open_asked(struct screen *screen)
+{
+    const struct shelved *row = latest(screen, screen->plans->asked_about);
+    if (!row)
+        return;
+    struct home home = row->draft.home;
+    if (row->shelf == SHELF_SAVED) {
+        text_copy(home.name, sizeof home.name, row->plan.name);
+        home.revision = row->plan.revision;
+    }
+    struct error err;
+    struct scenario *scenario = plans_scenario(screen, row, &err);
+    bool is_draft = row->shelf == SHELF_DRAFTS;
+    if (!scenario)
+        screen_fail(screen, &err);
+    else if (show(screen, scenario, &home, is_draft) && is_draft && files_is_safe(screen))
+        plans_discard_draft(screen, row, label_printf("taking the restored work off the list"));
+    free(scenario);
+}
+
+void plans_open(struct screen *screen)
+{
+    const struct shelved *row = screen->plans->asked_about = plans_current(screen);
+    if (row && row->shelf == SHELF_OPEN)
+        screen_open(screen, &rank_view);
+    else if (row)
+        files_settle(screen, "opening another plan", open_asked);
+}
+
+static bool read_file(struct screen *screen, const char *path)
+{
+    struct plans_state *state = screen->plans;
+    struct home home;
+    struct error err;
+    if (!file_is_regular(path)) {
+        screen_say(screen, STYLE_ERROR, "There is no file '%s'. Tab completes a name.", path);
+        return false;
+    }
+    return plans_load(screen->app, path, state->coming, &home, &err)
+               ? show(screen, state->coming, &home, false)
+               : screen_fail(screen, &err);
+}
+
+static void ask_file(struct screen *screen)
+{
+    prompt_ask_path(screen, label_printf("Open the file:"), "", read_file);
+}
+
+void plans_open_file(struct screen *screen)
+{
+    files_settle(screen, "opening another plan", ask_file);
+}
+
+static void leave_for_later(struct screen *screen)
+{
+    screen_say(screen, STYLE_PLAIN, "The unsaved work stays listed under 8 Plans.");
+}
+
+static int count_on(const struct plans_state *state, enum shelf shelf)
+{
+    int count = 0;
+    for (size_t i = 0; i < state->rows.count; i++)
+        count += state->rows.items[i]->shelf == shelf;
+    return count;
+}
+
+static void offer_draft(struct screen *screen);
+
+static bool answer_offer(struct screen *screen, const char *key)
+{
+    if (key[0] == 'r')
+        open_asked(screen);
+    else if (key[0] == 'l')
+        leave_for_later(screen);
+    else if (key[0] != 'd')
+        offer_draft(screen);
+    else if (plans_discard_draft(screen, screen->plans->asked_about, label_printf("discarding it")))
+        screen_say(screen, STYLE_PLAIN, "Discarded the unsaved work; u undoes that.");
+    return true;
+}
+
+static void offer_draft(struct screen *screen)
+{
+    const struct shelved *row = screen->plans->asked_about;
+    int others = count_on(screen->plans, SHELF_DRAFTS) - 1;
+    screen_say(screen, STYLE_CAUTION, "There is unsaved work on %s from %s: %.120s.%s",
+               plans_name(screen, row), plans_status(screen, row).text, row->work,
+               others ? label_printf(" 8 Plans lists %d more.", others).text : "");
+    prompt_ask_key(screen, label_printf("(r)estore it, (d)iscard it, or (l)eave it for later?"),
+                   answer_offer);
+    screen->prompt.cancelled = leave_for_later;
+}
+
+void plans_greet(struct screen *screen, bool was_named)
+{
+    plans_listing(screen);
+    struct plans_state *state = screen->plans;
+    int saved = count_on(state, SHELF_SAVED);
+    if (count_on(state, SHELF_DRAFTS)) {
+        state->asked_about = state->rows.items[1];
+        offer_draft(screen);
+    } else if (was_named || screen->message.text[0]) {
+        return;
+    } else if (saved) {
+        screen_say(screen, STYLE_ACCENT, "This is an example. 8 lists your %s.",
+                   number_of(saved, "saved plan").text);
+    } else {
+        screen_say(screen, STYLE_ACCENT,
+                   "This is an example: the arrows change it. For your own, press 8 then +.");
+    }
+}

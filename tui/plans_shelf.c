@@ -1,0 +1,244 @@
+/* The rows of the Plans view: what there is, and how each ranks. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "report/words.h"
+#include "scenarios/scenario_file.h"
+#include "tui/plans.h"
+#include "tui/study.h"
+
+struct plans_state *plans_state(struct screen *screen)
+{
+    if (!screen->plans) {
+        screen->plans = alloc_zeroed(1, sizeof *screen->plans);
+        screen->plans->coming = alloc_zeroed(1, sizeof *screen->plans->coming);
+    }
+    return screen->plans;
+}
+
+void plans_release(struct screen *screen)
+{
+    struct plans_state *state = screen->plans;
+    if (!state)
+        return;
+    listing_free(&state->listing);
+    free(state->rows.items);
+    free(state->coming);
+    arena_free(&state->arena);
+    free(state);
+}
+
+struct scenario *plans_scenario(const struct screen *screen, const struct shelved *row,
+                                struct error *err)
+{
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    if (row->shelf == SHELF_OPEN) {
+        *scenario = screen->result->plan.scenario;
+    } else if (!scenario_parse(row->plan.name, row->plan.text, scenario, err)) {
+        free(scenario);
+        return NULL;
+    }
+    return scenario;
+}
+
+static void rank_row(const struct study *study, struct finding *out)
+{
+    const struct shelved *row = study->request.subject;
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    if (scenario_parse(row->plan.name, row->plan.text, scenario, &out->err))
+        out->result = app_rank(study->question.app, scenario, RANK_BEST, &out->err);
+    free(scenario);
+}
+
+const struct result *plans_result(struct screen *screen, const struct shelved *row,
+                                  struct error_text *why_not)
+{
+    if (row->shelf == SHELF_OPEN)
+        return screen->result;
+    const struct finding *found =
+        study_ask(screen, (struct request){.run = rank_row, .subject = row});
+    if (found && !found->result)
+        *why_not = error_describe(&found->err);
+    else
+        text_copy(why_not->text, sizeof why_not->text, "Ranking..");
+    return found ? found->result : NULL;
+}
+
+const char *plans_name(const struct screen *screen, const struct shelved *row)
+{
+    if (row->shelf != SHELF_OPEN)
+        return file_base_name(row->plan.name);
+    const char *home = home_text(&screen->home);
+    return file_base_name(home[0] ? home : screen->result->plan.scenario.file);
+}
+
+struct label plans_status(const struct screen *screen, const struct shelved *row)
+{
+    if (row->shelf == SHELF_OPEN)
+        return label_printf("%s", screen->is_changed ? "open, unsaved" : "open");
+    if (row->shelf == SHELF_EXAMPLES)
+        return label_printf("example");
+    if (row->shelf == SHELF_SAVED)
+        return label_printf("saved %.10s", date_label(row->plan.saved_on).text);
+    struct label when = {""};
+    struct tm parts;
+    time_t written = (time_t)row->draft.written_s;
+    if (localtime_r(&written, &parts))
+        strftime(when.text, sizeof when.text, "%Y-%m-%d %H:%M", &parts);
+    return when;
+}
+
+static bool is_same(const struct shelved *a, const struct shelved *b)
+{
+    return a->shelf == b->shelf && a->plan.revision == b->plan.revision &&
+           text_equal(a->plan.name, b->plan.name) &&
+           (a->shelf != SHELF_DRAFTS || text_equal(a->draft.path, b->draft.path));
+}
+
+static void describe_work(const struct screen *screen, const struct shelved *row,
+                          struct buffer *out)
+{
+    struct error err;
+    struct scenario *scenario = plans_scenario(screen, row, &err);
+    if (scenario)
+        workloads_in_words(scenario, out);
+    else
+        buffer_printf(out, "cannot be read");
+    free(scenario);
+}
+
+/* `seen` is borrowed. A plan that has been listed before keeps its address. */
+static void shelve(struct screen *screen, struct shelved seen)
+{
+    struct plans_state *state = screen->plans;
+    struct shelved *row = state->newest;
+    while (row && !is_same(row, &seen))
+        row = row->older;
+    if (!row) {
+        struct buffer work = {0};
+        describe_work(screen, &seen, &work);
+        row = arena_copy(&state->arena, &seen, 1, sizeof seen);
+        row->work = buffer_finish(&work, &state->arena);
+        row->draft.source = row->plan.name = arena_printf(&state->arena, "%s", seen.plan.name);
+        row->draft.text = row->plan.text = arena_printf(&state->arena, "%s", seen.plan.text);
+        row->draft.path = arena_printf(&state->arena, "%s", seen.draft.path ? seen.draft.path : "");
+        row->older = state->newest;
+        state->newest = row;
+    }
+    LIST_APPEND(&state->rows, row);
+}
+
+/* While a chore may have the store locked, its plans are those that were read last. */
+static void gather(struct screen *screen)
+{
+    struct plans_state *state = screen->plans;
+    struct drafts drafts = {0};
+    struct stored_plans saved = {0};
+    struct error err;
+    for (size_t i = 0; screen->chore && i < state->rows.count; i++)
+        if (state->rows.items[i]->shelf == SHELF_SAVED)
+            LIST_APPEND(&saved, state->rows.items[i]->plan);
+    if (!screen->chore && !store_read_plans(screen->app->store, NULL, &saved, &err))
+        screen_fail(screen, &err);
+    drafts_find(screen->app, &drafts);
+    state->rows.count = 0;
+    LIST_APPEND(&state->rows, &state->open);
+    for (size_t i = 0; i < drafts.count; i++) {
+        const struct draft *draft = &drafts.items[i];
+        shelve(screen, (struct shelved){SHELF_DRAFTS, {draft->source, draft->text}, *draft});
+    }
+    for (size_t i = 0; i < saved.count; i++)
+        shelve(screen, (struct shelved){SHELF_SAVED, saved.items[i]});
+    for (const struct embedded_file *example = example_files; example->name; example++)
+        shelve(screen, (struct shelved){SHELF_EXAMPLES, {example->name, example->text}});
+    drafts_free(&drafts);
+    stored_plans_free(&saved);
+}
+
+static void fill(struct screen *screen)
+{
+    static const char *const headings[SHELF_COUNT] = {NULL, "Unsaved work from earlier",
+                                                      "Saved plans", "Examples"};
+    static const struct table_column columns[] = {
+        {"Plan", .least_width = 20}, TEXT_COLUMN("Status"), {"Workloads", .least_width = 24}};
+    struct plans_state *state = screen->plans;
+    struct table table = table_new("plans", columns, COUNT_OF(columns));
+    struct buffer open_work = {0};
+    workloads_in_words(&screen->result->plan.scenario, &open_work);
+    for (size_t i = 0; i < state->rows.count; i++) {
+        const struct shelved *row = state->rows.items[i];
+        table_addf(&table, "%s %s", row == state->marked ? terminal_glyphs()->chosen : " ",
+                   plans_name(screen, row));
+        table_add(&table, plans_status(screen, row).text);
+        table_add(&table, row->shelf == SHELF_OPEN ? buffer_text(&open_work) : row->work);
+    }
+    buffer_free(&open_work);
+    listing_fill(&state->listing, table);
+    state->listing.looks[0].style = STYLE_STRONG;
+    for (size_t i = 1; i < state->rows.count; i++) {
+        enum shelf shelf = state->rows.items[i]->shelf;
+        state->listing.looks[i] =
+            (struct row_look){shelf == SHELF_DRAFTS ? STYLE_CAUTION : STYLE_PLAIN,
+                              shelf != state->rows.items[i - 1]->shelf ? headings[shelf] : NULL};
+    }
+}
+
+/* -1 if it is not listed. */
+static int place_of(const struct plans_state *state, const struct shelved *row)
+{
+    int place = (int)state->rows.count - 1;
+    while (place >= 0 && state->rows.items[place] != row)
+        place--;
+    return place;
+}
+
+static const struct shelved *under_cursor(const struct plans_state *state)
+{
+    int place = listing_row(&state->listing);
+    return place < 0 ? NULL : state->rows.items[place];
+}
+
+struct listing *plans_listing(struct screen *screen)
+{
+    struct plans_state *state = plans_state(screen);
+    struct label now = label_printf("%ld %d %d %d", screen->edition, screen->home.revision,
+                                    screen->is_changed, screen->chore != NULL);
+    if (text_equal(now.text, state->made_from.text))
+        return &state->listing;
+    const struct shelved *current = under_cursor(state);
+    state->made_from = now;
+    gather(screen);
+    if (place_of(state, state->marked) < 0)
+        state->marked = NULL;
+    fill(screen);
+    listing_go_to(&state->listing, place_of(state, current));
+    return &state->listing;
+}
+
+void plans_refresh(struct screen *screen)
+{
+    plans_state(screen)->made_from.text[0] = '\0';
+}
+
+const struct shelved *plans_current(struct screen *screen)
+{
+    plans_listing(screen);
+    return under_cursor(screen->plans);
+}
+
+const struct shelved *plans_saved_as(struct screen *screen, const char *name)
+{
+    plans_listing(screen);
+    for (size_t i = 0; i < screen->plans->rows.count; i++) {
+        const struct shelved *row = screen->plans->rows.items[i];
+        if (row->shelf == SHELF_SAVED && text_equal(row->plan.name, name))
+            return row;
+    }
+    return NULL;
+}
+
+void plans_go_to(struct screen *screen, const struct shelved *row)
+{
+    struct listing *listing = plans_listing(screen);
+    listing_go_to(listing, place_of(screen->plans, row));
+}
