@@ -33,7 +33,7 @@ const struct command commands[] = {
     {"assumptions", "[SCENARIO]", 0, 1, 0, true, run_assumptions,
      "Every assumption, with its value and source", "gpuplan assumptions --set site=texas"},
     {"plans", "[ACTION]", 0, 3, TAKES(REPLACE), true, run_plans,
-     "Saved plans: list, save, show, copy, rename, delete",
+     "List, save, show, copy, rename or delete plans",
      "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
      "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
      "delete small"},

@@ -192,7 +192,7 @@ START_TEST(compare_two_plans)
 {
     save_team_plan();
     ck_assert_int_eq(gpuplan("plans", "save", "team", "wider", "--set", "gpus=24").status, 0);
-    start_planner("C", "team-year");
+    start_planner("C", "chat-70b");
     find_plan("team");
     wait_for("$11.9k");
     press("Space", "Down", "Space");
