@@ -28,7 +28,7 @@ static void add_series(struct plot *plot, struct budget *budget, enum figure fig
                        enum series_kind kind)
 {
     const struct budget_line *line = &budget->lines.items[figure];
-    if (plot->count && budget_line_is_empty(budget, line))
+    if (budget_line_is_empty(budget, line))
         return;
     double *amounts = arena_zeroed(&budget->arena, (size_t)budget->periods, sizeof *amounts);
     for (int p = 0; p < budget->periods; p++)
@@ -37,7 +37,7 @@ static void add_series(struct plot *plot, struct budget *budget, enum figure fig
         (struct series){figure_traits[figure].title, kind, NULL, amounts, budget->periods};
 }
 
-/* The first figure as columns, and the others, where they are not all zero, as lines. */
+/* The first figure as columns and the others as lines, but for any that is all zero. */
 static void chart_figures(const struct book *book, enum interval by, const enum figure *figures,
                           size_t count, struct area area)
 {
@@ -45,13 +45,16 @@ static void chart_figures(const struct book *book, enum interval by, const enum 
     struct plot plot = plot_over_periods(book, by, book->head.currency);
     for (size_t i = 0; i < count; i++)
         add_series(&plot, &statement, figures[i], i ? SERIES_LINE : SERIES_COLUMNS);
-    plot_draw(area, &plot);
+    if (plot.count)
+        plot_draw(area, &plot);
     budget_free(&statement);
 }
 
 void budget_chart_cash(const struct book *book, const struct budget_look *look, struct area area)
 {
-    static const enum figure figures[] = {FIGURE_CASH, FIGURE_EXPENSE};
+    struct book_totals totals = book_totals(book);
+    bool has_forecast = totals.requested_cents != totals.total_cents;
+    const enum figure figures[] = {has_forecast ? FIGURE_REQUESTED : FIGURE_CASH, FIGURE_EXPENSE};
     chart_figures(book, look->by, figures, COUNT_OF(figures), area);
 }
 
@@ -59,10 +62,7 @@ void budget_chart_balances(const struct book *book, const struct budget_look *lo
                            struct area area)
 {
     static const enum figure figures[] = {FIGURE_OWED, FIGURE_PREPAID, FIGURE_BOOK_VALUE};
-    if (book->balances.count)
-        chart_figures(book, look->by, figures, COUNT_OF(figures), area);
-    else
-        widget_paragraph(&area, STYLE_FAINT, "", "Nothing is prepaid or owed at any month's end.");
+    chart_figures(book, look->by, figures, COUNT_OF(figures), area);
 }
 
 /* A bar for each line that is a cost, over the whole plan. */

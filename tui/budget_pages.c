@@ -1,6 +1,5 @@
 /* The Budget view's tables. Amounts are exact, so what does not fit is dropped or scrolled to. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "report/budget_tables.h"
 #include "report/words.h"
@@ -79,10 +78,10 @@ static void name_line(const struct budget *budget, const struct budget_line *lin
         buffer_printf(out, "Total");
     if (line->figure == FIGURE_RESALE &&
         !text_equal(line->keys[0], figure_traits[FIGURE_RESALE].name))
-        buffer_printf(out, "forecast resale");
+        buffer_printf(out, "forecast");
     for (int k = 0; k < budget->key_count; k++)
         if (line->keys[k][0])
-            buffer_join(out, k && out->length > strlen(line->keys[0]) ? " " : ": ", line->keys[k]);
+            buffer_join(out, ": ", line->keys[k]);
 }
 
 /* Of a period's column, or of the totals for a period of -1. */

@@ -20,7 +20,7 @@ static const struct {
     [PAGE_CENTRES] = {"Cost centres", budget_fill_centres, budget_chart_centres,
                       "Name cost centres under Settings."},
     [PAGE_CONTRACTS] = {"Contracts", budget_fill_contracts, budget_chart_balances,
-                        "Still owed is signed and cannot be cancelled."},
+                        "Still owed cannot be cancelled."},
     [PAGE_ORDERS] = {"Orders", budget_fill_orders, NULL,
                      "Committed is what signing binds you to, before tax and credits."},
     [PAGE_DEMAND] = {"Demand", budget_fill_demand, budget_chart_demand,
