@@ -37,14 +37,30 @@ static void add_series(struct plot *plot, struct budget *budget, enum figure fig
         (struct series){figure_traits[figure].title, kind, NULL, amounts, budget->periods};
 }
 
-/* The first figure as columns and the others as lines, but for any that is all zero. */
+/* The first figure as columns and the others as points, but for any that is all zero. */
 static void chart_figures(const struct book *book, enum interval by, const enum figure *figures,
                           size_t count, struct area area)
 {
     struct budget statement = budget_statement(book, by);
     struct plot plot = plot_over_periods(book, by, book->head.currency);
     for (size_t i = 0; i < count; i++)
-        add_series(&plot, &statement, figures[i], i ? SERIES_LINE : SERIES_COLUMNS);
+        add_series(&plot, &statement, figures[i], plot.count ? SERIES_POINTS : SERIES_COLUMNS);
+    if (plot.count)
+        plot_draw(area, &plot);
+    budget_free(&statement);
+}
+
+static void chart_running_totals(const struct book *book, enum interval by, struct area area)
+{
+    struct budget statement = budget_statement(book, by);
+    struct plot plot = plot_over_periods(book, by, book->head.currency);
+    for (enum figure figure = FIGURE_CASH; figure <= FIGURE_EXPENSE; figure++) {
+        int64_t *cents = statement.lines.items[figure].cents;
+        for (int p = 1; p < statement.periods; p++)
+            cents[p] += cents[p - 1];
+        add_series(&plot, &statement, figure, SERIES_LINE);
+    }
+    widget_heading(&area, "Running totals");
     if (plot.count)
         plot_draw(area, &plot);
     budget_free(&statement);
@@ -53,6 +69,8 @@ static void chart_figures(const struct book *book, enum interval by, const enum 
 void budget_chart_cash(const struct book *book, const struct budget_look *look, struct area area)
 {
     struct book_totals totals = book_totals(book);
+    if (area.height >= TALL_ROWS)
+        chart_running_totals(book, look->by, area_cut_bottom(&area, area.height / 2));
     bool has_forecast = totals.requested_cents != totals.total_cents;
     const enum figure figures[] = {has_forecast ? FIGURE_REQUESTED : FIGURE_CASH, FIGURE_EXPENSE};
     chart_figures(book, look->by, figures, COUNT_OF(figures), area);
@@ -122,7 +140,7 @@ void budget_chart_demand(const struct book *book, const struct budget_look *look
     struct plot plot = plot_over_periods(book, look->by, "GPUs");
     plot.series[plot.count++] =
         (struct series){"Committed", SERIES_COLUMNS, NULL, committed, count};
-    plot.series[plot.count++] = (struct series){"Peak demand", SERIES_LINE, NULL, peak, count};
-    plot.series[plot.count++] = (struct series){"Mean demand", SERIES_LINE, NULL, mean, count};
+    plot.series[plot.count++] = (struct series){"Mean demand", SERIES_POINTS, NULL, mean, count};
+    plot.series[plot.count++] = (struct series){"Peak demand", SERIES_POINTS, NULL, peak, count};
     plot_draw(area, &plot);
 }

@@ -5,7 +5,7 @@
 #include "tui/budget.h"
 #include "tui/files.h"
 
-enum { LEAST_CHART_ROWS = 8, LEAST_TABLE_ROWS = 5, MOST_CHART_ROWS = 28 };
+enum { LEAST_CHART_ROWS = 8, LEAST_TABLE_ROWS = 5, MOST_CHART_ROWS = 34, LEAST_CHART_COLUMNS = 56 };
 
 static const struct {
     const char *title;
@@ -120,13 +120,32 @@ static void draw_headline(const struct book *book, struct area *area)
     buffer_free(&text);
 }
 
-/* The table has the rows that it needs, as long as that leaves room for the chart. */
+static int width_needed(const struct table *table, int most)
+{
+    int *widths = alloc_zeroed(table->column_count, sizeof *widths);
+    int gap = table_fit(table, most, widths);
+    int width = 0;
+    for (size_t c = 0; c < table->column_count; c++)
+        width += widths[c] + gap;
+    free(widths);
+    return width;
+}
+
+/* Beside a table whose periods go down, if both fit. Otherwise the table has the rows that it
+ * needs, as long as that leaves room for the chart below. */
 static void draw_chart(struct screen *screen, const struct listing *listing, struct area *area)
 {
     const struct budget_state *state = budget_state(screen);
     if (!pages[state->page].chart || state->hides_chart ||
         area->height < LEAST_CHART_ROWS + LEAST_TABLE_ROWS)
         return;
+    int spare = area->width - width_needed(&listing->table, area->width);
+    if (!state->filled_periods[state->page] && spare > LEAST_CHART_COLUMNS) {
+        struct area beside = area_cut_right(area, spare);
+        area_cut_left(&beside, 2);
+        pages[state->page].chart(&state->book, &state->look, beside);
+        return;
+    }
     int table_lines = 1;
     for (size_t row = 0; row < table_rows(&listing->table); row++)
         table_lines += listing->looks[row].heading ? 2 : 1;
