@@ -1,6 +1,27 @@
 #include "app/import.h"
 
+#include "report/templates.h"
+#include "report/workbook.h"
+
 enum { MOST_FILES_NAMED = 5 };
+
+const char *const decimal_mark_names[] = {"point", "comma", NULL};
+const char *const date_order_names[] = {"day-first", "month-first", NULL};
+
+bool app_read_notation(const char *mark, const char *order, const char *as_of,
+                       struct import_options *options, struct error *err)
+{
+    int marked = -1;
+    int ordered = -1;
+    if (mark && !choice_parse(decimal_mark_names, mark, &marked, err))
+        return error_set(err, "--decimal: %s", err->cause);
+    if (order && !choice_parse(date_order_names, order, &ordered, err))
+        return error_set(err, "--dates: %s", err->cause);
+    options->notation = (struct notation){(enum decimal_mark)(DECIMAL_POINT + marked),
+                                          (enum date_order)(DATE_DAY_FIRST + ordered)};
+    return !as_of || date_parse(as_of, options->notation.order, &options->as_of, err) ||
+           error_set(err, "--as-of: %s", err->cause);
+}
 
 bool app_read_prices(const struct app *app, const struct import_options *options,
                      struct texts paths, struct batch *batch, struct error *err)
@@ -24,6 +45,21 @@ bool app_fetch_prices(const struct app *app, const struct import_options *option
     return ok;
 }
 
+bool app_check_batch(const struct batch *batch, bool skips_bad, struct error *err)
+{
+    size_t good = batch->offers.count + batch->rows.count;
+    return !batch->bad_rows.count || (skips_bad && good) ||
+           error_set(err, "%s, so nothing was stored%s",
+                     number_of((double)batch->bad_rows.count, "bad row").text,
+                     good ? "; --skip-bad stores the others" : "");
+}
+
+static bool goes_on(const struct batch *batch, struct error *err)
+{
+    struct progress *progress = batch->options->progress;
+    return !progress || progress->report(progress, "storing", 0, 0) || error_set(err, "cancelled");
+}
+
 static void count_row(struct batch *batch, struct batch_place at, bool added, size_t *total)
 {
     struct batch_file *file = &batch->files.items[at.file];
@@ -42,7 +78,8 @@ static bool store_rows(struct store *store, struct batch *batch, size_t *total, 
     }
     for (size_t i = 0; i < batch->offers.count; i++) {
         struct batch_offer *entry = &batch->offers.items[i];
-        if (!store_add_offer(store, &entry->offer, entry->at.identity, &added, err))
+        if (!goes_on(batch, err) ||
+            !store_add_offer(store, &entry->offer, entry->at.identity, &added, err))
             return false;
         count_row(batch, entry->at, added, total);
     }
@@ -82,4 +119,81 @@ bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err)
                       date_label(entry->made_on).text, entry->action, entry->subject);
     import_log_free(&log);
     return store_end(app->store, ok, true, err);
+}
+
+struct batch_file import_totals(const struct batch *batch)
+{
+    struct batch_file all = {0};
+    for (size_t i = 0; i < batch->files.count; i++) {
+        all.added += batch->files.items[i].added;
+        all.repeated += batch->files.items[i].repeated;
+    }
+    return all;
+}
+
+struct label import_counts(size_t added, size_t repeated, const char *noun)
+{
+    return label_printf("added %s%s", number_of((double)added, noun).text,
+                        repeated ? label_printf("; %zu already stored", repeated).text : "");
+}
+
+struct table imports_table(const struct import_log *log)
+{
+    static const struct table_column columns[] = {
+        NUMBER_COLUMN("id"),    TEXT_COLUMN("date"),        TEXT_COLUMN("action"),
+        NUMBER_COLUMN("added"), NUMBER_COLUMN("withdrawn"), {"subject", .least_width = 20}};
+    struct table table = table_new("imports", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < log->count; i++) {
+        const struct import_entry *entry = &log->items[i];
+        table_addf(&table, "%d", entry->id);
+        table_add(&table, date_label(entry->made_on).text);
+        table_add(&table, entry->action);
+        table_addf(&table, "%d", entry->rows_added);
+        table_addf(&table, "%d", entry->rows_retired);
+        table_add(&table, entry->subject);
+    }
+    return table;
+}
+
+static bool take_out(struct store *store, struct shelf *shelf, struct error *err)
+{
+    for (int i = shelf->count; i-- > 0;)
+        if (!history_copy(store, shelf->ids[i], &shelf->script, err) ||
+            !history_undo(store, shelf->ids[i], err))
+            return false;
+    return history_latest(store, &shelf->latest_left, err);
+}
+
+static bool bring_back(struct store *store, const struct shelf *shelf, struct error *err)
+{
+    int latest;
+    return history_latest(store, &latest, err) &&
+           (latest == shelf->latest_left ||
+            error_set(err, "the store has changed since then; enter or import it again")) &&
+           history_restore(store, &shelf->script, err);
+}
+
+bool app_swap_shelf(struct app *app, struct shelf *shelf, struct error *err)
+{
+    bool ok = store_begin(app->store, err) && (shelf->is_out ? bring_back(app->store, shelf, err)
+                                                             : take_out(app->store, shelf, err));
+    ok = store_end(app->store, ok, true, err);
+    shelf->is_out ^= ok;
+    if (!shelf->is_out)
+        buffer_free(&shelf->script);
+    return ok;
+}
+
+bool app_write_template(int which, const char *path, struct error *err)
+{
+    struct table tables[2];
+    template_tables(which, &tables[0], &tables[1]);
+    bool ok = text_ends_with(path, ".xlsx")
+                  ? workbook_write(tables, COUNT_OF(tables), path, err)
+                  : (text_ends_with(path, ".csv") ||
+                     error_at(err, path, 0, "the extension picks the format: .xlsx or .csv")) &&
+                        table_save_csv(&tables[0], path, err);
+    table_free(&tables[0]);
+    table_free(&tables[1]);
+    return ok;
 }

@@ -7,6 +7,13 @@
 #include "db/history.h"
 #include "pricing/batch.h"
 #include "pricing/sources.h"
+#include "report/table.h"
+
+extern const char *const decimal_mark_names[];
+extern const char *const date_order_names[];
+/* Sets the options' notation and date. Each text may be NULL. */
+bool app_read_notation(const char *mark, const char *order, const char *as_of,
+                       struct import_options *options, struct error *err);
 
 /* Reads the files and stores nothing. Call batch_free whatever it returns. */
 bool app_read_prices(const struct app *app, const struct import_options *options,
@@ -16,6 +23,8 @@ bool app_fetch_prices(const struct app *app, const struct import_options *option
                       const struct price_source *source, const struct update_request *request,
                       struct batch *batch, struct error *err);
 
+/* False if bad rows stop the batch from being stored. */
+bool app_check_batch(const struct batch *batch, bool skips_bad, struct error *err);
 /* Stores the batch's good rows, and counts them in its files. `id` is the import's, or 0 if the
  * store held them all already. `subject` may be NULL for the names of the files. */
 bool app_store_batch(struct app *app, struct batch *batch, const char *action, const char *subject,
@@ -23,5 +32,28 @@ bool app_store_batch(struct app *app, struct batch *batch, const char *action, c
 
 /* Undoes import `id`, or with 0 the latest. `undone` gets a line about it. */
 bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err);
+
+/* All the files' counts, once the batch is stored. */
+struct batch_file import_totals(const struct batch *batch);
+/* "added 3 offers; 1 already stored" */
+struct label import_counts(size_t added, size_t repeated, const char *noun);
+struct table imports_table(const struct import_log *log);
+
+enum { MOST_SHELVED = 16 };
+
+/* Imports that leave the store and come back together. End with buffer_free on `script`. */
+struct shelf {
+    int ids[MOST_SHELVED]; /* oldest first */
+    int count;
+    bool is_out;
+    int latest_left; /* the store's latest import, while they are out */
+    struct buffer script;
+};
+
+/* Undoes the imports or, if they are out, brings them back as they were. */
+bool app_swap_shelf(struct app *app, struct shelf *shelf, struct error *err);
+
+/* Writes one of template_names, in the format that the path's extension picks. */
+bool app_write_template(int which, const char *path, struct error *err);
 
 #endif

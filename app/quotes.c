@@ -16,6 +16,14 @@ bool app_load_quotes(const struct app *app, struct catalog *out, struct error *e
     return ok;
 }
 
+bool app_load_history(const struct app *app, struct catalog *out, size_t *retired,
+                      struct error *err)
+{
+    bool ok = store_load_offers(app->store, OFFERS_RETIRED, out, err);
+    *retired = out->offers.count;
+    return ok && store_load_offers(app->store, OFFERS_NOT_RETIRED, out, err);
+}
+
 bool app_find_quote(const struct catalog *quotes, const char *wanted, const struct offer **out,
                     struct error *err)
 {

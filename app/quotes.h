@@ -7,6 +7,9 @@
 /* The quotes as they were stored, in order of id. `out` starts from {0} and ends with catalog_free.
  */
 bool app_load_quotes(const struct app *app, struct catalog *out, struct error *err);
+/* Every price that was ever stored, of which the first `retired` are withdrawn quotes. */
+bool app_load_history(const struct app *app, struct catalog *out, size_t *retired,
+                      struct error *err);
 /* By its id, or by its name if no other has that. */
 bool app_find_quote(const struct catalog *quotes, const char *wanted, const struct offer **out,
                     struct error *err);

@@ -1,6 +1,7 @@
 /* The commands that list what gpuplan knows. */
 #include <stdlib.h>
 
+#include "app/quotes.h"
 #include "cli/commands.h"
 #include "report/catalog_tables.h"
 #include "scenarios/scenario_file.h"
@@ -19,10 +20,9 @@ enum exit_code run_prices(struct app *app, const struct arguments *arguments)
     bool is_history = arguments->flags[FLAG_HISTORY] != NULL;
     struct catalog stored = {0};
     struct error err;
-    bool ok = !is_history || store_load_offers(app->store, OFFERS_RETIRED, &stored, &err);
-    size_t retired = stored.offers.count;
-    if (ok &&
-        (ok = !is_history || store_load_offers(app->store, OFFERS_NOT_RETIRED, &stored, &err))) {
+    size_t retired = 0;
+    bool ok = !is_history || app_load_history(app, &stored, &retired, &err);
+    if (ok) {
         struct table table =
             is_history ? price_history_table(&view, &stored, retired) : prices_table(&view);
         if (!table_rows(&table))

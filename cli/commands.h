@@ -57,11 +57,8 @@ bool read_import_options(const struct app *app, const struct arguments *argument
                          struct import_options *out, struct error *err);
 /* How each row was understood. */
 void print_preview(const struct app *app, const struct batch *batch, enum output_format format);
-/* Prints the batch's notes and bad rows. False if those stop it from being stored. */
-bool print_bad_rows(const struct batch *batch, const struct arguments *arguments,
-                    struct error *err);
-/* "added 3 offers; 1 already stored" */
-struct label import_counts(size_t added, size_t repeated, const char *noun);
+/* Prints the batch's notes and bad rows. */
+void print_bad_rows(const struct batch *batch, bool skips);
 
 struct progress_bar {
     struct progress progress;

@@ -5,7 +5,6 @@
 #include "report/catalog_tables.h"
 #include "report/templates.h"
 #include "report/terms.h"
-#include "report/workbook.h"
 
 enum { MOST_FILES_LISTED = 20 };
 
@@ -14,20 +13,10 @@ static struct texts texts_of(const struct words *words)
     return (struct texts){words->items, words->count};
 }
 
-static bool read_choice(const struct arguments *arguments, enum flag flag,
-                        const char *const *choices, int *out, struct error *err)
-{
-    *out = -1;
-    return !arguments->flags[flag] || choice_parse(choices, arguments->flags[flag], out, err) ||
-           error_set(err, "--%s: %s", flag_specs[flag].name, err->cause);
-}
-
 bool read_import_options(const struct app *app, const struct arguments *arguments,
                          struct import_options *out, struct error *err)
 {
     const char *const *flags = arguments->flags;
-    int mark;
-    int order;
     *out = (struct import_options){.provider = flags[FLAG_PROVIDER],
                                    .region = flags[FLAG_REGION],
                                    .instance = flags[FLAG_INSTANCE],
@@ -39,16 +28,7 @@ bool read_import_options(const struct app *app, const struct arguments *argument
                                    .rates = texts_of(&arguments->repeats[FLAG_RATE]),
                                    .fills = texts_of(&arguments->repeats[FLAG_SET]),
                                    .today = app->today};
-    if (!read_choice(arguments, FLAG_DECIMAL, (const char *const[]){"point", "comma", NULL}, &mark,
-                     err) ||
-        !read_choice(arguments, FLAG_DATES, (const char *const[]){"day-first", "month-first", NULL},
-                     &order, err))
-        return false;
-    out->notation = (struct notation){(enum decimal_mark)(DECIMAL_POINT + mark),
-                                      (enum date_order)(DATE_DAY_FIRST + order)};
-    return !flags[FLAG_AS_OF] ||
-           date_parse(flags[FLAG_AS_OF], out->notation.order, &out->as_of, err) ||
-           error_set(err, "--as-of: %s", err->cause);
+    return app_read_notation(flags[FLAG_DECIMAL], flags[FLAG_DATES], flags[FLAG_AS_OF], out, err);
 }
 
 static void print_read_offers(const struct app *app, const struct batch *batch,
@@ -101,12 +81,6 @@ void print_preview(const struct app *app, const struct batch *batch, enum output
             print_read_rows(batch, (enum catalog_part)part, format);
 }
 
-struct label import_counts(size_t added, size_t repeated, const char *noun)
-{
-    return label_printf("added %s%s", number_of((double)added, noun).text,
-                        repeated ? label_printf("; %zu already stored", repeated).text : "");
-}
-
 static const char *noun_for(const struct batch *batch, size_t file)
 {
     for (size_t i = 0; i < batch->rows.count; i++)
@@ -122,15 +96,13 @@ static void print_counts(const struct batch *batch, int id, enum output_format f
                                                   TEXT_COLUMN("format")};
     struct table table = table_new("imports", columns, COUNT_OF(columns));
     struct lines lines = {0};
-    struct batch_file all = {0};
+    struct batch_file all = import_totals(batch);
     for (size_t i = 0; i < batch->files.count; i++) {
         const struct batch_file *file = &batch->files.items[i];
         table_add(&table, file->name);
         table_addf(&table, "%zu", file->added);
         table_addf(&table, "%zu", file->repeated);
         table_add(&table, file->format);
-        all.added += file->added;
-        all.repeated += file->repeated;
         if (batch->files.count <= MOST_FILES_LISTED)
             lines_add(&lines, "%s (%s): %s.", file->name, file->format,
                       import_counts(file->added, file->repeated, noun_for(batch, i)).text);
@@ -147,20 +119,13 @@ static void print_counts(const struct batch *batch, int id, enum output_format f
         print_table(&table, format);
 }
 
-bool print_bad_rows(const struct batch *batch, const struct arguments *arguments, struct error *err)
+void print_bad_rows(const struct batch *batch, bool skips)
 {
-    bool skips = arguments->flags[FLAG_SKIP_BAD] != NULL;
     struct lines lines = {0};
     print_notes(&batch->notes);
     for (size_t i = 0; i < batch->bad_rows.count; i++)
         lines_add(&lines, "gpuplan: %s%s", skips ? "skipped: " : "", batch->bad_rows.items[i]);
     print_lines(&lines, stderr);
-    if (!batch->bad_rows.count || (skips && batch->offers.count + batch->rows.count))
-        return true;
-    return error_set(err, "%s, so nothing was stored%s",
-                     number_of((double)batch->bad_rows.count, "bad row").text,
-                     batch->offers.count + batch->rows.count ? "; --skip-bad stores the others"
-                                                             : "");
 }
 
 enum exit_code run_import(struct app *app, const struct arguments *arguments)
@@ -170,6 +135,7 @@ enum exit_code run_import(struct app *app, const struct arguments *arguments)
     struct batch batch = {0};
     struct error err;
     int id = 0;
+    bool skips = arguments->flags[FLAG_SKIP_BAD] != NULL;
     bool is_dry = arguments->flags[FLAG_DRY_RUN] != NULL;
     bool ok = read_import_options(app, arguments, &options, &err);
     options.progress = progress_bar_start(&bar);
@@ -178,9 +144,12 @@ enum exit_code run_import(struct app *app, const struct arguments *arguments)
     if (ok && is_dry)
         print_preview(app, &batch, arguments->format);
     fflush(stdout);
-    if (!ok)
+    if (ok)
+        print_bad_rows(&batch, skips);
+    else
         print_notes(&batch.notes);
-    ok = ok && print_bad_rows(&batch, arguments, &err) &&
+    options.progress = NULL;
+    ok = ok && app_check_batch(&batch, skips, &err) &&
          (is_dry || app_store_batch(app, &batch, "import", NULL, &id, &err));
     if (ok && is_dry)
         fputs("This was a dry run: nothing was stored.\n", stderr);
@@ -192,22 +161,10 @@ enum exit_code run_import(struct app *app, const struct arguments *arguments)
 
 enum exit_code run_imports(struct app *app, const struct arguments *arguments)
 {
-    static const struct table_column columns[] = {
-        NUMBER_COLUMN("id"),    TEXT_COLUMN("date"),        TEXT_COLUMN("action"),
-        NUMBER_COLUMN("added"), NUMBER_COLUMN("withdrawn"), {"subject", .least_width = 20}};
     struct import_log log = {0};
     struct error err;
     bool ok = history_read(app->store, &log, &err);
-    struct table table = table_new("imports", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < log.count; i++) {
-        const struct import_entry *entry = &log.items[i];
-        table_addf(&table, "%d", entry->id);
-        table_add(&table, date_label(entry->made_on).text);
-        table_add(&table, entry->action);
-        table_addf(&table, "%d", entry->rows_added);
-        table_addf(&table, "%d", entry->rows_retired);
-        table_add(&table, entry->subject);
-    }
+    struct table table = imports_table(&log);
     print_table(&table, arguments->format);
     import_log_free(&log);
     return ok ? EXIT_OK : print_error(&err);
@@ -238,17 +195,11 @@ enum exit_code run_template(struct app *app, const struct arguments *arguments)
         print_error(&err);
         return EXIT_USAGE;
     }
+    if (path && !text_equal(path, "-"))
+        return app_write_template(which, path, &err) ? EXIT_OK : print_error(&err);
     template_tables(which, &tables[0], &tables[1]);
-    bool ok = true;
-    if (!path || text_equal(path, "-"))
-        table_write_csv(&tables[0], stdout);
-    else if (text_ends_with(path, ".xlsx"))
-        ok = workbook_write(tables, COUNT_OF(tables), path, &err);
-    else
-        ok = (text_ends_with(path, ".csv") ||
-              error_at(&err, path, 0, "the extension picks the format: .xlsx or .csv")) &&
-             table_save_csv(&tables[0], path, &err);
+    table_write_csv(&tables[0], stdout);
     table_free(&tables[0]);
     table_free(&tables[1]);
-    return ok ? EXIT_OK : print_error(&err);
+    return EXIT_OK;
 }

@@ -32,7 +32,9 @@ static bool draw(struct progress *progress, const char *name, int64_t done_bytes
         fprintf(stderr, "[%-*.*s] %3.0f%% ", BAR_CELLS, (int)(share * BAR_CELLS),
                 "####################", 100 * share);
     }
-    fprintf(stderr, "%s MB\033[K", number_grouped((double)done_bytes / 1e6, 0).text);
+    if (done_bytes > 0)
+        fprintf(stderr, "%s MB", number_grouped((double)done_bytes / 1e6, 0).text);
+    fputs("\033[K", stderr);
     return true;
 }
 

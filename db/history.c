@@ -46,6 +46,14 @@ bool history_latest_with(struct store *store, enum catalog_part part, int *id, s
     return ok;
 }
 
+bool history_latest(struct store *store, int *id, struct error *err)
+{
+    int64_t latest;
+    bool ok = db_read_whole(store, "SELECT max(id) FROM imports", &latest, err);
+    *id = (int)latest;
+    return ok;
+}
+
 bool history_start(struct store *store, const char *action, const char *subject, struct date today,
                    struct error *err)
 {

@@ -25,6 +25,8 @@ bool history_read(struct store *store, struct import_log *log, struct error *err
 void import_log_free(struct import_log *log);
 /* The latest import that added rows to `part`, or 0. */
 bool history_latest_with(struct store *store, enum catalog_part part, int *id, struct error *err);
+/* The latest import of any kind, or 0. */
+bool history_latest(struct store *store, int *id, struct error *err);
 
 /* The rest go inside a transaction. */
 
@@ -38,5 +40,10 @@ bool history_retire_quote(struct store *store, int id, bool forgotten, struct er
 bool history_mark_old(struct store *store, struct error *err);
 /* Refuses if a later change rests on this one. */
 bool history_undo(struct store *store, int id, struct error *err);
+
+/* Puts SQL that makes import `id` again, as it is now, before what `script` holds. */
+bool history_copy(struct store *store, int id, struct buffer *script, struct error *err);
+/* Runs such a script, on a store that is as history_undo left it. */
+bool history_restore(struct store *store, const struct buffer *script, struct error *err);
 
 #endif

@@ -49,6 +49,7 @@ void batch_free(struct batch *batch)
     free(batch->pages.items);
     lines_free(&batch->notes);
     lines_free(&batch->bad_rows);
+    lines_free(&batch->columns);
     lines_free(&batch->unknown_instances);
     arena_free(&batch->arena);
     index_free(&batch->products);

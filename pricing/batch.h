@@ -69,7 +69,8 @@ struct batch {
     LIST_OF(batch_row) rows;
     struct lines notes;
     struct lines bad_rows;
-    struct arena arena; /* owns the text of all the above */
+    struct lines columns; /* of quote sheets: a heading, a tab, and what it was read as */
+    struct arena arena;   /* owns the text of all the above */
 
     /* What lasts from one file to the next. */
     struct index products;

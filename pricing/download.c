@@ -2,13 +2,14 @@
 
 #include <curl/curl.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/version.h"
 
-enum { LONGEST_WAIT_S = 300, MOST_REDIRECTS = 5 };
+enum { LONGEST_WAIT_S = 300, MOST_REDIRECTS = 5, LOOKS_PER_S = 10 };
 #define MOST_BYTES ((int64_t)16 << 30)
 
 struct transfer {
@@ -114,6 +115,17 @@ static enum outcome attempt(CURL *curl, struct transfer *t)
     return may_pass(code, status) ? WORTH_RETRYING : FAILED;
 }
 
+/* False if the work is cancelled meanwhile. */
+static bool pause_for(struct transfer *t, int seconds)
+{
+    for (int i = 0; i < seconds * LOOKS_PER_S; i++) {
+        if (on_progress(t, 0, 0, 0, 0))
+            return error_set(t->err, "cancelled");
+        nanosleep(&(struct timespec){.tv_nsec = 1000000000 / LOOKS_PER_S}, NULL);
+    }
+    return true;
+}
+
 /* Waits 1, 2, 4... seconds between tries, or as long as the server asks. */
 static bool fetch(CURL *curl, struct transfer *t)
 {
@@ -128,7 +140,8 @@ static bool fetch(CURL *curl, struct transfer *t)
                              number_of((double)asked_s / 60, "minute").text);
         if (tries > t->options->retries)
             return error_set(t->err, "%s (tried %s)", t->err->cause, number_of(tries, "time").text);
-        sleep((unsigned)int_max(asked_s > 0 ? (int)asked_s : 0, 1 << int_min(tries - 1, 6)));
+        if (!pause_for(t, int_max(asked_s > 0 ? (int)asked_s : 0, 1 << int_min(tries - 1, 6))))
+            return false;
     }
 }
 

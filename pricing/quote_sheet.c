@@ -3,6 +3,8 @@
 
 #include "pricing/quote_row.h"
 
+enum { MOST_COLUMNS_LISTED = 200 };
+
 /* A heading may hold '=', so a pair is cut at its last one. */
 const char *quote_mapped(struct texts maps, const char *text)
 {
@@ -132,6 +134,21 @@ static void note_ignored(const struct quote_sheet *s, const char *title)
                                                 : "; --map can say what it holds");
 }
 
+static void list_columns(const struct quote_sheet *s)
+{
+    const struct grid_row *header = &s->sheet->header;
+    for (size_t i = 0; i < header->count && i < MOST_COLUMNS_LISTED; i++) {
+        struct heading heading = s->headings[i].title
+                                     ? s->headings[i]
+                                     : mapped_heading(s->batch->options->maps, header->cells[i]);
+        const char *meaning =
+            heading.field == QUOTE_PRICE ? "price" : quote_fields[heading.field].name;
+        if (header->cells[i][0])
+            lines_add_once(&s->batch->columns, "%s\t%s", header->cells[i],
+                           meaning[0] ? meaning : "not understood");
+    }
+}
+
 static bool read_header(struct quote_sheet *s, struct error *err)
 {
     const struct grid_row *header = &s->sheet->header;
@@ -144,6 +161,7 @@ static bool read_header(struct quote_sheet *s, struct error *err)
     for (size_t i = 0; ok && i < header->count; i++)
         if (s->headings[i].field == QUOTE_UNKNOWN && header->cells[i][0])
             note_ignored(s, header->cells[i]);
+    list_columns(s);
     return ok;
 }
 

@@ -29,6 +29,11 @@ struct table offers_table(const struct price_view *view, const struct offer *con
                           size_t count);
 /* The catalog's offers, the cheapest for a chip-hour first; owned and unpriced ones last. */
 struct table prices_table(const struct price_view *view);
+/* The same offers in the same order, in an array that the caller frees. */
+const struct offer **prices_in_order(const struct price_view *view, size_t *count);
+/* Adds what `stored` says that this product or quote has cost, oldest first, if it has changed. */
+void price_history_words(const struct catalog *stored, const struct offer *offer,
+                         struct buffer *out);
 /* Every price in `stored`, whose first `retired` are withdrawn quotes, product by product. For
  * people it leaves out what has never changed. */
 struct table price_history_table(const struct price_view *view, const struct catalog *stored,

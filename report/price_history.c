@@ -125,3 +125,28 @@ struct table price_history_table(const struct price_view *view, const struct cat
     free(is_current);
     return table;
 }
+
+void price_history_words(const struct catalog *stored, const struct offer *offer,
+                         struct buffer *out)
+{
+    LIST_OF(sighting) seen = {0};
+    for (size_t i = 0; i < stored->offers.count; i++) {
+        const struct offer *past = &stored->offers.items[i];
+        if (series_order(past, offer) == 0 && price_micros(past) > 0)
+            LIST_APPEND(&seen, (struct sighting){past});
+    }
+    if (seen.count > 1)
+        qsort(seen.items, seen.count, sizeof *seen.items, oldest_first);
+    for (size_t i = 0; seen.count > 1 && i < seen.count; i++) {
+        int64_t now = price_micros(seen.items[i].offer);
+        int64_t before = i ? price_micros(seen.items[i - 1].offer) : now;
+        if (i && before == now && i + 1 < seen.count)
+            continue;
+        buffer_printf(out, "%s$%s on %s", i ? ", " : "",
+                      number_grouped((double)now / MICROS_PER_USD, 2).text,
+                      date_label(seen.items[i].offer->as_of).text);
+        if (before != now)
+            buffer_printf(out, " (%+.1f%%)", 100 * ((double)now / (double)before - 1));
+    }
+    free(seen.items);
+}

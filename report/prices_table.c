@@ -118,16 +118,27 @@ struct table offers_table(const struct price_view *view, const struct offer *con
     return table;
 }
 
-struct table prices_table(const struct price_view *view)
+const struct offer **prices_in_order(const struct price_view *view, size_t *count)
 {
     const struct catalog *catalog = view->catalog;
     struct priced *rows = alloc_zeroed(catalog->offers.count, sizeof *rows);
-    size_t count = 0;
+    const struct offer **offers = alloc_zeroed(catalog->offers.count, sizeof(const struct offer *));
+    *count = 0;
     for (size_t i = 0; i < catalog->offers.count; i++)
         if (price_filter_passes(&view->filter, &catalog->offers.items[i]))
-            rows[count++] = priced_of(&catalog->offers.items[i]);
-    qsort(rows, count, sizeof *rows, cheaper_first);
-    struct table table = table_of(view, rows, count);
+            rows[(*count)++] = priced_of(&catalog->offers.items[i]);
+    qsort(rows, *count, sizeof *rows, cheaper_first);
+    for (size_t i = 0; i < *count; i++)
+        offers[i] = rows[i].offer;
     free(rows);
+    return offers;
+}
+
+struct table prices_table(const struct price_view *view)
+{
+    size_t count;
+    const struct offer **offers = prices_in_order(view, &count);
+    struct table table = offers_table(view, offers, count);
+    free(offers);
     return table;
 }

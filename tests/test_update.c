@@ -1,72 +1,8 @@
-/* `update`, against a server of our own on loopback. GPUPLAN_MIRROR keeps every request there. */
-#include <arpa/inet.h>
-#include <signal.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
+/* `update`, against a server of our own on loopback. */
 #include <time.h>
 #include <unistd.h>
 
-#include "tests/suites.h"
-
-/* The first whose `sign` is in the request, and that has not been used up, is sent. */
-struct reply {
-    const char *sign;
-    const char *text; /* NULL says nothing, and holds the line */
-    bool is_once;
-};
-
-#define OK "HTTP/1.0 200 OK\r\n\r\n"
-#define AZURE_PAGE(region, next)                                                                   \
-    OK "{'Items': [{'armSkuName': 'Standard_ND96isr_H100_v5', 'armRegionName': '" region           \
-       "', 'type': 'Consumption', 'retailPrice': 91}], 'NextPageLink': " next "}"
-#define OCI_LIST                                                                                   \
-    OK "{'items': [{'partNumber': 'B98415', 'metricName': 'GPU Per Hour', "                        \
-       "'currencyCodeLocalizations': [{'currencyCode': 'USD', 'prices': [{'value': 9}]}]}]}"
-
-static void answer(int client, struct reply *replies)
-{
-    char request[4096] = "";
-    for (size_t length = 0;
-         !strstr(request, "\r\n\r\n") && read(client, request + length, 1) == 1 && length < 4000;)
-        length++;
-    FILE *log = fopen("requests", "a");
-    fputs(request, log);
-    fclose(log);
-    while (replies->sign && !strstr(request, replies->sign))
-        replies++;
-    const char *text = replies->sign ? replies->text : "HTTP/1.0 404 Not Found\r\n\r\n";
-    if (replies->is_once)
-        replies->sign = "used up";
-    if (text && write(client, json_of(text), strlen(text)) >= 0)
-        close(client);
-}
-
-static pid_t server;
-
-static const char *serve(struct reply *replies)
-{
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 8) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    const char *url = keep("http://127.0.0.1:%d", ntohs(address.sin_port));
-    setenv("GPUPLAN_MIRROR", url, 1);
-    setenv("no_proxy", "*", 1);
-    unsetenv("GPUPLAN_GCP_KEY");
-    write_file("requests", "");
-    if ((server = fork()) == 0)
-        for (alarm(60);;)
-            answer(accept(listener, NULL, NULL), replies);
-    close(listener);
-    return url;
-}
-
-static void stop(void)
-{
-    kill(server, SIGKILL);
-    waitpid(server, NULL, 0);
-}
+#include "tests/server.h"
 
 static const struct grid *feed_prices(void)
 {
@@ -123,7 +59,7 @@ START_TEST(every_source_is_fetched_page_by_page)
     assert_lacks(read_file("requests"), "Confidential");
     assert_lacks(read_file("requests"), "POST");
     assert_contains(gpuplan("update", "oci").err, "added 0 rows; 1 already stored");
-    stop();
+    stop_serving();
 }
 END_TEST
 
@@ -152,7 +88,7 @@ START_TEST(a_failing_source_stores_nothing_and_stops_no_other)
     serve(replies);
     struct outcome run = gpuplan("update", "azure", "oci", "--region=eastus", "--retries=0",
                                  faults[_i].reply ? "--timeout=60" : "--timeout=1", "--format=csv");
-    stop();
+    stop_serving();
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, faults[_i].message);
     assert_row(parse_csv(run.out), "source=azure|outcome=failed");
@@ -171,7 +107,7 @@ START_TEST(a_retry_waits_as_long_as_the_server_asks)
     time_t start = time(NULL);
     ck_assert_int_eq(gpuplan("update", "oci").status, 0);
     ck_assert_int_ge(time(NULL) - start, 3 + 2); /* and then the second step of the back-off */
-    stop();
+    stop_serving();
 }
 END_TEST
 
@@ -184,7 +120,7 @@ START_TEST(a_proxy_is_used_and_gcp_needs_a_key)
     ck_assert_int_eq(
         gpuplan("update", "oci", "--mirror", "http://127.0.0.1:1", "--retries=0").status, 0);
     struct outcome run = gpuplan("update", "gcp");
-    stop();
+    stop_serving();
     ck_assert_int_eq(run.status, 1);
     assert_contains(run.err, "gcp: skipped: set GPUPLAN_GCP_KEY");
 }

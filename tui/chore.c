@@ -12,8 +12,19 @@ bool chore_is_idle(struct screen *screen)
     return !screen->chore;
 }
 
+static bool report(struct progress *progress, const char *name, int64_t done_bytes,
+                   int64_t total_bytes)
+{
+    struct chore *chore = (void *)((char *)progress - offsetof(struct chore, progress));
+    (void)name;
+    chore->done_bytes = done_bytes;
+    chore->all_bytes = total_bytes;
+    return !chore->worker.is_cancelled;
+}
+
 void chore_start(struct screen *screen, struct chore *chore)
 {
+    chore->progress.report = report;
     screen->chore = chore;
     worker_start(&chore->worker);
 }
@@ -36,10 +47,12 @@ void chore_collect(struct screen *screen)
 void chore_draw(const struct screen *screen, struct area line)
 {
     const struct chore *chore = screen->chore;
+    const char *step = chore->step;
     double done = (double)chore->done_bytes;
     double all = (double)chore->all_bytes;
     struct area end = area_cut_right(&line, BAR_CELLS + 26);
-    widget_text(line, STYLE_STRONG, label_printf(" %.90s", chore->title.text).text);
+    widget_text(line, STYLE_STRONG,
+                label_printf(" %.60s %.30s", chore->title.text, step ? step : "").text);
     struct area bar = area_cut_left(&end, BAR_CELLS);
     if (all > 0)
         widget_bar(bar, STYLE_ACCENT, lesser(1, done / all));

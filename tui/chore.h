@@ -3,6 +3,7 @@
 #ifndef TUI_CHORE_H
 #define TUI_CHORE_H
 
+#include "base/input.h"
 #include "tui/screen.h"
 #include "tui/worker.h"
 
@@ -14,8 +15,10 @@ struct chore {
     /* On the screen's thread once worker.run has returned, even if cancelled. It frees the chore.
      */
     void (*finish)(struct screen *screen, struct chore *chore);
-    atomic_llong done_bytes; /* worker.run may set these at any time */
-    atomic_llong all_bytes;  /* 0 while it is not known */
+    atomic_llong done_bytes;  /* worker.run may set these at any time */
+    atomic_llong all_bytes;   /* 0 while it is not known */
+    const char *_Atomic step; /* and this, to text that lasts, which follows the title */
+    struct progress progress; /* sets the bytes, and stops a reader once the chore is cancelled */
 };
 
 /* False, having said so, while a chore runs. Ask before starting one or writing to the store. */

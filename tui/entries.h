@@ -1,0 +1,23 @@
+/* A column of named texts with a cursor, beside a page that says what they come to. */
+#ifndef TUI_ENTRIES_H
+#define TUI_ENTRIES_H
+
+#include "tui/widgets.h"
+
+struct entry {
+    const char *name;
+    const char *value; /* NULL for a row that is an action */
+    bool is_wrong;
+};
+
+/* Draws them in a box on the left of `area`, and cuts that off. A click presses Enter. */
+void entries_draw(struct screen *screen, struct area *area, const char *title,
+                  const struct entry *entries, int count, struct position *position);
+/* For prompt_offer, from a list that ends with NULL. */
+struct lines entries_choices(const char *const *names);
+/* Actions that scroll the page beside them. */
+void entries_page_down(struct screen *screen);
+void entries_page_up(struct screen *screen);
+extern const char *const entries_units[];
+
+#endif

@@ -1,0 +1,305 @@
+/* The form that a quote is typed into. What is typed stays until it is saved or cleared. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/quote_draft.h"
+#include "report/standing.h"
+#include "report/terms.h"
+#include "tui/choices.h"
+#include "tui/chore.h"
+#include "tui/entries.h"
+#include "tui/prices.h"
+
+/* The common fields come first, then these two, then the rest. */
+enum { ROW_SAVE = DRAFT_COMMON, ROW_FOLD, ACTION_ROWS = 2 };
+
+struct quote_form {
+    struct draft fresh;
+    struct draft based; /* a change or a copy */
+    uint64_t source;    /* the hash of the offer that it started from */
+    struct draft *draft;
+    struct position position;
+    bool is_unfolded;
+    bool is_guided; /* each answer leads to the next question, until the quote can be read */
+};
+
+static const struct view form_view;
+
+static struct quote_form *form_of(struct screen *screen)
+{
+    struct prices_state *state = prices_state(screen);
+    if (!state->form)
+        state->form = alloc_zeroed(1, sizeof *state->form);
+    return state->form;
+}
+
+void quote_form_free(struct quote_form *form)
+{
+    if (!form)
+        return;
+    draft_free(&form->fresh);
+    draft_free(&form->based);
+    free(form);
+}
+
+/* -1 for an action. */
+static int field_at(int row)
+{
+    if (row == ROW_SAVE || row == ROW_FOLD)
+        return -1;
+    return row < ROW_SAVE ? row : row - ACTION_ROWS;
+}
+
+static int row_count(const struct quote_form *form)
+{
+    return (form->is_unfolded ? DRAFT_FIELDS : DRAFT_COMMON) + ACTION_ROWS;
+}
+
+static void go_to_fault(struct quote_form *form)
+{
+    int field = form->draft->faulty_field;
+    form->is_unfolded |= field >= DRAFT_COMMON;
+    if (field >= 0)
+        form->position.cursor = field < DRAFT_COMMON ? field : field + ACTION_ROWS;
+}
+
+static void draw_reading(struct screen *screen, const struct draft *draft, struct area area)
+{
+    struct lines lines = {0};
+    area_cut_right(&area, 1);
+    widget_heading(&area, "How it is read");
+    if (draft->fault) {
+        widget_paragraph(&area, draft->is_unfinished ? STYLE_PLAIN : STYLE_ERROR, "", draft->fault);
+        return;
+    }
+    for (size_t i = 0; i < draft->batch.notes.count; i++)
+        widget_paragraph(&area, STYLE_CAUTION, "! ", draft->batch.notes.items[i]);
+    terms_to_lines(&draft->batch.offers.items[0].offer, "", area.width, &lines);
+    lines_add(&lines, " ");
+    lines_add(&lines, " s saves it and ranks it.");
+    widget_page(screen, area, &lines);
+}
+
+static void draw(struct screen *screen, struct area area)
+{
+    struct quote_form *form = form_of(screen);
+    const struct draft *draft = form->draft;
+    struct entry entries[DRAFT_FIELDS + ACTION_ROWS] = {
+        [ROW_SAVE] = {"Save and rank"},
+        [ROW_FOLD] = {form->is_unfolded ? "- Fewer terms" : "+ More terms"}};
+    for (int row = 0; row < row_count(form); row++) {
+        int f = field_at(row);
+        if (f >= 0)
+            entries[row] = (struct entry){draft_fields[f].label, draft->typed[f],
+                                          f == draft->faulty_field && !draft->is_unfinished};
+    }
+    struct label title = draft->kind == DRAFT_CHANGE ? label_printf("Quote %d", draft->base.id)
+                                                     : label_printf("New quote");
+    entries_draw(screen, &area, title.text, entries, row_count(form), &form->position);
+    draw_reading(screen, draft, area);
+    if (field_at(form->position.cursor) >= 0)
+        screen_hint(screen, draft_help(field_at(form->position.cursor)));
+    else if (form->position.cursor == ROW_FOLD)
+        screen_hint(screen, "Currency, discount, credits, fees, ramps, dates, SLA and more");
+}
+
+static struct lines choices_of_instances(const struct catalog *catalog, const struct draft *draft)
+{
+    struct lines choices = {0};
+    for (size_t i = 0; i < catalog->instances.count; i++) {
+        const struct instance *known = &catalog->instances.items[i];
+        const char *provider = draft->typed[DRAFT_PROVIDER];
+        if (!provider[0] || text_same_name(provider, known->provider))
+            lines_add_once(&choices, "%s\t%dx %s", known->instance, known->chips, known->chip);
+    }
+    return choices;
+}
+
+static void offer_choices(struct screen *screen, int field)
+{
+    static const char *const lengths[] = {"none\ton-demand", "6 months", "1 year", "2 years",
+                                          "3 years",         "5 years",  NULL};
+    const struct catalog *catalog = &screen->app->catalog;
+    const struct column *column = record_column(&offer_record, draft_fields[field].heading);
+    if (field == DRAFT_PROVIDER)
+        prompt_offer(screen, PICK_HINT, choices_of_providers(catalog));
+    else if (field == DRAFT_CHIP)
+        prompt_offer(screen, PICK_ONE, choices_of_chips(catalog));
+    else if (field == DRAFT_INSTANCE)
+        prompt_offer(screen, PICK_HINT, choices_of_instances(catalog, form_of(screen)->draft));
+    else if (field == DRAFT_REGION)
+        prompt_offer(screen, PICK_HINT, choices_of_regions(catalog));
+    else if (field == DRAFT_TERM)
+        prompt_offer(screen, PICK_HINT, entries_choices(lengths));
+    else if (field == DRAFT_UNIT)
+        prompt_offer(screen, PICK_ONE, entries_choices(entries_units));
+    else if (column && column->choices)
+        prompt_offer(screen, PICK_ONE, entries_choices(column->choices));
+}
+
+static void ask(struct screen *screen);
+
+static void stop_guiding(struct screen *screen)
+{
+    form_of(screen)->is_guided = false;
+}
+
+static bool take_text(struct screen *screen, const char *text)
+{
+    struct quote_form *form = form_of(screen);
+    struct draft *draft = form->draft;
+    int field = field_at(form->position.cursor);
+    draft_set(draft, screen->app, field, text);
+    /* A price may be wrong only for its unit, which comes next. */
+    bool awaits_unit = field == DRAFT_PRICE && form->is_guided && strpbrk(text, "0123456789");
+    if (draft->faulty_field == field && draft->typed[field][0] && !awaits_unit) {
+        screen_say(screen, STYLE_ERROR, "%s.", draft->fault);
+        return false;
+    }
+    form->position.cursor = int_min(form->position.cursor + 1, row_count(form) - 1);
+    if (!form->is_guided || field >= DRAFT_UNIT) {
+        form->is_guided &=
+            !draft->is_unfinished && draft->faulty_field >= 0 && draft->faulty_field != field;
+        if (!draft->is_unfinished)
+            go_to_fault(form);
+    }
+    if (form->is_guided)
+        ask(screen);
+    return true;
+}
+
+static void ask(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    int field = field_at(form->position.cursor);
+    prompt_ask(screen, label_printf("%s:", draft_fields[field].label), form->draft->typed[field],
+               take_text);
+    screen->prompt.cancelled = stop_guiding;
+    offer_choices(screen, field);
+}
+
+static void show_saved(struct screen *screen, int id, bool is_new)
+{
+    const struct offer *quote = prices_show_quote(screen, id);
+    const struct option *option = quote ? standing_option(&screen->result->ranking, quote) : NULL;
+    const struct option *marked[MOST_MARKS];
+    if (is_new && option && !screen_is_marked(screen, option) &&
+        screen_marked(screen, marked) < MOST_MARKS)
+        screen_toggle_mark(screen, option);
+    prices_outdate(screen);
+    if (!option)
+        screen_say(screen, STYLE_CAUTION, "Saved quote %d, but it is not in this plan's ranking.",
+                   id);
+    else
+        screen_say(screen, STYLE_GOOD, "Saved quote %d: it ranks %d.%s", id, option->rank,
+                   screen_is_marked(screen, option) ? " It is marked, and 3 compares." : "");
+}
+
+static void save(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    struct draft *draft = form->draft;
+    bool is_new = draft->kind != DRAFT_CHANGE;
+    struct shelf shelf = {.count = 1};
+    struct error err;
+    int id;
+    if (!is_new && !draft_is_touched(draft)) {
+        prices_show_quote(screen, draft->base.id);
+        screen_say(screen, STYLE_PLAIN, "Nothing was changed.");
+    } else if (!chore_is_idle(screen)) {
+        return;
+    } else if (!draft_store(draft, screen->app, &id, shelf.ids, &err)) {
+        screen_fail(screen, &err);
+        go_to_fault(form);
+    } else if (prices_changed(
+                   screen, shelf,
+                   label_printf("%s quote %d", is_new ? "the new" : "the change to", id))) {
+        draft_start(draft, screen->app, DRAFT_NEW, NULL);
+        show_saved(screen, id, is_new);
+    }
+}
+
+static void open_row(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    if (form->position.cursor == ROW_SAVE)
+        save(screen);
+    else if (form->position.cursor == ROW_FOLD)
+        form->is_unfolded = !form->is_unfolded;
+    else
+        ask(screen);
+}
+
+static void clear_field(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    if (field_at(form->position.cursor) >= 0)
+        draft_set(form->draft, screen->app, field_at(form->position.cursor), "");
+}
+
+static void start_again(struct screen *screen)
+{
+    draft_free(&form_of(screen)->fresh);
+    quote_form_add(screen);
+}
+
+static void move(struct screen *screen, int rows)
+{
+    struct quote_form *form = form_of(screen);
+    form->position.cursor = int_max(0, int_min(form->position.cursor + rows, row_count(form) - 1));
+}
+
+static void open_form(struct screen *screen, struct draft *draft, int row)
+{
+    struct quote_form *form = form_of(screen);
+    form->draft = draft;
+    form->position = (struct position){row};
+    form->is_guided = false;
+    screen_open(screen, &form_view);
+    if (draft_is_touched(draft))
+        screen_say(screen, STYLE_PLAIN, "This is what you had typed. n starts a blank quote.");
+}
+
+void quote_form_add(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    bool is_resumed = draft_is_touched(&form->fresh);
+    if (!is_resumed)
+        draft_start(&form->fresh, screen->app, DRAFT_NEW, NULL);
+    open_form(screen, &form->fresh, DRAFT_PROVIDER);
+    form->is_guided = !is_resumed;
+    if (form->is_guided)
+        ask(screen);
+}
+
+static void open_on(struct screen *screen, enum draft_kind kind, const struct offer *offer)
+{
+    struct quote_form *form = form_of(screen);
+    uint64_t source = record_hash(&offer_record, offer);
+    if (form->based.kind != kind || form->source != source)
+        draft_start(&form->based, screen->app, kind, offer);
+    form->source = source;
+    open_form(screen, &form->based, DRAFT_PRICE);
+}
+
+void quote_form_change(struct screen *screen, const struct offer *quote)
+{
+    open_on(screen, DRAFT_CHANGE, quote);
+}
+
+void quote_form_copy(struct screen *screen, const struct offer *offer)
+{
+    open_on(screen, DRAFT_COPY, offer);
+}
+
+static const struct binding keys[] = {
+    {KEYS_ENTER, 0, "Edit", "Type or pick this field's value", open_row},
+    {'s', 0, "Save and rank", "Store the quote, and rank the plan with it", save},
+    {'d', KEYS_DELETE, "Blank", "Make this field blank", clear_field},
+    {'n', 0, "New", "Drop a new quote's text, and start a blank one", start_again},
+    {KEYS_PAGE_DOWN, 0, NULL, "Scroll the reading down", entries_page_down},
+    {KEYS_PAGE_UP, 0, NULL, "Scroll it up", entries_page_up},
+    {0},
+};
+
+static const struct view form_view = {"the quote form", &prices_view, draw, keys, .move = move};
