@@ -4,6 +4,9 @@
 
 #include "planner/plausible.h"
 
+/* Assumed for a chip of which no machine is on file. */
+#define USUAL_NETWORK_GBPS 400.0
+
 const char *const rental_names[RENTAL_COUNT] = {"Any but spot", "On-demand", "Committed", "Spot"};
 
 static bool is_rented_as(const struct offer *offer, enum rental rental)
@@ -56,6 +59,14 @@ const struct option *chip_best_option(const struct ranking *ranking, const struc
     return NULL;
 }
 
+static bool has_machine(const struct catalog *catalog, const struct chip *chip)
+{
+    for (size_t i = 0; i < catalog->hardware.count; i++)
+        if (catalog->hardware.items[i].chip == chip)
+            return true;
+    return false;
+}
+
 /* On whichever of the chip's machines takes the fewest. With none on file, on its usual node. */
 static struct frontier size_on(const struct plan *plan, int workload, const struct chip *chip,
                                struct arena *arena)
@@ -75,7 +86,7 @@ static struct frontier size_on(const struct plan *plan, int workload, const stru
     if (widest)
         return best;
     struct hardware usual = hardware_describe(chip, int_max(1, int_min(8, chip->scale_up_domain)),
-                                              BLANK, 0, FABRIC_BLANK);
+                                              BLANK, USUAL_NETWORK_GBPS, FABRIC_INFINIBAND);
     return sizing_frontier(plan, workload, &usual, arena);
 }
 
@@ -96,12 +107,13 @@ static int add_fit(struct table *table, const struct plan *plan, int workload,
     } else {
         bool trains = work->kind == WORKLOAD_TRAINING;
         chips = trains ? size->gpus : size->serving.tp * size->serving.pp;
-        table_addf(
-            table, "%s %s on %s, with %.0f GiB used on each; %s.", model,
-            trains ? "trains" : "is served", number_of(chips, "chip").text,
-            size->memory_bytes / BYTES_PER_GIB,
-            trains ? "the fewest that fit and meet the deadline"
-                   : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text);
+        table_addf(table, "%s %s on %s, with %.0f GiB used on each; %s%s.", model,
+                   trains ? "trains" : "is served", number_of(chips, "chip").text,
+                   size->memory_bytes / BYTES_PER_GIB,
+                   trains
+                       ? "the fewest that fit and meet the deadline"
+                       : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text,
+                   has_machine(plan->catalog, chip) ? "" : ", assuming a 400 Gb/s network");
     }
     arena_free(&arena);
     return work->kind == WORKLOAD_CAPACITY ? 0 : chips;

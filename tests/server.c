@@ -35,7 +35,6 @@ const char *serve(struct reply *replies)
               getsockname(listener, (struct sockaddr *)&address, &size) == 0);
     const char *url = keep("http://127.0.0.1:%d", ntohs(address.sin_port));
     setenv("GPUPLAN_MIRROR", url, 1);
-    setenv("no_proxy", "*", 1);
     unsetenv("GPUPLAN_GCP_KEY");
     write_file("requests", "");
     if ((server = fork()) == 0)

@@ -43,6 +43,8 @@ static void set_up(void)
     ck_assert(mkdtemp(held.folder) && chdir(held.folder) == 0);
     setenv("GPUPLAN_DB", keep("%s/store.db", held.folder), 1);
     setenv("GPUPLAN_TODAY", TEST_TODAY, 1);
+    setenv("GPUPLAN_MIRROR", "http://127.0.0.1:1", 1); /* no key leads to the network */
+    setenv("no_proxy", "*", 1);
     held.documents = cJSON_CreateArray();
 }
 

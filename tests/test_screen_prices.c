@@ -1,6 +1,7 @@
 /* The Prices and Chips views. */
 #include <sqlite3.h>
 
+#include "app/quote_draft.h"
 #include "tests/server.h"
 #include "tests/tmux.h"
 
@@ -67,6 +68,49 @@ START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
 }
 END_TEST
 
+static const char *const stored_rows[] = {
+    ("provider,chip,chips_per_instance,term_months,usd_per_hour,upfront_usd,prepay_share,credits_"
+     "usd,"
+     "support_share,monthly_fee_usd,setup_fee_usd,storage_usd_per_gb_month,egress_usd_per_gb,ramp,"
+     "min_instances,spare_instances,payment_days,valid_until,network_gbps_per_gpu\n"
+     "Acme,h100,8,6,17,1234.567,0.125,5000,0.05,900,7000,0.07,0.01,1:8; "
+     "4:16,8,2,45,2027-02-01,400\n"),
+    ("provider,chip,chips_per_instance,term_months,usd_per_hour,price_ramp\n"
+     "Acme,h100,8,24,18.40,1:18.40; 13:16\n"),
+    ("provider,chip,chips_per_instance,purchase,upfront_usd,install_usd,power_kw,lead_time_weeks\n"
+     "Acme,h100,8,owned,250000,30000,10.2,12\n"),
+    "provider,discount_share\naws,0.12\n"};
+
+/* So no field is shown in one unit and read in another. */
+START_TEST(what_the_form_shows_of_a_quote_reads_back_as_that_quote)
+{
+    const struct app *app = open_app(stored_rows[_i]);
+    struct catalog quotes = {0};
+    struct draft shown = {0};
+    struct draft typed = {0};
+    struct error err;
+    ck_assert(app_load_quotes(app, &quotes, &err));
+    draft_start(&shown, app, DRAFT_CHANGE, quotes.offers.items);
+    draft_start(&typed, app, DRAFT_NEW, NULL);
+    for (int f = 0; f < DRAFT_FIELDS; f++) {
+        ck_assert_ptr_nonnull(draft_help(f));
+        draft_set(&typed, app, f, shown.typed[f]);
+    }
+    ck_assert_msg(!typed.fault, "%s", typed.fault);
+    for (size_t c = 0; c < offer_record.column_count; c++) {
+        const struct column *column = &offer_record.columns[c];
+        struct label scratch[2];
+        if (text_choice((const char *const[]){"id", "source", "original_price", NULL},
+                        column->name) < 0)
+            ck_assert_str_eq(record_format(column, &typed.batch.offers.items->offer, &scratch[0]),
+                             record_format(column, quotes.offers.items, &scratch[1]));
+    }
+    draft_free(&shown);
+    draft_free(&typed);
+    catalog_free(&quotes);
+}
+END_TEST
+
 START_TEST(changes_to_quotes_are_undone_and_redone)
 {
     gpuplan("quotes", "add", "provider=Acme", "chip=h100", "term=1 yr", "price=2/GPU/hr",
@@ -130,7 +174,7 @@ START_TEST(an_ambiguous_sheet_is_settled_on_screen)
     press("Enter", "day", "Enter");
     wait_for("1 row ready to store");
     press("s");
-    wait_for("press b to skip the bad rows");
+    wait_for("or press b to skip");
     assert_lacks(stored_quotes(), "Acme");
     press("b");
     wait_for("to be skipped");
@@ -257,6 +301,8 @@ void add_screen_prices_suite(SRunner *runner)
     TCase *tests = screen_suite_begin(runner, "screen_prices");
     tcase_add_test(tests, enter_two_quotes_and_compare_them);
     tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
+    tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
+                        COUNT_OF(stored_rows));
     tcase_add_test(tests, changes_to_quotes_are_undone_and_redone);
     tcase_add_test(tests, redo_is_refused_once_another_program_has_changed_the_store);
     tcase_add_test(tests, an_ambiguous_sheet_is_settled_on_screen);

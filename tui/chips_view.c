@@ -59,26 +59,24 @@ static void add_chip(struct table *table, const struct chip *chip, const struct 
 
 static void fill(const struct screen *screen, struct chips_state *state, const struct table *fits)
 {
-    static const struct table_column columns[] = {
-        {"Chip", .least_width = 8},
-        {"Name", .least_width = 14, .drop_order = 4},
-        NUMBER_COLUMN("GB"),
-        NUMBER_COLUMN("TB/s"),
-        NUMBER_COLUMN("BF16"),
-        {"FP8", true, .drop_order = 2},
-        {"FP4", true, .drop_order = 5},
-        {"Link GB/s", true, .drop_order = 8},
-        {"Watts", true, .drop_order = 7},
-        NUMBER_COLUMN("$/hour"),
-        {"From", .least_width = 9, .drop_order = 3},
-        {"Buy as", .drop_order = 6},
-        NUMBER_COLUMN("$/PFLOPS"),
-        NUMBER_COLUMN("$/TB"),
-        NUMBER_COLUMN("$/TB/s"),
-        NUMBER_COLUMN("Fits on"),
-        NUMBER_COLUMN("Rank"),
-        {"Total", true, .drop_order = 1},
-        {"Best option", .least_width = 16, .drop_order = 9}};
+    static const struct table_column columns[] = {{"Chip", .least_width = 8},
+                                                  {"Name", .least_width = 14, .drop_order = 4},
+                                                  NUMBER_COLUMN("GB"),
+                                                  NUMBER_COLUMN("TB/s"),
+                                                  NUMBER_COLUMN("BF16"),
+                                                  {"FP8", true, .drop_order = 2},
+                                                  {"FP4", true, .drop_order = 5},
+                                                  {"Link GB/s", true, .drop_order = 8},
+                                                  {"Watts", true, .drop_order = 7},
+                                                  NUMBER_COLUMN("$/hour"),
+                                                  {"From", .least_width = 9, .drop_order = 3},
+                                                  {"Buy as", .drop_order = 6},
+                                                  NUMBER_COLUMN("$/PFLOPS"),
+                                                  NUMBER_COLUMN("$/TB"),
+                                                  NUMBER_COLUMN("$/TB/s"),
+                                                  NUMBER_COLUMN("Fits on"),
+                                                  NUMBER_COLUMN("Rank"),
+                                                  {"Total", true, .drop_order = 1}};
     const struct catalog *catalog = &screen->app->catalog;
     struct table table = table_new("chips", columns, COUNT_OF(columns));
     free(state->values);
@@ -96,7 +94,6 @@ static void fill(const struct screen *screen, struct chips_state *state, const s
         table_add(&table, fits ? table_cell(fits, i, 0) : "..");
         table_add(&table, best ? label_printf("%d", best->rank).text : "-");
         table_add(&table, best ? money_cents_compact(best->totals.total_cents).text : "-");
-        table_add(&table, best ? words_product(best).text : "");
     }
     listing_fill(&state->listing, table);
 }

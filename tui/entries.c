@@ -1,6 +1,6 @@
 #include "tui/entries.h"
 
-enum { NARROW_BOX = 34, WIDE_BOX = 60 };
+enum { NARROW_BOX = 34, WIDE_BOX = 48 };
 
 const char *const entries_units[] = {"GPU-hour",  "node-hour",  "GPU-month",     "node-month",
                                      "rack-hour", "rack-month", "cluster-month", "GPU-year",

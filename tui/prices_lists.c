@@ -77,6 +77,15 @@ static void add_standing(struct table *table, const struct ranking *ranking,
         table_add(table, "");
 }
 
+static bool is_doubtful(const struct screen *screen, const struct offer *offer)
+{
+    struct risks risks = {0};
+    risks_of_price(&screen->app->catalog, offer, screen->app->today, &risks);
+    bool any = risks.marks.count > 0;
+    risks_free(&risks);
+    return any;
+}
+
 /* Frees `plain`, which has a row for each offer. Quotes keep their totals longest, and list prices
  * their ages. */
 static struct table with_standings(const struct screen *screen, struct table plain,
@@ -101,8 +110,9 @@ static struct table with_standings(const struct screen *screen, struct table pla
     for (size_t row = 0; row < table_rows(&plain); row++) {
         const struct offer *offer = offers[row];
         const struct option *option = standing_option(&screen->result->ranking, offer);
-        table_add(&table,
-                  option && screen_is_marked(screen, option) ? terminal_glyphs()->chosen : " ");
+        table_addf(&table, "%s%s",
+                   option && screen_is_marked(screen, option) ? terminal_glyphs()->chosen : " ",
+                   is_doubtful(screen, offer) ? "!" : "");
         for (size_t c = 0; c < plain.column_count; c++)
             table_add(&table, table_cell(&plain, row, c));
         table_addf(&table, "%d", screen->app->today.day - offer->as_of.day);
@@ -150,16 +160,6 @@ static struct table list_imports(struct screen *screen, struct prices_list *list
     return imports_table(&screen->prices->log);
 }
 
-static void mark_doubts(const struct screen *screen, struct prices_list *list)
-{
-    for (size_t row = 0; list->offers && row < table_rows(&list->listing.table); row++) {
-        struct risks risks = {0};
-        risks_of_price(&screen->app->catalog, list->offers[row], screen->app->today, &risks);
-        list->listing.looks[row].style = risks.marks.count ? STYLE_CAUTION : STYLE_PLAIN;
-        risks_free(&risks);
-    }
-}
-
 struct prices_list *prices_list(struct screen *screen)
 {
     static struct table (*const makers[PRICES_PAGES])(struct screen *, struct prices_list *) = {
@@ -171,7 +171,9 @@ struct prices_list *prices_list(struct screen *screen)
     free(list->offers);
     list->offers = NULL;
     listing_fill(&list->listing, makers[state->page](screen, list));
-    mark_doubts(screen, list);
+    for (size_t row = 0; list->offers && row < table_rows(&list->listing.table); row++)
+        if (text_ends_with(table_cell(&list->listing.table, row, 0), "!"))
+            list->listing.looks[row].style = STYLE_CAUTION;
     list->edition = screen->edition;
     return list;
 }

@@ -4,7 +4,7 @@
 #include "tui/chore.h"
 #include "tui/prices.h"
 
-enum { SHORT_DETAIL_ROWS = 8, TALL_DETAIL_ROWS = 15 };
+enum { SHORT_DETAIL_ROWS = 8, TALL_DETAIL_ROWS = 12, LEAST_TERMS_ROWS = 16 };
 
 static const char *const page_names[PRICES_PAGES] = {"All prices", "Your quotes", "History",
                                                      "Imports"};
@@ -41,6 +41,16 @@ static void draw_detail(struct screen *screen, struct area area)
     lines_free(&lines);
 }
 
+static void draw_terms(struct screen *screen, struct area area)
+{
+    struct lines lines = {0};
+    prices_write_terms(screen, area.width, &lines);
+    widget_heading(&area, lines.items[0]);
+    for (size_t i = 1; i < lines.count && area.height > 0; i++)
+        widget_text(area_cut_top(&area, 1), i == 1 ? STYLE_STRONG : STYLE_PLAIN, lines.items[i]);
+    lines_free(&lines);
+}
+
 static void draw(struct screen *screen, struct area area)
 {
     struct prices_state *state = prices_state(screen);
@@ -60,7 +70,10 @@ static void draw(struct screen *screen, struct area area)
     if (prices_offer(screen)) {
         int least = area.height >= TALL_ROWS ? TALL_DETAIL_ROWS : SHORT_DETAIL_ROWS;
         int spare = area.height - (int)table_rows(&listing->table) - 2;
-        draw_detail(screen, area_cut_bottom(&area, int_max(least, spare)));
+        struct area foot = area_cut_bottom(&area, int_max(least, spare));
+        if (state->page == PAGE_QUOTES && foot.height >= least + LEAST_TERMS_ROWS)
+            draw_terms(screen, area_cut_bottom(&foot, foot.height - least));
+        draw_detail(screen, foot);
     }
     listing_draw(screen, listing, area, &prices_view);
     struct buffer hint = {0};

@@ -5,6 +5,7 @@
 #include "app/quote_draft.h"
 #include "report/standing.h"
 #include "report/terms.h"
+#include "report/words.h"
 #include "tui/choices.h"
 #include "tui/chore.h"
 #include "tui/entries.h"
@@ -12,6 +13,8 @@
 
 /* The common fields come first, then these two, then the rest. */
 enum { ROW_SAVE = DRAFT_COMMON, ROW_FOLD, ACTION_ROWS = 2 };
+
+enum { BEST_ROWS = 5 };
 
 struct quote_form {
     struct draft fresh;
@@ -67,6 +70,14 @@ static void draw_reading(struct screen *screen, const struct draft *draft, struc
 {
     struct lines lines = {0};
     area_cut_right(&area, 1);
+    struct area foot = area_cut_bottom(&area, BEST_ROWS);
+    if (screen->result->ranking.options.count) {
+        struct buffer best = {0};
+        words_recommendation(&screen->result->ranking, &best);
+        widget_heading(&foot, "The option to beat");
+        widget_paragraph(&foot, STYLE_PLAIN, "", buffer_text(&best));
+        buffer_free(&best);
+    }
     widget_heading(&area, "How it is read");
     if (draft->fault) {
         widget_paragraph(&area, draft->is_unfinished ? STYLE_PLAIN : STYLE_ERROR, "", draft->fault);
