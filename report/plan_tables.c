@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "planner/fields.h"
+#include "report/ranking_text.h"
+#include "report/words.h"
 
 static const char *model_name(const char *model)
 {
@@ -196,5 +198,34 @@ struct table plan_outcomes(const struct ranking *const rankings[SIDES])
             table_add(&table, "");
     }
     table_add(&table, "");
+    return table;
+}
+
+static void add_best(struct table *table, const struct option *option)
+{
+    if (!option) {
+        table_add(table, "none");
+        return;
+    }
+    table_addf(table, "%s, %s%s%s", money_cents_compact(option->totals.total_cents).text,
+               words_product(option).text, option->needs ? ", if you accept " : "",
+               words_needs(option->needs).text);
+}
+
+struct table plan_kinds(const struct ranking *const rankings[SIDES])
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("kind"), TEXT_COLUMN("first"),
+                                                  TEXT_COLUMN("second")};
+    struct table table = table_new("kinds", columns, COUNT_OF(columns));
+    struct kind_best best[SIDES][KIND_COUNT];
+    for (int side = 0; side < SIDES; side++)
+        ranking_best_by_kind(rankings[side], best[side]);
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        if (!best[0][kind].option && !best[1][kind].option)
+            continue;
+        table_add(&table, best[0][kind].kind);
+        for (int side = 0; side < SIDES; side++)
+            add_best(&table, best[side][kind].option);
+    }
     return table;
 }

@@ -97,7 +97,7 @@ START_TEST(kill_it_and_recover)
     ck_assert(planner > 1 && kill(planner, SIGKILL) == 0);
     wait_for_lost_work();
     start_another("lora-8b");
-    assert_contains(wait_for(OFFER), "unsaved work on team");
+    assert_contains(wait_for(OFFER), "earlier work on team");
     press("r");
     wait_for("Restored your work on team");
     assert_contains(saved("team"), "\"horizon_months\": 1,");
@@ -199,6 +199,7 @@ START_TEST(compare_two_plans)
     wait_for("$11,904.00");
     const char *screen = wait_for("$35,712.00 (+$23.8k)");
     assert_contains(screen, "capacity: ");
+    assert_contains(screen, "$35.7k, *acme");
     assert_lacks(screen, "Horizon");
     assert_lacks(screen, "like for like");
     press("x");

@@ -191,6 +191,7 @@ int main(int argc, char **argv)
     app_close(&app);
     remove(store.text);
     remove(offers.text);
+    remove(label_printf("%.50s.drafts-%lu", store.text, (unsigned long)getuid()).text);
     remove(folder);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -99,6 +99,8 @@ bool edit_timing_measure(const char *program, const char *example, struct edit_t
     pid_t child =
         grantpt(terminal) == 0 && unlockpt(terminal) == 0 ? start(program, example, terminal) : -1;
     bool ok = child > 0 && time_edits(terminal, child, out);
+    if (ok && write(terminal, "Qn", 2) == 2) /* or the next start would offer the unsaved edits */
+        read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS);
     if (child > 0 && kill(child, SIGTERM) == 0)
         waitpid(child, NULL, 0);
     close(terminal);

@@ -65,9 +65,10 @@ static bool cover_same_months(const struct plan *a, const struct plan *b)
     return a->start.index == b->start.index && a->horizon_months == b->horizon_months;
 }
 
-static void add_outcomes(struct screen *screen, struct page *page)
+/* Fills in the rankings that are ready. */
+static void add_outcomes(struct screen *screen, struct page *page,
+                         const struct ranking *rankings[SIDES])
 {
-    const struct ranking *rankings[SIDES] = {NULL};
     const char *words[1 + SIDES] = {"Recommendation"};
     for (int side = 0; side < SIDES; side++) {
         struct error_text why_not;
@@ -131,8 +132,13 @@ static void draw(struct screen *screen, struct area area)
     int names = int_min(WIDEST_NAMES, area.width / 4);
     int side = int_min(WIDEST_SIDE, (area.width - names) / SIDES);
     struct page page = {.widths = {names, side, side}};
-    add_outcomes(screen, &page);
+    const struct ranking *rankings[SIDES] = {NULL};
+    add_outcomes(screen, &page, rankings);
     add_differences(screen, &page);
+    if (rankings[0] && rankings[1] && rankings[0]->options.count + rankings[1]->options.count) {
+        add_heading(&page, "The best of each kind");
+        add_table(&page, plan_kinds(rankings));
+    }
     draw_names(screen, &page, &area);
     int count = (int)page.count;
     screen->page_top = int_max(0, int_min(screen->page_top, count - area.height));

@@ -118,7 +118,7 @@ static void offer_draft(struct screen *screen)
 {
     const struct shelved *row = screen->plans->asked_about;
     int others = count_on(screen->plans, SHELF_DRAFTS) - 1;
-    screen_say(screen, STYLE_CAUTION, "There is unsaved work on %s from %s: %.120s.%s",
+    screen_say(screen, STYLE_CAUTION, "There is earlier work on %s (%s): %.120s.%s",
                plans_name(screen, row), plans_status(screen, row).text, row->work,
                others ? label_printf(" 8 Plans lists %d more.", others).text : "");
     prompt_ask_key(screen, label_printf("(r)estore it, (d)iscard it, or (l)eave it for later?"),

@@ -84,7 +84,7 @@ struct label plans_status(const struct screen *screen, const struct shelved *row
     struct tm parts;
     time_t written = (time_t)row->draft.written_s;
     if (localtime_r(&written, &parts))
-        strftime(when.text, sizeof when.text, "%Y-%m-%d %H:%M", &parts);
+        strftime(when.text, sizeof when.text, "unsaved %b %d %H:%M", &parts);
     return when;
 }
 
@@ -167,7 +167,8 @@ static void fill(struct screen *screen)
     workloads_in_words(&screen->result->plan.scenario, &open_work);
     for (size_t i = 0; i < state->rows.count; i++) {
         const struct shelved *row = state->rows.items[i];
-        table_addf(&table, "%s %s", row == state->marked ? terminal_glyphs()->chosen : " ",
+        table_addf(&table, "%s %s",
+                   state->marked && row == state->marked ? terminal_glyphs()->chosen : " ",
                    plans_name(screen, row));
         table_add(&table, plans_status(screen, row).text);
         table_add(&table, row->shelf == SHELF_OPEN ? buffer_text(&open_work) : row->work);

@@ -36,6 +36,15 @@ static void draw_options(struct area *area, const struct ranking *ranking)
     widget_table(area, &table);
     table_free(&table);
     free(list.items);
+    struct lines kinds = {0};
+    kinds_to_lines(ranking, area->width, &kinds);
+    if (kinds.count && (int)kinds.count < area->height) {
+        area_cut_top(area, 1);
+        widget_heading(area, "The best of each kind");
+        for (size_t i = 1; i < kinds.count; i++) /* the first is a title too */
+            widget_text(area_cut_top(area, 1), STYLE_PLAIN, kinds.items[i]);
+    }
+    lines_free(&kinds);
 }
 
 static void draw_answer(struct screen *screen, struct area *area, const struct shelved *row)
