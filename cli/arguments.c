@@ -10,6 +10,8 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
     [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given", .is_whole = true,
                      .least = 1},
+    [FLAG_OPTIONS] = {"options", "N,M",
+                      "The ranks to compare; else the quotes, or the first three"},
     [FLAG_AGAINST] = {"against", "M", "The option to set it against; 1, or 2 for option 1",
                       .is_whole = true, .least = 1},
     [FLAG_OUTPUT] = {"output", "FILE", "The file to write, or - for standard output", 'o'},

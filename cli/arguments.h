@@ -12,6 +12,7 @@ enum flag {
     FLAG_WHY,
     FLAG_NO_MOUSE,
     FLAG_OPTION,
+    FLAG_OPTIONS,
     FLAG_AGAINST,
     FLAG_OUTPUT,
     FLAG_LAYOUT,

@@ -11,6 +11,7 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments);
 enum exit_code run_rank(struct app *app, const struct arguments *arguments);
 enum exit_code run_explain(struct app *app, const struct arguments *arguments);
 enum exit_code run_export(struct app *app, const struct arguments *arguments);
+enum exit_code run_compare(struct app *app, const struct arguments *arguments);
 enum exit_code run_breakeven(struct app *app, const struct arguments *arguments);
 enum exit_code run_sensitivity(struct app *app, const struct arguments *arguments);
 enum exit_code run_sweep(struct app *app, const struct arguments *arguments);

@@ -24,26 +24,13 @@ static void print_remark(const struct arguments *arguments, const char *lead, co
 static void print_self_hosting(const struct option *service, const struct question *q,
                                const struct arguments *arguments, struct json_writer *json)
 {
-    double factor = what_if_self_hosting_factor(q, service);
-    const struct workload *served = NULL;
-    for (int i = service->purchase_count; i-- > 0;)
-        if (service->purchases[i].offer == service->lead)
-            served = plan_workload(&q->result->plan, service->purchases[i].assignments->workload);
-    double peak = served ? served->peak_requests_per_s * factor : 0;
+    double peak = breakeven_self_hosting_peak(&q->result->plan, service,
+                                              what_if_self_hosting_factor(q, service));
     struct buffer text = {0};
     if (json)
         json_put_number(json, "self_hosting_above_peak_requests_per_s",
                         isinf(peak) ? (double)NAN : peak, 4);
-    if (peak == 0 || isinf(peak))
-        buffer_printf(
-            &text,
-            "Running it yourself is %s at every traffic within a thousandfold of the plan's.",
-            peak == 0 ? "cheaper" : "dearer");
-    else
-        buffer_printf(&text,
-                      "With machines sized afresh, running it yourself first becomes cheaper above "
-                      "a peak of %s req/s.",
-                      number_rounded(peak).text);
+    breakeven_word_self_hosting(peak, &text);
     print_remark(arguments, "- ", text.bytes);
     buffer_free(&text);
 }

@@ -51,7 +51,7 @@ static void add_use(struct ledger_sink *sink, const struct ledger_row *row)
 
 static void find_use(const struct plan *plan, struct breakeven *b)
 {
-    double moving[2];
+    double *moving = b->by_use_cents;
     double fixed[2];
     for (int side = 0; side < 2; side++) {
         struct use_sink use = {{add_use}, plan, 0};
@@ -184,13 +184,29 @@ static void find_price(const struct plan *plan, struct breakeven *b)
     b->price_factor = solve(&(struct repricing){plan, b->options, set_factor}, 1);
 }
 
-void breakeven_of(const struct plan *plan, const struct option *option,
-                  const struct option *against, struct breakeven *out)
+void breakeven_curves(const struct plan *plan, const struct option *option,
+                      const struct option *against, struct breakeven *out)
 {
-    *out = (struct breakeven){{option, against}, plan->horizon_months, .crossing_month = BLANK};
+    *out = (struct breakeven){{option, against},
+                              plan->horizon_months,
+                              .crossing_month = BLANK,
+                              .price_to_win_micros = BLANK,
+                              .price_factor = NAN};
     add_cash(plan, out, 0);
     add_cash(plan, out, 1);
     find_crossing(plan, out);
     find_use(plan, out);
+}
+
+double breakeven_cents_at_use(const struct breakeven *b, int side, double use_share)
+{
+    return (double)b->options[side]->totals.present_value_cents +
+           b->by_use_cents[side] * (use_share / b->planned_use_share - 1);
+}
+
+void breakeven_of(const struct plan *plan, const struct option *option,
+                  const struct option *against, struct breakeven *out)
+{
+    breakeven_curves(plan, option, against, out);
     find_price(plan, out);
 }

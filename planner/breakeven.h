@@ -14,6 +14,7 @@ struct breakeven {
     const struct option *committed; /* the one with more fixed cost; NULL if use decides nothing */
     double use_to_pay_share;        /* of its committed hours */
     double planned_use_share;
+    double by_use_cents[2]; /* the part of each present value that goes with the hours of use */
 
     /* The lead offer's hourly rate, or a system's price, at which the present values are equal;
      * BLANK if there is none. */
@@ -21,6 +22,11 @@ struct breakeven {
     double price_factor; /* the same as a factor on all of that offer's prices; NAN if none */
 };
 
+/* All but the price to win, which takes a hundred times as long. */
+void breakeven_curves(const struct plan *plan, const struct option *option,
+                      const struct option *against, struct breakeven *out);
+/* One side's present value if that share of the committed hours were used. */
+double breakeven_cents_at_use(const struct breakeven *b, int side, double use_share);
 void breakeven_of(const struct plan *plan, const struct option *option,
                   const struct option *against, struct breakeven *out);
 

@@ -6,7 +6,7 @@
 #include "report/ranking_data.h"
 #include "report/words.h"
 
-static void word_crossing(const struct plan *plan, const struct breakeven *b, struct buffer *out)
+void breakeven_word_crossing(const struct plan *plan, const struct breakeven *b, struct buffer *out)
 {
     int64_t difference = b->options[0]->totals.total_cents - b->options[1]->totals.total_cents;
     int lower = b->options[difference > 0]->rank;
@@ -19,7 +19,7 @@ static void word_crossing(const struct plan *plan, const struct breakeven *b, st
                                            : "");
 }
 
-static void word_use(const struct breakeven *b, struct buffer *out)
+void breakeven_word_use(const struct breakeven *b, struct buffer *out)
 {
     const char *verb = b->committed->lead->purchase == PURCHASE_OWNED ? "Owning" : "Committing";
     if (b->use_to_pay_share > 1)
@@ -31,17 +31,18 @@ static void word_use(const struct breakeven *b, struct buffer *out)
     buffer_printf(out, " The plan uses %.0f%%.", 100 * b->planned_use_share);
 }
 
-static void word_price(const struct breakeven *b, struct buffer *out)
+struct label breakeven_offer_name(const struct offer *offer)
+{
+    return label_printf("%.*s%s%.20s %.20s", (int)text_fit(offer->provider, 12), offer->provider,
+                        offer->chip[0] ? " " : "", offer->chip, words_buy_as(offer).text);
+}
+
+void breakeven_word_level(const struct breakeven *b, struct buffer *out)
 {
     const struct offer *lead = b->options[0]->lead;
     int64_t micros = b->price_to_win_micros;
-    if (isnan(b->price_factor)) {
-        buffer_printf(out, "No price from %s alone would bring option %d level with option %d.",
-                      words_provider(lead->provider), b->options[0]->rank, b->options[1]->rank);
+    if (isnan(b->price_factor))
         return;
-    }
-    buffer_printf(out, "Price to win: option %d is level with option %d at ", b->options[0]->rank,
-                  b->options[1]->rank);
     if (micros != BLANK && lead->purchase == PURCHASE_OWNED)
         buffer_printf(out, "$%s a system, ",
                       number_grouped(floor((double)micros / MICROS_PER_USD), 0).text);
@@ -50,9 +51,69 @@ static void word_price(const struct breakeven *b, struct buffer *out)
                       floor((double)micros / MICROS_PER_CENT) / 100,
                       floor((double)micros / 1000 / lead->chips_per_instance) / 1000);
     buffer_printf(
-        out, "%.1f%% %s its price%s.", 100 * fabs(b->price_factor - 1),
+        out, "%.1f%% %s its price%s", 100 * fabs(b->price_factor - 1),
         b->price_factor < 1 ? "under" : "over",
         lead->upfront_micros > 0 && lead->purchase != PURCHASE_OWNED ? ", upfront and hourly" : "");
+    if (b->options[0]->purchase_count > 1 && lead->purchase != PURCHASE_OWNED)
+        buffer_printf(out, ", for %s", breakeven_offer_name(lead).text);
+}
+
+void breakeven_word_price(const struct breakeven *b, struct buffer *out)
+{
+    if (isnan(b->price_factor)) {
+        buffer_printf(out, "No price from %s alone would bring option %d level with option %d.",
+                      words_provider(b->options[0]->lead->provider), b->options[0]->rank,
+                      b->options[1]->rank);
+        return;
+    }
+    buffer_printf(out, "Price to win: option %d is level with option %d at ", b->options[0]->rank,
+                  b->options[1]->rank);
+    breakeven_word_level(b, out);
+    buffer_printf(out, ".");
+}
+
+double breakeven_self_hosting_peak(const struct plan *plan, const struct option *service,
+                                   double factor)
+{
+    for (const struct purchase *p = service->purchases;
+         p < service->purchases + service->purchase_count; p++)
+        if (p->offer == service->lead)
+            return plan_workload(plan, p->assignments->workload)->peak_requests_per_s * factor;
+    return 0;
+}
+
+void breakeven_word_self_hosting(double peak_requests_per_s, struct buffer *out)
+{
+    if (peak_requests_per_s == 0 || isinf(peak_requests_per_s))
+        buffer_printf(
+            out, "Running it yourself is %s at every traffic within a thousandfold of the plan's.",
+            peak_requests_per_s == 0 ? "cheaper" : "dearer");
+    else
+        buffer_printf(out,
+                      "With machines sized afresh, running it yourself first becomes cheaper above "
+                      "a peak of %s req/s.",
+                      number_rounded(peak_requests_per_s).text);
+}
+
+static bool owns(const struct option *option)
+{
+    return option->lead->purchase == PURCHASE_OWNED;
+}
+
+/* The other kind is passed over if it is on chips that the team has not accepted, or costs several
+ * times as much, as owning does for a short run. */
+const struct option *breakeven_rival(const struct ranking *ranking, const struct option *option)
+{
+    enum { MOST_TIMES = 3 };
+    const struct option *first = ranking->options.items;
+    if (option != first)
+        return first;
+    for (const struct option *other = first; other < first + ranking->options.count; other++)
+        if (owns(other) != owns(first) &&
+            !(other->needs & ~(first->needs | 1U << NEED_SHORT_OWNERSHIP)) &&
+            other->totals.present_value_cents < MOST_TIMES * first->totals.present_value_cents)
+            return other;
+    return ranking->options.count > 1 ? first + 1 : NULL;
 }
 
 static void add_paragraph(struct buffer *text, const char *lead, int width, struct lines *out)
@@ -85,13 +146,13 @@ void breakeven_to_lines(const struct plan *plan, const struct breakeven *b, int 
                                    b->crossing_month},
                    width, out);
     lines_add(out, "%s", "");
-    word_crossing(plan, b, &text);
+    breakeven_word_crossing(plan, b, &text);
     add_paragraph(&text, "- ", width, out);
     if (b->committed) {
-        word_use(b, &text);
+        breakeven_word_use(b, &text);
         add_paragraph(&text, "- ", width, out);
     }
-    word_price(b, &text);
+    breakeven_word_price(b, &text);
     add_paragraph(&text, "- ", width, out);
     buffer_free(&text);
 }

@@ -32,6 +32,30 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     sum->has_several_prices |= row->unit && row->unit_price_micros != sum->first.unit_price_micros;
 }
 
+/* What a category's cash is worked out from. */
+static void explain_origins(struct explanation *e, const struct subtotal *sum)
+{
+    const struct ledger_row *row = &sum->first;
+    const char *formula = categories[row->category].formula;
+    struct buffer source = {0};
+    struct date as_of;
+    ledger_price_source(e->plan, row, &source, &as_of);
+    if (as_of.day)
+        buffer_printf(&source, ", as of %s", date_label(as_of).text);
+    explain_branch(e, e->item_depth + 1, "formula", "", formula);
+    if (row->unit)
+        explain_branch(e, e->item_depth + 1, row->unit,
+                       number_rounded((double)sum->quantity_thousandths / THOUSANDTHS).text,
+                       "the sum of the ledger's months");
+    if (row->unit && !sum->has_several_prices)
+        explain_branch(e, e->item_depth + 1, "price of each",
+                       money_micros_full(row->unit_price_micros).text, buffer_text(&source));
+    else
+        explain_branch(e, e->item_depth + 1, "source", "", buffer_text(&source));
+    explain_uses(e, formula);
+    buffer_free(&source);
+}
+
 static void explain_category(struct explanation *e, const struct plan *plan,
                              const struct subtotal *sum)
 {
@@ -57,6 +81,7 @@ static void explain_category(struct explanation *e, const struct plan *plan,
                       row->rate ? date_label(as_of).text : "");
     }
     explain_item(e, category->name, money_cents_full(sum->cash_cents), "%s", buffer_text(&basis));
+    explain_origins(e, sum);
     buffer_free(&basis);
 }
 
@@ -110,6 +135,7 @@ void explain_cost(struct explanation *e, const struct plan *plan, const struct o
                         purchase->role == ROLE_MAIN
                             ? ""
                             : label_printf(" (%s)", role_names[purchase->role]).text);
+        explain_headline(e, money_cents_full(purchase->total_cents), "this purchase's cash");
         if (offer_is_priced(offer))
             explain_terms(e, plan, purchase);
         for (int category = 0; category < CATEGORY_COUNT; category++)

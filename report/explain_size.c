@@ -55,6 +55,7 @@ static void explain_memory(struct explanation *e, const struct plan *plan, const
     explain_item(e, "memory a chip",
                  label_printf("%.1f GiB", memory_total_bytes(use) / BYTES_PER_GIB),
                  "of %.1f GiB usable", memory_usable_bytes(&plan->constants, chip) / BYTES_PER_GIB);
+    explain_uses(e, "memory_margin_share");
     for (int part = 0; part < MEMORY_PART_COUNT; part++)
         if (use->bytes[part] >= 0.05 * BYTES_PER_GIB)
             explain_item(e, label_printf("  %s", memory_part_names[part]).text,
@@ -115,6 +116,7 @@ static void explain_traffic(struct explanation *e, const struct plan *plan,
         label_printf("%s req/s", number_rounded(rhythm_top_requests_per_s(plan, a->workload)).text),
         "the peak of its busiest month; the week's mean is %.0f%% of its peak",
         100 * rhythm_mean_level(workload) / workload->burstiness);
+    explain_uses(e, "peak_requests_per_s traffic burstiness growth_per_month");
     if (requests > 0)
         explain_item(e, "requests", number_compact(requests), "of %g tokens in and %g out",
                      workload->input_tokens, workload->output_tokens);
@@ -158,12 +160,14 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
                  "%s; %s, micro-batch %d, %.0f%% of layers recomputed",
                  words_layout(WORKLOAD_TRAINING, size).text, framework_names[job.framework],
                  layout->micro_batch, 100 * layout->recomputed_share);
+    explain_uses(e, "method precision framework");
     explain_item(
         e, "run time", number_of(size->hours / HOURS_PER_DAY, "day"),
         "%s tokens%s / (chips x benchmark speed x whole_run_share); the deadline is %s",
         number_compact(workload->tokens).text,
         workload->allowance_share > 0 ? " x (1 + allowance_share)" : "",
         number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
+    explain_uses(e, "tokens allowance_share whole_run_share deadline_days");
     explain_interruptions(e, plan, at);
     explain_item(e, "benchmark speed",
                  label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),
@@ -176,6 +180,7 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
                  workload->global_batch == BLANK
                      ? "assumed from the token count, so set global_batch to yours"
                      : "set in the scenario");
+    explain_uses(e, "global_batch seq_len");
     explain_item(e, "one step", label_printf("%s s", number_rounded(step.total_s).text), "%s", "");
     explain_parts(e, training_part_names, step.part_s, TRAINING_PART_COUNT, step.total_s);
     explain_memory(e, plan, hardware->chip, &use);
@@ -195,13 +200,16 @@ static void explain_latency(struct explanation *e, const struct workload *worklo
                  "within both targets; in each hour, replicas = traffic%s / (limit x "
                  "serving_load_share), rounded up",
                  workload->headroom_share > 0 ? " x (1 + headroom_share)" : "");
+    explain_uses(e, "input_tokens output_tokens serving_load_share headroom_share");
     explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
                  "for %g%% of requests at the peak, queue included; the target is %g",
                  workload->ttft_percentile, workload->ttft_ms);
+    explain_uses(e, "ttft_ms ttft_percentile");
     explain_item(e, "each later token", label_printf("%s ms", number_rounded(size->tpot_ms).text),
                  "a decode step%s; %s; the target is %g",
                  size->prefill_gpus ? "" : ", and stalls for others' prompts",
                  range_label(size->tpot_ms, spread).text, workload->tpot_ms);
+    explain_uses(e, "tpot_ms");
 }
 
 static void explain_serving_flags(struct explanation *e, const struct replica *replica,
@@ -233,6 +241,7 @@ static void explain_serving(struct explanation *e, const struct plan *plan, stru
     explain_item(e, "layout", number_of(size->gpus, "chip"), "%s; %s, %s weights, %s cache",
                  words_layout(WORKLOAD_SERVING, size).text, engine_names[job.engine],
                  format_names[job.weights], format_names[job.kv_cache]);
+    explain_uses(e, "engine weights kv_cache");
     explain_latency(e, plan_workload(plan, at.assignment->workload), &replica, size);
     explain_item(e, "one decode step",
                  label_printf("%s ms", number_rounded(step.total_s * 1000).text),
@@ -252,6 +261,9 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
         e, "Size of %s (%s) on %s, from %s", workload->name, workload_kind_names[workload->kind],
         at.purchase->offer->facts.service ? at.purchase->offer->provider : at.purchase->offer->chip,
         plan_month_label(plan, a->first_month).text);
+    e->workload = workload;
+    if (!at.purchase->offer->facts.service)
+        explain_headline(e, number_of(a->size->gpus, "chip"), "at work, at the most");
     if (workload->kind == WORKLOAD_SERVING)
         explain_traffic(e, plan, a);
     if (at.purchase->offer->facts.service)

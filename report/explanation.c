@@ -1,10 +1,11 @@
 #include "report/explanation.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "planner/fields.h"
 #include "planner/footprint.h"
 #include "planner/risks.h"
+#include "report/explain_parts.h"
 
 enum { SECTION, ITEM, VALUE, BASIS };
 enum { ITEM_AND_VALUE_WIDTH = 36 };
@@ -15,6 +16,9 @@ void explain_section(struct explanation *e, const char *format, ...)
     va_start(args, format);
     e->section = arena_vprintf(&e->table.arena, format, args);
     va_end(args);
+    explain_branch(e, e->section_depth, e->section, "", "");
+    e->heading = e->last;
+    e->workload = NULL;
 }
 
 void explain_item(struct explanation *e, const char *item, struct label value, const char *basis,
@@ -28,6 +32,8 @@ void explain_item(struct explanation *e, const char *item, struct label value, c
     table_add(&e->table, item);
     table_add(&e->table, value.text);
     table_add(&e->table, text);
+    e->item_depth = e->section_depth + 1 + (item[0] == ' ');
+    explain_branch(e, e->item_depth, item + strspn(item, " "), value.text, text);
 }
 
 static void explain_outlook(struct explanation *e, const struct plan *plan,
@@ -44,6 +50,8 @@ static void explain_outlook(struct explanation *e, const struct plan *plan,
                                   money_cents_compact(chances->high_cents).text),
                      "of the present value; the cheapest in %.0f%% of %d trials",
                      100 * chances->win_share, plan->scenario.assumptions.trials);
+    if (chances)
+        explain_uses(e, "trials demand_spread price_spread spot_price_spread resale_spread");
     if (!isnan(footprint.usd_per_used_gpu_hour))
         explain_item(e, "all-in, a GPU-hour", label_printf("$%.2f", footprint.usd_per_gpu_hour),
                      "present value / discounted hours paid for; $%.2f for each hour at work",
@@ -69,6 +77,7 @@ static void explain_summary(struct explanation *e, const struct plan *plan,
     explain_item(e, "present value", money_cents_full(totals->present_value_cents),
                  "cash in month m / %g^(m/12); this sets the order",
                  1 + plan->scenario.assumptions.discount_rate);
+    explain_uses(e, "discount_rate");
     if (totals->after_horizon_cents)
         explain_item(e, "after the horizon", money_cents_full(totals->after_horizon_cents),
                      "part of the total");
@@ -103,6 +112,7 @@ static void explain_assumptions(struct explanation *e, const struct plan *plan,
 {
     unsigned topics = topics_of(plan, option);
     explain_section(e, "Assumptions (change one with --set NAME=VALUE)");
+    e->heading->name = "Assumptions";
     for (size_t i = 0; i < field_count; i++) {
         const struct field *field = &fields[i];
         bool is_given =
@@ -110,31 +120,38 @@ static void explain_assumptions(struct explanation *e, const struct plan *plan,
         if (field->section != SECTION_ASSUMPTIONS || !(is_given || (field->kinds & topics)))
             continue;
         struct buffer value = {0};
-        field_format(field, &plan->scenario, NULL, &value);
-        if (is_given)
-            explain_item(e, field->name, label_printf("%s", buffer_text(&value)),
-                         "set in the scenario");
-        else
-            explain_item(e, field->name, label_printf("%s", value.length ? value.bytes : "auto"),
-                         "%s%s%s", value.length ? "" : field->if_blank, value.length ? "" : "; ",
-                         field->source);
+        struct buffer source = {0};
+        explain_field(plan, field, NULL, &value, &source);
+        explain_item(e, field->name, label_printf("%s", buffer_text(&value)), "%s",
+                     buffer_text(&source));
         buffer_free(&value);
+        buffer_free(&source);
     }
+}
+
+/* In the outline, the purchases go under the total. */
+static void explain_purchases(struct explanation *e, const struct option *option)
+{
+    struct branch *end = e->last;
+    e->last = e->first->next;
+    e->section_depth = 1;
+    explain_cost(e, e->plan, option);
+    e->last = end;
+    e->section_depth = 0;
 }
 
 struct explanation explanation_of(const struct plan *plan, const struct option *option)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("section"), TEXT_COLUMN("item"),
                                                   TEXT_COLUMN("value"), TEXT_COLUMN("basis")};
-    struct explanation e = {.table = table_new("explanation", columns, COUNT_OF(columns))};
+    struct explanation e = {.table = table_new("explanation", columns, COUNT_OF(columns)),
+                            .plan = plan,
+                            .section_depth = -1};
+    struct placement at;
     explain_summary(&e, plan, option);
-    explain_cost(&e, plan, option);
-    for (int p = 0; p < option->purchase_count; p++) {
-        const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            if (purchase->assignments[a].hours > 0)
-                explain_size(&e, plan, (struct placement){purchase, &purchase->assignments[a]});
-    }
+    explain_purchases(&e, option);
+    for (int i = 0; i < placements_of(option, i, &at); i++)
+        explain_size(&e, plan, at);
     explain_assumptions(&e, plan, option);
     return e;
 }

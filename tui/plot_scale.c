@@ -118,8 +118,14 @@ void scale_settle_on_rows(struct scale *scale, int rows, double lift)
         double step = round_step(scale->axis, span / steps);
         double low = step * floor(scale->low / step + SLIVER);
         double rows_a_step = floor((rows - lift - SLIVER) * step / (scale->high - low));
-        double cost = step / rows_a_step * (rows_a_step < 2 ? 1.5 : 1);
-        if (rows_a_step < 1 || rows_a_step >= rows || cost > least_cost * (1 + SLIVER))
+        if (scale->axis->is_log) { /* a decade is too much to leave empty */
+            rows_a_step = floor((rows - 1 - lift) * step / span);
+            low += floor((scale->low - low) / step * rows_a_step) * step / rows_a_step;
+        }
+        double cost =
+            step / rows_a_step * (rows_a_step < 2 ? 1.5 : 1) * (span < 2.5 * step ? 1.3 : 1);
+        if (rows_a_step < 1 || (rows_a_step >= rows && !scale->axis->is_log) ||
+            cost > least_cost * (1 + SLIVER))
             continue;
         least_cost = cost;
         best_step = step;

@@ -74,6 +74,7 @@ struct glyphs {
     const char *tick;  /* on an upright axis, and at the end of a range */
     const char *shade; /* lighter than a bar */
     const char *chosen;
+    const char *differs;
     const char *bar[8];                /* by eighths of a cell, from the left */
     const char *column[8];             /* and from the bottom */
     const char *markers[SERIES_COUNT]; /* so that colour never tells series apart alone */

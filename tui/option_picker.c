@@ -1,0 +1,58 @@
+#include "tui/option_picker.h"
+
+#include <stdlib.h>
+
+#include "report/words.h"
+#include "tui/widgets.h"
+
+enum { NAME_WIDTH = 34 };
+
+static const char no_option[] = "No offer can carry this plan. 1 shows which limit to relax.";
+
+static void add_choice(const struct option *option, struct lines *choices)
+{
+    struct buffer name = {0};
+    table_pad_cell(&name, words_product(option).text, NAME_WIDTH, false);
+    lines_add(choices, "%d\t%s %7s %s%s", option->rank, buffer_text(&name),
+              money_cents_compact(option->totals.present_value_cents).text,
+              option->needs ? " needs " : "", words_needs(option->needs).text);
+    buffer_free(&name);
+}
+
+bool option_picker_ask(struct screen *screen, const char *question, const struct shortlist *among,
+                       bool (*accept)(struct screen *, const char *))
+{
+    const struct ranking *ranking = &screen->result->ranking;
+    struct lines choices = {0};
+    for (size_t i = 0; i < (among ? among->count : ranking->options.count); i++)
+        add_choice(among ? among->items[i] : &ranking->options.items[i], &choices);
+    if (!choices.count) {
+        screen_say(screen, STYLE_CAUTION, "%s", no_option);
+        return false;
+    }
+    prompt_ask(screen, label_printf("%s", question), "", accept);
+    prompt_offer(screen, PICK_ONE, choices);
+    return true;
+}
+
+const struct option *option_picked(struct screen *screen, const char *text)
+{
+    const struct ranking *ranking = &screen->result->ranking;
+    char *end = NULL;
+    long rank = strtol(text, &end, 10);
+    if (!*end && rank >= 1 && (size_t)rank <= ranking->options.count)
+        return &ranking->options.items[rank - 1];
+    screen_say(screen, STYLE_CAUTION,
+               "No option matches. Type a rank, a provider or a chip, or use the arrows.");
+    return NULL;
+}
+
+void option_choose(struct screen *screen, int rank)
+{
+    screen->selected_rank = rank > 1 ? rank : 0;
+}
+
+void option_draw_none(struct area area)
+{
+    widget_paragraph(&area, STYLE_CAUTION, "", no_option);
+}
