@@ -37,12 +37,10 @@ struct label breakeven_offer_name(const struct offer *offer)
                         offer->chip[0] ? " " : "", offer->chip, words_buy_as(offer).text);
 }
 
-void breakeven_word_level(const struct breakeven *b, struct buffer *out)
+static void word_level(const struct breakeven *b, struct buffer *out)
 {
     const struct offer *lead = b->options[0]->lead;
     int64_t micros = b->price_to_win_micros;
-    if (isnan(b->price_factor))
-        return;
     if (micros != BLANK && lead->purchase == PURCHASE_OWNED)
         buffer_printf(out, "$%s a system, ",
                       number_grouped(floor((double)micros / MICROS_PER_USD), 0).text);
@@ -68,7 +66,7 @@ void breakeven_word_price(const struct breakeven *b, struct buffer *out)
     }
     buffer_printf(out, "Price to win: option %d is level with option %d at ", b->options[0]->rank,
                   b->options[1]->rank);
-    breakeven_word_level(b, out);
+    word_level(b, out);
     buffer_printf(out, ".");
 }
 

@@ -17,9 +17,6 @@ void breakeven_word_use(const struct breakeven *b, struct buffer *out);
 void breakeven_word_price(const struct breakeven *b, struct buffer *out);
 /* "lambda b200 on-demand": which of an option's offers is meant. */
 struct label breakeven_offer_name(const struct offer *offer);
-/* The price to win alone: "$6.20 an instance-hour ($0.775 a GPU-hour), 12.0% under its price".
- * Nothing if there is none. */
-void breakeven_word_level(const struct breakeven *b, struct buffer *out);
 /* The peak traffic, in requests a second, at a factor from what_if_self_hosting_factor. */
 double breakeven_self_hosting_peak(const struct plan *plan, const struct option *service,
                                    double factor);

@@ -144,7 +144,7 @@ const char *comparison_heading(const struct table *table, size_t column)
     for (size_t i = 0; i < COUNT_OF(before); i++)
         if (text_equal(name, before[i][0]))
             return before[i][1];
-    if (name[0] == ' ' && last[0] != ' ')
+    if (text_equal(last, "after horizon") && name[0] == ' ')
         return "The total by part";
     return text_equal(last, "workloads") ? "Terms that are priced" : NULL;
 }

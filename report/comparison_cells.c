@@ -95,13 +95,17 @@ static void write_total(const struct entrant *e, struct buffer *out)
 static void add_level(const struct breakeven *b, struct buffer *out)
 {
     const struct option *option = b->options[0];
-    if (isnan(b->price_factor)) {
-        buffer_printf(out, "no price alone levels it with option %d", b->options[1]->rank);
-        return;
-    }
-    if (option->totals.present_value_cents < b->options[1]->totals.present_value_cents)
-        buffer_printf(out, "beats option %d up to ", b->options[1]->rank);
-    breakeven_word_level(b, out);
+    int rank = b->options[1]->rank;
+    double percent = 100 * fabs(b->price_factor - 1);
+    const char *way = b->price_factor < 1 ? "less" : "more";
+    if (isnan(b->price_factor))
+        buffer_printf(out, "no price levels it with option %d", rank);
+    else if (option->totals.present_value_cents < b->options[1]->totals.present_value_cents)
+        buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
+    else
+        buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
+    if (option->purchase_count > 1)
+        buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
 }
 
 static void write_price_to_win(const struct entrant *e, struct buffer *out)
@@ -131,19 +135,32 @@ static double winning_usd(const struct entrant *e, bool of_a_system)
     return applies ? (double)e->rival.price_to_win_micros / MICROS_PER_USD : (double)NAN;
 }
 
+/* For reading it is rounded down, so that the price shown does win, and an hourly rate beside an
+ * upfront payment is left out, since the two would move together. */
+static void add_winning(const struct entrant *e, double usd, int decimals, struct buffer *out)
+{
+    const struct offer *lead = e->option->lead;
+    double grain = pow(10, decimals);
+    if (!e->for_reading)
+        add_number(usd, decimals ? 6 : 2, out);
+    else if (!isnan(usd) && (lead->upfront_micros <= 0 || lead->purchase == PURCHASE_OWNED))
+        buffer_printf(out, "$%s",
+                      number_grouped(floor(usd * grain + SLIVER) / grain, decimals).text);
+}
+
 static void write_winning_rate(const struct entrant *e, struct buffer *out)
 {
-    add_number(winning_usd(e, false), 6, out);
+    add_winning(e, winning_usd(e, false), 2, out);
 }
 
 static void write_winning_gpu_rate(const struct entrant *e, struct buffer *out)
 {
-    add_number(winning_usd(e, false) / e->option->lead->chips_per_instance, 6, out);
+    add_winning(e, winning_usd(e, false) / e->option->lead->chips_per_instance, 3, out);
 }
 
 static void write_winning_system(const struct entrant *e, struct buffer *out)
 {
-    add_number(winning_usd(e, true), 2, out);
+    add_winning(e, winning_usd(e, true), 0, out);
 }
 
 static void write_winning_factor(const struct entrant *e, struct buffer *out)
@@ -321,13 +338,13 @@ const struct aspect aspects[] = {
     {"present value", "present_value_usd", ASPECT_NUMBER, write_present_value},
     {"over cheapest", "over_cheapest_usd", ASPECT_NUMBER, write_excess},
     {"total", "total_usd", ASPECT_NUMBER, write_total},
-    {"you must accept", "needs", ASPECT_TEXT, write_needs},
+    {"needs", "needs", ASPECT_TEXT, write_needs},
     {"price", "price", ASPECT_TEXT, write_price},
     {"price to win", NULL, ASPECT_TEXT, write_price_to_win},
     {NULL, "price_to_win_against", ASPECT_NUMBER, write_against},
-    {NULL, "price_to_win_usd_per_hour", ASPECT_NUMBER, write_winning_rate},
-    {NULL, "price_to_win_usd_per_gpu_hour", ASPECT_NUMBER, write_winning_gpu_rate},
-    {NULL, "price_to_win_usd_per_system", ASPECT_NUMBER, write_winning_system},
+    {" instance-hour", "price_to_win_usd_per_hour", ASPECT_NUMBER, write_winning_rate},
+    {" GPU-hour", "price_to_win_usd_per_gpu_hour", ASPECT_NUMBER, write_winning_gpu_rate},
+    {" system", "price_to_win_usd_per_system", ASPECT_NUMBER, write_winning_system},
     {NULL, "price_to_win_factor", ASPECT_NUMBER, write_winning_factor},
     {"v. option 1", "price_to_beat_first_factor", ASPECT_NUMBER, write_price_to_be_first},
     {"80% range", NULL, ASPECT_TEXT, write_range},

@@ -128,7 +128,7 @@ static void plot_use(struct area area, const struct breakeven *b)
     for (int side = 0; side < 2; side++) {
         for (int i = 0; i < USE_POINTS; i++) {
             shares[i] = (double)i / (USE_POINTS - 1);
-            usd[side][i] = breakeven_cents_at_use(b, side, shares[i]) / 100;
+            usd[side][i] = round(breakeven_cents_at_use(b, side, shares[i]) / 100);
         }
         planned_usd[side] = (double)b->options[side]->totals.present_value_cents / 100;
         plot.series[side] =

@@ -128,7 +128,7 @@ static void draw_aspect(struct scroller *rows, const struct table *table, size_t
         widget_text(area_cut_left(&line, 2), STYLE_ACCENT,
                     is_flagged && !row ? terminal_glyphs()->differs : "");
         widget_text(area_cut_left(&line, TITLE_WIDTH - 2), is_flagged ? STYLE_ACCENT : STYLE_FAINT,
-                    row || !column ? "" : title + (title[0] == ' '));
+                    row || !column ? "" : title);
         for (size_t i = 0; i < table_rows(table); i++) {
             widget_text(area_cut_left(&line, width - GAP), style,
                         row < cells[i].count ? cells[i].items[row] : "");

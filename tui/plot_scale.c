@@ -123,7 +123,7 @@ void scale_settle_on_rows(struct scale *scale, int rows, double lift)
             low += floor((scale->low - low) / step * rows_a_step) * step / rows_a_step;
         }
         double cost =
-            step / rows_a_step * (rows_a_step < 2 ? 1.5 : 1) * (span < 2.5 * step ? 1.3 : 1);
+            step / rows_a_step * (rows_a_step < 2 ? 1.5 : 1) * greater(1, sqrt(3 * step / span));
         if (rows_a_step < 1 || (rows_a_step >= rows && !scale->axis->is_log) ||
             cost > least_cost * (1 + SLIVER))
             continue;
