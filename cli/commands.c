@@ -20,8 +20,7 @@ const struct command commands[] = {
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},
     {"compare", "SCENARIO", 1, 1, TAKES(OPTIONS) | TAKES(ALL), true, run_compare,
-     "Options side by side, with each one's price to win",
-     "gpuplan compare chat-70b --options 1,3,7"},
+     "Options side by side, with prices to win", "gpuplan compare chat-70b --options 1,3,7"},
     {"breakeven", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(AGAINST) | TAKES(ALL) | TAKES(TOP), true,
      run_breakeven, "Where two options cross, and the price to win",
      "gpuplan breakeven serve-deepseek --option 3"},

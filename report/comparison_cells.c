@@ -278,12 +278,15 @@ static void write_workloads(const struct entrant *e, struct buffer *out)
 
 static void price_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
 {
-    (void)e;
     const struct service *service = offer->facts.service;
     if (service)
         buffer_printf(out, "%s a million tokens in, %s out",
                       money_micros_full(service->input->micros).text,
                       money_micros_full(service->output->micros).text);
+    else if (e->for_reading && offer->upfront_micros <= 0 && offer->hourly_micros > 0 &&
+             offer_effective_hourly_micros(offer) == offer->hourly_micros)
+        buffer_printf(out, "$%.2f a GPU-hour",
+                      (double)offer->hourly_micros / MICROS_PER_USD / offer->chips_per_instance);
     else
         words_price(offer, out);
 }

@@ -146,7 +146,7 @@ static void draw_fixed_parts(struct area *area, const struct breakeven *b)
 {
     struct bar bars[4];
     for (int i = 0; i < 4; i++) {
-        double by_use = b->by_use_cents[i / 2];
+        double by_use = round(b->by_use_cents[i / 2]);
         double cents =
             i % 2 ? by_use : (double)b->options[i / 2]->totals.present_value_cents - by_use;
         bars[i] = (struct bar){label_printf("option %d, %s", b->options[i / 2]->rank,

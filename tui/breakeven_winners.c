@@ -188,10 +188,10 @@ void breakeven_draw_days(struct screen *screen, struct area area)
     }
     int run = runs[breakeven_state(screen)->run % count];
     const char *name = plan_workload(plan, run)->name;
-    widget_text(
-        area_cut_top(&area, 1), STYLE_ACCENT,
-        label_printf("The plan's cost as %.*s is done in fewer days", (int)text_fit(name, 16), name)
-            .text);
+    widget_text(area_cut_top(&area, 1), STYLE_ACCENT,
+                label_printf("The whole plan's cost, with '%.*s' done in fewer days",
+                             (int)text_fit(name, 12), name)
+                    .text);
     const struct table *table = breakeven_study(
         screen, (struct request){find_frontier, .text = label_printf("%d", run)}, area);
     if (table)
