@@ -12,12 +12,21 @@ static double owned_kw(const struct purchase *purchases, int count)
     return kw;
 }
 
+/* Always false. */
+static bool note_excess(struct refusal *why, double amount, double limit)
+{
+    if (why)
+        why->excess = amount / greater(limit, SLIVER);
+    return false;
+}
+
 static bool is_within(int64_t cents, double limit_usd, const char *what, const char *field,
                       struct refusal *why)
 {
     return !((double)cents > limit_usd * 100) ||
            refuse(why, REFUSED_BY_LIMIT, "%s %s, over limits.%s of $%s", what,
-                  money_cents_compact(cents).text, field, number_compact(limit_usd).text);
+                  money_cents_compact(cents).text, field, number_compact(limit_usd).text) ||
+           note_excess(why, (double)cents, limit_usd * 100);
 }
 
 bool limits_allow(const struct plan *plan, const struct purchase *purchases, int count,
@@ -26,7 +35,8 @@ bool limits_allow(const struct plan *plan, const struct purchase *purchases, int
     const struct limits *limits = &plan->scenario.limits;
     if (owned_kw(purchases, count) > limits->power_kw + SLIVER)
         return refuse(why, REFUSED_BY_LIMIT, "it takes %s kW, over limits.power_kw of %g",
-                      number_rounded(owned_kw(purchases, count)).text, limits->power_kw);
+                      number_rounded(owned_kw(purchases, count)).text, limits->power_kw) ||
+               note_excess(why, owned_kw(purchases, count), limits->power_kw);
     if (isnan(limits->budget_usd) && isnan(limits->monthly_cash_usd) && isnan(limits->capex_usd))
         return true;
     struct cash cash;

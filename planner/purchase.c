@@ -37,6 +37,7 @@ void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *forma
     va_list args;
     va_start(args, format);
     why->kind = kind;
+    why->excess = 0;
     vsnprintf(why->reason, sizeof why->reason, format, args);
     va_end(args);
 }

@@ -74,6 +74,7 @@ enum refusal_kind {
 struct refusal {
     enum refusal_kind kind;
     char reason[400];
+    double excess; /* over a limit: how many times the limit it comes to; else 0 */
 };
 
 void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *format, ...)

@@ -17,6 +17,7 @@ static int nearer_first(const void *left, const void *right)
     const struct rejection *a = left;
     const struct rejection *b = right;
     int order = order_of(a->kind, b->kind);
+    order = order ? order : (a->excess > b->excess) - (a->excess < b->excess);
     order = order ? order : strcmp(a->reason, b->reason);
     return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
 }
@@ -107,7 +108,8 @@ static void pair_quotes_with_list(struct ranking *ranking)
 static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
 {
     struct rejection rejection = {offer, why->kind,
-                                  arena_text(&ranking->arena, why->reason, strlen(why->reason))};
+                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
+                                  why->excess};
     LIST_APPEND(&ranking->rejections, rejection);
 }
 

@@ -8,6 +8,7 @@ struct rejection {
     const struct offer *offer;
     enum refusal_kind kind;
     const char *reason;
+    double excess;
 };
 
 /* Advice, never a price: a commitment that is not on file would come first below this rate. */

@@ -42,7 +42,8 @@
     X(exports) \
     X(cli) \
     X(screen) \
-    X(screen_rank) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
+    X(screen_rank) \
+    X(screen_random) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
 /* clang-format on */
 
 #define DECLARE_SUITE(name) void add_##name##_suite(SRunner *runner);

@@ -44,10 +44,24 @@ START_TEST(a_filter_is_lifted_and_two_obstacles_go_together)
 }
 END_TEST
 
+START_TEST(the_least_overshoot_is_the_nearest_miss)
+{
+    const struct result *result =
+        rank_offers("provider,chip,chips_per_instance,purchase,usd_per_hour\na,h100,8,on-demand,"
+                    "150\nb,h100,8,on-demand,30\n",
+                    "{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}], 'only': "
+                    "{'providers': ['a', 'b']}, "
+                    "'limits': {'budget_usd': 100}}");
+    assert_contains(result->ranking.rejections.items[0].reason, "$263k"); /* 30 x 8,760 */
+    assert_contains(result->ranking.rejections.items[1].reason, "$1.31M");
+}
+END_TEST
+
 void add_remedies_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "remedies");
     tcase_add_loop_test(tests, a_raised_limit_works_and_a_tenth_less_does_not, 0,
                         (int)COUNT_OF(cases));
+    tcase_add_test(tests, the_least_overshoot_is_the_nearest_miss);
     tcase_add_test(tests, a_filter_is_lifted_and_two_obstacles_go_together);
 }

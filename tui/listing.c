@@ -37,7 +37,8 @@ static int in_order(const void *left, const void *right)
     const struct sort_key *a = left;
     const struct sort_key *b = right;
     int order = (a->number > b->number) - (a->number < b->number);
-    order = a->direction * (order ? order : strcasecmp(a->text, b->text));
+    order = order ? order : strcasecmp(a->text, b->text);
+    order *= a->direction;
     if (a->is_missing != b->is_missing)
         return a->is_missing ? 1 : -1;
     return order ? order : a->row - b->row;

@@ -1,0 +1,75 @@
+/* Seeded random keys, clicks and resizes. Under `make sanitize` any fault or leak ends the planner
+ * with a failure. */
+#include "tests/tmux.h"
+
+enum { BATCHES = 30, BATCH_KEYS = 36 };
+
+static const char *const examples[] = {"chat-70b", "lora-8b",
+                                       "serve-deepseek --set budget_usd=10M"};
+
+/* Nothing here quits, and with no slash, dot or tilde a typed path stays in the test's folder. */
+static const char letters[] =
+    "1234567812345678abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ[]+-?=, 09";
+static const char *const named[] = {
+    "Up",     "Down", "Down", "Left",   "Right",  "Right", "Enter", "Enter", "Enter",
+    "Tab",    "Tab",  "BTab", "Escape", "Escape", "Home",  "End",   "PPage", "NPage",
+    "BSpace", "DC",   "F3",   "F4",     "F6",     "Space", "C-u",   "é",     "東"};
+
+static const char *random_key(uint64_t *seed)
+{
+    if (random_below(seed, 2))
+        return named[random_below(seed, COUNT_OF(named))];
+    return keep("%c", letters[random_below(seed, sizeof letters - 1)]);
+}
+
+static void press_batch(uint64_t *seed)
+{
+    enum { LEAD = 6 };
+    const char *words[LEAD + BATCH_KEYS + 1] = {"tmux",        "-u",        "-S",
+                                                "tmux.socket", "send-keys", "--"};
+    for (int i = 0; i < BATCH_KEYS; i++)
+        words[LEAD + i] = random_key(seed);
+    ck_assert_int_eq(run_words(words).status, 0);
+}
+
+/* Leaves any question, and waits until every key so far has been taken. */
+static void catch_up(void)
+{
+    press("F9", "Escape", "Escape", "Escape", "Escape", "F9", "1", "M", "M");
+    wait_for("The mouse works");
+    press("F9");
+    wait_for("That key does nothing");
+}
+
+START_TEST(no_run_of_keys_breaks_it)
+{
+    uint64_t seed = 2026 + (uint64_t)_i;
+    const char *other_seed = getenv("GPUPLAN_TEST_SEED");
+    seed += other_seed ? strtoull(other_seed, NULL, 10) * COUNT_OF(examples) : 0;
+    setenv("GPUPLAN_MIRROR", "http://127.0.0.1:1", 1);
+    start_planner(_i == 1 ? "C" : "C.UTF-8", examples[_i]);
+    for (int batch = 0; batch < BATCHES; batch++) {
+        press(keep("%d", 1 + batch % 8));
+        press_batch(&seed);
+        if (batch % 5 == 0)
+            resize_planner(1 + (int)random_below(&seed, 80), 1 + (int)random_below(&seed, 20));
+        for (int click = 0; click < 2; click++) /* above the key bar, where a click could quit */
+            send_mouse(random_below(&seed, 3) ? 0 : 65, (int)random_below(&seed, 14),
+                       (int)random_below(&seed, 90));
+        resize_planner(72 + (int)random_below(&seed, batch % 2 ? 20 : 150),
+                       16 + (int)random_below(&seed, batch % 2 ? 10 : 50));
+        catch_up();
+    }
+    press("+", "Enter", "Q");
+    wait_for("(y/n)");
+    press("n");
+    wait_for("ended 0");
+}
+END_TEST
+
+void add_screen_random_suite(SRunner *runner)
+{
+    TCase *tests = screen_suite_begin(runner, "screen_random");
+    tcase_set_timeout(tests, 900);
+    tcase_add_loop_test(tests, no_run_of_keys_breaks_it, 0, (int)COUNT_OF(examples));
+}
