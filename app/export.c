@@ -1,12 +1,28 @@
 #include "app/export.h"
 
+#include <stdlib.h>
+
 #include "report/budget_tables.h"
+#include "report/comparison.h"
 #include "report/ledger_table.h"
 #include "report/ranking_data.h"
 
 static struct table ranking_layout(const struct export_request *request)
 {
     return ranking_table(&request->result->ranking, request->top);
+}
+
+static struct table comparison_layout(const struct export_request *request)
+{
+    const struct ranking *ranking = &request->result->ranking;
+    struct shortlist list = {0};
+    for (size_t i = 0; i < request->compared.count; i++)
+        LIST_APPEND(&list, request->compared.items[i]);
+    if (list.count < 2)
+        comparison_fill(ranking, &list);
+    struct table table = comparison_table(ranking, &list, false);
+    free(list.items);
+    return table;
 }
 
 const struct export_layout export_layouts[] = {
@@ -19,6 +35,8 @@ const struct export_layout export_layouts[] = {
     {"orders", ".csv", "What to order, and by when", orders_table},
     {"demand", ".csv", "GPUs needed against GPUs committed", demand_table},
     {"ranking", ".csv", "Every option, best first", .of_ranking = ranking_layout},
+    {"comparison", ".csv", "The marked options, or else the quotes, side by side",
+     .of_ranking = comparison_layout},
     {0},
 };
 

@@ -4,7 +4,7 @@
 
 #include "app/app.h"
 #include "report/budget.h"
-#include "report/table.h"
+#include "report/ranking_text.h"
 
 /* All of it is borrowed. */
 struct export_request {
@@ -14,6 +14,7 @@ struct export_request {
     const struct book *book;
     const struct result *result; /* NULL if the book was stored, and has no ranking behind it */
     size_t top;                  /* how many of the ranking's options */
+    struct shortlist compared;   /* fewer than two are made up as comparison_fill does */
 };
 
 /* It has one of the three functions. The first two make a table, which is written as CSV. */

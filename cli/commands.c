@@ -15,7 +15,7 @@ const struct command commands[] = {
      "How one option's size, speed and cost come about", "gpuplan explain finetune-70b --option 2"},
     {"export", "SCENARIO", 1, 1,
      TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT) | TAKES(LAYOUT) | TAKES(BY) |
-         TAKES(CSV),
+         TAKES(CSV) | TAKES(OPTIONS),
      true, run_export, "One option's ledger or budget, for finance",
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},

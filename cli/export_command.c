@@ -1,6 +1,9 @@
+#include <stdlib.h>
+
 #include "app/export.h"
 #include "cli/commands.h"
 #include "planner/risks.h"
+#include "report/comparison.h"
 
 static bool read_choice(const struct arguments *arguments, enum flag flag,
                         const char *const *choices, int *out, struct error *err)
@@ -57,6 +60,18 @@ static bool save_layout(const struct export_request *request, const char *path, 
     return true;
 }
 
+static bool read_compared(const struct arguments *arguments, struct export_request *request,
+                          struct error *err)
+{
+    const char *ranks = arguments->flags[FLAG_OPTIONS];
+    if (ranks && !text_equal(request->layout->name, "comparison"))
+        return error_set(err, "--options goes with --layout comparison; --option picks one");
+    if (!ranks || comparison_read_ranks(&request->result->ranking, ranks, &request->compared, err))
+        return true;
+    error_locate(err, request->result->plan.scenario.file, 0, "--options");
+    return false;
+}
+
 static void print_price_risks(const struct app *app, const struct option *option)
 {
     struct risks risks = {0};
@@ -81,8 +96,10 @@ static enum exit_code export_option(const struct app *app, const struct result *
     struct book book = book_build(&result->plan, option);
     request.book = &book;
     request.result = result;
-    bool ok = text_equal(path, "-") ? print_layout(&request, arguments->format, &err)
-                                    : save_layout(&request, path, &err);
+    bool ok = read_compared(arguments, &request, &err) &&
+              (text_equal(path, "-") ? print_layout(&request, arguments->format, &err)
+                                     : save_layout(&request, path, &err));
+    free(request.compared.items);
     book_free(&book);
     return ok ? EXIT_OK : print_error(&err);
 }

@@ -142,6 +142,19 @@ START_TEST(hostile_names_stay_text_and_negative_amounts_stay_numbers)
 }
 END_TEST
 
+START_TEST(the_ranking_and_the_comparison_are_those_of_their_commands)
+{
+    ck_assert_str_eq(
+        gpuplan("export", "lora-8b", "--layout", "ranking", "--top", "3", "-o", "-").out,
+        gpuplan("rank", "lora-8b", "--top", "3", "--format", "csv").out);
+    const char *compared =
+        gpuplan("export", "lora-8b", "--layout", "comparison", "--options", "2,5", "-o", "-").out;
+    ck_assert_str_eq(compared,
+                     gpuplan("compare", "lora-8b", "--options", "2,5", "--format", "csv").out);
+    ck_assert_str_eq(csv_cell(parse_csv(compared), 2, "rank"), "5");
+}
+END_TEST
+
 static const struct {
     const char *flag;
     const char *value;
@@ -150,6 +163,7 @@ static const struct {
 } mistakes[] = {
     {"--by", "week", 2, "--by: 'week' is not one of month, quarter or year"},
     {"--layout", "budgie", 2, "--layout: 'budgie' is not one of ledger, budget"},
+    {"--options", "1,2", 1, "--options goes with --layout comparison"},
     {"--csv", "lotus", 2, "--csv: 'lotus' is not one of plain"},
     {"--set", "currency=EUR", 1, "finance.currency: 'EUR' needs a three-letter code"},
     {"--set", "currency=EUR=0", 1, "is not a rate"},
@@ -373,6 +387,7 @@ void add_exports_suite(SRunner *runner)
     tcase_add_test(tests, shared_costs_are_split_by_use);
     tcase_add_test(tests, resale_is_a_forecast_and_is_not_requested);
     tcase_add_test(tests, hostile_names_stay_text_and_negative_amounts_stay_numbers);
+    tcase_add_test(tests, the_ranking_and_the_comparison_are_those_of_their_commands);
     tcase_add_loop_test(tests, a_mistake_is_explained, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, every_layout_and_period_has_the_same_total);
     tcase_add_test(tests, a_book_read_back_from_its_records_exports_the_same);

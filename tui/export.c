@@ -5,12 +5,14 @@
 static bool write_export(struct screen *screen, const char *path)
 {
     const struct budget_state *state = budget_state(screen);
+    const struct option *marked[MOST_MARKS];
     struct export_request request = {.layout = state->layout,
                                      .by = state->look.by,
                                      .dialect = state->dialect,
                                      .book = budget_book(screen),
                                      .result = screen->result,
-                                     .top = SIZE_MAX};
+                                     .top = SIZE_MAX,
+                                     .compared = {marked, (size_t)screen_marked(screen, marked)}};
     struct error err;
     if (!request.book)
         error_fill(&err, path, 0, "there is no longer an option to export");
