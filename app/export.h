@@ -4,6 +4,7 @@
 
 #include "app/app.h"
 #include "report/budget.h"
+#include "report/dossier.h"
 #include "report/ranking_text.h"
 
 /* All of it is borrowed. */
@@ -12,9 +13,10 @@ struct export_request {
     enum interval by;
     enum csv_dialect dialect;
     const struct book *book;
-    const struct result *result; /* NULL if the book was stored, and has no ranking behind it */
-    size_t top;                  /* how many of the ranking's options */
-    struct shortlist compared;   /* fewer than two are made up as comparison_fill does */
+    const struct dossier *dossier; /* the book's; NULL to build it from the result when needed */
+    const struct result *result;   /* NULL if the book was stored, and has no ranking behind it */
+    size_t top;                    /* how many of the ranking's options */
+    struct shortlist compared;     /* fewer than two are made up as comparison_fill does */
 };
 
 /* It has one of the three functions. The first two make a table, which is written as CSV. */

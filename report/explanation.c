@@ -107,17 +107,21 @@ static unsigned topics_of(const struct plan *plan, const struct option *option)
                          : 0);
 }
 
+bool explain_bears_on(const struct plan *plan, const struct option *option,
+                      const struct field *field)
+{
+    return field->section == SECTION_ASSUMPTIONS &&
+           (field_given(field, &plan->scenario, NULL) || field->kinds & topics_of(plan, option));
+}
+
 static void explain_assumptions(struct explanation *e, const struct plan *plan,
                                 const struct option *option)
 {
-    unsigned topics = topics_of(plan, option);
     explain_section(e, "Assumptions (change one with --set NAME=VALUE)");
     e->heading->name = "Assumptions";
     for (size_t i = 0; i < field_count; i++) {
         const struct field *field = &fields[i];
-        bool is_given =
-            field->section == SECTION_ASSUMPTIONS && field_given(field, &plan->scenario, NULL);
-        if (field->section != SECTION_ASSUMPTIONS || !(is_given || (field->kinds & topics)))
+        if (!explain_bears_on(plan, option, field))
             continue;
         struct buffer value = {0};
         struct buffer source = {0};

@@ -48,6 +48,9 @@ void explain_branch(struct explanation *e, int depth, const char *name, const ch
                     const char *basis);
 void explain_headline(struct explanation *e, struct label value, const char *basis);
 void explain_uses(struct explanation *e, const char *text);
+/* Whether it is an assumption that the scenario sets or the option uses. */
+bool explain_bears_on(const struct plan *plan, const struct option *option,
+                      const struct field *field);
 void explain_field(const struct plan *plan, const struct field *field,
                    const struct workload *workload, struct buffer *value, struct buffer *source);
 void explain_size(struct explanation *e, const struct plan *plan, struct placement at);

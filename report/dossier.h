@@ -1,0 +1,97 @@
+/* The case for one option: all that the workbook and the memo show beyond its book. Like a book it
+ * is plain values, with no pointer into a plan or a catalog, so that it can be stored.
+ * Amounts are as ranked: in dollars, before tax and contingency. Text is never NULL. */
+#ifndef REPORT_DOSSIER_H
+#define REPORT_DOSSIER_H
+
+#include "planner/ranking.h"
+
+enum topic {
+    TOPIC_STANDING, /* its place in the ranking; there is one */
+    TOPIC_REASON,
+    TOPIC_BREAK_EVEN,
+    TOPIC_RISK /* the gravest first */
+};
+extern const char *const topic_names[];
+
+struct dossier_note {
+    enum topic topic;
+    const char *text; /* whole sentences */
+};
+
+/* Each level is shown wherever those after it are. */
+enum prominence { SHOWN_IN_CHART, SHOWN_IN_MEMO, SHOWN_IN_WORKBOOK };
+extern const char *const prominence_names[];
+
+struct dossier_option {
+    int rank;
+    enum prominence prominence;
+    const char *name;        /* "gcp b200, 12m+peak" */
+    const char *description; /* a sentence without its full stop */
+    int gpus;
+    int64_t total_cents;
+    int64_t present_value_cents;
+    int64_t resale_cents; /* what the total has already taken off */
+    const char *verdict;  /* why it lost, or that it did not */
+};
+
+/* The cash that a charted option has paid by a month's end. All have the same months. */
+struct dossier_point {
+    int rank;
+    struct date month;
+    int64_t cumulative_cents;
+};
+
+struct dossier_workload {
+    const char *name;
+    const char *need;
+    const char *sizing;
+};
+
+struct dossier_assumption {
+    const char *name; /* of the scenario's field */
+    const char *title;
+    const char *value; /* as it is typed */
+    const char *unit;
+    const char *source;
+    enum answer is_key; /* the scenario sets it, or the answer is known to lean on it */
+};
+
+/* What one of the options pays for one thing. */
+struct dossier_price {
+    int rank;
+    const char *provider;
+    const char *item;
+    const char *purchase; /* "reserved 12m" */
+    const char *category;
+    const char *unit;
+    int64_t low_micros; /* they differ if it has tiers, or changes with time */
+    int64_t high_micros;
+    struct date as_of;
+    const char *source;
+};
+
+/* Its text is in its arena. Start from dossier_build or {0}, and end with dossier_free. */
+struct dossier {
+    LIST_OF(dossier_note) notes;
+    LIST_OF(dossier_option) options; /* by rank, with the book's own among them */
+    LIST_OF(dossier_point) points;   /* option by option, in month order */
+    LIST_OF(dossier_workload) workloads;
+    LIST_OF(dossier_assumption) assumptions;
+    LIST_OF(dossier_price) prices; /* the book's own option first */
+    struct arena arena;
+};
+
+extern const struct record_type dossier_note_record, dossier_option_record, dossier_point_record,
+    dossier_workload_record, dossier_assumption_record, dossier_price_record;
+
+/* The option is one of the ranking's. */
+struct dossier dossier_build(const struct ranking *ranking, const struct option *option);
+void dossier_free(struct dossier *dossier);
+
+/* NULL if it was not compared. */
+const struct dossier_option *dossier_option_ranked(const struct dossier *dossier, int rank);
+/* The first of an option's points, and how many it has. */
+const struct dossier_point *dossier_curve(const struct dossier *dossier, int rank, int *count);
+
+#endif

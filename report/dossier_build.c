@@ -1,0 +1,142 @@
+/* From a ranking to a dossier, and its notes. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "planner/risks.h"
+#include "report/breakeven_report.h"
+#include "report/decision.h"
+#include "report/dossier_parts.h"
+#include "report/words.h"
+
+/* Frees the text. */
+static void add_note(struct dossier *dossier, enum topic topic, struct buffer *text)
+{
+    LIST_APPEND(&dossier->notes,
+                ((struct dossier_note){topic, buffer_finish(text, &dossier->arena)}));
+    *text = (struct buffer){0};
+}
+
+static void word_gap(const struct option *option, const struct option *other, struct buffer *out)
+{
+    int64_t base = other->totals.present_value_cents;
+    int64_t gap = option->totals.present_value_cents - base;
+    if (!gap) {
+        buffer_printf(out, "the same");
+        return;
+    }
+    buffer_printf(out, "%s", money_cents_compact(llabs(gap)).text);
+    if (base > 0)
+        buffer_printf(out, " (%.1f%%)", 100 * fabs((double)gap / (double)base));
+    buffer_printf(out, gap > 0 ? " more" : " less");
+}
+
+static void add_standing(struct dossier *dossier, const struct ranking *ranking,
+                         const struct option *option)
+{
+    const struct option *first = ranking->options.items;
+    struct buffer text = {0};
+    if (ranking->options.count == 1) {
+        buffer_printf(&text, "This is the only option that can carry the plan.");
+    } else if (option == first) {
+        buffer_printf(&text, "This is the recommended option: the first of %zu by present value%s.",
+                      ranking->options.count,
+                      !first->needs && first[ranking->options.count - 1].needs
+                          ? ", with those that carry a condition placed last"
+                          : "");
+    } else {
+        buffer_printf(&text,
+                      "This is not the recommended option: it ranks %d of %zu. Against option 1 "
+                      "(%s) it costs ",
+                      option->rank, ranking->options.count, words_product(first).text);
+        word_gap(option, first, &text);
+        buffer_printf(&text, " in present value.");
+    }
+    if (option->needs) {
+        buffer_printf(&text, " Approving it means accepting ");
+        dossier_word_needs(option->needs, &text);
+        buffer_printf(&text, ".");
+    }
+    add_note(dossier, TOPIC_STANDING, &text);
+}
+
+/* The ranking's own reasons are all about its first option. */
+static void add_reasons(struct dossier *dossier, const struct ranking *ranking,
+                        const struct option *option)
+{
+    const struct chances *chances = option->chances;
+    struct lines reasons = {0};
+    if (option->rank == 1)
+        decision_reasons(ranking, &reasons);
+    else if (chances)
+        lines_add(&reasons,
+                  "Four times in five its present value is %s to %s, and it beats option 1 in "
+                  "%.0f%% of trials.",
+                  money_cents_compact(chances->low_cents).text,
+                  money_cents_compact(chances->high_cents).text, 100 * chances->beats_first_share);
+    for (size_t i = 0; i < reasons.count; i++) {
+        struct buffer text = {0};
+        buffer_printf(&text, "%s", reasons.items[i]);
+        add_note(dossier, TOPIC_REASON, &text);
+    }
+    lines_free(&reasons);
+}
+
+static void add_break_even(struct dossier *dossier, const struct ranking *ranking,
+                           const struct option *option)
+{
+    const struct option *rival = breakeven_rival(ranking, option);
+    struct breakeven b;
+    struct buffer text = {0};
+    if (!rival)
+        return;
+    breakeven_of(ranking->plan, option, rival, &b);
+    buffer_printf(&text, "Option %d is set against option %d (%s). ", option->rank, rival->rank,
+                  words_product(rival).text);
+    breakeven_word_crossing(ranking->plan, &b, &text);
+    add_note(dossier, TOPIC_BREAK_EVEN, &text);
+    if (b.committed) {
+        breakeven_word_use(&b, &text);
+        add_note(dossier, TOPIC_BREAK_EVEN, &text);
+    }
+    breakeven_word_price(&b, &text);
+    add_note(dossier, TOPIC_BREAK_EVEN, &text);
+}
+
+static bool starts_with_a_workload(const struct plan *plan, const char *text)
+{
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        if (text_starts_with(text, label_printf("%s:", plan_workload(plan, i)->name).text))
+            return true;
+    return false;
+}
+
+static void add_risks(struct dossier *dossier, const struct plan *plan, const struct option *option)
+{
+    struct risks risks = {0};
+    for (int i = 0; i < option->purchase_count; i++)
+        risks_of_price(plan->catalog, option->purchases[i].offer, plan->today, &risks);
+    risks_of_option(plan, option, &risks);
+    lines_add_all(&risks.warnings, &plan->warnings);
+    for (size_t i = 0; i < risks.warnings.count; i++) {
+        const char *warning = risks.warnings.items[i];
+        struct buffer text = {0};
+        buffer_printf(&text, "%s%s", warning, text_ends_with(warning, ".") ? "" : ".");
+        if (!(warning[0] & 0x80) && !starts_with_a_workload(plan, warning))
+            text.bytes[0] = (char)toupper(warning[0]);
+        add_note(dossier, TOPIC_RISK, &text);
+    }
+    risks_free(&risks);
+}
+
+struct dossier dossier_build(const struct ranking *ranking, const struct option *option)
+{
+    struct dossier dossier = {0};
+    add_standing(&dossier, ranking, option);
+    add_reasons(&dossier, ranking, option);
+    add_break_even(&dossier, ranking, option);
+    add_risks(&dossier, ranking->plan, option);
+    dossier_add_options(&dossier, ranking, option);
+    dossier_add_inputs(&dossier, ranking->plan, option);
+    return dossier;
+}
