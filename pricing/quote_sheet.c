@@ -138,13 +138,14 @@ static void list_columns(const struct quote_sheet *s)
 {
     const struct grid_row *header = &s->sheet->header;
     for (size_t i = 0; i < header->count && i < MOST_COLUMNS_LISTED; i++) {
-        struct heading heading = s->headings[i].title
-                                     ? s->headings[i]
-                                     : mapped_heading(s->batch->options->maps, header->cells[i]);
+        const char *title = grid_cell(header, i);
+        struct heading heading = mapped_heading(s->batch->options->maps, title);
+        if (s->headings[i].title) /* it was reached, and may have given way to another */
+            heading = s->headings[i];
         const char *meaning =
             heading.field == QUOTE_PRICE ? "price" : quote_fields[heading.field].name;
-        if (header->cells[i][0])
-            lines_add_once(&s->batch->columns, "%s\t%s", header->cells[i],
+        if (title[0])
+            lines_add_once(&s->batch->columns, "%s\t%s", title,
                            meaning[0] ? meaning : "not understood");
     }
 }

@@ -14,21 +14,20 @@ struct label chip_unranked_reason(const struct catalog *catalog, const struct ch
     return label_printf("%s", is_priced ? "" : "no price is on file; import a quote");
 }
 
-static void add_figure(struct table *table, double value, int decimals)
+void table_add_figure(struct table *table, double value, int decimals)
 {
     table_add(table, isnan(value) ? "-" : number_grouped(value, decimals).text);
 }
 
-static void add_chip(struct table *table, const struct chip *chip, bool is_ranked)
+void table_add_chip(struct table *table, const struct chip *chip)
 {
     table_add(table, chip->id);
     table_add(table, chip->name);
-    add_figure(table, chip->memory_gb, chip->memory_gb < 1 ? 2 : 0);
-    add_figure(table, chip->memory_tb_s, 2);
-    add_figure(table, chip->tflops_bf16, 0);
-    add_figure(table, chip->tflops_fp8, 0);
-    add_figure(table, chip->tflops_fp4, 0);
-    table_add(table, is_ranked ? "yes" : "no");
+    table_add_figure(table, chip->memory_gb, chip->memory_gb < 1 ? 2 : 0);
+    table_add_figure(table, chip->memory_tb_s, 2);
+    table_add_figure(table, chip->tflops_bf16, 0);
+    table_add_figure(table, chip->tflops_fp8, 0);
+    table_add_figure(table, chip->tflops_fp4, 0);
 }
 
 struct table chips_table(const struct catalog *catalog, bool for_people)
@@ -44,7 +43,8 @@ struct table chips_table(const struct catalog *catalog, bool for_people)
         const struct chip *chip = &catalog->chips.items[i];
         struct label reason = chip_unranked_reason(catalog, chip);
         if (for_people) {
-            add_chip(&table, chip, !reason.text[0]);
+            table_add_chip(&table, chip);
+            table_add(&table, reason.text[0] ? "no" : "yes");
             continue;
         }
         table_add_record(&table, &chip_record, chip);

@@ -38,6 +38,10 @@ void price_history_words(const struct catalog *stored, const struct offer *offer
  * people it leaves out what has never changed. */
 struct table price_history_table(const struct price_view *view, const struct catalog *stored,
                                  size_t retired);
+/* A dash for NAN. */
+void table_add_figure(struct table *table, double value, int decimals);
+/* Seven cells: its id, name, GB, TB/s, and TFLOP/s in BF16, FP8 and FP4. */
+void table_add_chip(struct table *table, const struct chip *chip);
 struct table chips_table(const struct catalog *catalog, bool for_people);
 /* Why a chip cannot be ranked as hardware, or nothing if it can. */
 struct label chip_unranked_reason(const struct catalog *catalog, const struct chip *chip);

@@ -33,28 +33,17 @@ static const struct table *fits_of(struct screen *screen)
     return finding ? &finding->table : NULL;
 }
 
-static void add_figure(struct table *table, double value, int decimals)
-{
-    table_add(table, isnan(value) ? "-" : number_grouped(value, decimals).text);
-}
-
 static void add_chip(struct table *table, const struct chip *chip, const struct chip_value *value)
 {
-    table_add(table, chip->id);
-    table_add(table, chip->name);
-    add_figure(table, chip->memory_gb, chip->memory_gb < 1 ? 2 : 0);
-    add_figure(table, chip->memory_tb_s, 2);
-    add_figure(table, chip->tflops_bf16, 0);
-    add_figure(table, chip->tflops_fp8, 0);
-    add_figure(table, chip->tflops_fp4, 0);
-    add_figure(table, chip->scale_up_gb_s_per_direction, 0);
-    add_figure(table, chip->tdp_w, 0);
-    add_figure(table, value->usd_per_chip, 2);
+    table_add_chip(table, chip);
+    table_add_figure(table, chip->scale_up_gb_s_per_direction, 0);
+    table_add_figure(table, chip->tdp_w, 0);
+    table_add_figure(table, value->usd_per_chip, 2);
     table_add(table, value->offer ? words_seller(value->offer).text : "");
     table_add(table, value->offer ? words_buy_as(value->offer).text : "");
-    add_figure(table, value->usd_per_pflops, 2);
-    add_figure(table, value->usd_per_tb, 1);
-    add_figure(table, value->usd_per_tb_s, 2);
+    table_add_figure(table, value->usd_per_pflops, 2);
+    table_add_figure(table, value->usd_per_tb, 1);
+    table_add_figure(table, value->usd_per_tb_s, 2);
 }
 
 static void fill(const struct screen *screen, struct chips_state *state, const struct table *fits)
