@@ -154,7 +154,7 @@ static bool check_needs(struct draft *draft)
     return !draft->fault;
 }
 
-static void read_typed(struct draft *draft, const struct app *app)
+void draft_read(struct draft *draft, const struct app *app)
 {
     const char *const *typed = draft->typed;
     struct lines pairs = {0};
@@ -250,19 +250,19 @@ void draft_start(struct draft *draft, const struct app *app, enum draft_kind kin
     draft->first[DRAFT_UNIT] = "GPU-hour";
     show_price(draft);
     memcpy(draft->typed, draft->first, sizeof draft->typed);
-    read_typed(draft, app);
+    draft_read(draft, app);
 }
 
 void draft_set(struct draft *draft, const struct app *app, int field, const char *text)
 {
     draft->typed[field] = text_trim(arena_printf(&draft->text, "%s", text));
-    read_typed(draft, app);
+    draft_read(draft, app);
 }
 
 bool draft_store(struct draft *draft, struct app *app, int *quote_id, int *import_id,
                  struct error *err)
 {
-    read_typed(draft, app);
+    draft_read(draft, app);
     if (draft->fault)
         return error_set(err, "%s.", draft->fault);
     struct offer *quote = &draft->batch.offers.items[0].offer;

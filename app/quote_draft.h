@@ -55,6 +55,8 @@ struct draft {
 void draft_start(struct draft *draft, const struct app *app, enum draft_kind kind,
                  const struct offer *base);
 void draft_set(struct draft *draft, const struct app *app, int field, const char *text);
+/* The batch borrows from the app's catalog, so call this once that has been replaced. */
+void draft_read(struct draft *draft, const struct app *app);
 bool draft_is_touched(const struct draft *draft);
 /* Gives the quote's id, and that of the import which holds it. */
 bool draft_store(struct draft *draft, struct app *app, int *quote_id, int *import_id,

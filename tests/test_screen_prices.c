@@ -23,14 +23,13 @@ static const char *stored_quotes(void)
 static const char *type_quote(const char *provider, const char *price)
 {
     press("a", provider, "Enter", "h100", "Enter", "1 year", "Enter", price, "Enter", "Enter", "s");
-    return wait_for(keep("%s, 8x h100, reserved 12m", provider));
+    return wait_for("Saved quote");
 }
 
 START_TEST(enter_two_quotes_and_compare_them)
 {
     start_on_capacity();
-    type_quote("Acme", "1.50");
-    assert_contains(wait_for("Saved quote 1"), "$210k in total"); /* 16 x 8,760 x 1.50 */
+    assert_contains(type_quote("Acme", "1.50"), "$210k in total"); /* 16 x 8,760 x 1.50 */
     press("a", "Zenith", "Enter", "h100", "Enter", "12 months", "Enter", "9,636.00", "Enter");
     press("node-month", "Enter");
     wait_for("GPUs a node: ");
@@ -143,6 +142,17 @@ START_TEST(changes_to_quotes_are_undone_and_redone)
     press("End", "d");
     wait_for("Took back import 4");
     ck_assert_str_eq(stored_quotes(), states[2]);
+}
+END_TEST
+
+START_TEST(an_unsaved_quote_outlasts_a_change_to_the_store)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("a", "aws", "Enter", "h200", "Enter", "1 year", "Enter", "3", "Enter", "Enter", "u");
+    assert_contains(wait_for("Undid the new quote 1"), "aws, 8x h200, reserved 12m");
+    press("s");
+    assert_contains(wait_for("Saved quote 1"), "$24.00 an instance-hour");
 }
 END_TEST
 
@@ -304,6 +314,7 @@ void add_screen_prices_suite(SRunner *runner)
     tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
                         COUNT_OF(stored_rows));
     tcase_add_test(tests, changes_to_quotes_are_undone_and_redone);
+    tcase_add_test(tests, an_unsaved_quote_outlasts_a_change_to_the_store);
     tcase_add_test(tests, redo_is_refused_once_another_program_has_changed_the_store);
     tcase_add_test(tests, an_ambiguous_sheet_is_settled_on_screen);
     tcase_add_test(tests, a_cancelled_import_stores_nothing);

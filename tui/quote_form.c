@@ -21,6 +21,7 @@ struct quote_form {
     struct draft based; /* a change or a copy */
     uint64_t source;    /* the hash of the offer that it started from */
     struct draft *draft;
+    long catalog_edition; /* that it was last read with */
     struct position position;
     bool is_unfolded;
     bool is_guided; /* each answer leads to the next question, until the quote can be read */
@@ -94,6 +95,9 @@ static void draw_reading(struct screen *screen, const struct draft *draft, struc
 static void draw(struct screen *screen, struct area area)
 {
     struct quote_form *form = form_of(screen);
+    if (form->catalog_edition != screen->catalog_edition)
+        draft_read(form->draft, screen->app);
+    form->catalog_edition = screen->catalog_edition;
     const struct draft *draft = form->draft;
     struct entry entries[DRAFT_FIELDS + ACTION_ROWS] = {
         [ROW_SAVE] = {"Save and rank"},
@@ -264,6 +268,7 @@ static void open_form(struct screen *screen, struct draft *draft, int row)
 {
     struct quote_form *form = form_of(screen);
     form->draft = draft;
+    form->catalog_edition = 0;
     form->position = (struct position){row};
     form->is_guided = false;
     screen_open(screen, &form_view);
