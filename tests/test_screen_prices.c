@@ -40,9 +40,8 @@ START_TEST(enter_two_quotes_and_compare_them)
     assert_contains(screen, "$231k in total");
     assert_contains(screen, "(10.0%)");
     press("3");
-    screen = wait_until_gone("Your quotes");
-    assert_contains(screen, "Acme");
-    assert_contains(screen, "Zenith");
+    wait_until_gone("Your quotes");
+    assert_contains(wait_for("Acme"), "Zenith");
 }
 END_TEST
 
