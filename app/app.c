@@ -74,6 +74,15 @@ static bool find_models(struct plan *plan, struct error *err)
     return true;
 }
 
+static bool read_traces(struct result *result, struct error *err)
+{
+    struct plan *plan = &result->plan;
+    result->first_trace_note = plan->warnings.count;
+    bool ok = traces_apply(&plan->scenario, &plan->warnings, err);
+    result->end_trace_note = plan->warnings.count;
+    return ok;
+}
+
 static struct result *prepare(const struct app *app, const struct scenario *scenario,
                               struct error *err)
 {
@@ -88,7 +97,7 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->calibration = &app->calibration;
     plan->today = app->today;
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, err) ||
-        !traces_apply(&plan->scenario, &plan->warnings, err) || !plan_prepare(plan, err)) {
+        !read_traces(result, err) || !plan_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }

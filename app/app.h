@@ -28,6 +28,8 @@ void app_close(struct app *app);
 struct result {
     struct plan plan;
     struct ranking ranking;
+    size_t first_trace_note; /* the plan's warnings that came from traces */
+    size_t end_trace_note;
     int other_holders;
 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/approvals.h"
 #include "base/index.h"
 #include "base/json.h"
 #include "scenarios/scenario_file.h"
@@ -75,6 +76,18 @@ static bool revision_in_store(const struct app *app, const char *name, int *out,
     return ok;
 }
 
+static bool check_not_approved(const struct app *app, const char *name, struct error *err)
+{
+    struct stored_approvals found = {0};
+    bool ok = store_read_approvals(app->store, name, &found, err) &&
+              (!found.count || error_set(err,
+                                         "'%s' is an approved plan, which is never changed; only "
+                                         "`gpuplan plans withdraw` frees its name",
+                                         name));
+    stored_approvals_free(&found);
+    return ok;
+}
+
 static bool explain_unknown(const struct app *app, const char *name, bool is_any_kind,
                             struct error *err)
 {
@@ -99,7 +112,8 @@ bool plans_find(const struct app *app, const char *name, struct stored_plans *ou
 {
     size_t before = out->count;
     return store_read_plans(app->store, name, out, err) &&
-           (out->count > before || explain_unknown(app, name, false, err));
+           (out->count > before ||
+            (check_not_approved(app, name, err) && explain_unknown(app, name, false, err)));
 }
 
 bool plans_load(const struct app *app, const char *name, struct scenario *out, struct home *home,
@@ -193,7 +207,8 @@ static enum saving save_in_store(const struct app *app, const char *text, struct
 {
     struct stored_plan plan = {home->name, text, app->today, 0};
     int present = 0;
-    bool ok = store_begin(app->store, err) && revision_in_store(app, home->name, &present, err);
+    bool ok = store_begin(app->store, err) && check_not_approved(app, home->name, err) &&
+              revision_in_store(app, home->name, &present, err);
     bool clashes = present && present != home->revision;
     ok = ok && (clashes || (store_remove_plan(app->store, home->name, err) &&
                             store_add_plan(app->store, &plan, err)));
@@ -216,7 +231,7 @@ enum saving plans_save(const struct app *app, const struct scenario *scenario, s
 bool plans_check_free(const struct app *app, const char *name, struct error *err)
 {
     int present;
-    return revision_in_store(app, name, &present, err) &&
+    return check_not_approved(app, name, err) && revision_in_store(app, name, &present, err) &&
            (!present || error_set(err, "there is a saved plan called '%s' already", name));
 }
 

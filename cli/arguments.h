@@ -41,6 +41,7 @@ enum flag {
     FLAG_TIMEOUT,
     FLAG_RETRIES,
     FLAG_REPLACE,
+    FLAG_NAME,
     FLAG_SET, /* from here on, every command takes them */
     FLAG_FORMAT,
     FLAG_DB,

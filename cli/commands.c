@@ -39,6 +39,9 @@ const struct command commands[] = {
      "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
      "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
      "delete small"},
+    {"approve", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(NAME), true, run_approve,
+     "Freeze an option, with its prices and ledger",
+     "gpuplan approve team-year --option 2 --name fy27"},
     {"import", "FILE...", 1, SIZE_MAX,
      READING | TAKES(PROVIDER) | TAKES(AS_OF) | TAKES(SKIP_BAD) | TAKES(MAP) | TAKES(SHEET) |
          TAKES(REGION) | TAKES(INSTANCE) | TAKES(INSTANCE_COUNT),

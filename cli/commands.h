@@ -18,6 +18,7 @@ enum exit_code run_sweep(struct app *app, const struct arguments *arguments);
 enum exit_code run_frontier(struct app *app, const struct arguments *arguments);
 enum exit_code run_assumptions(struct app *app, const struct arguments *arguments);
 enum exit_code run_plans(struct app *app, const struct arguments *arguments);
+enum exit_code run_approve(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_imports(struct app *app, const struct arguments *arguments);
 enum exit_code run_undo(struct app *app, const struct arguments *arguments);
@@ -49,6 +50,8 @@ typedef enum exit_code option_action(const struct app *app, const struct result 
 /* Ranks the scenario, and acts on the option that --option names. */
 enum exit_code with_option(const struct app *app, const struct arguments *arguments,
                            option_action *action);
+/* Warns of stale prices and expired quotes. */
+void print_price_risks(const struct app *app, const struct option *option);
 /* Returns EXIT_INFEASIBLE. */
 enum exit_code print_infeasible(const struct ranking *ranking);
 

@@ -72,7 +72,7 @@ static bool read_compared(const struct arguments *arguments, struct export_reque
     return false;
 }
 
-static void print_price_risks(const struct app *app, const struct option *option)
+void print_price_risks(const struct app *app, const struct option *option)
 {
     struct risks risks = {0};
     for (int i = 0; i < option->purchase_count; i++)

@@ -24,6 +24,12 @@ bool db_prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statemen
                 struct error *err);
 /* The first column of the first row, or 0 if there is no row. */
 bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct error *err);
+/* Steps to the next row, unless `result` holds an error already. */
+bool db_next_row(sqlite3_stmt *query, int *result);
+/* A copy; empty for NULL. */
+const char *db_text(sqlite3_stmt *query, int column, struct arena *arena);
+/* Ends the query. True if `result` says that it reached its last row. */
+bool db_finish(struct store *store, sqlite3_stmt *query, int result, struct error *err);
 
 /* Refuses another program's file and a newer version's, and migrates an older one. */
 bool schema_upgrade(struct store *store, struct error *err);

@@ -4,12 +4,6 @@
 
 #include "db/connection.h"
 
-static const char *column_text(sqlite3_stmt *query, int column, struct arena *arena)
-{
-    const char *text = (const char *)sqlite3_column_text(query, column);
-    return arena_printf(arena, "%s", text ? text : "");
-}
-
 bool store_read_plans(struct store *store, const char *name, struct stored_plans *out,
                       struct error *err)
 {
@@ -20,17 +14,14 @@ bool store_read_plans(struct store *store, const char *name, struct stored_plans
     if (!db_prepare(store, &sql, &query, err))
         return false;
     int result = sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC);
-    while ((result == SQLITE_OK || result == SQLITE_ROW) &&
-           (result = sqlite3_step(query)) == SQLITE_ROW) {
-        struct stored_plan plan = {column_text(query, 0, &out->arena),
-                                   column_text(query, 1, &out->arena),
+    while (db_next_row(query, &result)) {
+        struct stored_plan plan = {db_text(query, 0, &out->arena),
+                                   db_text(query, 1, &out->arena),
                                    {sqlite3_column_int(query, 2)},
                                    sqlite3_column_int(query, 3)};
         LIST_APPEND(out, plan);
     }
-    bool ok = result == SQLITE_DONE || db_fail(store, err);
-    sqlite3_finalize(query);
-    return ok;
+    return db_finish(store, query, result, err);
 }
 
 void stored_plans_free(struct stored_plans *plans)

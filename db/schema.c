@@ -105,6 +105,13 @@ static const char *const migrations[] = {
     /* Saved plans. Each save is a new row, so a revision is never used twice. */
     "CREATE TABLE plans (revision INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,"
     " scenario TEXT NOT NULL, saved_on INTEGER NOT NULL) STRICT;",
+
+    /* Approved plans. They refer to no other row, so no import or undo can reach them. */
+    "CREATE TABLE approvals (name TEXT PRIMARY KEY, approved_on INTEGER NOT NULL,"
+    " title TEXT NOT NULL, option TEXT NOT NULL, total_cents INTEGER NOT NULL,"
+    " document TEXT NOT NULL) STRICT;"
+    "CREATE TRIGGER approvals_stay BEFORE UPDATE ON approvals"
+    " BEGIN SELECT RAISE(ABORT, 'an approved plan is never changed'); END;",
 };
 
 static bool read_version(struct store *store, int64_t *version, struct error *err)

@@ -61,6 +61,26 @@ bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct er
     return ok;
 }
 
+bool db_next_row(sqlite3_stmt *query, int *result)
+{
+    if (*result == SQLITE_OK || *result == SQLITE_ROW)
+        *result = sqlite3_step(query);
+    return *result == SQLITE_ROW;
+}
+
+const char *db_text(sqlite3_stmt *query, int column, struct arena *arena)
+{
+    const char *text = (const char *)sqlite3_column_text(query, column);
+    return arena_printf(arena, "%s", text ? text : "");
+}
+
+bool db_finish(struct store *store, sqlite3_stmt *query, int result, struct error *err)
+{
+    bool ok = result == SQLITE_DONE || db_fail(store, err);
+    sqlite3_finalize(query);
+    return ok;
+}
+
 /* Quotes are confidential, so a new store is readable by its owner alone. */
 static bool create_private(const char *path, struct error *err)
 {

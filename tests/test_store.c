@@ -25,7 +25,7 @@ START_TEST(first_use_creates_a_marked_private_store)
     struct stat status;
     ck_assert(stat("store.db", &status) == 0 && (status.st_mode & 0777) == 0600);
     ck_assert_int_eq(sql("PRAGMA application_id"), 'G' << 24 | 'P' << 16 | 'U' << 8 | 'P');
-    ck_assert_int_eq(sql("PRAGMA user_version"), 3);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 4);
 }
 END_TEST
 
@@ -119,9 +119,10 @@ START_TEST(a_store_of_the_second_format_gains_plans_and_keeps_its_quotes)
 {
     open_app(QUOTE);
     sql("DROP TABLE plans");
+    sql("DROP TABLE approvals");
     sql("PRAGMA user_version = 2");
     ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "mine").status, 0);
-    ck_assert_int_eq(sql("PRAGMA user_version"), 3);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 4);
     ck_assert_int_eq(sql("SELECT count(*) FROM plans WHERE name = 'mine'"), 1);
     ck_assert_int_eq(sql("SELECT usd_per_hour FROM offers WHERE provider = 'acme'"), 20000000);
 }

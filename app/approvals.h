@@ -1,0 +1,33 @@
+/* Approved plans: one option, frozen in the store. docs/store.md describes the format. */
+#ifndef APP_APPROVALS_H
+#define APP_APPROVALS_H
+
+#include "app/portable.h"
+#include "db/approvals.h"
+#include "report/book.h"
+
+/* It borrows nothing. Start from {0}, and end with approval_free. */
+struct approval {
+    char name[NAME_BYTES];
+    struct date approved_on;
+    struct book book;
+    struct portable plan;
+    LIST_OF(offer) offers; /* of the book's contracts, in order, without their facts */
+};
+
+/* Freezes an option of `result`. It is an error if any plan in the store has the name. */
+bool approvals_add(const struct app *app, const struct result *result, const struct option *option,
+                   const char *name, struct error *err);
+/* Whether SCENARIO would mean an approved plan: there is one of this name, and no such file. */
+bool approvals_has(const struct app *app, const char *name);
+/* It is an error if there is none. Call approval_free whatever it returns. */
+bool approvals_load(const struct app *app, const char *name, struct approval *out,
+                    struct error *err);
+void approval_free(struct approval *approval);
+bool approvals_withdraw(const struct app *app, const char *name, struct error *err);
+
+/* Its scenario, ready to rank at the app's prices. */
+bool approval_scenario(const struct app *app, const struct approval *approval, struct scenario *out,
+                       struct error *err);
+
+#endif

@@ -1,0 +1,60 @@
+/* A scenario with all that it took from the day, from defaults and from other files, so that it
+ * means the same at another time or on another machine. Approved and packed plans each hold one. */
+#ifndef APP_PORTABLE_H
+#define APP_PORTABLE_H
+
+#include "app/app.h"
+#include "base/record_json.h"
+
+struct portable_head {
+    const char *source;   /* its name in messages */
+    const char *scenario; /* as JSON, with its start month, and figures in place of traces */
+    struct date today;
+};
+
+/* One field, whether it was given or not. */
+struct field_value {
+    int workload; /* from 0, or BLANK */
+    const char *section;
+    const char *field;
+    const char *value;
+    enum answer given;
+    const char *usual; /* its default at the time */
+    const char *if_blank;
+};
+
+struct model_config {
+    const char *model; /* as the scenario names it */
+    const char *path;
+    const char *text;
+};
+
+struct trace_note {
+    const char *note;
+};
+
+/* Start from portable_of or {0}, and end with portable_free. */
+struct portable {
+    struct portable_head head;
+    LIST_OF(field_value) values;
+    LIST_OF(model_config) configs;
+    LIST_OF(trace_note) notes;
+    struct arena arena;
+};
+
+struct portable portable_of(const struct result *result);
+void portable_free(struct portable *portable);
+
+/* As members of an object. */
+void portable_write(const struct portable *portable, struct json_writer *json);
+bool portable_read(const struct json_document *document, struct portable *out, struct error *err);
+
+/* A default that has changed since is given its value at the time. */
+bool portable_scenario(const struct portable *portable, struct scenario *out, struct error *err);
+/* NULL if it carries none for that model. Accepts NULL. */
+const struct model_config *portable_config(const struct portable *portable, const char *model);
+/* Writes the configs to a folder beside the store, and points the scenario at them. */
+bool portable_settle(const struct portable *portable, const char *store_path,
+                     struct scenario *scenario, struct error *err);
+
+#endif
