@@ -22,20 +22,22 @@ static int64_t worth_cents(const struct option *option)
     return option->totals.present_value_cents;
 }
 
-static const struct option *cheapest_but(const struct shortlist *list, const struct option *option)
+static const struct option *cheapest_but(const struct shortlist *list, size_t place)
 {
     const struct option *best = NULL;
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] != option && (!best || worth_cents(list->items[i]) < worth_cents(best)))
+        if (i != place && (!best || worth_cents(list->items[i]) < worth_cents(best)))
             best = list->items[i];
     return best;
 }
 
-static void weigh(const struct ranking *ranking, const struct shortlist *list, struct entrant *e)
+static void weigh(const struct ranking *ranking, const struct shortlist *list, size_t place,
+                  struct entrant *e)
 {
-    const struct option *rival = cheapest_but(list, e->option);
+    const struct option *rival = cheapest_but(list, place);
     const struct option *first = ranking->options.items;
-    e->cheapest_cents = worth_cents(cheapest_but(list, NULL));
+    e->cheapest_cents =
+        worth_cents(rival && worth_cents(rival) < worth_cents(e->option) ? rival : e->option);
     e->parts = cost_parts_of(e->plan, e->option);
     cash_of(e->plan, e->option->purchases, e->option->purchase_count, &e->cash);
     if (rival)
@@ -117,7 +119,7 @@ struct table comparison_table(const struct ranking *ranking, const struct shortl
     struct table *table = &layout.table;
     for (size_t i = 0; i < list->count; i++) {
         layout.entrants[i] = (struct entrant){ranking->plan, list->items[i], for_reading};
-        weigh(ranking, list, &layout.entrants[i]);
+        weigh(ranking, list, i, &layout.entrants[i]);
     }
     add_columns(&layout);
     table->column_count = layout.columns.count;

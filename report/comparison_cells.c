@@ -104,7 +104,7 @@ static void add_level(const struct breakeven *b, struct buffer *out)
         buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
     else
         buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
-    if (option->purchase_count > 1)
+    if (option->purchase_count > 1 && option->lead->purchase != PURCHASE_OWNED)
         buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
 }
 

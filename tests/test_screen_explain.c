@@ -198,6 +198,9 @@ START_TEST(find_where_a_commitment_pays)
     start_planner("C.UTF-8", "plan.json");
     press("4");
     wait_for("Option 2: *beta");
+    press("Right");
+    assert_contains(wait_for("the best on demand"), "level at 67%");
+    press("Left");
     press("a", "gamma", "Enter");
     assert_contains(wait_for("option 3 is level with option 1 at $20.00"), "They cross in 2027-07");
     press("Tab");

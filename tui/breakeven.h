@@ -36,6 +36,8 @@ const struct option *breakeven_against(struct screen *screen);
 /* Asks, and says in `area` that it is at work or has failed. NULL unless it has a table. */
 const struct table *breakeven_study(struct screen *screen, struct request request,
                                     struct area area);
+/* The study's question, asked for exact numbers, since charts are drawn from them. */
+struct question breakeven_question(const struct study *study);
 /* The number in a cell of an exact table; NAN if it is empty. */
 double breakeven_cell(const struct table *table, size_t row, size_t column);
 /* Short, or "none" for NAN. */

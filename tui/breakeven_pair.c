@@ -57,7 +57,7 @@ static void find_prices(const struct study *study, struct finding *out)
 static struct callout crossing_of(const struct breakeven *b, const char *text)
 {
     int m = b->crossing_month;
-    if (m == BLANK || m < 1 || m >= b->months)
+    if (m < 1 || m >= b->months)
         return (struct callout){0};
     const int64_t *one = b->cumulative_cents[0];
     const int64_t *other = b->cumulative_cents[1];
@@ -146,15 +146,38 @@ static void draw_fixed_parts(struct area *area, const struct breakeven *b)
 {
     struct bar bars[4];
     for (int i = 0; i < 4; i++) {
-        double by_use = round(b->by_use_cents[i / 2]);
-        double cents =
-            i % 2 ? by_use : (double)b->options[i / 2]->totals.present_value_cents - by_use;
-        bars[i] = (struct bar){label_printf("option %d, %s", b->options[i / 2]->rank,
-                                            i % 2 ? "paid as it is used" : "fixed"),
-                               cents, money_cents_compact(llround(cents))};
+        const struct option *option = b->options[i / 2];
+        double by_use = round(b->by_use_cents[i < 2 ? 0 : 1]);
+        double cents = i % 2 ? by_use : (double)option->totals.present_value_cents - by_use;
+        bars[i] = (struct bar){
+            label_printf("option %d, %s", option->rank, i % 2 ? "paid as it is used" : "fixed"),
+            cents, money_cents_compact(llround(cents))};
     }
     area_cut_top(area, 1);
     plot_bars(area, bars, 4, 0);
+}
+
+/* Where use decides nothing between the two, as when both are commitments, it may between one of
+ * them and the best on-demand option. That one then takes the other's side. */
+static void try_on_demand(const struct ranking *ranking, struct breakeven *b, struct buffer *text)
+{
+    const struct option *rented = ranking->options.items;
+    const struct option *end = rented + ranking->options.count;
+    while (rented < end &&
+           (rented->lead->purchase != PURCHASE_ON_DEMAND || rented->strategy != STRATEGY_SINGLE))
+        rented++;
+    for (int side = 0; rented < end && side < 2 && !b->committed; side++) {
+        struct breakeven other;
+        breakeven_curves(ranking->plan, side ? rented : b->options[0],
+                         side ? b->options[1] : rented, &other);
+        if (!other.committed)
+            continue;
+        *b = other;
+        buffer_printf(text,
+                      "Use does not decide between these two, so this is against the best on "
+                      "demand, option %d (%s). ",
+                      rented->rank, what_if_name(rented).text);
+    }
 }
 
 void breakeven_draw_use(struct screen *screen, struct area area)
@@ -163,6 +186,8 @@ void breakeven_draw_use(struct screen *screen, struct area area)
     struct lines sentences = {0};
     struct buffer text = {0};
     breakeven_curves(&screen->result->plan, screen_option(screen), breakeven_against(screen), &b);
+    bool has_service = b.options[0]->lead->facts.service || b.options[1]->lead->facts.service;
+    try_on_demand(&screen->result->ranking, &b, &text);
     if (b.committed)
         breakeven_word_use(&b, &text);
     else
@@ -170,7 +195,7 @@ void breakeven_draw_use(struct screen *screen, struct area area)
                       "Use does not decide between these two. It does between a commitment, or "
                       "owning, and an option that is paid as it is used; a picks another.");
     add_sentence(&sentences, &text);
-    if (b.options[0]->lead->facts.service || b.options[1]->lead->facts.service) {
+    if (has_service) {
         const struct finding *found = study_ask(screen, about_pair(screen, find_self_hosting));
         lines_add(&sentences, "%s", found ? found->lines.items[0] : "Trying other traffic..");
     }
@@ -183,7 +208,7 @@ void breakeven_draw_use(struct screen *screen, struct area area)
 
 static void find_horizons(const struct study *study, struct finding *out)
 {
-    struct question exact = {study->question.app, study->question.result, false};
+    struct question exact = breakeven_question(study);
     out->table = what_if_horizons(&exact, study->options[0], study->options[1]);
 }
 

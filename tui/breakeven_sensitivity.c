@@ -14,8 +14,8 @@ struct span {
 
 static void find_sensitivity(const struct study *study, struct finding *out)
 {
-    out->table =
-        what_if_sensitivity(&(struct question){study->question.app, study->question.result, false});
+    struct question q = breakeven_question(study);
+    out->table = what_if_sensitivity(&q);
 }
 
 /* Its values are factors, and the commitments stay as they are. */
@@ -75,7 +75,8 @@ static struct area draw_words(struct area line, enum style style, const struct l
             widget_pair(area_cut_left(&line, VALUE_WIDTH + 2 * is_wide), style, "", cells[c].text);
     widget_text(area_cut_right(&line, 36 * is_wide), style, cells[THEN_WINS].text);
     widget_text(area_cut_right(&line, 2 * is_wide), style, "");
-    widget_pair(area_cut_right(&line, TURN_WIDTH), style, "", cells[TURNS_AT].text);
+    widget_pair(area_cut_right(&line, TURN_WIDTH), style, "",
+                cells[TURNS_AT].text[0] ? cells[TURNS_AT].text : "none");
     area_cut_left(&line, 2);
     area_cut_right(&line, 1);
     return line;

@@ -62,6 +62,11 @@ const struct table *breakeven_study(struct screen *screen, struct request reques
     return found && !found->err.cause[0] ? &found->table : NULL;
 }
 
+struct question breakeven_question(const struct study *study)
+{
+    return (struct question){study->question.app, study->question.result, false};
+}
+
 double breakeven_cell(const struct table *table, size_t row, size_t column)
 {
     struct decimal value;

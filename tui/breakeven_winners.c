@@ -157,14 +157,9 @@ static void draw_winners(struct screen *screen, struct area area, const struct t
     draw_rows(screen, area, table, page);
 }
 
-static struct question exact_question(const struct study *study)
-{
-    return (struct question){study->question.app, study->question.result, false};
-}
-
 static void find_frontier(const struct study *study, struct finding *out)
 {
-    struct question q = exact_question(study);
+    struct question q = breakeven_question(study);
     int workload = (int)strtol(study->request.text.text, NULL, 10);
     if (what_if_frontier(&q, plan_workload(&q.result->plan, workload)->name, &out->table,
                          &out->err) &&
@@ -200,7 +195,7 @@ void breakeven_draw_days(struct screen *screen, struct area area)
 
 static void find_sweep(const struct study *study, struct finding *out)
 {
-    struct question q = exact_question(study);
+    struct question q = breakeven_question(study);
     struct error err;
     if (!what_if_sweep(&q, study->request.text.text, &out->table, &err))
         error_fill(&out->err, "", 0, "%s. Enter changes the range.", err.cause);
