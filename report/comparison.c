@@ -22,13 +22,15 @@ static int64_t worth_cents(const struct option *option)
     return option->totals.present_value_cents;
 }
 
+/* The one at `place` if there is no other. */
 static const struct option *cheapest_but(const struct shortlist *list, size_t place)
 {
-    const struct option *best = NULL;
+    size_t best = place;
     for (size_t i = 0; i < list->count; i++)
-        if (i != place && (!best || worth_cents(list->items[i]) < worth_cents(best)))
-            best = list->items[i];
-    return best;
+        if (i != place &&
+            (best == place || worth_cents(list->items[i]) < worth_cents(list->items[best])))
+            best = i;
+    return list->items[best];
 }
 
 static void weigh(const struct ranking *ranking, const struct shortlist *list, size_t place,
@@ -37,10 +39,10 @@ static void weigh(const struct ranking *ranking, const struct shortlist *list, s
     const struct option *rival = cheapest_but(list, place);
     const struct option *first = ranking->options.items;
     e->cheapest_cents =
-        worth_cents(rival && worth_cents(rival) < worth_cents(e->option) ? rival : e->option);
+        worth_cents(worth_cents(rival) < worth_cents(e->option) ? rival : e->option);
     e->parts = cost_parts_of(e->plan, e->option);
     cash_of(e->plan, e->option->purchases, e->option->purchase_count, &e->cash);
-    if (rival)
+    if (rival != e->option)
         breakeven_of(e->plan, e->option, rival, &e->rival);
     if (worth_cents(first) >= worth_cents(e->option))
         return;

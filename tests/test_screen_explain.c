@@ -199,7 +199,7 @@ START_TEST(find_where_a_commitment_pays)
     press("4");
     wait_for("Option 2: *beta");
     press("Right");
-    assert_contains(wait_for("the best on demand"), "level at 67%");
+    assert_contains(wait_for("Use does not decide"), "level at 67%");
     press("Left");
     press("a", "gamma", "Enter");
     assert_contains(wait_for("option 3 is level with option 1 at $20.00"), "They cross in 2027-07");
