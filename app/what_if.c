@@ -178,7 +178,7 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
         NUMBER_COLUMN(q->for_reading ? "against" : "against_present_value_usd"),
         {"winner", .least_width = 24},
         NUMBER_COLUMN(q->for_reading ? "its cost" : "winner_present_value_usd"),
-        TEXT_COLUMN(q->for_reading ? "unless you accept" : "cheaper_if_accepted")};
+        TEXT_COLUMN(q->for_reading ? "cheaper ones need" : "cheaper_if_accepted")};
     struct table table = table_new("horizons", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(horizons); i++) {
         struct error err;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "planner/demand.h"
-#include "planner/ledger_book.h"
+#include "planner/ledger_journal.h"
 
 const struct category_traits categories[CATEGORY_COUNT] = {
     [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
@@ -39,34 +39,34 @@ const struct category_traits categories[CATEGORY_COUNT] = {
          "price x resale_share, a forecast; its expense is the book value less that"},
 };
 
-void book_post(struct book *book, struct ledger_row row)
+void journal_post(struct journal *journal, struct ledger_row row)
 {
     if (!row.cash_cents && !row.expense_cents && !row.quantity_thousandths)
         return;
-    row.purchase = book->purchase;
-    book->cash_cents[row.month] += row.cash_cents;
-    book->expense_cents[row.month] += row.expense_cents;
+    row.purchase = journal->purchase;
+    journal->cash_cents[row.month] += row.cash_cents;
+    journal->expense_cents[row.month] += row.expense_cents;
     if (row.category == CATEGORY_UPFRONT || row.category == CATEGORY_PREPAYMENT ||
         row.category == CATEGORY_HARDWARE || row.category == CATEGORY_INSTALLATION)
-        book->advance_cents[row.month] += row.cash_cents;
-    book->sink->take(book->sink, &row);
+        journal->advance_cents[row.month] += row.cash_cents;
+    journal->sink->take(journal->sink, &row);
 }
 
-void book_post_amount(struct book *book, int month, enum category category, int64_t cash_cents,
-                      int64_t expense_cents)
+void journal_post_amount(struct journal *journal, int month, enum category category,
+                         int64_t cash_cents, int64_t expense_cents)
 {
-    book_post(book, (struct ledger_row){.month = month,
-                                        .workload = NO_WORKLOAD,
-                                        .category = category,
-                                        .cash_cents = cash_cents,
-                                        .expense_cents = expense_cents});
+    journal_post(journal, (struct ledger_row){.month = month,
+                                              .workload = NO_WORKLOAD,
+                                              .category = category,
+                                              .cash_cents = cash_cents,
+                                              .expense_cents = expense_cents});
 }
 
-void book_post_priced(struct book *book, struct ledger_row row)
+void journal_post_priced(struct journal *journal, struct ledger_row row)
 {
     row.cash_cents = row.expense_cents =
         money_charge_cents(row.unit_price_micros, row.quantity_thousandths);
-    book_post(book, row);
+    journal_post(journal, row);
 }
 
 static int months_booked(const struct plan *plan, const struct purchase *purchase)
@@ -88,15 +88,15 @@ static int start_month(const struct purchase *purchase)
                                  : month;
 }
 
-static void open_book(struct book *book, const struct purchase *purchase)
+static void open_book(struct journal *journal, const struct purchase *purchase)
 {
-    book->purchase = purchase;
-    book->start_month = start_month(purchase);
-    book->months = months_booked(book->plan, purchase);
-    size_t bytes = (size_t)(book->months + LONGEST_PAYMENT_MONTHS) * sizeof(int64_t);
-    memset(book->cash_cents, 0, bytes);
-    memset(book->expense_cents, 0, bytes);
-    memset(book->advance_cents, 0, bytes);
+    journal->purchase = purchase;
+    journal->start_month = start_month(purchase);
+    journal->months = months_booked(journal->plan, purchase);
+    size_t bytes = (size_t)(journal->months + LONGEST_PAYMENT_MONTHS) * sizeof(int64_t);
+    memset(journal->cash_cents, 0, bytes);
+    memset(journal->expense_cents, 0, bytes);
+    memset(journal->advance_cents, 0, bytes);
 }
 
 /* Staff are paid once, with the owned purchase that arrives first. */
@@ -124,28 +124,28 @@ static bool is_first_of_its_offer(const struct purchase *purchases, int index)
 void ledger_write(const struct plan *plan, const struct purchase *purchases, int count,
                   struct ledger_sink *sink)
 {
-    struct book book;
-    book.plan = plan;
-    book.sink = sink;
+    struct journal journal;
+    journal.plan = plan;
+    journal.sink = sink;
     for (int i = 0; i < count; i++) {
-        open_book(&book, &purchases[i]);
+        open_book(&journal, &purchases[i]);
         bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
         if (purchases[i].offer->facts.service) {
-            book_tokens(&book);
+            journal_tokens(&journal);
             continue;
         }
         if (purchases[i].role != ROLE_HELD)
-            (is_owned ? book_ownership : book_rental)(&book);
-        book_support(&book);
+            (is_owned ? journal_ownership : journal_rental)(&journal);
+        journal_support(&journal);
         if (!purchase_follows(&purchases[i]))
-            book_storage_and_egress(&book);
+            journal_storage_and_egress(&journal);
         if (is_first_of_its_offer(purchases, i)) {
-            book_fees(&book);
-            book_credits(&book);
+            journal_fees(&journal);
+            journal_credits(&journal);
         }
-        book_payment_delay(&book);
+        journal_payment_delay(&journal);
         if (is_owned && pays_staff(purchases, count, i))
-            book_staff(&book, purchases[i].orders[0].first_month);
+            journal_staff(&journal, purchases[i].orders[0].first_month);
     }
 }
 

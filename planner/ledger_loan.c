@@ -2,7 +2,7 @@
  * back in equal payments from the month after. */
 #include <math.h>
 
-#include "planner/ledger_book.h"
+#include "planner/ledger_journal.h"
 
 /* The payment that takes `owed` down to `left` in so many months. */
 static double level_payment(double owed, double left, double monthly_rate, int months)
@@ -13,21 +13,22 @@ static double level_payment(double owed, double left, double monthly_rate, int m
     return (owed * growth - left) * monthly_rate / (growth - 1);
 }
 
-static void post_loan_row(struct book *book, int month, enum category category, int64_t cents)
+static void post_loan_row(struct journal *journal, int month, enum category category, int64_t cents)
 {
-    book_post(book, (struct ledger_row){.month = month,
-                                        .workload = NO_WORKLOAD,
-                                        .category = category,
-                                        .cash_cents = cents,
-                                        .expense_cents = category == CATEGORY_INTEREST ? cents : 0,
-                                        .assumption = category == CATEGORY_INTEREST ? "loan_rate"
-                                                                                    : "financing"});
+    journal_post(journal,
+                 (struct ledger_row){.month = month,
+                                     .workload = NO_WORKLOAD,
+                                     .category = category,
+                                     .cash_cents = cents,
+                                     .expense_cents = category == CATEGORY_INTEREST ? cents : 0,
+                                     .assumption = category == CATEGORY_INTEREST ? "loan_rate"
+                                                                                 : "financing"});
 }
 
-bool book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents)
+bool journal_financing(struct journal *journal, int month, int64_t cost_cents, int64_t resale_cents)
 {
-    const struct assumptions *assume = &book->plan->scenario.assumptions;
-    int last = book->plan->horizon_months - 1;
+    const struct assumptions *assume = &journal->plan->scenario.assumptions;
+    int last = journal->plan->horizon_months - 1;
     if (assume->financing == FINANCING_CASH || month >= last)
         return false;
     bool is_lease = assume->financing == FINANCING_LEASE;
@@ -36,12 +37,12 @@ bool book_financing(struct book *book, int month, int64_t cost_cents, int64_t re
     int64_t residual = is_lease ? resale_cents : 0;
     double rate = assume->loan_rate / 12;
     int64_t payment = llround(level_payment((double)owed, (double)residual, rate, months));
-    post_loan_row(book, month, CATEGORY_LOAN, -owed);
+    post_loan_row(journal, month, CATEGORY_LOAN, -owed);
     for (int m = month + 1, end = int_min(last, month + months); m <= end; m++) {
         int64_t interest = money_share(owed, rate);
         int64_t principal = m == end ? owed - residual : payment - interest;
-        post_loan_row(book, m, CATEGORY_INTEREST, interest);
-        post_loan_row(book, m, CATEGORY_LOAN, principal);
+        post_loan_row(journal, m, CATEGORY_INTEREST, interest);
+        post_loan_row(journal, m, CATEGORY_LOAN, principal);
         owed -= principal;
     }
     return is_lease;

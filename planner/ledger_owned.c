@@ -2,81 +2,82 @@
 #include <math.h>
 
 #include "planner/demand.h"
-#include "planner/ledger_book.h"
+#include "planner/ledger_journal.h"
 #include "planner/ownership.h"
 
-static int64_t post_capital(struct book *book, const struct order *order, enum category category,
-                            int64_t each_micros)
+static int64_t post_capital(struct journal *journal, const struct order *order,
+                            enum category category, int64_t each_micros)
 {
     int64_t quantity = (int64_t)order->instances * THOUSANDTHS;
     int64_t cents = money_charge_cents(each_micros, quantity);
-    book_post(book, (struct ledger_row){
-                        .month = ownership_order_month(book->plan, book->purchase->offer,
-                                                       order->first_month),
-                        .workload = NO_WORKLOAD,
-                        .category = category,
-                        .unit = "systems",
-                        .quantity_thousandths = quantity,
-                        .unit_price_micros = each_micros,
-                        .cash_cents = cents,
-                        .assumption = category == CATEGORY_SPARE_PARTS ? "spares_share" : NULL});
+    journal_post(journal,
+                 (struct ledger_row){
+                     .month = ownership_order_month(journal->plan, journal->purchase->offer,
+                                                    order->first_month),
+                     .workload = NO_WORKLOAD,
+                     .category = category,
+                     .unit = "systems",
+                     .quantity_thousandths = quantity,
+                     .unit_price_micros = each_micros,
+                     .cash_cents = cents,
+                     .assumption = category == CATEGORY_SPARE_PARTS ? "spares_share" : NULL});
     return cents;
 }
 
 /* The financing, and the sale. Leased hardware goes back to the lessor, and brings in no cash. */
-static void post_ending(struct book *book, const struct order *order, int64_t price_cents,
+static void post_ending(struct journal *journal, const struct order *order, int64_t price_cents,
                         int64_t cost_cents, int64_t book_value_cents)
 {
-    const struct offer *offer = book->purchase->offer;
-    double share = ownership_resale_share(book->plan, order->first_month);
+    const struct offer *offer = journal->purchase->offer;
+    double share = ownership_resale_share(journal->plan, order->first_month);
     int64_t resale_cents = money_share(price_cents, share);
-    int paid_month = ownership_order_month(book->plan, offer, order->first_month) +
+    int paid_month = ownership_order_month(journal->plan, offer, order->first_month) +
                      contract_payment_months(offer);
-    struct ledger_row row = {.month = book->plan->horizon_months - 1,
+    struct ledger_row row = {.month = journal->plan->horizon_months - 1,
                              .workload = NO_WORKLOAD,
                              .category = CATEGORY_RESALE,
                              .expense_cents = book_value_cents - resale_cents,
                              .assumption = "resale_share"};
-    if (!book_financing(book, paid_month, cost_cents, resale_cents)) {
+    if (!journal_financing(journal, paid_month, cost_cents, resale_cents)) {
         row.unit = "systems";
         row.quantity_thousandths = (int64_t)order->instances * THOUSANDTHS;
         row.unit_price_micros = -money_share(offer->upfront_micros, share);
         row.cash_cents = -resale_cents;
     }
-    book_post(book, row);
+    journal_post(journal, row);
 }
 
-static void post_order(struct book *book, const struct order *order)
+static void post_order(struct journal *journal, const struct order *order)
 {
-    const struct assumptions *assume = &book->plan->scenario.assumptions;
-    const struct offer *offer = book->purchase->offer;
-    int64_t price_cents = post_capital(book, order, CATEGORY_HARDWARE, offer->upfront_micros);
-    int64_t cost_cents =
-        price_cents + post_capital(book, order, CATEGORY_INSTALLATION, offer->facts.install_micros);
+    const struct assumptions *assume = &journal->plan->scenario.assumptions;
+    const struct offer *offer = journal->purchase->offer;
+    int64_t price_cents = post_capital(journal, order, CATEGORY_HARDWARE, offer->upfront_micros);
+    int64_t cost_cents = price_cents + post_capital(journal, order, CATEGORY_INSTALLATION,
+                                                    offer->facts.install_micros);
     if (assume->spares_share > 0)
-        cost_cents += post_capital(book, order, CATEGORY_SPARE_PARTS,
+        cost_cents += post_capital(journal, order, CATEGORY_SPARE_PARTS,
                                    money_share(offer->upfront_micros, assume->spares_share));
     int64_t book_value_cents = cost_cents;
-    int age_months = book->plan->horizon_months - order->first_month;
+    int age_months = journal->plan->horizon_months - order->first_month;
     for (int i = 0; i < int_min(age_months, assume->life_months); i++) {
         int64_t cents = money_part(cost_cents, i, assume->life_months);
         book_value_cents -= cents;
-        book_post(book, (struct ledger_row){.month = order->first_month + i,
-                                            .workload = NO_WORKLOAD,
-                                            .category = CATEGORY_DEPRECIATION,
-                                            .expense_cents = cents,
-                                            .assumption = "life_months"});
+        journal_post(journal, (struct ledger_row){.month = order->first_month + i,
+                                                  .workload = NO_WORKLOAD,
+                                                  .category = CATEGORY_DEPRECIATION,
+                                                  .expense_cents = cents,
+                                                  .assumption = "life_months"});
     }
-    post_ending(book, order, price_cents, cost_cents, book_value_cents);
+    post_ending(journal, order, price_cents, cost_cents, book_value_cents);
 }
 
-static void post_power(struct book *book, int month, int workload, int64_t system_hours_thousandths,
-                       double draw_share)
+static void post_power(struct journal *journal, int month, int workload,
+                       int64_t system_hours_thousandths, double draw_share)
 {
-    const struct assumptions *assume = &book->plan->scenario.assumptions;
-    double kw = book->purchase->offer->facts.power_kw * draw_share * assume->pue;
-    book_post_priced(
-        book,
+    const struct assumptions *assume = &journal->plan->scenario.assumptions;
+    double kw = journal->purchase->offer->facts.power_kw * draw_share * assume->pue;
+    journal_post_priced(
+        journal,
         (struct ledger_row){.month = month,
                             .workload = workload,
                             .category = CATEGORY_POWER,
@@ -86,58 +87,59 @@ static void post_power(struct book *book, int month, int workload, int64_t syste
                             .assumption = "usd_per_kwh"});
 }
 
-static void post_running_costs(struct book *book, int month, int systems)
+static void post_running_costs(struct journal *journal, int month, int systems)
 {
-    const struct assumptions *assume = &book->plan->scenario.assumptions;
-    const struct purchase *purchase = book->purchase;
+    const struct assumptions *assume = &journal->plan->scenario.assumptions;
+    const struct purchase *purchase = journal->purchase;
     struct usage usage;
-    demand_usage(book->plan, purchase, month, LOT_OF_ANY_SIZE, &usage);
+    demand_usage(journal->plan, purchase, month, LOT_OF_ANY_SIZE, &usage);
     for (int a = 0; a < purchase->assignment_count; a++)
-        post_power(book, month, purchase->assignments[a].workload, usage.by_assignment[a],
+        post_power(journal, month, purchase->assignments[a].workload, usage.by_assignment[a],
                    assume->draw_share);
-    int64_t held = (int64_t)systems * plan_hours(book->plan, month, 1) * THOUSANDTHS;
-    post_power(book, month, NO_WORKLOAD, held - usage.total, assume->idle_draw_share);
-    book_post_priced(book, (struct ledger_row){
-                               .month = month,
-                               .workload = NO_WORKLOAD,
-                               .category = CATEGORY_COLOCATION,
-                               .unit = "kW-months",
-                               .quantity_thousandths =
-                                   llround(purchase->offer->facts.power_kw * systems * THOUSANDTHS),
-                               .unit_price_micros = money_from_usd(assume->colo_usd_per_kw_month),
-                               .assumption = "colo_usd_per_kw_month"});
+    int64_t held = (int64_t)systems * plan_hours(journal->plan, month, 1) * THOUSANDTHS;
+    post_power(journal, month, NO_WORKLOAD, held - usage.total, assume->idle_draw_share);
+    journal_post_priced(
+        journal,
+        (struct ledger_row){.month = month,
+                            .workload = NO_WORKLOAD,
+                            .category = CATEGORY_COLOCATION,
+                            .unit = "kW-months",
+                            .quantity_thousandths =
+                                llround(purchase->offer->facts.power_kw * systems * THOUSANDTHS),
+                            .unit_price_micros = money_from_usd(assume->colo_usd_per_kw_month),
+                            .assumption = "colo_usd_per_kw_month"});
     int64_t yearly_micros =
         money_share(purchase->offer->upfront_micros, assume->support_share_per_year);
-    book_post_priced(book,
-                     (struct ledger_row){.month = month,
-                                         .workload = NO_WORKLOAD,
-                                         .category = CATEGORY_SUPPORT,
-                                         .unit = "system-months",
-                                         .quantity_thousandths = (int64_t)systems * THOUSANDTHS,
-                                         .unit_price_micros = money_scale(yearly_micros, 1, 12),
-                                         .assumption = "support_share_per_year"});
+    journal_post_priced(journal,
+                        (struct ledger_row){.month = month,
+                                            .workload = NO_WORKLOAD,
+                                            .category = CATEGORY_SUPPORT,
+                                            .unit = "system-months",
+                                            .quantity_thousandths = (int64_t)systems * THOUSANDTHS,
+                                            .unit_price_micros = money_scale(yearly_micros, 1, 12),
+                                            .assumption = "support_share_per_year"});
 }
 
-void book_ownership(struct book *book)
+void journal_ownership(struct journal *journal)
 {
-    const struct purchase *purchase = book->purchase;
+    const struct purchase *purchase = journal->purchase;
     for (int i = 0; i < purchase->order_count; i++)
-        post_order(book, &purchase->orders[i]);
-    for (int m = purchase->orders[0].first_month; m < book->plan->horizon_months; m++)
-        post_running_costs(book, m,
-                           orders_held(book->plan, purchase->orders, purchase->order_count, m));
+        post_order(journal, &purchase->orders[i]);
+    for (int m = purchase->orders[0].first_month; m < journal->plan->horizon_months; m++)
+        post_running_costs(journal, m,
+                           orders_held(journal->plan, purchase->orders, purchase->order_count, m));
 }
 
-void book_staff(struct book *book, int first_month)
+void journal_staff(struct journal *journal, int first_month)
 {
     int64_t monthly_micros =
-        money_scale(money_from_usd(book->plan->scenario.assumptions.staff_usd_per_year), 1, 12);
-    for (int m = first_month; monthly_micros && m < book->plan->horizon_months; m++)
-        book_post_priced(book, (struct ledger_row){.month = m,
-                                                   .workload = NO_WORKLOAD,
-                                                   .category = CATEGORY_STAFF,
-                                                   .unit = "months",
-                                                   .quantity_thousandths = THOUSANDTHS,
-                                                   .unit_price_micros = monthly_micros,
-                                                   .assumption = "staff_usd_per_year"});
+        money_scale(money_from_usd(journal->plan->scenario.assumptions.staff_usd_per_year), 1, 12);
+    for (int m = first_month; monthly_micros && m < journal->plan->horizon_months; m++)
+        journal_post_priced(journal, (struct ledger_row){.month = m,
+                                                         .workload = NO_WORKLOAD,
+                                                         .category = CATEGORY_STAFF,
+                                                         .unit = "months",
+                                                         .quantity_thousandths = THOUSANDTHS,
+                                                         .unit_price_micros = monthly_micros,
+                                                         .assumption = "staff_usd_per_year"});
 }

@@ -55,7 +55,8 @@ static void add_for_people(struct table *table, const struct priced *p, const st
     if (!offer_is_priced(offer))
         table_add(table, "unpriced");
     else if (p->hourly_micros == BLANK)
-        table_add(table, money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);
+        table_addf(table, "%s once",
+                   money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);
     else
         table_add(table, number_grouped((double)p->hourly_micros / MICROS_PER_USD, 2).text);
     table_add(table, p->hourly_micros == BLANK

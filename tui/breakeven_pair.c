@@ -218,7 +218,7 @@ static void draw_horizon_rows(struct area area, const struct table *found,
     const struct table_column columns[] = {
         NUMBER_COLUMN("months"),      NUMBER_COLUMN(names[0].text),
         NUMBER_COLUMN(names[1].text), {"winner", .least_width = 20},
-        NUMBER_COLUMN("its cost"),    {"unless you accept", .least_width = 12, .drop_order = 1}};
+        NUMBER_COLUMN("its cost"),    {"cheaper ones need", .least_width = 12, .drop_order = 1}};
     struct table table = table_new("", columns, COUNT_OF(columns));
     for (size_t row = 0; row < table_rows(found); row++)
         for (size_t c = 0; c < COUNT_OF(columns); c++)

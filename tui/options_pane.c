@@ -23,16 +23,26 @@ static int place_of(const struct shortlist *list, const struct option *option)
     return -1;
 }
 
+static int rows_of(const struct ranking *ranking, const struct shortlist *list)
+{
+    int rows = (int)list->count;
+    for (size_t i = 0; i < list->count; i++)
+        rows += shortlist_heading(ranking, list, i) != NULL;
+    return rows;
+}
+
 /* As many as fill the rows, with room kept for those that are cheaper if accepted. */
 static struct shortlist pick_options(struct screen *screen, int rows)
 {
     const struct ranking *ranking = &screen->result->ranking;
-    int cheaper = int_max(CHEAPER_ROWS, rows / 4);
-    struct shortlist list = shortlist_pick(ranking, 0, (size_t)cheaper);
-    int plain =
-        int_max(FEWEST_PLAIN_ROWS, rows - int_min(cheaper, (int)list.count) - (list.count > 0));
-    free(list.items);
-    list = shortlist_pick(ranking, (size_t)plain, (size_t)cheaper);
+    size_t cheaper = (size_t)int_max(CHEAPER_ROWS, rows / 4);
+    struct shortlist list =
+        shortlist_pick(ranking, (size_t)int_max(FEWEST_PLAIN_ROWS, rows), cheaper);
+    for (int plain = rows - 1; plain >= FEWEST_PLAIN_ROWS && rows_of(ranking, &list) > rows;
+         plain--) {
+        free(list.items);
+        list = shortlist_pick(ranking, (size_t)plain, cheaper);
+    }
     if (!lists_everything(screen->rank) && place_of(&list, screen_option(screen)) >= 0)
         return list;
     free(list.items);

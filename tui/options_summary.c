@@ -29,6 +29,16 @@ static void describe_kinds(const struct ranking *ranking, int width, struct line
     buffer_free(&line);
 }
 
+static void draw_reasons(const struct screen *screen, struct area *area)
+{
+    struct lines sentences = {0};
+    decision_reasons(&screen->result->ranking, &sentences);
+    decision_advice(&screen->result->ranking, &sentences);
+    for (size_t i = 0; i < sentences.count; i++)
+        widget_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
+    lines_free(&sentences);
+}
+
 static void draw_choice(const struct screen *screen, struct area area, bool in_brief)
 {
     const struct plan *plan = &screen->result->plan;
@@ -50,21 +60,18 @@ static void draw_choice(const struct screen *screen, struct area area, bool in_b
                              need_meanings[need]);
     for (size_t i = 0; i < risks.warnings.count; i++)
         widget_paragraph(&area, STYLE_PLAIN, "! ", risks.warnings.items[i]);
+    if (in_brief && option->rank == 1 && area.height >= 2)
+        draw_reasons(screen, &area);
     buffer_free(&text);
     risks_free(&risks);
 }
 
 static void draw_case(const struct screen *screen, struct area area)
 {
-    struct lines sentences = {0};
     widget_heading(&area, "Why the first, and what would change it");
-    decision_reasons(&screen->result->ranking, &sentences);
-    decision_advice(&screen->result->ranking, &sentences);
-    for (size_t i = 0; i < sentences.count; i++)
-        widget_paragraph(&area, STYLE_PLAIN, "- ", sentences.items[i]);
+    draw_reasons(screen, &area);
     if (!screen->has_trials)
         widget_text(area, STYLE_FAINT, "  Running trials..");
-    lines_free(&sentences);
 }
 
 static void draw_kinds(const struct screen *screen, struct area *area, bool in_brief)

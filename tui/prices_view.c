@@ -194,7 +194,7 @@ static void escape(struct screen *screen)
 }
 
 static const struct binding keys[] = {
-    {'a', 0, "Add quote", "Type a quote into a form, and see it ranked", quote_form_add},
+    {'a', '+', "Add quote", "Type a quote into a form, and see it ranked", quote_form_add},
     {' ', 0, "Mark", "Mark this price's option for Compare, or take its mark off", mark},
     {'i', 0, "Import", "Import quotes, a price list, chips or instances from a file",
      importing_ask},

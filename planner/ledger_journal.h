@@ -1,11 +1,11 @@
 /* Shared by the files that write the ledger, and by no others. */
-#ifndef PLANNER_LEDGER_BOOK_H
-#define PLANNER_LEDGER_BOOK_H
+#ifndef PLANNER_LEDGER_JOURNAL_H
+#define PLANNER_LEDGER_JOURNAL_H
 
 #include "planner/ledger.h"
 
 /* One purchase's rows so far, by month, since support and credits depend on them. */
-struct book {
+struct journal {
     const struct plan *plan;
     const struct purchase *purchase;
     struct ledger_sink *sink;
@@ -17,29 +17,30 @@ struct book {
 };
 
 /* Passes a row on, unless it has neither money nor quantity. */
-void book_post(struct book *book, struct ledger_row row);
+void journal_post(struct journal *journal, struct ledger_row row);
 /* A row that is just an amount. */
-void book_post_amount(struct book *book, int month, enum category category, int64_t cash_cents,
-                      int64_t expense_cents);
+void journal_post_amount(struct journal *journal, int month, enum category category,
+                         int64_t cash_cents, int64_t expense_cents);
 /* A row whose cash and expense are both its quantity at its price. */
-void book_post_priced(struct book *book, struct ledger_row row);
+void journal_post_priced(struct journal *journal, struct ledger_row row);
 
-void book_rental(struct book *book);
-void book_tokens(struct book *book);
-void book_ownership(struct book *book);
+void journal_rental(struct journal *journal);
+void journal_tokens(struct journal *journal);
+void journal_ownership(struct journal *journal);
 /* For one order, paid for in `month`. True if it is leased, so that handing the hardware back
  * settles `resale_cents` of the debt. */
-bool book_financing(struct book *book, int month, int64_t cost_cents, int64_t resale_cents);
+bool journal_financing(struct journal *journal, int month, int64_t cost_cents,
+                       int64_t resale_cents);
 /* From `first_month` to the horizon. */
-void book_staff(struct book *book, int first_month);
-void book_storage_and_egress(struct book *book);
+void journal_staff(struct journal *journal, int first_month);
+void journal_storage_and_egress(struct journal *journal);
 
 /* Whether the purchase holds anything in a month. */
-bool book_is_running(const struct book *book, int month);
+bool journal_is_running(const struct journal *journal, int month);
 /* Each of these works on the rows before it, so their order matters. */
-void book_support(struct book *book);
-void book_fees(struct book *book);
-void book_credits(struct book *book);
-void book_payment_delay(struct book *book);
+void journal_support(struct journal *journal);
+void journal_fees(struct journal *journal);
+void journal_credits(struct journal *journal);
+void journal_payment_delay(struct journal *journal);
 
 #endif
