@@ -25,6 +25,41 @@ static struct table comparison_layout(const struct export_request *request)
     return table;
 }
 
+static bool save_papers(const struct export_request *request,
+                        bool (*save)(const struct papers *papers, const char *path,
+                                     struct error *err),
+                        const char *path, struct error *err)
+{
+    struct papers papers = {request->book, request->dossier, request->by};
+    if (papers.dossier)
+        return save(&papers, path, err);
+    if (!request->result)
+        return error_set(err, "the %s layout needs a ranking, which this stored plan does not keep",
+                         request->layout->name);
+    const struct ranking *ranking = &request->result->ranking;
+    struct dossier dossier =
+        dossier_build(ranking, &ranking->options.items[request->book->head.rank - 1]);
+    papers.dossier = &dossier;
+    bool ok = save(&papers, path, err);
+    dossier_free(&dossier);
+    return ok;
+}
+
+static bool save_workbook(const struct export_request *request, const char *path, struct error *err)
+{
+    return save_papers(request, papers_save_workbook, path, err);
+}
+
+static bool save_memo(const struct export_request *request, const char *path, struct error *err)
+{
+    return save_papers(request, papers_save_html, path, err);
+}
+
+static bool save_markdown(const struct export_request *request, const char *path, struct error *err)
+{
+    return save_papers(request, papers_save_markdown, path, err);
+}
+
 const struct export_layout export_layouts[] = {
     {"ledger", ".csv", "Every charge with its price and source, for a pivot table", ledger_table},
     {"budget", ".csv", "Cash, with periods across and lines down", cash_lines_table},
@@ -37,6 +72,10 @@ const struct export_layout export_layouts[] = {
     {"ranking", ".csv", "Every option, best first", .of_ranking = ranking_layout},
     {"comparison", ".csv", "The marked options, or else the quotes, side by side",
      .of_ranking = comparison_layout},
+    {"workbook", ".xlsx", "For finance: summary, budget, ledger, options and sources",
+     .save = save_workbook},
+    {"memo", ".html", "Two pages to approve from, with charts", .save = save_memo},
+    {"markdown", ".md", "The same memo, as text", .save = save_markdown},
     {0},
 };
 

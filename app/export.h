@@ -4,7 +4,7 @@
 
 #include "app/app.h"
 #include "report/budget.h"
-#include "report/dossier.h"
+#include "report/papers.h"
 #include "report/ranking_text.h"
 
 /* All of it is borrowed. */

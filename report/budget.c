@@ -85,7 +85,7 @@ static void line_add(struct budget_line *line, int period, int64_t cents)
     line->total_cents += cents;
 }
 
-static enum figure section_of(const struct book_row *row)
+enum figure budget_section_of(const struct book_row *row)
 {
     if (book_row_is(row, CATEGORY_RESALE))
         return FIGURE_RESALE;
@@ -102,7 +102,7 @@ static void add_flows(const struct budget *budget, int contract, struct budget_l
         if (contract != EVERY_CONTRACT && row->contract != contract)
             continue;
         int period = period_of(book, budget->by, row->month);
-        enum figure section = section_of(row);
+        enum figure section = budget_section_of(row);
         line_add(&lines[section], period, row->reported_cash_cents);
         if (section != FIGURE_RESALE)
             line_add(&lines[FIGURE_REQUESTED], period, row->reported_cash_cents);
@@ -192,7 +192,7 @@ static int by_section_and_keys(const void *left, const void *right)
 static struct budget_line heading_of(const struct book_row *row, enum measure measure,
                                      unsigned keys)
 {
-    enum figure section = section_of(row);
+    enum figure section = budget_section_of(row);
     const char *all[MOST_KEYS] = {figure_traits[section].name,
                                   row->cost_centre,
                                   row->workload,

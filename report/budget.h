@@ -39,6 +39,9 @@ struct figure_traits {
 };
 extern const struct figure_traits figure_traits[FIGURE_COUNT];
 
+/* Opex, capex, financing or resale. */
+enum figure budget_section_of(const struct book_row *row);
+
 enum { MOST_KEYS = 8, EVERY_CONTRACT = 0 };
 
 struct budget_line {
