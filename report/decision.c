@@ -72,11 +72,14 @@ static void add_chances(const struct ranking *ranking, struct lines *out)
         likeliest = o->chances->win_share > likeliest->chances->win_share ? o : likeliest;
     if (!best->chances || best->strategy == STRATEGY_HELD)
         return;
+    struct label low = money_cents_compact(best->chances->low_cents);
+    struct label high = money_cents_compact(best->chances->high_cents);
+    bool is_level = text_equal(low.text, high.text);
     lines_add(out,
-              "Four times in five its present value is %s to %s, and it is the cheapest in %.0f%% "
-              "of trials%s.",
-              money_cents_compact(best->chances->low_cents).text,
-              money_cents_compact(best->chances->high_cents).text, 100 * best->chances->win_share,
+              "Four times in five its present value is %s%s%s, and it is the cheapest in %.0f%% of "
+              "trials%s.",
+              low.text, is_level ? "" : " to ", is_level ? "" : high.text,
+              100 * best->chances->win_share,
               likeliest == best ? ""
                                 : label_printf("; option %d is in %.0f%%", likeliest->rank,
                                                100 * likeliest->chances->win_share)

@@ -168,6 +168,10 @@ static void explain_training(struct explanation *e, const struct plan *plan, str
         workload->allowance_share > 0 ? " x (1 + allowance_share)" : "",
         number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
     explain_uses(e, "tokens allowance_share whole_run_share deadline_days");
+    if (at.assignment->hours > size->hours * (1 + SLIVER))
+        explain_item(e, "with waits and lost work",
+                     number_of(at.assignment->hours / HOURS_PER_DAY, "day"), "%s",
+                     "the run time, stretched by preemptions and by waiting for machines");
     explain_interruptions(e, plan, at);
     explain_item(e, "benchmark speed",
                  label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),

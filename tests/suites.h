@@ -41,6 +41,7 @@
     X(properties) \
     X(exports) \
     X(cli) \
+    X(tutorial) \
     X(screen) \
     X(screen_rank) \
     X(screen_random) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
