@@ -4,6 +4,7 @@
 
 #include "report/budget_tables.h"
 #include "report/comparison.h"
+#include "report/focus.h"
 #include "report/ledger_table.h"
 #include "report/ranking_data.h"
 
@@ -69,6 +70,7 @@ const struct export_layout export_layouts[] = {
     {"cost-centres", ".csv", "Cash by cost centre and workload", cost_centres_table},
     {"orders", ".csv", "What to order, and by when", orders_table},
     {"demand", ".csv", "GPUs needed against GPUs committed", demand_table},
+    {"focus", ".csv", "FinOps FOCUS columns, to load beside real bills", focus_table},
     {"ranking", ".csv", "Every option, best first", .of_ranking = ranking_layout},
     {"comparison", ".csv", "The marked options, or else the quotes, side by side",
      .of_ranking = comparison_layout},

@@ -42,6 +42,11 @@ const struct command commands[] = {
     {"approve", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(NAME), true, run_approve,
      "Freeze an option, with its prices and ledger",
      "gpuplan approve team-year --option 2 --name fy27"},
+    {"actuals", "PLAN BILL...", 2, SIZE_MAX,
+     TAKES(BASIS) | TAKES(MATCH) | TAKES(COMPLETE) | TAKES(RATE) | TAKES(CURRENCY) | TAKES(MAP) |
+         TAKES(PROVIDER) | TAKES(DECIMAL) | TAKES(DATES),
+     true, run_actuals, "An approved plan against FOCUS bills",
+     "gpuplan actuals launch bills/*.csv.gz --basis expense"},
     {"import", "FILE...", 1, SIZE_MAX,
      READING | TAKES(PROVIDER) | TAKES(AS_OF) | TAKES(SKIP_BAD) | TAKES(MAP) | TAKES(SHEET) |
          TAKES(REGION) | TAKES(INSTANCE) | TAKES(INSTANCE_COUNT),

@@ -19,6 +19,7 @@ enum exit_code run_frontier(struct app *app, const struct arguments *arguments);
 enum exit_code run_assumptions(struct app *app, const struct arguments *arguments);
 enum exit_code run_plans(struct app *app, const struct arguments *arguments);
 enum exit_code run_approve(struct app *app, const struct arguments *arguments);
+enum exit_code run_actuals(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_imports(struct app *app, const struct arguments *arguments);
 enum exit_code run_undo(struct app *app, const struct arguments *arguments);

@@ -1,4 +1,5 @@
-/* Usage: bench PROGRAM. Measures the speed targets, and says which are met. */
+/* Usage: bench PROGRAM [bill]. Measures the speed targets, or only the reading of a bill, and says
+ * which are met. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -10,10 +11,11 @@
 #include "planner/training_layouts.h"
 #include "report/errors.h"
 #include "scenarios/scenario_file.h"
+#include "tools/bill_file.h"
 #include "tools/edit_timing.h"
 #include "tools/offer_file.h"
 
-enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000 };
+enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000, BILL_ROWS = 3000000 };
 
 #define OFFER_FILE_BYTES 2e9
 
@@ -28,15 +30,15 @@ struct measure {
     double mb;
 };
 
-static struct measure run_once(const char *program, const char *command, const char *operand,
-                               const char *format)
+static struct measure run_with(const char *program, const char *command, const char *operand,
+                               const char *more)
 {
     double start_s = now_s();
     pid_t child = fork();
     if (child == 0) {
         dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
         dup2(STDOUT_FILENO, STDERR_FILENO);
-        execl(program, program, command, operand, "--format", format, NULL);
+        execl(program, program, command, operand, more, NULL);
         _exit(127);
     }
     int status = 1;
@@ -46,6 +48,12 @@ static struct measure run_once(const char *program, const char *command, const c
         exit(EXIT_FAILURE);
     }
     return (struct measure){1000 * (now_s() - start_s), (double)usage.ru_maxrss * RSS_BYTES / 1e6};
+}
+
+static struct measure run_once(const char *program, const char *command, const char *operand,
+                               const char *format)
+{
+    return run_with(program, command, operand, label_printf("--format=%s", format).text);
 }
 
 static void time_rank(const char *program, const char *example, const char *format,
@@ -157,18 +165,43 @@ static bool time_import(const char *program, const struct catalog *catalog, cons
     return file_mb > 0;
 }
 
+static bool time_bill(const char *program, const struct app *app, const char *folder)
+{
+    struct label path = label_printf("%s/bill.csv", folder);
+    struct scenario scenario;
+    struct home home = {0};
+    struct error err;
+    struct result *result = NULL;
+    bool ok = LOAD && (result = app_rank(app, &scenario, RANK_DEPTH, &err)) &&
+              approvals_add(app, result, &result->ranking.options.items[0], "tracked", &err);
+    double file_mb = ok ? bill_file_write(path.text, month_first_day(result->plan.start), BILL_ROWS) / 1e6 : 0;
+    result_free(result);
+    if (file_mb > 0) {
+        puts("Plan against actual, on a synthetic bill; the target is 64 MB");
+        fflush(stdout);
+        struct measure measure = run_with(program, "actuals", "tracked", path.text);
+        printf("  %s rows and %.0f MB in %.1f s, at %.0f MB/s, in %.0f MB  %s\n",
+               number_grouped(BILL_ROWS, 0).text, file_mb, measure.ms / 1000,
+               file_mb / measure.ms * 1000, measure.mb, measure.mb < 64 ? "met" : "MISSED");
+    }
+    remove(path.text);
+    return file_mb > 0;
+}
+
 int main(int argc, char **argv)
 {
     char folder[] = "/tmp/gpuplan-bench-XXXXXX";
-    if (argc != 2 || !mkdtemp(folder))
+    bool is_bill_only = argc == 3 && text_equal(argv[2], "bill");
+    if ((argc != 2 && !is_bill_only) || !mkdtemp(folder))
         return EXIT_FAILURE;
     struct label store = label_printf("%s/store.db", folder);
     struct label offers = label_printf("%s/offers.csv", folder);
     struct app app;
     struct error err;
     setenv("GPUPLAN_DB", store.text, 1);
-    bool ok = app_open(&app, NULL, NULL, &err) && write_many_offers(&app.catalog, offers.text);
-    if (ok) {
+    bool ok = app_open(&app, NULL, NULL, &err) && write_many_offers(&app.catalog, offers.text) &&
+ time_bill(argv[1], &app, folder);
+    if (ok && !is_bill_only) {
         puts("Training layouts on one core; the target is 1,000,000 a second");
         time_layouts(&app.catalog, "llama-3.1-70b");
         time_layouts(&app.catalog, "deepseek-v3");

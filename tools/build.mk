@@ -29,7 +29,7 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
 $(BUILD)/accuracy: $(addprefix $(BUILD)/tools/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
-$(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o edit_timing.o offer_file.o) $(LIBRARY)
+$(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o bill_file.o edit_timing.o offer_file.o) $(LIBRARY)
 $(BUILD)/accuracy $(BUILD)/bench:
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "report/budget_tables.h"
+#include "tui/actuals.h"
 #include "tui/budget.h"
 #include "tui/files.h"
 
@@ -42,6 +43,7 @@ static void release(struct screen *screen)
         listing_free(&state->listings[page]);
     book_free(&state->book);
     free(state);
+    actuals_release(screen);
 }
 
 const struct book *budget_book(struct screen *screen)
@@ -271,11 +273,17 @@ static void reset_setting(struct screen *screen)
         budget_reset_setting(screen);
 }
 
+static void open_actuals(struct screen *screen)
+{
+    screen_open(screen, &actuals_view);
+}
+
 static const struct binding keys[] = {
     {KEYS_TAB, 0, "Page", "The next page", next_page},
     {'p', 0, "Period", "By month, quarter or fiscal year", next_period},
     {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
     {KEYS_ENTER, 0, "Settings", "Go to the finance settings; there, change one", open_settings},
+    {'t', 0, "Track", "Track an approved plan against its bills", open_actuals},
     {'c', 0, "Chart", "Hide or show the chart", toggle_chart},
     {'v', 0, NULL, "Show the lines and cost centres as cash or as expense", switch_measure},
     {'>', '.', NULL, "Later periods, where they go across", later},

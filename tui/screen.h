@@ -29,6 +29,7 @@ struct view {
 
 extern const struct view rank_view, options_view, left_out_view, explain_view, compare_view,
     breakeven_view, budget_view, prices_view, chips_view, plans_view, help_view;
+extern const struct view actuals_view;
 enum { TAB_COUNT = 8 };
 extern const struct view *const tabs[TAB_COUNT];
 extern const struct binding common_keys[];
@@ -84,6 +85,7 @@ struct screen {
     struct compare_state *compare;
     struct breakeven_state *breakeven;
     struct budget_state *budget;
+    struct actuals_state *actuals;
     struct prices_state *prices;
     struct chips_state *chips;
     struct plans_state *plans;

@@ -1,0 +1,297 @@
+/* The Actuals view: an approved plan against its bills. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tui/actuals.h"
+#include "tui/files.h"
+#include "tui/plot.h"
+
+enum { LEAST_CHART_ROWS = 8, LEAST_TABLE_ROWS = 5, MOST_CHART_ROWS = 34 };
+
+struct actuals_state *actuals_state(struct screen *screen)
+{
+    if (!screen->actuals)
+        screen->actuals = alloc_zeroed(1, sizeof *screen->actuals);
+    return screen->actuals;
+}
+
+static bool has_variance(const struct actuals_state *state)
+{
+    return state->tracking && !state->err.cause[0];
+}
+
+static enum style style_of(const struct variance_line *line)
+{
+    if (line->coverage > COVERAGE_PART)
+        return STYLE_FAINT;
+    return line->amounts.actual_cents > line->amounts.due_cents ? STYLE_CAUTION : STYLE_PLAIN;
+}
+
+static void compare(struct actuals_state *state)
+{
+    static const enum style verdict_styles[] = {STYLE_PLAIN, STYLE_CAUTION, STYLE_FAINT};
+    const struct variance *variance = &state->variance;
+    variance_free(&state->variance);
+    state->err = (struct error){0};
+    if (!state->tracking ||
+        !variance_build(&state->tracking->approval.book, &state->tracking->spend, state->basis,
+                        state->is_complete, &state->variance, &state->err))
+        return;
+    struct listing *months = &state->listings[ACTUALS_VARIANCE];
+    listing_fill(months, variance_table(variance));
+    for (size_t i = 0; i < variance->lines.count; i++)
+        months->looks[i].style = style_of(&variance->lines.items[i]);
+    months->looks[variance->lines.count].style = STYLE_STRONG;
+    struct listing *rows = &state->listings[ACTUALS_ROWS];
+    listing_fill(rows, variance_findings(variance, false));
+    for (size_t i = 0; i < variance->spend->findings.count; i++)
+        rows->looks[i].style = verdict_styles[variance->spend->findings.items[i].verdict];
+}
+
+void actuals_show(struct screen *screen, struct tracking *tracking)
+{
+    struct actuals_state *state = actuals_state(screen);
+    if (state->tracking)
+        tracking_free(state->tracking);
+    free(state->tracking);
+    state->tracking = tracking;
+    compare(state);
+}
+
+void actuals_release(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    actuals_show(screen, NULL);
+    for (int i = 0; i < ACTUALS_INPUT_COUNT; i++)
+        lines_free(&state->inputs[i]);
+    for (int page = 0; page < ACTUALS_METHOD; page++)
+        listing_free(&state->listings[page]);
+    free(state);
+}
+
+static struct listing *listing_of(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    return has_variance(state) && state->page < ACTUALS_METHOD ? &state->listings[state->page]
+                                                               : NULL;
+}
+
+/* A month in which any provider has no bill has no actual either. */
+static void draw_chart(const struct variance *variance, bool is_cumulative, struct area area)
+{
+    const struct book *book = variance->book;
+    int count = book_month_count(book);
+    double *plan = alloc_zeroed(3 * (size_t)count, sizeof *plan);
+    double *actual = plan + count;
+    double *forecast = actual + count;
+    for (size_t i = 0; i < variance->lines.count; i++) {
+        const struct variance_line *line = &variance->lines.items[i];
+        if (line->coverage == COVERAGE_OUTSIDE)
+            continue;
+        int m = book_month_index(book, month_first_day(line->month));
+        plan[m] += (double)line->amounts.plan_cents / 100;
+        actual[m] += line->coverage == COVERAGE_NONE ? NAN : (double)line->amounts.actual_cents / 100;
+        forecast[m] += (double)variance_forecast_cents(&line->amounts) / 100;
+    }
+    for (int m = 0; m < count; m++)
+        actual[m] = plan[m] == 0 && forecast[m] == 0 && !is_cumulative ? NAN : actual[m];
+    for (int m = 1; is_cumulative && m < count; m++) {
+        plan[m] += plan[m - 1];
+        forecast[m] += forecast[m - 1];
+    }
+    struct plot plot = {
+        .x = {"month", .name = axis_month, .origin = month_of(book->head.start).index,
+              .is_whole = true},
+        .y = {book->head.currency, .from_zero = true},
+        .series = {{"Plan", SERIES_COLUMNS, NULL, plan, count},
+                   {"Actual", SERIES_POINTS, NULL, actual, count}},
+        .count = 2};
+    if (is_cumulative) {
+        widget_heading(&area, "Running totals");
+        plot.series[0].kind = SERIES_LINE;
+        plot.series[1] = (struct series){"Actual, then as planned", SERIES_LINE, NULL, forecast, count};
+    }
+    plot_draw(area, &plot);
+    free(plan);
+}
+
+static void draw_charts(const struct actuals_state *state, struct area *area)
+{
+    if (area->height < LEAST_CHART_ROWS + LEAST_TABLE_ROWS)
+        return;
+    int table_lines = (int)state->variance.lines.count + 3;
+    int rows = int_max(int_max(LEAST_CHART_ROWS, area->height / 3),
+                       int_min(MOST_CHART_ROWS, area->height - table_lines));
+    area->height = int_min(area->height, rows + table_lines);
+    struct area charts = area_cut_bottom(area, rows);
+    if (charts.width >= WIDE_COLUMNS) {
+        draw_chart(&state->variance, true, area_cut_right(&charts, charts.width / 2));
+        area_cut_right(&charts, 2);
+    }
+    draw_chart(&state->variance, false, charts);
+}
+
+static void add_section(struct lines *page, const char *title, const struct variance *variance,
+                        void (*write)(const struct variance *, struct lines *), int width)
+{
+    struct lines paragraphs = {0};
+    write(variance, &paragraphs);
+    if (paragraphs.count)
+        lines_add(page, "%s", title);
+    for (size_t i = 0; i < paragraphs.count; i++)
+        lines_wrap(page, " - ", paragraphs.items[i], int_min(width, WIDE_COLUMNS) - 2);
+    lines_free(&paragraphs);
+}
+
+static void draw_method(struct screen *screen, const struct variance *variance, struct area area)
+{
+    struct lines page = {0};
+    add_section(&page, "Warnings", variance, variance_warnings, area.width);
+    add_section(&page, "Method", variance, variance_method, area.width);
+    widget_page(screen, area, &page);
+}
+
+static void draw_headline(const struct actuals_state *state, struct area *area)
+{
+    struct buffer title = {0};
+    struct lines summary = {0};
+    buffer_printf(&title, "%s by %s%s, against %s", state->tracking->approval.name,
+                  basis_names[state->basis], state->is_complete ? ", whole months" : "",
+                  state->inputs[ACTUALS_BILL].items[0]);
+    widget_text(area_cut_top(area, 1), STYLE_PLAIN, title.bytes);
+    variance_summary(&state->variance, &summary);
+    for (size_t i = 0; i < summary.count; i++)
+        widget_paragraph(area, i ? STYLE_PLAIN : STYLE_STRONG, "", summary.items[i]);
+    lines_free(&summary);
+    buffer_free(&title);
+}
+
+static void draw_pages(struct screen *screen, struct actuals_state *state, struct area *area)
+{
+    struct lines warnings = {0};
+    variance_warnings(&state->variance, &warnings);
+    struct label last = warnings.count
+                            ? label_printf("Method, %.40s!", number_of((double)warnings.count, "warning").text)
+                            : label_printf("Method");
+    const char *const titles[] = {"Variance", "Rows of the bill", last.text};
+    widget_pages(screen, area, titles, ACTUALS_PAGE_COUNT, &state->page);
+    lines_free(&warnings);
+}
+
+static void draw_empty(const struct actuals_state *state, struct area area)
+{
+    widget_heading(&area, "Plan against actual");
+    if (state->err.cause[0]) {
+        widget_paragraph(&area, STYLE_ERROR, "", error_describe(&state->err).text);
+        area_cut_top(&area, 1);
+    }
+    widget_paragraph(&area, STYLE_PLAIN, "",
+                     "This sets an approved plan against your clouds' FOCUS billing exports, by "
+                     "month and provider. Plans are approved in the Plans view.");
+    area_cut_top(&area, 1);
+    widget_paragraph(&area, STYLE_PLAIN, "a  ", "Pick an approved plan");
+    widget_paragraph(&area, STYLE_PLAIN, "b  ", "Pick the bills: CSV, which may be gzipped");
+    widget_paragraph(&area, STYLE_PLAIN, "o  ", "Give an option, such as --rate or --match");
+    widget_paragraph(&area, STYLE_PLAIN, "v  ", "Switch between cash and expense");
+}
+
+static void draw(struct screen *screen, struct area area)
+{
+    static const char *const hints[] = {"To date is the plan for the time that is billed.",
+                                        "To count doubtful rows, press o and give a match."};
+    struct actuals_state *state = actuals_state(screen);
+    area_cut_left(&area, 1);
+    area_cut_right(&area, 1);
+    if (!has_variance(state)) {
+        draw_empty(state, area);
+        return;
+    }
+    draw_headline(state, &area);
+    draw_pages(screen, state, &area);
+    struct listing *listing = listing_of(screen);
+    if (!listing) {
+        draw_method(screen, &state->variance, area);
+        return;
+    }
+    if (state->page == ACTUALS_VARIANCE)
+        draw_charts(state, &area);
+    listing_draw(screen, listing, area, &actuals_view);
+    screen_hint(screen,
+                label_printf("%.40s. %s", listing_status(listing).text, hints[state->page]).text);
+}
+
+static void enter(struct screen *screen)
+{
+    if (!actuals_state(screen)->inputs[ACTUALS_PLAN].count)
+        actuals_ask_plan(screen);
+}
+
+static void next_page(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    state->page = (state->page + 1) % ACTUALS_PAGE_COUNT;
+}
+
+static void previous_page(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    state->page = (state->page + ACTUALS_PAGE_COUNT - 1) % ACTUALS_PAGE_COUNT;
+}
+
+static void switch_basis(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    state->basis = state->basis == MEASURE_CASH ? MEASURE_EXPENSE : MEASURE_CASH;
+    if (state->tracking)
+        compare(state);
+}
+
+static void switch_complete(struct screen *screen)
+{
+    struct actuals_state *state = actuals_state(screen);
+    state->is_complete = !state->is_complete;
+    if (state->tracking)
+        compare(state);
+}
+
+static bool write_csv(struct screen *screen, const char *path)
+{
+    struct table table = variance_data(&actuals_state(screen)->variance);
+    struct error err;
+    bool ok = table_save_csv(&table, path, &err) || screen_fail(screen, &err);
+    if (ok)
+        screen_say(screen, STYLE_GOOD, "Wrote the variance to %s.", path);
+    table_free(&table);
+    return ok;
+}
+
+static bool take_csv_path(struct screen *screen, const char *path)
+{
+    if (text_ends_with(path, ".csv"))
+        return files_confirm(screen, path, write_csv);
+    screen_say(screen, STYLE_ERROR, "The name must end in .csv.");
+    return false;
+}
+
+static void save_csv(struct screen *screen)
+{
+    if (has_variance(actuals_state(screen)))
+        prompt_ask_path(screen, label_printf("Save the variance as:"), "variance.csv", take_csv_path);
+    else
+        screen_say(screen, STYLE_CAUTION, "There is no variance to save yet.");
+}
+
+static const struct binding keys[] = {
+    {KEYS_TAB, 0, "Page", "The next page", next_page},
+    {'a', 0, "Plan", "Pick an approved plan", actuals_ask_plan},
+    {'b', 0, "Bills", "Pick the bills, or read them again", actuals_ask_bill},
+    {'v', 0, "Basis", "Cash against BilledCost, or expense against EffectiveCost", switch_basis},
+    {'e', KEYS_F5, "Export", "Save the variance as CSV", save_csv},
+    {'o', 0, "Options", "Rates, rows to count, and providers' names", actuals_ask_option},
+    {'c', 0, NULL, "Take part months as complete, or stop", switch_complete},
+    {KEYS_RIGHT, 'l', NULL, "The next page", next_page},
+    {KEYS_LEFT, 'h', NULL, "The page before", previous_page},
+    {KEYS_BACK_TAB, 0, NULL, "The page before", previous_page},
+    {0},
+};
+const struct view actuals_view = {"Actuals", &budget_view, draw, keys, listing_of, .enter = enter};
