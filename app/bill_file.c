@@ -142,8 +142,9 @@ static int64_t seconds_in(const char *text)
     const char *zone = strpbrk(rest, "+-");
     if (zone) {
         long offset = labs(strtol(zone + 1, &rest, 10) % 10000);
-        long minutes = rest - zone > 3 ? offset / 100 * 60 + offset % 100
-                                       : offset * 60 + (*rest ? strtol(rest + 1, NULL, 10) % 60 : 0);
+        long minutes = rest - zone > 3
+                           ? offset / 100 * 60 + offset % 100
+                           : offset * 60 + (*rest ? strtol(rest + 1, NULL, 10) % 60 : 0);
         minute += *zone == '-' ? minutes : -minutes;
     }
     return (hour * 60 + minute) * 60;
@@ -266,13 +267,15 @@ static bool read_row(struct reader *reader, const struct grid_row *cells, struct
         if (bind_header(reader, cells))
             return check_header(reader, err);
         if (is_remark(cells, &row) && (cells->count >= reader->width || cells->count == 1)) {
-            reader->first_passed_over = reader->passed_over++ ? reader->first_passed_over : row.number;
+            reader->first_passed_over =
+                reader->passed_over++ ? reader->first_passed_over : row.number;
             return true;
         }
     }
     if (cells->count < reader->width || grid_cell(cells, reader->width)[0])
         return error_set(err, "has %zu cells where the header has %zu%s", cells->count,
-                         reader->width, cells->count < reader->width ? "; is the file cut off?" : "");
+                         reader->width,
+                         cells->count < reader->width ? "; is the file cut off?" : "");
     if (!row.cells[BILL_PROVIDER][0] && !(row.cells[BILL_PROVIDER] = reader->options->provider))
         return error_set(err, "there is no ProviderName; name it with --provider");
     return read_period(reader, &row, err) && read_costs(reader, &row, err) &&
@@ -338,8 +341,12 @@ bool bills_read(const struct bill_request *request, struct spend *out, struct er
             lines_add_once(&out->notes, "%s is given twice, and is counted once.", path);
             continue;
         }
-        struct reader reader = {{take_row}, &tally, request->options, path,
-                                .notation = request->options->notation, .exchange = &exchange};
+        struct reader reader = {{take_row},
+                                &tally,
+                                request->options,
+                                path,
+                                .notation = request->options->notation,
+                                .exchange = &exchange};
         struct input input;
         ok = input_open(&input, path, err) && read_input(&reader, &input, err);
         input_close(&input);

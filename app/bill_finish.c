@@ -9,6 +9,7 @@
 struct month_sum {
     struct spend_month month;
     struct fine_sum sums[MEASURE_COUNT][PACE_COUNT];
+    struct fine_sum monthly[MEASURE_COUNT];
     struct cover metered;
     struct cover any;
 };
@@ -102,6 +103,8 @@ static void count_pile(struct totals_in_hand *totals, const struct pile *pile, c
         struct month_sum *sum = month_for(totals, pile->months[measure], provider);
         sum->month.has_accelerators = true;
         add_share(&sum->sums[measure][pile->pace], pile->sums[measure], share);
+        if (pile->is_monthly)
+            add_share(&sum->monthly[measure], pile->sums[measure], share);
         if (pile->first_null_row[measure] && !tally->spend->lacks[measure].cause[0])
             error_fill(&tally->spend->lacks[measure], tally->files.items[pile->file].name,
                        pile->first_null_row[measure],
@@ -138,7 +141,8 @@ static void add_pile(struct totals_in_hand *totals, const struct pile *pile,
                      struct judgement judgement)
 {
     if (pile->metered.days || pile->any.days) {
-        struct month_sum *sum = month_for(totals, pile->months[MEASURE_EXPENSE], judgement.provider);
+        struct month_sum *sum =
+            month_for(totals, pile->months[MEASURE_EXPENSE], judgement.provider);
         widen(&sum->metered, pile->metered);
         widen(&sum->any, pile->any);
     }
@@ -184,6 +188,7 @@ static struct spend_month finish_month(const struct month_sum *sum)
                          (HOURS_PER_DAY - cover.end_hour % HOURS_PER_DAY) % HOURS_PER_DAY;
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         struct fine_sum so_far = {0};
+        month.monthly_cents[measure] = cents_of(sum->monthly[measure]);
         for (int pace = 0; pace < PACE_COUNT; pace++) {
             int64_t before = cents_of(so_far);
             add_share(&so_far, sum->sums[measure][pace], 1);
@@ -202,10 +207,9 @@ static int by_verdict_and_size(const void *a, const void *b)
 {
     const struct spend_finding *first = a;
     const struct spend_finding *second = b;
-    const int orders[] = {order_of(first->verdict, second->verdict),
-                          order_of(size_of(second), size_of(first)),
-                          strcmp(first->provider, second->provider),
-                          strcmp(first->subject, second->subject)};
+    const int orders[] = {
+        order_of(first->verdict, second->verdict), order_of(size_of(second), size_of(first)),
+        strcmp(first->provider, second->provider), strcmp(first->subject, second->subject)};
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (orders[i])
             return orders[i];

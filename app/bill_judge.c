@@ -13,8 +13,8 @@ enum { SHORTEST_NAME = 4 };
 
 /* The earliest wins. */
 enum clue { CLUE_MATCH, CLUE_INSTANCE, CLUE_PLAN, CLUE_CHIP, CLUE_HOST, CLUE_LOOKS, CLUE_NONE };
-static const char *const clue_reasons[] = {"your match",  "known instance", "item of the plan",
-                                           "known chip",  "host of a chip", "unknown accelerator"};
+static const char *const clue_reasons[] = {"your match", "known instance", "item of the plan",
+                                           "known chip", "host of a chip", "unknown accelerator"};
 
 struct known_name {
     enum clue clue;
@@ -108,9 +108,9 @@ static const char *mapped(struct texts maps, const char *written)
 {
     for (size_t i = 0; i < maps.count; i++) {
         const char *equals = strrchr(maps.items[i], '=');
-        if (equals && text_same_name(
-                          label_printf("%.*s", (int)(equals - maps.items[i]), maps.items[i]).text,
-                          written))
+        if (equals &&
+            text_same_name(label_printf("%.*s", (int)(equals - maps.items[i]), maps.items[i]).text,
+                           written))
             return equals + 1;
     }
     return written;
@@ -155,7 +155,8 @@ static size_t cut_words(const char *text, struct word words[MOST_WORDS])
 static bool starts_series(struct word word, const char *const *series)
 {
     for (; *series; series++)
-        if (text_starts_with(word.text, *series) && isdigit((unsigned char)word.text[strlen(*series)]))
+        if (text_starts_with(word.text, *series) &&
+            isdigit((unsigned char)word.text[strlen(*series)]))
             return true;
     return false;
 }
@@ -207,7 +208,8 @@ static struct sighting sight(struct judge *judge, const struct bill_row *row, co
         for (size_t i = 0; i < count; i++) {
             size_t shaped = shaped_length(words + i, count - i, provider);
             if (shaped && best.clue > CLUE_LOOKS)
-                best = (struct sighting){CLUE_LOOKS, label_printf("%.*s", (int)shaped, words[i].text)};
+                best =
+                    (struct sighting){CLUE_LOOKS, label_printf("%.*s", (int)shaped, words[i].text)};
             look_up_runs(judge, words + i, count - i, provider, &best);
         }
     }
@@ -259,11 +261,14 @@ static struct judgement weigh(struct judge *judge, const struct bill_row *row,
                                   cells[BILL_SERVICE_CATEGORY]};
     *seen = sight(judge, row, provider);
     if (seen->clue != CLUE_NONE)
-        return (struct judgement){seen->clue == CLUE_LOOKS ? VERDICT_DOUBTFUL : VERDICT_COUNTED,
-                                  clue_reasons[seen->clue], provider,
-                                  first_filled(seen->name.text, described), seen->clue != CLUE_LOOKS};
+        return (struct judgement){
+            seen->clue == CLUE_LOOKS ? VERDICT_DOUBTFUL : VERDICT_COUNTED, clue_reasons[seen->clue],
+            provider, first_filled(seen->name.text, described), seen->clue != CLUE_LOOKS};
     if (text_choice(unattached, cells[BILL_CHARGE]) >= 0)
         return (struct judgement){VERDICT_DOUBTFUL, "credit or adjustment", provider, described};
+    if (!described[0] && !cells[BILL_METER][0])
+        return (struct judgement){VERDICT_DOUBTFUL, "no description", provider,
+                                  first_filled(cells[BILL_SERVICE], cells[BILL_SERVICE_CATEGORY])};
     return (struct judgement){VERDICT_IGNORED, "no accelerator named", provider,
                               first_filled(cells[BILL_SERVICE_CATEGORY], "Other")};
 }

@@ -120,9 +120,10 @@ struct pile {
     size_t file;
     size_t judgement;
     struct month months[MEASURE_COUNT];
-    enum pace pace;         /* of its cash */
-    const char *commitment; /* or "" */
+    enum pace pace;            /* of its cash */
+    const char *commitment;    /* or "" */
     bool is_commitment_itself; /* its purchase or its unused part, and not work that it covered */
+    bool is_monthly;
     int64_t rows;
     struct fine_sum sums[MEASURE_COUNT];
     long first_null_row[MEASURE_COUNT];

@@ -5,7 +5,11 @@
 
 #include "app/bill_parts.h"
 
-enum { SAMPLES_PER_FILE = 2000, LONGEST_METERED_HOURS = 25 };
+enum {
+    SAMPLES_PER_FILE = 2000,
+    LONGEST_METERED_HOURS = 25,
+    SHORTEST_MONTH_HOURS = 28 * HOURS_PER_DAY
+};
 #define MOST_GROSS_MICROS 4e18
 
 void tally_start(struct tally *tally, const struct bill_request *request, struct spend *spend)
@@ -49,8 +53,11 @@ static struct pile *pile_for(struct tally *tally, const struct bill_row *row)
     pile.is_commitment_itself =
         pile.commitment[0] &&
         (is_purchase || text_same_name(row->cells[BILL_COMMITMENT_STATUS], "Unused"));
-    const double parts[] = {(double)pile.file,    (double)pile.judgement, pile.months[0].index,
-                            pile.months[1].index, pile.pace,              pile.is_commitment_itself};
+    pile.is_monthly = !row->is_correction && pile.pace == PACE_RUNNING &&
+                      row->end_hour - row->start_hour >= SHORTEST_MONTH_HOURS;
+    const double parts[] = {pile.is_monthly,          (double)pile.file,    (double)pile.judgement,
+                            pile.months[0].index,     pile.months[1].index, pile.pace,
+                            pile.is_commitment_itself};
     key_reset(&tally->key);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         key_add_number(&tally->key, parts[i]);
@@ -90,8 +97,9 @@ static void look_for_repeat(struct tally *tally, struct tallied_file *file, uint
     size_t own = tally->files.count - 1;
     key_reset(&tally->key);
     key_add_number(&tally->key, (double)(hash >> 11));
-    size_t found = file->samples < SAMPLES_PER_FILE ? index_intern(&tally->samples, &tally->key, own)
-                                                    : index_find(&tally->samples, &tally->key);
+    size_t found = file->samples < SAMPLES_PER_FILE
+                       ? index_intern(&tally->samples, &tally->key, own)
+                       : index_find(&tally->samples, &tally->key);
     file->samples += file->samples < SAMPLES_PER_FILE;
     if (found < own) {
         file->repeats++;

@@ -29,3 +29,15 @@ void tracking_free(struct tracking *tracking)
     approval_free(&tracking->approval);
     spend_free(&tracking->spend);
 }
+
+bool tracking_plans(const struct app *app, struct lines *out, struct error *err)
+{
+    struct stored_approvals stored = {0};
+    bool ok = store_read_approvals(app->store, NULL, &stored, err);
+    for (size_t i = 0; ok && i < stored.count; i++)
+        lines_add(out, "%s\t%s, approved %s", stored.items[i].name,
+                  money_cents_compact(stored.items[i].total_cents).text,
+                  date_label(stored.items[i].approved_on).text);
+    stored_approvals_free(&stored);
+    return ok;
+}

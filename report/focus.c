@@ -151,7 +151,7 @@ static struct label unit_of(const struct book_row *row)
         return label_printf("Units");
     if (text_equal(row->unit, "GB-month"))
         return label_printf("GB-Months");
-    if (book_row_is(row, CATEGORY_INPUT_TOKENS) || book_row_is(row, CATEGORY_OUTPUT_TOKENS))
+    if (text_equal(row->unit, "million-tokens"))
         return label_printf("1000000 Tokens");
     struct label unit = label_printf("%s", row->unit);
     for (char *c = unit.text; *c; c++)

@@ -16,6 +16,7 @@ struct spend_month {
     int billed_hours;     /* of the month, that the bills cover */
     bool has_accelerators;
     int64_t cents[MEASURE_COUNT][PACE_COUNT];
+    int64_t monthly_cents[MEASURE_COUNT]; /* of what runs: charged for the whole month at once */
 };
 
 enum verdict { VERDICT_COUNTED, VERDICT_DOUBTFUL, VERDICT_IGNORED, VERDICT_COUNT };

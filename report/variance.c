@@ -52,15 +52,28 @@ static void add_amounts(struct variance_amounts *to, struct variance_amounts mor
     to->actual_cents += more.actual_cents;
 }
 
-/* A one-time payment is due from the month's first hour, and the rest by the hour. */
+/* What is due from the month's first hour: a one-time payment, and as much of the running plan as
+ * the bill has charged for the whole month. */
+static int64_t due_at_once(const struct cell *cell, enum pace pace, enum measure basis)
+{
+    int64_t plan_cents = cell->plan_cents[pace];
+    int64_t monthly_cents = pace == PACE_RUNNING ? cell->bill->monthly_cents[basis] : 0;
+    if (pace == PACE_ONCE)
+        return plan_cents;
+    return monthly_cents <= 0 ? 0 : monthly_cents < plan_cents ? monthly_cents : plan_cents;
+}
+
 static struct variance_amounts amounts_at(const struct cell *cell, enum pace pace,
                                           enum measure basis, int billed_hours)
 {
-    int hours = month_hours(cell->month);
-    int due_hours = pace == PACE_ONCE && billed_hours ? hours : billed_hours;
-    return (struct variance_amounts){cell->plan_cents[pace],
-                                     money_scale(cell->plan_cents[pace], due_hours, hours),
-                                     cell->bill ? cell->bill->cents[basis][pace] : 0};
+    int64_t plan_cents = cell->plan_cents[pace];
+    if (!cell->bill)
+        return (struct variance_amounts){plan_cents};
+    int64_t at_once = billed_hours ? due_at_once(cell, pace, basis) : 0;
+    return (struct variance_amounts){
+        plan_cents,
+        at_once + money_scale(plan_cents - at_once, billed_hours, month_hours(cell->month)),
+        cell->bill->cents[basis][pace]};
 }
 
 static enum coverage coverage_of(const struct book *book, const struct cell *cell, int billed_hours)

@@ -61,6 +61,8 @@ static struct label coverage_label(const struct variance_line *line)
     static const char *const words[] = {"whole", "", "no bill", "outside"};
     if (line->coverage != COVERAGE_PART)
         return label_printf("%s", words[line->coverage]);
+    if (line->billed_hours < HOURS_PER_DAY)
+        return label_printf("%d h", line->billed_hours);
     return label_printf("%d/%d d", line->billed_hours / HOURS_PER_DAY,
                         month_hours(line->month) / HOURS_PER_DAY);
 }
@@ -94,7 +96,7 @@ struct table variance_table(const struct variance *variance)
 
 struct table variance_findings(const struct variance *variance, bool is_plain)
 {
-    static const struct table_column plain[] = {TEXT_COLUMN("verdict"), TEXT_COLUMN("reason"),
+    static const struct table_column plain[] = {TEXT_COLUMN("verdict"),  TEXT_COLUMN("reason"),
                                                 TEXT_COLUMN("provider"), TEXT_COLUMN("subject"),
                                                 NUMBER_COLUMN("rows"),   NUMBER_COLUMN("amount")};
     static const struct table_column shown[] = {TEXT_COLUMN("Verdict"),

@@ -65,7 +65,8 @@ void variance_method(const struct variance *variance, struct lines *out)
               number_of((double)variance->spend->rows, "row").text,
               number_of(variance->spend->files, "file").text);
     lines_add(out, "To date is the plan for the time that the bills cover. In a part month that is "
-                   "its one-time payments, and the rest by the hour. The forecast is the actual, "
+                   "its one-time payments, any fee billed for the whole month, and the rest by the "
+                   "hour. The forecast is the actual, "
                    "plus the plan for all time that has no bill.");
     if (variance_trend_cents(variance, &trend_cents))
         lines_add(out,

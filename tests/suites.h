@@ -40,10 +40,13 @@
     X(ranking) \
     X(properties) \
     X(exports) \
+    X(focus) \
+    X(actuals) \
     X(cli) \
     X(tutorial) \
     X(screen) \
     X(screen_rank) \
+    X(screen_actuals) \
     X(screen_random) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
 /* clang-format on */
 

@@ -7,7 +7,8 @@
 
 #include <unistd.h>
 
-#include "app/app.h"
+#include "app/approvals.h"
+#include "app/plans.h"
 #include "planner/training_layouts.h"
 #include "report/errors.h"
 #include "scenarios/scenario_file.h"
@@ -172,9 +173,11 @@ static bool time_bill(const char *program, const struct app *app, const char *fo
     struct home home = {0};
     struct error err;
     struct result *result = NULL;
-    bool ok = LOAD && (result = app_rank(app, &scenario, RANK_DEPTH, &err)) &&
+    bool ok = plans_load(app, "team-year", &scenario, &home, &err) &&
+              (result = app_rank(app, &scenario, RANK_BEST, &err)) &&
               approvals_add(app, result, &result->ranking.options.items[0], "tracked", &err);
-    double file_mb = ok ? bill_file_write(path.text, month_first_day(result->plan.start), BILL_ROWS) / 1e6 : 0;
+    double file_mb =
+        ok ? bill_file_write(path.text, month_first_day(result->plan.start), BILL_ROWS) / 1e6 : 0;
     result_free(result);
     if (file_mb > 0) {
         puts("Plan against actual, on a synthetic bill; the target is 64 MB");
@@ -200,7 +203,7 @@ int main(int argc, char **argv)
     struct error err;
     setenv("GPUPLAN_DB", store.text, 1);
     bool ok = app_open(&app, NULL, NULL, &err) && write_many_offers(&app.catalog, offers.text) &&
- time_bill(argv[1], &app, folder);
+              time_bill(argv[1], &app, folder);
     if (ok && !is_bill_only) {
         puts("Training layouts on one core; the target is 1,000,000 a second");
         time_layouts(&app.catalog, "llama-3.1-70b");

@@ -39,7 +39,8 @@ static void write_row(FILE *file, struct date start, int row)
             "\"\"environment\"\": \"\"prod\"\", \"\"business_unit\"\": \"\"Platform\"\"}\"\n",
             cost, time_of(start, HOURS).text, time_of(start, 0).text, sku,
             machines[(size_t)sku % COUNT_OF(machines)], time_of(start, hour + 1).text,
-            time_of(start, hour).text, cost, cost, cost, cost, cost, row % RESOURCES, sku, sku, sku);
+            time_of(start, hour).text, cost, cost, cost, cost, cost, row % RESOURCES, sku, sku,
+            sku);
 }
 
 double bill_file_write(const char *path, struct date start, int rows)

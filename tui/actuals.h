@@ -30,7 +30,7 @@ struct actuals_state {
     struct tracking *tracking; /* NULL until bills have been read */
     struct variance variance;
     struct error err; /* has a cause while there is a reason for having no variance */
-    struct listing listings[ACTUALS_METHOD];
+    struct listing listings[ACTUALS_PAGE_COUNT]; /* the last stays empty */
 };
 
 struct actuals_state *actuals_state(struct screen *screen);

@@ -170,6 +170,12 @@ void actuals_ask_bill(struct screen *screen)
 
 static bool take_plan(struct screen *screen, const char *name)
 {
+    struct approval approval = {0};
+    struct error err;
+    bool exists = approvals_load(screen->app, name, &approval, &err);
+    approval_free(&approval);
+    if (!exists)
+        return screen_fail(screen, &err);
     set_input(screen, ACTUALS_PLAN, name);
     if (actuals_state(screen)->inputs[ACTUALS_BILL].count)
         read_bills(screen);
@@ -189,7 +195,11 @@ void actuals_ask_plan(struct screen *screen)
     } else if (!choices.count) {
         screen_say(screen, STYLE_CAUTION, "No plan has been approved yet.");
     } else {
-        prompt_ask(screen, label_printf("Approved plan:"), "", take_plan);
+        const char *current = first_of(&actuals_state(screen)->inputs[ACTUALS_PLAN]);
+        struct label first =
+            label_printf("%.*s", (int)strcspn(choices.items[0], "\t"), choices.items[0]);
+        prompt_ask(screen, label_printf("Approved plan:"), current ? current : first.text,
+                   take_plan);
         prompt_offer(screen, PICK_ONE, choices);
         return;
     }

@@ -10,8 +10,11 @@ enum { LEAST_CHART_ROWS = 8, LEAST_TABLE_ROWS = 5, MOST_CHART_ROWS = 34 };
 
 struct actuals_state *actuals_state(struct screen *screen)
 {
-    if (!screen->actuals)
-        screen->actuals = alloc_zeroed(1, sizeof *screen->actuals);
+    static const struct table_column nothing[] = {TEXT_COLUMN("")};
+    if (screen->actuals)
+        return screen->actuals;
+    screen->actuals = alloc_zeroed(1, sizeof *screen->actuals);
+    listing_fill(&screen->actuals->listings[ACTUALS_METHOD], table_new("actuals", nothing, 1));
     return screen->actuals;
 }
 
@@ -64,7 +67,7 @@ void actuals_release(struct screen *screen)
     actuals_show(screen, NULL);
     for (int i = 0; i < ACTUALS_INPUT_COUNT; i++)
         lines_free(&state->inputs[i]);
-    for (int page = 0; page < ACTUALS_METHOD; page++)
+    for (int page = 0; page < ACTUALS_PAGE_COUNT; page++)
         listing_free(&state->listings[page]);
     free(state);
 }
@@ -72,8 +75,15 @@ void actuals_release(struct screen *screen)
 static struct listing *listing_of(struct screen *screen)
 {
     struct actuals_state *state = actuals_state(screen);
-    return has_variance(state) && state->page < ACTUALS_METHOD ? &state->listings[state->page]
-                                                               : NULL;
+    return &state->listings[has_variance(state) ? state->page : ACTUALS_METHOD];
+}
+
+static void move(struct screen *screen, int rows)
+{
+    if (actuals_state(screen)->page == ACTUALS_METHOD)
+        screen->page_top = int_max(0, screen->page_top + rows);
+    else
+        listing_move(listing_of(screen), rows);
 }
 
 /* A month in which any provider has no bill has no actual either. */
@@ -90,7 +100,8 @@ static void draw_chart(const struct variance *variance, bool is_cumulative, stru
             continue;
         int m = book_month_index(book, month_first_day(line->month));
         plan[m] += (double)line->amounts.plan_cents / 100;
-        actual[m] += line->coverage == COVERAGE_NONE ? NAN : (double)line->amounts.actual_cents / 100;
+        actual[m] +=
+            line->coverage == COVERAGE_NONE ? NAN : (double)line->amounts.actual_cents / 100;
         forecast[m] += (double)variance_forecast_cents(&line->amounts) / 100;
     }
     for (int m = 0; m < count; m++)
@@ -99,17 +110,17 @@ static void draw_chart(const struct variance *variance, bool is_cumulative, stru
         plan[m] += plan[m - 1];
         forecast[m] += forecast[m - 1];
     }
-    struct plot plot = {
-        .x = {"month", .name = axis_month, .origin = month_of(book->head.start).index,
-              .is_whole = true},
-        .y = {book->head.currency, .from_zero = true},
-        .series = {{"Plan", SERIES_COLUMNS, NULL, plan, count},
-                   {"Actual", SERIES_POINTS, NULL, actual, count}},
-        .count = 2};
+    struct plot plot = {.x = {"month", .name = axis_month,
+                              .origin = month_of(book->head.start).index, .is_whole = true},
+                        .y = {book->head.currency, .from_zero = true},
+                        .series = {{"Plan", SERIES_COLUMNS, NULL, plan, count},
+                                   {"Actual", SERIES_POINTS, NULL, actual, count}},
+                        .count = 2};
     if (is_cumulative) {
         widget_heading(&area, "Running totals");
         plot.series[0].kind = SERIES_LINE;
-        plot.series[1] = (struct series){"Actual, then as planned", SERIES_LINE, NULL, forecast, count};
+        plot.series[1] =
+            (struct series){"Actual, then as planned", SERIES_LINE, NULL, forecast, count};
     }
     plot_draw(area, &plot);
     free(plan);
@@ -170,9 +181,10 @@ static void draw_pages(struct screen *screen, struct actuals_state *state, struc
 {
     struct lines warnings = {0};
     variance_warnings(&state->variance, &warnings);
-    struct label last = warnings.count
-                            ? label_printf("Method, %.40s!", number_of((double)warnings.count, "warning").text)
-                            : label_printf("Method");
+    struct label last =
+        warnings.count
+            ? label_printf("Method, %.40s!", number_of((double)warnings.count, "warning").text)
+            : label_printf("Method");
     const char *const titles[] = {"Variance", "Rows of the bill", last.text};
     widget_pages(screen, area, titles, ACTUALS_PAGE_COUNT, &state->page);
     lines_free(&warnings);
@@ -209,7 +221,7 @@ static void draw(struct screen *screen, struct area area)
     draw_headline(state, &area);
     draw_pages(screen, state, &area);
     struct listing *listing = listing_of(screen);
-    if (!listing) {
+    if (state->page == ACTUALS_METHOD) {
         draw_method(screen, &state->variance, area);
         return;
     }
@@ -276,7 +288,8 @@ static bool take_csv_path(struct screen *screen, const char *path)
 static void save_csv(struct screen *screen)
 {
     if (has_variance(actuals_state(screen)))
-        prompt_ask_path(screen, label_printf("Save the variance as:"), "variance.csv", take_csv_path);
+        prompt_ask_path(screen, label_printf("Save the variance as:"), "variance.csv",
+                        take_csv_path);
     else
         screen_say(screen, STYLE_CAUTION, "There is no variance to save yet.");
 }
@@ -294,4 +307,4 @@ static const struct binding keys[] = {
     {KEYS_BACK_TAB, 0, NULL, "The page before", previous_page},
     {0},
 };
-const struct view actuals_view = {"Actuals", &budget_view, draw, keys, listing_of, .enter = enter};
+const struct view actuals_view = {"Actuals", &budget_view, draw, keys, listing_of, move, enter};
