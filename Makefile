@@ -1,6 +1,11 @@
 # gpuplan. `make deps run` and `make deps test` are all that a fresh machine needs.
 
 PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/gpuplan
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD ?= build
 # Link-time optimisation speeds up ranking. Only gcc is sure to have it.
 CFLAGS ?= -O2 -g $(shell $(CC) -v 2>&1 | grep -q "^gcc version 1[0-9]" && echo -flto=auto)
@@ -12,14 +17,15 @@ ifndef INNER
 inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
 
 .NOTPARALLEL:
-.PHONY: all deps deps-lint run test sanitize lint format docs capture accuracy fit bench install clean
+.PHONY: all deps deps-lint run test sanitize lint format docs capture accuracy fit bench clean
+.PHONY: install uninstall dist deps-deb deb
 
 all:
 	@sh tools/deps.sh check build
 	@$(inner) $(BUILD)/gpuplan
 
 deps:
-	@sh tools/deps.sh install build test
+	@sh tools/deps.sh install build run test
 
 deps-lint:
 	@sh tools/deps.sh install build test lint
@@ -38,7 +44,7 @@ sanitize:
 
 lint:
 	@sh tools/deps.sh check build test lint
-	@$(inner) check-format tidy
+	@$(inner) check-includes check-format tidy clang-warnings
 	@$(inner) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' strict
 
 format:
@@ -47,6 +53,7 @@ format:
 docs: all
 	$(BUILD)/gpuplan help fields > docs/scenario-fields.md
 	$(BUILD)/gpuplan help offers > docs/offer-columns.md
+	$(BUILD)/gpuplan help schema > docs/scenario.schema.json
 
 capture: all
 	sh tools/capture.sh $(BUILD)/gpuplan README.md
@@ -64,9 +71,25 @@ bench: all
 	@$(inner) $(BUILD)/bench
 	$(BUILD)/bench $(BUILD)/gpuplan
 
+# The shell leaves the ~ of PREFIX=~/.local alone, unless it is bash.
+folders = $(foreach name,DESTDIR BINDIR MANDIR DOCDIR BASHDIR ZSHDIR,\
+    $(name)="$(patsubst ~/%,$(HOME)/%,$($(name)))")
+
 install: all
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(BUILD)/gpuplan "$(DESTDIR)$(PREFIX)/bin/gpuplan"
+	@$(folders) sh tools/install.sh install $(BUILD)/gpuplan
+
+uninstall:
+	@$(folders) sh tools/install.sh uninstall
+
+dist:
+	@sh tools/package.sh dist $(BUILD)
+
+deps-deb:
+	@sh tools/deps.sh install build deb
+
+deb:
+	@sh tools/deps.sh check build deb
+	@sh tools/package.sh deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

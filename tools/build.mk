@@ -20,6 +20,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qua
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 COMPILE := -std=c11 $(FEATURES) $(INCLUDES) $(CPPFLAGS)
 
+include tools/hardening.mk
+
 $(BUILD)/gpuplan: $(BUILD)/cli/main.o $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -41,7 +43,7 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmis
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "CC   $<"
-	@$(CC) $(COMPILE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(HARDENING) $(COMPILE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embedded/catalog_files.c: $(sort $(wildcard db/catalog/*.csv))
 $(BUILD)/embedded/example_files.c: $(sort $(wildcard scenarios/examples/*.json))
@@ -50,10 +52,10 @@ $(EMBEDDED:.o=.c): tools/embed.sh
 	@sh tools/embed.sh $(basename $(@F)) $(filter-out tools/embed.sh,$^) > $@
 
 $(EMBEDDED): %.o: %.c
-	@$(CC) $(COMPILE) $(CFLAGS) -c -o $@ $<
+	@$(CC) $(HARDENING) $(COMPILE) $(CFLAGS) -c -o $@ $<
 
 .DELETE_ON_ERROR:
-.PHONY: format check-format tidy strict
+.PHONY: format check-format check-includes clang-warnings tidy strict
 
 format:
 	clang-format -i $(ALL_SOURCES) $(HEADERS)
@@ -61,6 +63,14 @@ format:
 check-format:
 	@echo "FORMAT"
 	@clang-format --dry-run --Werror $(ALL_SOURCES) $(HEADERS)
+
+check-includes:
+	@echo "INCLUDES"
+	@sh tools/includes.sh $(wildcard $(FOLDERS:%=%/*.[ch]) $(FOLDERS:%=%/*.def))
+
+clang-warnings:
+	@echo "CLANG"
+	@clang -fsyntax-only -Werror $(COMPILE) $(WARNINGS) $(SOURCES) $(TOOL_SOURCES)
 
 tidy: $(ALL_SOURCES:%.c=$(BUILD)/tidy/%.ok)
 

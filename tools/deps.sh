@@ -1,5 +1,6 @@
 #!/bin/sh
-# Usage: deps.sh check|install GROUP...    GROUP is build, test or lint
+# Usage: deps.sh check|install GROUP...    GROUP is a name in the first column below
+#        deps.sh build-depends             the Debian packages to build and test with
 #        deps.sh pkg-config ARGUMENT...    pkg-config, with Homebrew's folders where there are any
 set -eu
 
@@ -21,6 +22,9 @@ build library xlsxwriter   libxlsxwriter-dev    libxlsxwriter-devel libxlsxwrite
 build library libcurl      libcurl4-openssl-dev libcurl-devel       curl
 test  library check        check                check-devel         check
 test  program tmux         tmux                 tmux                tmux
+run   file    /etc/ssl/certs/ca-*.crt ca-certificates ca-certificates -
+deb   program dh           debhelper            debhelper           -
+lint  program clang        clang                clang               -
 lint  program clang-format clang-format         clang-tools-extra   clang-format
 lint  program clang-tidy   clang-tidy           clang-tools-extra   llvm
 '
@@ -46,6 +50,7 @@ fi
 found() {
     case $1 in
     program) if [ "$2" = cc ]; then set -- "$1" ${CC:-cc}; fi; have "$2" ;;
+    file) ls $2 >/dev/null 2>&1 ;;
     library) pkg-config --exists "$2" 2>/dev/null ;;
     header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} $brew_include -E - >/dev/null 2>&1 ;;
     esac
@@ -80,6 +85,13 @@ shift
 if [ "$action" = pkg-config ]; then
     if [ "$1" = --libs ]; then extra=$brew_lib; else extra=$brew_include; fi
     echo "$(pkg-config "$@") $extra"
+    exit
+fi
+
+if [ "$action" = build-depends ]; then
+    echo "$NEEDS" | awk '$4 ~ /^(build-essential|libc6-dev)$/ { next }
+        $1 == "build" { printf ", %s", $4 }
+        $1 == "test" { printf ", %s <!nocheck>", $4 }'
     exit
 fi
 

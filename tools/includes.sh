@@ -1,0 +1,67 @@
+#!/bin/sh
+# Usage: includes.sh FILE...
+# Checks that each #include points the way that docs/architecture.md says. Paths start at the top
+# of the project.
+set -eu
+
+awk '
+BEGIN {
+    # The headers that describe data, with their tables of names and columns.
+    types = " planner/benchmark.h planner/catalog.h planner/chip.h planner/fields.h" \
+            " planner/hardware.h planner/model.h planner/offer.h planner/option.h planner/run.h" \
+            " planner/scenario.h "
+
+    # What each folder may use besides itself and base/.
+    may["base"] = ""
+    may["planner"] = ""
+    may["pricing"] = types
+    may["scenarios"] = types
+    may["db"] = types
+    may["report"] = "planner/"
+    may["app"] = "planner/ pricing/ scenarios/ db/ report/"
+    may["tui"] = "app/ report/" types
+    may["cli"] = "app/ report/ tui/" types
+
+    # Single headers beyond that. The readers check and complete what they read by the rules of
+    # the planner, and the front ends word risks and turn scenarios to and from text.
+    also["pricing"] = "planner/contract.h planner/discounts.h planner/plausible.h planner/risks.h"
+    also["scenarios"] = "planner/model_size.h"
+    also["tui"] = "planner/risks.h scenarios/scenario_file.h pricing/quote_fields.h"
+    also["cli"] = "planner/risks.h scenarios/scenario_file.h scenarios/assign.h" \
+                  " scenarios/model_source.h"
+
+    home["sqlite3.h"] = "db"
+    home["curses.h"] = home["ncurses.h"] = home["term.h"] = "tui"
+    home["curl/curl.h"] = "pricing"
+
+    impure = "^(time|unistd|fcntl|signal|dirent|sys/.*|base/(file|input|archive))[.]h$"
+}
+
+function refuse(cause) {
+    printf "%s:%d: %s\n", FILENAME, FNR, cause > "/dev/stderr"
+    failed = 1
+}
+
+function allows(folder, name) {
+    return index(" base/ " folder "/ " may[folder] " " also[folder] " ", " " name " ")
+}
+
+/^[ \t]*#[ \t]*include/ {
+    split(FILENAME, parts, "/")
+    folder = parts[1]
+    split($0, parts, /["<>]/)
+    header = parts[2]
+    split(header, parts, "/")
+    is_ours = $0 ~ /include[ \t]*"/ || parts[1] in may
+    if (!(folder in may))
+        refuse(folder "/ has no row in tools/includes.sh")
+    else if (header ~ /[.][.]/ || (is_ours && !allows(folder, parts[1] "/") && !allows(folder, header)))
+        refuse(folder "/ may not include " header)
+    else if (header in home && home[header] != folder)
+        refuse("only " home[header] "/ may include " header)
+    else if (folder == "planner" && header ~ impure)
+        refuse("planner/ does no I/O, so it may not include " header)
+}
+
+END { exit failed }
+' "$@"
