@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "app/calibrate.h"
+#include "base/file.h"
 #include "planner/resolve.h"
 #include "scenarios/model_source.h"
 #include "scenarios/trace.h"
@@ -38,6 +39,15 @@ static bool find_store(const char *given, struct buffer *path, struct error *err
         buffer_printf(path, "%s/.local/share/gpuplan/gpuplan.db", home);
     return path->length ||
            error_set(err, "there is nowhere to keep the store; give --db a path, or set HOME");
+}
+
+bool app_has_store(const char *store_path)
+{
+    struct buffer path = {0};
+    struct error err;
+    bool exists = find_store(store_path, &path, &err) && file_is_regular(path.bytes);
+    buffer_free(&path);
+    return exists;
 }
 
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)

@@ -23,6 +23,8 @@ const char *app_environment(const char *name);
  * this returns. */
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err);
 void app_close(struct app *app);
+/* Whether app_open would find a store, and not make one. */
+bool app_has_store(const char *store_path);
 
 /* A scenario and its ranking. It borrows the app's catalog. */
 struct result {

@@ -56,6 +56,8 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_VERSION] = {"version", NULL, "Show the version"},
 };
 
+const char *const output_format_names[] = {"table", "csv", "json", NULL};
+
 const struct command *command_named(const char *name)
 {
     for (const struct command *command = commands + 1; command->name; command++)
@@ -64,7 +66,12 @@ const struct command *command_named(const char *name)
     return NULL;
 }
 
-static bool find_flag(const char *word, enum flag *out, struct error *err)
+bool command_takes(const struct command *command, enum flag flag)
+{
+    return flag >= FLAG_SET || (command->flags >> flag & 1);
+}
+
+bool flag_find(const char *word, enum flag *out, struct error *err)
 {
     struct label name = label_printf("%.*s", (int)strcspn(word, "="), word);
     struct suggestion near = {.typed = name.text + strspn(name.text, "-")};
@@ -84,7 +91,7 @@ static bool take_flag(int count, char *const *words, int *index, struct argument
                       struct error *err)
 {
     enum flag flag;
-    if (!find_flag(words[*index], &flag, err))
+    if (!flag_find(words[*index], &flag, err))
         return false;
     const struct flag_spec *spec = &flag_specs[flag];
     const char *equals = strchr(words[*index], '=');
@@ -122,10 +129,9 @@ static bool read_numbers(struct arguments *arguments, struct error *err)
 
 static bool read_format(struct arguments *arguments, struct error *err)
 {
-    static const char *const formats[] = {"table", "csv", "json", NULL};
     int format = OUTPUT_TABLE;
     if (arguments->flags[FLAG_FORMAT] &&
-        !choice_parse(formats, arguments->flags[FLAG_FORMAT], &format, err))
+        !choice_parse(output_format_names, arguments->flags[FLAG_FORMAT], &format, err))
         return error_set(err, "--format: %s", err->cause);
     arguments->format = (enum output_format)format;
     return true;
@@ -135,7 +141,7 @@ static bool check_against_command(const struct arguments *arguments, struct erro
 {
     const struct command *command = arguments->command;
     for (int flag = 0; flag < FLAG_SET; flag++)
-        if (arguments->flags[flag] && !(command->flags >> flag & 1))
+        if (arguments->flags[flag] && !command_takes(command, (enum flag)flag))
             return error_set(err, "--%s does not go with this command", flag_specs[flag].name);
     if (arguments->operands.count < command->least_operands)
         return error_set(err, "%s needs %s", command->name, command->operands);

@@ -63,8 +63,11 @@ struct flag_spec {
     size_t least;
 };
 extern const struct flag_spec flag_specs[FLAG_COUNT];
+/* `word` starts with a hyphen, and may hold a value after =. */
+bool flag_find(const char *word, enum flag *out, struct error *err);
 
 enum output_format { OUTPUT_TABLE, OUTPUT_CSV, OUTPUT_JSON };
+extern const char *const output_format_names[];
 
 /* The strings are borrowed from argv. End with arguments_free. */
 struct arguments {
@@ -96,6 +99,7 @@ struct command {
 /* Ends with a NULL name. The first, with an empty name, is what runs when none is named. */
 extern const struct command commands[];
 const struct command *command_named(const char *name);
+bool command_takes(const struct command *command, enum flag flag);
 
 /* An error here is one of usage. */
 bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err);

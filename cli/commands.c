@@ -81,7 +81,7 @@ const struct command commands[] = {
      "Adjust the estimates to your own measurements", "gpuplan calibrate measured.csv"},
     {"examples", "[NAME]", 0, 1, 0, false, run_examples, "List the example scenarios, or print one",
      "gpuplan examples chat-70b > plan.json"},
-    {"help", "[TOPIC]", 0, 1, 0, false, run_help, "Help on a command, on fields or on offers",
-     "gpuplan help fields"},
+    {"help", "[TOPIC]", 0, 1, 0, false, run_help, "Help on a command, fields, offers or the schema",
+     "gpuplan help fields\n  gpuplan help schema > scenario.schema.json"},
     {0},
 };

@@ -35,7 +35,26 @@ enum exit_code run_calibrate(struct app *app, const struct arguments *arguments)
 enum exit_code run_examples(struct app *app, const struct arguments *arguments);
 enum exit_code run_help(struct app *app, const struct arguments *arguments);
 
+/* The words start with --complete. */
+enum exit_code run_completion(int count, char *const *words);
+
+extern const char *const plan_action_names[];
+extern const char *const quote_action_names[];
+
+struct help_topic {
+    const char *name;
+    const char *summary;
+    void (*write)(FILE *stream);
+};
+/* Ends with a NULL name. */
+extern const struct help_topic help_topics[];
+
+struct label flag_usage(enum flag flag);
+struct label command_usage(const struct command *command);
+/* Adds a line for each. */
+void command_examples(const struct command *command, struct lines *out);
 void print_command_help(const struct command *command);
+void manual_write(FILE *stream);
 
 /* Loads a file, a saved plan or an example (the first, if `name` is NULL), applies --set and ranks
  * it. NULL after an error. */

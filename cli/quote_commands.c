@@ -139,9 +139,11 @@ static bool remove_chosen(struct quoting *q)
     return true;
 }
 
+const char *const quote_action_names[] = {"list",   "compare", "show", "add",
+                                          "change", "remove",  NULL};
+
 enum exit_code run_quotes(struct app *app, const struct arguments *arguments)
 {
-    static const char *const names[] = {"list", "compare", "show", "add", "change", "remove", NULL};
     static bool (*const actions[])(struct quoting *) = {list, compare, compare,
                                                         add,  change,  remove_chosen};
     const struct words *operands = &arguments->operands;
@@ -149,9 +151,11 @@ enum exit_code run_quotes(struct app *app, const struct arguments *arguments)
     int action = 0;
     if (operands->count)
         q.words = (struct texts){operands->items + 1, operands->count - 1};
-    if ((operands->count && !choice_parse(names, operands->items[0], &action, &q.err)) ||
+    if ((operands->count &&
+         !choice_parse(quote_action_names, operands->items[0], &action, &q.err)) ||
         ((actions[action] == change || actions[action] == remove_chosen) && !q.words.count &&
-         !error_set(&q.err, "quotes %s needs a quote's number or name", names[action]))) {
+         !error_set(&q.err, "quotes %s needs a quote's number or name",
+                    quote_action_names[action]))) {
         print_error(&q.err);
         return EXIT_USAGE;
     }

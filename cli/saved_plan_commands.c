@@ -140,8 +140,7 @@ static bool delete_plan(struct errand *errand)
     return true;
 }
 
-static const char *const action_names[] = {"list",   "save",   "show", "copy",
-                                           "rename", "delete", NULL};
+const char *const plan_action_names[] = {"list", "save", "show", "copy", "rename", "delete", NULL};
 static const struct action {
     bool (*run)(struct errand *errand);
     const char *operands;
@@ -158,11 +157,11 @@ static bool choose_action(const struct arguments *arguments, int *out, struct er
 {
     const struct words *operands = &arguments->operands;
     size_t count = operands->count ? operands->count - 1 : 0;
-    if (operands->count && !choice_parse(action_names, operands->items[0], out, err))
+    if (operands->count && !choice_parse(plan_action_names, operands->items[0], out, err))
         return false;
     const struct action *action = &actions[*out];
     if (count < action->least || count > action->most)
-        return error_set(err, "plans %s takes %s", action_names[*out], action->operands);
+        return error_set(err, "plans %s takes %s", plan_action_names[*out], action->operands);
     return action->run == save || !(arguments->flags[FLAG_SET] || arguments->flags[FLAG_REPLACE]) ||
            error_set(err, "--set and --replace go only with plans save");
 }

@@ -203,6 +203,8 @@ struct finance {
     struct name_list accounts;
 };
 
+#define SCHEMA_KEY "$schema"
+
 struct scenario {
     char name[NAME_BYTES];
     struct month start;
@@ -217,7 +219,8 @@ struct scenario {
     struct assumptions assumptions;
     struct finance finance;
 
-    char file[PATH_BYTES]; /* where it was read from, or the example's name */
+    char schema[PATH_BYTES]; /* under SCHEMA_KEY, for editors; only kept and written back */
+    char file[PATH_BYTES];   /* where it was read from, or the example's name */
     struct given given;
 };
 

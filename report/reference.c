@@ -1,70 +1,77 @@
 #include "report/reference.h"
 
-#include "planner/fields.h"
 #include "planner/offer.h"
 
-static void write_default(const struct field *field, int kind, FILE *stream)
+const struct field_group field_groups[] = {
+    {"The plan", SECTION_PLAN, BLANK},
+    {"Every workload", SECTION_WORKLOAD, BLANK},
+    {"Training workloads", SECTION_WORKLOAD, WORKLOAD_TRAINING},
+    {"Serving workloads", SECTION_WORKLOAD, WORKLOAD_SERVING},
+    {"Capacity workloads", SECTION_WORKLOAD, WORKLOAD_CAPACITY},
+    {"Each of `holdings`: chips already reserved or bought", SECTION_WORKLOAD, WORKLOAD_HOLDING},
+    {"Each of `promises`: spend already owed to a provider", SECTION_WORKLOAD, WORKLOAD_PROMISE},
+    {"Under `only`", SECTION_ONLY, BLANK},
+    {"Under `limits`", SECTION_LIMITS, BLANK},
+    {"Under `assumptions`", SECTION_ASSUMPTIONS, BLANK},
+    {"Under `finance`", SECTION_FINANCE, BLANK},
+    {0},
+};
+
+bool field_group_holds(const struct field_group *group, const struct field *field)
 {
-    if (field->initial)
-        fprintf(stream, "`%s`", field->initial);
-    else if (field->if_blank && (kind == BLANK || !(field->required_for & 1U << kind)))
-        fprintf(stream, "%s%s", field->if_blank,
-                kind == BLANK && field->required_for ? "; required for capacity" : "");
-    else
-        fputs("required", stream);
+    bool is_general = field->section != SECTION_WORKLOAD ||
+                      ((field->kinds & FOR_ALL) == FOR_ALL && group->kind <= WORKLOAD_CAPACITY);
+    return field->section == group->section &&
+           (group->kind == BLANK ? is_general : !is_general && (field->kinds & 1U << group->kind));
 }
 
-static void write_field(const struct field *field, int kind, FILE *stream)
+const char *reference_default(const struct field *field, const struct field_group *group)
+{
+    if (field->initial)
+        return field->initial;
+    return group->kind != BLANK && (field->required_for & 1U << group->kind) ? NULL
+                                                                             : field->if_blank;
+}
+
+void reference_describe_values(const struct field *field, struct buffer *out)
 {
     struct buffer range = {0};
     field_describe_range(field, &range);
     bool is_list = field->type == FIELD_NAMES || field->type == FIELD_FLAGS;
-    fprintf(stream, "| `%s` | %s | %s%s%s%s | ", field->name, field->help,
-            is_list ? "a list of " : "", field->type == FIELD_NAMES ? "names" : buffer_text(&range),
-            field->unit ? " " : "", field->unit ? field->unit : "");
-    write_default(field, kind, stream);
+    buffer_printf(out, "%s%s", is_list ? "a list of " : "",
+                  field->type == FIELD_NAMES ? "names" : buffer_text(&range));
+    buffer_free(&range);
+    if (field->unit)
+        buffer_printf(out, " %s", field->unit);
+}
+
+static void write_field(const struct field *field, const struct field_group *group, FILE *stream)
+{
+    struct buffer values = {0};
+    const char *usual = reference_default(field, group);
+    const char *quote = field->initial ? "`" : "";
+    reference_describe_values(field, &values);
+    fprintf(stream, "| `%s` | %s | %s | %s%s%s", field->name, field->help, buffer_text(&values),
+            quote, usual ? usual : "required", quote);
+    if (usual && group->kind == BLANK && field->required_for)
+        fputs("; required for capacity", stream);
     if (field->source)
         fprintf(stream, " (%s)", field->source);
     fputs(" |\n", stream);
-    buffer_free(&range);
+    buffer_free(&values);
 }
 
 void reference_write_fields(FILE *stream)
 {
-    static const struct group {
-        const char *title;
-        enum section section;
-        int kind; /* of workload, or BLANK for the fields that all kinds have */
-    } groups[] = {
-        {"The plan", SECTION_PLAN, BLANK},
-        {"Every workload", SECTION_WORKLOAD, BLANK},
-        {"Training workloads", SECTION_WORKLOAD, WORKLOAD_TRAINING},
-        {"Serving workloads", SECTION_WORKLOAD, WORKLOAD_SERVING},
-        {"Capacity workloads", SECTION_WORKLOAD, WORKLOAD_CAPACITY},
-        {"Each of `holdings`: chips already reserved or bought", SECTION_WORKLOAD,
-         WORKLOAD_HOLDING},
-        {"Each of `promises`: spend already owed to a provider", SECTION_WORKLOAD,
-         WORKLOAD_PROMISE},
-        {"Under `only`", SECTION_ONLY, BLANK},
-        {"Under `limits`", SECTION_LIMITS, BLANK},
-        {"Under `assumptions`", SECTION_ASSUMPTIONS, BLANK},
-        {"Under `finance`", SECTION_FINANCE, BLANK},
-    };
     fputs("# Scenario fields\n\nWritten by `gpuplan help fields`. Counts may be written `20B`, "
           "`1.5T` or `2e10`, and shares `8%`.\n",
           stream);
-    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+    for (const struct field_group *group = field_groups; group->title; group++) {
         fprintf(stream, "\n## %s\n\n| Field | Meaning | Takes | Default |\n|---|---|---|---|\n",
                 group->title);
-        for (const struct field *field = fields; field < fields + field_count; field++) {
-            bool is_general =
-                field->section != SECTION_WORKLOAD ||
-                ((field->kinds & FOR_ALL) == FOR_ALL && group->kind <= WORKLOAD_CAPACITY);
-            if (field->section == group->section &&
-                (group->kind == BLANK ? is_general
-                                      : !is_general && (field->kinds & 1U << group->kind)))
-                write_field(field, group->kind, stream);
-        }
+        for (const struct field *field = fields; field < fields + field_count; field++)
+            if (field_group_holds(group, field))
+                write_field(field, group, stream);
     }
 }
 

@@ -4,8 +4,23 @@
 
 #include <stdio.h>
 
-#include "planner/scenario.h"
+#include "planner/fields.h"
 #include "report/table.h"
+
+/* The fields under one heading of a reference. */
+struct field_group {
+    const char *title;
+    enum section section;
+    int kind; /* of workload, or BLANK for the fields that all kinds have */
+};
+/* Ends with a NULL title. */
+extern const struct field_group field_groups[];
+
+bool field_group_holds(const struct field_group *group, const struct field *field);
+/* NULL if the field is required. */
+const char *reference_default(const struct field *field, const struct field_group *group);
+/* Adds what the field takes, with its unit; nothing for free text. */
+void reference_describe_values(const struct field *field, struct buffer *out);
 
 void reference_write_fields(FILE *stream);
 void reference_write_offer_columns(FILE *stream);

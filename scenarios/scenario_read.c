@@ -139,6 +139,13 @@ static bool read_subsection(const struct reader *r, enum section section, const 
     return true;
 }
 
+static bool read_schema(const struct reader *r, const cJSON *item)
+{
+    return (cJSON_IsString(item) &&
+            text_copy(r->scenario->schema, sizeof r->scenario->schema, item->valuestring)) ||
+           fail(r, item, SCHEMA_KEY, "should be a path or an address, in quotes");
+}
+
 static enum section subsection_named(const char *name)
 {
     for (int section = SECTION_WORKLOAD; section_names[section]; section++)
@@ -158,6 +165,8 @@ static bool read_section(const struct reader *r, enum section section, struct wo
             ok = read_subsection(r, inner, item);
         else if (section == SECTION_PLAN && entries_named(item->string) != WORKLOAD_BLANK)
             ok = read_entries(r, entries_named(item->string), item);
+        else if (section == SECTION_PLAN && text_equal(item->string, SCHEMA_KEY))
+            ok = read_schema(r, item);
         else if (field && field_applies(field, workload))
             ok = read_field(r, field, workload, item);
         else

@@ -77,6 +77,8 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
 {
     struct json_writer json = {.stream = stream};
     json_begin_object(&json, NULL);
+    if (scenario->schema[0])
+        json_put_text(&json, SCHEMA_KEY, scenario->schema);
     write_fields(&json, SECTION_PLAN, scenario, NULL);
     write_workloads(&json, scenario, scenario->workloads, scenario->workload_count);
     write_workloads(&json, scenario, scenario->holdings.items, scenario->holdings.count);

@@ -42,6 +42,7 @@
     X(exports) \
     X(focus) \
     X(actuals) \
+    X(install) \
     X(cli) \
     X(tutorial) \
     X(screen) \

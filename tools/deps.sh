@@ -24,6 +24,8 @@ test  library check        check                check-devel         check
 test  program tmux         tmux                 tmux                tmux
 run   file    /etc/ssl/certs/ca-*.crt ca-certificates ca-certificates -
 deb   program dh           debhelper            debhelper           -
+lint  program zsh          zsh                  zsh                 -
+lint  program jsonschema   python3-jsonschema   python3-jsonschema  -
 lint  program clang        clang                clang               -
 lint  program clang-format clang-format         clang-tools-extra   clang-format
 lint  program clang-tidy   clang-tidy           clang-tools-extra   llvm
