@@ -13,7 +13,7 @@
 /* For programs that only `make deps-lint` installs. */
 static bool lacks(const char *program)
 {
-    bool is_missing = shell("%s --version", program).status != 0;
+    bool is_missing = shell("%s --version || false", program).status != 0;
     if (is_missing)
         fprintf(stderr, "Skipped a test that needs %s\n", program);
     return is_missing;
