@@ -11,6 +11,7 @@ mkdir -p "$2"
 out=$(cd "$2" && pwd)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
+trap 'exit 1' HUP INT TERM
 
 # Only tracked files, so that a quote left in the checkout is not shipped.
 copy_sources() {
