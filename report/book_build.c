@@ -191,20 +191,34 @@ static void post_purchase(struct book *book, const struct plan *plan, const stru
     free(posting.rows.items);
 }
 
+struct running_sums {
+    int64_t cash;
+    int64_t expense;
+};
+
+static void convert_row(const struct book *book, struct running_sums *sums, struct book_row *row)
+{
+    row->reported_cash_cents = book_reported_cents(book, sums->cash + row->cash_cents) -
+                               book_reported_cents(book, sums->cash);
+    row->reported_expense_cents = book_reported_cents(book, sums->expense + row->expense_cents) -
+                                  book_reported_cents(book, sums->expense);
+    sums->cash += row->cash_cents;
+    sums->expense += row->expense_cents;
+}
+
 /* Rounding the running sums, contract by contract, keeps each one's cash and expense equal and
- * makes the total the dollar total at the rate. */
+ * makes the total the dollar total at the rate. Financing goes together, so that a loan that is
+ * paid back comes to nothing. */
 static void convert(struct book *book)
 {
-    int64_t cash = 0;
-    int64_t expense = 0;
-    for (size_t i = 0; i < book->rows.count; i++) {
-        struct book_row *row = &book->rows.items[i];
-        row->reported_cash_cents =
-            book_reported_cents(book, cash + row->cash_cents) - book_reported_cents(book, cash);
-        row->reported_expense_cents = book_reported_cents(book, expense + row->expense_cents) -
-                                      book_reported_cents(book, expense);
-        cash += row->cash_cents;
-        expense += row->expense_cents;
+    struct running_sums sums = {0};
+    for (int pass = 0; pass < 2 * (int)book->contracts.count; pass++) {
+        for (size_t i = 0; i < book->rows.count; i++) {
+            struct book_row *row = &book->rows.items[i];
+            bool is_financing = book_row_is(row, CATEGORY_LOAN) || book_row_is(row, CATEGORY_PAYABLE);
+            if (row->contract == pass / 2 + 1 && is_financing == pass % 2)
+                convert_row(book, &sums, row);
+        }
     }
 }
 

@@ -51,7 +51,7 @@ struct dossier_workload {
 struct dossier_assumption {
     const char *name; /* of the scenario's field */
     const char *title;
-    const char *value; /* as it is typed */
+    const char *value;
     const char *unit;
     const char *source;
     enum answer is_key; /* the scenario sets it, or the answer is known to lean on it */

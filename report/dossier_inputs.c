@@ -35,7 +35,7 @@ static void word_sizing(const struct plan *plan, struct placement at, struct buf
     const struct offer *offer = at.purchase->offer;
     const struct size *size = at.assignment->size;
     enum workload_kind kind = plan_workload(plan, at.assignment->workload)->kind;
-    buffer_printf(out, "%s", out->length ? "; " : "");
+    buffer_printf(out, "%s", out->length ? ". " : "");
     if (offer->facts.service) {
         buffer_printf(out, "By the token at %s", words_provider(offer->provider));
         return;
@@ -72,6 +72,17 @@ static void add_workload(struct dossier *dossier, const struct plan *plan,
     LIST_APPEND(&dossier->workloads, workload);
 }
 
+/* A share as a percentage, and a blank as what the planner takes for it. */
+static void make_readable(const struct field *field, struct buffer *value, struct buffer *source) { struct decimal share;
+    struct error ignored;
+    if (field->type == FIELD_SHARE && decimal_parse(buffer_text(value), DECIMAL_POINT, &share, &ignored)) {
+        value->length = 0;
+        buffer_printf(value, "%.10g%%", 100 * decimal_value(share));
+    } else if (field->if_blank && text_equal(buffer_text(value), "auto")) {
+        value->length = source->length = 0; buffer_printf(value, "%s", field->if_blank); buffer_printf(source, "%s", field->source ? field->source : "the default");
+    }
+}
+
 static void add_assumption(struct dossier *dossier, const struct plan *plan,
                            const struct field *field)
 {
@@ -80,8 +91,9 @@ static void add_assumption(struct dossier *dossier, const struct plan *plan,
     struct buffer value = {0};
     struct buffer source = {0};
     explain_field(plan, field, NULL, &value, &source);
-    bool is_key =
-        field_given(field, &plan->scenario, NULL) || text_choice(key_names, field->name) >= 0;
+    bool is_given = field_given(field, &plan->scenario, NULL);
+bool is_key = field->section != SECTION_FINANCE && (is_given || text_choice(key_names, field->name) >= 0);
+make_readable(field, &value, &source);
     struct dossier_assumption assumption = {.name = field->name,
                                             .title = field->label,
                                             .value = buffer_finish(&value, &dossier->arena),

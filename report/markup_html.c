@@ -2,9 +2,9 @@
 #include "report/markup.h"
 
 static const char style[] =
-    "@page{margin:12mm 14mm}\n"
+    "@page{margin:11mm 13mm}\n"
     "*{box-sizing:border-box;-webkit-print-color-adjust:exact;print-color-adjust:exact}\n"
-    "html{font:9pt/1.33 Helvetica,Arial,sans-serif;color:#1a1f26;background:#fff}\n"
+    "html{font:8.5pt/1.3 Helvetica,Arial,sans-serif;color:#1a1f26;background:#fff}\n"
     "body{margin:0;overflow-wrap:break-word}\n"
     "@media screen{html{font-size:11pt}body{max-width:62em;margin:2em auto;padding:0 1.5em}}\n"
     "h1{font-size:1.8em;margin:0;color:#1f3a5f}\n"

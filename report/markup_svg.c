@@ -3,7 +3,7 @@
 
 #include "report/markup.h"
 
-enum { WIDTH = 700, HEIGHT = 150, LEFT = 46, RIGHT = 692, TOP = 24, BOTTOM = 132 };
+enum { WIDTH = 700, HEIGHT = 144, LEFT = 46, RIGHT = 692, TOP = 24, BOTTOM = 126 };
 enum { ROUGH_STEPS = 4, MOST_MONTH_LABELS = 12, LETTER_WIDTH = 6, KEY_WIDTH = 24 };
 
 static const char *const colours[MOST_GRAPH_SERIES] = {"#1f5fa8", "#e08e2f", "#66727f", "#9ccfae"};

@@ -111,15 +111,13 @@ static void write_schedule(struct memo *memo)
     struct budget months = budget_statement(book, BY_MONTH);
     struct graph graph = {label_printf("Monthly spend (%.8s)", book->head.currency), false,
                           month_of(book->head.start), months.periods};
-    for (enum figure figure = FIGURE_OPEX; figure < FIGURE_CASH; figure++) {
-        if (figure == FIGURE_REQUESTED ||
-            budget_line_is_empty(&months, &months.lines.items[figure]))
-            continue;
-        graph.names[graph.series] = label_printf("%s", figure_traits[figure].title);
-        graph.cents[graph.series++] = months.lines.items[figure].cents;
-    }
-    say(memo, TEXT_HEADING, "Cash schedule");
-    if (graph.series)
+    enum figure figures[FIGURE_COUNT];
+graph.series = papers_parts_of_cash(&months, figures);
+for (int s = 0; s < graph.series; s++) {
+graph.names[s] = label_printf("%s", figure_traits[figures[s]].title);
+graph.cents[s] = months.lines.items[figures[s]].cents;
+}
+say(memo, TEXT_HEADING, "Cash schedule");
         memo->markup->graph(&memo->out, &graph);
     budget_free(&months);
     show(memo, memo_schedule(memo->papers), "period");
@@ -128,7 +126,7 @@ static void write_schedule(struct memo *memo)
         show(memo, memo_orders(book), "order");
     else
         say(memo, TEXT_PLAIN,
-            "Nothing: this option has no commitment, and can be stopped at any time.");
+            "Nothing: this option commits to no term, and buys no hardware.");
 }
 
 /* No risk is left out to save room. */

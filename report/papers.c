@@ -1,5 +1,15 @@
 #include "report/papers.h"
 
+#include <string.h>
+
+/* 1.10, or 0.0067 */
+static struct label rate_label(double usd_rate)
+{
+    struct label exact = number_exact(usd_rate);
+    const char *point = strchr(exact.text, '.');
+    return point && strlen(point) > 2 ? exact : label_printf("%.2f", usd_rate);
+}
+
 void papers_word_origin(const struct book *book, struct buffer *out)
 {
     const struct book_head *head = &book->head;
@@ -10,7 +20,7 @@ void papers_word_origin(const struct book *book, struct buffer *out)
         buffer_printf(out, "Amounts are in US dollars.");
     else
         buffer_printf(out, "Amounts are in %s, at $%s to one; those marked $ are in US dollars.",
-                      head->currency, number_exact(head->usd_rate).text);
+                      head->currency, rate_label(head->usd_rate).text);
 }
 
 void papers_word_request(const struct book *book, struct buffer *out)
@@ -29,7 +39,7 @@ static void word_surcharges(const struct book *book, int64_t cents, struct buffe
                       head->contingency_share > 0 ? " and " : "");
     if (head->contingency_share > 0)
         buffer_printf(out, "contingency at %g%%", 100 * head->contingency_share);
-    buffer_printf(out, ".");
+    buffer_printf(out, ". Rounded figures, and the present value, are before that.");
 }
 
 void papers_word_amount(const struct book *book, struct buffer *out)
@@ -78,4 +88,18 @@ const struct book_contract *papers_contract(const struct book *book, int number)
         if (book->contracts.items[i].number == number)
             return &book->contracts.items[i];
     return NULL;
+}
+
+/* With financing, opex and capex would show money that is not yet paid. */
+int papers_parts_of_cash(const struct budget *statement, enum figure figures[FIGURE_COUNT])
+{
+    const struct budget_line *lines = statement->lines.items;
+    bool is_financed = !budget_line_is_empty(statement, &lines[FIGURE_FINANCING]);
+    int count = 0;
+    figures[count++] = is_financed ? FIGURE_REQUESTED : FIGURE_OPEX;
+    if (!is_financed && !budget_line_is_empty(statement, &lines[FIGURE_CAPEX]))
+        figures[count++] = FIGURE_CAPEX;
+    if (!budget_line_is_empty(statement, &lines[FIGURE_RESALE]))
+        figures[count++] = FIGURE_RESALE;
+    return count;
 }

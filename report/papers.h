@@ -26,6 +26,8 @@ void papers_word_amount(const struct book *book, struct buffer *out);
 void papers_notes(const struct papers *papers, enum topic topic, struct lines *out);
 /* What all the orders bind you to, in the reporting currency, before tax and credits. */
 int64_t papers_committed_cents(const struct book *book);
+/* The figures to stack in a chart of cash, of which there is at least one. */
+int papers_parts_of_cash(const struct budget *statement, enum figure figures[FIGURE_COUNT]);
 /* NULL if there is none. */
 const struct book_contract *papers_contract(const struct book *book, int number);
 

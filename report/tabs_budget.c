@@ -4,6 +4,8 @@
 
 #include "report/tabs.h"
 
+enum { LONG_KEY_WIDTH = 40 };
+
 static struct label title_of(const char *key)
 {
     struct label title = label_printf("%s", key);
@@ -53,8 +55,7 @@ static void add_keys(struct tab *tab, const struct budget *budget, const struct 
             tab_text(tab, CELL_TEXT, figure_traits[line->figure].title);
         else if (text_equal(budget->key_names[k], "contract"))
             tab_number(tab, CELL_WHOLE, line->contract);
-        else if (keys >> k & 1)
-            tab_text(tab, CELL_PROSE, line->keys[k]);
+        else if (keys >> k & 1) tab_text(tab, text_width(line->keys[k]) > LONG_KEY_WIDTH ? CELL_PROSE : CELL_TEXT, line->keys[k]);
     }
 }
 
@@ -128,7 +129,7 @@ void tabs_add_budgets(struct workbook *workbook, const struct papers *papers,
                budget_by_contract(book, by));
 }
 
-static void add_month(struct tab *tab, const struct budget *statement, const int *figures,
+static void add_month(struct tab *tab, const struct budget *statement, const enum figure *figures,
                       int count, int month)
 {
     tab_row(tab, ROW_PLAIN);
@@ -136,18 +137,6 @@ static void add_month(struct tab *tab, const struct budget *statement, const int
     for (int i = 0; i < count; i++)
         tab_cents(tab,
                   month < statement->periods ? statement->lines.items[figures[i]].cents[month] : 0);
-}
-
-/* The figures that cash is made of, but for those that are nothing in every month. */
-static int parts_of_cash(const struct budget *statement, int *figures)
-{
-    int count = 0;
-    for (int figure = FIGURE_OPEX; figure < FIGURE_CASH; figure++)
-        if (figure == FIGURE_OPEX ||
-            (figure != FIGURE_REQUESTED &&
-             !budget_line_is_empty(statement, &statement->lines.items[figure])))
-            figures[count++] = figure;
-    return count;
 }
 
 /* A column for each curve, in the dossier's order. Returns their number. */
@@ -177,8 +166,8 @@ void tabs_add_months(struct workbook *workbook, const struct papers *papers,
                                  "Each month's cash in %s, then what each option has paid so far "
                                  "in USD, before tax and contingency.",
                                  papers->book->head.currency);
-    int figures[FIGURE_COUNT];
-    int count = parts_of_cash(&statement, figures);
+    enum figure figures[FIGURE_COUNT];
+ int count = papers_parts_of_cash(&statement, figures);
     int months;
     tab_row(tab, ROW_HEADER);
     tab_text(tab, CELL_MONTH, "Month");

@@ -9,9 +9,9 @@
 #include "base/xml.h"
 
 enum { INK = 0x1F3A5F, PALE = 0xE8F0FA, GREY = 0x595959, RULE = 0xD9D9D9 };
-enum { LEAST_WIDTH = 6, MOST_TEXT_WIDTH = 48, MOST_PROSE_WIDTH = 60, MOST_HEADER_WIDTH = 14 };
-enum { MOST_TEXT_BYTES = 8000, PAGE_WIDTH = 260, CHART_ROWS = 16, CHART_PIXELS = 480 };
-enum { UNIX_EPOCH_SERIAL = 25569, LINE_POINTS = 15, PIXELS_PER_CHARACTER = 7 };
+enum { LEAST_WIDTH = 6, MOST_TEXT_WIDTH = 48, MOST_PROSE_WIDTH = 52, MOST_HEADER_WIDTH = 14 };
+enum { MOST_TEXT_BYTES = 8000, PAGE_WIDTH = 220, CHART_ROWS = 15, CHART_PIXELS = 480 };
+enum { UNIX_EPOCH_SERIAL = 25569, LINE_POINTS = 15, MOST_ROW_LINES = 26, PIXELS_PER_CHARACTER = 7 };
 
 struct tab {
     struct workbook *workbook;
@@ -20,7 +20,8 @@ struct tab {
     int row;
     int column;
     enum row_style style;
-    int header_row;
+ int row_lines;
+ int header_row;
     int fixed_columns;
     struct {
         int *items;
@@ -45,7 +46,7 @@ static const struct {
 } kinds[CELL_KIND_COUNT] = {
     [CELL_AMOUNT] = {"#,##0.00", 2, true},    [CELL_PRICE] = {"#,##0.00####", 4, true},
     [CELL_QUANTITY] = {"#,##0.000", 3, true}, [CELL_WHOLE] = {"#,##0", 0, true},
-    [CELL_SHARE] = {"0.0%", 4, true},         [CELL_GENERAL] = {NULL, 4, true},
+    [CELL_SHARE] = {"0.0#%", 4, true},         [CELL_GENERAL] = {NULL, 4, true},
     [CELL_DATE] = {"yyyy\\-mm\\-dd", 3},      [CELL_MONTH] = {"mmm\\ yyyy", 2, true},
 };
 
@@ -75,8 +76,8 @@ static lxw_format *format_of(const struct tab *tab, enum cell_kind kind)
         alloc_fail();
     format_set_align(format, kinds[kind].is_to_the_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
     format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
-    if (kinds[kind].is_to_the_right)
-        format_set_indent(format, 1);
+format_set_indent(format, 1);
+    
     if (kinds[kind].format)
         format_set_num_format(format, kinds[kind].format);
     if (kind == CELL_PROSE || tab->style == ROW_HEADER)
@@ -210,7 +211,11 @@ int tab_row(struct tab *tab, enum row_style style)
 {
     tab->style = style;
     tab->column = 0;
-    return ++tab->row;
+tab->row_lines = 1;
+tab->row++;
+if (styles[style].points)
+worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, 1.5 * styles[style].points, NULL);
+return tab->row;
 }
 
 int tab_column(const struct tab *tab)
@@ -236,12 +241,26 @@ static lxw_col_t take_cell(struct tab *tab, int width)
     return (lxw_col_t)column;
 }
 
+/* Not every spreadsheet fits a row to its text, and none to a merged cell. */
+static void fit_row(struct tab *tab, const char *text, int width)
+{
+    struct lines lines = {0};
+    lines_wrap(&lines, "", text, width);
+    if ((int)lines.count > tab->row_lines) {
+        tab->row_lines = int_min(MOST_ROW_LINES, (int)lines.count);
+        worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, LINE_POINTS * tab->row_lines, NULL);
+    }
+    lines_free(&lines);
+}
+
 void tab_text(struct tab *tab, enum cell_kind kind, const char *text)
 {
     int most = kind == CELL_PROSE ? MOST_PROSE_WIDTH : MOST_TEXT_WIDTH;
     if (tab->style == ROW_HEADER && strchr(text, ' '))
         most = MOST_HEADER_WIDTH;
-    check(tab->workbook,
+if (kind == CELL_PROSE || tab->style == ROW_HEADER)
+fit_row(tab, text, tab->column < tab->fixed_columns ? tab->widths.items[tab->column] : most);
+check(tab->workbook,
           worksheet_write_string(tab->sheet, (lxw_row_t)tab->row,
                                  take_cell(tab, int_min(most, text_width(text))),
                                  cell_text(tab->workbook, text), format_of(tab, kind)));
@@ -306,14 +325,10 @@ void tab_line(struct tab *tab, enum row_style style, const char *text)
                                                 format_of(tab, CELL_TEXT)));
 }
 
-/* No spreadsheet fits a row to a merged cell. */
 void tab_paragraph(struct tab *tab, enum row_style style, const char *text)
 {
     lxw_row_t row = (lxw_row_t)tab_row(tab, style);
-    struct lines lines = {0};
-    lines_wrap(&lines, "", text, total_width(tab));
-    worksheet_set_row(tab->sheet, row, LINE_POINTS * (double)lines.count + 2, NULL);
-    lines_free(&lines);
+    fit_row(tab, text, total_width(tab));
     check(tab->workbook,
           worksheet_merge_range(tab->sheet, row, 0, row, (lxw_col_t)(tab->fixed_columns - 1),
                                 cell_text(tab->workbook, text), format_of(tab, CELL_PROSE)));
@@ -380,7 +395,7 @@ void tab_add_chart(struct tab *tab, const struct tab_chart *chart)
     chart_axis_major_gridlines_set_line(drawn->y_axis, &(lxw_chart_line){.color = RULE});
     chart_set_series_gap(drawn, 40);
     lxw_chart_options place = {
-        .x_scale = (double)total_width(tab) * PIXELS_PER_CHARACTER / CHART_PIXELS, .y_scale = 1.05};
+        .x_scale = (double)total_width(tab) * PIXELS_PER_CHARACTER / CHART_PIXELS, .y_scale = 1};
     check(tab->workbook, worksheet_insert_chart_opt(tab->sheet, (lxw_row_t)tab_row(tab, ROW_PLAIN),
                                                     0, drawn, &place));
     tab->row += CHART_ROWS - 1;
