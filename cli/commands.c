@@ -16,7 +16,7 @@ const struct command commands[] = {
     {"export", "SCENARIO", 1, 1,
      TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT) | TAKES(LAYOUT) | TAKES(BY) |
          TAKES(CSV) | TAKES(OPTIONS),
-     true, run_export, "One option's ledger or budget, for finance",
+     true, run_export, "One option's ledger, budget, workbook or memo",
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},
     {"compare", "SCENARIO", 1, 1, TAKES(OPTIONS) | TAKES(ALL), true, run_compare,

@@ -215,7 +215,8 @@ static void convert(struct book *book)
     for (int pass = 0; pass < 2 * (int)book->contracts.count; pass++) {
         for (size_t i = 0; i < book->rows.count; i++) {
             struct book_row *row = &book->rows.items[i];
-            bool is_financing = book_row_is(row, CATEGORY_LOAN) || book_row_is(row, CATEGORY_PAYABLE);
+            bool is_financing =
+                book_row_is(row, CATEGORY_LOAN) || book_row_is(row, CATEGORY_PAYABLE);
             if (row->contract == pass / 2 + 1 && is_financing == pass % 2)
                 convert_row(book, &sums, row);
         }

@@ -73,13 +73,18 @@ static void add_workload(struct dossier *dossier, const struct plan *plan,
 }
 
 /* A share as a percentage, and a blank as what the planner takes for it. */
-static void make_readable(const struct field *field, struct buffer *value, struct buffer *source) { struct decimal share;
+static void make_readable(const struct field *field, struct buffer *value, struct buffer *source)
+{
+    struct decimal share;
     struct error ignored;
-    if (field->type == FIELD_SHARE && decimal_parse(buffer_text(value), DECIMAL_POINT, &share, &ignored)) {
+    if (field->type == FIELD_SHARE &&
+        decimal_parse(buffer_text(value), DECIMAL_POINT, &share, &ignored)) {
         value->length = 0;
         buffer_printf(value, "%.10g%%", 100 * decimal_value(share));
     } else if (field->if_blank && text_equal(buffer_text(value), "auto")) {
-        value->length = source->length = 0; buffer_printf(value, "%s", field->if_blank); buffer_printf(source, "%s", field->source ? field->source : "the default");
+        value->length = source->length = 0;
+        buffer_printf(value, "%s", field->if_blank);
+        buffer_printf(source, "%s", field->source ? field->source : "the default");
     }
 }
 
@@ -92,8 +97,9 @@ static void add_assumption(struct dossier *dossier, const struct plan *plan,
     struct buffer source = {0};
     explain_field(plan, field, NULL, &value, &source);
     bool is_given = field_given(field, &plan->scenario, NULL);
-bool is_key = field->section != SECTION_FINANCE && (is_given || text_choice(key_names, field->name) >= 0);
-make_readable(field, &value, &source);
+    bool is_key =
+        field->section != SECTION_FINANCE && (is_given || text_choice(key_names, field->name) >= 0);
+    make_readable(field, &value, &source);
     struct dossier_assumption assumption = {.name = field->name,
                                             .title = field->label,
                                             .value = buffer_finish(&value, &dossier->arena),

@@ -55,9 +55,9 @@ static struct shortlist worth_comparing(const struct ranking *ranking, const str
         pick(&list, quoted.items[i]);
     free(quoted.items);
     for (enum doubt doubt = 0; option->rank == 1 && doubt < DOUBT_COUNT; doubt++)
-if (ranking->swings[doubt].winner_rank)
-pick(&list, &ranking->options.items[ranking->swings[doubt].winner_rank - 1]);
-ranking_best_by_kind(ranking, kinds);
+        if (ranking->swings[doubt].winner_rank)
+            pick(&list, &ranking->options.items[ranking->swings[doubt].winner_rank - 1]);
+    ranking_best_by_kind(ranking, kinds);
     for (size_t i = 0; i < KIND_COUNT; i++)
         pick(&list, kinds[i].option && !kinds[i].option->needs ? kinds[i].option : NULL);
     for (size_t i = 0; i < ranking->options.count; i++)

@@ -112,21 +112,20 @@ static void write_schedule(struct memo *memo)
     struct graph graph = {label_printf("Monthly spend (%.8s)", book->head.currency), false,
                           month_of(book->head.start), months.periods};
     enum figure figures[FIGURE_COUNT];
-graph.series = papers_parts_of_cash(&months, figures);
-for (int s = 0; s < graph.series; s++) {
-graph.names[s] = label_printf("%s", figure_traits[figures[s]].title);
-graph.cents[s] = months.lines.items[figures[s]].cents;
-}
-say(memo, TEXT_HEADING, "Cash schedule");
-        memo->markup->graph(&memo->out, &graph);
+    graph.series = papers_parts_of_cash(&months, figures);
+    for (int s = 0; s < graph.series; s++) {
+        graph.names[s] = label_printf("%s", figure_traits[figures[s]].title);
+        graph.cents[s] = months.lines.items[figures[s]].cents;
+    }
+    say(memo, TEXT_HEADING, "Cash schedule");
+    memo->markup->graph(&memo->out, &graph);
     budget_free(&months);
     show(memo, memo_schedule(memo->papers), "period");
     say(memo, TEXT_HEADING, "What to sign");
     if (book->orders.count)
         show(memo, memo_orders(book), "order");
     else
-        say(memo, TEXT_PLAIN,
-            "Nothing: this option commits to no term, and buys no hardware.");
+        say(memo, TEXT_PLAIN, "Nothing: this option commits to no term, and buys no hardware.");
 }
 
 /* No risk is left out to save room. */

@@ -6,7 +6,7 @@
 #include "report/words.h"
 
 enum { MOST_WORKLOAD_ROWS = 5, MOST_PERIODS = 12, MOST_ORDER_ROWS = 5, MOST_PRICE_ROWS = 4 };
-enum { MOST_SOURCE_WIDTH = 70 };
+enum { SHARED_ROWS = 18, MOST_SOURCE_WIDTH = 70 };
 
 static void add_figure(struct table *table, struct lines *values, const char *title,
                        struct label value)
@@ -77,7 +77,8 @@ struct excerpt memo_options(const struct papers *papers)
         if (option->rank == papers->book->head.rank)
             out.marked_row = (int)table_rows(&out.table);
         table_addf(&out.table, "%d", option->rank);
-        table_add(&out.table, option->description);
+        table_add(&out.table,
+                  option->rank == papers->book->head.rank ? "As above" : option->description);
         table_add(&out.table, money_cents_compact(option->total_cents).text);
         table_add(&out.table, money_cents_compact(option->present_value_cents).text);
         table_add(&out.table, option->verdict);
@@ -114,10 +115,20 @@ static void add_period(struct table *table, const struct budget *statement, int 
     }
 }
 
+/* The periods share the second page with the orders and the risks. */
+static int room_for_periods(const struct papers *papers)
+{
+    struct lines risks = {0};
+    papers_notes(papers, TOPIC_RISK, &risks);
+    int taken = (int)risks.count + int_min(MOST_ORDER_ROWS, (int)papers->book->orders.count);
+    lines_free(&risks);
+    return int_min(MOST_PERIODS, SHARED_ROWS - taken);
+}
+
 struct excerpt memo_schedule(const struct papers *papers)
 {
     enum interval by = papers->by;
-    while (by < BY_YEAR && period_count(papers->book, by) > MOST_PERIODS)
+    while (by < BY_YEAR && period_count(papers->book, by) > room_for_periods(papers))
         by++;
     struct budget statement = budget_statement(papers->book, by);
     struct excerpt out = {{.name = "memo"}, statement.periods};
@@ -144,8 +155,11 @@ struct excerpt memo_orders(const struct book *book)
         if (!contract || !has_room(&out, MOST_ORDER_ROWS))
             continue;
         bool has_seller = !text_equal(contract->provider, "own");
-table_add(&out.table, date_label(order->order_by).text);
-        table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item, purchase_names[contract->purchase], has_seller ? ", " : "", has_seller ? words_provider(contract->provider) : "", contract->region[0] ? " " : "", contract->region);
+        table_add(&out.table, date_label(order->order_by).text);
+        table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item,
+                   purchase_names[contract->purchase], has_seller ? ", " : "",
+                   has_seller ? words_provider(contract->provider) : "",
+                   contract->region[0] ? " " : "", contract->region);
         table_add(&out.table, number_grouped(order->gpus, 0).text);
         table_add(&out.table, date_label(order->start).text);
         table_add(&out.table, date_label(order->last_day).text);

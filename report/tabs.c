@@ -131,9 +131,11 @@ static void fill_summary(struct tab *tab, const struct papers *papers,
     add_figures(tab, papers->book, links);
     tab_row(tab, ROW_PLAIN);
     tab_add_chart(tab, &links->monthly);
-    if (links->cumulative.series) tab_add_chart(tab, &links->cumulative);
-add_notes(tab, papers, TOPIC_BREAK_EVEN, "Break-even"); add_workloads(tab, papers->dossier); add_notes(tab, papers, TOPIC_RISK, "Risks");
-    
+    if (links->cumulative.series)
+        tab_add_chart(tab, &links->cumulative);
+    add_notes(tab, papers, TOPIC_BREAK_EVEN, "Break-even");
+    add_workloads(tab, papers->dossier);
+    add_notes(tab, papers, TOPIC_RISK, "Risks");
 }
 
 bool papers_save_workbook(const struct papers *papers, const char *path, struct error *err)

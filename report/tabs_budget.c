@@ -55,7 +55,9 @@ static void add_keys(struct tab *tab, const struct budget *budget, const struct 
             tab_text(tab, CELL_TEXT, figure_traits[line->figure].title);
         else if (text_equal(budget->key_names[k], "contract"))
             tab_number(tab, CELL_WHOLE, line->contract);
-        else if (keys >> k & 1) tab_text(tab, text_width(line->keys[k]) > LONG_KEY_WIDTH ? CELL_PROSE : CELL_TEXT, line->keys[k]);
+        else if (keys >> k & 1)
+            tab_text(tab, text_width(line->keys[k]) > LONG_KEY_WIDTH ? CELL_PROSE : CELL_TEXT,
+                     line->keys[k]);
     }
 }
 
@@ -167,7 +169,7 @@ void tabs_add_months(struct workbook *workbook, const struct papers *papers,
                                  "in USD, before tax and contingency.",
                                  papers->book->head.currency);
     enum figure figures[FIGURE_COUNT];
- int count = papers_parts_of_cash(&statement, figures);
+    int count = papers_parts_of_cash(&statement, figures);
     int months;
     tab_row(tab, ROW_HEADER);
     tab_text(tab, CELL_MONTH, "Month");

@@ -56,7 +56,8 @@ static void add_value(struct tab *tab, const char *text)
     if (!text[strspn(text, "-.0123456789%")] &&
         decimal_parse(text, DECIMAL_POINT, &number, &ignored))
         tab_number(tab, number.is_percent ? CELL_SHARE : CELL_GENERAL, decimal_value(number));
-    else tab_text(tab, strchr(text, ' ') ? CELL_PROSE : CELL_GENERAL, text);
+    else
+        tab_text(tab, strchr(text, ' ') ? CELL_PROSE : CELL_GENERAL, text);
 }
 
 void tabs_add_assumptions(struct workbook *workbook, const struct papers *papers)

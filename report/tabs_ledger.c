@@ -186,10 +186,11 @@ enum movement {
     ADDED,
     DEPRECIATED,
     DISPOSED,
-    ROUNDED,
     CLOSING,
     GAIN,
     LEVIED,
+    ROUNDED, /* only in another currency */
+
     MOVEMENT_COUNT
 };
 
@@ -235,20 +236,20 @@ static bool fill_schedule(const struct budget *statement, struct asset_month *mo
     return owns;
 }
 
-static void add_asset_month(struct tab *tab, struct date date, const int64_t *cents)
+static void add_asset_month(struct tab *tab, struct date date, const int64_t *cents, int columns)
 {
     int row = tab_row(tab, ROW_PLAIN);
     tab_date(tab, CELL_MONTH, date);
-    for (int column = 0; column < MOVEMENT_COUNT; column++) {
+    for (int column = 0; column < columns; column++) {
         double value = (double)cents[column] / 100;
         if (column == OPENING && row > TAB_FIRST_ROW)
             tab_formula(tab, CELL_AMOUNT, value, "=%s", tab_cell_name(row - 1, 1 + CLOSING).text);
         else if (column == CLOSING)
-            tab_formula(tab, CELL_AMOUNT, value, "=ROUND(%s+%s-%s-%s+%s,2)",
+            tab_formula(tab, CELL_AMOUNT, value, "=ROUND(%s+%s-%s-%s%s%s,2)",
                         tab_cell_name(row, 1 + OPENING).text, tab_cell_name(row, 1 + ADDED).text,
                         tab_cell_name(row, 1 + DEPRECIATED).text,
-                        tab_cell_name(row, 1 + DISPOSED).text,
-                        tab_cell_name(row, 1 + ROUNDED).text);
+                        tab_cell_name(row, 1 + DISPOSED).text, columns > ROUNDED ? "+" : "",
+                        columns > ROUNDED ? tab_cell_name(row, 1 + ROUNDED).text : "");
         else
             tab_cents(tab, cents[column]);
     }
@@ -262,21 +263,23 @@ static void add_schedule(struct tab *tab, const struct book *book, const struct 
                                                   {"Additions", CELL_AMOUNT},
                                                   {"Depreciation", CELL_AMOUNT},
                                                   {"Disposals (forecast)", CELL_AMOUNT},
-                                                  {"Currency rounding", CELL_AMOUNT},
+
                                                   {"Closing book value", CELL_AMOUNT},
                                                   {"Gain on disposal (forecast)", CELL_AMOUNT},
-                                                  {"Tax and contingency expensed", CELL_AMOUNT}};
+                                                  {"Tax and contingency expensed", CELL_AMOUNT},
+                                                  {"Currency rounding", CELL_AMOUNT}};
     int64_t totals[MOVEMENT_COUNT] = {0};
-    tabs_header(tab, headings, COUNT_OF(headings));
+    int columns = book_is_in_dollars(book) ? ROUNDED : MOVEMENT_COUNT;
+    tabs_header(tab, headings, 1 + (size_t)columns);
     tab_freeze(tab, 1);
     for (int m = 0; m < count; m++) {
-        add_asset_month(tab, book_month(book, m), months[m].cents);
-        for (int column = 0; column < MOVEMENT_COUNT; column++)
+        add_asset_month(tab, book_month(book, m), months[m].cents, columns);
+        for (int column = 0; column < columns; column++)
             totals[column] += months[m].cents[column];
     }
     int row = tab_row(tab, ROW_TOTAL);
     tab_text(tab, CELL_MONTH, "Total");
-    for (int column = 0; column < MOVEMENT_COUNT; column++)
+    for (int column = 0; column < columns; column++)
         if (column == OPENING || column == CLOSING)
             tab_text(tab, CELL_AMOUNT, "");
         else

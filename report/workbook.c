@@ -10,7 +10,7 @@
 
 enum { INK = 0x1F3A5F, PALE = 0xE8F0FA, GREY = 0x595959, RULE = 0xD9D9D9 };
 enum { LEAST_WIDTH = 6, MOST_TEXT_WIDTH = 48, MOST_PROSE_WIDTH = 52, MOST_HEADER_WIDTH = 14 };
-enum { MOST_TEXT_BYTES = 8000, PAGE_WIDTH = 220, CHART_ROWS = 15, CHART_PIXELS = 480 };
+enum { MOST_TEXT_BYTES = 8000, PAGE_WIDTH = 260, CHART_ROWS = 15, CHART_PIXELS = 480 };
 enum { UNIX_EPOCH_SERIAL = 25569, LINE_POINTS = 15, MOST_ROW_LINES = 26, PIXELS_PER_CHARACTER = 7 };
 
 struct tab {
@@ -20,8 +20,8 @@ struct tab {
     int row;
     int column;
     enum row_style style;
- int row_lines;
- int header_row;
+    int row_lines;
+    int header_row;
     int fixed_columns;
     struct {
         int *items;
@@ -46,7 +46,7 @@ static const struct {
 } kinds[CELL_KIND_COUNT] = {
     [CELL_AMOUNT] = {"#,##0.00", 2, true},    [CELL_PRICE] = {"#,##0.00####", 4, true},
     [CELL_QUANTITY] = {"#,##0.000", 3, true}, [CELL_WHOLE] = {"#,##0", 0, true},
-    [CELL_SHARE] = {"0.0#%", 4, true},         [CELL_GENERAL] = {NULL, 4, true},
+    [CELL_SHARE] = {"0.0#%", 4, true},        [CELL_GENERAL] = {NULL, 4, true},
     [CELL_DATE] = {"yyyy\\-mm\\-dd", 3},      [CELL_MONTH] = {"mmm\\ yyyy", 2, true},
 };
 
@@ -76,8 +76,8 @@ static lxw_format *format_of(const struct tab *tab, enum cell_kind kind)
         alloc_fail();
     format_set_align(format, kinds[kind].is_to_the_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
     format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
-format_set_indent(format, 1);
-    
+    format_set_indent(format, 1);
+
     if (kinds[kind].format)
         format_set_num_format(format, kinds[kind].format);
     if (kind == CELL_PROSE || tab->style == ROW_HEADER)
@@ -211,11 +211,11 @@ int tab_row(struct tab *tab, enum row_style style)
 {
     tab->style = style;
     tab->column = 0;
-tab->row_lines = 1;
-tab->row++;
-if (styles[style].points)
-worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, 1.5 * styles[style].points, NULL);
-return tab->row;
+    tab->row_lines = 1;
+    tab->row++;
+    if (styles[style].points)
+        worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, 1.5 * styles[style].points, NULL);
+    return tab->row;
 }
 
 int tab_column(const struct tab *tab)
@@ -258,9 +258,10 @@ void tab_text(struct tab *tab, enum cell_kind kind, const char *text)
     int most = kind == CELL_PROSE ? MOST_PROSE_WIDTH : MOST_TEXT_WIDTH;
     if (tab->style == ROW_HEADER && strchr(text, ' '))
         most = MOST_HEADER_WIDTH;
-if (kind == CELL_PROSE || tab->style == ROW_HEADER)
-fit_row(tab, text, tab->column < tab->fixed_columns ? tab->widths.items[tab->column] : most);
-check(tab->workbook,
+    if (kind == CELL_PROSE || tab->style == ROW_HEADER)
+        fit_row(tab, text,
+                tab->column < tab->fixed_columns ? tab->widths.items[tab->column] : most);
+    check(tab->workbook,
           worksheet_write_string(tab->sheet, (lxw_row_t)tab->row,
                                  take_cell(tab, int_min(most, text_width(text))),
                                  cell_text(tab->workbook, text), format_of(tab, kind)));

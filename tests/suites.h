@@ -40,6 +40,7 @@
     X(ranking) \
     X(properties) \
     X(exports) \
+    X(papers) \
     X(focus) \
     X(actuals) \
     X(install) \

@@ -80,6 +80,20 @@ START_TEST(settings_change_the_budget_and_the_export_agrees)
 }
 END_TEST
 
+START_TEST(the_workbook_and_the_memo_are_those_of_the_command)
+{
+    start_on_a_reserved_year("C.UTF-8");
+    press("e", "workbook", "Enter", "Enter");
+    wait_for("Wrote option 1 to plan.xlsx: $87,600.00 in all.");
+    press("e", "memo", "Enter", "Enter");
+    wait_for("Wrote option 1 to plan.html: $87,600.00 in all.");
+    ck_assert_int_eq(gpuplan("export", "plan.json", "-o", "a.xlsx").status, 0);
+    ck_assert_int_eq(gpuplan("export", "plan.json", "-o", "a.html").status, 0);
+    ck_assert_int_eq(run_program("cmp", "plan.xlsx", "a.xlsx").status, 0);
+    ck_assert_int_eq(run_program("cmp", "plan.html", "a.html").status, 0);
+}
+END_TEST
+
 START_TEST(with_no_option_the_settings_still_work)
 {
     start_planner("C.UTF-8", "--set tpot_ms=0.5");
@@ -96,5 +110,6 @@ void add_screen_budget_suite(SRunner *runner)
     tcase_add_test(tests, every_page_shows_the_ledgers_figures);
     tcase_add_test(tests, periods_scroll_across_and_a_wide_window_shows_them_all);
     tcase_add_test(tests, settings_change_the_budget_and_the_export_agrees);
+    tcase_add_test(tests, the_workbook_and_the_memo_are_those_of_the_command);
     tcase_add_test(tests, with_no_option_the_settings_still_work);
 }
