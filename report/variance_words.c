@@ -37,6 +37,9 @@ void variance_summary(const struct variance *variance, struct lines *out)
     if (variance_trend_cents(variance, &trend_cents))
         buffer_printf(&text, "; %s if the trend holds", amount(variance, trend_cents).text);
     lines_add(out, "%s.", text.bytes);
+    if (variance->uncompared_cents)
+        lines_add(out, "That is accelerators alone. The plan's other lines come to %s.",
+                  amount(variance, variance->uncompared_cents).text);
     buffer_free(&text);
 }
 

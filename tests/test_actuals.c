@@ -210,7 +210,7 @@ static double billed_for(const struct grid *sample, const char *instance)
     double usd = 0;
     for (size_t row = 1; row < sample->count; row++)
         if (strstr(csv_cell(sample, row, "ChargeDescription"), instance))
-            usd += atof(csv_cell(sample, row, "BilledCost"));
+            usd += strtod(csv_cell(sample, row, "BilledCost"), NULL);
     return usd;
 }
 

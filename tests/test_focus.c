@@ -24,7 +24,7 @@ static bool is(struct row row, const char *column, const char *values)
 
 static int64_t cents_at(struct row row, const char *column)
 {
-    return llround(100 * atof(at(row, column)));
+    return llround(100 * strtod(at(row, column), NULL));
 }
 
 /* Check's assertions write to a file even when they pass, which is slow over so many cells. */
@@ -78,9 +78,9 @@ static void check_sums(const struct table *table, const struct book *book)
         effective += cents_at(row, "EffectiveCost");
         const char *id = strrchr(at(row, "CommitmentDiscountId"), '-');
         if (id)
-            unamortised[atoi(id + 1)] += is(row, "ChargeCategory", "Purchase")
-                                             ? cents_at(row, "BilledCost")
-                                             : -cents_at(row, "EffectiveCost");
+            unamortised[strtol(id + 1, NULL, 10)] += is(row, "ChargeCategory", "Purchase")
+                                                         ? cents_at(row, "BilledCost")
+                                                         : -cents_at(row, "EffectiveCost");
     }
     ck_assert_int_eq(billed, book_totals(book).total_cents);
     ck_assert_int_eq(effective, billed);

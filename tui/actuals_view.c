@@ -86,44 +86,59 @@ static void move(struct screen *screen, int rows)
         listing_move(listing_of(screen), rows);
 }
 
-/* A month in which any provider has no bill has no actual either. */
-static void draw_chart(const struct variance *variance, bool is_cumulative, struct area area)
+enum { CURVE_PLAN, CURVE_ACTUAL, CURVE_PART, CURVE_FORECAST, CURVE_COUNT };
+
+/* An actual is whole only if every provider with a plan for that month has billed all of it. */
+static void sum_month(const struct variance *variance, struct date month, double out[CURVE_COUNT])
 {
-    const struct book *book = variance->book;
-    int count = book_month_count(book);
-    double *plan = alloc_zeroed(3 * (size_t)count, sizeof *plan);
-    double *actual = plan + count;
-    double *forecast = actual + count;
+    struct variance_amounts sum = {0};
+    bool has_bill = false;
     for (size_t i = 0; i < variance->lines.count; i++) {
         const struct variance_line *line = &variance->lines.items[i];
-        if (line->coverage == COVERAGE_OUTSIDE)
+        if (line->month.index != month_of(month).index)
             continue;
-        int m = book_month_index(book, month_first_day(line->month));
-        plan[m] += (double)line->amounts.plan_cents / 100;
-        actual[m] +=
-            line->coverage == COVERAGE_NONE ? NAN : (double)line->amounts.actual_cents / 100;
-        forecast[m] += (double)variance_forecast_cents(&line->amounts) / 100;
+        has_bill |= line->coverage != COVERAGE_NONE;
+        sum.plan_cents += line->amounts.plan_cents;
+        sum.due_cents += line->amounts.due_cents;
+        sum.actual_cents += line->amounts.actual_cents;
     }
-    for (int m = 0; m < count; m++)
-        actual[m] = plan[m] == 0 && forecast[m] == 0 && !is_cumulative ? NAN : actual[m];
-    for (int m = 1; is_cumulative && m < count; m++) {
-        plan[m] += plan[m - 1];
-        forecast[m] += forecast[m - 1];
-    }
+    bool is_whole = sum.due_cents == sum.plan_cents;
+    out[CURVE_PLAN] = (double)sum.plan_cents / 100;
+    out[CURVE_ACTUAL] = has_bill && is_whole ? (double)sum.actual_cents / 100 : NAN;
+    out[CURVE_PART] = has_bill && !is_whole ? (double)sum.actual_cents / 100 : NAN;
+    out[CURVE_FORECAST] = (double)variance_forecast_cents(&sum) / 100;
+}
+
+static void draw_chart(const struct variance *variance, bool is_cumulative, struct area area)
+{
+    static const char *const names[] = {"Plan", "Actual", "Part of a month",
+                                        "Actual, then as planned"};
+    const struct book *book = variance->book;
+    int count = book_month_count(book);
+    struct arena arena = {0};
     struct plot plot = {.x = {"month", .name = axis_month,
                               .origin = month_of(book->head.start).index, .is_whole = true},
-                        .y = {book->head.currency, .from_zero = true},
-                        .series = {{"Plan", SERIES_COLUMNS, NULL, plan, count},
-                                   {"Actual", SERIES_POINTS, NULL, actual, count}},
-                        .count = 2};
-    if (is_cumulative) {
-        widget_heading(&area, "Running totals");
-        plot.series[0].kind = SERIES_LINE;
-        plot.series[1] =
-            (struct series){"Actual, then as planned", SERIES_LINE, NULL, forecast, count};
+                        .y = {book->head.currency, .from_zero = true}};
+    for (int curve = 0; curve < CURVE_COUNT; curve++) {
+        if (curve != CURVE_PLAN && is_cumulative != (curve == CURVE_FORECAST))
+            continue;
+        double *amounts = arena_zeroed(&arena, (size_t)count, sizeof *amounts);
+        bool has_any = false;
+        for (int m = 0; m < count; m++) {
+            double month[CURVE_COUNT];
+            sum_month(variance, book_month(book, m), month);
+            amounts[m] = month[curve] + (is_cumulative && m ? amounts[m - 1] : 0);
+            has_any |= !isnan(amounts[m]);
+        }
+        enum series_kind kind = curve == CURVE_PLAN ? SERIES_COLUMNS : SERIES_POINTS;
+        if (has_any)
+            plot.series[plot.count++] = (struct series){
+                names[curve], is_cumulative ? SERIES_LINE : kind, NULL, amounts, count};
     }
+    if (is_cumulative)
+        widget_heading(&area, "Running totals");
     plot_draw(area, &plot);
-    free(plan);
+    arena_free(&arena);
 }
 
 static void draw_charts(const struct actuals_state *state, struct area *area)
