@@ -91,8 +91,13 @@ static void add_break_even(struct dossier *dossier, const struct ranking *rankin
     if (!rival)
         return;
     breakeven_of(ranking->plan, option, rival, &b);
-    buffer_printf(&text, "Option %d is set against option %d (%s). ", option->rank, rival->rank,
+    buffer_printf(&text, "Option %d is set against option %d (%s)", option->rank, rival->rank,
                   words_product(rival).text);
+    if (rival->needs & ~option->needs) {
+        buffer_printf(&text, ", which would mean ");
+        dossier_word_needs(rival->needs & ~option->needs, &text);
+    }
+    buffer_printf(&text, ". ");
     breakeven_word_crossing(ranking->plan, &b, &text);
     add_note(dossier, TOPIC_BREAK_EVEN, &text);
     if (b.committed) {

@@ -141,6 +141,15 @@ static void add_month(struct tab *tab, const struct budget *statement, const enu
                   month < statement->periods ? statement->lines.items[figures[i]].cents[month] : 0);
 }
 
+static bool has_negatives(const struct budget *statement, const enum figure *figures, int count)
+{
+    for (int i = 0; i < count; i++)
+        for (int m = 0; m < statement->periods; m++)
+            if (statement->lines.items[figures[i]].cents[m] < 0)
+                return true;
+    return false;
+}
+
 /* A column for each curve, in the dossier's order. Returns their number. */
 static int add_curve_headings(struct tab *tab, const struct dossier *dossier, int *months)
 {
@@ -192,7 +201,8 @@ void tabs_add_months(struct workbook *workbook, const struct papers *papers,
                            tab,
                            1,
                            count,
-                           statement.periods};
+                           statement.periods,
+                           !has_negatives(&statement, figures, count)};
     links->cumulative = (struct tab_chart){{"Cumulative cost (USD, before tax and contingency)"},
                                            true,
                                            tab,

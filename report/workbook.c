@@ -394,6 +394,8 @@ void tab_add_chart(struct tab *tab, const struct tab_chart *chart)
     chart_axis_set_interval_unit(drawn->x_axis, (uint16_t)divide_up(chart->months, 10));
     chart_axis_set_num_format(drawn->y_axis, kinds[CELL_WHOLE].format);
     chart_axis_major_gridlines_set_line(drawn->y_axis, &(lxw_chart_line){.color = RULE});
+    if (chart->starts_at_zero)
+        chart_axis_set_min(drawn->y_axis, 0);
     chart_set_series_gap(drawn, 40);
     lxw_chart_options place = {
         .x_scale = (double)total_width(tab) * PIXELS_PER_CHARACTER / CHART_PIXELS, .y_scale = 1};

@@ -84,6 +84,7 @@ struct tab_chart {
     int first_column;
     int series;
     int months;
+    bool starts_at_zero; /* or else the spreadsheet picks, and may cut columns short */
 };
 /* Takes the next rows. */
 void tab_add_chart(struct tab *tab, const struct tab_chart *chart);
