@@ -5,8 +5,10 @@
 #include <time.h>
 
 #include "app/calibrate.h"
+#include "app/pack_file.h"
 #include "base/file.h"
 #include "planner/resolve.h"
+#include "scenarios/hf_config.h"
 #include "scenarios/model_source.h"
 #include "scenarios/trace.h"
 
@@ -58,6 +60,7 @@ bool app_open(struct app *app, const char *store_path, const char *today, struct
               (app->store = store_open(path.bytes, err)) &&
               store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err) &&
               app_load_calibration(app, err);
+    app->own_today = app->today;
     text_copy(app->store_path, sizeof app->store_path, buffer_text(&path));
     buffer_free(&path);
     return ok;
@@ -68,26 +71,35 @@ void app_close(struct app *app)
     store_close(app->store);
     catalog_free(&app->catalog);
     free(app->calibration.items);
+    if (app->pack)
+        pack_free(app->pack);
+    free(app->pack);
     *app = (struct app){0};
 }
 
-static bool find_models(struct plan *plan, struct error *err)
+/* `carried` may be NULL. */
+static bool find_models(struct plan *plan, const struct portable *carried, struct error *err)
 {
     const struct scenario *scenario = &plan->scenario;
     for (int i = 0; i < scenario->workload_count; i++) {
         const struct workload *workload = &scenario->workloads[i];
         struct model_query query = {plan->catalog, workload->model, scenario->file,
                                     &plan->warnings};
-        if (workload->kind != WORKLOAD_CAPACITY && !model_find(&query, &plan->models[i], err))
+        const struct model_config *config = portable_config(carried, workload->model);
+        if (workload->kind != WORKLOAD_CAPACITY &&
+            !(config ? hf_config_read(config->path, config->text, &plan->warnings, &plan->models[i], err)
+                     : model_find(&query, &plan->models[i], err)))
             return err->file[0] ? false : scenario_blame(scenario, workload, "model", err);
     }
     return true;
 }
 
-static bool read_traces(struct result *result, struct error *err)
+static bool read_traces(struct result *result, const struct portable *carried, struct error *err)
 {
     struct plan *plan = &result->plan;
     result->first_trace_note = plan->warnings.count;
+    for (size_t i = 0; carried && i < carried->notes.count; i++)
+        lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
     bool ok = traces_apply(&plan->scenario, &plan->warnings, err);
     result->end_trace_note = plan->warnings.count;
     return ok;
@@ -102,12 +114,13 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     }
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
+    const struct portable *carried = app->pack ? &app->pack->plan : NULL;
     plan->scenario = *scenario;
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
-    if (!scenario_check(&plan->scenario, err) || !find_models(plan, err) ||
-        !read_traces(result, err) || !plan_prepare(plan, err)) {
+    if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
+        !read_traces(result, carried, err) || !plan_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }

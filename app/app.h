@@ -12,6 +12,9 @@ struct app {
     struct catalog catalog; /* as the store was when the app was opened */
     struct calibration calibration;
     struct date today;
+    /* NULL, or the packed plan that the three above came from in place of the store (app/packs.h) */
+    struct pack *pack;
+    struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];
     const atomic_bool *stop; /* NULL, or a flag that makes app_rank fail at once when it is set */
 };

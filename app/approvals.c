@@ -59,6 +59,26 @@ static bool read_book(const struct records_source *source, struct book *book, st
            RECORDS_READ(source, &book_demand_record, &book->demand, err);
 }
 
+static void write_dossier(const struct dossier *dossier, struct json_writer *json)
+{
+    RECORDS_WRITE(json, &dossier_note_record, &dossier->notes);
+    RECORDS_WRITE(json, &dossier_option_record, &dossier->options);
+    RECORDS_WRITE(json, &dossier_point_record, &dossier->points);
+    RECORDS_WRITE(json, &dossier_workload_record, &dossier->workloads);
+    RECORDS_WRITE(json, &dossier_assumption_record, &dossier->assumptions);
+    RECORDS_WRITE(json, &dossier_price_record, &dossier->prices);
+}
+
+static bool read_dossier(const struct records_source *source, struct dossier *dossier, struct error *err)
+{
+    return RECORDS_READ(source, &dossier_note_record, &dossier->notes, err) &&
+RECORDS_READ(source, &dossier_option_record, &dossier->options, err) &&
+RECORDS_READ(source, &dossier_point_record, &dossier->points, err) &&
+RECORDS_READ(source, &dossier_workload_record, &dossier->workloads, err) &&
+RECORDS_READ(source, &dossier_assumption_record, &dossier->assumptions, err) &&
+RECORDS_READ(source, &dossier_price_record, &dossier->prices, err);
+}
+
 /* The caller frees it. */
 static char *document_of(const struct approval *approval)
 {
@@ -73,6 +93,7 @@ static char *document_of(const struct approval *approval)
     portable_write(&approval->plan, &json);
     RECORDS_WRITE(&json, &offer_record, &approval->offers);
     write_book(&approval->book, &json);
+    write_dossier(&approval->dossier, &json);
     json_end_object(&json);
     if (fclose(json.stream) != 0)
         alloc_fail();
@@ -92,7 +113,7 @@ static bool read_document(const struct stored_approval *row, struct approval *ou
         ok = error_at(err, row->name, 0, "was approved in a newer gpuplan; upgrade to read it");
     ok = ok && portable_read(&document, &out->plan, err) &&
          RECORDS_READ(&source, &offer_record, &out->offers, err) &&
-         read_book(&source, &out->book, err) &&
+         read_book(&source, &out->book, err) && read_dossier(&source, &out->dossier, err) &&
          ((is_sound(&out->book) && out->offers.count == out->book.contracts.count) ||
           error_at(err, row->name, 0, "the approved plan is damaged; restore a copy of the store"));
     json_close(&document);
@@ -103,7 +124,7 @@ static bool store_frozen(const struct app *app, const struct approval *frozen, s
 {
     const struct book *book = &frozen->book;
     char *document = document_of(frozen);
-    struct stored_approval row = {frozen->name,      app->today, book->head.title,
+    struct stored_approval row = {frozen->name, app->own_today, book->head.title,
                                   book->head.option, 0,          document};
     for (size_t i = 0; i < book->rows.count; i++)
         row.total_cents += book->rows.items[i].cash_cents;
@@ -125,7 +146,8 @@ bool approvals_add(const struct app *app, const struct result *result, const str
     if (example_named(home.name))
         return error_set(err, "'%s' is an example's name; choose another", home.name);
     struct approval frozen = {.book = book_build(&result->plan, option),
-                              .plan = portable_of(result)};
+                              .dossier = dossier_build(&result->ranking, option),
+.plan = portable_of(result)};
     text_copy(frozen.name, sizeof frozen.name, home.name);
     for (int i = 0; i < option->purchase_count; i++)
         LIST_APPEND(&frozen.offers, *option->purchases[i].offer);
@@ -144,17 +166,17 @@ bool approvals_has(const struct app *app, const char *name)
     return has;
 }
 
-static bool find(const struct app *app, const char *name, struct stored_approvals *found,
+bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out,
                  struct error *err)
 {
-    if (!store_read_approvals(app->store, name, found, err))
+    if (!store_read_approvals(app->store, name, out, err))
         return false;
-    if (found->count)
+    if (out->count)
         return true;
     struct suggestion near = {.typed = name};
-    store_read_approvals(app->store, NULL, found, err);
-    for (size_t i = 0; i < found->count; i++)
-        suggestion_offer(&near, found->items[i].name);
+    store_read_approvals(app->store, NULL, out, err);
+    for (size_t i = 0; i < out->count; i++)
+        suggestion_offer(&near, out->items[i].name);
     return error_at(err, name, 0, "there is no such approved plan (`gpuplan plans` lists them)%s",
                     suggestion_hint(&near).text);
 }
@@ -164,7 +186,7 @@ bool approvals_load(const struct app *app, const char *name, struct approval *ou
 {
     struct stored_approvals found = {0};
     *out = (struct approval){0};
-    bool ok = find(app, name, &found, err) && read_document(&found.items[0], out, err);
+    bool ok = approvals_find(app, name, &found, err) && read_document(&found.items[0], out, err);
     stored_approvals_free(&found);
     return ok;
 }
@@ -172,6 +194,7 @@ bool approvals_load(const struct app *app, const char *name, struct approval *ou
 void approval_free(struct approval *approval)
 {
     book_free(&approval->book);
+    dossier_free(&approval->dossier);
     portable_free(&approval->plan);
     free(approval->offers.items);
     *approval = (struct approval){0};
@@ -180,7 +203,7 @@ void approval_free(struct approval *approval)
 bool approvals_withdraw(const struct app *app, const char *name, struct error *err)
 {
     struct stored_approvals found = {0};
-    bool ok = store_begin(app->store, err) && find(app, name, &found, err) &&
+    bool ok = store_begin(app->store, err) && approvals_find(app, name, &found, err) &&
               store_remove_approval(app->store, name, err);
     stored_approvals_free(&found);
     return store_end(app->store, ok, true, err);

@@ -5,12 +5,14 @@
 #include "app/portable.h"
 #include "db/approvals.h"
 #include "report/book.h"
+#include "report/dossier.h"
 
 /* It borrows nothing. Start from {0}, and end with approval_free. */
 struct approval {
     char name[NAME_BYTES];
     struct date approved_on;
     struct book book;
+    struct dossier dossier;
     struct portable plan;
     LIST_OF(offer) offers; /* of the book's contracts, in order, without their facts */
 };
@@ -23,6 +25,8 @@ bool approvals_has(const struct app *app, const char *name);
 /* It is an error if there is none. Call approval_free whatever it returns. */
 bool approvals_load(const struct app *app, const char *name, struct approval *out,
                     struct error *err);
+/* Adds its row, with the whole document, to `out`. It is an error if there is none. */
+bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out, struct error *err);
 void approval_free(struct approval *approval);
 bool approvals_withdraw(const struct app *app, const char *name, struct error *err);
 

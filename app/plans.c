@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/approvals.h"
+#include "app/pack_file.h"
 #include "base/index.h"
 #include "base/json.h"
 #include "scenarios/scenario_file.h"
@@ -96,6 +97,10 @@ static bool explain_unknown(const struct app *app, const char *name, bool is_any
     store_read_plans(app->store, NULL, &all, err);
     for (size_t i = 0; i < all.count; i++)
         suggestion_offer(&near, all.items[i].name);
+    struct stored_approvals approved = {0};
+    store_read_approvals(app->store, NULL, &approved, err);
+    for (size_t i = 0; is_any_kind && i < approved.count; i++)
+        suggestion_offer(&near, approved.items[i].name);
     for (const struct embedded_file *e = example_files; is_any_kind && e->name; e++)
         suggestion_offer(&near, e->name);
     error_fill(err, name, 0, "%s%s",
@@ -104,6 +109,7 @@ static bool explain_unknown(const struct app *app, const char *name, bool is_any
                            : "there is no such saved plan (`gpuplan plans` lists them)",
                suggestion_hint(&near).text);
     stored_plans_free(&all);
+    stored_approvals_free(&approved);
     return false;
 }
 
@@ -116,10 +122,33 @@ bool plans_find(const struct app *app, const char *name, struct stored_plans *ou
             (check_not_approved(app, name, err) && explain_unknown(app, name, false, err)));
 }
 
+static bool load_packed(const struct app *app, const char *path, struct scenario *out,
+                        struct error *err)
+{
+    return app->pack && text_equal(app->pack->path, path)
+               ? portable_scenario(&app->pack->plan, out, err)
+               : error_at(err, path, 0,
+                          "is a packed plan; `gpuplan plans unpack` takes it into the store");
+}
+
+static bool load_approved(const struct app *app, const char *name, struct scenario *out,
+                          struct error *err)
+{
+    struct approval approval;
+    bool ok = approvals_load(app, name, &approval, err) && approval_scenario(app, &approval, out, err);
+    approval_free(&approval);
+    return ok;
+}
+
 bool plans_load(const struct app *app, const char *name, struct scenario *out, struct home *home,
                 struct error *err)
 {
-    *home = (struct home){.revision = revision_of_file(name)};
+    *home = (struct home){0};
+    if (pack_is_at(name))
+        return load_packed(app, name, out, err);
+    if (approvals_has(app, name))
+        return load_approved(app, name, out, err);
+    home->revision = revision_of_file(name);
     if (home->revision) {
         text_copy(home->path, sizeof home->path, name);
         return scenario_load(name, out, err);

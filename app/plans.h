@@ -19,7 +19,8 @@ bool home_parse(const char *text, struct home *out, struct error *err);
 /* The same, but a file is an error. */
 bool home_parse_name(const char *text, struct home *out, struct error *err);
 
-/* `name` is a file, else a saved plan, else an example. As scenario_load, it checks no further. */
+/* `name` is a file, else a saved or approved plan, else an example. A packed file must be the one
+ * that the app is in. As scenario_load, it checks no further. */
 bool plans_load(const struct app *app, const char *name, struct scenario *out, struct home *home,
                 struct error *err);
 /* Adds the saved plan to `out`. It is an error if there is none. */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/pack_file.h"
+
 static int by_id(const void *a, const void *b)
 {
     return order_of(((const struct offer *)a)->id, ((const struct offer *)b)->id);
@@ -10,7 +12,10 @@ static int by_id(const void *a, const void *b)
 
 bool app_load_quotes(const struct app *app, struct catalog *out, struct error *err)
 {
-    bool ok = store_load_offers(app->store, OFFERS_QUOTED, out, err);
+    for (size_t i = 0; app->pack && i < app->pack->rows.offers.count; i++)
+        if (app->pack->rows.offers.items[i].origin == ORIGIN_QUOTE)
+            catalog_add(out, PART_OFFERS, &app->pack->rows.offers.items[i]);
+    bool ok = app->pack || store_load_offers(app->store, OFFERS_QUOTED, out, err);
     if (out->offers.count)
         qsort(out->offers.items, out->offers.count, sizeof *out->offers.items, by_id);
     return ok;

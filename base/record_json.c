@@ -1,17 +1,18 @@
 #include "base/record_json.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void write_row(struct json_writer *json, const struct record_type *type, const void *record)
+/* With no record, the columns' names. */
+static void write_row(struct json_writer *json, const struct record_type *type, const bool *is_used,
+                      const void *record)
 {
     cJSON *row = cJSON_CreateArray();
     for (size_t i = 0; i < type->column_count; i++) {
         struct label scratch;
         const struct column *column = &type->columns[i];
         const char *text = record ? record_format(column, record, &scratch) : column->name;
-        if (!cJSON_AddItemToArray(row, cJSON_CreateString(text)))
+        if (is_used[i] && !cJSON_AddItemToArray(row, cJSON_CreateString(text)))
             alloc_fail();
     }
     char *line = cJSON_PrintUnformatted(row);
@@ -25,13 +26,18 @@ static void write_row(struct json_writer *json, const struct record_type *type, 
 void records_write_json(struct json_writer *json, const struct record_type *type, const void *items,
                         size_t count)
 {
+    bool *is_used = alloc_zeroed(type->column_count, sizeof *is_used);
+    for (size_t c = 0; c < type->column_count; c++)
+        for (size_t i = 0; i < count && !is_used[c]; i++)
+            is_used[c] = !record_get(&type->columns[c], (const char *)items + i * type->size).is_blank;
     json_begin_object(json, type->name);
-    write_row(json, type, NULL);
+    write_row(json, type, is_used, NULL);
     json_begin_array(json, "rows");
     for (size_t i = 0; i < count; i++)
-        write_row(json, type, (const char *)items + i * type->size);
+        write_row(json, type, is_used, (const char *)items + i * type->size);
     json_end_array(json);
     json_end_object(json);
+    free(is_used);
 }
 
 /* Any number that the member can hold, to the last bit. */
@@ -39,7 +45,6 @@ static bool read_number(const struct column *column, const char *text, struct va
                         struct error *err)
 {
     char *end;
-    errno = 0;
     if (column->type == COLUMN_WHOLE)
         out->whole = strtoll(text, &end, 10);
     else

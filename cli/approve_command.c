@@ -31,3 +31,13 @@ enum exit_code run_approve(struct app *app, const struct arguments *arguments)
     print_error(&err);
     return EXIT_USAGE;
 }
+
+enum exit_code print_frozen(const char *name)
+{
+    struct error err;
+    error_fill(&err, name, 0,
+               "an approved plan is one frozen option, so no flag can change it or pick another; "
+               "`gpuplan plans save` makes a copy to work on");
+    print_error(&err);
+    return EXIT_USAGE;
+}

@@ -34,11 +34,11 @@ const struct command commands[] = {
      "gpuplan frontier finetune-70b --set budget_usd=30k"},
     {"assumptions", "[SCENARIO]", 0, 1, 0, true, run_assumptions,
      "Every assumption, with its value and source", "gpuplan assumptions --set site=texas"},
-    {"plans", "[ACTION]", 0, 3, TAKES(REPLACE), true, run_plans,
-     "List, save, show, copy, rename or delete plans",
+    {"plans", "[ACTION]", 0, 3, TAKES(REPLACE) | TAKES(OUTPUT), true, run_plans,
+     "List, save, arrange, pack or withdraw plans",
      "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
      "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
-     "delete small"},
+     "delete small\n  gpuplan plans pack launch -o launch.gpuplan\n  gpuplan plans unpack launch.gpuplan theirs"},
     {"approve", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(NAME), true, run_approve,
      "Freeze an option, with its prices and ledger",
      "gpuplan approve team-year --option 2 --name fy27"},
@@ -47,6 +47,9 @@ const struct command commands[] = {
          TAKES(PROVIDER) | TAKES(DECIMAL) | TAKES(DATES),
      true, run_actuals, "An approved plan against FOCUS bills",
      "gpuplan actuals launch bills/*.csv.gz --basis expense"},
+    {"diff", "PLAN [PLAN]", 1, 2, TAKES(OPTION) | TAKES(AGAINST) | TAKES(ALL), true, run_diff,
+     "A change of cost, as price, quantity and mix",
+     "gpuplan diff chat-70b team-year\n  gpuplan diff chat-70b --set peak_requests_per_s=200"},
     {"import", "FILE...", 1, SIZE_MAX,
      READING | TAKES(PROVIDER) | TAKES(AS_OF) | TAKES(SKIP_BAD) | TAKES(MAP) | TAKES(SHEET) |
          TAKES(REGION) | TAKES(INSTANCE) | TAKES(INSTANCE_COUNT),

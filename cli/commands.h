@@ -20,6 +20,7 @@ enum exit_code run_assumptions(struct app *app, const struct arguments *argument
 enum exit_code run_plans(struct app *app, const struct arguments *arguments);
 enum exit_code run_approve(struct app *app, const struct arguments *arguments);
 enum exit_code run_actuals(struct app *app, const struct arguments *arguments);
+enum exit_code run_diff(struct app *app, const struct arguments *arguments);
 enum exit_code run_import(struct app *app, const struct arguments *arguments);
 enum exit_code run_imports(struct app *app, const struct arguments *arguments);
 enum exit_code run_undo(struct app *app, const struct arguments *arguments);
@@ -72,6 +73,8 @@ enum exit_code with_option(const struct app *app, const struct arguments *argume
                            option_action *action);
 /* Warns of stale prices and expired quotes. */
 void print_price_risks(const struct app *app, const struct option *option);
+/* Says that flags cannot change an approved plan. Returns EXIT_USAGE. */
+enum exit_code print_frozen(const char *name);
 /* Returns EXIT_INFEASIBLE. */
 enum exit_code print_infeasible(const struct ranking *ranking);
 

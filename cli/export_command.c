@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "app/approvals.h"
 #include "app/export.h"
 #include "cli/commands.h"
 #include "planner/risks.h"
@@ -81,8 +82,8 @@ void print_price_risks(const struct app *app, const struct option *option)
     risks_free(&risks);
 }
 
-static enum exit_code export_option(const struct app *app, const struct result *result,
-                                    const struct option *option, const struct arguments *arguments)
+/* Writes what `source` holds as the flags ask. */
+static enum exit_code write_export(struct export_request source, const struct arguments *arguments)
 {
     const char *path = arguments->flags[FLAG_OUTPUT];
     struct export_request request;
@@ -92,16 +93,41 @@ static enum exit_code export_option(const struct app *app, const struct result *
     request.layout = request.layout ? request.layout : export_layout_for(path, &err);
     if (!request.layout)
         return print_error(&err);
-    print_price_risks(app, option);
-    struct book book = book_build(&result->plan, option);
-    request.book = &book;
-    request.result = result;
+    request.book = source.book;
+    request.dossier = source.dossier;
+    request.result = source.result;
     bool ok = read_compared(arguments, &request, &err) &&
               (text_equal(path, "-") ? print_layout(&request, arguments->format, &err)
                                      : save_layout(&request, path, &err));
     free(request.compared.items);
-    book_free(&book);
     return ok ? EXIT_OK : print_error(&err);
+}
+
+static enum exit_code export_option(const struct app *app, const struct result *result,
+                                    const struct option *option, const struct arguments *arguments)
+{
+    print_price_risks(app, option);
+    struct book book = book_build(&result->plan, option);
+    enum exit_code code =
+        write_export((struct export_request){.book = &book, .result = result}, arguments);
+    book_free(&book);
+    return code;
+}
+
+static enum exit_code export_approved(const struct app *app, const struct arguments *arguments)
+{
+    const char *name = arguments->operands.items[0];
+    const char *const *flags = arguments->flags;
+    if (flags[FLAG_SET] || flags[FLAG_OPTION] || flags[FLAG_OPTIONS] || flags[FLAG_ALL])
+        return print_frozen(name);
+    struct approval approval;
+    struct export_request source = {.book = &approval.book, .dossier = &approval.dossier};
+    struct error err;
+    enum exit_code code = approvals_load(app, name, &approval, &err)
+                              ? write_export(source, arguments)
+                              : print_error(&err);
+    approval_free(&approval);
+    return code;
 }
 
 enum exit_code run_export(struct app *app, const struct arguments *arguments)
@@ -109,7 +135,7 @@ enum exit_code run_export(struct app *app, const struct arguments *arguments)
     struct export_request request;
     struct error err;
     if (read_request(arguments, &request, &err))
-        return with_option(app, arguments, export_option);
+        return approvals_has(app, arguments->operands.items[0]) ? export_approved(app, arguments) : with_option(app, arguments, export_option);
     print_error(&err);
     return EXIT_USAGE;
 }

@@ -3,8 +3,27 @@
 #include <signal.h>
 #include <string.h>
 
+#include "app/packs.h"
 #include "base/version.h"
 #include "cli/commands.h"
+
+/* A packed plan, given as a command's SCENARIO, brings its own catalog and date. */
+static bool enter_any_pack(struct app *app, const struct arguments *arguments, struct error *err)
+{
+    const char *takes = arguments->command->operands;
+    if (!arguments->operands.count || !text_starts_with(takes + (takes[0] == '['), "SCENARIO") ||
+        !pack_is_at(arguments->operands.items[0]))
+        return true;
+    if (!packs_enter(app, arguments->operands.items[0], err))
+        return false;
+    if (arguments->flags[FLAG_TODAY])
+        app->today = app->own_today;
+    struct buffer said = {0};
+    packs_describe(app, &said);
+    print_message(buffer_text(&said));
+    buffer_free(&said);
+    return true;
+}
 
 static enum exit_code run(const struct arguments *arguments)
 {
@@ -20,7 +39,7 @@ static enum exit_code run(const struct arguments *arguments)
     struct app app = {0};
     struct error err;
     bool is_ready = !command->needs_store ||
-                    app_open(&app, arguments->flags[FLAG_DB], arguments->flags[FLAG_TODAY], &err);
+                    (app_open(&app, arguments->flags[FLAG_DB], arguments->flags[FLAG_TODAY], &err) && enter_any_pack(&app, arguments, &err));
     enum exit_code code = is_ready ? command->run(&app, arguments) : print_error(&err);
     app_close(&app);
     return code;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/approvals.h"
 #include "app/remedies.h"
 #include "cli/commands.h"
 #include "report/explanation.h"
@@ -25,6 +26,10 @@ struct result *rank_named(const struct app *app, const struct arguments *argumen
         ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], err);
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
+    if (result && name && approvals_has(app, name))
+        lines_add(&result->plan.warnings,
+                  "this is the scenario of %s at today's prices, not the figures that were approved",
+                  name);
     free(scenario);
     return result;
 }

@@ -1,7 +1,9 @@
-/* `gpuplan plans`: the plans that are saved in the store. */
+/* `gpuplan plans`: the plans that are saved or approved in the store, and packed ones. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/approvals.h"
+#include "app/packs.h"
 #include "cli/commands.h"
 #include "report/plan_tables.h"
 #include "scenarios/scenario_file.h"
@@ -12,9 +14,40 @@ struct errand {
     const char *first; /* the operands after the action, or NULL */
     const char *second;
     struct stored_plans found;
+    struct stored_approvals approved;
     struct lines said;
     struct error err;
 };
+
+/* With no scenario, why it cannot be read. */
+static void add_work(struct table *table, const struct scenario *scenario, const struct error *err)
+{
+    struct buffer work = {0};
+    if (scenario)
+        workloads_in_words(scenario, &work);
+    else
+        buffer_printf(&work, "cannot be read: %s", err->cause);
+    table_add(table, buffer_text(&work));
+    buffer_free(&work);
+}
+
+static void list_approved(struct errand *errand, struct table *table, struct scenario *scenario)
+{
+    for (size_t i = 0; i < errand->approved.count; i++) {
+        const struct stored_approval *row = &errand->approved.items[i];
+        struct approval approval;
+        bool is_read = approvals_load(errand->app, row->name, &approval, &errand->err) &&
+                       portable_scenario(&approval.plan, scenario, &errand->err);
+        table_add(table, row->name);
+        table_add(table, row->title);
+        table_add(table, date_label(row->approved_on).text);
+        table_add(table, "");
+        add_work(table, is_read ? scenario : NULL, &errand->err);
+        table_add(table, "approved");
+        table_add(table, money_cents_plain(row->total_cents).text);
+        approval_free(&approval);
+    }
+}
 
 static bool list(struct errand *errand)
 {
@@ -22,35 +55,50 @@ static bool list(struct errand *errand)
                                                   {"title", .least_width = 12, .drop_order = 1},
                                                   TEXT_COLUMN("saved_on"),
                                                   {"revision", .is_number = true, .drop_order = 2},
-                                                  {"workloads", .least_width = 24}};
-    if (!store_read_plans(errand->app->store, NULL, &errand->found, &errand->err))
+                                                  {"workloads", .least_width = 24}, TEXT_COLUMN("status"), NUMBER_COLUMN("approved_usd")};
+    if (!store_read_plans(errand->app->store, NULL, &errand->found, &errand->err) ||
+ !store_read_approvals(errand->app->store, NULL, &errand->approved, &errand->err))
         return false;
     struct table table = table_new("plans", columns, COUNT_OF(columns));
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     for (size_t i = 0; i < errand->found.count; i++) {
         const struct stored_plan *plan = &errand->found.items[i];
-        struct buffer work = {0};
-        if (scenario_parse(plan->name, plan->text, scenario, &errand->err))
-            workloads_in_words(scenario, &work);
-        else
-            buffer_printf(&work, "cannot be read: %s", errand->err.cause);
+        bool is_read = scenario_parse(plan->name, plan->text, scenario, &errand->err);
         table_add(&table, plan->name);
         table_add(&table, scenario->name);
         table_add(&table, date_label(plan->saved_on).text);
         table_addf(&table, "%d", plan->revision);
-        table_add(&table, buffer_text(&work));
-        buffer_free(&work);
+        add_work(&table, is_read ? scenario : NULL, &errand->err);
+        table_add(&table, "saved");
+        table_add(&table, "");
     }
+    list_approved(errand, &table, scenario);
     free(scenario);
-    if (!errand->found.count)
+    if (!table_rows(&table))
         lines_add(&errand->said,
                   "gpuplan: no plan is saved; `gpuplan plans save SCENARIO NAME` does it");
     print_table(&table, errand->arguments->format);
     return true;
 }
 
+static bool show_approved(struct errand *errand)
+{
+    if (errand->arguments->format == OUTPUT_JSON) {
+        bool ok = approvals_find(errand->app, errand->first, &errand->approved, &errand->err);
+        fputs(ok ? errand->approved.items[0].document : "", stdout);
+        return ok;
+    }
+    struct approval approval;
+    bool ok = approvals_load(errand->app, errand->first, &approval, &errand->err);
+    fputs(ok ? approval.plan.head.scenario : "", stdout);
+    approval_free(&approval);
+    return ok;
+}
+
 static bool show(struct errand *errand)
 {
+    if (approvals_has(errand->app, errand->first))
+        return show_approved(errand);
     if (!plans_find(errand->app, errand->first, &errand->found, &errand->err))
         return false;
     fputs(errand->found.items[0].text, stdout);
@@ -140,7 +188,46 @@ static bool delete_plan(struct errand *errand)
     return true;
 }
 
-const char *const plan_action_names[] = {"list", "save", "show", "copy", "rename", "delete", NULL};
+static bool withdraw(struct errand *errand)
+{
+    if (!approvals_withdraw(errand->app, errand->first, &errand->err))
+        return false;
+    lines_add(&errand->said, "Withdrew the approved plan %s, for good.", errand->first);
+    return true;
+}
+
+/* Frees the text. */
+static bool say_if(bool ok, struct errand *errand, struct buffer *text)
+{
+    if (ok)
+        lines_add(&errand->said, "%s", buffer_text(text));
+    buffer_free(text);
+    return ok;
+}
+
+static bool pack(struct errand *errand)
+{
+    struct home home;
+    struct buffer said = {0};
+    struct result *result =
+        rank_named(errand->app, errand->arguments, errand->first, &home, &errand->err);
+    if (result)
+        print_notes(&result->plan.warnings);
+    bool ok = result && packs_write(errand->app, result, errand->arguments->flags[FLAG_OUTPUT],
+                                    &said, &errand->err);
+    result_free(result);
+    return say_if(ok, errand, &said);
+}
+
+static bool unpack(struct errand *errand)
+{
+    struct buffer said = {0};
+    bool ok = packs_take(errand->app, errand->first, errand->second, &said, &errand->err);
+    return say_if(ok, errand, &said);
+}
+
+const char *const plan_action_names[] = {"list",   "save",   "show", "copy",
+                                           "rename", "delete", "withdraw", "pack", "unpack", NULL};
 static const struct action {
     bool (*run)(struct errand *errand);
     const char *operands;
@@ -151,7 +238,10 @@ static const struct action {
                {show, "NAME", 1, 1},
                {copy, "NAME NEW-NAME", 2, 2},
                {rename_plan, "NAME NEW-NAME", 2, 2},
-               {delete_plan, "NAME", 1, 1}};
+               {delete_plan, "NAME", 1, 1},
+{withdraw, "NAME", 1, 1},
+{pack, "SCENARIO -o FILE" PACK_EXTENSION, 1, 1},
+{unpack, "FILE [NAME]", 1, 2}};
 
 static bool choose_action(const struct arguments *arguments, int *out, struct error *err)
 {
@@ -160,10 +250,11 @@ static bool choose_action(const struct arguments *arguments, int *out, struct er
     if (operands->count && !choice_parse(plan_action_names, operands->items[0], out, err))
         return false;
     const struct action *action = &actions[*out];
-    if (count < action->least || count > action->most)
+    if (count < action->least || count > action->most ||
+ (action->run == pack) != (arguments->flags[FLAG_OUTPUT] != NULL))
         return error_set(err, "plans %s takes %s", plan_action_names[*out], action->operands);
-    return action->run == save || !(arguments->flags[FLAG_SET] || arguments->flags[FLAG_REPLACE]) ||
-           error_set(err, "--set and --replace go only with plans save");
+    return action->run == save || !((arguments->flags[FLAG_SET] && action->run != pack) || arguments->flags[FLAG_REPLACE]) ||
+           error_set(err, "--set and --replace go only with plans save, and --set with plans pack");
 }
 
 enum exit_code run_plans(struct app *app, const struct arguments *arguments)
@@ -179,5 +270,6 @@ enum exit_code run_plans(struct app *app, const struct arguments *arguments)
     bool ok = actions[action].run(&errand);
     print_lines(&errand.said, stderr);
     stored_plans_free(&errand.found);
+    stored_approvals_free(&errand.approved);
     return ok ? EXIT_OK : print_error(&errand.err);
 }

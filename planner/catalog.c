@@ -104,6 +104,19 @@ void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *r
     return memcpy(append(catalog, part), record, catalog_records[part]->size);
 }
 
+const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count)
+{
+#define ROWS(list) {catalog->list.items, catalog->list.count}
+    const struct {
+        const void *items;
+        size_t count;
+    } parts[PART_COUNT] = {[PART_CHIPS] = ROWS(chips), [PART_MODELS] = ROWS(models),
+        [PART_INSTANCES] = ROWS(instances), [PART_OFFERS] = ROWS(offers), [PART_RATES] = ROWS(rates),
+        [PART_RULES] = ROWS(rules), [PART_RUNS] = ROWS(runs), [PART_BANDS] = ROWS(bands)};
+    *count = parts[part].count;
+    return parts[part].items;
+}
+
 void catalog_free(struct catalog *catalog)
 {
     free(catalog->chips.items);

@@ -110,6 +110,8 @@ struct catalog {
 /* Appends a copy of a record of catalog_records[part], valid until the next is added. Its text is
  * borrowed. */
 void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record);
+/* The records of one part. */
+const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count);
 void catalog_free(struct catalog *catalog);
 
 /* By name, loosely. NULL if there is none. A later row hides an earlier one. */
