@@ -87,7 +87,8 @@ static bool find_models(struct plan *plan, const struct portable *carried, struc
                                     &plan->warnings};
         const struct model_config *config = portable_config(carried, workload->model);
         if (workload->kind != WORKLOAD_CAPACITY &&
-            !(config ? hf_config_read(config->path, config->text, &plan->warnings, &plan->models[i], err)
+            !(config ? hf_config_read(config->path, config->text, &plan->warnings, &plan->models[i],
+                                      err)
                      : model_find(&query, &plan->models[i], err)))
             return err->file[0] ? false : scenario_blame(scenario, workload, "model", err);
     }

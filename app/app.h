@@ -12,7 +12,8 @@ struct app {
     struct catalog catalog; /* as the store was when the app was opened */
     struct calibration calibration;
     struct date today;
-    /* NULL, or the packed plan that the three above came from in place of the store (app/packs.h) */
+    /* NULL, or the packed plan that the three above came from in place of the store (app/packs.h)
+     */
     struct pack *pack;
     struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];

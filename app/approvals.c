@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "app/plans.h"
 #include "base/version.h"
 #include "scenarios/scenario_file.h"
 
@@ -69,14 +68,15 @@ static void write_dossier(const struct dossier *dossier, struct json_writer *jso
     RECORDS_WRITE(json, &dossier_price_record, &dossier->prices);
 }
 
-static bool read_dossier(const struct records_source *source, struct dossier *dossier, struct error *err)
+static bool read_dossier(const struct records_source *source, struct dossier *dossier,
+                         struct error *err)
 {
     return RECORDS_READ(source, &dossier_note_record, &dossier->notes, err) &&
-RECORDS_READ(source, &dossier_option_record, &dossier->options, err) &&
-RECORDS_READ(source, &dossier_point_record, &dossier->points, err) &&
-RECORDS_READ(source, &dossier_workload_record, &dossier->workloads, err) &&
-RECORDS_READ(source, &dossier_assumption_record, &dossier->assumptions, err) &&
-RECORDS_READ(source, &dossier_price_record, &dossier->prices, err);
+           RECORDS_READ(source, &dossier_option_record, &dossier->options, err) &&
+           RECORDS_READ(source, &dossier_point_record, &dossier->points, err) &&
+           RECORDS_READ(source, &dossier_workload_record, &dossier->workloads, err) &&
+           RECORDS_READ(source, &dossier_assumption_record, &dossier->assumptions, err) &&
+           RECORDS_READ(source, &dossier_price_record, &dossier->prices, err);
 }
 
 /* The caller frees it. */
@@ -124,8 +124,8 @@ static bool store_frozen(const struct app *app, const struct approval *frozen, s
 {
     const struct book *book = &frozen->book;
     char *document = document_of(frozen);
-    struct stored_approval row = {frozen->name, app->own_today, book->head.title,
-                                  book->head.option, 0,          document};
+    struct stored_approval row = {
+        frozen->name, app->own_today, book->head.title, book->head.option, 0, 0, document};
     for (size_t i = 0; i < book->rows.count; i++)
         row.total_cents += book->rows.items[i].cash_cents;
     struct approval read_back = {0}; /* what cannot be read now must not be found out in a year */
@@ -137,21 +137,28 @@ static bool store_frozen(const struct app *app, const struct approval *frozen, s
     return ok;
 }
 
+bool approvals_check_name(const struct app *app, const char *name, struct home *out,
+                          struct error *err)
+{
+    return home_parse_name(name, out, err) && plans_check_free(app, out->name, err) &&
+           (!example_named(out->name) ||
+            error_set(err, "'%s' is an example's name; choose another", out->name));
+}
+
 bool approvals_add(const struct app *app, const struct result *result, const struct option *option,
                    const char *name, struct error *err)
 {
     struct home home;
-    if (!home_parse_name(name, &home, err))
+    if (!approvals_check_name(app, name, &home, err))
         return false;
-    if (example_named(home.name))
-        return error_set(err, "'%s' is an example's name; choose another", home.name);
     struct approval frozen = {.book = book_build(&result->plan, option),
                               .dossier = dossier_build(&result->ranking, option),
-.plan = portable_of(result)};
+                              .plan = portable_of(result)};
     text_copy(frozen.name, sizeof frozen.name, home.name);
     for (int i = 0; i < option->purchase_count; i++)
         LIST_APPEND(&frozen.offers, *option->purchases[i].offer);
-    bool ok = store_frozen(app, &frozen, err);
+    bool ok = app->stop && atomic_load(app->stop) ? error_set(err, "cancelled")
+                                                  : store_frozen(app, &frozen, err);
     approval_free(&frozen);
     return ok;
 }
@@ -167,7 +174,7 @@ bool approvals_has(const struct app *app, const char *name)
 }
 
 bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out,
-                 struct error *err)
+                    struct error *err)
 {
     if (!store_read_approvals(app->store, name, out, err))
         return false;

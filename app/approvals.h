@@ -2,6 +2,7 @@
 #ifndef APP_APPROVALS_H
 #define APP_APPROVALS_H
 
+#include "app/plans.h"
 #include "app/portable.h"
 #include "db/approvals.h"
 #include "report/book.h"
@@ -17,6 +18,9 @@ struct approval {
     LIST_OF(offer) offers; /* of the book's contracts, in order, without their facts */
 };
 
+/* An error if it is no name, or a plan or an example has it. */
+bool approvals_check_name(const struct app *app, const char *name, struct home *out,
+                          struct error *err);
 /* Freezes an option of `result`. It is an error if any plan in the store has the name. */
 bool approvals_add(const struct app *app, const struct result *result, const struct option *option,
                    const char *name, struct error *err);
@@ -26,7 +30,8 @@ bool approvals_has(const struct app *app, const char *name);
 bool approvals_load(const struct app *app, const char *name, struct approval *out,
                     struct error *err);
 /* Adds its row, with the whole document, to `out`. It is an error if there is none. */
-bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out, struct error *err);
+bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out,
+                    struct error *err);
 void approval_free(struct approval *approval);
 bool approvals_withdraw(const struct app *app, const char *name, struct error *err);
 

@@ -120,7 +120,9 @@ bool export_table(const struct export_request *request, struct table *out, struc
         return error_set(err, "the %s layout needs a file that ends in %s", layout->name,
                          layout->extension);
     if (layout->of_ranking && !request->result)
-        return error_set(err, "the %s layout needs a ranking, which a stored plan does not keep",
+        return error_set(err,
+                         "the %s layout needs a ranking, which a stored plan does not keep; its "
+                         "workbook and memo have the options that were compared",
                          layout->name);
     *out = layout->of_ranking ? layout->of_ranking(request)
                               : layout->of_book(request->book, request->by);

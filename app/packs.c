@@ -166,11 +166,17 @@ static bool write_pack(const struct app *app, const struct result *result, struc
     return ok;
 }
 
+bool packs_check_path(const char *path, struct error *err)
+{
+    return text_ends_with(path, PACK_EXTENSION) ||
+           error_at(err, path, 0, "a packed plan's name ends in " PACK_EXTENSION);
+}
+
 bool packs_write(const struct app *app, const struct result *result, const char *path,
                  struct buffer *said, struct error *err)
 {
-    if (!text_ends_with(path, PACK_EXTENSION))
-        return error_at(err, path, 0, "a packed plan's name ends in " PACK_EXTENSION);
+    if (!packs_check_path(path, err))
+        return false;
     struct pack pack = {.plan = portable_of(result)};
     bool ok = (text_copy(pack.path, sizeof pack.path, path) ||
                error_set(err, "a path takes at most %d bytes", PATH_BYTES - 1)) &&

@@ -4,6 +4,8 @@
 
 #include "app/pack_file.h"
 
+/* An error unless it ends in the extension. */
+bool packs_check_path(const char *path, struct error *err);
 /* Writes the plan of `result`, which `app` ranked. `said` gets what the sender should know. */
 bool packs_write(const struct app *app, const struct result *result, const char *path,
                  struct buffer *said, struct error *err);

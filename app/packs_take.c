@@ -26,19 +26,11 @@ struct buffer packs_usual_name(const char *path)
     return name;
 }
 
-/* A quote's number, and the name of the file that it came from, differ from store to store. */
-static uint64_t terms_hash(struct offer quote)
-{
-    quote.id = BLANK;
-    quote.source = "";
-    return record_hash(&offer_record, &quote);
-}
-
 static bool holds_quote(const struct catalog *own, const struct offer *quote)
 {
     for (size_t i = 0; i < own->offers.count; i++)
         if (own->offers.items[i].origin == ORIGIN_QUOTE &&
-            terms_hash(own->offers.items[i]) == terms_hash(*quote))
+            offer_content_hash(own->offers.items[i]) == offer_content_hash(*quote))
             return true;
     return false;
 }
@@ -100,11 +92,12 @@ static bool take_all(const struct app *app, struct taking *taking, const char *n
     struct store *store = app->store;
     char *text = scenario_text(&taking->scenario);
     struct stored_plan plan = {name, text, app->own_today, 0};
-    bool ok = store_begin(store, err) && plans_check_free(app, name, err) &&
-              history_start(store, "import", taking->pack.path, app->own_today, err) &&
-              take_rows(taking, err) &&
-              (taking->quotes || taking->others || history_undo(store, history_current(store), err)) &&
-              store_add_plan(store, &plan, err);
+    bool ok =
+        store_begin(store, err) && plans_check_free(app, name, err) &&
+        history_start(store, "import", taking->pack.path, app->own_today, err) &&
+        take_rows(taking, err) &&
+        (taking->quotes || taking->others || history_undo(store, history_current(store), err)) &&
+        store_add_plan(store, &plan, err);
     free(text);
     return store_end(store, ok, true, err);
 }

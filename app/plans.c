@@ -135,7 +135,8 @@ static bool load_approved(const struct app *app, const char *name, struct scenar
                           struct error *err)
 {
     struct approval approval;
-    bool ok = approvals_load(app, name, &approval, err) && approval_scenario(app, &approval, out, err);
+    bool ok =
+        approvals_load(app, name, &approval, err) && approval_scenario(app, &approval, out, err);
     approval_free(&approval);
     return ok;
 }

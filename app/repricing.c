@@ -42,7 +42,7 @@ static bool same_product(const struct offer *a, const struct offer *b)
 /* Holdings and per-token services are not among the catalog's offers. */
 static bool is_from_catalog(const struct offer *offer)
 {
-    return offer->origin != ORIGIN_BLANK && offer->purchase != PURCHASE_API;
+    return offer->purchase != PURCHASE_API && offer_is_priced(offer);
 }
 
 static int likeness(const struct offer *old, const struct offer *offer)
@@ -76,7 +76,8 @@ static const char *offer_in_words(const struct offer *offer, struct arena *arena
 }
 
 /* The old terms, with what today's catalog knows of the machine. */
-static void add_as_approved(struct catalog *narrow, const struct offer *old, const struct offer *now)
+static void add_as_approved(struct catalog *narrow, const struct offer *old,
+                            const struct offer *now)
 {
     struct error ignored; /* it was read when the plan was approved */
     struct contract *contract = arena_zeroed(&narrow->text, 1, sizeof *contract);
@@ -88,16 +89,22 @@ static void add_as_approved(struct catalog *narrow, const struct offer *old, con
         offer.facts.lead_time_weeks = old->lead_time_weeks;
     contract_read(old, contract, &ignored);
     for (size_t i = 0; i < narrow->offers.count; i++)
-        if (same_product(&narrow->offers.items[i], old) && narrow->offers.items[i].id == old->id)
+        if (!narrow->offers.items[i].facts.not_sold &&
+            same_product(&narrow->offers.items[i], old) && narrow->offers.items[i].id == old->id)
             return;
     LIST_APPEND(&narrow->offers, offer);
 }
 
-/* False if an offer has gone. */
+/* The rest stay, but not for sale, since holdings take their hardware from them. False if an offer
+ * has gone. */
 static bool gather_offers(const struct app *app, const struct approval *approval,
                           struct catalog *narrow, struct lines *notes)
 {
     bool has_all = true;
+    for (size_t i = 0; i < app->catalog.offers.count; i++) {
+        LIST_APPEND(&narrow->offers, app->catalog.offers.items[i]);
+        narrow->offers.items[i].facts.not_sold = "it is not part of the approved plan";
+    }
     for (size_t i = 0; i < approval->offers.count; i++) {
         const struct offer *old = &approval->offers.items[i];
         if (!is_from_catalog(old))
@@ -106,11 +113,15 @@ static bool gather_offers(const struct app *app, const struct approval *approval
         const char *words = offer_in_words(old, &notes->arena);
         has_all &= now != NULL;
         if (!now)
-            lines_add_once(notes, "Its offer has gone: %s is no longer on file, so the same "
-                           "choice cannot be priced.", words);
+            lines_add_once(notes,
+                           "Its offer has gone: %s is no longer on file, so the same "
+                           "choice cannot be priced.",
+                           words);
         else if (now->id != old->id)
-            lines_add_once(notes, "Its offer has gone: %s is no longer on file. Quote %d, for the "
-                           "same machine and term, stands in.", words, now->id);
+            lines_add_once(notes,
+                           "Its offer has gone: %s is no longer on file. Quote %d, for the "
+                           "same machine and term, stands in.",
+                           words, now->id);
         if (now)
             add_as_approved(narrow, old, now);
     }

@@ -29,7 +29,8 @@ void records_write_json(struct json_writer *json, const struct record_type *type
     bool *is_used = alloc_zeroed(type->column_count, sizeof *is_used);
     for (size_t c = 0; c < type->column_count; c++)
         for (size_t i = 0; i < count && !is_used[c]; i++)
-            is_used[c] = !record_get(&type->columns[c], (const char *)items + i * type->size).is_blank;
+            is_used[c] =
+                !record_get(&type->columns[c], (const char *)items + i * type->size).is_blank;
     json_begin_object(json, type->name);
     write_row(json, type, is_used, NULL);
     json_begin_array(json, "rows");

@@ -38,7 +38,8 @@ const struct command commands[] = {
      "List, save, arrange, pack or withdraw plans",
      "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
      "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
-     "delete small\n  gpuplan plans pack launch -o launch.gpuplan\n  gpuplan plans unpack launch.gpuplan theirs"},
+     "delete small\n  gpuplan plans pack launch -o launch.gpuplan\n  gpuplan plans unpack "
+     "launch.gpuplan theirs"},
     {"approve", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(NAME), true, run_approve,
      "Freeze an option, with its prices and ledger",
      "gpuplan approve team-year --option 2 --name fy27"},

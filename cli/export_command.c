@@ -135,7 +135,9 @@ enum exit_code run_export(struct app *app, const struct arguments *arguments)
     struct export_request request;
     struct error err;
     if (read_request(arguments, &request, &err))
-        return approvals_has(app, arguments->operands.items[0]) ? export_approved(app, arguments) : with_option(app, arguments, export_option);
+        return approvals_has(app, arguments->operands.items[0])
+                   ? export_approved(app, arguments)
+                   : with_option(app, arguments, export_option);
     print_error(&err);
     return EXIT_USAGE;
 }

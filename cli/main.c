@@ -38,8 +38,9 @@ static enum exit_code run(const struct arguments *arguments)
     }
     struct app app = {0};
     struct error err;
-    bool is_ready = !command->needs_store ||
-                    (app_open(&app, arguments->flags[FLAG_DB], arguments->flags[FLAG_TODAY], &err) && enter_any_pack(&app, arguments, &err));
+    bool is_ready = !command->needs_store || (app_open(&app, arguments->flags[FLAG_DB],
+                                                       arguments->flags[FLAG_TODAY], &err) &&
+                                              enter_any_pack(&app, arguments, &err));
     enum exit_code code = is_ready ? command->run(&app, arguments) : print_error(&err);
     app_close(&app);
     return code;

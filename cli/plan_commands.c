@@ -27,9 +27,10 @@ struct result *rank_named(const struct app *app, const struct arguments *argumen
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
     if (result && name && approvals_has(app, name))
-        lines_add(&result->plan.warnings,
-                  "this is the scenario of %s at today's prices, not the figures that were approved",
-                  name);
+        lines_add(
+            &result->plan.warnings,
+            "this is the scenario of %s at today's prices, not the figures that were approved",
+            name);
     free(scenario);
     return result;
 }

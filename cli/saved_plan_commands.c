@@ -55,9 +55,11 @@ static bool list(struct errand *errand)
                                                   {"title", .least_width = 12, .drop_order = 1},
                                                   TEXT_COLUMN("saved_on"),
                                                   {"revision", .is_number = true, .drop_order = 2},
-                                                  {"workloads", .least_width = 24}, TEXT_COLUMN("status"), NUMBER_COLUMN("approved_usd")};
+                                                  {"workloads", .least_width = 24},
+                                                  TEXT_COLUMN("status"),
+                                                  NUMBER_COLUMN("approved_usd")};
     if (!store_read_plans(errand->app->store, NULL, &errand->found, &errand->err) ||
- !store_read_approvals(errand->app->store, NULL, &errand->approved, &errand->err))
+        !store_read_approvals(errand->app->store, NULL, &errand->approved, &errand->err))
         return false;
     struct table table = table_new("plans", columns, COUNT_OF(columns));
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
@@ -226,8 +228,8 @@ static bool unpack(struct errand *errand)
     return say_if(ok, errand, &said);
 }
 
-const char *const plan_action_names[] = {"list",   "save",   "show", "copy",
-                                           "rename", "delete", "withdraw", "pack", "unpack", NULL};
+const char *const plan_action_names[] = {"list",   "save",     "show", "copy",   "rename",
+                                           "delete", "withdraw", "pack", "unpack", NULL};
 static const struct action {
     bool (*run)(struct errand *errand);
     const char *operands;
@@ -239,9 +241,9 @@ static const struct action {
                {copy, "NAME NEW-NAME", 2, 2},
                {rename_plan, "NAME NEW-NAME", 2, 2},
                {delete_plan, "NAME", 1, 1},
-{withdraw, "NAME", 1, 1},
-{pack, "SCENARIO -o FILE" PACK_EXTENSION, 1, 1},
-{unpack, "FILE [NAME]", 1, 2}};
+               {withdraw, "NAME", 1, 1},
+               {pack, "SCENARIO -o FILE" PACK_EXTENSION, 1, 1},
+               {unpack, "FILE [NAME]", 1, 2}};
 
 static bool choose_action(const struct arguments *arguments, int *out, struct error *err)
 {
@@ -251,9 +253,11 @@ static bool choose_action(const struct arguments *arguments, int *out, struct er
         return false;
     const struct action *action = &actions[*out];
     if (count < action->least || count > action->most ||
- (action->run == pack) != (arguments->flags[FLAG_OUTPUT] != NULL))
+        (action->run == pack) != (arguments->flags[FLAG_OUTPUT] != NULL))
         return error_set(err, "plans %s takes %s", plan_action_names[*out], action->operands);
-    return action->run == save || !((arguments->flags[FLAG_SET] && action->run != pack) || arguments->flags[FLAG_REPLACE]) ||
+    return action->run == save ||
+           !((arguments->flags[FLAG_SET] && action->run != pack) ||
+             arguments->flags[FLAG_REPLACE]) ||
            error_set(err, "--set and --replace go only with plans save, and --set with plans pack");
 }
 

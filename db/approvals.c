@@ -9,7 +9,7 @@ bool store_read_approvals(struct store *store, const char *name, struct stored_a
 {
     struct buffer sql = {0};
     sqlite3_stmt *query = NULL;
-    buffer_printf(&sql, "SELECT name, approved_on, title, option, total_cents,"
+    buffer_printf(&sql, "SELECT name, approved_on, title, option, total_cents, revision,"
                         " iif(?1 IS NULL, '', document) FROM approvals"
                         " WHERE ?1 IS NULL OR name = ?1 ORDER BY name COLLATE NOCASE, name");
     if (!db_prepare(store, &sql, &query, err))
@@ -19,7 +19,8 @@ bool store_read_approvals(struct store *store, const char *name, struct stored_a
         struct stored_approval row = {
             db_text(query, 0, &out->arena), {sqlite3_column_int(query, 1)},
             db_text(query, 2, &out->arena), db_text(query, 3, &out->arena),
-            sqlite3_column_int64(query, 4), db_text(query, 5, &out->arena)};
+            sqlite3_column_int64(query, 4), sqlite3_column_int(query, 5),
+            db_text(query, 6, &out->arena)};
         LIST_APPEND(out, row);
     }
     return db_finish(store, query, result, err);

@@ -10,6 +10,7 @@ struct stored_approval {
     const char *title; /* these three repeat the document, for lists */
     const char *option;
     int64_t total_cents;  /* in dollars, with tax and contingency */
+    int revision;         /* no two in one store share one */
     const char *document; /* JSON; empty in a list of all */
 };
 

@@ -107,7 +107,8 @@ static const char *const migrations[] = {
     " scenario TEXT NOT NULL, saved_on INTEGER NOT NULL) STRICT;",
 
     /* Approved plans. They refer to no other row, so no import or undo can reach them. */
-    "CREATE TABLE approvals (name TEXT PRIMARY KEY, approved_on INTEGER NOT NULL,"
+    "CREATE TABLE approvals (revision INTEGER PRIMARY KEY AUTOINCREMENT,"
+    " name TEXT NOT NULL UNIQUE, approved_on INTEGER NOT NULL,"
     " title TEXT NOT NULL, option TEXT NOT NULL, total_cents INTEGER NOT NULL,"
     " document TEXT NOT NULL) STRICT;"
     "CREATE TRIGGER approvals_stay BEFORE UPDATE ON approvals"

@@ -106,13 +106,17 @@ void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *r
 
 const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count)
 {
-#define ROWS(list) {catalog->list.items, catalog->list.count}
+#define ROWS(list)                                                                                 \
+    {                                                                                              \
+        catalog->list.items, catalog->list.count                                                   \
+    }
     const struct {
         const void *items;
         size_t count;
-    } parts[PART_COUNT] = {[PART_CHIPS] = ROWS(chips), [PART_MODELS] = ROWS(models),
-        [PART_INSTANCES] = ROWS(instances), [PART_OFFERS] = ROWS(offers), [PART_RATES] = ROWS(rates),
-        [PART_RULES] = ROWS(rules), [PART_RUNS] = ROWS(runs), [PART_BANDS] = ROWS(bands)};
+    } parts[PART_COUNT] = {[PART_CHIPS] = ROWS(chips),         [PART_MODELS] = ROWS(models),
+                           [PART_INSTANCES] = ROWS(instances), [PART_OFFERS] = ROWS(offers),
+                           [PART_RATES] = ROWS(rates),         [PART_RULES] = ROWS(rules),
+                           [PART_RUNS] = ROWS(runs),           [PART_BANDS] = ROWS(bands)};
     *count = parts[part].count;
     return parts[part].items;
 }

@@ -262,3 +262,11 @@ struct offer offer_made_up(const char *provider, const char *instance, enum purc
     offer.facts.contract = &plain;
     return offer;
 }
+
+uint64_t offer_content_hash(struct offer offer)
+{
+    offer.as_of = (struct date){0};
+    offer.source = offer.original_price = "";
+    offer.id = BLANK;
+    return record_hash(&offer_record, &offer);
+}

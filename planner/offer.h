@@ -133,6 +133,8 @@ bool offer_is_listed(const struct offer *offer);
 /* Each starts `key` afresh. A product is a machine in a region, bought in one way for one term. */
 void offer_key_machine(const struct offer *offer, struct key *key);
 void offer_key_product(const struct offer *offer, struct key *key);
+/* Of what it says, and not of where or when it was read. */
+uint64_t offer_content_hash(struct offer offer);
 /* A blank or zero price is no price. */
 bool offer_is_priced(const struct offer *offer);
 /* The term's mean hourly rate, with the upfront payment spread at 730 hours a month. BLANK if there

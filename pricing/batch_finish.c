@@ -8,15 +8,6 @@
 
 enum { MOST_DOUBTS_LISTED = 20 };
 
-/* Of what it says, and not of where or when it was read. */
-static uint64_t content_hash(struct offer offer)
-{
-    offer.as_of = (struct date){0};
-    offer.source = offer.original_price = "";
-    offer.id = BLANK;
-    return record_hash(&offer_record, &offer);
-}
-
 static uint64_t band_hash(struct spot_band band)
 {
     band.as_of = (struct date){0};
@@ -46,7 +37,7 @@ static void date_and_identify(struct batch *batch)
     uint64_t *fingerprints = alloc_zeroed(batch->files.count, sizeof *fingerprints);
     for (size_t i = 0; i < batch->offers.count; i++) {
         struct batch_offer *entry = &batch->offers.items[i];
-        fingerprints[entry->at.file] += entry->at.identity = content_hash(entry->offer);
+        fingerprints[entry->at.file] += entry->at.identity = offer_content_hash(entry->offer);
     }
     for (size_t i = 0; i < batch->rows.count; i++) {
         struct batch_row *row = &batch->rows.items[i];

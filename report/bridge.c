@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The planner's categories, and one for tax and contingency. */
-enum { SURCHARGES = CATEGORY_COUNT, CHARGE_COUNT };
+#include "planner/demand.h"
+
+/* The planner's categories, one for fees that are paid once, and one for tax and contingency. */
+enum { SETUP_FEES = CATEGORY_COUNT, SURCHARGES, CHARGE_COUNT };
 
 /* What a product costs under one category, in one book. */
 struct charge {
@@ -32,6 +34,10 @@ static int charge_of(const struct book_row *row)
     int category = 0;
     while (category < CATEGORY_COUNT && !book_row_is(row, (enum category)category))
         category++;
+    if (category == CATEGORY_COUNT)
+        return SURCHARGES;
+    if (category == CATEGORY_FEE && !text_equal(row->unit, "months"))
+        return SETUP_FEES;
     return category == CATEGORY_UNUSED ? CATEGORY_COMPUTE : category;
 }
 
@@ -41,7 +47,8 @@ static double owned_gpu_hours(const struct book *book, const struct book_contrac
     for (size_t i = 0; contract->purchase == PURCHASE_OWNED && i < book->orders.count; i++) {
         const struct book_order *order = &book->orders.items[i];
         if (order->contract == contract->number)
-            hours += (double)order->gpus * HOURS_PER_DAY * (order->last_day.day + 1 - order->start.day);
+            hours +=
+                (double)order->gpus * HOURS_PER_DAY * (order->last_day.day + 1 - order->start.day);
     }
     return hours;
 }
@@ -91,7 +98,8 @@ struct volume {
 
 static double growth_of(struct volume volume)
 {
-    return volume.cents[BEFORE] > 0 ? (double)volume.cents[AFTER] / (double)volume.cents[BEFORE] : 1;
+    return volume.cents[BEFORE] > 0 ? (double)volume.cents[AFTER] / (double)volume.cents[BEFORE]
+                                    : 1;
 }
 
 static bool is_need(int charge)
@@ -106,9 +114,8 @@ static bool is_machine(int charge)
            charge == CATEGORY_HARDWARE;
 }
 
-/* A charge with no quantity of its own follows the machines, or as a surcharge follows all the
- * rest; credits and fees follow nothing. The machines come before those in the categories' order,
- * or are taken in the first pass. */
+/* The first pass takes the charges that have a quantity. Of the rest, surcharges grow with all the
+ * others, credits and fees with nothing, and the others with the machines. */
 static int64_t price_of_product(const struct tally tallies[BOTH_BOOKS])
 {
     struct volume machines = {0};
@@ -124,7 +131,7 @@ static int64_t price_of_product(const struct tally tallies[BOTH_BOOKS])
         double growth = growth_of(charge == SURCHARGES ? all : machines);
         if (is_metered)
             growth = after->quantity / before->quantity;
-        else if (charge == CATEGORY_CREDIT || charge == CATEGORY_FEE)
+        else if (charge == CATEGORY_CREDIT || charge == CATEGORY_FEE || charge == SETUP_FEES)
             growth = 1;
         int64_t effect = is_need(charge) && !is_metered ? 0 : price_effect(before, after, growth);
         const int64_t cents[BOTH_BOOKS] = {before->cents, after->cents - effect};
@@ -152,7 +159,7 @@ static void add_products(struct bridge *bridge, const struct book *book)
 {
     for (size_t i = 0; i < book->contracts.count; i++) {
         const struct book_contract *contract = &book->contracts.items[i];
-        bool is_new = contract->total_cents != 0 || contract->purchase != PURCHASE_OWNED;
+        bool is_new = contract->total_cents != 0; /* holdings cost nothing */
         for (size_t j = 0; j < bridge->count; j++)
             is_new &= !same_product(bridge->items[j].product, contract);
         if (is_new)
@@ -168,7 +175,8 @@ struct bridge bridge_build(const struct book *before, const struct book *after)
     bool *is_in_both = alloc_zeroed(bridge.count + 1, sizeof *is_in_both);
     for (size_t i = 0; i < bridge.count; i++) {
         struct bridge_line *line = &bridge.items[i];
-        const struct tally tallies[] = {tally_of(before, BEFORE, line), tally_of(after, AFTER, line)};
+        const struct tally tallies[] = {tally_of(before, BEFORE, line),
+                                        tally_of(after, AFTER, line)};
         is_in_both[i] = tallies[BEFORE].is_bought && tallies[AFTER].is_bought;
         line->figures.effect_cents[EFFECT_PRICE] = is_in_both[i] ? price_of_product(tallies) : 0;
         for (int side = 0; side < BOTH_BOOKS; side++) {

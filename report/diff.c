@@ -97,17 +97,16 @@ struct table diff_effects(const struct diff *diff)
 
 static struct table products_table(const struct bridge *bridge)
 {
-    static const struct table_column columns[] = {
-        {"Product", .least_width = 22},
-        {"Machine", .least_width = 12, .drop_order = 4},
-        {"Region", .drop_order = 3},
-        {"GPU-hours", .is_number = true, .drop_order = 2},
-        NUMBER_COLUMN("Before"),
-        NUMBER_COLUMN("After"),
-        {"Change", .is_number = true, .drop_order = 1},
-        NUMBER_COLUMN("Price"),
-        NUMBER_COLUMN("Quantity"),
-        NUMBER_COLUMN("Mix")};
+    static const struct table_column columns[] = {{"Product", .least_width = 22},
+                                                  {"Machine", .least_width = 12, .drop_order = 4},
+                                                  {"Region", .drop_order = 3},
+                                                  {"GPU-hours", .is_number = true, .drop_order = 2},
+                                                  NUMBER_COLUMN("Before"),
+                                                  NUMBER_COLUMN("After"),
+                                                  {"Change", .is_number = true, .drop_order = 1},
+                                                  NUMBER_COLUMN("Price"),
+                                                  NUMBER_COLUMN("Quantity"),
+                                                  NUMBER_COLUMN("Mix")};
     struct table table = table_new("products", columns, COUNT_OF(columns));
     for (size_t i = 0; i < bridge->count; i++) {
         const struct book_contract *product = bridge->items[i].product;
@@ -167,12 +166,15 @@ void diff_to_lines(const struct diff *diff, int width, struct lines *out)
 
 static struct table new_table(void)
 {
-    static const struct table_column columns[] = {
-        TEXT_COLUMN("comparison"),    TEXT_COLUMN("provider"),
-        TEXT_COLUMN("region"),        TEXT_COLUMN("instance"),
-        TEXT_COLUMN("chip"),          TEXT_COLUMN("purchase"),
-        NUMBER_COLUMN("term_months"), NUMBER_COLUMN("before_gpu_hours"),
-        NUMBER_COLUMN("after_gpu_hours")};
+    static const struct table_column columns[] = {TEXT_COLUMN("comparison"),
+                                                  TEXT_COLUMN("provider"),
+                                                  TEXT_COLUMN("region"),
+                                                  TEXT_COLUMN("instance"),
+                                                  TEXT_COLUMN("chip"),
+                                                  TEXT_COLUMN("purchase"),
+                                                  NUMBER_COLUMN("term_months"),
+                                                  NUMBER_COLUMN("before_gpu_hours"),
+                                                  NUMBER_COLUMN("after_gpu_hours")};
     struct table table = table_new("products", columns, COUNT_OF(columns));
     for (int place = 0; place < MONEY_COUNT; place++)
         table_add_column(&table, (struct table_column)NUMBER_COLUMN(money_keys[place]));
@@ -184,9 +186,9 @@ static void add_rows(struct table *table, const char *key, const struct bridge *
     for (size_t i = 0; i < bridge->count; i++) {
         const struct bridge_line *line = &bridge->items[i];
         const struct book_contract *product = line->product;
-        const char *const texts[] = {key,           product->provider,
-                                     product->region, product->item,
-                                     product->chip, purchase_names[product->purchase]};
+        const char *const texts[] = {
+            key,           product->provider, product->region,
+            product->item, product->chip,     purchase_names[product->purchase]};
         for (size_t t = 0; t < COUNT_OF(texts); t++)
             table_add(table, texts[t]);
         table_addf(table, "%d", int_max(0, product->term_months));

@@ -11,6 +11,9 @@
     X(scenario) \
     X(store) \
     X(plans) \
+    X(approvals) \
+    X(diff) \
+    X(packs) \
     X(import) \
     X(quotes) \
     X(workbooks) \
@@ -47,6 +50,7 @@
     X(cli) \
     X(tutorial) \
     X(screen) \
+    X(screen_approvals) \
     X(screen_rank) \
     X(screen_actuals) \
     X(screen_random) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)

@@ -38,6 +38,7 @@ struct budget_state {
     long book_edition;
 
     const struct export_layout *layout; /* the one being exported */
+    const struct approval *approval;    /* and its source, unless that is the chosen option */
     enum csv_dialect dialect;
 };
 

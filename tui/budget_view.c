@@ -5,6 +5,7 @@
 #include "tui/actuals.h"
 #include "tui/budget.h"
 #include "tui/files.h"
+#include "tui/plans.h"
 
 enum { LEAST_CHART_ROWS = 8, LEAST_TABLE_ROWS = 5, MOST_CHART_ROWS = 34, LEAST_CHART_COLUMNS = 56 };
 
@@ -282,6 +283,7 @@ static const struct binding keys[] = {
     {KEYS_TAB, 0, "Page", "The next page", next_page},
     {'p', 0, "Period", "By month, quarter or fiscal year", next_period},
     {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
+    {'A', 0, "Approve", "Approve the chosen option, which freezes it", plans_approve},
     {KEYS_ENTER, 0, "Settings", "Go to the finance settings; there, change one", open_settings},
     {'t', 0, "Track", "Track an approved plan against its bills", open_actuals},
     {'c', 0, "Chart", "Hide or show the chart", toggle_chart},

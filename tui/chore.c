@@ -1,5 +1,6 @@
 #include "tui/chore.h"
 
+#include "tui/plans.h"
 #include "tui/widgets.h"
 
 enum { BAR_CELLS = 20 };
@@ -9,7 +10,7 @@ bool chore_is_idle(struct screen *screen)
     if (screen->chore)
         screen_say(screen, STYLE_CAUTION, "%s: wait for that, or press Esc to cancel it.",
                    screen->chore->title.text);
-    return !screen->chore;
+    return !screen->chore && plans_is_at_home(screen);
 }
 
 static bool report(struct progress *progress, const char *name, int64_t done_bytes,

@@ -21,7 +21,8 @@ struct chore {
     struct progress progress; /* sets the bytes, and stops a reader once the chore is cancelled */
 };
 
-/* False, having said so, while a chore runs. Ask before starting one or writing to the store. */
+/* False, having said so, while a chore runs or a packed plan is open. Ask before starting one or
+ * writing to the store. */
 bool chore_is_idle(struct screen *screen);
 void chore_start(struct screen *screen, struct chore *chore);
 

@@ -1,4 +1,5 @@
-/* Exporting the chosen option: what, then where. */
+/* Exporting the chosen option or an approved plan: what, then where. */
+#include "app/approvals.h"
 #include "tui/budget.h"
 #include "tui/files.h"
 
@@ -14,6 +15,11 @@ static bool write_export(struct screen *screen, const char *path)
                                      .top = SIZE_MAX,
                                      .compared = {marked, (size_t)screen_marked(screen, marked)}};
     struct error err;
+    if (state->approval) {
+        request.book = &state->approval->book;
+        request.dossier = &state->approval->dossier;
+        request.result = NULL;
+    }
     if (!request.book)
         error_fill(&err, path, 0, "there is no longer an option to export");
     if (!request.book || !export_save(&request, path, &err))
@@ -34,10 +40,14 @@ static void ask_path(struct screen *screen, const struct export_layout *layout)
 {
     struct error err;
     bool is_usual = export_layout_for(layout->extension, &err) == layout;
-    struct buffer path =
-        files_suggest(screen, label_printf("%s%s%s", is_usual ? "" : "-",
-                                           is_usual ? "" : layout->name, layout->extension)
-                                  .text);
+    const struct approval *approval = budget_state(screen)->approval;
+    struct label ending = label_printf("%s%s%s", is_usual ? "" : "-", is_usual ? "" : layout->name,
+                                       layout->extension);
+    struct buffer path = {0};
+    if (approval)
+        buffer_printf(&path, "%s%s", approval->name, ending.text);
+    else
+        path = files_suggest(screen, ending.text);
     budget_state(screen)->layout = layout;
     prompt_ask_path(screen, label_printf("Export the %s to:", layout->name), path.bytes, export_as);
     buffer_free(&path);
@@ -80,21 +90,32 @@ static void ask_layout(struct screen *screen, const char *offered)
     const struct budget_state *state = budget_state(screen);
     const struct option *option = screen_option(screen);
     struct lines choices = {0};
-    if (!option) {
+    if (!option && !state->approval) {
         screen_say(screen, STYLE_ERROR, "There is no option to export. The Rank view says why.");
         return;
     }
     for (const struct export_layout *layout = export_layouts; layout->name; layout++)
-        lines_add(&choices, "%s\t%s", layout->name, layout->summary);
+        if (!state->approval || !layout->of_ranking)
+            lines_add(&choices, "%s\t%s", layout->name, layout->summary);
     lines_add(&choices, "%s\tEnter steps through month, quarter and fiscal year",
               period_choice(state).text);
     lines_add(&choices, "%s\tEnter steps through plain, Excel and European Excel",
               dialect_choice(state).text);
-    prompt_ask(screen, label_printf("Export option %d as:", option->rank), offered, take_choice);
+    const char *name = state->approval ? state->approval->name : NULL;
+    prompt_ask(screen,
+               name ? label_printf("Export the approved %.*s as:", (int)text_fit(name, 16), name)
+                    : label_printf("Export option %d as:", option->rank),
+               offered, take_choice);
     prompt_offer(screen, PICK_ONE, choices);
 }
 
 void files_export(struct screen *screen)
 {
+    files_export_approved(screen, NULL);
+}
+
+void files_export_approved(struct screen *screen, const struct approval *approval)
+{
+    budget_state(screen)->approval = approval;
     ask_layout(screen, export_layouts[0].name);
 }

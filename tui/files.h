@@ -20,6 +20,9 @@ void files_save_as(struct screen *screen);
 void files_settle(struct screen *screen, const char *doing, void (*then)(struct screen *));
 void files_quit(struct screen *screen);
 void files_export(struct screen *screen);
+struct approval;
+/* It must last until the tabs are released. NULL stands for the chosen option. */
+void files_export_approved(struct screen *screen, const struct approval *approval);
 
 /* Calls `write`, once the user agrees if there is a file at `path` already. It is for a prompt to
  * return. */

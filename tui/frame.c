@@ -26,6 +26,10 @@ static void draw_tabs(struct screen *screen, struct area line)
     }
     const char *title = words_title(&screen->result->plan.scenario);
     area_cut_right(&line, 1);
+    if (screen->app->pack && line.width < 30)
+        widget_text(area_cut_right(&line, int_min(line.width, 6)), STYLE_CAUTION, "pack");
+    else if (screen->app->pack)
+        widget_text(area_cut_right(&line, 9), STYLE_CAUTION, " (packed)");
     if (line.width < 30)
         return;
     widget_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");

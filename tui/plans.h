@@ -2,21 +2,37 @@
 #ifndef TUI_PLANS_H
 #define TUI_PLANS_H
 
+#include "app/approvals.h"
 #include "app/drafts.h"
 #include "report/plan_tables.h"
 #include "tui/listing.h"
 
 /* In the order of the list. */
-enum shelf { SHELF_OPEN, SHELF_DRAFTS, SHELF_SAVED, SHELF_EXAMPLES, SHELF_COUNT };
+enum plan_shelf {
+    SHELF_OPEN,
+    SHELF_DRAFTS,
+    SHELF_SAVED,
+    SHELF_APPROVED,
+    SHELF_EXAMPLES,
+    SHELF_COUNT
+};
 
 /* A row of the list. It never changes, and lasts until the view is released, so studies and edits
  * may point to it. The open plan's is the exception: it stands for whatever is on the screen. */
 struct shelved {
-    enum shelf shelf;
-    struct stored_plan plan; /* the name is the scenario's `file` */
-    struct draft draft;      /* on SHELF_DRAFTS */
-    const char *work;        /* its workloads in words */
+    enum plan_shelf shelf;
+    struct stored_plan plan;   /* the name is the scenario's `file` */
+    struct draft draft;        /* on SHELF_DRAFTS */
+    const char *work;          /* its workloads in words */
+    struct approval *approval; /* on SHELF_APPROVED, unless it cannot be read */
+    struct error_text problem; /* and then why */
     struct shelved *older;
+};
+
+/* Two rows that are compared, which never changes either. With no second, today's prices are. */
+struct plan_pair {
+    const struct shelved *rows[SIDES];
+    const char *names[SIDES];
 };
 
 struct plans_state {
@@ -32,13 +48,13 @@ struct plans_state {
     struct label made_from; /* empty if the list must be read again */
 
     const struct shelved *marked; /* or NULL */
-    const struct shelved *compared[SIDES];
+    const struct plan_pair *pair;
     const struct shelved *asked_about; /* by the open prompt */
     struct scenario *coming;           /* a file that is being opened, or a new plan */
     int question;                      /* of a new plan */
 };
 
-extern const struct view plans_compare_view;
+extern const struct view plans_compare_view, plans_diff_view;
 
 /* plans_shelf.c: the list. */
 struct plans_state *plans_state(struct screen *screen);
@@ -50,6 +66,7 @@ void plans_refresh(struct screen *screen);
 const struct shelved *plans_current(struct screen *screen);
 /* NULL if no saved plan has the name. */
 const struct shelved *plans_saved_as(struct screen *screen, const char *name);
+const struct shelved *plans_named(struct screen *screen, enum plan_shelf shelf, const char *name);
 void plans_go_to(struct screen *screen, const struct shelved *row);
 const char *plans_name(const struct screen *screen, const struct shelved *row);
 /* "saved 2027-01-31", "example" */
@@ -57,6 +74,9 @@ struct label plans_status(const struct screen *screen, const struct shelved *row
 /* The caller frees it. NULL after an error. */
 struct scenario *plans_scenario(const struct screen *screen, const struct shelved *row,
                                 struct error *err);
+/* Any row but the open plan's, at the app's prices. NULL after an error. */
+struct result *plans_rank(const struct app *app, const struct shelved *row,
+                          enum ranking_depth depth, struct error *err);
 /* NULL while it is being ranked or if it cannot be, and then `why_not` says which. Valid for this
  * frame only. */
 const struct result *plans_result(struct screen *screen, const struct shelved *row,
@@ -66,6 +86,8 @@ const struct result *plans_result(struct screen *screen, const struct shelved *r
 /* Offers lost work, or gives a first run its hint. */
 void plans_greet(struct screen *screen, bool was_named);
 void plans_open(struct screen *screen);
+/* False, having said so, on the screen of a packed plan. */
+bool plans_is_at_home(struct screen *screen);
 void plans_open_file(struct screen *screen);
 
 /* plans_arrange.c: each can be undone. */
@@ -80,5 +102,26 @@ void plans_new(struct screen *screen);
 /* plans_compare.c */
 void plans_mark(struct screen *screen);
 void plans_compare(struct screen *screen);
+void plans_swap_sides(struct screen *screen);
+
+/* plans_diff.c */
+void plans_pair_up(struct screen *screen, const struct shelved *first,
+                   const struct shelved *second);
+/* Of the pair, as study_ask gives it: the page's lines, and a table of the effects. */
+const struct finding *plans_diff(struct screen *screen, int width);
+void plans_against_today(struct screen *screen);
+
+/* plans_approve.c */
+void plans_approve(struct screen *screen);
+void plans_withdraw(struct screen *screen);
+/* The approved plan under the cursor, or else the chosen option. */
+void plans_export(struct screen *screen);
+void plans_draw_approved(struct area *area, const struct approval *approval);
+
+/* plans_pack.c */
+void plans_pack(struct screen *screen);
+/* Shows a packed plan on a screen of its own, until the user quits that. */
+bool plans_visit(struct screen *screen, const char *path);
+void plans_take(struct screen *screen);
 
 #endif

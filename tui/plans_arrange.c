@@ -216,6 +216,10 @@ void plans_delete(struct screen *screen)
 {
     const struct shelved *row = plans_current(screen);
     bool is_done;
+    if (row && row->shelf == SHELF_APPROVED) {
+        plans_withdraw(screen);
+        return;
+    }
     if (row && row->shelf == SHELF_DRAFTS) {
         is_done = plans_discard_draft(screen, row, label_printf("deleting the unsaved work"));
     } else {

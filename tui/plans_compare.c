@@ -3,6 +3,7 @@
 
 #include "report/words.h"
 #include "tui/plans.h"
+#include "tui/study.h"
 
 enum { GAP = 2, WIDEST_NAMES = 34, WIDEST_SIDE = 72 };
 
@@ -73,7 +74,8 @@ static void add_outcomes(struct screen *screen, struct page *page,
     for (int side = 0; side < SIDES; side++) {
         struct error_text why_not;
         struct buffer text = {0};
-        const struct result *result = plans_result(screen, screen->plans->compared[side], &why_not);
+        const struct result *result =
+            plans_result(screen, screen->plans->pair->rows[side], &why_not);
         if (result)
             words_recommendation(rankings[side] = &result->ranking, &text);
         else
@@ -87,11 +89,23 @@ static void add_outcomes(struct screen *screen, struct page *page,
                 (const char *[]){"", "", "Other months, so the costs are not like for like."});
 }
 
+static void add_effects(struct screen *screen, struct page *page)
+{
+    const struct finding *found = plans_diff(screen, WIDEST_SIDE);
+    const struct table *table = found && found->table.column_count ? &found->table : NULL;
+    if (table)
+        add_heading(page, "Why the cost differs, with any tax and contingency");
+    for (size_t row = 0; table && row < table_rows(table); row++)
+        add_row(page, STYLE_PLAIN,
+                (const char *[]){table_cell(table, row, 0), table_cell(table, row, 1),
+                                 table_cell(table, row, 2)});
+}
+
 static void add_differences(struct screen *screen, struct page *page)
 {
     struct error err;
-    struct scenario *first = plans_scenario(screen, screen->plans->compared[0], &err);
-    struct scenario *second = plans_scenario(screen, screen->plans->compared[1], &err);
+    struct scenario *first = plans_scenario(screen, screen->plans->pair->rows[0], &err);
+    struct scenario *second = plans_scenario(screen, screen->plans->pair->rows[1], &err);
     if (first && second) {
         struct table table = plan_differences((const struct scenario *[]){first, second});
         add_heading(page, table_rows(&table) ? "What differs" : "Their fields are the same");
@@ -116,7 +130,7 @@ static void draw_row(const struct page *page, const struct page_row *row, struct
 
 static void draw_names(struct screen *screen, const struct page *page, struct area *area)
 {
-    const struct shelved *const *rows = screen->plans->compared;
+    const struct shelved *const *rows = screen->plans->pair->rows;
     struct label states[SIDES] = {plans_status(screen, rows[0]), plans_status(screen, rows[1])};
     struct page_row names = {
         STYLE_ACCENT, .cells = {"", plans_name(screen, rows[0]), plans_name(screen, rows[1])}};
@@ -134,6 +148,7 @@ static void draw(struct screen *screen, struct area area)
     struct page page = {.widths = {names, side, side}};
     const struct ranking *rankings[SIDES] = {NULL};
     add_outcomes(screen, &page, rankings);
+    add_effects(screen, &page);
     add_differences(screen, &page);
     if (rankings[0] && rankings[1] && rankings[0]->options.count + rankings[1]->options.count) {
         add_heading(&page, "The best of each kind");
@@ -163,10 +178,12 @@ void plans_compare(struct screen *screen)
                    "Move to another plan to compare it with this one, or mark two with Space.");
         return;
     }
-    state->compared[0] = first;
-    state->compared[1] = current;
+    bool is_older = current->shelf == SHELF_APPROVED && first == &state->open;
+    plans_pair_up(screen, is_older ? current : first, is_older ? first : current);
     state->marked = NULL;
-    screen_open(screen, &plans_compare_view);
+    screen_open(screen, first->shelf == SHELF_APPROVED || current->shelf == SHELF_APPROVED
+                            ? &plans_diff_view
+                            : &plans_compare_view);
 }
 
 void plans_mark(struct screen *screen)
@@ -181,16 +198,24 @@ void plans_mark(struct screen *screen)
     plans_refresh(screen);
 }
 
-static void swap_sides(struct screen *screen)
+void plans_swap_sides(struct screen *screen)
 {
-    const struct shelved **rows = screen->plans->compared;
-    const struct shelved *first = rows[0];
-    rows[0] = rows[1];
-    rows[1] = first;
+    const struct shelved *const *rows = screen->plans->pair->rows;
+    if (rows[1])
+        plans_pair_up(screen, rows[1], rows[0]);
+    else
+        screen_say(screen, STYLE_PLAIN, "There is only one plan here.");
+}
+
+static void show_products(struct screen *screen)
+{
+    screen_open(screen, &plans_diff_view);
 }
 
 static const struct binding keys[] = {
-    {'x', KEYS_TAB, "Swap sides", "Swap the two plans, and so the sign of the change", swap_sides},
+    {'x', KEYS_TAB, "Swap sides", "Swap the two plans, and so the sign of the change",
+     plans_swap_sides},
+    {KEYS_ENTER, 0, "By product", "Show price, quantity and mix for each product", show_products},
     {0},
 };
 const struct view plans_compare_view = {"Two plans", &plans_view, draw, keys};

@@ -146,5 +146,6 @@ static void ask_kind(struct screen *screen)
 
 void plans_new(struct screen *screen)
 {
-    files_settle(screen, "starting a new plan", ask_kind);
+    if (plans_is_at_home(screen))
+        files_settle(screen, "starting a new plan", ask_kind);
 }

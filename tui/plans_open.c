@@ -1,6 +1,7 @@
 /* Opening a listed plan, a file or lost work. */
 #include <stdlib.h>
 
+#include "app/packs.h"
 #include "base/file.h"
 #include "tui/edits.h"
 #include "tui/files.h"
@@ -50,6 +51,10 @@ static void open_asked(struct screen *screen)
         screen_fail(screen, &err);
     else if (show(screen, scenario, &home, is_draft) && is_draft && files_is_safe(screen))
         plans_discard_draft(screen, row, label_printf("taking the restored work off the list"));
+    else if (row->approval && screen->view == &rank_view)
+        screen_say(screen, STYLE_CAUTION,
+                   "This is a copy of %s at today's prices, not the approved figures.",
+                   row->plan.name);
     free(scenario);
 }
 
@@ -71,9 +76,19 @@ static bool read_file(struct screen *screen, const char *path)
         screen_say(screen, STYLE_ERROR, "There is no file '%s'. Tab completes a name.", path);
         return false;
     }
+    if (pack_is_at(path))
+        return plans_visit(screen, path);
     return plans_load(screen->app, path, state->coming, &home, &err)
                ? show(screen, state->coming, &home, false)
                : screen_fail(screen, &err);
+}
+
+bool plans_is_at_home(struct screen *screen)
+{
+    if (screen->app->pack)
+        screen_say(screen, STYLE_CAUTION,
+                   "Not in a packed plan. Q leaves it; i under 8 Plans takes it into your store.");
+    return !screen->app->pack;
 }
 
 static void ask_file(struct screen *screen)
@@ -83,7 +98,8 @@ static void ask_file(struct screen *screen)
 
 void plans_open_file(struct screen *screen)
 {
-    files_settle(screen, "opening another plan", ask_file);
+    if (plans_is_at_home(screen))
+        files_settle(screen, "opening another plan", ask_file);
 }
 
 static void leave_for_later(struct screen *screen)
@@ -91,7 +107,7 @@ static void leave_for_later(struct screen *screen)
     screen_say(screen, STYLE_PLAIN, "The unsaved work stays listed under 8 Plans.");
 }
 
-static int count_on(const struct plans_state *state, enum shelf shelf)
+static int count_on(const struct plans_state *state, enum plan_shelf shelf)
 {
     int count = 0;
     for (size_t i = 0; i < state->rows.count; i++)
@@ -131,7 +147,12 @@ void plans_greet(struct screen *screen, bool was_named)
     plans_listing(screen);
     struct plans_state *state = screen->plans;
     int saved = count_on(state, SHELF_SAVED);
-    if (count_on(state, SHELF_DRAFTS)) {
+    if (screen->app->pack) {
+        struct buffer said = {0};
+        packs_describe(screen->app, &said);
+        screen_say(screen, STYLE_ACCENT, "%s.", buffer_text(&said));
+        buffer_free(&said);
+    } else if (count_on(state, SHELF_DRAFTS)) {
         state->asked_about = state->rows.items[1];
         offer_draft(screen);
     } else if (was_named || screen->message.text[0]) {

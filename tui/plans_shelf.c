@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "app/pack_file.h"
 #include "report/words.h"
 #include "scenarios/scenario_file.h"
 #include "tui/plans.h"
@@ -21,11 +22,23 @@ void plans_release(struct screen *screen)
     struct plans_state *state = screen->plans;
     if (!state)
         return;
+    for (struct shelved *row = state->newest; row; row = row->older)
+        if (row->approval)
+            approval_free(row->approval);
     listing_free(&state->listing);
     free(state->rows.items);
     free(state->coming);
     arena_free(&state->arena);
     free(state);
+}
+
+static bool read_scenario(const struct app *app, const struct shelved *row, struct scenario *out,
+                          struct error *err)
+{
+    if (row->shelf != SHELF_APPROVED)
+        return scenario_parse(row->plan.name, row->plan.text, out, err);
+    return row->approval ? approval_scenario(app, row->approval, out, err)
+                         : error_set(err, "%.600s", row->problem.text);
 }
 
 struct scenario *plans_scenario(const struct screen *screen, const struct shelved *row,
@@ -34,20 +47,26 @@ struct scenario *plans_scenario(const struct screen *screen, const struct shelve
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     if (row->shelf == SHELF_OPEN) {
         *scenario = screen->result->plan.scenario;
-    } else if (!scenario_parse(row->plan.name, row->plan.text, scenario, err)) {
+    } else if (!read_scenario(screen->app, row, scenario, err)) {
         free(scenario);
         return NULL;
     }
     return scenario;
 }
 
+struct result *plans_rank(const struct app *app, const struct shelved *row,
+                          enum ranking_depth depth, struct error *err)
+{
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    struct result *result =
+        read_scenario(app, row, scenario, err) ? app_rank(app, scenario, depth, err) : NULL;
+    free(scenario);
+    return result;
+}
+
 static void rank_row(const struct study *study, struct finding *out)
 {
-    const struct shelved *row = study->request.subject;
-    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
-    if (scenario_parse(row->plan.name, row->plan.text, scenario, &out->err))
-        out->result = app_rank(study->question.app, scenario, RANK_BEST, &out->err);
-    free(scenario);
+    out->result = plans_rank(study->question.app, study->request.subject, RANK_BEST, &out->err);
 }
 
 const struct result *plans_result(struct screen *screen, const struct shelved *row,
@@ -68,7 +87,7 @@ const char *plans_name(const struct screen *screen, const struct shelved *row)
 {
     if (row->shelf != SHELF_OPEN)
         return file_base_name(row->plan.name);
-    const char *home = home_text(&screen->home);
+    const char *home = screen->app->pack ? screen->app->pack->path : home_text(&screen->home);
     return file_base_name(home[0] ? home : screen->result->plan.scenario.file);
 }
 
@@ -78,8 +97,9 @@ struct label plans_status(const struct screen *screen, const struct shelved *row
         return label_printf("%s", screen->is_changed ? "open, unsaved" : "open");
     if (row->shelf == SHELF_EXAMPLES)
         return label_printf("example");
-    if (row->shelf == SHELF_SAVED)
-        return label_printf("saved %.10s", date_label(row->plan.saved_on).text);
+    if (row->shelf != SHELF_DRAFTS)
+        return label_printf("%s %.10s", row->shelf == SHELF_SAVED ? "saved" : "approved",
+                            date_label(row->plan.saved_on).text);
     struct label when = {""};
     struct tm parts;
     time_t written = (time_t)row->draft.written_s;
@@ -107,6 +127,17 @@ static void describe_work(const struct screen *screen, const struct shelved *row
     free(scenario);
 }
 
+static void load_approval(struct screen *screen, struct shelved *row)
+{
+    struct error err;
+    row->approval = arena_zeroed(&screen->plans->arena, 1, sizeof *row->approval);
+    if (approvals_load(screen->app, row->plan.name, row->approval, &err))
+        return;
+    approval_free(row->approval);
+    row->approval = NULL;
+    row->problem = error_describe(&err);
+}
+
 /* `seen` is borrowed. A plan that has been listed before keeps its address. */
 static void shelve(struct screen *screen, struct shelved seen)
 {
@@ -116,6 +147,8 @@ static void shelve(struct screen *screen, struct shelved seen)
         row = row->older;
     if (!row) {
         struct buffer work = {0};
+        if (seen.shelf == SHELF_APPROVED)
+            load_approval(screen, &seen);
         describe_work(screen, &seen, &work);
         row = arena_copy(&state->arena, &seen, 1, sizeof seen);
         row->work = buffer_finish(&work, &state->arena);
@@ -129,17 +162,40 @@ static void shelve(struct screen *screen, struct shelved seen)
 }
 
 /* While a chore may have the store locked, its plans are those that were read last. */
+static void read_store(struct screen *screen, struct stored_plans *saved,
+                       struct stored_plans *approved)
+{
+    const struct plans_state *state = screen->plans;
+    struct stored_approvals rows = {0};
+    struct error err;
+    for (size_t i = 0; screen->chore && i < state->rows.count; i++) {
+        const struct shelved *row = state->rows.items[i];
+        if (row->shelf == SHELF_SAVED || row->shelf == SHELF_APPROVED)
+            LIST_APPEND(row->shelf == SHELF_SAVED ? saved : approved, row->plan);
+    }
+    if (!screen->chore && !(store_read_plans(screen->app->store, NULL, saved, &err) &&
+                            store_read_approvals(screen->app->store, NULL, &rows, &err)))
+        screen_fail(screen, &err);
+    for (size_t i = 0; i < rows.count; i++) {
+        struct stored_plan plan = {arena_printf(&approved->arena, "%s", rows.items[i].name), "",
+                                   rows.items[i].approved_on, rows.items[i].revision};
+        LIST_APPEND(approved, plan);
+    }
+    stored_approvals_free(&rows);
+}
+
 static void gather(struct screen *screen)
 {
     struct plans_state *state = screen->plans;
     struct drafts drafts = {0};
     struct stored_plans saved = {0};
-    struct error err;
-    for (size_t i = 0; screen->chore && i < state->rows.count; i++)
-        if (state->rows.items[i]->shelf == SHELF_SAVED)
-            LIST_APPEND(&saved, state->rows.items[i]->plan);
-    if (!screen->chore && !store_read_plans(screen->app->store, NULL, &saved, &err))
-        screen_fail(screen, &err);
+    struct stored_plans approved = {0};
+    if (screen->app->pack) { /* at its prices, no other plan would cost what it does */
+        state->rows.count = 0;
+        LIST_APPEND(&state->rows, &state->open);
+        return;
+    }
+    read_store(screen, &saved, &approved);
     drafts_find(screen->app, &drafts);
     state->rows.count = 0;
     LIST_APPEND(&state->rows, &state->open);
@@ -149,16 +205,19 @@ static void gather(struct screen *screen)
     }
     for (size_t i = 0; i < saved.count; i++)
         shelve(screen, (struct shelved){SHELF_SAVED, saved.items[i]});
+    for (size_t i = 0; i < approved.count; i++)
+        shelve(screen, (struct shelved){SHELF_APPROVED, approved.items[i]});
     for (const struct embedded_file *example = example_files; example->name; example++)
         shelve(screen, (struct shelved){SHELF_EXAMPLES, {example->name, example->text}});
     drafts_free(&drafts);
     stored_plans_free(&saved);
+    stored_plans_free(&approved);
 }
 
 static void fill(struct screen *screen)
 {
     static const char *const headings[SHELF_COUNT] = {NULL, "Unsaved work from earlier",
-                                                      "Saved plans", "Examples"};
+                                                      "Saved plans", "Approved plans", "Examples"};
     static const struct table_column columns[] = {
         {"Plan", .least_width = 20}, TEXT_COLUMN("Status"), {"Workloads", .least_width = 24}};
     struct plans_state *state = screen->plans;
@@ -177,7 +236,7 @@ static void fill(struct screen *screen)
     listing_fill(&state->listing, table);
     state->listing.looks[0].style = STYLE_STRONG;
     for (size_t i = 1; i < state->rows.count; i++) {
-        enum shelf shelf = state->rows.items[i]->shelf;
+        enum plan_shelf shelf = state->rows.items[i]->shelf;
         state->listing.looks[i] =
             (struct row_look){shelf == SHELF_DRAFTS ? STYLE_CAUTION : STYLE_PLAIN,
                               shelf != state->rows.items[i - 1]->shelf ? headings[shelf] : NULL};
@@ -227,15 +286,20 @@ const struct shelved *plans_current(struct screen *screen)
     return under_cursor(screen->plans);
 }
 
-const struct shelved *plans_saved_as(struct screen *screen, const char *name)
+const struct shelved *plans_named(struct screen *screen, enum plan_shelf shelf, const char *name)
 {
     plans_listing(screen);
     for (size_t i = 0; i < screen->plans->rows.count; i++) {
         const struct shelved *row = screen->plans->rows.items[i];
-        if (row->shelf == SHELF_SAVED && text_equal(row->plan.name, name))
+        if (row->shelf == shelf && text_equal(row->plan.name, name))
             return row;
     }
     return NULL;
+}
+
+const struct shelved *plans_saved_as(struct screen *screen, const char *name)
+{
+    return plans_named(screen, SHELF_SAVED, name);
 }
 
 void plans_go_to(struct screen *screen, const struct shelved *row)

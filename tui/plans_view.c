@@ -60,9 +60,10 @@ static void draw_answer(struct screen *screen, struct area *area, const struct s
     widget_paragraph(area, STYLE_STRONG, "", words.bytes);
     buffer_free(&words);
     widget_text(area_cut_top(area, 1), STYLE_FAINT,
-                label_printf("%.20s from %.10s, at today's prices.",
+                label_printf("%.20s from %.10s, at %s prices.",
                              number_of(result->plan.horizon_months, "month").text,
-                             month_label(result->plan.start).text)
+                             month_label(result->plan.start).text,
+                             screen->app->pack ? "the packed" : "today's")
                     .text);
     if (result->ranking.options.count && area->height > 5)
         draw_options(area, &result->ranking);
@@ -82,8 +83,24 @@ static void draw_preview(struct screen *screen, struct area area, const struct s
         draw_entries(&area, scenario->promises.items, scenario->promises.count, area.height / 4);
         area_cut_top(&area, 1);
     }
-    draw_answer(screen, &area, row);
+    if (row->approval)
+        plans_draw_approved(&area, row->approval);
+    else
+        draw_answer(screen, &area, row);
     free(scenario);
+}
+
+static const char *advice(const struct screen *screen, const struct shelved *row)
+{
+    if (screen->app->pack)
+        return "i takes this packed plan and its quotes into your store.";
+    if (screen->plans->marked)
+        return "Space on another plan compares the two.";
+    if (row && row->approval)
+        return "t sets it against today's prices. e exports it as approved.";
+    if (row && row->shelf == SHELF_OPEN)
+        return "A approves the chosen option. p packs the plan. o opens a file.";
+    return "o opens a file. Space marks two plans to compare.";
 }
 
 static void draw(struct screen *screen, struct area area)
@@ -102,9 +119,7 @@ static void draw(struct screen *screen, struct area area)
     }
     listing_draw(screen, listing, area, &plans_view);
     struct buffer hint = {0};
-    buffer_printf(&hint, "%s. %s", listing_status(listing).text,
-                  screen->plans->marked ? "Space on another plan compares the two."
-                                        : "o opens a file. Space marks two plans to compare.");
+    buffer_printf(&hint, "%s. %s", listing_status(listing).text, advice(screen, row));
     screen_hint(screen, screen->prompt.accept ? "" : hint.bytes);
     buffer_free(&hint);
     if (row)
@@ -120,8 +135,13 @@ static const struct binding keys[] = {
      plans_delete},
     {'v', 0, "Compare", "Compare it with the marked plan, or else with the open one",
      plans_compare},
-    {'o', 0, "Open a file", "Open a plan from a JSON file", plans_open_file},
+    {'o', 0, "Open a file", "Open a plan from a JSON file, or a packed one", plans_open_file},
     {' ', 0, "Mark", "Mark a plan; marking a second compares the two", plans_mark},
+    {'A', 0, "Approve", "Approve the open plan's chosen option, which freezes it", plans_approve},
+    {'t', 0, "Today", "Set the approved plan against today's prices", plans_against_today},
+    {'e', KEYS_F5, "Export", "Export the approved plan, or else the chosen option", plans_export},
+    {'p', 0, "Pack", "Pack the plan and its quotes as one file, for a colleague", plans_pack},
+    {'i', 0, NULL, "Take the open packed plan and its quotes into your store", plans_take},
     {0},
 };
 const struct view plans_view = {"Plans",

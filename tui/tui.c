@@ -113,7 +113,7 @@ static void end(struct screen *screen)
     free(screen->saved_text);
 }
 
-bool tui_run(struct app *app, const struct tui_start *start, struct error *err)
+static struct screen *new_screen(struct app *app, const struct tui_start *start)
 {
     struct screen *screen = alloc_zeroed(1, sizeof *screen);
     screen->app = app;
@@ -123,6 +123,22 @@ bool tui_run(struct app *app, const struct tui_start *start, struct error *err)
     screen->uses_mouse = start->uses_mouse;
     screen->has_trials = true;
     screen->edition = screen->catalog_edition = 1;
+    return screen;
+}
+
+void tui_visit(struct app *app, const struct tui_start *start)
+{
+    struct screen *screen = new_screen(app, start);
+    begin(screen, true);
+    run(screen);
+    end(screen);
+    result_free(screen->result);
+    free(screen);
+}
+
+bool tui_run(struct app *app, const struct tui_start *start, struct error *err)
+{
+    struct screen *screen = new_screen(app, start);
     bool ok = terminal_open(err);
     if (ok) {
         begin(screen, start->was_named);

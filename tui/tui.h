@@ -14,5 +14,7 @@ struct tui_start {
 
 /* Runs until the user quits. */
 bool tui_run(struct app *app, const struct tui_start *start, struct error *err);
+/* The same from within a running planner, on its terminal. */
+void tui_visit(struct app *app, const struct tui_start *start);
 
 #endif

@@ -1,0 +1,146 @@
+/* Packing a plan for a colleague, and visiting or taking in one that has come. */
+#include <stdlib.h>
+
+#include "app/packs.h"
+#include "db/history.h"
+#include "tui/chore.h"
+#include "tui/files.h"
+#include "tui/plans.h"
+#include "tui/prices.h"
+#include "tui/tui.h"
+
+struct packing {
+    struct chore chore;
+    struct app app; /* the screen's, with a store of its own */
+    struct scenario *scenario;
+    char path[PATH_BYTES];
+    struct buffer said;
+    bool ok;
+    struct error err;
+};
+
+static void pack(struct worker *worker)
+{
+    struct packing *job = (struct packing *)worker;
+    job->app.stop = &worker->is_cancelled;
+    job->app.store = store_open(job->app.store_path, &job->err);
+    struct result *result =
+        job->app.store ? app_rank(&job->app, job->scenario, RANK_ORDER_ONLY, &job->err) : NULL;
+    job->ok = result && packs_write(&job->app, result, job->path, &job->said, &job->err);
+    result_free(result);
+    store_close(job->app.store);
+}
+
+static void finish_packing(struct screen *screen, struct chore *chore)
+{
+    struct packing *job = (struct packing *)chore;
+    if (job->ok)
+        screen_say(screen, STYLE_CAUTION, "%s", buffer_text(&job->said));
+    else
+        screen_fail(screen, &job->err);
+    buffer_free(&job->said);
+    free(job->scenario);
+    free(job);
+}
+
+static bool start_packing(struct screen *screen, const char *path)
+{
+    struct error err;
+    if (!chore_is_idle(screen))
+        return false;
+    struct scenario *scenario = plans_scenario(screen, screen->plans->asked_about, &err);
+    if (!scenario)
+        return screen_fail(screen, &err);
+    struct packing *job = alloc_zeroed(1, sizeof *job);
+    job->chore.worker.run = pack;
+    job->chore.title = label_printf("Packing");
+    job->chore.finish = finish_packing;
+    job->app = *screen->app;
+    job->scenario = scenario;
+    text_copy(job->path, sizeof job->path, path);
+    chore_start(screen, &job->chore);
+    return true;
+}
+
+static bool pack_as(struct screen *screen, const char *path)
+{
+    struct error err;
+    return packs_check_path(path, &err) ? files_confirm(screen, path, start_packing)
+                                        : screen_fail(screen, &err);
+}
+
+void plans_pack(struct screen *screen)
+{
+    const struct shelved *row = screen->plans->asked_about = plans_current(screen);
+    if (!row || !chore_is_idle(screen))
+        return;
+    struct buffer path = {0};
+    if (row->shelf == SHELF_OPEN)
+        path = files_suggest(screen, PACK_EXTENSION);
+    else
+        buffer_printf(&path, "%s" PACK_EXTENSION, plans_name(screen, row));
+    prompt_ask_path(screen, label_printf("Pack it to:"), path.bytes, pack_as);
+    screen_say(screen, STYLE_CAUTION,
+               "The file will hold the plan, today's prices and your confidential quotes.");
+    buffer_free(&path);
+}
+
+/* What was taken in during a visit becomes one change to the prices, which u takes back. */
+static void come_home(struct screen *screen, int import_before)
+{
+    struct error err;
+    int latest;
+    plans_refresh(screen);
+    screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices.");
+    if (!history_latest(screen->app->store, &latest, &err))
+        screen_fail(screen, &err);
+    else if (latest != import_before &&
+             prices_changed(screen, (struct shelf){{latest}, 1}, label_printf("import %d", latest)))
+        screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices, with the new quotes.");
+}
+
+bool plans_visit(struct screen *screen, const char *path)
+{
+    struct scenario *scenario = screen->plans->coming;
+    struct app visited;
+    struct error err;
+    int latest;
+    if (!chore_is_idle(screen))
+        return false;
+    struct tui_start start = {.list_all = screen->list_all, .uses_mouse = screen->uses_mouse};
+    bool ok = packs_visit(screen->app, path, &visited, &err) &&
+              history_latest(screen->app->store, &latest, &err) &&
+              portable_scenario(&visited.pack->plan, scenario, &err) &&
+              (start.result =
+                   app_rank(&visited, scenario, screen->list_all ? RANK_ALL : RANK_BEST, &err));
+    if (ok) {
+        tui_visit(&visited, &start);
+        terminal_use_mouse(screen->uses_mouse);
+        come_home(screen, latest);
+    }
+    app_close(&visited);
+    return ok || screen_fail(screen, &err);
+}
+
+static bool take_as(struct screen *screen, const char *name)
+{
+    struct buffer said = {0};
+    struct error err;
+    bool ok = packs_take(screen->app, screen->app->pack->path, name, &said, &err);
+    if (ok)
+        screen_say(screen, STYLE_STRONG, "%s", buffer_text(&said));
+    buffer_free(&said);
+    return ok || screen_fail(screen, &err);
+}
+
+void plans_take(struct screen *screen)
+{
+    if (!screen->app->pack) {
+        screen_say(screen, STYLE_PLAIN, "Open a packed plan first, with o.");
+        return;
+    }
+    struct buffer name = packs_usual_name(screen->app->pack->path);
+    prompt_ask(screen, label_printf("Save it as:"), buffer_text(&name), take_as);
+    screen_say(screen, STYLE_PLAIN, "This adds the plan, as packed, and its quotes to your store.");
+    buffer_free(&name);
+}
