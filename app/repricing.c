@@ -196,6 +196,11 @@ static void reprice(const struct app *app, const struct result *result, struct o
     note_risks(app, option, &out->notes);
     diff_take(out, "same-choice", "The same choice at today's prices",
               book_build(&result->plan, option));
+    struct bridge bridge = bridge_build(out->sides[0].book, out->sides[1].book);
+    if (fabs(bridge.total.gpu_hours[AFTER] - bridge.total.gpu_hours[BEFORE]) >= 1)
+        lines_add(&out->notes, "The same choice takes other hours now, as the estimates of speed "
+                               "or of spot losses have changed.");
+    free(bridge.items);
 }
 
 static bool add_same_choice(const struct app *app, const struct approval *approval,

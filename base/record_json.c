@@ -50,7 +50,7 @@ static bool read_number(const struct column *column, const char *text, struct va
         out->whole = strtoll(text, &end, 10);
     else
         out->number = strtod(text, &end);
-    return (!*end && out->whole == (int)out->whole) ||
+    return (!*end && (column->type != COLUMN_WHOLE || out->whole == (int)out->whole)) ||
            error_set(err, "'%.60s' is not a number", text);
 }
 

@@ -99,11 +99,11 @@ static struct table products_table(const struct bridge *bridge)
 {
     static const struct table_column columns[] = {{"Product", .least_width = 22},
                                                   {"Machine", .least_width = 12, .drop_order = 4},
-                                                  {"Region", .drop_order = 3},
-                                                  {"GPU-hours", .is_number = true, .drop_order = 2},
+                                                  {"Region", .drop_order = 1},
+                                                  {"GPU-hours", .is_number = true, .drop_order = 3},
                                                   NUMBER_COLUMN("Before"),
                                                   NUMBER_COLUMN("After"),
-                                                  {"Change", .is_number = true, .drop_order = 1},
+                                                  {"Change", .is_number = true, .drop_order = 2},
                                                   NUMBER_COLUMN("Price"),
                                                   NUMBER_COLUMN("Quantity"),
                                                   NUMBER_COLUMN("Mix")};

@@ -27,9 +27,9 @@ static const char *pack_rich_plan(void)
                                       "'hidden_size': 4096, 'num_attention_heads': 32, "
                                       "'intermediate_size': 11008, 'vocab_size': 32000}"));
     struct buffer trace = {0};
-    buffer_printf(&trace, "timestamp,input_tokens,output_tokens\n");
+    buffer_printf(&trace, "arrival_s,input_tokens,output_tokens\n");
     for (int i = 0; i < 9000; i++)
-        buffer_printf(&trace, "%d,%d,%d\n", 1800000000 + i * i / 900, 900 + i % 71, 200 + i % 13);
+        buffer_printf(&trace, "%d,%d,%d\n", i * i / 900, 900 + i % 71, 200 + i % 13);
     write_file("trace.csv", trace.bytes);
     buffer_free(&trace);
     write_file("plan.json", json_of("{'workloads': [{'kind': 'serving', 'model': 'config.json', "
@@ -73,7 +73,8 @@ START_TEST(its_plan_and_quotes_can_be_taken_into_the_store_once)
                     "added 0 quotes (2 already stored)");
     unlink("plan.gpuplan");
     const char *ranked = gpuplan("rank", "plan", "--format", "csv", THERE).out;
-    assert_row(parse_csv(ranked), "provider=bolt|chip=z1|purchase=on-demand");
+    assert_row(parse_csv(ranked), "provider=acme|purchase=reserved");
+    assert_contains(gpuplan("chips", "--format", "csv", THERE).out, "\nz1,");
     succeed(gpuplan("undo", THERE));
     assert_lacks(gpuplan("quotes", THERE).out, "acme");
 }
