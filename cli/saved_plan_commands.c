@@ -229,7 +229,7 @@ static bool unpack(struct errand *errand)
 }
 
 const char *const plan_action_names[] = {"list",   "save",     "show", "copy",   "rename",
-                                           "delete", "withdraw", "pack", "unpack", NULL};
+                                         "delete", "withdraw", "pack", "unpack", NULL};
 static const struct action {
     bool (*run)(struct errand *errand);
     const char *operands;

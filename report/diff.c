@@ -8,9 +8,9 @@ static const struct {
     const char *title;
     const char *meaning;
 } effects[EFFECT_COUNT] = {
-    [EFFECT_PRICE] = {"Price", "other rates for the same things"},
-    [EFFECT_QUANTITY] = {"Quantity", "more or fewer GPU-hours, or data"},
-    [EFFECT_MIX] = {"Mix", "another provider, chip or term"},
+    [EFFECT_PRICE] = {"Price", "other rates for the same"},
+    [EFFECT_QUANTITY] = {"Quantity", "more or fewer GPU-hours"},
+    [EFFECT_MIX] = {"Mix", "other sellers, chips, terms"},
 };
 
 static const char *const money_keys[] = {"before_usd", "after_usd",    "change_usd",

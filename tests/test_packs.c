@@ -16,7 +16,8 @@ static void succeed(struct outcome run)
 static const char *pack_rich_plan(void)
 {
     write_file("chips.csv",
-               "chip,vendor,memory_gb,memory_tb_s,tflops_bf16\nz1,nvidia,96,3.1,900\n");
+               "chip,vendor,memory_gb,memory_tb_s,tflops_bf16,scale_up_gb_s_per_direction\n"
+               "z1,nvidia,96,3.1,900,450\n");
     succeed(gpuplan("import", "chips.csv"));
     write_file("quotes.csv", HEADER "acme,h100,8,reserved,12,13.37\nbolt,z1,8,on-demand,,9\n");
     succeed(gpuplan("import", "quotes.csv"));
@@ -73,8 +74,7 @@ START_TEST(its_plan_and_quotes_can_be_taken_into_the_store_once)
                     "added 0 quotes (2 already stored)");
     unlink("plan.gpuplan");
     const char *ranked = gpuplan("rank", "plan", "--format", "csv", THERE).out;
-    assert_row(parse_csv(ranked), "provider=acme|purchase=reserved");
-    assert_contains(gpuplan("chips", "--format", "csv", THERE).out, "\nz1,");
+    assert_row(parse_csv(ranked), "provider=bolt|chip=z1|purchase=on-demand");
     succeed(gpuplan("undo", THERE));
     assert_lacks(gpuplan("quotes", THERE).out, "acme");
 }

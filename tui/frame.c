@@ -25,11 +25,9 @@ static void draw_tabs(struct screen *screen, struct area line)
         screen_add_hotspot(screen, (struct hotspot){tab, .key = '1' + i});
     }
     const char *title = words_title(&screen->result->plan.scenario);
-    area_cut_right(&line, 1);
-    if (screen->app->pack && line.width < 30)
-        widget_text(area_cut_right(&line, int_min(line.width, 6)), STYLE_CAUTION, "pack");
-    else if (screen->app->pack)
-        widget_text(area_cut_right(&line, 9), STYLE_CAUTION, " (packed)");
+    const char *packed = line.width < 30 ? " pack" : " packed ";
+    widget_text(area_cut_right(&line, screen->app->pack ? text_width(packed) : 1), STYLE_CAUTION,
+                screen->app->pack ? packed : "");
     if (line.width < 30)
         return;
     widget_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");
