@@ -1,5 +1,7 @@
 #include "planner/demand.h"
 
+#include <math.h>
+
 int64_t demand_hours_thousandths(const struct plan *plan, int first_month, double hours, int month)
 {
     if (month < first_month)
@@ -274,4 +276,17 @@ int demand_end_month(const struct plan *plan, const struct purchase *purchase)
                                a->hours));
     }
     return end;
+}
+
+int demand_most_gpus(const struct plan *plan, const struct purchase *purchase,
+                     const struct assignment *a)
+{
+    if (!follows_rhythm(plan, a))
+        return a->size->gpus;
+    double most = 0;
+    for (int month = a->first_month; month < plan_end_month(plan, a->first_month, a->hours);
+         month++)
+        for (int period = 0; period < plan->rhythm.period_count; period++)
+            most = greater(most, chips_in(plan, purchase, a, month, period));
+    return int_min(a->size->gpus, (int)ceil(most - SLIVER));
 }

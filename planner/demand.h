@@ -49,6 +49,10 @@ int demand_peak_instances(const struct plan *plan, const struct purchase *purcha
 /* Rounds each slice up to `lot`, and shares its instances among the work by chips. */
 void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
                   struct lot lot, struct usage *out);
+/* The most chips that an assignment has at work. That is less than its size if it ends before the
+ * workload's busiest month, as a bridge may, or if holdings carry part of it. */
+int demand_most_gpus(const struct plan *plan, const struct purchase *purchase,
+                     const struct assignment *a);
 /* One past the last month with work. */
 int demand_end_month(const struct plan *plan, const struct purchase *purchase);
 

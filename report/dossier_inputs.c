@@ -1,5 +1,6 @@
 /* What a dossier's figures rest on: the workloads and the assumptions. */
 #include "base/file.h"
+#include "planner/demand.h"
 #include "report/dossier_parts.h"
 #include "report/explain_parts.h"
 #include "report/explanation.h"
@@ -41,7 +42,8 @@ static void word_sizing(const struct plan *plan, struct placement at, struct buf
         return;
     }
     buffer_printf(out, "%s%s %s %s%s", kind == WORKLOAD_SERVING ? "Up to " : "",
-                  number_grouped(size->gpus, 0).text, offer->chip,
+                  number_grouped(demand_most_gpus(plan, at.purchase, at.assignment), 0).text,
+                  offer->chip,
                   at.purchase->role == ROLE_HELD      ? "already held"
                   : offer->purchase == PURCHASE_OWNED ? "of your own"
                                                       : "at ",

@@ -50,6 +50,9 @@ static struct shortlist worth_comparing(const struct ranking *ranking, const str
     pick(&list, breakeven_rival(ranking, option));
     pick(&list, ranking->options.count > 1 ? &ranking->options.items[1] : NULL);
     pick(&list, cheapest_of(ranking));
+    ranking_best_by_kind(ranking, kinds);
+    pick(&list,
+         kinds[0].option && !kinds[0].option->needs ? kinds[0].option : NULL); /* on demand */
     bool has_quotes = comparison_fill(ranking, &quoted) > 0;
     for (size_t i = 0; has_quotes && i < quoted.count; i++)
         pick(&list, quoted.items[i]);
@@ -57,7 +60,6 @@ static struct shortlist worth_comparing(const struct ranking *ranking, const str
     for (enum doubt doubt = 0; option->rank == 1 && doubt < DOUBT_COUNT; doubt++)
         if (ranking->swings[doubt].winner_rank)
             pick(&list, &ranking->options.items[ranking->swings[doubt].winner_rank - 1]);
-    ranking_best_by_kind(ranking, kinds);
     for (size_t i = 0; i < KIND_COUNT; i++)
         pick(&list, kinds[i].option && !kinds[i].option->needs ? kinds[i].option : NULL);
     for (size_t i = 0; i < ranking->options.count; i++)

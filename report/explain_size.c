@@ -266,8 +266,12 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
         at.purchase->offer->facts.service ? at.purchase->offer->provider : at.purchase->offer->chip,
         plan_month_label(plan, a->first_month).text);
     e->workload = workload;
-    if (!at.purchase->offer->facts.service)
-        explain_headline(e, number_of(a->size->gpus, "chip"), "at work, at the most");
+    int most = at.purchase->offer->facts.service ? 0 : demand_most_gpus(plan, at.purchase, a);
+    if (most)
+        explain_headline(e, number_of(most, "chip"), "at work, at the most");
+    if (most && most < a->size->gpus)
+        explain_item(e, "needed here", number_of(most, "chip"), "%s",
+                     "at the most; what follows is for all of the workload's busiest month");
     if (workload->kind == WORKLOAD_SERVING)
         explain_traffic(e, plan, a);
     if (at.purchase->offer->facts.service)

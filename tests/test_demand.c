@@ -1,5 +1,6 @@
 /* Demand over time. Every plan rents one-chip machines at $1 an hour, so dollars are chip-hours.
  * One replica's capacity comes from the model; all else is counted here, hour by hour. */
+#include "planner/demand.h"
 #include "planner/rhythm.h"
 #include "scenarios/scenario_file.h"
 #include "tests/suites.h"
@@ -280,6 +281,22 @@ START_TEST(demand_holdings_and_promises_survive_saving)
 }
 END_TEST
 
+START_TEST(a_bridge_is_said_to_hold_only_what_its_months_need)
+{
+    const struct result *result =
+        rank_with(open_app(NULL),
+                  "{'horizon_months': 36, 'only': {'chips': ['b200']}, 'workloads': [{'kind': "
+                  "'serving', 'model': 'llama-3.1-70b', "
+                  "'weights': 'fp8', 'peak_requests_per_s': 100, 'growth_per_month': 0.05}]}");
+    const struct option *option = find_option(result, "own", PURCHASE_OWNED);
+    const struct purchase *bridge = &option->purchases[option->purchase_count - 1];
+    ck_assert_int_eq(bridge->role, ROLE_BRIDGE);
+    int gpus = demand_most_gpus(&result->plan, bridge, bridge->assignments);
+    ck_assert_int_eq(purchase_instances_for(bridge->offer, gpus), bridge->instances);
+    ck_assert_int_lt(gpus, bridge->assignments->size->gpus / 2);
+}
+END_TEST
+
 void add_demand_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "demand");
@@ -300,4 +317,5 @@ void add_demand_suite(SRunner *runner)
     tcase_add_test(tests, a_weaker_chip_is_no_equivalent);
     tcase_add_loop_test(tests, a_shape_that_makes_no_sense_is_refused, 0, COUNT_OF(bad_shapes));
     tcase_add_test(tests, demand_holdings_and_promises_survive_saving);
+    tcase_add_test(tests, a_bridge_is_said_to_hold_only_what_its_months_need);
 }
