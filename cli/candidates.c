@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "app/approvals.h"
 #include "app/export.h"
 #include "app/update.h"
 #include "cli/commands.h"
 #include "planner/fields.h"
 #include "report/templates.h"
+#include "report/variance.h"
 #include "scenarios/scenario_file.h"
 
 /* Names may come from a vendor's sheet, and these could act even inside quotes. */
@@ -45,7 +47,7 @@ static void add_names(struct candidates *c, const char *const *names)
 }
 
 /* Empty if there is no store, or it cannot be read. */
-static const struct catalog *catalog_of(struct candidates *c)
+static const struct app *app_of(struct candidates *c)
 {
     struct error err;
     if (!c->app.store && app_has_store(c->store_path) &&
@@ -53,7 +55,7 @@ static const struct catalog *catalog_of(struct candidates *c)
         app_close(&c->app);
         c->app = (struct app){0};
     }
-    return &c->app.catalog;
+    return &c->app;
 }
 
 static void add_files(struct candidates *c)
@@ -80,15 +82,25 @@ static void add_examples(struct candidates *c)
         candidates_add(c, example->name, "An example");
 }
 
+static void add_approved_plans(struct candidates *c)
+{
+    struct stored_approvals approvals = {0};
+    struct error err;
+    if (app_of(c)->store && store_read_approvals(c->app.store, NULL, &approvals, &err))
+        for (size_t i = 0; i < approvals.count; i++)
+            candidates_add(c, approvals.items[i].name, "An approved plan");
+    stored_approvals_free(&approvals);
+}
+
 static void add_saved_plans(struct candidates *c)
 {
     struct stored_plans plans = {0};
     struct error err;
-    catalog_of(c);
-    if (c->app.store && store_read_plans(c->app.store, NULL, &plans, &err))
+    if (app_of(c)->store && store_read_plans(c->app.store, NULL, &plans, &err))
         for (size_t i = 0; i < plans.count; i++)
             candidates_add(c, plans.items[i].name, "A saved plan");
     stored_plans_free(&plans);
+    add_approved_plans(c);
 }
 
 static void add_scenarios(struct candidates *c)
@@ -112,7 +124,7 @@ static void add_price_sources(struct candidates *c)
 
 static void add_models(struct candidates *c)
 {
-    for (size_t i = 0; i < catalog_of(c)->models.count; i++)
+    for (size_t i = 0; i < app_of(c)->catalog.models.count; i++)
         candidates_add(c, c->app.catalog.models.items[i].name, NULL);
     add_files(c);
 }
@@ -120,7 +132,7 @@ static void add_models(struct candidates *c)
 static void add_chips(struct candidates *c)
 {
     settle_through_last(c, ',');
-    for (size_t i = 0; i < catalog_of(c)->chips.count; i++)
+    for (size_t i = 0; i < app_of(c)->catalog.chips.count; i++)
         candidates_add(c, c->app.catalog.chips.items[i].id, NULL);
 }
 
@@ -128,7 +140,7 @@ static void add_chips(struct candidates *c)
     static void name(struct candidates *c)                                                         \
     {                                                                                              \
         settle_through_last(c, ',');                                                               \
-        for (size_t i = 0; i < catalog_of(c)->offers.count; i++)                                   \
+        for (size_t i = 0; i < app_of(c)->catalog.offers.count; i++)                               \
             candidates_add(c, c->app.catalog.offers.items[i].member, NULL);                        \
     }
 OFFERED(add_providers, provider)
@@ -145,8 +157,8 @@ static const char *const answers[] = {"true", "false", NULL};
 static const char *const usual_units[] = {"gpu-hour",  "gpu-month",  "node-hour", "node-month",
                                           "rack-hour", "rack-month", "contract",  NULL};
 
-/* Each row is for a flag or field of that name, an operand with that placeholder, or the operands
- * of one command, as "command PLACEHOLDER". It has a function or a list. */
+/* Each row is for a flag or field of that name, a value with that placeholder, or the operands
+ * of one command, as "command PLACEHOLDER". An operand with no row is a file. */
 static const struct source {
     const char *key;
     void (*add)(struct candidates *c);
@@ -155,6 +167,7 @@ static const struct source {
     {"layout", add_layouts},
     {"format", .names = output_format_names},
     {"by", .names = interval_names},
+    {"basis", .names = basis_names},
     {"csv", .names = csv_dialect_names},
     {"decimal", .names = decimal_mark_names},
     {"dates", .names = date_order_names},
@@ -169,8 +182,14 @@ static const struct source {
     {"instance", add_instances},
     {"model", add_models},
     {"trace", add_files},
+    {"models", add_files},
+    {"FILE", add_files},
+    {"PATH", add_files},
+    {"RUN"},
+    {"IMPORT"},
     {"SCENARIO", add_scenarios},
     {"PLAN", add_saved_plans},
+    {"actuals PLAN", add_approved_plans},
     {"NAME|CONFIG", add_models},
     {"TOPIC", add_topics},
     {"examples NAME", add_examples},
@@ -191,14 +210,6 @@ static bool add_source(struct candidates *c, const char *key)
         return true;
     }
     return false;
-}
-
-static void add_for_placeholder(struct candidates *c, const char *placeholder)
-{
-    static const char *const signs_of_files[] = {"FILE", "PATH", "FOLDER", "DIR", "."};
-    add_source(c, placeholder);
-    for (size_t i = 0; i < COUNT_OF(signs_of_files); i++)
-        c->takes_files |= strstr(placeholder, signs_of_files[i]) != NULL;
 }
 
 static void add_field_values(struct candidates *c, const struct field *field)
@@ -235,7 +246,7 @@ void candidates_add_values(struct candidates *c, const struct command *command, 
     if (flag == FLAG_SET)
         add_assignments(c, command_takes(command, FLAG_UNIT));
     else if (!add_source(c, flag_specs[flag].name))
-        add_for_placeholder(c, flag_specs[flag].value);
+        add_source(c, flag_specs[flag].value);
 }
 
 /* The word of a usage such as "SCENARIO [FILE...]" for the operand at `index`, or nothing. */
@@ -263,6 +274,7 @@ void candidates_add_operands(struct candidates *c, const struct arguments *befor
         add_assignments(c, true);
     else if (text_equal(placeholder.text, "RANGE"))
         add_assignments(c, false);
-    else if (!add_source(c, label_printf("%s %s", command->name, placeholder.text).text))
-        add_for_placeholder(c, placeholder.text);
+    else if (!add_source(c, label_printf("%s %s", command->name, placeholder.text).text) &&
+             !add_source(c, placeholder.text))
+        c->takes_files = placeholder.text[0] != '\0';
 }

@@ -36,7 +36,7 @@ enum exit_code run_calibrate(struct app *app, const struct arguments *arguments)
 enum exit_code run_examples(struct app *app, const struct arguments *arguments);
 enum exit_code run_help(struct app *app, const struct arguments *arguments);
 
-/* The words start with --complete. */
+/* The words start with __complete. */
 enum exit_code run_completion(int count, char *const *words);
 
 extern const char *const plan_action_names[];

@@ -1,4 +1,4 @@
-/* `gpuplan --complete WORD...`, which the scripts in packaging/ call with the words up to the
+/* `gpuplan __complete WORD...`, which the scripts in packaging/ call with the words up to the
  * cursor. The first line printed is "files N" if file names fit after the last word's first N
  * bytes, and else "words". Each further line is a candidate, then perhaps a tab and its meaning. */
 #include <stdlib.h>

@@ -50,7 +50,7 @@ int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, ""); /* and no more: a decimal comma from LC_NUMERIC would corrupt prices */
     signal(SIGXFSZ, SIG_IGN); /* so that a file-size limit is a write error like any other */
-    if (argc > 1 && text_equal(argv[1], "--complete"))
+    if (argc > 1 && text_equal(argv[1], "__complete"))
         return (int)run_completion(argc - 1, argv + 1);
     struct arguments arguments;
     struct error err;

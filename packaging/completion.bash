@@ -33,7 +33,7 @@ _gpuplan() {
             fi
             COMPREPLY+=("$word")
         done
-    } < <("${words[0]}" --complete "${words[@]:1}" 2>/dev/null)
+    } < <("${words[0]}" __complete "${words[@]:1}" 2>/dev/null)
     if [[ $kind == files ]]; then
         compopt -o filenames 2>/dev/null
         while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen -f -- "$2")

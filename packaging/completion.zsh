@@ -5,7 +5,7 @@ local -a before lines header whole open
 local line word failed=1
 before=("${(@Q)words[1,CURRENT-1]}")
 before=("${(@)before/#\~\//$HOME/}")
-lines=("${(@f)$("$before[1]" --complete "${(@)before[2,-1]}" "${(Q)PREFIX}" 2>/dev/null)}")
+lines=("${(@f)$("$before[1]" __complete "${(@)before[2,-1]}" "${(Q)PREFIX}" 2>/dev/null)}")
 header=(${=lines[1]})
 
 for line in "${(@)lines[2,-1]}"; do

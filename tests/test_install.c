@@ -86,8 +86,12 @@ static const struct {
     {"export x -o ''", "files 0 "},
     {"export x --output=a", "files 9 "},
     {"import a.csv b.csv ''", "files 0 "},
+    {"actuals 'my plan' ''", "files 0 "},
+    {"actuals ''", "words signed "},
+    {"actuals --basis e", "words expense "},
+    {"undo ''", "words "},
     {"plans ren", "words rename "},
-    {"plans delete ''", "words my plan "},
+    {"plans delete ''", "words my plan signed "},
     {"plans save lora", "files 0 lora-8b "},
     {"prices --chip h100,gb3", "words h100,gb300 "},
     {"prices --provider core", "words coreweave "},
@@ -104,8 +108,9 @@ START_TEST(completion_follows_the_tables)
 {
     ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "my plan").status, 0);
     ck_assert_int_eq(gpuplan("plans", "copy", "my plan", "my $(plan)").status, 0);
+    ck_assert_int_eq(gpuplan("approve", "lora-8b", "--name", "signed").status, 0);
     for (size_t i = 0; i < COUNT_OF(completions); i++) {
-        const char *reply = shell("'%s' --complete %s | cut -f1 | tr '\\n' ' '", program_path(),
+        const char *reply = shell("'%s' __complete %s | cut -f1 | tr '\\n' ' '", program_path(),
                                   completions[i].words)
                                 .out;
         ck_assert_msg(text_equal(reply, completions[i].reply), "%s gives: %s", completions[i].words,
@@ -116,13 +121,13 @@ END_TEST
 
 START_TEST(completion_makes_no_store_and_survives_a_bad_one)
 {
-    assert_contains(gpuplan("--complete", "rank", "").out, "\nchat-70b\t");
+    assert_contains(gpuplan("__complete", "rank", "").out, "\nchat-70b\t");
     ck_assert(!file_exists("store.db"));
     write_file("bad.db", "This is not a database, though it is long enough to be taken for one.");
-    struct outcome run = gpuplan("--complete", "--db", "bad.db", "rank", "");
+    struct outcome run = gpuplan("__complete", "--db", "bad.db", "rank", "");
     assert_contains(run.out, "\nchat-70b\t");
     ck_assert_str_eq(run.err, "");
-    ck_assert_int_eq(gpuplan("--complete").status, 0);
+    ck_assert_int_eq(gpuplan("__complete").status, 0);
 }
 END_TEST
 
