@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/version.h"
 #include "scenarios/scenario_file.h"
 
 /* It rises only if an older program would misread the document; new members need no change. */
@@ -84,12 +83,7 @@ static char *document_of(const struct approval *approval)
 {
     char *text = NULL;
     size_t length = 0;
-    struct json_writer json = {.stream = open_memstream(&text, &length)};
-    if (!json.stream)
-        alloc_fail();
-    json_begin_object(&json, NULL);
-    json_put_whole(&json, "gpuplan_approval", APPROVAL_FORMAT);
-    json_put_text(&json, "written_by", GPUPLAN_VERSION);
+    struct json_writer json = portable_begin(&text, &length, "gpuplan_approval", APPROVAL_FORMAT);
     portable_write(&approval->plan, &json);
     RECORDS_WRITE(&json, &offer_record, &approval->offers);
     write_book(&approval->book, &json);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/version.h"
 
 #define MARK "gpuplan_pack"
 #define CHECKSUM "checksum"
@@ -37,12 +36,7 @@ char *pack_text(const struct pack *pack)
 {
     char *text = NULL;
     size_t length = 0;
-    struct json_writer json = {.stream = open_memstream(&text, &length)};
-    if (!json.stream)
-        alloc_fail();
-    json_begin_object(&json, NULL);
-    json_put_whole(&json, MARK, PACK_FORMAT);
-    json_put_text(&json, "written_by", GPUPLAN_VERSION);
+    struct json_writer json = portable_begin(&text, &length, MARK, PACK_FORMAT);
     json_put_text(&json, "notice", "This file may hold confidential quotes.");
     portable_write(&pack->plan, &json);
     for (enum catalog_part part = 0; part < PART_COUNT; part++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/version.h"
 #include "planner/fields.h"
 #include "scenarios/scenario_file.h"
 
@@ -126,6 +127,17 @@ void portable_free(struct portable *portable)
     free(portable->notes.items);
     arena_free(&portable->arena);
     *portable = (struct portable){0};
+}
+
+struct json_writer portable_begin(char **text, size_t *length, const char *mark, int format)
+{
+    struct json_writer json = {.stream = open_memstream(text, length)};
+    if (!json.stream)
+        alloc_fail();
+    json_begin_object(&json, NULL);
+    json_put_whole(&json, mark, format);
+    json_put_text(&json, "written_by", GPUPLAN_VERSION);
+    return json;
 }
 
 void portable_write(const struct portable *portable, struct json_writer *json)

@@ -45,7 +45,9 @@ struct portable {
 struct portable portable_of(const struct result *result);
 void portable_free(struct portable *portable);
 
-/* As members of an object. */
+/* Begins a document in memory, as open_memstream does, with its format under the key `mark`. */
+struct json_writer portable_begin(char **text, size_t *length, const char *mark, int format);
+/* As members of that. */
 void portable_write(const struct portable *portable, struct json_writer *json);
 bool portable_read(const struct json_document *document, struct portable *out, struct error *err);
 
