@@ -19,6 +19,7 @@ inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
 .NOTPARALLEL:
 .PHONY: all deps deps-lint run test sanitize lint format docs capture accuracy fit bench clean
 .PHONY: install uninstall dist deps-deb deb
+.PHONY: deps-fuzz fuzz growth
 
 all:
 	@sh tools/deps.sh check build
@@ -41,6 +42,17 @@ test:
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g \
 	    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+deps-fuzz:
+	@sh tools/deps.sh install build fuzz
+
+# `make fuzz TARGETS='quotes feeds' FUZZ_SECONDS=600`. See docs/limits.md.
+FUZZ_SECONDS ?= 180
+fuzz:
+	@sh tools/deps.sh check build fuzz
+	@$(inner) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g -fno-sanitize-recover=all \
+	    -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow' $(BUILD)/fuzz/fuzzer
+	@sh tools/fuzz/run.sh $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(TARGETS)
 
 lint:
 	@sh tools/deps.sh check build test lint
@@ -70,6 +82,10 @@ fit: all
 bench: all
 	@$(inner) $(BUILD)/bench
 	$(BUILD)/bench $(BUILD)/gpuplan
+
+growth: all
+	@$(inner) $(BUILD)/growth
+	$(BUILD)/growth $(BUILD)/gpuplan
 
 # The shell leaves the ~ of PREFIX=~/.local alone, unless it is bash.
 folders = $(foreach name,DESTDIR BINDIR MANDIR DOCDIR BASHDIR ZSHDIR,\

@@ -29,20 +29,15 @@ bool app_read_prices(const struct app *app, const struct import_options *options
     bool ok = batch_open(batch, options, &app->catalog, err);
     for (size_t i = 0; ok && i < paths.count; i++)
         ok = batch_read_path(batch, paths.items[i], err);
-    if (ok)
-        batch_finish(batch);
-    return ok;
+    return ok && batch_finish(batch, err);
 }
 
 bool app_fetch_prices(const struct app *app, const struct import_options *options,
                       const struct price_source *source, const struct update_request *request,
                       struct batch *batch, struct error *err)
 {
-    bool ok =
-        batch_open(batch, options, &app->catalog, err) && source_fetch(source, request, batch, err);
-    if (ok)
-        batch_finish(batch);
-    return ok;
+    return batch_open(batch, options, &app->catalog, err) &&
+           source_fetch(source, request, batch, err) && batch_finish(batch, err);
 }
 
 bool app_check_batch(const struct batch *batch, bool skips_bad, struct error *err)

@@ -51,9 +51,8 @@ bool app_read_quote(const struct app *app, const struct import_options *options,
                     const struct offer *base, struct batch *batch, struct error *err)
 {
     if (!batch_open(batch, options, &app->catalog, err) ||
-        !batch_read_pairs(batch, pairs, base, err))
+        !batch_read_pairs(batch, pairs, base, err) || !batch_finish(batch, err))
         return false;
-    batch_finish(batch);
     if (batch->bad_rows.count)
         return error_set(err, "%s", batch->bad_rows.items[0]);
     return batch->offers.count == 1 ||

@@ -11,6 +11,7 @@ struct arena_block {
     struct arena_block *older;
     size_t used;
     size_t capacity;
+    size_t older_bytes;
     alignas(max_align_t) char bytes[];
 };
 
@@ -49,6 +50,11 @@ void *alloc_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     return items;
 }
 
+size_t arena_bytes(const struct arena *arena)
+{
+    return arena->newest ? arena->newest->older_bytes + arena->newest->capacity : 0;
+}
+
 static struct arena_block *add_block(struct arena *arena, size_t bytes)
 {
     size_t capacity = arena->newest ? arena->newest->capacity * 2 : FIRST_BLOCK_BYTES;
@@ -58,6 +64,7 @@ static struct arena_block *add_block(struct arena *arena, size_t bytes)
         capacity = bytes;
     struct arena_block *block = alloc_zeroed(1, sizeof *block + capacity);
     block->older = arena->newest;
+    block->older_bytes = arena_bytes(arena);
     block->capacity = capacity;
     arena->newest = block;
     return block;
@@ -124,7 +131,7 @@ void arena_reset(struct arena *arena)
     arena_free(&(struct arena){kept->older});
     memset(kept->bytes, 0, kept->used);
     kept->older = NULL;
-    kept->used = 0;
+    kept->used = kept->older_bytes = 0;
 }
 
 void arena_free(struct arena *arena)

@@ -32,6 +32,8 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
 char *arena_text(struct arena *arena, const char *text, size_t length);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(struct arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);
+/* How much memory it holds. */
+size_t arena_bytes(const struct arena *arena);
 /* Ends every allocation, but keeps some memory for the next ones. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

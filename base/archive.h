@@ -22,9 +22,11 @@ void archive_close(struct archive *archive);
 /* The name of a member, or NULL past the last. It is borrowed from the archive. */
 const char *archive_member(const struct archive *archive, size_t index);
 bool archive_has(const struct archive *archive, const char *member);
-/* Unpacks a member into the sink, and refuses one that grows past `most_bytes`. */
-bool archive_read(const struct archive *archive, const char *member, size_t most_bytes,
-                  struct byte_sink *sink, struct error *err);
+/* Once unpacked; 0 if there is no such member. */
+size_t archive_size(const struct archive *archive, const char *member);
+/* Unpacks a member into the sink. */
+bool archive_read(const struct archive *archive, const char *member, struct byte_sink *sink,
+                  struct error *err);
 /* Opens a member as an input named `name`. Call input_close whatever this returns. */
 bool archive_unpack(const struct archive *archive, const char *member, const char *name,
                     struct input *out, struct error *err);

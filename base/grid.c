@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_ROW_BYTES = 4 << 20 };
+#include "base/bounds.h"
+
+enum { SLICE_BYTES = 65536 };
 
 struct cutter {
     struct csv_parser parser;
@@ -79,9 +81,9 @@ static bool cut(struct cutter *cutter, const char *file, const char *text, size_
         return error_at(cutter->err, file, cutter->rows_done + 1,
                         "cell %zu has a stray \"; put the cell in quotes and double the mark",
                         cutter->cells.count + 1);
-    return cutter->row_bytes + csv_get_buffer_size(&cutter->parser) < LONGEST_ROW_BYTES ||
-           error_at(cutter->err, file, cutter->rows_done + 1,
-                    "the row is over 4 MiB long; is a quote left open?");
+    return cutter->row_bytes + csv_get_buffer_size(&cutter->parser) <= LONGEST_RUN_BYTES ||
+           error_at(cutter->err, file, cutter->rows_done + 1, "%s; is a quote left open?",
+                    bound_on_size("the row", LONGEST_RUN_BYTES).text);
 }
 
 static bool end(struct cutter *cutter, const char *file, bool ok)
@@ -113,9 +115,7 @@ struct keeping_sink {
 
 static bool keep_row(struct row_sink *sink, const struct grid_row *row, struct error *err)
 {
-    (void)err;
-    grid_add(((struct keeping_sink *)sink)->grid, row);
-    return true;
+    return grid_keep(((struct keeping_sink *)sink)->grid, row, err);
 }
 
 bool grid_parse(struct grid *grid, const char *text, size_t length, char delimiter,
@@ -123,8 +123,12 @@ bool grid_parse(struct grid *grid, const char *text, size_t length, char delimit
 {
     struct keeping_sink keeper = {{keep_row}, grid};
     struct cutter cutter = {.sink = &keeper.sink, .err = err};
+    bool ok = true;
     begin(&cutter, delimiter);
-    return end(&cutter, "", cut(&cutter, "", text, length));
+    for (size_t done = 0; ok && done < length; done += SLICE_BYTES)
+        ok = cut(&cutter, "", text + done,
+                 length - done < SLICE_BYTES ? length - done : SLICE_BYTES);
+    return end(&cutter, "", ok);
 }
 
 void grid_add(struct grid *grid, const struct grid_row *row)
@@ -138,6 +142,54 @@ void grid_add(struct grid *grid, const struct grid_row *row)
         LIST_APPEND(grid, copy);
 }
 
+static bool check_size(const struct grid_size *size, long row, struct error *err)
+{
+    if (size->rows > MOST_TABLE_ROWS)
+        return error_at(err, "", row, "%s", bound_on_count("rows", MOST_TABLE_ROWS).text);
+    if (size->cells > MOST_TABLE_CELLS)
+        return error_at(err, "", row, "%s, counting blank ones up to the widest row",
+                        bound_on_count("cells", MOST_TABLE_CELLS).text);
+    return size->text_bytes <= MOST_TABLE_TEXT_BYTES ||
+           error_at(err, "", row, "%s", bound_on_size("its text", MOST_TABLE_TEXT_BYTES).text);
+}
+
+bool grid_keep(struct grid *grid, const struct grid_row *row, struct error *err)
+{
+    struct grid_row kept = *row;
+    while (kept.count > MOST_TABLE_COLUMNS && !kept.cells[kept.count - 1][0])
+        kept.count--;
+    if (kept.count > MOST_TABLE_COLUMNS)
+        return error_at(err, "", row->number, "%s",
+                        bound_on_count("columns", MOST_TABLE_COLUMNS).text);
+    for (size_t i = 0; i < kept.count; i++) {
+        size_t length = strlen(kept.cells[i]);
+        if (length > LONGEST_CELL_BYTES)
+            return error_at(
+                err, "", row->number, "%s",
+                bound_on_size(label_printf("cell %zu", i + 1).text, LONGEST_CELL_BYTES).text);
+        grid->size.text_bytes += length;
+    }
+    if (kept.count > grid->width) {
+        grid->size.cells += grid->count * (kept.count - grid->width);
+        grid->width = kept.count;
+    }
+    grid->size.rows++;
+    grid->size.cells += grid->width;
+    grid_add(grid, &kept);
+    return check_size(&grid->size, row->number, err);
+}
+
+bool grid_repeat(struct grid *grid, struct grid_row *row, size_t column, const char *text,
+                 struct error *err)
+{
+    grid_widen(grid, row, grid->width);
+    grid->size.cells +=
+        row->cells[column][0] != '\0'; /* or the same cells could be filled forever */
+    grid->size.text_bytes += strlen(text);
+    row->cells[column] = text;
+    return check_size(&grid->size, row->number, err);
+}
+
 void grid_widen(struct grid *grid, struct grid_row *row, size_t width)
 {
     if (row->count >= width)
@@ -146,6 +198,19 @@ void grid_widen(struct grid *grid, struct grid_row *row, size_t width)
     for (size_t c = 0; c < width; c++)
         cells[c] = grid_cell(row, c);
     *row = (struct grid_row){row->number, width, cells};
+}
+
+size_t grid_first_row_from(const struct grid *grid, long number)
+{
+    size_t low = 0;
+    for (size_t high = grid->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (grid->items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 struct label grid_number_cell(const char *digits)

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/bounds.h"
+
 enum { PIECE_BYTES = 256 * 1024 };
 
 static uint32_t utf16_unit(const char *bytes, bool big_endian)
@@ -40,6 +42,7 @@ static bool read_piece(struct input *input, struct error *err)
     gzerror(input->stream, &fault);
     piece->length = (size_t)int_max(0, got);
     piece->bytes[piece->length] = '\0';
+    input->read_bytes += (int64_t)piece->length;
     if (fault == Z_ERRNO)
         return error_at(err, input->name, 0, "cannot read: %s", strerror(errno));
     return fault == Z_OK || error_at(err, input->name, 0, "the gzip data is %s; fetch it again",
@@ -74,8 +77,10 @@ static bool start(struct input *input, int descriptor, struct error *err)
     struct buffer *piece = &input->piece;
     if ((input->encoding = find_encoding(piece)) != INPUT_BYTES)
         decode_utf16(input);
-    while (strncmp(piece->bytes, "\xEF\xBB\xBF", 3) == 0)
-        memmove(piece->bytes, piece->bytes + 3, (piece->length -= 3) + 1);
+    size_t marks = 0;
+    while (strncmp(piece->bytes + marks, "\xEF\xBB\xBF", 3) == 0)
+        marks += 3;
+    memmove(piece->bytes, piece->bytes + marks, (piece->length -= marks) + 1);
     return true;
 }
 
@@ -102,13 +107,23 @@ void input_close(struct input *input)
     input->stream = NULL;
 }
 
+/* A pipe does not tell how much of it has been read, so there only the size counts. */
+static bool check_size(const struct input *input, int64_t done_bytes, struct error *err)
+{
+    if (input->read_bytes > MOST_STREAMED_BYTES)
+        return error_at(err, input->name, 0, "%s", bound_on_size("", MOST_STREAMED_BYTES).text);
+    return bound_allows_expansion((uint64_t)done_bytes, (uint64_t)input->read_bytes) ||
+           error_at(err, input->name, 0, "%s", bound_on_expansion().text);
+}
+
 bool input_next(struct input *input, struct error *err)
 {
-    int64_t done_bytes = input->total_bytes ? gzoffset(input->stream) : gztell(input->stream);
+    int64_t done_bytes = input->total_bytes ? gzoffset(input->stream) : input->read_bytes;
     if (input->progress &&
         !input->progress->report(input->progress, input->name, done_bytes, input->total_bytes))
         return error_at(err, input->name, 0, "cancelled");
-    if (!read_piece(input, err))
+    if (!check_size(input, done_bytes, err) ||
+        (input->guard && !input->guard->allows_more(input->guard, err)) || !read_piece(input, err))
         return false;
     if (input->encoding != INPUT_BYTES)
         decode_utf16(input);
@@ -120,8 +135,7 @@ bool input_read_rest(struct input *input, size_t most_bytes, struct buffer *out,
     buffer_add(out, "", 0);
     while (input->piece.length) {
         if (out->length + input->piece.length > most_bytes)
-            return error_at(err, input->name, 0, "is larger than the limit of %zu MiB",
-                            most_bytes >> 20);
+            return error_at(err, input->name, 0, "%s", bound_on_size("", most_bytes).text);
         buffer_add(out, input->piece.bytes, input->piece.length);
         if (!input_next(input, err))
             return false;
@@ -132,4 +146,9 @@ bool input_read_rest(struct input *input, size_t most_bytes, struct buffer *out,
 bool input_is_zip(const struct input *input)
 {
     return strncmp(input->piece.bytes, "PK\3\4", 4) == 0;
+}
+
+bool input_is_gzip(const struct input *input)
+{
+    return !gzdirect(input->stream);
 }

@@ -1,4 +1,4 @@
-/* A file read piece by piece, however large: gzip is unpacked, UTF-16 becomes UTF-8, and a
+/* A file read piece by piece, in little memory: gzip is unpacked, UTF-16 becomes UTF-8, and a
  * byte-order mark is dropped. It is the only user of zlib. */
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
@@ -11,16 +11,23 @@ struct progress {
                    int64_t total_bytes);
 };
 
+/* Embed it first in a struct of your own. It is asked before each further piece is read. */
+struct input_guard {
+    bool (*allows_more)(const struct input_guard *guard, struct error *err);
+};
+
 enum input_encoding { INPUT_BYTES, INPUT_UTF16_LITTLE, INPUT_UTF16_BIG };
 
 struct input {
-    const char *name;          /* borrowed, for messages */
-    struct date changed_on;    /* blank for a pipe */
-    struct buffer piece;       /* the current one, which is empty at the end */
-    struct progress *progress; /* borrowed; may be NULL */
+    const char *name;                /* borrowed, for messages */
+    struct date changed_on;          /* blank for a pipe */
+    struct buffer piece;             /* the current one, which is empty at the end */
+    struct progress *progress;       /* borrowed; may be NULL */
+    const struct input_guard *guard; /* the same */
 
     struct gzFile_s *stream;
     int64_t total_bytes;
+    int64_t read_bytes; /* once unpacked */
     enum input_encoding encoding;
     uint32_t high_surrogate;
 };
@@ -37,5 +44,6 @@ bool input_next(struct input *input, struct error *err);
 bool input_read_rest(struct input *input, size_t most_bytes, struct buffer *out, struct error *err);
 
 bool input_is_zip(const struct input *input);
+bool input_is_gzip(const struct input *input);
 
 #endif

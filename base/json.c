@@ -1,8 +1,15 @@
 #include "base/json.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/index.h"
+
+struct json_place {
+    const cJSON *item;
+    long line;
+};
 
 static long line_at(const char *text, const char *place)
 {
@@ -34,35 +41,55 @@ const char *json_without_python_numbers(const char *text, struct arena *arena)
     return buffer_finish(&copy, arena);
 }
 
-/* Counts the values that come before `item` in the document. True once it is found. */
-static bool count_before(const cJSON *node, const cJSON *item, long *count)
+struct cursor {
+    const char *text;
+    long line;
+};
+
+/* Moves past the next value, or past the bracket that opens it. Returns the line that it is on. */
+static long pass_value(struct cursor *at)
 {
-    if (node == item)
-        return true;
-    ++*count;
-    for (const cJSON *child = node->child; child; child = child->next)
-        if (count_before(child, item, count))
-            return true;
-    return false;
+    for (;;) {
+        const char *start = at->text + strspn(at->text, " \t\r\n,:]}");
+        const char *end =
+            start + (*start == '{' || *start == '[' ? 1 : strcspn(start, " \t\r\n,]}\""));
+        end = *start == '"' ? past_string(start) : end;
+        long line = at->line + line_at(at->text, start) - 1;
+        *at = (struct cursor){end, line + line_at(start, end) - 1};
+        if (*start != '"' || end[strspn(end, " \t\r\n")] != ':')
+            return line;
+    }
+}
+
+static void add_places(struct json_document *document, const cJSON *item, struct cursor *at)
+{
+    struct json_place place = {item, pass_value(at)};
+    LIST_APPEND(&document->places, place);
+    for (const cJSON *child = item->child; child; child = child->next)
+        add_places(document, child, at);
+}
+
+static int by_address(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const struct json_place *)left)->item;
+    uintptr_t b = (uintptr_t)((const struct json_place *)right)->item;
+    return (a > b) - (a < b);
 }
 
 /* cJSON keeps no positions, but it keeps order: the nth value of the tree is the nth in the text.
  */
+static void find_places(struct json_document *document)
+{
+    add_places(document, document->root, &(struct cursor){document->text, 1});
+    qsort(document->places.items, document->places.count, sizeof(struct json_place), by_address);
+}
+
 long json_line(const struct json_document *document, const cJSON *item)
 {
-    long before = 0;
-    count_before(document->root, item, &before);
-    for (const char *c = document->text; *(c += strspn(c, " \t\n,:]}"));) {
-        const char *start = c;
-        if (*c == '"')
-            c = past_string(c);
-        else
-            c += *c == '{' || *c == '[' ? 1 : strcspn(c, " \t\n,]}");
-        bool is_key = *start == '"' && c[strspn(c, " \t\n")] == ':';
-        if (!is_key && before-- == 0)
-            return line_at(document->text, start);
-    }
-    return 0;
+    struct json_place sought = {item};
+    const struct json_place *place =
+        bsearch(&sought, document->places.items, document->places.count, sizeof sought, by_address);
+    return place ? place->line : 0;
 }
 
 static const cJSON *find_repeated_key(const cJSON *node)
@@ -88,6 +115,15 @@ static const char *find_nul_escape(const char *text)
 {
     for (const char *c = text; (c = strchr(c, '\\')) && c[1]; c += 2)
         if (strncmp(c, "\\u0000", 6) == 0)
+            return c;
+    return NULL;
+}
+
+static const char *find_too_deep(const char *text)
+{
+    long depth = 0;
+    for (const char *c = text; (c = strpbrk(c, "\"[]{}")); c = *c == '"' ? past_string(c) : c + 1)
+        if (*c != '"' && (depth += *c == '[' || *c == '{' ? 1 : -1) > DEEPEST_NESTING)
             return c;
     return NULL;
 }
@@ -123,7 +159,11 @@ bool json_open(struct json_document *document, const char *file, const char *tex
                struct error *err)
 {
     const char *end = text;
-    *document = (struct json_document){file, text, cJSON_ParseWithOpts(text, &end, true)};
+    const char *deep = find_too_deep(text);
+    *document = (struct json_document){file, text};
+    if (deep)
+        return error_at(err, file, line_at(text, deep), "%s", bound_on_nesting().text);
+    document->root = cJSON_ParseWithOpts(text, &end, true);
     if (!text[strspn(text, " \t\n")])
         return error_at(err, file, 0, "is empty");
     if (!document->root)
@@ -133,6 +173,7 @@ bool json_open(struct json_document *document, const char *file, const char *tex
     const char *nul = find_nul_escape(text);
     if (nul)
         return error_at(err, file, line_at(text, nul), "text may not hold \\u0000");
+    find_places(document);
     const cJSON *repeated = find_repeated_key(document->root);
     if (repeated)
         return error_at(err, file, json_line(document, repeated),
@@ -143,7 +184,8 @@ bool json_open(struct json_document *document, const char *file, const char *tex
 void json_close(struct json_document *document)
 {
     cJSON_Delete(document->root);
-    document->root = NULL;
+    free(document->places.items);
+    *document = (struct json_document){document->file, document->text};
 }
 
 const cJSON *json_member(const cJSON *object, const char *name)

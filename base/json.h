@@ -13,9 +13,15 @@ struct json_document {
     const char *file; /* borrowed */
     const char *text; /* borrowed */
     cJSON *root;      /* an object */
+    struct {
+        struct json_place *items;
+        size_t count;
+        size_t capacity;
+    } places;
 };
 
-/* Refuses trailing text, repeated keys and \u0000. Call json_close whatever it returns. */
+/* Refuses trailing text, repeated keys, deep nesting and \u0000. Call json_close whatever it
+ * returns. */
 bool json_open(struct json_document *document, const char *file, const char *text,
                struct error *err);
 void json_close(struct json_document *document);

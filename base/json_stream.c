@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <yajl/yajl_parse.h>
 
-enum { DEEPEST = 64, MOST_TREE_BYTES = 128 << 20, LONGEST_TOKEN_BYTES = 16 << 20 };
+#include "base/bounds.h"
 
 static const struct node absent = {.key = "", .text = ""};
 
@@ -38,14 +38,15 @@ struct stream {
 
     int depth;
     uint32_t live[JSON_ROUTE_DEPTH + 2]; /* a bit for each route that leads through here */
-    size_t skipped_depth;
+    int skipped_depth;
 
     const struct json_route *building;
     int tree_depth;
-    struct node *open[DEEPEST];
-    struct node **tail[DEEPEST];
+    struct node *open[DEEPEST_NESTING];
+    struct node **tail[DEEPEST_NESTING];
     const char *key;
     size_t tree_bytes;
+    size_t most_tree_bytes;
     struct arena tree;
 };
 
@@ -63,6 +64,11 @@ static long count_lines_to(struct stream *s, size_t offset)
 static long current_line(struct stream *s)
 {
     return count_lines_to(s, yajl_get_bytes_consumed(s->parser));
+}
+
+static bool refuse(struct stream *s, struct label cause)
+{
+    return error_at(s->err, s->file, current_line(s), "%s", cause.text);
 }
 
 static bool ends_here(const struct json_route *route, int depth)
@@ -106,10 +112,8 @@ static bool hand_over(struct stream *s, const struct node *root)
 
 static bool build(struct stream *s, enum node_kind kind, const char *text, size_t length)
 {
-    if ((s->tree_bytes += sizeof(struct node) + length) > MOST_TREE_BYTES ||
-        s->tree_depth == DEEPEST)
-        return error_at(s->err, s->file, current_line(s), "an entry is too %s to be read",
-                        s->tree_depth == DEEPEST ? "deeply nested" : "large");
+    if ((s->tree_bytes += sizeof(struct node) + length) > s->most_tree_bytes)
+        return refuse(s, bound_on_size("a list or object, once in memory,", s->most_tree_bytes));
     int top = s->tree_depth - 1;
     struct node *node = arena_zeroed(&s->tree, 1, sizeof *node);
     *node = (struct node){kind,
@@ -154,11 +158,14 @@ static bool follow(struct stream *s, enum node_kind kind, const char *text, size
 static int on_value(struct stream *s, enum node_kind kind, const char *text, size_t length)
 {
     s->quiet_bytes = 0;
+    if (length > LONGEST_RUN_BYTES)
+        return refuse(s, bound_on_size("a text", LONGEST_RUN_BYTES));
+    if (kind >= NODE_OBJECT && s->depth + s->tree_depth + s->skipped_depth == DEEPEST_NESTING)
+        return refuse(s, bound_on_nesting());
     if (!s->skipped_depth)
         return (s->building ? build : follow)(s, kind, text, length);
     s->skipped_depth += kind >= NODE_OBJECT;
-    return s->skipped_depth <= DEEPEST ||
-           error_at(s->err, s->file, current_line(s), "an entry is too deeply nested to be read");
+    return true;
 }
 
 static int on_close(void *context)
@@ -179,6 +186,8 @@ static int on_close(void *context)
 static int on_key(void *context, const unsigned char *key, size_t length)
 {
     struct stream *s = context;
+    if (length > LONGEST_CELL_BYTES)
+        return refuse(s, bound_on_size("a key", LONGEST_CELL_BYTES));
     if (s->building) {
         s->tree_bytes += length;
         s->key = arena_text(&s->tree, (const char *)key, length);
@@ -244,9 +253,8 @@ static bool parse(struct stream *s, const char *bytes, size_t length)
         yajl_free_error(s->parser, cause);
     }
     count_lines_to(s, length);
-    return status == yajl_status_ok &&
-           (s->quiet_bytes < LONGEST_TOKEN_BYTES ||
-            error_at(s->err, s->file, s->line, "a text is too long to be read"));
+    return status == yajl_status_ok && (s->quiet_bytes <= LONGEST_RUN_BYTES ||
+                                        refuse(s, bound_on_size("a text", LONGEST_RUN_BYTES)));
 }
 
 static bool end(struct stream *s, bool ok)
@@ -290,7 +298,11 @@ bool json_starts(const char *text)
 
 bool json_stream(struct input *input, struct json_reader *reader, struct error *err)
 {
-    struct stream s = {.reader = reader, .file = input->name, .err = err, .line = 1};
+    struct stream s = {.reader = reader,
+                       .file = input->name,
+                       .err = err,
+                       .line = 1,
+                       .most_tree_bytes = MOST_ENTRY_BYTES};
     bool ok = true;
     begin(&s);
     while (ok && input->piece.length) {
@@ -308,7 +320,8 @@ bool json_stream_text(const char *file, long line, const char *text, struct json
                        .file = file,
                        .err = err,
                        .piece = line ? NULL : text,
-                       .line = line ? line : 1};
+                       .line = line ? line : 1,
+                       .most_tree_bytes = MOST_TREE_BYTES};
     begin(&s);
     return end(&s, parse(&s, text, strlen(text)));
 }

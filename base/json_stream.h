@@ -1,4 +1,4 @@
-/* JSON of any size, read in one pass. A reader names the paths that it wants, and is handed each
+/* Large JSON, read in one pass. A reader names the paths that it wants, and is handed each
  * value there as a small tree. It is the only user of yajl. Several documents may follow one
  * another, as pages that were joined do. */
 #ifndef BASE_JSON_STREAM_H

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/file.h"
 #include "base/json_stream.h"
 
-enum { MOST_TEXT_BYTES = 64 << 20, SNIFFED_BYTES = 32768, MOST_TITLE_ROWS = 50 };
+enum { SNIFFED_BYTES = 32768, MOST_TITLE_ROWS = 50 };
 
 size_t pages_find_header(const struct grid *grid, const struct vocabulary *vocabulary,
                          size_t *header)
@@ -75,7 +76,7 @@ bool pages_read(struct pages *pages, struct input *input, const struct vocabular
     if (input_is_zip(input))
         return read_zip(pages, input, err);
     struct buffer text = {0};
-    bool ok = file_decode(input, MOST_TEXT_BYTES, &text, err) &&
+    bool ok = file_decode(input, MOST_TABLE_FILE_BYTES, &text, err) &&
               (json_starts(text.bytes)
                    ? pages_read_json(pages, input->name, text.bytes, err)
                    : pages_read_text(pages, input->name, text.bytes, vocabulary, err));

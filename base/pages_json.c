@@ -3,19 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
+#include "base/index.h"
 #include "base/json_stream.h"
 #include "base/pages.h"
 
-enum { MOST_KEYS = 500 };
+/* What one object gives: a row, or what stands beside the list. A cell is NULL until it is met. */
+struct given {
+    const char *cells[MOST_TABLE_COLUMNS];
+    struct arena text;
+};
 
 struct tabulator {
     struct json_reader reader;
     const char *file;
     struct grid *grid;
     struct lines keys;
-    const char *cells[MOST_KEYS];
-    bool is_own[MOST_KEYS]; /* set by the row itself, not by what stands beside the list */
-    struct arena scratch;
+    struct index columns;
+    struct buffer name; /* of the member that is being read */
+    struct buffer words;
+    struct given row;
+    struct given around;
 };
 
 static bool is_list_of_rows(const struct node *node)
@@ -26,68 +34,83 @@ static bool is_list_of_rows(const struct node *node)
 /* A list inside a row is one cell: [{"month": 4, "nodes": 16}] is "month 4 nodes 16". */
 static void add_words(const struct node *node, struct buffer *out)
 {
-    buffer_printf(out, "%s%s%s ", node->key, node->key[0] ? " " : "",
-                  node->kind == NODE_NUMBER ? grid_number_cell(node->text).text : node->text);
+    struct label number =
+        node->kind == NODE_NUMBER ? grid_number_cell(node->text) : (struct label){""};
+    const char *text = number.text[0] ? number.text : node->text;
+    buffer_add(out, node->key, strlen(node->key));
+    buffer_add(out, " ", node->key[0] != '\0');
+    buffer_add(out, text, strlen(text));
+    buffer_add(out, " ", 1);
     FOR_EACH_NODE (child, node) {
         add_words(child, out);
-        buffer_printf(out, "%s", node->kind == NODE_ARRAY && child->next ? "; " : "");
+        buffer_add(out, "; ", node->kind == NODE_ARRAY && child->next ? 2 : 0);
     }
 }
 
-static bool put_cell(struct tabulator *t, const char *key, const struct node *node, bool is_own,
-                     struct error *err)
+static bool put_cell(struct tabulator *t, const struct buffer *name, const struct node *node,
+                     struct given *given, struct error *err)
 {
-    size_t column = 0;
-    while (column < t->keys.count && !text_equal(t->keys.items[column], key))
-        column++;
-    if (column == MOST_KEYS)
-        return error_at(err, t->file, node->line, "has over %d different keys", MOST_KEYS);
+    size_t column =
+        index_intern(&t->columns, &(struct key){name->bytes, name->length}, t->keys.count);
+    if (name->length > LONGEST_CELL_BYTES)
+        return error_at(err, t->file, node->line, "%s",
+                        bound_on_size("a key", LONGEST_CELL_BYTES).text);
+    if (column == MOST_TABLE_COLUMNS)
+        return error_at(err, t->file, node->line, "%s",
+                        bound_on_count("different keys", MOST_TABLE_COLUMNS).text);
     if (column == t->keys.count)
-        lines_add(&t->keys, "%s", key);
-    if (is_own && t->is_own[column])
-        return error_at(err, t->file, node->line, "'%.60s' is given twice; keep one", key);
-    struct buffer text = {0};
+        lines_add(&t->keys, "%s", name->bytes);
+    if (given->cells[column])
+        return error_at(err, t->file, node->line, "'%.60s' is given twice; keep one", name->bytes);
     struct node value = *node;
     value.key = "";
-    add_words(&value, &text);
-    const char *cell = buffer_finish(&text, &t->scratch);
-    if (cell[strspn(cell, " ")]) /* a blank leaves what stands beside the list */
-        t->cells[column] = cell;
-    t->is_own[column] = is_own;
+    t->words.length = 0;
+    add_words(&value, &t->words);
+    bool is_blank = !t->words.bytes[strspn(t->words.bytes, " ")];
+    given->cells[column] =
+        is_blank ? "" : arena_text(&given->text, t->words.bytes, t->words.length - 1);
     return true;
 }
 
-static bool put_members(struct tabulator *t, const struct node *object, const char *prefix,
-                        const struct node *list, struct error *err)
+static bool put_members(struct tabulator *t, const struct node *object, const struct node *list,
+                        struct given *given, struct error *err)
 {
+    size_t prefix = t->name.length;
     bool ok = true;
     for (const struct node *member = object->child; ok && member; member = member->next) {
-        const char *key =
-            arena_printf(&t->scratch, "%s%s%s", prefix, prefix[0] ? " " : "", member->key);
+        buffer_join(&t->name, " ", member->key);
         if (member != list)
-            ok = member->kind == NODE_OBJECT ? put_members(t, member, key, list, err)
-                                             : put_cell(t, key, member, list == NULL, err);
+            ok = member->kind == NODE_OBJECT ? put_members(t, member, list, given, err)
+                                             : put_cell(t, &t->name, member, given, err);
+        t->name.length = prefix;
     }
     return ok;
 }
 
-static bool add_row(struct tabulator *t, const struct node *row, const struct node *around,
-                    const struct node *list, struct error *err)
+static void forget(struct given *given, size_t columns)
+{
+    memset(given->cells, 0, columns * sizeof *given->cells);
+    arena_reset(&given->text);
+}
+
+static bool add_row(struct tabulator *t, const struct node *row, struct error *err)
 {
     if (row->kind != NODE_OBJECT)
         return error_at(err, t->file, row->line, "each row should be an object, in { }");
-    for (size_t i = 0; i < MOST_KEYS; i++) {
-        t->cells[i] = "";
-        t->is_own[i] = false;
-    }
-    if ((around && !put_members(t, around, "", list, err)) || !put_members(t, row, "", NULL, err))
+    forget(&t->row, t->keys.count);
+    if (!put_members(t, row, NULL, &t->row, err))
         return false;
+    const char **cells = t->row.cells;
+    for (size_t c = 0; c < t->keys.count; c++)
+        if (!cells[c] || !cells[c][0])
+            cells[c] = t->around.cells[c] ? t->around.cells[c] : "";
     /* Rows that share a line are counted on from it. */
     long last = t->grid->items[t->grid->count - 1].number;
-    grid_add(t->grid,
-             &(struct grid_row){row->line > last ? row->line : last + 1, t->keys.count, t->cells});
-    arena_reset(&t->scratch);
-    return true;
+    struct grid_row whole = {row->line > last ? row->line : last + 1, t->keys.count, cells};
+    if (grid_keep(t->grid, &whole, err))
+        return true;
+    error_locate(err, t->file, row->line, NULL);
+    return false;
 }
 
 static bool take_document(struct json_reader *reader, const struct node *root, struct error *err)
@@ -103,10 +126,13 @@ static bool take_document(struct json_reader *reader, const struct node *root, s
                             member->key);
         list = member;
     }
+    forget(&t->around, t->keys.count);
     if (!list)
-        return add_row(t, root, NULL, NULL, err);
+        return add_row(t, root, err);
+    if (list != root && !put_members(t, root, list, &t->around, err))
+        return false;
     FOR_EACH_NODE (row, list) {
-        if (!add_row(t, row, list == root ? NULL : root, list, err))
+        if (!add_row(t, row, err))
             return false;
     }
     return true;
@@ -133,6 +159,10 @@ bool pages_read_json(struct pages *pages, const char *file, const char *text, st
     finish_grid(&t);
     LIST_APPEND(pages, page);
     lines_free(&t.keys);
-    arena_free(&t.scratch);
+    index_free(&t.columns);
+    buffer_free(&t.name);
+    buffer_free(&t.words);
+    arena_free(&t.row.text);
+    arena_free(&t.around.text);
     return ok;
 }

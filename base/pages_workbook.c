@@ -2,10 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/pages.h"
 #include "base/workbook_parts.h"
 
-enum { MOST_COLUMNS = 512, MOST_BYTES = 128 << 20, DAYS_FROM_1900_TO_1904 = 1462 };
+enum { DAYS_FROM_1900_TO_1904 = 1462 };
 
 struct place {
     size_t column; /* from 0 */
@@ -18,9 +19,9 @@ struct sheet_reader {
     const char *file;
     struct page *page;
     struct lines *notes;
-    size_t bytes; /* kept so far, in all sheets */
+    struct error refusal; /* by the grid */
 
-    const char *cells[MOST_COLUMNS];
+    const char *cells[MOST_TABLE_COLUMNS];
     struct grid_row row;
     struct arena row_text;
     bool row_is_hidden;
@@ -74,58 +75,54 @@ static const char *cell_text(struct sheet_reader *r)
     return is_number && !*end ? number_text(r, number) : value;
 }
 
+/* A limit that is met at the current row. */
+static void refuse(struct sheet_reader *r, const char *cause)
+{
+    error_fill(&r->refusal, "", 0, "%s", cause);
+    r->reader.fault = label_printf("%s", r->refusal.cause);
+}
+
 static void end_cell(struct sheet_reader *r)
 {
     const char *text = cell_text(r);
-    if (text[0] && r->column >= MOST_COLUMNS)
-        r->reader.fault = "has more columns than the limit of 512";
-    if (text[0] && r->column < MOST_COLUMNS) {
+    if (text[0] && r->column >= MOST_TABLE_COLUMNS)
+        refuse(r, bound_on_count("columns", MOST_TABLE_COLUMNS).text);
+    if (text[0] && r->column < MOST_TABLE_COLUMNS) {
         while (r->row.count <= r->column)
             r->cells[r->row.count++] = "";
         r->cells[r->column] = text;
-        r->bytes += strlen(text);
     }
+    if (arena_bytes(&r->row_text) > LONGEST_RUN_BYTES)
+        refuse(r, bound_on_size("the row", LONGEST_RUN_BYTES).text);
     r->column++;
 }
 
 static void end_row(struct sheet_reader *r)
 {
     if (r->row_is_hidden && r->row.count)
-        lines_add(r->notes, "%s[%s]:%ld: the row is hidden, and is passed over", r->file,
-                  r->page->name, r->row.number);
-    else
-        grid_add(&r->page->grid, &r->row);
-    if ((r->bytes += r->row.count * sizeof *r->cells + sizeof r->row) > MOST_BYTES)
-        r->reader.fault = "its cells come to more than the limit of 128 MiB";
+        notes_add_capped(r->notes, "%s[%s]:%ld: the row is hidden, and is passed over", r->file,
+                         r->page->name, r->row.number);
+    else if (r->row.count && !grid_keep(&r->page->grid, &r->row, &r->refusal))
+        refuse(r, r->refusal.cause);
     r->row.count = 0;
     arena_reset(&r->row_text);
 }
 
-static size_t first_row_from(const struct grid *grid, long number)
-{
-    size_t low = 0;
-    for (size_t high = grid->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (grid->items[middle].number < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* A cell that is merged down several rows, such as a vendor's name, belongs to each of them. */
-static void fill_merged(struct grid *grid, const char *range)
+static void fill_merged(struct sheet_reader *r, const char *range)
 {
+    struct grid *grid = &r->page->grid;
     struct place first = place_of(range);
     struct place last = place_of(strchr(range, ':') ? strchr(range, ':') + 1 : range);
-    size_t top = first_row_from(grid, first.row);
+    size_t top = grid_first_row_from(grid, first.row);
     const char *text = top < grid->count && grid->items[top].number == first.row
                            ? grid_cell(&grid->items[top], first.column)
                            : "";
     for (size_t i = top + 1; text[0] && i < grid->count && grid->items[i].number <= last.row; i++) {
-        grid_widen(grid, &grid->items[i], first.column + 1);
-        grid->items[i].cells[first.column] = text;
+        if (!grid_repeat(grid, &grid->items[i], first.column, text, &r->refusal)) {
+            refuse(r, r->refusal.cause);
+            return;
+        }
     }
 }
 
@@ -152,7 +149,7 @@ static void on_start(struct xml_reader *reader, const char *name, const char *co
         r->row_is_hidden = strpbrk(xml_attribute(attributes, "hidden"), "1t") != NULL;
         r->column = 0;
     } else if (text_equal(name, "mergeCell")) {
-        fill_merged(&r->page->grid, xml_attribute(attributes, "ref"));
+        fill_merged(r, xml_attribute(attributes, "ref"));
     }
     r->is_formula |= text_equal(name, "f");
     r->in_phonetics |= text_equal(name, "rPh");
@@ -168,6 +165,8 @@ static void on_end(struct xml_reader *reader, const char *name, const char *text
         end_cell(r);
     else if (text_equal(name, "row"))
         end_row(r);
+    if (r->value.length > LONGEST_CELL_BYTES)
+        refuse(r, bound_on_size("a cell", LONGEST_CELL_BYTES).text);
 }
 
 bool pages_is_workbook(const struct archive *archive)
@@ -178,7 +177,7 @@ bool pages_is_workbook(const struct archive *archive)
 bool pages_read_workbook(struct pages *pages, const struct archive *archive, struct error *err)
 {
     struct workbook_parts parts = {0};
-    struct sheet_reader r = {.reader = {on_start, on_end, NULL},
+    struct sheet_reader r = {.reader = {on_start, on_end},
                              .parts = &parts,
                              .file = archive->name,
                              .notes = &pages->notes};
@@ -190,11 +189,15 @@ bool pages_read_workbook(struct pages *pages, const struct archive *archive, str
                       archive->name, sheet->name);
         if (sheet->is_hidden || !sheet->member[0])
             continue;
-        LIST_APPEND(pages, (struct page){0});
+        struct page page = {.grid.size = r.page ? r.page->grid.size : (struct grid_size){0}};
+        LIST_APPEND(pages, page);
         r.page = &pages->items[pages->count - 1];
         r.page->name = text_normalise(sheet->name, &pages->notes.arena);
         r.row = (struct grid_row){.cells = r.cells};
         ok = xml_read(archive, sheet->member, &r.reader, err);
+        if (!ok && r.refusal.cause[0])
+            error_fill(err, arena_printf(&r.row_text, "%s[%s]", r.file, r.page->name), r.row.number,
+                       "%s", r.refusal.cause);
     }
     arena_free(&r.row_text);
     buffer_free(&r.value);

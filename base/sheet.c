@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/unit.h"
 
 #define DIGITS "0123456789"
@@ -129,8 +130,8 @@ static bool is_data(struct sheet *sheet, const struct grid_row *row, bool is_fir
         return true;
     if (!adds_up)
         LIST_APPEND(&sheet->remarks, whole);
-    lines_add(&sheet->notes, "%s:%ld: passed over as a %s: '%.60s'", sheet->file, row->number,
-              adds_up ? "total" : "remark", first_filled(&whole));
+    notes_add_capped(&sheet->notes, "%s:%ld: passed over as a %s: '%.60s'", sheet->file,
+                     row->number, adds_up ? "total" : "remark", first_filled(&whole));
     return false;
 }
 
@@ -147,8 +148,9 @@ static void keep_data_rows(struct sheet *sheet, size_t header)
         if (!is_data(sheet, &row, r == header + 1))
             continue;
         if (row.count < width)
-            lines_add(&sheet->notes, "%s:%ld: has %zu cells of %zu; the rest are read as blank",
-                      sheet->file, row.number, row.count, width);
+            notes_add_capped(&sheet->notes,
+                             "%s:%ld: has %zu cells of %zu; the rest are read as blank",
+                             sheet->file, row.number, row.count, width);
         grid->items[kept++] = row;
     }
     grid->count = kept;
@@ -157,11 +159,8 @@ static void keep_data_rows(struct sheet *sheet, size_t header)
 /* A workbook's rows end at their last filled cell, which says nothing about them. */
 static void even_out(struct grid *grid)
 {
-    size_t width = 0;
     for (size_t r = 0; r < grid->count; r++)
-        width = grid->items[r].count > width ? grid->items[r].count : width;
-    for (size_t r = 0; r < grid->count; r++)
-        grid_widen(grid, &grid->items[r], width);
+        grid_widen(grid, &grid->items[r], grid->width);
 }
 
 /* "$10,000" with no quotes can still fit the header, if the row's last cell is blank. */

@@ -215,6 +215,16 @@ static uint32_t plain_form(uint32_t c)
     return is_wide ? narrow : c;
 }
 
+static bool is_mark(uint32_t c)
+{
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
+    return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
+}
+
+/* Composing sorts each run of accents in quadratic time. No language has a longer run than this
+ * (Unicode's stream-safe format), and text that does is left uncomposed. */
+enum { MOST_MARKS_IN_A_RUN = 30 };
+
 char *text_normalise(const char *text, struct arena *arena)
 {
     size_t ascii = 0;
@@ -223,9 +233,15 @@ char *text_normalise(const char *text, struct arena *arena)
     if (!text[ascii])
         return arena_text(arena, text, ascii);
     struct buffer plain = {0};
-    while (*text)
-        buffer_add_code_point(&plain, plain_form(text_next(&text)));
-    char *composed = (char *)utf8proc_NFC((const utf8proc_uint8_t *)plain.bytes);
+    int longest_run = 0;
+    for (int run = 0; *text; longest_run = int_max(longest_run, run)) {
+        uint32_t c = plain_form(text_next(&text));
+        run = is_mark(c) ? run + 1 : 0;
+        buffer_add_code_point(&plain, c);
+    }
+    char *composed = longest_run > MOST_MARKS_IN_A_RUN
+                         ? NULL
+                         : (char *)utf8proc_NFC((const utf8proc_uint8_t *)plain.bytes);
     char *copy = arena_printf(arena, "%s", composed ? composed : plain.bytes);
     free(composed);
     buffer_free(&plain);

@@ -3,14 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/phrase.h"
 
-enum { MOST_FORMATS = 1024, MOST_SHEETS = 1000, MOST_ENTRIES = 2000000 };
+enum { MOST_FORMATS = 1024, MOST_STYLES = 2000000 };
 
 struct parts_reader {
     struct xml_reader reader;
     struct workbook_parts *parts;
     struct cell_style formats[MOST_FORMATS]; /* by number format id */
+    size_t relations;
     bool in_cell_styles;
     bool in_phonetics;
     struct buffer text;
@@ -38,26 +40,30 @@ static void on_workbook(struct xml_reader *reader, const char *name, const char 
         return;
     /* Until the relations are read, `member` holds the relation's id. */
     struct workbook_sheet sheet = {
-        arena_printf(&parts->arena, "%s", xml_attribute(attributes, "name")),
-        arena_printf(&parts->arena, "%s", xml_attribute(attributes, "id")),
+        arena_printf(&parts->arena, "%.200s", xml_attribute(attributes, "name")),
+        arena_printf(&parts->arena, "%.200s", xml_attribute(attributes, "id")),
         text_ends_with(xml_attribute(attributes, "state"), "hidden")};
     LIST_APPEND(&parts->sheets, sheet);
     if (parts->sheets.count > MOST_SHEETS)
-        reader->fault = "has more sheets than the limit of 1,000";
+        reader->fault = bound_on_count("sheets", MOST_SHEETS);
 }
 
 static void on_relation(struct xml_reader *reader, const char *name, const char *const *attributes)
 {
-    struct workbook_parts *parts = ((struct parts_reader *)reader)->parts;
+    struct parts_reader *r = (struct parts_reader *)reader;
+    if (!text_equal(name, "Relationship"))
+        return;
+    if (++r->relations > MOST_MEMBERS)
+        reader->fault = bound_on_count("parts", MOST_MEMBERS);
+    const char *id = xml_attribute(attributes, "Id");
     const char *target = xml_attribute(attributes, "Target");
-    for (size_t i = 0; text_equal(name, "Relationship") && i < parts->sheets.count; i++) {
-        struct workbook_sheet *sheet = &parts->sheets.items[i];
-        if (text_equal(sheet->member, xml_attribute(attributes, "Id")))
-            sheet->member = text_ends_with(xml_attribute(attributes, "Type"), "/worksheet")
-                                ? arena_printf(&parts->arena, "%s%s", *target == '/' ? "" : "xl/",
-                                               target + (*target == '/'))
-                                : "";
-    }
+    const char *member = text_ends_with(xml_attribute(attributes, "Type"), "/worksheet")
+                             ? arena_printf(&r->parts->arena, "%s%.1000s",
+                                            *target == '/' ? "" : "xl/", target + (*target == '/'))
+                             : "";
+    for (size_t i = 0; i < r->parts->sheets.count; i++)
+        if (text_equal(r->parts->sheets.items[i].member, id))
+            r->parts->sheets.items[i].member = member;
 }
 
 /* Literal text in a format names a currency if it is a sign or three capitals. */
@@ -128,7 +134,7 @@ static void on_style(struct xml_reader *reader, const char *name, const char *co
     r->in_cell_styles |= text_equal(name, "cellXfs");
     if (text_equal(name, "numFmt") && id && !r->in_cell_styles)
         r->formats[id] = style_of(xml_attribute(attributes, "formatCode"));
-    if (text_equal(name, "xf") && r->in_cell_styles && r->parts->styles.count < MOST_ENTRIES)
+    if (text_equal(name, "xf") && r->in_cell_styles && r->parts->styles.count < MOST_STYLES)
         LIST_APPEND(&r->parts->styles, r->formats[id]);
 }
 
@@ -145,12 +151,14 @@ static void on_string_end(struct xml_reader *reader, const char *name, const cha
     r->in_phonetics &= !text_equal(name, "rPh");
     if (text_equal(name, "t") && !r->in_phonetics)
         workbook_add_text(&r->text, text);
+    if (r->text.length > LONGEST_RUN_BYTES)
+        reader->fault = bound_on_size("a text", LONGEST_RUN_BYTES);
     if (!text_equal(name, "si"))
         return;
     lines_add(&r->parts->strings, "%.*s", (int)r->text.length, buffer_text(&r->text));
     r->text.length = 0;
-    if (r->parts->strings.count > MOST_ENTRIES)
-        reader->fault = "has more texts than the limit of 2,000,000";
+    if (r->parts->strings.count > MOST_SHARED_TEXTS)
+        reader->fault = bound_on_count("texts", MOST_SHARED_TEXTS);
 }
 
 bool workbook_parts_read(struct workbook_parts *parts, const struct archive *archive,

@@ -9,7 +9,8 @@ struct xml_reader {
     void (*on_start)(struct xml_reader *reader, const char *name, const char *const *attributes);
     /* `text` is what came since the last tag. May be NULL. */
     void (*on_end)(struct xml_reader *reader, const char *name, const char *text);
-    const char *fault; /* a handler sets it to stop the reading */
+    struct label fault; /* a handler sets it to stop the reading */
+    size_t read_bytes;  /* of every member that it has been given */
 };
 
 bool xml_read(const struct archive *archive, const char *member, struct xml_reader *reader,

@@ -118,7 +118,8 @@ struct json_plans {
     struct json_reader reader;
     struct batch *batch;
     LIST_OF(savings_plan) products;
-    LIST_OF(batch_offer) rates; /* of the plan that is open */
+    struct index product_places; /* by SKU */
+    LIST_OF(batch_offer) rates;  /* of the plan that is open */
     struct savings_plan open;
 };
 
@@ -130,7 +131,10 @@ static bool take_product(struct json_reader *reader, const struct node *node, st
         .words = arena_printf(&r->batch->arena, "%s %s", node_text(node, "productFamily"),
                               node_text(node, "attributes/purchaseOption"))};
     (void)err;
-    LIST_APPEND(&r->products, plan);
+    key_reset(&r->batch->key);
+    key_add_text(&r->batch->key, plan.sku);
+    index_intern(&r->product_places, &r->batch->key, r->products.count);
+    BATCH_HOLD(r->batch, &r->products, plan);
     return true;
 }
 
@@ -145,7 +149,7 @@ static bool take_rate(struct json_reader *reader, const struct node *node, struc
     struct batch_offer entry = {.at.row = node->line};
     (void)err;
     if (begin_offer(r->batch, rate, &entry.offer))
-        LIST_APPEND(&r->rates, entry);
+        BATCH_HOLD(r->batch, &r->rates, entry);
     return true;
 }
 
@@ -169,10 +173,12 @@ static bool end_plan(struct json_reader *reader, const struct node *end, struct 
 {
     struct json_plans *r = (struct json_plans *)reader;
     (void)err;
-    for (size_t i = 0; r->rates.count && i < r->products.count; i++)
-        if (text_equal(r->products.items[i].sku, r->open.sku))
-            r->open.words =
-                arena_printf(&r->batch->arena, "%s %s", r->products.items[i].words, r->open.words);
+    key_reset(&r->batch->key);
+    key_add_text(&r->batch->key, r->open.sku);
+    size_t place = index_find(&r->product_places, &r->batch->key);
+    if (r->rates.count && place != INDEX_ABSENT)
+        r->open.words = arena_printf(&r->batch->arena, "%.200s %.200s",
+                                     r->products.items[place].words, r->open.words);
     for (size_t i = 0; i < r->rates.count; i++)
         end_offer(r->batch, r->rates.items[i].offer, r->open, end->line);
     r->rates.count = 0;
@@ -196,5 +202,6 @@ bool aws_read_savings_json(struct batch *batch, struct input *input, struct erro
     bool ok = json_stream(input, &r.reader, err);
     free(r.products.items);
     free(r.rates.items);
+    index_free(&r.product_places);
     return ok;
 }

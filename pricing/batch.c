@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "pricing/exchange.h"
 #include "pricing/gcp.h"
 
@@ -85,9 +86,58 @@ struct date batch_date(const struct batch *batch, const struct batch_file *file)
     return is_past ? file->changed_on : options->today;
 }
 
+static size_t text_bytes(const struct batch *batch)
+{
+    return arena_bytes(&batch->arena) + arena_bytes(&batch->products.keys) +
+           arena_bytes(&batch->said.keys) + arena_bytes(&batch->notes.arena);
+}
+
+/* The first limit that it is past, or nothing. */
+static struct label limit_passed(const struct batch *batch)
+{
+    const struct catalog *names = &batch->names;
+    size_t machines = names->chips.count + names->instances.count - batch->known->chips.count -
+                      batch->known->instances.count;
+    const struct {
+        const char *things;
+        size_t count;
+        size_t most;
+    } counts[] = {
+        {"files", batch->files.count, MOST_IMPORT_FILES},
+        {"pages", batch->pages.count, MOST_IMPORT_FILES},
+        {"prices", batch->offers.count + batch->rows.count + batch->discounted, MOST_IMPORT_PRICES},
+        {"prices", batch->held, MOST_IMPORT_PRICES},
+        {"discounts", batch->discounts, MOST_IMPORT_DISCOUNTS},
+        {"chips and instances", machines, MOST_IMPORT_MACHINES},
+        {"bad rows", batch->bad_rows.count, MOST_BAD_ROWS},
+    };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i].count > counts[i].most)
+            return bound_on_count(counts[i].things, counts[i].most);
+    return text_bytes(batch) > MOST_IMPORT_TEXT_BYTES
+               ? bound_on_size("keeps text that", MOST_IMPORT_TEXT_BYTES)
+               : (struct label){""};
+}
+
+static bool is_full(const struct batch *batch)
+{
+    return limit_passed(batch).text[0];
+}
+
+bool batch_check_size(const struct batch *batch, struct error *err)
+{
+    bool shows_fault = batch->bad_rows.count > MOST_BAD_ROWS;
+    return !is_full(batch) ||
+           error_at(err, batch_file(batch)->name, 0, "this import %s%s%s", limit_passed(batch).text,
+                    shows_fault ? "; the first is " : "",
+                    shows_fault ? batch->bad_rows.items[0] : "");
+}
+
 const char *batch_text(struct batch *batch, const char *text)
 {
-    return text[0] ? text_normalise(text, &batch->arena) : "";
+    return text[0] && text_bytes(batch) <= MOST_IMPORT_TEXT_BYTES
+               ? text_normalise(text, &batch->arena)
+               : "";
 }
 
 bool batch_is_first(struct batch *batch, const char *topic, const char *text)
@@ -114,7 +164,7 @@ void batch_note_once(struct batch *batch, const char *format, ...)
 void batch_reject(struct batch *batch, const struct error *err)
 {
     struct error_text described = error_describe(err);
-    if (batch_is_first(batch, "fault", described.text))
+    if (!is_full(batch) && batch_is_first(batch, "fault", described.text))
         lines_add(&batch->bad_rows, "%s", described.text);
 }
 

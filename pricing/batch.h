@@ -80,6 +80,9 @@ struct batch {
     struct currency bare_rate_for;
     LIST_OF(feed_page) pages;
     struct gcp_parts *gcp;
+    size_t held; /* entries that readers have put by */
+    size_t discounts;
+    size_t discounted; /* list prices that those apply to */
 };
 
 /* Call batch_free whatever this returns. It fails if an option makes no sense. */
@@ -93,7 +96,7 @@ bool batch_read_feed(struct batch *batch, struct input *input, struct error *err
 bool batch_read_pairs(struct batch *batch, struct texts pairs, const struct offer *base,
                       struct error *err);
 /* After the last file: joins what is spread over several, dates the rows, and notes doubts. */
-void batch_finish(struct batch *batch);
+bool batch_finish(struct batch *batch, struct error *err);
 void batch_free(struct batch *batch);
 
 /* The rest is for readers, and is about the file that was begun last. */
@@ -102,6 +105,10 @@ struct batch_file *batch_begin_file(struct batch *batch, const char *name, struc
 struct batch_file *batch_file(const struct batch *batch);
 /* Its own date, else --as-of, else the day it was saved. */
 struct date batch_date(const struct batch *batch, const struct batch_file *file);
+/* False once the batch is past a limit. It may then have dropped text and bad rows. */
+bool batch_check_size(const struct batch *batch, struct error *err);
+/* Appends to a reader's own list of what may become prices, which counts against the limit. */
+#define BATCH_HOLD(batch, list, value) ((batch)->held++, LIST_APPEND(list, value))
 /* A clean copy that lasts as long as the batch. */
 const char *batch_text(struct batch *batch, const char *text);
 /* True only the first time that it is asked about these two texts. */

@@ -84,7 +84,7 @@ static void index_on_demand(struct batch *batch, struct index *places)
 
 static bool covers_any(const struct batch *batch, const struct offer *discount)
 {
-    for (size_t n = 0; n < batch->offers.count + batch->known->offers.count; n++)
+    for (size_t n = batch->offers.count + batch->known->offers.count; n-- > 0;)
         if (discount_covers(discount, nth_offer(batch, n)))
             return true;
     return false;
@@ -177,9 +177,10 @@ static void note_outdated(struct batch *batch)
     index_free(&products);
 }
 
-void batch_finish(struct batch *batch)
+bool batch_finish(struct batch *batch, struct error *err)
 {
-    gcp_finish(batch);
+    if (!gcp_finish(batch, err))
+        return false;
     feed_finish(batch);
     date_and_identify(batch);
     note_ages(batch);
@@ -188,4 +189,5 @@ void batch_finish(struct batch *batch)
     if (batch->files.count && batch->files.items[0].source[0] && !batch->offers.count &&
         !batch->rows.count && !batch->bad_rows.count)
         lines_add(&batch->notes, "no price of a known accelerator instance was found");
+    return true;
 }

@@ -5,12 +5,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/version.h"
 
 enum { LONGEST_WAIT_S = 300, MOST_REDIRECTS = 5, LOOKS_PER_S = 10 };
-#define MOST_BYTES ((int64_t)16 << 30)
 
 struct transfer {
     const struct download_options *options;
@@ -33,8 +33,8 @@ static size_t on_data(const char *bytes, size_t size, size_t count, void *contex
         t->first_byte = bytes[0];
     if (end)
         t->last_byte = bytes[end - 1];
-    bool ok = ((t->bytes += (int64_t)length) <= MOST_BYTES ||
-               error_set(t->err, "the reply is larger than the limit of 16 GiB")) &&
+    bool ok = ((t->bytes += (int64_t)length) <= MOST_STREAMED_BYTES ||
+               error_set(t->err, "%s", bound_on_size("the reply", MOST_STREAMED_BYTES).text)) &&
               file_write_all(t->descriptor, bytes, length, t->err);
     return ok ? length : 0;
 }

@@ -89,20 +89,18 @@ static long skip_of(const char *link, size_t *query_length)
     return skip ? (long)(strtoul(skip + 5, NULL, 10) % 1000000000) : -1;
 }
 
-static bool has_link_to(const struct batch *batch, const struct feed_page *page, long skip)
+/* A link as its query, and how many items it skips. */
+static const struct key *key_link(struct batch *batch, const char *link, long skip)
 {
     size_t length;
-    size_t other_length;
-    skip_of(page->next, &length);
-    for (size_t i = 0; i < batch->pages.count; i++) {
-        const char *next = batch->pages.items[i].next;
-        if (skip_of(next, &other_length) == skip && strncmp(next, page->next, length) == 0)
-            return true;
-    }
-    return false;
+    skip_of(link, &length);
+    key_reset(&batch->key);
+    key_add_number(&batch->key, (double)(hash_bytes(HASH_SEED, link, length) >> 11));
+    key_add_number(&batch->key, (double)skip);
+    return &batch->key;
 }
 
-static void check_format(struct batch *batch, const char *format)
+static void check_format(struct batch *batch, const struct index *links, const char *format)
 {
     const struct feed_page *open = NULL;
     size_t starts = 0;
@@ -116,7 +114,8 @@ static void check_format(struct batch *batch, const char *format)
         open = page->next[0] ? page : open;
         ends += !page->next[0];
         starts += length && before == 0;
-        if (length && before > 0 && !has_link_to(batch, page, before))
+        if (length && before > 0 &&
+            index_find(links, key_link(batch, page->next, before)) == INDEX_ABSENT)
             lines_add(&batch->notes,
                       "%s: pages are missing before it, as it starts at item %ld; the "
                       "import is incomplete",
@@ -131,7 +130,13 @@ static void check_format(struct batch *batch, const char *format)
 
 void feed_check_pages(struct batch *batch)
 {
+    struct index links = {0};
+    for (size_t i = 0, length; i < batch->pages.count; i++) {
+        const char *next = batch->pages.items[i].next;
+        index_intern(&links, key_link(batch, next, skip_of(next, &length)), i);
+    }
     for (size_t i = 0; i < batch->pages.count; i++)
         if (batch_is_first(batch, "pages", batch->pages.items[i].format))
-            check_format(batch, batch->pages.items[i].format);
+            check_format(batch, &links, batch->pages.items[i].format);
+    index_free(&links);
 }

@@ -72,6 +72,16 @@ static const struct feed_format *find_format(const struct input *input)
     return NULL;
 }
 
+struct batch_guard {
+    struct input_guard guard;
+    const struct batch *batch;
+};
+
+static bool has_room(const struct input_guard *guard, struct error *err)
+{
+    return batch_check_size(((const struct batch_guard *)guard)->batch, err);
+}
+
 static bool read_feed(struct batch *batch, const struct feed_format *format, struct input *input,
                       struct error *err)
 {
@@ -81,8 +91,13 @@ static bool read_feed(struct batch *batch, const struct feed_format *format, str
     file->source =
         arena_printf(&batch->arena, "%s, from %s", format->name,
                      text_equal(origin, "-") ? "standard input" : batch_text(batch, origin));
-    return format->read ? format->read(batch, input, err)
-                        : error_at(err, input->name, 0, "%s", format->name);
+    if (!format->read)
+        return error_at(err, input->name, 0, "%s", format->name);
+    struct batch_guard guard = {{has_room}, batch};
+    input->guard = &guard.guard;
+    bool ok = format->read(batch, input, err) && batch_check_size(batch, err);
+    input->guard = NULL;
+    return ok;
 }
 
 static bool read_unpacked(struct batch *batch, struct input *input, struct error *err)

@@ -84,7 +84,6 @@ static bool take_sku(struct feed_list *list, const struct node *sku, struct erro
     struct batch *batch = list->batch;
     const char *service = node_text(sku, "category/serviceDisplayName");
     struct part_price price = {.file = batch->files.count - 1, .row = sku->line};
-    (void)err;
     for (size_t i = 0; i < COUNT_OF(usages); i++)
         if (text_equal(usages[i].type, node_text(sku, "category/usageType")))
             price.usage = &usages[i];
@@ -98,11 +97,13 @@ static bool take_sku(struct feed_list *list, const struct node *sku, struct erro
         return true;
     struct gcp_parts *parts = batch->gcp;
     FOR_EACH_NODE (region, node_at(sku, "serviceRegions")) {
+        if (!batch_check_size(batch, err))
+            return false;
         price.region = batch_text(batch, region->text);
         key_part(&batch->key, price.sku.part, price.sku.name.text, &price);
         size_t place = index_intern(&parts->places, &batch->key, parts->prices.count);
         if (place == parts->prices.count)
-            LIST_APPEND(&parts->prices, price);
+            BATCH_HOLD(batch, &parts->prices, price);
         else if (batch_date(batch, &batch->files.items[price.file]).day >=
                  batch_date(batch, &batch->files.items[parts->prices.items[place].file]).day)
             parts->prices.items[place] = price;
@@ -161,7 +162,7 @@ static void add_machine(struct batch *batch, const struct part_price *gpu,
     batch->offers.items[batch->offers.count - 1].at.file = gpu->file;
 }
 
-void gcp_finish(struct batch *batch)
+bool gcp_finish(struct batch *batch, struct error *err)
 {
     const struct catalog *names = &batch->names;
     for (size_t m = 0; batch->gcp && m < names->instances.count; m++) {
@@ -173,6 +174,9 @@ void gcp_finish(struct batch *batch)
             const struct part_price *gpu = &batch->gcp->prices.items[i];
             if (gpu->sku.part == GCP_GPU && text_equal(gpu->sku.name.text, series->gpu))
                 add_machine(batch, gpu, machine, series);
+            if (!batch_check_size(batch, err))
+                return false;
         }
     }
+    return true;
 }

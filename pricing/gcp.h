@@ -6,7 +6,7 @@
 #include "pricing/feed.h"
 
 feed_reader gcp_read;
-void gcp_finish(struct batch *batch);
+bool gcp_finish(struct batch *batch, struct error *err);
 /* Accepts NULL. */
 void gcp_parts_free(struct gcp_parts *parts);
 

@@ -166,8 +166,11 @@ bool hardware_sheet_read(const struct hardware_sheet *kind, struct batch *batch,
     if (!sheet_bind(sheet, kind->type, err))
         return false;
     sheet_note_ignored(sheet, derived);
-    for (size_t i = 0; i < sheet->grid.count; i++)
+    for (size_t i = 0; i < sheet->grid.count; i++) {
         kind->take(batch, sheet, i);
+        if (!batch_check_size(batch, err))
+            return false;
+    }
     return sheet->grid.count || error_at(err, sheet->file, sheet->header.number,
                                          "has a header but no %s", kind->type->name);
 }

@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "pricing/quote_row.h"
 
 enum { MOST_WORDS_OF_A_VALUE = 4, MOST_STATEMENTS = 1000 };
@@ -36,6 +37,7 @@ static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const c
     struct statement said = {row->number,
                              {value, arena_copy(&s->arena, &heading, 1, sizeof heading)}};
     LIST_APPEND(&s->statements, said);
+    LIST_APPEND(&s->statements_of[field], said);
     return true;
 }
 
@@ -56,21 +58,19 @@ static bool read_labelled(struct quote_sheet *s, const struct grid_row *row, con
 /* The nearest statement above the row, else the first. */
 struct cell quote_sheet_fill(const struct quote_sheet *s, enum quote_field field, long row)
 {
-    struct cell fill = s->fills[field];
-    for (size_t i = 0; i < s->statements.count; i++) {
-        const struct statement *said = &s->statements.items[i];
-        if (said->cell.heading->field == field && (!fill.text[0] || said->row < row))
-            fill = said->cell;
+    const struct statement *said = s->statements_of[field].items;
+    size_t low = 0;
+    for (size_t high = s->statements_of[field].count; low + 1 < high;) {
+        size_t middle = (low + high) / 2;
+        *(said[middle].row < row ? &low : &high) = middle;
     }
-    return fill;
+    return said ? said[low].cell : s->fills[field];
 }
 
 static bool has_row_between(const struct grid *grid, long after, long before)
 {
-    for (size_t i = 0; i < grid->count && grid->items[i].number < before; i++)
-        if (grid->items[i].number > after)
-            return true;
-    return false;
+    size_t next = grid_first_row_from(grid, after + 1);
+    return next < grid->count && grid->items[next].number < before;
 }
 
 /* Statements that differ must each head some rows, as the titles of sections do. */
@@ -152,8 +152,8 @@ static bool read_remark(struct quote_sheet *s, const struct grid_row *row, struc
                       s->sheet->file, row->number, text);
     }
     return s->statements.count <= MOST_STATEMENTS ||
-           error_at(err, s->sheet->file, row->number,
-                    "over %d remarks give terms; put those in columns", MOST_STATEMENTS);
+           error_at(err, s->sheet->file, row->number, "%s; put those in columns",
+                    bound_on_count("remarks that give terms", MOST_STATEMENTS).text);
 }
 
 bool quote_sheet_read_remarks(struct quote_sheet *s, struct error *err)

@@ -30,7 +30,8 @@ struct quote_sheet {
     int price_count;
     struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells, from flags */
     LIST_OF(statement) statements;        /* for those that no flag fills, in the sheet's order */
-    struct unit usual_unit;               /* of prices: from flags, else from remarks */
+    LIST_OF(statement) statements_of[QUOTE_FIELD_COUNT]; /* the same, by field */
+    struct unit usual_unit; /* of prices: from flags, else from remarks */
     struct arena arena;
 };
 

@@ -144,9 +144,8 @@ static void list_columns(const struct quote_sheet *s)
             heading = s->headings[i];
         const char *meaning =
             heading.field == QUOTE_PRICE ? "price" : quote_fields[heading.field].name;
-        if (title[0])
-            lines_add_once(&s->batch->columns, "%s\t%s", title,
-                           meaning[0] ? meaning : "not understood");
+        if (title[0] && batch_is_first(s->batch, label_printf("column of %s", meaning).text, title))
+            lines_add(&s->batch->columns, "%s\t%s", title, meaning[0] ? meaning : "not understood");
     }
 }
 

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/file.h"
+#include "planner/discounts.h"
 #include "pricing/quote_row.h"
 
 static bool has_digits(const char *text)
@@ -45,6 +47,14 @@ static void note_unpriced(const struct quote *quote, const char *outcome)
               text[0] ? "')" : "", outcome);
 }
 
+/* Each list price that it applies to becomes an offer when the store is opened. */
+static void count_discount(struct batch *batch, const struct offer *discount)
+{
+    batch->discounts++;
+    for (size_t i = 0; i < batch->known->offers.count; i++)
+        batch->discounted += discount_covers(discount, &batch->known->offers.items[i]);
+}
+
 static void add_offer(struct quote *quote)
 {
     struct batch *batch = quote->sheet->batch;
@@ -57,6 +67,8 @@ static void add_offer(struct quote *quote)
                                      file_base_name(quote->sheet->sheet->file), quote->row->number);
     if (!offer_is_priced(offer) && !offer_is_discount(offer))
         note_unpriced(quote, "stored but not ranked");
+    if (offer_is_discount(offer))
+        count_discount(batch, offer);
     batch_add_offer(batch, offer, quote->row->number);
 }
 
@@ -107,10 +119,17 @@ static void read_row(const struct quote_sheet *sheet, const struct grid_row *row
 bool quotes_read(struct batch *batch, const struct sheet *sheet, struct error *err)
 {
     struct quote_sheet understood = {.batch = batch, .sheet = sheet};
+    if (sheet->grid.count + sheet->remarks.count > MOST_IMPORT_PRICES)
+        return error_at(err, sheet->file, 0, "%s",
+                        bound_on_count("rows of quotes", MOST_IMPORT_PRICES).text);
     bool ok = quote_sheet_open(&understood, err);
-    for (size_t i = 0; ok && i < sheet->grid.count; i++)
+    for (size_t i = 0; ok && i < sheet->grid.count; i++) {
         read_row(&understood, &sheet->grid.items[i]);
+        ok = batch_check_size(batch, err);
+    }
     free(understood.statements.items);
+    for (int f = 0; f < QUOTE_FIELD_COUNT; f++)
+        free(understood.statements_of[f].items);
     arena_free(&understood.arena);
     return ok;
 }

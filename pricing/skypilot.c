@@ -28,23 +28,44 @@ struct skypilot_reader {
     LIST_OF(half) hosts;
     LIST_OF(half) gpus;
     struct index gpu_places;
+    struct index own_prices; /* by chip: the place of Google's lowest among the known offers */
 };
 
-static double lowest_own_usd_per_chip(const struct catalog *known, const char *chip)
+static double usd_per_chip(const struct offer *offer)
 {
-    double lowest = INFINITY;
+    return (double)offer->hourly_micros / offer->chips_per_instance / MICROS_PER_USD;
+}
+
+/* The count of offers if there is none. */
+static size_t find_lowest_own(const struct catalog *known, const char *chip)
+{
+    size_t lowest = known->offers.count;
     for (size_t i = 0; i < known->offers.count; i++) {
         const struct offer *offer = &known->offers.items[i];
         if (offer->purchase == PURCHASE_ON_DEMAND && offer->origin != ORIGIN_QUOTE &&
             offer->secondhand != ANSWER_YES && offer_is_priced(offer) &&
-            text_equal(offer->chip, chip) && text_equal(offer->provider, "gcp"))
-            lowest = lesser(lowest, (double)offer->hourly_micros / offer->chips_per_instance);
+            text_equal(offer->chip, chip) && text_equal(offer->provider, "gcp") &&
+            (lowest > i || usd_per_chip(offer) < usd_per_chip(&known->offers.items[lowest])))
+            lowest = i;
     }
-    return isinf(lowest) ? 0 : lowest / MICROS_PER_USD;
+    return lowest;
 }
 
-static void add_prices(struct batch *batch, const struct half *whole)
+static double lowest_own_usd_per_chip(struct skypilot_reader *r, const char *chip)
 {
+    struct batch *batch = r->table.batch;
+    key_reset(&batch->key);
+    key_add_text(&batch->key, chip);
+    size_t place = index_find(&r->own_prices, &batch->key);
+    if (place == INDEX_ABSENT)
+        place = index_intern(&r->own_prices, &batch->key, find_lowest_own(batch->known, chip));
+    return place < batch->known->offers.count ? usd_per_chip(&batch->known->offers.items[place])
+                                              : 0;
+}
+
+static void add_prices(struct skypilot_reader *r, const struct half *whole)
+{
+    struct batch *batch = r->table.batch;
     const struct instance *machine = &whole->machine;
     struct offer offer = feed_offer(batch, machine, whole->region, PURCHASE_SPOT);
     offer.hourly_micros = whole->micros[1];
@@ -54,7 +75,7 @@ static void add_prices(struct batch *batch, const struct half *whole)
     if (text_equal(machine->provider, "gcp") && offer.hourly_micros > 0) {
         offer.secondhand = ANSWER_YES;
         if ((double)offer.hourly_micros / MICROS_PER_USD / machine->chips <
-            LOWEST_BELIEVED_SHARE * lowest_own_usd_per_chip(batch->known, machine->chip)) {
+            LOWEST_BELIEVED_SHARE * lowest_own_usd_per_chip(r, machine->chip)) {
             batch_note_once(batch,
                             "%s: on-demand prices of %s that are far under Google's own look "
                             "like its DWS rate, and are passed over",
@@ -109,13 +130,13 @@ static void take_gcp_half(struct skypilot_reader *r)
     const char *type = feed_cell(table, INSTANCE);
     const struct instance *host = catalog_instance(&batch->names, "gcp", type);
     if (host) {
-        LIST_APPEND(&r->hosts, half_of(r, *host));
+        BATCH_HOLD(batch, &r->hosts, half_of(r, *host));
     } else if (!type[0]) {
         struct half gpus = half_of(r, (struct instance){.instance = feed_cell(table, ACCELERATOR)});
         key_gpus(&batch->key, feed_cell(table, ACCELERATOR), strtod(feed_cell(table, COUNT), NULL),
                  gpus.zone);
         if (index_intern(&r->gpu_places, &batch->key, r->gpus.count) == r->gpus.count)
-            LIST_APPEND(&r->gpus, gpus);
+            BATCH_HOLD(batch, &r->gpus, gpus);
     } else if (strchr("ag", type[0]) && type[1] >= '2' && type[1] <= '9') {
         feed_report_unknown(batch, "gcp", type);
     }
@@ -134,7 +155,7 @@ static void take_row(struct feed_table *table)
     } else if (multicloud_machine(table->batch, described, &machine)) {
         struct half whole = half_of(r, machine);
         if (!is_tpu || whole.micros[0] != whole.micros[1]) /* equal ones are a placeholder */
-            add_prices(table->batch, &whole);
+            add_prices(r, &whole);
     }
 }
 
@@ -158,7 +179,7 @@ static void join_halves(struct skypilot_reader *r, struct half whole)
         int64_t gpus = r->gpus.items[place].micros[i];
         whole.micros[i] = whole.micros[i] == BLANK || gpus <= 0 ? BLANK : whole.micros[i] + gpus;
     }
-    add_prices(batch, &whole);
+    add_prices(r, &whole);
 }
 
 bool skypilot_read(struct batch *batch, struct input *input, struct error *err)
@@ -174,5 +195,6 @@ bool skypilot_read(struct batch *batch, struct input *input, struct error *err)
     free(r.hosts.items);
     free(r.gpus.items);
     index_free(&r.gpu_places);
+    index_free(&r.own_prices);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/bounds.h"
 #include "scenarios/model_source.h"
 
 /* A table of shapes often gives a window without the layers that use it. These families mix. */
@@ -18,10 +19,18 @@ static int usual_window_layers(const struct model *model)
     return model->layers;
 }
 
+static bool check_rows(const struct sheet *sheet, const char *things, size_t most,
+                       struct error *err)
+{
+    return sheet->grid.count <= most ||
+           error_at(err, sheet->file, 0, "%s", bound_on_count(things, most).text);
+}
+
 static bool read_shapes(struct runs_file *file, const char *path, struct error *err)
 {
     struct sheet *sheet = &file->shapes_sheet;
-    if (!sheet_open(sheet, path, &model_record, err))
+    if (!sheet_open(sheet, path, &model_record, err) ||
+        !check_rows(sheet, "models", MOST_RUN_MODELS, err))
         return false;
     file->shapes = alloc_zeroed(sheet->grid.count, sizeof *file->shapes);
     for (size_t i = 0; i < sheet->grid.count; i++) {
@@ -60,8 +69,8 @@ static bool find_kind(struct runs_file *file, struct error *err)
            error_at(err, file->sheet.file, file->sheet.header.number, "has a header but no runs");
 }
 
-static bool identify(struct runs_file *file, const struct catalog *catalog, struct run_row *row,
-                     struct error *err)
+static bool find_model(struct runs_file *file, const struct catalog *catalog, struct run_row *row,
+                       struct error *err)
 {
     for (size_t i = 0; file->shapes && i < file->shapes_sheet.grid.count; i++)
         if (text_same_name(file->shapes[i].name, row->run.model))
@@ -69,8 +78,23 @@ static bool identify(struct runs_file *file, const struct catalog *catalog, stru
     struct model_query query = {catalog, row->run.model, file->sheet.file, &file->notes};
     if (row->shape)
         row->model = *row->shape;
-    else if (!model_find(&query, &row->model, err))
-        return false;
+    return row->shape || model_find(&query, &row->model, err);
+}
+
+/* A model is looked up once, for the first row that names it. */
+static bool identify(struct runs_file *file, const struct catalog *catalog, struct run_row *row,
+                     struct error *err)
+{
+    struct key name = {0};
+    key_add_text(&name, row->run.model);
+    const struct run_row *first =
+        &file->rows[index_intern(&file->first_rows, &name, (size_t)(row - file->rows))];
+    key_free(&name);
+    row->shape = first->shape;
+    row->model = first->model;
+    row->has_model = first == row ? find_model(file, catalog, row, err) : first->has_model;
+    if (!row->has_model)
+        return first == row ? false : error_set(err, "%s", first->fault);
     if (!(row->chip = catalog_chip(catalog, row->run.chip)))
         return catalog_unknown_chip(catalog, row->run.chip, err);
     struct benchmark benchmark = run_row_benchmark(row);
@@ -81,7 +105,8 @@ bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const
                     const char *shapes_path, struct error *err)
 {
     if ((shapes_path && !read_shapes(file, shapes_path, err)) ||
-        !sheet_open(&file->sheet, path, &run_record, err) || !find_kind(file, err))
+        !sheet_open(&file->sheet, path, &run_record, err) ||
+        !check_rows(&file->sheet, "runs", MOST_RUN_ROWS, err) || !find_kind(file, err))
         return false;
     file->count = file->sheet.grid.count;
     file->rows = alloc_zeroed(file->count, sizeof *file->rows);
@@ -93,6 +118,9 @@ bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const
         row->run.kind = file->kind;
         if (!identify(file, catalog, row, &fault))
             row->fault = arena_printf(&file->notes.arena, "%s", error_describe(&fault).text);
+        if (file->first_rows.count > MOST_RUN_MODELS)
+            return error_at(err, file->sheet.file, file->sheet.grid.items[i].number, "%s",
+                            bound_on_count("models", MOST_RUN_MODELS).text);
     }
     return true;
 }
@@ -103,6 +131,7 @@ void runs_file_close(struct runs_file *file)
     sheet_close(&file->shapes_sheet);
     free(file->shapes);
     free(file->rows);
+    index_free(&file->first_rows);
     lines_free(&file->notes);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SCENARIOS_RUNS_FILE_H
 #define SCENARIOS_RUNS_FILE_H
 
+#include "base/index.h"
 #include "base/sheet.h"
 #include "planner/benchmark.h"
 #include "planner/catalog.h"
@@ -9,6 +10,7 @@
 struct run_row {
     struct run run;
     struct model model;
+    bool has_model;
     const struct chip *chip;
     const struct model *shape; /* the row of the shapes file that it uses, or NULL */
     const char *fault;         /* why it cannot be predicted, or NULL */
@@ -23,6 +25,7 @@ struct runs_file {
     size_t count;
     enum run_kind kind;
     struct lines notes;
+    struct index first_rows; /* by the name of their model */
 };
 
 /* `shapes_path` may be NULL; its models hide built-in ones of the same name. A cell that cannot be

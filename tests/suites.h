@@ -17,6 +17,8 @@
     X(import) \
     X(quotes) \
     X(workbooks) \
+    X(limits) \
+    X(mutations) \
     X(feeds) \
     X(samples) \
     X(history) \

@@ -1,10 +1,6 @@
 /* Usage: bench PROGRAM [bill]. Measures the speed targets, or only the reading of a bill, and says
  * which are met. */
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-
 #include <unistd.h>
 
 #include "app/approvals.h"
@@ -15,16 +11,11 @@
 #include "tools/bill_file.h"
 #include "tools/edit_timing.h"
 #include "tools/offer_file.h"
+#include "tools/usage.h"
 
 enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000, BILL_ROWS = 3000000 };
 
 #define OFFER_FILE_BYTES 2e9
-
-#ifdef __APPLE__
-#define RSS_BYTES 1.0
-#else
-#define RSS_BYTES 1024.0
-#endif
 
 struct measure {
     double ms;
@@ -34,21 +25,9 @@ struct measure {
 static struct measure run_with(const char *program, const char *command, const char *operand,
                                const char *more)
 {
-    double start_s = now_s();
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-        dup2(STDOUT_FILENO, STDERR_FILENO);
-        execl(program, program, command, operand, more, NULL);
-        _exit(127);
-    }
-    int status = 1;
-    struct rusage usage = {0};
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-        fprintf(stderr, "%s %s %s failed\n", program, command, operand);
-        exit(EXIT_FAILURE);
-    }
-    return (struct measure){1000 * (now_s() - start_s), (double)usage.ru_maxrss * RSS_BYTES / 1e6};
+    struct usage used =
+        usage_of((const char *const[]){program, command, operand, more, NULL});
+    return (struct measure){used.wall_ms, used.peak_mb};
 }
 
 static struct measure run_once(const char *program, const char *command, const char *operand,

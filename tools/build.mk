@@ -3,8 +3,8 @@
 FOLDERS := base planner pricing scenarios db report app tui cli
 SOURCES := $(wildcard $(FOLDERS:%=%/*.c))
 TEST_SOURCES := $(wildcard tests/*.c)
-TOOL_SOURCES := $(wildcard tools/*.c)
-HEADERS := $(wildcard $(FOLDERS:%=%/*.h) tests/*.h tools/*.h)
+TOOL_SOURCES := $(wildcard tools/*.c tools/fuzz/*.c)
+HEADERS := $(wildcard $(FOLDERS:%=%/*.h) tests/*.h tools/*.h tools/fuzz/*.h)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(TOOL_SOURCES)
 
 EMBEDDED := $(BUILD)/embedded/catalog_files.o $(BUILD)/embedded/example_files.o
@@ -26,15 +26,25 @@ $(BUILD)/gpuplan: $(BUILD)/cli/main.o $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+FUZZ_TARGETS := $(addprefix $(BUILD)/tools/fuzz/,targets.o packing.o)
+
+$(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(FUZZ_TARGETS) $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
 $(BUILD)/accuracy: $(addprefix $(BUILD)/tools/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
-$(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o bill_file.o edit_timing.o offer_file.o) $(LIBRARY)
-$(BUILD)/accuracy $(BUILD)/bench:
+$(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o bill_file.o edit_timing.o offer_file.o \
+    usage.o) $(LIBRARY)
+$(BUILD)/growth: $(addprefix $(BUILD)/tools/,growth.o bill_file.o edit_timing.o offer_file.o usage.o \
+    fuzz/packing.o) $(LIBRARY)
+$(BUILD)/accuracy $(BUILD)/bench $(BUILD)/growth:
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/fuzzer: $(BUILD)/tools/fuzz/main.o $(FUZZ_TARGETS) \
+    $(filter-out $(BUILD)/tui/% $(BUILD)/cli/%,$(LIBRARY))
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # Check's macros do not pass the stricter warnings.
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

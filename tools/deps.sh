@@ -29,6 +29,8 @@ lint  program jsonschema   python3-jsonschema   python3-jsonschema  -
 lint  program clang        clang                clang               -
 lint  program clang-format clang-format         clang-tools-extra   clang-format
 lint  program clang-tidy   clang-tidy           clang-tools-extra   llvm
+fuzz  program clang        clang                clang               llvm
+fuzz  runtime fuzzer       libclang-rt-dev      compiler-rt         llvm
 '
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -53,6 +55,7 @@ found() {
     case $1 in
     program) if [ "$2" = cc ]; then set -- "$1" ${CC:-cc}; fi; have "$2" ;;
     file) ls $2 >/dev/null 2>&1 ;;
+    runtime) ls "$(clang -print-runtime-dir 2>/dev/null)" 2>/dev/null | grep -q "_rt.$2" ;;
     library) pkg-config --exists "$2" 2>/dev/null ;;
     header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} $brew_include -E - >/dev/null 2>&1 ;;
     esac

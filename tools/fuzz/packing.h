@@ -1,0 +1,33 @@
+/* Writes the files that parsers are tried on. Each is false if it cannot. */
+#ifndef TOOLS_FUZZ_PACKING_H
+#define TOOLS_FUZZ_PACKING_H
+
+#include "base/text.h"
+
+enum workbook_part {
+    WORKBOOK_SHEET,
+    WORKBOOK_STRINGS,
+    WORKBOOK_STYLES,
+    WORKBOOK_SHEET_LIST,
+    WORKBOOK_RELATIONS,
+    WORKBOOK_PART_COUNT
+};
+
+/* A text that is mostly one piece over and over. Any member may be NULL. */
+struct pattern {
+    const char *head;
+    const char
+        *piece; /* each @ becomes a count from 0, and each ~ the same up to 999 and round again */
+    size_t times;
+    const char *tail;
+};
+void pattern_write(struct pattern pattern, struct buffer *out);
+
+bool pack_gzip(const char *path, const char *bytes, size_t length);
+bool pack_plain(const char *path, const char *bytes, size_t length);
+/* `members` holds a name and a text for each, and then NULL. */
+bool pack_zip(const char *path, const char *const *members, bool compresses);
+/* A part that is NULL or empty is what a workbook with one sheet, of relation "a", has there. */
+bool pack_workbook(const char *path, const char *const parts[WORKBOOK_PART_COUNT], bool compresses);
+
+#endif

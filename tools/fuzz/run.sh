@@ -1,0 +1,54 @@
+#!/bin/sh
+# Usage: run.sh FUZZER SECONDS [TARGET...]
+# Runs each target in turn, by default all. Its corpus, log and findings stay beside the fuzzer.
+set -eu
+
+top=$(pwd)
+work=$(cd "$(dirname "$1")" && pwd)
+fuzzer=$work/$(basename "$1")
+seconds=$2
+shift 2
+[ $# -gt 0 ] || set -- $(ls tools/fuzz/seeds)
+
+# The files whose string literals are the words that a target knows.
+sources_of() {
+    case $1 in
+    scenarios) echo planner/fields.c planner/scenario.c planner/model_size.c ;;
+    configs) echo scenarios/hf_*.c ;;
+    tables) echo planner/run.c planner/model.c base/sheet.c base/record.c ;;
+    quotes) echo pricing/quote_*.c pricing/names.c planner/offer.c base/unit.c ;;
+    feeds) ls pricing/*.c | grep -v quote ;;
+    workbooks) echo base/pages_workbook.c base/workbook_parts.c ;;
+    values) echo base/date.c base/number.c base/phrase.c base/unit.c ;;
+    *) echo scenarios/trace.c base/sheet.c ;;
+    esac
+}
+
+dictionary_of() {
+    cat $(sources_of "$1") | grep -v '^#include' |
+        LC_ALL=C grep -oE '"([^"\\]|\\.)*"|\([a-z0-9_]+, ([a-z0-9_]+, )?[A-Z]' |
+        sed -E 's/^\(([a-z0-9_]+, )?([a-z0-9_]+), [A-Z]$/\2/' | tr -d '"' | tr '|' '\n' |
+        LC_ALL=C grep -E '^[] -$&-[^-~]{2,32}$' | sort -u | sed 's/.*/"&"/'
+}
+
+status=0
+for target; do
+    mkdir -p "$work/$target/corpus"
+    dictionary_of "$target" > "$work/$target/dictionary"
+    case $target in
+    scenarios) examples=$top/scenarios/examples ;;
+    quotes) examples=$top/tests/data/quotes ;;
+    *) examples=corpus ;;
+    esac
+    if (cd "$work/$target" && FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" \
+        -max_len=8192 -timeout=10 -malloc_limit_mb=512 -dict=dictionary -print_final_stats=1 \
+        corpus "$top/tools/fuzz/seeds/$target" "$examples" < /dev/null > log 2>&1); then
+        verdict='nothing found'
+    else
+        verdict="FAILED: see $work/$target/log"
+        status=1
+    fi
+    runs=$(sed -n 's/^stat::number_of_executed_units: *//p' "$work/$target/log")
+    echo "$target: ${runs:-0} runs, $verdict"
+done
+exit $status

@@ -1,0 +1,218 @@
+#include "tools/fuzz/targets.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/import.h"
+#include "base/money.h"
+#include "planner/fields.h"
+#include "scenarios/model_source.h"
+#include "scenarios/runs_file.h"
+#include "scenarios/scenario_file.h"
+#include "scenarios/trace.h"
+#include "tools/fuzz/packing.h"
+
+static void promise(struct trial *trial, bool is_kept, const char *what)
+{
+    if (!is_kept)
+        trial->broken_promise = what;
+}
+
+static bool is_positive(double value)
+{
+    return isfinite(value) && value > 0;
+}
+
+/* A trial opens no file but its own. */
+static bool names_a_file(const struct scenario *scenario)
+{
+    for (int i = 0; i < scenario->workload_count; i++) {
+        const struct workload *workload = &scenario->workloads[i];
+        if (workload->trace[0] || strchr(workload->model, '/') || text_equal(workload->model, "-"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_saved_whole(const struct scenario *scenario)
+{
+    struct scenario *again = alloc_zeroed(1, sizeof *again);
+    struct error err;
+    char *first = scenario_text(scenario);
+    char *second = scenario_parse("saved", first, again, &err) ? scenario_text(again) : NULL;
+    bool is_same = second && text_equal(first, second);
+    free(first);
+    free(second);
+    free(again);
+    return is_same;
+}
+
+static bool read_scenario(struct trial *trial, const struct buffer *bytes)
+{
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    (void)bytes;
+    bool ok =
+        scenario_load(trial->path, scenario, &trial->err) && scenario_check(scenario, &trial->err);
+    promise(trial, !ok || is_saved_whole(scenario), "a saved scenario reads back the same");
+    ok = ok && (names_a_file(scenario) || app_check(trial->app, scenario, &trial->err));
+    free(scenario);
+    return ok;
+}
+
+static bool read_config(struct trial *trial, const struct buffer *bytes)
+{
+    struct lines notes = {0};
+    struct model model;
+    struct model_query query = {&trial->app->catalog, trial->path, "", &notes};
+    (void)bytes;
+    bool ok = model_find(&query, &model, &trial->err);
+    promise(trial, !ok || is_positive(model_active_params(&model)), "a model has a size");
+    lines_free(&notes);
+    return ok;
+}
+
+/* As runs, and as the shapes of their models. */
+static bool read_table(struct trial *trial, const struct buffer *bytes)
+{
+    struct runs_file runs = {0};
+    struct runs_file with_shapes = {0};
+    const struct catalog *catalog = &trial->app->catalog;
+    if (memchr(bytes->bytes, '/', bytes->length)) /* a model's name could lead out of the folder */
+        return error_set(&trial->err, "passed over");
+    bool ok = runs_file_open(&with_shapes, catalog, trial->path, trial->path, &trial->err) ||
+              runs_file_open(&runs, catalog, trial->path, NULL, &trial->err);
+    runs_file_close(&runs);
+    runs_file_close(&with_shapes);
+    return ok;
+}
+
+static bool read_prices(struct trial *trial, const char *provider)
+{
+    static const char *const rates[] = {"EUR=1.1", "JPY=0.0065"};
+    struct import_options options = {
+        .provider = provider, .rates = {rates, COUNT_OF(rates)}, .today = trial->app->today};
+    struct batch batch;
+    bool ok =
+        app_read_prices(trial->app, &options, (struct texts){&trial->path, 1}, &batch, &trial->err);
+    for (size_t i = 0; ok && i < batch.offers.count; i++) {
+        const struct offer *offer = &batch.offers.items[i].offer;
+        promise(trial, offer->hourly_micros >= BLANK && offer->upfront_micros >= BLANK,
+                "no price is negative");
+        promise(trial, text_is_utf8(offer->provider) && text_is_utf8(offer->region),
+                "text that is kept is UTF-8");
+    }
+    ok = ok && app_check_batch(&batch, true, &trial->err);
+    batch_free(&batch);
+    return ok;
+}
+
+static bool read_quotes(struct trial *trial, const struct buffer *bytes)
+{
+    (void)bytes;
+    return read_prices(trial, NULL);
+}
+
+/* Some catalogs do not say whose they are. */
+static bool read_feed(struct trial *trial, const struct buffer *bytes)
+{
+    (void)bytes;
+    return read_prices(trial, NULL) || (strstr(trial->err.cause, "--provider") &&
+                                        (read_prices(trial, "gcp") || read_prices(trial, "aws")));
+}
+
+/* Checksums would stop nearly every mutation of a zip file, so the bytes are its members, with a
+ * form feed between. */
+static bool read_workbook(struct trial *trial, const struct buffer *bytes)
+{
+    struct arena arena = {0};
+    const char *parts[WORKBOOK_PART_COUNT];
+    const char *rest = bytes->bytes;
+    for (int i = 0; i < WORKBOOK_PART_COUNT; i++) {
+        size_t length = strcspn(rest, "\f");
+        parts[i] = arena_text(&arena, rest, length);
+        rest += length + (rest[length] != '\0');
+    }
+    promise(trial, pack_workbook(trial->path, parts, false), "the scratch file can be written");
+    arena_free(&arena);
+    return read_prices(trial, NULL);
+}
+
+static bool read_money(struct trial *trial, const char *text, enum decimal_mark mark)
+{
+    struct decimal number;
+    int64_t micros;
+    int64_t again;
+    if (!decimal_parse(text, mark, &number, &trial->err) || !money_from_decimal(number, &micros))
+        return false;
+    promise(trial,
+            decimal_parse(money_micros_plain(micros).text, DECIMAL_POINT, &number, &trial->err) &&
+                money_from_decimal(number, &again) && again == micros,
+            "an amount that is written reads back the same");
+    return true;
+}
+
+static bool read_date(struct trial *trial, const char *text, enum date_order order)
+{
+    struct date date;
+    struct date again;
+    if (!date_parse(text, order, &date, &trial->err))
+        return false;
+    promise(trial,
+            date_parse(date_label(date).text, order, &again, &trial->err) && again.day == date.day,
+            "a date that is written reads back the same");
+    return true;
+}
+
+static bool read_value(struct trial *trial, const struct buffer *bytes)
+{
+    const char *text = bytes->bytes;
+    struct quantity quantity = quantity_of(text);
+    unit_take(&quantity.words);
+    bool ok = read_money(trial, quantity.number.text, decimal_mark_shown(text));
+    for (int mark = DECIMAL_UNKNOWN; mark <= DECIMAL_LIKELY_POINT; mark++)
+        ok |= read_money(trial, text, (enum decimal_mark)mark);
+    ok |= read_date(trial, text, date_order_shown(text));
+    for (int order = DATE_ORDER_UNKNOWN; order <= DATE_MONTH_FIRST; order++)
+        ok |= read_date(trial, text, (enum date_order)order);
+    return ok;
+}
+
+static bool read_trace(struct trial *trial, const struct buffer *bytes)
+{
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    struct lines notes = {0};
+    (void)bytes;
+    scenario_init(scenario);
+    struct workload *service = scenario_add_workload(scenario, WORKLOAD_SERVING);
+    text_copy(service->trace, sizeof service->trace, trial->path);
+    bool ok = traces_apply(scenario, &notes, &trial->err);
+    promise(trial,
+            !ok || (is_positive(service->peak_requests_per_s) && is_positive(service->burstiness)),
+            "a trace has a peak");
+    for (int i = 0; ok && i < service->hourly_traffic.count; i++)
+        promise(trial, isfinite(service->hourly_traffic.values[i]), "each hour has a rate");
+    lines_free(&notes);
+    free(scenario);
+    return ok;
+}
+
+const struct fuzz_target fuzz_targets[] = {
+    {"scenarios", read_scenario}, {"configs", read_config}, {"tables", read_table},
+    {"quotes", read_quotes},      {"feeds", read_feed},     {"workbooks", read_workbook},
+    {"values", read_value},       {"traces", read_trace},   {0},
+};
+
+bool fuzz_try(const struct fuzz_target *target, struct trial *trial, const char *bytes,
+              size_t length)
+{
+    struct buffer copy = {0};
+    buffer_add(&copy, bytes, length);
+    trial->err.cause[0] = '\0';
+    trial->broken_promise = NULL;
+    promise(trial, pack_plain(trial->path, bytes, length), "the scratch file can be written");
+    bool ok = target->read(trial, &copy);
+    promise(trial, ok || trial->err.cause[0], "a refusal gives its cause");
+    buffer_free(&copy);
+    return ok;
+}
