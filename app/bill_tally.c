@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/bill_parts.h"
+#include "base/bounds.h"
 
 enum {
     SAMPLES_PER_FILE = 2000,
@@ -115,10 +116,25 @@ static void look_for_rounding(struct tallied_file *file, const struct bill_row *
     file->rounded_rows += effective != billed && effective == round(billed);
 }
 
+static bool check_size(const struct tally *tally, struct error *err)
+{
+    size_t text_bytes = arena_bytes(&tally->spend->arena) + arena_bytes(&tally->judge.seen.keys);
+    if (tally->piles.count > MOST_BILL_SUMS)
+        return error_set(
+            err, "%s",
+            bound_on_count("sums by commitment, subject and month", MOST_BILL_SUMS).text);
+    return text_bytes <= MOST_IMPORT_TEXT_BYTES ||
+           error_set(
+               err, "%s",
+               bound_on_size("the text that tells its rows apart", MOST_IMPORT_TEXT_BYTES).text);
+}
+
 bool tally_row(struct tally *tally, const struct bill_row *row, struct error *err)
 {
     struct tallied_file *file = &tally->files.items[tally->files.count - 1];
     struct pile *pile = pile_for(tally, row);
+    if (!check_size(tally, err))
+        return false;
     uint64_t hash = hash_row(row, pile->judgement);
     file->rows++;
     file->hash += hash;

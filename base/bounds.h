@@ -41,6 +41,9 @@ enum {
     MOST_BAD_ROWS = 100000
 };
 
+/* The bills of one comparison, which also keep to an import's text */
+enum { MOST_BILL_SUMS = 500000 };
+
 /* A file of runs */
 enum { MOST_RUN_ROWS = 100000, MOST_RUN_MODELS = 1000 };
 

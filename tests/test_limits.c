@@ -1,5 +1,6 @@
 /* Files past each limit are refused by name, in 1 GB of memory. */
 #include "tests/suites.h"
+#include "tests/tracked_plan.h"
 #include "tools/fuzz/packing.h"
 
 #ifdef __has_feature
@@ -204,6 +205,19 @@ START_TEST(an_archive_of_too_many_files_is_refused)
 }
 END_TEST
 
+START_TEST(a_bill_of_too_many_commitments_is_refused)
+{
+    approve_a_year("");
+    write_file(
+        "in",
+        text_of((struct pattern){
+            "ProviderName,ChargePeriodStart,BilledCost,ChargeDescription,CommitmentDiscountId\n",
+            "aws,2027-01-01,1,a,c@\n", 500001}));
+    assert_refused("actuals year in --currency USD",
+                   "in:500002: has more sums by commitment, subject and month than the limit");
+}
+END_TEST
+
 START_TEST(what_is_just_within_a_limit_is_read)
 {
     const char *header = text_of((struct pattern){"notes,", "c@,", 506, QUOTES});
@@ -245,6 +259,7 @@ void add_limits_suite(SRunner *runner)
     tcase_add_test(tests, a_file_that_expands_hugely_is_refused);
     tcase_add_test(tests, an_archive_is_held_to_what_it_declares);
     tcase_add_test(tests, an_archive_of_too_many_files_is_refused);
+    tcase_add_test(tests, a_bill_of_too_many_commitments_is_refused);
     tcase_add_test(tests, what_is_just_within_a_limit_is_read);
     tcase_add_test(tests, notes_on_rows_stop_at_a_thousand);
     tcase_add_test(tests, a_long_run_of_accents_is_kept_as_it_is);

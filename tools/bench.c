@@ -25,8 +25,7 @@ struct measure {
 static struct measure run_with(const char *program, const char *command, const char *operand,
                                const char *more)
 {
-    struct usage used =
-        usage_of((const char *const[]){program, command, operand, more, NULL});
+    struct usage used = usage_of((const char *const[]){program, command, operand, more, NULL});
     return (struct measure){used.wall_ms, used.peak_mb};
 }
 

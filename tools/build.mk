@@ -35,7 +35,7 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(FUZZ_TARGETS) $(LIBRARY)
 $(BUILD)/accuracy: $(addprefix $(BUILD)/tools/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
 $(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o bill_file.o edit_timing.o offer_file.o \
     usage.o) $(LIBRARY)
-$(BUILD)/growth: $(addprefix $(BUILD)/tools/,growth.o bill_file.o edit_timing.o offer_file.o usage.o \
+$(BUILD)/growth: $(addprefix $(BUILD)/tools/,growth.o edit_timing.o offer_file.o usage.o \
     fuzz/packing.o) $(LIBRARY)
 $(BUILD)/accuracy $(BUILD)/bench $(BUILD)/growth:
 	@echo "LINK $@"

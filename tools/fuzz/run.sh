@@ -19,6 +19,7 @@ sources_of() {
     quotes) echo pricing/quote_*.c pricing/names.c planner/offer.c base/unit.c ;;
     feeds) ls pricing/*.c | grep -v quote ;;
     workbooks) echo base/pages_workbook.c base/workbook_parts.c ;;
+    bills) echo app/bill_*.c ;;
     values) echo base/date.c base/number.c base/phrase.c base/unit.c ;;
     *) echo scenarios/trace.c base/sheet.c ;;
     esac

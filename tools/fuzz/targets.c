@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/bills.h"
 #include "app/import.h"
 #include "base/money.h"
 #include "planner/fields.h"
@@ -197,10 +198,26 @@ static bool read_trace(struct trial *trial, const struct buffer *bytes)
     return ok;
 }
 
+static bool read_bill(struct trial *trial, const struct buffer *bytes)
+{
+    struct book_contract contract = {1, "", "aws", "", "us-east-1", "p5.48xlarge", "h100"};
+    struct book book = {.head = {.currency = "USD", .usd_rate = 1}, .contracts = {&contract, 1}};
+    struct import_options options = {.today = trial->app->today};
+    struct bill_request request = {&trial->app->catalog, &book, &options,
+                                   .paths = {&trial->path, 1}};
+    struct spend spend;
+    (void)bytes;
+    bool ok = bills_read(&request, &spend, &trial->err);
+    spend_free(&spend);
+    return ok;
+}
+
 const struct fuzz_target fuzz_targets[] = {
-    {"scenarios", read_scenario}, {"configs", read_config}, {"tables", read_table},
-    {"quotes", read_quotes},      {"feeds", read_feed},     {"workbooks", read_workbook},
-    {"values", read_value},       {"traces", read_trace},   {0},
+    {"scenarios", read_scenario}, {"configs", read_config},
+    {"tables", read_table},       {"quotes", read_quotes},
+    {"feeds", read_feed},         {"workbooks", read_workbook},
+    {"values", read_value},       {"traces", read_trace},
+    {"bills", read_bill},         {0},
 };
 
 bool fuzz_try(const struct fuzz_target *target, struct trial *trial, const char *bytes,
