@@ -5,7 +5,7 @@ folder=$(mktemp -d)
 trap 'pane kill-server; rm -rf "$folder"' EXIT
 pane() { tmux -u -S "$folder/socket" -f /dev/null "$@"; }
 
-pane new-session -d -x 80 -y 24 env LC_ALL=C.UTF-8 GPUPLAN_DB="$folder/store.db" "$1" serve-deepseek
+pane new-session -d -x 80 -y 24 env LC_ALL=C.UTF-8 GPUPLAN_DB="$folder/store.db" "$1" chat-70b
 tries=0
 until pane capture-pane -p | tee "$folder/screen" | grep -q 'q Quit'; do
     tries=$((tries + 1))
