@@ -158,7 +158,8 @@ static const char *const usual_units[] = {"gpu-hour",  "gpu-month",  "node-hour"
                                           "rack-hour", "rack-month", "contract",  NULL};
 
 /* Each row is for a flag or field of that name, a value with that placeholder, or the operands
- * of one command, as "command PLACEHOLDER". An operand with no row is a file. */
+ * of one command, as "command PLACEHOLDER" or "command action". An operand with no row is a file.
+ */
 static const struct source {
     const char *key;
     void (*add)(struct candidates *c);
@@ -188,7 +189,7 @@ static const struct source {
     {"RUN"},
     {"IMPORT"},
     {"SCENARIO", add_scenarios},
-    {"PLAN", add_saved_plans},
+    {"PLAN", add_scenarios},
     {"actuals PLAN", add_approved_plans},
     {"NAME|CONFIG", add_models},
     {"TOPIC", add_topics},
@@ -196,6 +197,9 @@ static const struct source {
     {"template KIND", .names = template_names},
     {"update PROVIDER", add_price_sources},
     {"plans ACTION", .names = plan_action_names},
+    {"plans save", add_scenarios},
+    {"plans pack", add_scenarios},
+    {"plans unpack", add_files},
     {"quotes ACTION", .names = quote_action_names},
 };
 
@@ -263,13 +267,19 @@ static struct label placeholder_at(const char *usage, size_t index)
     return word;
 }
 
+static void add_plans_for(struct candidates *c, const char *action)
+{
+    if (!add_source(c, label_printf("plans %s", action).text))
+        add_saved_plans(c);
+}
+
 void candidates_add_operands(struct candidates *c, const struct arguments *before)
 {
     const struct command *command = before->command;
     size_t index = before->operands.count;
     struct label placeholder = placeholder_at(command->operands, index);
     if (command->run == run_plans && index == 1)
-        add_source(c, text_equal(before->operands.items[0], "save") ? "SCENARIO" : "PLAN");
+        add_plans_for(c, before->operands.items[0]);
     else if (command->run == run_quotes && index)
         add_assignments(c, true);
     else if (text_equal(placeholder.text, "RANGE"))

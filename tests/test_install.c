@@ -90,6 +90,8 @@ static const struct {
     {"actuals ''", "words signed "},
     {"actuals --basis e", "words expense "},
     {"undo ''", "words "},
+    {"plans unpack ''", "files 0 "},
+    {"diff chat-70b lora", "files 0 lora-8b "},
     {"plans ren", "words rename "},
     {"plans delete ''", "words my plan signed "},
     {"plans save lora", "files 0 lora-8b "},

@@ -172,10 +172,10 @@ START_TEST(compare_quotes_then_drop_and_add_one)
     enter_quotes();
     start_planner("C.UTF-8", "plan.json");
     press("3");
-    const char *screen = wait_for("≠ present value");
+    const char *screen = wait_for("$2.500");
     assert_contains(screen, "showing your quotes");
+    assert_contains(screen, "≠ present value");
     assert_contains(screen, "+$35.0k (20.0%)");
-    assert_contains(screen, "$2.500");
     press("End");
     assert_contains(wait_for("99.9% uptime"), "  exit rights     not stated");
     press("f");

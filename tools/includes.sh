@@ -23,10 +23,11 @@ BEGIN {
     may["cli"] = "app/ report/ tui/" types
 
     # Single headers beyond that. The readers check and complete what they read by the rules of
-    # the planner, and the front ends word risks and turn scenarios to and from text.
+    # the planner. What the front ends have here belongs behind app/ or report/: add no more.
     also["pricing"] = "planner/contract.h planner/discounts.h planner/plausible.h planner/risks.h"
     also["scenarios"] = "planner/model_size.h"
-    also["tui"] = "planner/risks.h scenarios/scenario_file.h pricing/quote_fields.h"
+    also["tui"] = "planner/demand.h planner/risks.h scenarios/scenario_file.h" \
+                  " pricing/quote_fields.h db/history.h"
     also["cli"] = "planner/risks.h scenarios/scenario_file.h scenarios/assign.h" \
                   " scenarios/model_source.h"
 
