@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/file.h"
 
 #define MARK "gpuplan_pack"
 #define CHECKSUM "checksum"
-#define MOST_PACK_BYTES ((size_t)256 << 20)
 
 /* It rises when an older program would rank the file wrongly. */
 enum { PACK_FORMAT = 1 };

@@ -31,6 +31,10 @@ enum { MOST_TABLE_ROWS = 4000000, MOST_TABLE_COLUMNS = 512, MOST_TABLE_CELLS = 2
 #define MOST_ENTRY_BYTES (32 * MIB) /* one entry of a feed */
 #define MOST_TREE_BYTES (192 * MIB) /* a whole table */
 
+/* A packed plan, or another JSON document that is read whole */
+#define MOST_PACK_BYTES (64 * MIB)
+enum { MOST_JSON_VALUES = 4000000, MOST_PACK_ROWS = 250000 };
+
 /* One import */
 #define MOST_IMPORT_TEXT_BYTES (128 * MIB)
 enum {

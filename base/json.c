@@ -119,13 +119,21 @@ static const char *find_nul_escape(const char *text)
     return NULL;
 }
 
-static const char *find_too_deep(const char *text)
+/* Before any memory is spent on it. Each value follows a comma or an opening bracket. */
+static bool check_size(const char *file, const char *text, struct error *err)
 {
     long depth = 0;
-    for (const char *c = text; (c = strpbrk(c, "\"[]{}")); c = *c == '"' ? past_string(c) : c + 1)
-        if (*c != '"' && (depth += *c == '[' || *c == '{' ? 1 : -1) > DEEPEST_NESTING)
-            return c;
-    return NULL;
+    long values = 0;
+    for (const char *c = text; (c = strpbrk(c, "\"[]{},"));
+         c = *c == '"' ? past_string(c) : c + 1) {
+        bool opens = *c == '[' || *c == '{';
+        depth += opens - (*c == ']' || *c == '}');
+        values += opens || *c == ',';
+        if (depth > DEEPEST_NESTING)
+            return error_at(err, file, line_at(text, c), "%s", bound_on_nesting().text);
+    }
+    return values <= MOST_JSON_VALUES ||
+           error_at(err, file, 0, "%s", bound_on_count("values", MOST_JSON_VALUES).text);
 }
 
 /* The likeliest reason for a parse that stopped at `place`. */
@@ -159,10 +167,9 @@ bool json_open(struct json_document *document, const char *file, const char *tex
                struct error *err)
 {
     const char *end = text;
-    const char *deep = find_too_deep(text);
     *document = (struct json_document){file, text};
-    if (deep)
-        return error_at(err, file, line_at(text, deep), "%s", bound_on_nesting().text);
+    if (!check_size(file, text, err))
+        return false;
     document->root = cJSON_ParseWithOpts(text, &end, true);
     if (!text[strspn(text, " \t\n")])
         return error_at(err, file, 0, "is empty");

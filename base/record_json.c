@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
+
 /* With no record, the columns' names. */
 static void write_row(struct json_writer *json, const struct record_type *type, const bool *is_used,
                       const void *record)
@@ -133,6 +135,10 @@ bool records_read_json(const struct records_source *source, const struct record_
         return true;
     if (!cJSON_IsArray(names) || !cJSON_IsArray(rows)) {
         error_fill(err, "", 0, "should hold a list of columns and a list of rows");
+        return blame(source, list, type, "", err);
+    }
+    if (source->is_foreign && cJSON_GetArraySize(rows) > MOST_PACK_ROWS) {
+        error_fill(err, "", 0, "%s", bound_on_count("rows", MOST_PACK_ROWS).text);
         return blame(source, list, type, "", err);
     }
     int width = 0;

@@ -218,6 +218,13 @@ START_TEST(a_bill_of_too_many_commitments_is_refused)
 }
 END_TEST
 
+START_TEST(a_packed_plan_of_too_many_values_is_refused)
+{
+    write_file("in.gpuplan", text_of((struct pattern){"{\"rows\": [", HUNDRED("0,"), 40000}));
+    assert_refused("rank in.gpuplan", "has more values than the limit of 4,000,000");
+}
+END_TEST
+
 START_TEST(what_is_just_within_a_limit_is_read)
 {
     const char *header = text_of((struct pattern){"notes,", "c@,", 506, QUOTES});
@@ -260,6 +267,7 @@ void add_limits_suite(SRunner *runner)
     tcase_add_test(tests, an_archive_is_held_to_what_it_declares);
     tcase_add_test(tests, an_archive_of_too_many_files_is_refused);
     tcase_add_test(tests, a_bill_of_too_many_commitments_is_refused);
+    tcase_add_test(tests, a_packed_plan_of_too_many_values_is_refused);
     tcase_add_test(tests, what_is_just_within_a_limit_is_read);
     tcase_add_test(tests, notes_on_rows_stop_at_a_thousand);
     tcase_add_test(tests, a_long_run_of_accents_is_kept_as_it_is);

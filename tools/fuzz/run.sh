@@ -20,6 +20,7 @@ sources_of() {
     feeds) ls pricing/*.c | grep -v quote ;;
     workbooks) echo base/pages_workbook.c base/workbook_parts.c ;;
     bills) echo app/bill_*.c ;;
+    packs) echo planner/offer.c planner/chip.c planner/catalog.c app/portable.c ;;
     values) echo base/date.c base/number.c base/phrase.c base/unit.c ;;
     *) echo scenarios/trace.c base/sheet.c ;;
     esac

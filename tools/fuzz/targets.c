@@ -1,13 +1,16 @@
 #include "tools/fuzz/targets.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/bills.h"
 #include "app/import.h"
+#include "app/packs.h"
 #include "base/money.h"
 #include "planner/fields.h"
+#include "planner/resolve.h"
 #include "scenarios/model_source.h"
 #include "scenarios/runs_file.h"
 #include "scenarios/scenario_file.h"
@@ -212,12 +215,36 @@ static bool read_bill(struct trial *trial, const struct buffer *bytes)
     return ok;
 }
 
+/* The bytes are all that comes before the checksum. */
+static bool read_pack(struct trial *trial, const struct buffer *bytes)
+{
+    struct pack *pack = alloc_zeroed(1, sizeof *pack);
+    struct buffer text = {0};
+    size_t length = strlen(bytes->bytes);
+    while (length && strchr(" \n,", bytes->bytes[length - 1]))
+        length--;
+    buffer_printf(&text, "%.*s,\n  \"checksum\": \"%016" PRIx64 "\"}", (int)length, bytes->bytes,
+                  hash_bytes(HASH_SEED, bytes->bytes, length));
+    bool ok = pack_parse(trial->path, text.bytes, pack, &trial->err) &&
+              catalog_resolve(&pack->rows, &trial->err);
+    pack_free(pack);
+    free(pack);
+    buffer_free(&text);
+    return ok;
+}
+
 const struct fuzz_target fuzz_targets[] = {
-    {"scenarios", read_scenario}, {"configs", read_config},
-    {"tables", read_table},       {"quotes", read_quotes},
-    {"feeds", read_feed},         {"workbooks", read_workbook},
-    {"values", read_value},       {"traces", read_trace},
-    {"bills", read_bill},         {0},
+    {"scenarios", read_scenario},
+    {"configs", read_config},
+    {"tables", read_table},
+    {"quotes", read_quotes},
+    {"feeds", read_feed},
+    {"workbooks", read_workbook},
+    {"values", read_value},
+    {"traces", read_trace},
+    {"bills", read_bill},
+    {"packs", read_pack},
+    {0},
 };
 
 bool fuzz_try(const struct fuzz_target *target, struct trial *trial, const char *bytes,
