@@ -48,7 +48,7 @@ START_TEST(a_parser_reads_or_refuses_whatever_it_is_given)
     for (size_t i = 0; i < seeds.gl_pathc; i++)
         ck_assert_msg(is_accepted(target, &trial, read_file(seeds.gl_pathv[i])), "%s: %s",
                       seeds.gl_pathv[i], trial.err.cause);
-    for (size_t i = 0; i < MUTATIONS; i++) {
+    for (size_t i = 0; seeds.gl_pathc && i < MUTATIONS; i++) {
         struct buffer text = {0};
         buffer_printf(&text, "%s", read_file(seeds.gl_pathv[i % seeds.gl_pathc]));
         for (uint32_t edits = 1 + random_below(&state, MOST_EDITS); edits; edits--)

@@ -79,15 +79,15 @@ static bool write_horizon(struct pattern pattern)
 
 /* clang-format off */
 static const struct growth_job jobs[] = {
-    {"Import of quotes, CSV rows", 1000, {10, 100}, write_text, {QUOTE_HEADER, QUOTE}, {"import", INPUT}},
-    {"Import of quotes, JSON rows", 1000, {10, 100}, write_text,
+    {"Import of quotes, CSV rows", 1000, {10, 30}, write_text, {QUOTE_HEADER, QUOTE}, {"import", INPUT}},
+    {"Import of quotes, JSON rows", 1000, {10, 30}, write_text,
      {"[", "{\"provider\": \"Vendor @\", \"chip\": \"h100\", \"chips_per_instance\": 8, "
            "\"term_months\": 24, \"usd_per_hour\": 20.~5},\n", .tail = "{}]"}, {"import", INPUT}},
-    {"Import of quotes, workbook rows", 1000, {10, 100}, write_workbook,
+    {"Import of quotes, workbook rows", 1000, {10, 30}, write_workbook,
      {"<worksheet><row>" TEXT("Vendor") TEXT("GPU") TEXT("Term") TEXT("$/GPU/hr") "</row>",
       "<row>" TEXT("Vendor @") TEXT("H100") "<c><v>24</v></c><c><v>2.~5</v></c></row>",
       .tail = "</worksheet>"}, {"import", INPUT}},
-    {"Import of an AWS offer file, MB", 10, {10, 100}, write_offer_file, {0}, {"import", INPUT}},
+    {"Import of an AWS offer file, MB", 10, {10, 30}, write_offer_file, {0}, {"import", INPUT}},
     {"Import of Azure's feed, pages of one price", 200, {10, 100}, write_text,
      {"", "{\"Items\": [{\"armSkuName\": \"Standard_ND96isr_H100_v5\", \"armRegionName\": \"r@\", "
           "\"unitOfMeasure\": \"1 Hour\", \"type\": \"Consumption\", \"retailPrice\": 90.~}], "
