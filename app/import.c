@@ -1,5 +1,8 @@
 #include "app/import.h"
 
+#include <glob.h>
+
+#include "base/file.h"
 #include "report/templates.h"
 #include "report/workbook.h"
 
@@ -191,4 +194,25 @@ bool app_write_template(int which, const char *path, struct error *err)
     table_free(&tables[0]);
     table_free(&tables[1]);
     return ok;
+}
+
+bool app_find_files(const char *pattern, struct lines *paths, struct error *err)
+{
+    glob_t found = {0};
+    if (file_exists(pattern))
+        lines_add(paths, "%s", pattern);
+    else if (glob(pattern, 0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            lines_add(paths, "%s", found.gl_pathv[i]);
+    globfree(&found);
+    for (size_t i = 0; i < paths->count; i++)
+        if (!file_is_regular(paths->items[i]) || text_equal(paths->items[i], "-"))
+            return error_at(err, paths->items[i], 0,
+                            "is not a file; for all of a folder, write FOLDER/*");
+    return paths->count || error_at(err, pattern, 0, "there is no such file");
+}
+
+struct texts texts_of_lines(const struct lines *lines)
+{
+    return (struct texts){lines->items, lines->count};
 }

@@ -15,6 +15,12 @@ extern const char *const date_order_names[];
 bool app_read_notation(const char *mark, const char *order, const char *as_of,
                        struct import_options *options, struct error *err);
 
+/* Adds the file of that name, or else those that the pattern matches. It refuses anything but
+ * files, since a pipe or the terminal would never end. */
+bool app_find_files(const char *pattern, struct lines *paths, struct error *err);
+/* It borrows from the lines. */
+struct texts texts_of_lines(const struct lines *lines);
+
 /* Reads the files and stores nothing. Call batch_free whatever it returns. */
 bool app_read_prices(const struct app *app, const struct import_options *options,
                      struct texts paths, struct batch *batch, struct error *err);

@@ -202,8 +202,7 @@ static void anchor(char path[PATH_BYTES], const char *source, const struct home 
 
 char *plans_text(const struct app *app, const struct scenario *scenario, const struct home *home)
 {
-    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
-    *copy = *scenario;
+    struct scenario *copy = scenario_copy(scenario);
     for (int i = 0; i < copy->workload_count; i++) {
         struct workload *workload = &copy->workloads[i];
         if (!catalog_model(&app->catalog, workload->model))

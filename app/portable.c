@@ -62,8 +62,7 @@ static void keep_trace_figures(struct workload *workload, struct scenario *scena
 
 static const char *standalone_text(const struct plan *plan, struct portable *portable)
 {
-    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
-    *copy = plan->scenario;
+    struct scenario *copy = scenario_copy(&plan->scenario);
     copy->start = plan->start;
     copy->given.line[field_find(SECTION_PLAN, "start") - fields] = GIVEN_BY_EDIT;
     for (int i = 0; i < copy->workload_count; i++)

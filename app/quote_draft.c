@@ -1,5 +1,7 @@
 #include "app/quote_draft.h"
 
+#include "app/import.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -173,7 +175,7 @@ void draft_read(struct draft *draft, const struct app *app)
     for (int f = 0; f < DRAFT_FIELDS; f++)
         if (is_given(draft, f))
             lines_add(&pairs, "%s=%s", draft_fields[f].heading, typed[f]);
-    if (!app_read_quote(app, &draft->options, (struct texts){pairs.items, pairs.count},
+    if (!app_read_quote(app, &draft->options, texts_of_lines(&pairs),
                         draft->kind == DRAFT_NEW ? NULL : &draft->base, &draft->batch, &err)) {
         draft->fault = in_form_words(draft, err.cause);
         draft->faulty_field = field_named_by(strstr(err.cause, draft->fault));

@@ -159,8 +159,7 @@ static struct option *find_choice(const struct approval *approval, struct rankin
 static void note_risks(const struct app *app, const struct option *option, struct lines *notes)
 {
     struct risks risks = {0};
-    for (int i = 0; i < option->purchase_count; i++)
-        risks_of_price(&app->catalog, option->purchases[i].offer, app->today, &risks);
+    risks_of_prices(&app->catalog, option, app->today, &risks);
     for (size_t i = 0; i < risks.warnings.count; i++)
         lines_add_once(notes, "Of today's prices, %s.", risks.warnings.items[i]);
     risks_free(&risks);

@@ -10,17 +10,10 @@
 
 enum { USUAL_STEPS = 9, MOST_STEPS = 200, TRAFFIC_DOUBLINGS = 10, TRAFFIC_HALVINGS = 9 };
 
-static struct scenario *copy_scenario(const struct question *q)
-{
-    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
-    *copy = q->result->plan.scenario;
-    return copy;
-}
-
 struct result *what_if(const struct question *q, const char *field, const char *value,
                        struct error *err)
 {
-    struct scenario *changed = copy_scenario(q);
+    struct scenario *changed = scenario_copy(&q->result->plan.scenario);
     struct buffer assignment = {0};
     buffer_printf(&assignment, "%s=%s", field, value);
     struct result *result = scenario_assign(changed, assignment.bytes, err)
@@ -200,7 +193,7 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
 
 static bool machines_win(const struct question *q, const struct option *service, double doublings)
 {
-    struct scenario *changed = copy_scenario(q);
+    struct scenario *changed = scenario_copy(&q->result->plan.scenario);
     const struct field *peak = field_find(SECTION_WORKLOAD, "peak_requests_per_s");
     struct error err;
     for (struct workload *w = changed->workloads; w < changed->workloads + changed->workload_count;

@@ -102,6 +102,8 @@ int print_width(void);
 void print_lines(struct lines *lines, FILE *stream);
 /* Prints the table and frees it. */
 void print_table(struct table *table, enum output_format format);
+/* The same, but people get it on its side. */
+void print_table_sideways(struct table *table, enum output_format format);
 void print_notes(const struct lines *notes);
 void print_message(const char *text);
 /* Returns EXIT_FAILED. */

@@ -3,20 +3,12 @@
 
 #include "cli/commands.h"
 #include "report/comparison.h"
-#include "report/quote_tables.h"
 
 static void print_comparison(const struct ranking *ranking, const struct shortlist *list,
                              enum output_format format)
 {
     struct table table = comparison_table(ranking, list, format == OUTPUT_TABLE);
-    struct lines lines = {0};
-    if (format != OUTPUT_TABLE) {
-        print_table(&table, format);
-        return;
-    }
-    comparison_to_lines(&table, print_width(), &lines);
-    print_lines(&lines, stdout);
-    table_free(&table);
+    print_table_sideways(&table, format);
 }
 
 static enum exit_code compare(const struct app *app, const struct result *result,

@@ -3,7 +3,6 @@
 #include "app/approvals.h"
 #include "app/export.h"
 #include "cli/commands.h"
-#include "planner/risks.h"
 #include "report/comparison.h"
 
 static bool read_choice(const struct arguments *arguments, enum flag flag,
@@ -71,15 +70,6 @@ static bool read_compared(const struct arguments *arguments, struct export_reque
         return true;
     error_locate(err, request->result->plan.scenario.file, 0, "--options");
     return false;
-}
-
-void print_price_risks(const struct app *app, const struct option *option)
-{
-    struct risks risks = {0};
-    for (int i = 0; i < option->purchase_count; i++)
-        risks_of_price(&app->catalog, option->purchases[i].offer, app->today, &risks);
-    print_notes(&risks.warnings);
-    risks_free(&risks);
 }
 
 /* Writes what `source` holds as the flags ask. */

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "planner/risks.h"
 
 enum { USUAL_WIDTH = 80, NARROWEST = 60, WIDEST = 160 };
 
@@ -48,10 +49,30 @@ void print_table(struct table *table, enum output_format format)
     table_free(table);
 }
 
+void print_table_sideways(struct table *table, enum output_format format)
+{
+    if (format != OUTPUT_TABLE) {
+        print_table(table, format);
+        return;
+    }
+    struct lines lines = {0};
+    table_to_lines_sideways(table, print_width(), &lines);
+    print_lines(&lines, stdout);
+    table_free(table);
+}
+
 void print_notes(const struct lines *notes)
 {
     for (size_t i = 0; i < notes->count; i++)
         print_line("gpuplan: warning: ", notes->items[i], stderr);
+}
+
+void print_price_risks(const struct app *app, const struct option *option)
+{
+    struct risks risks = {0};
+    risks_of_prices(&app->catalog, option, app->today, &risks);
+    print_notes(&risks.warnings);
+    risks_free(&risks);
 }
 
 void print_message(const char *text)

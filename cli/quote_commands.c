@@ -63,14 +63,7 @@ static bool compare(struct quoting *q)
         return false;
     struct quote_view view = view_of(q);
     struct table table = quotes_comparison(&view);
-    struct lines lines = {0};
-    if (q->arguments->format != OUTPUT_TABLE) {
-        print_table(&table, q->arguments->format);
-        return true;
-    }
-    comparison_to_lines(&table, print_width(), &lines);
-    print_lines(&lines, stdout);
-    table_free(&table);
+    print_table_sideways(&table, q->arguments->format);
     return true;
 }
 

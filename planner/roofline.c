@@ -85,7 +85,8 @@ struct roofline roofline_for_training(const struct constants *k, const struct ch
     };
 }
 
-double roofline_serving_maturity(const struct constants *k, const struct chip *chip)
+/* The share of GPU rates that a chip's serving software reaches. */
+static double serving_software_share(const struct constants *k, const struct chip *chip)
 {
     return chip->family == FAMILY_NEURON ? k->serve_neuron_share : 1;
 }
@@ -93,7 +94,7 @@ double roofline_serving_maturity(const struct constants *k, const struct chip *c
 struct roofline roofline_for_serving(const struct constants *k, const struct chip *chip,
                                      enum format weights)
 {
-    double maturity = roofline_serving_maturity(k, chip);
+    double maturity = serving_software_share(k, chip);
     double bf16_flops = roofline_peak_flops(chip, FORMAT_BF16) * k->serve_efficiency * maturity *
                         (chip_is_amd(chip) ? k->serve_amd_share : 1);
     double speedup = format_speedup(chip, weights, k->serve_format_exponent);

@@ -21,8 +21,6 @@ struct roofline roofline_for_serving(const struct constants *k, const struct chi
 enum format roofline_arithmetic(const struct chip *chip, enum format format);
 /* The data sheet's rate for that arithmetic. */
 double roofline_peak_flops(const struct chip *chip, enum format format);
-/* The share of GPU rates that a chip's serving software reaches. */
-double roofline_serving_maturity(const struct constants *k, const struct chip *chip);
 
 /* Two times that partly overlap. A norm of 1 adds them; a large one takes the longer. */
 double roofline_overlap(double a_s, double b_s, double norm);

@@ -41,6 +41,13 @@ void scenario_init(struct scenario *scenario)
     reset_fields(scenario, NULL);
 }
 
+struct scenario *scenario_copy(const struct scenario *scenario)
+{
+    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
+    *copy = *scenario;
+    return copy;
+}
+
 static int count_named(const struct scenario *scenario, const char *name)
 {
     int count = 0;

@@ -226,6 +226,8 @@ struct scenario {
 
 /* Every field at its default, and no workloads. */
 void scenario_init(struct scenario *scenario);
+/* The caller frees it. */
+struct scenario *scenario_copy(const struct scenario *scenario);
 /* Appends a workload at its defaults, under a name not yet taken. NULL if there is no room. */
 struct workload *scenario_add_workload(struct scenario *scenario, enum workload_kind kind);
 /* The same for a holding or a promise. */

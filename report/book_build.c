@@ -141,7 +141,8 @@ static void collect(struct ledger_sink *sink, const struct ledger_row *from)
     LIST_APPEND(&posting->rows, row);
 }
 
-void posting_sort_rows(struct book_rows *rows)
+/* Reorders them by month, and otherwise leaves their order. */
+static void posting_sort_rows(struct book_rows *rows)
 {
     struct book_rows sorted = {0};
     for (int day = 0, next; day < INT32_MAX; day = next) {

@@ -14,8 +14,6 @@ struct posting {
     struct book_rows rows;
 };
 
-/* Reorders them by month, and otherwise leaves their order. */
-void posting_sort_rows(struct book_rows *rows);
 /* Adds the purchase's orders and balances to the book, from rows that are still the ledger's own.
  */
 void posting_add_obligations(struct posting *posting);

@@ -16,7 +16,7 @@ bool comparison_read_ranks(const struct ranking *ranking, const char *ranks, str
                            struct error *err);
 
 /* A row for each option, of which there is at least one. For reading, amounts are short, columns
- * with nothing to say are left out, and comparison_to_lines turns it on its side. Otherwise the
+ * with nothing to say are left out, and table_to_lines_sideways turns it on its side. Otherwise the
  * numbers are exact and the columns always the same. */
 struct table comparison_table(const struct ranking *ranking, const struct shortlist *list,
                               bool for_reading);

@@ -6,14 +6,6 @@
 
 enum { USUAL_COUNT = 3 };
 
-static bool has(const struct shortlist *list, const struct option *option)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == option)
-            return true;
-    return false;
-}
-
 static bool is_quoted(const struct option *option)
 {
     return option->strategy < STRATEGY_SPLIT && option->lead->origin == ORIGIN_QUOTE;
@@ -48,7 +40,7 @@ int comparison_fill(const struct ranking *ranking, struct shortlist *list)
     lines_free(&quotes);
     for (const struct option *option = ranking->options.items;
          option < end && list->count < (count ? 2U : USUAL_COUNT); option++)
-        if (!has(list, option) && !is_quoted(option))
+        if (shortlist_find(list, option) < 0 && !is_quoted(option))
             LIST_APPEND(list, option);
     if (list->count)
         qsort(list->items, list->count, sizeof(const struct option *), by_rank);
@@ -68,7 +60,7 @@ bool comparison_read_ranks(const struct ranking *ranking, const char *ranks, str
             return error_set(err, "there is no option %ld; the ranking has only %s", rank,
                              number_of((double)ranking->options.count, "option").text);
         const struct option *option = &ranking->options.items[rank - 1];
-        if (has(list, option))
+        if (shortlist_find(list, option) >= 0)
             return error_set(err, "option %ld is named twice", rank);
         LIST_APPEND(list, option);
         if (!*next)

@@ -15,7 +15,8 @@ const char *doubt_name(enum doubt doubt)
     return names[doubt];
 }
 
-struct label doubt_change(enum doubt doubt, double factor)
+/* "is 30% lower" */
+static struct label doubt_change(enum doubt doubt, double factor)
 {
     double percent = greater(1, 100 * fabs(factor - 1));
     if (doubt == DOUBT_PRICES)

@@ -9,8 +9,7 @@ void decision_reasons(const struct ranking *ranking, struct lines *out);
 /* The quotes that are worth asking for. */
 void decision_advice(const struct ranking *ranking, struct lines *out);
 
-/* "traffic", and "is 30% lower" */
+/* "traffic" */
 const char *doubt_name(enum doubt doubt);
-struct label doubt_change(enum doubt doubt, double factor);
 
 #endif

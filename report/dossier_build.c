@@ -19,16 +19,11 @@ static void add_note(struct dossier *dossier, enum topic topic, struct buffer *t
 
 static void word_gap(const struct option *option, const struct option *other, struct buffer *out)
 {
-    int64_t base = other->totals.present_value_cents;
-    int64_t gap = option->totals.present_value_cents - base;
-    if (!gap) {
+    int64_t gap = option->totals.present_value_cents - other->totals.present_value_cents;
+    if (gap)
+        buffer_printf(out, "%s %s", words_gap(option, other).text, gap > 0 ? "more" : "less");
+    else
         buffer_printf(out, "the same");
-        return;
-    }
-    buffer_printf(out, "%s", money_cents_compact(llabs(gap)).text);
-    if (base > 0)
-        buffer_printf(out, " (%.1f%%)", 100 * fabs((double)gap / (double)base));
-    buffer_printf(out, gap > 0 ? " more" : " less");
 }
 
 static void add_standing(struct dossier *dossier, const struct ranking *ranking,

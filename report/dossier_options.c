@@ -23,10 +23,7 @@ void dossier_word_needs(unsigned needs, struct buffer *out)
 
 static void pick(struct shortlist *list, const struct option *option)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == option)
-            return;
-    if (option)
+    if (option && shortlist_find(list, option) < 0)
         LIST_APPEND(list, option);
 }
 

@@ -15,7 +15,5 @@ struct quote_view {
 struct table quotes_list(const struct quote_view *view);
 /* A row for each quote and a column for each term, in words. */
 struct table quotes_comparison(const struct quote_view *view);
-/* Such a table on its side, with its cells wrapped. */
-void comparison_to_lines(const struct table *comparison, int width, struct lines *out);
 
 #endif

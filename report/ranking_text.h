@@ -16,6 +16,8 @@ struct shortlist {
  * the recommendation, and every quote with its provider's list price. */
 struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper);
 struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
+/* The option's place in the list, or -1. */
+int shortlist_find(const struct shortlist *list, const struct option *option);
 /* The heading that goes above item `index`, or NULL. */
 const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
                               size_t index);

@@ -38,6 +38,14 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
     return list;
 }
 
+int shortlist_find(const struct shortlist *list, const struct option *option)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == option)
+            return (int)i;
+    return -1;
+}
+
 struct shortlist shortlist_top(const struct ranking *ranking, size_t count)
 {
     struct shortlist list = {0};

@@ -19,7 +19,7 @@ struct spend_month {
     int64_t monthly_cents[MEASURE_COUNT]; /* of what runs: charged for the whole month at once */
 };
 
-enum verdict { VERDICT_COUNTED, VERDICT_DOUBTFUL, VERDICT_IGNORED, VERDICT_COUNT };
+enum verdict { VERDICT_COUNTED, VERDICT_DOUBTFUL, VERDICT_IGNORED };
 
 /* Rows that were judged alike. */
 struct spend_finding {

@@ -27,13 +27,10 @@ const struct option *standing_option(const struct ranking *ranking, const struct
 
 static void add_gap(const struct option *option, const struct option *other, struct buffer *out)
 {
-    int64_t base = other->totals.present_value_cents;
-    int64_t gap = option->totals.present_value_cents - base;
-    buffer_printf(out, " In present value it is %s", money_cents_compact(llabs(gap)).text);
-    if (base > 0)
-        buffer_printf(out, " (%.1f%%)", 100 * fabs((double)gap / (double)base));
-    buffer_printf(out, " %s %s (%s).", gap > 0 ? "over" : "under",
-                  other->rank == 1 ? "the best" : "the next", words_product(other).text);
+    bool is_over = option->totals.present_value_cents > other->totals.present_value_cents;
+    buffer_printf(out, " In present value it is %s %s %s (%s).", words_gap(option, other).text,
+                  is_over ? "over" : "under", other->rank == 1 ? "the best" : "the next",
+                  words_product(other).text);
 }
 
 void standing_option_words(const struct ranking *ranking, const struct option *option,

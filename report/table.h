@@ -64,6 +64,8 @@ void table_pad_cell(struct buffer *line, const char *text, int width, bool to_th
 /* Adds the header and one line for each row, aligned, printable and at most `width` cells wide if
  * the columns allow it. */
 void table_to_lines(const struct table *table, int width, struct lines *out);
+/* The same on its side, with its cells wrapped. */
+void table_to_lines_sideways(const struct table *table, int width, struct lines *out);
 /* Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 void table_write_csv(const struct table *table, FILE *stream);
 /* Writes it aside and renames it. */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -28,6 +29,16 @@ double placement_days(const struct plan *plan, struct placement at)
     const struct job *job = &plan->jobs.items[at.assignment->workload];
     int waited = job->repeats ? 0 : at.assignment->first_month - job->first_month;
     return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
+}
+
+struct label words_gap(const struct option *option, const struct option *other)
+{
+    int64_t base = other->totals.present_value_cents;
+    int64_t gap = llabs(option->totals.present_value_cents - base);
+    struct label amount = money_cents_compact(gap);
+    return base > 0
+               ? label_printf("%.40s (%.1f%%)", amount.text, 100 * ((double)gap / (double)base))
+               : amount;
 }
 
 const char *words_title(const struct scenario *scenario)

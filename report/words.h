@@ -20,6 +20,8 @@ const char *words_provider(const char *provider); /* "CoreWeave" */
 /* "12m+peak" for a mix, and otherwise as words_buy_as. */
 struct label words_option_buy_as(const struct option *option);
 struct label words_product(const struct option *option); /* "gcp b200, 12m+peak" */
+/* How far apart two present values are, and as a share of the other's: "$1.2M (3.4%)". */
+struct label words_gap(const struct option *option, const struct option *other);
 /* The scenario's name, or failing that its file's. */
 const char *words_title(const struct scenario *scenario);
 struct label words_buy_as(const struct offer *offer);  /* "reserved 12m" */

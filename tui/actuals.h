@@ -41,6 +41,6 @@ void actuals_show(struct screen *screen, struct tracking *tracking);
 /* Each asks, and reads the bills again once there is an answer. */
 void actuals_ask_plan(struct screen *screen);
 void actuals_ask_bill(struct screen *screen);
-void actuals_ask_option(struct screen *screen);
+void actuals_ask_setting(struct screen *screen);
 
 #endif

@@ -1,5 +1,4 @@
 /* The Actuals view's questions, and the chore that reads the bills. */
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +11,7 @@ static const struct {
     const char *name;
     const char *help;
     bool is_list;
-} options[ACTUALS_INPUT_COUNT] = {
+} settings[ACTUALS_INPUT_COUNT] = {
     [ACTUALS_RATE] = {"rate", "US dollars for one unit, as EUR=1.10", true},
     [ACTUALS_MATCH] = {"match", "Count the rows that hold this text", true},
     [ACTUALS_MAP] = {"map", "A provider's name, as BILL'S=PLAN'S", true},
@@ -37,47 +36,25 @@ static const char *first_of(const struct lines *lines)
     return lines->count ? lines->items[0] : NULL;
 }
 
-static struct texts texts_of(const struct lines *lines)
-{
-    return (struct texts){lines->items, lines->count};
-}
-
-/* A pipe or the terminal would never end, so only files are read. */
-static bool find_bills(const char *pattern, struct lines *paths, struct error *err)
-{
-    glob_t found = {0};
-    if (file_exists(pattern))
-        lines_add(paths, "%s", pattern);
-    else if (glob(pattern, 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            lines_add(paths, "%s", found.gl_pathv[i]);
-    globfree(&found);
-    for (size_t i = 0; i < paths->count; i++)
-        if (!file_is_regular(paths->items[i]) || text_equal(paths->items[i], "-"))
-            return error_at(err, paths->items[i], 0,
-                            "is not a file; for all of a folder, write FOLDER/*");
-    return paths->count || error_at(err, pattern, 0, "there is no such file");
-}
-
 static void run_read(struct worker *worker)
 {
     struct bill_chore *job = (struct bill_chore *)worker;
     const struct lines *inputs = job->inputs;
     struct import_options given = {.provider = first_of(&inputs[ACTUALS_PROVIDER]),
                                    .currency = first_of(&inputs[ACTUALS_CURRENCY]),
-                                   .maps = texts_of(&inputs[ACTUALS_MAP]),
-                                   .rates = texts_of(&inputs[ACTUALS_RATE]),
+                                   .maps = texts_of_lines(&inputs[ACTUALS_MAP]),
+                                   .rates = texts_of_lines(&inputs[ACTUALS_RATE]),
                                    .progress = &job->chore.progress};
     struct lines paths = {0};
     struct app app;
     job->ok = app_open(&app, job->store_path, job->today.text, &job->err) &&
-              find_bills(first_of(&inputs[ACTUALS_BILL]), &paths, &job->err) &&
+              app_find_files(first_of(&inputs[ACTUALS_BILL]), &paths, &job->err) &&
               app_read_notation(first_of(&inputs[ACTUALS_DECIMAL]),
                                 first_of(&inputs[ACTUALS_DATES]), NULL, &given, &job->err) &&
               tracking_read(&app, first_of(&inputs[ACTUALS_PLAN]),
                             (struct bill_request){.options = &given,
-                                                  .matches = texts_of(&inputs[ACTUALS_MATCH]),
-                                                  .paths = texts_of(&paths)},
+                                                  .matches = texts_of_lines(&inputs[ACTUALS_MATCH]),
+                                                  .paths = texts_of_lines(&paths)},
                             job->tracking, &job->err);
     app_close(&app);
     lines_free(&paths);
@@ -128,7 +105,7 @@ static void set_input(struct screen *screen, enum actuals_input input, const cha
     *values = (struct lines){0};
     struct arena scratch = {0};
     while (*text) {
-        size_t length = strcspn(text, options[input].is_list ? ";" : "");
+        size_t length = strcspn(text, settings[input].is_list ? ";" : "");
         const char *value = text_trim(arena_text(&scratch, text, length));
         if (value[0])
             lines_add(values, "%s", value);
@@ -150,7 +127,7 @@ static bool take_bill(struct screen *screen, const char *path)
 {
     struct lines paths = {0};
     struct error err;
-    bool ok = find_bills(path, &paths, &err) || screen_fail(screen, &err);
+    bool ok = app_find_files(path, &paths, &err) || screen_fail(screen, &err);
     lines_free(&paths);
     if (ok) {
         set_input(screen, ACTUALS_BILL, path);
@@ -213,16 +190,16 @@ static bool take_value(struct screen *screen, const char *text)
     return true;
 }
 
-static bool take_option(struct screen *screen, const char *name)
+static bool take_setting(struct screen *screen, const char *name)
 {
     for (enum actuals_input input = ACTUALS_RATE; input < ACTUALS_INPUT_COUNT; input++) {
-        if (!text_same_name(options[input].name, name))
+        if (!text_same_name(settings[input].name, name))
             continue;
         struct buffer offered = joined_input(screen, input);
         actuals_state(screen)->asked = input;
         prompt_ask(screen,
-                   label_printf("%s%s:", options[input].help,
-                                options[input].is_list ? " (; between several)" : ""),
+                   label_printf("%s%s:", settings[input].help,
+                                settings[input].is_list ? " (; between several)" : ""),
                    buffer_text(&offered), take_value);
         buffer_free(&offered);
         return true;
@@ -231,17 +208,17 @@ static bool take_option(struct screen *screen, const char *name)
     return false;
 }
 
-void actuals_ask_option(struct screen *screen)
+void actuals_ask_setting(struct screen *screen)
 {
     struct lines choices = {0};
     if (!chore_is_idle(screen))
         return;
     for (enum actuals_input input = ACTUALS_RATE; input < ACTUALS_INPUT_COUNT; input++) {
         struct buffer value = joined_input(screen, input);
-        lines_add(&choices, "%s\t%s", options[input].name,
-                  value.length ? value.bytes : options[input].help);
+        lines_add(&choices, "%s\t%s", settings[input].name,
+                  value.length ? value.bytes : settings[input].help);
         buffer_free(&value);
     }
-    prompt_ask(screen, label_printf("Option:"), "", take_option);
+    prompt_ask(screen, label_printf("Option:"), "", take_setting);
     prompt_offer(screen, PICK_ONE, choices);
 }

@@ -81,7 +81,7 @@ static struct listing *listing_of(struct screen *screen)
 static void move(struct screen *screen, int rows)
 {
     if (actuals_state(screen)->page == ACTUALS_METHOD)
-        screen->page_top = int_max(0, screen->page_top + rows);
+        screen->scroll_top = int_max(0, screen->scroll_top + rows);
     else
         listing_move(listing_of(screen), rows);
 }
@@ -174,7 +174,7 @@ static void draw_method(struct screen *screen, const struct variance *variance, 
     struct lines page = {0};
     add_section(&page, "Warnings", variance, variance_warnings, area.width);
     add_section(&page, "Method", variance, variance_method, area.width);
-    widget_page(screen, area, &page);
+    widget_scroll(screen, area, &page);
 }
 
 static void draw_headline(const struct actuals_state *state, struct area *area)
@@ -253,16 +253,9 @@ static void enter(struct screen *screen)
         actuals_ask_plan(screen);
 }
 
-static void next_page(struct screen *screen)
+static void turn(struct screen *screen, int by)
 {
-    struct actuals_state *state = actuals_state(screen);
-    state->page = (state->page + 1) % ACTUALS_PAGE_COUNT;
-}
-
-static void previous_page(struct screen *screen)
-{
-    struct actuals_state *state = actuals_state(screen);
-    state->page = (state->page + ACTUALS_PAGE_COUNT - 1) % ACTUALS_PAGE_COUNT;
+    page_turn(&actuals_state(screen)->page, by, ACTUALS_PAGE_COUNT);
 }
 
 static void switch_basis(struct screen *screen)
@@ -310,16 +303,17 @@ static void save_csv(struct screen *screen)
 }
 
 static const struct binding keys[] = {
-    {KEYS_TAB, 0, "Page", "The next page", next_page},
+    {KEYS_TAB, 0, "Page", "The next page", screen_next_page},
     {'a', 0, "Plan", "Pick an approved plan", actuals_ask_plan},
     {'b', 0, "Bills", "Pick the bills, or read them again", actuals_ask_bill},
     {'v', 0, "Basis", "Cash against BilledCost, or expense against EffectiveCost", switch_basis},
     {'e', KEYS_F5, "Export", "Save the variance as CSV", save_csv},
-    {'o', 0, "Options", "Rates, rows to count, and providers' names", actuals_ask_option},
+    {'o', 0, "Options", "Rates, rows to count, and providers' names", actuals_ask_setting},
     {'c', 0, NULL, "Take part months as complete, or stop", switch_complete},
-    {KEYS_RIGHT, 'l', NULL, "The next page", next_page},
-    {KEYS_LEFT, 'h', NULL, "The page before", previous_page},
-    {KEYS_BACK_TAB, 0, NULL, "The page before", previous_page},
+    {KEYS_RIGHT, 'l', NULL, "The next page", screen_next_page},
+    {KEYS_LEFT, 'h', NULL, "The page before", screen_previous_page},
+    {KEYS_BACK_TAB, 0, NULL, "The page before", screen_previous_page},
     {0},
 };
-const struct view actuals_view = {"Actuals", &budget_view, draw, keys, listing_of, move, enter};
+const struct view actuals_view = {"Actuals",  &budget_view, draw, keys,
+                                  listing_of, move,         turn, enter};

@@ -172,25 +172,14 @@ static void move(struct screen *screen, int rows)
 
 static void turn(struct screen *screen, int by)
 {
-    struct breakeven_state *state = breakeven_state(screen);
-    state->page = (state->page + by) % BREAKEVEN_PAGE_COUNT;
-}
-
-static void next_page(struct screen *screen)
-{
-    turn(screen, 1);
-}
-
-static void previous_page(struct screen *screen)
-{
-    turn(screen, BREAKEVEN_PAGE_COUNT - 1);
+    page_turn(&breakeven_state(screen)->page, by, BREAKEVEN_PAGE_COUNT);
 }
 
 static void set_pair(struct screen *screen, const struct option *option,
                      const struct option *against)
 {
     struct breakeven_state *state = breakeven_state(screen);
-    option_choose(screen, option->rank);
+    screen_choose(screen, option->rank);
     state->against = option_identity(against);
     state->against_rank = against->rank;
     if (pages[state->page].least_options < 2)
@@ -258,10 +247,10 @@ static void release(struct screen *screen)
 }
 
 static const struct binding keys[] = {
-    {KEYS_TAB, KEYS_RIGHT, "Page", "The next page", next_page},
-    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The page before", previous_page},
-    {'l', 0, NULL, "The next page", next_page},
-    {'h', 0, NULL, "The page before", previous_page},
+    {KEYS_TAB, KEYS_RIGHT, "Page", "The next page", screen_next_page},
+    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The page before", screen_previous_page},
+    {'l', 0, NULL, "The next page", screen_next_page},
+    {'h', 0, NULL, "The page before", screen_previous_page},
     {'o', 0, "Option", "Pick the option to weigh", pick_option},
     {'a', 0, "Against", "Pick the option to set it against", pick_against},
     {'x', 0, "Swap", "Swap the two", swap},
@@ -270,5 +259,5 @@ static const struct binding keys[] = {
     {KEYS_ENTER, 0, NULL, "Sweep the input under the cursor, or change the sweep's range", act},
     {0},
 };
-const struct view breakeven_view = {"Break-even", .draw = draw, .keys = keys, .move = move,
-                                    .release = release};
+const struct view breakeven_view = {"Break-even", .draw = draw,       .keys = keys,
+                                    .move = move, .release = release, .turn = turn};

@@ -6,14 +6,14 @@
 #include "tui/listing.h"
 
 enum budget_page {
-    PAGE_CASH,
-    PAGE_LINES,
-    PAGE_CENTRES,
-    PAGE_CONTRACTS,
-    PAGE_ORDERS,
-    PAGE_DEMAND,
-    PAGE_SETTINGS,
-    PAGE_COUNT
+    BUDGET_CASH,
+    BUDGET_LINES,
+    BUDGET_CENTRES,
+    BUDGET_CONTRACTS,
+    BUDGET_ORDERS,
+    BUDGET_DEMAND,
+    BUDGET_SETTINGS,
+    BUDGET_PAGE_COUNT
 };
 
 /* What a page's table was made from. */
@@ -30,9 +30,9 @@ struct budget_state {
     int page;
     struct budget_look look;
     bool hides_chart;
-    struct listing listings[PAGE_COUNT];
-    struct budget_look filled[PAGE_COUNT];
-    int filled_periods[PAGE_COUNT];
+    struct listing listings[BUDGET_PAGE_COUNT];
+    struct budget_look filled[BUDGET_PAGE_COUNT];
+    int filled_periods[BUDGET_PAGE_COUNT];
 
     struct book book;
     long book_edition;

@@ -14,20 +14,20 @@ static const struct {
     budget_filler *fill; /* NULL for the settings, which need no option */
     budget_chart *chart;
     const char *hint;
-} pages[PAGE_COUNT] = {
-    [PAGE_CASH] = {"Cash", budget_fill_cash, budget_chart_cash,
-                   "Balances are at the period's end."},
-    [PAGE_LINES] = {"Lines", budget_fill_lines, budget_chart_lines,
-                    "v switches between cash and expense."},
-    [PAGE_CENTRES] = {"Cost centres", budget_fill_centres, budget_chart_centres,
-                      "Name cost centres under Settings."},
-    [PAGE_CONTRACTS] = {"Contracts", budget_fill_contracts, budget_chart_balances,
-                        "Still owed cannot be cancelled."},
-    [PAGE_ORDERS] = {"Orders", budget_fill_orders, NULL,
-                     "Committed is what signing binds you to, before tax and credits."},
-    [PAGE_DEMAND] = {"Demand", budget_fill_demand, budget_chart_demand,
-                     "GPUs of every kind, beyond what your holdings carry."},
-    [PAGE_SETTINGS] = {"Settings"},
+} pages[BUDGET_PAGE_COUNT] = {
+    [BUDGET_CASH] = {"Cash", budget_fill_cash, budget_chart_cash,
+                     "Balances are at the period's end."},
+    [BUDGET_LINES] = {"Lines", budget_fill_lines, budget_chart_lines,
+                      "v switches between cash and expense."},
+    [BUDGET_CENTRES] = {"Cost centres", budget_fill_centres, budget_chart_centres,
+                        "Name cost centres under Settings."},
+    [BUDGET_CONTRACTS] = {"Contracts", budget_fill_contracts, budget_chart_balances,
+                          "Still owed cannot be cancelled."},
+    [BUDGET_ORDERS] = {"Orders", budget_fill_orders, NULL,
+                       "Committed is what signing binds you to, before tax and credits."},
+    [BUDGET_DEMAND] = {"Demand", budget_fill_demand, budget_chart_demand,
+                       "GPUs of every kind, beyond what your holdings carry."},
+    [BUDGET_SETTINGS] = {"Settings"},
 };
 
 struct budget_state *budget_state(struct screen *screen)
@@ -40,7 +40,7 @@ struct budget_state *budget_state(struct screen *screen)
 static void release(struct screen *screen)
 {
     struct budget_state *state = budget_state(screen);
-    for (int page = 0; page < PAGE_COUNT; page++)
+    for (int page = 0; page < BUDGET_PAGE_COUNT; page++)
         listing_free(&state->listings[page]);
     book_free(&state->book);
     free(state);
@@ -179,8 +179,8 @@ static void draw(struct screen *screen, struct area area)
 {
     struct budget_state *state = budget_state(screen);
     const struct book *book = budget_book(screen);
-    const char *titles[PAGE_COUNT];
-    for (int page = 0; page < PAGE_COUNT; page++)
+    const char *titles[BUDGET_PAGE_COUNT];
+    for (int page = 0; page < BUDGET_PAGE_COUNT; page++)
         titles[page] = pages[page].title;
     area_cut_left(&area, 1);
     area_cut_right(&area, 1);
@@ -190,12 +190,12 @@ static void draw(struct screen *screen, struct area area)
         widget_paragraph(
             &area, STYLE_CAUTION, "",
             "No offer can carry this plan, so there is no budget. 1 shows what to relax.");
-    widget_pages(screen, &area, titles, PAGE_COUNT, &state->page);
+    widget_pages(screen, &area, titles, BUDGET_PAGE_COUNT, &state->page);
     struct listing *listing = listing_of(screen);
-    if (state->page == PAGE_SETTINGS) {
+    if (state->page == BUDGET_SETTINGS) {
         listing_draw(screen, listing, area, &budget_view);
         screen_hint(screen, budget_setting_help(screen));
-    } else if (book && state->page == PAGE_ORDERS && !book->orders.count) {
+    } else if (book && state->page == BUDGET_ORDERS && !book->orders.count) {
         widget_paragraph(&area, STYLE_PLAIN, "",
                          "There is nothing to order: this option commits to nothing, and is paid "
                          "as it is used.");
@@ -206,16 +206,9 @@ static void draw(struct screen *screen, struct area area)
     }
 }
 
-static void next_page(struct screen *screen)
+static void turn(struct screen *screen, int by)
 {
-    struct budget_state *state = budget_state(screen);
-    state->page = (state->page + 1) % PAGE_COUNT;
-}
-
-static void previous_page(struct screen *screen)
-{
-    struct budget_state *state = budget_state(screen);
-    state->page = (state->page + PAGE_COUNT - 1) % PAGE_COUNT;
+    page_turn(&budget_state(screen)->page, by, BUDGET_PAGE_COUNT);
 }
 
 static void next_period(struct screen *screen)
@@ -229,8 +222,8 @@ static void switch_measure(struct screen *screen)
 {
     struct budget_state *state = budget_state(screen);
     state->look.measure = state->look.measure == MEASURE_CASH ? MEASURE_EXPENSE : MEASURE_CASH;
-    if (state->page != PAGE_CENTRES)
-        state->page = PAGE_LINES;
+    if (state->page != BUDGET_CENTRES)
+        state->page = BUDGET_LINES;
 }
 
 static void toggle_chart(struct screen *screen)
@@ -263,14 +256,14 @@ static void earlier(struct screen *screen)
 
 static void open_settings(struct screen *screen)
 {
-    if (budget_state(screen)->page == PAGE_SETTINGS)
+    if (budget_state(screen)->page == BUDGET_SETTINGS)
         budget_edit_setting(screen);
-    budget_state(screen)->page = PAGE_SETTINGS;
+    budget_state(screen)->page = BUDGET_SETTINGS;
 }
 
 static void reset_setting(struct screen *screen)
 {
-    if (budget_state(screen)->page == PAGE_SETTINGS)
+    if (budget_state(screen)->page == BUDGET_SETTINGS)
         budget_reset_setting(screen);
 }
 
@@ -280,7 +273,7 @@ static void open_actuals(struct screen *screen)
 }
 
 static const struct binding keys[] = {
-    {KEYS_TAB, 0, "Page", "The next page", next_page},
+    {KEYS_TAB, 0, "Page", "The next page", screen_next_page},
     {'p', 0, "Period", "By month, quarter or fiscal year", next_period},
     {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
     {'A', 0, "Approve", "Approve the chosen option, which freezes it", plans_approve},
@@ -290,11 +283,11 @@ static const struct binding keys[] = {
     {'v', 0, NULL, "Show the lines and cost centres as cash or as expense", switch_measure},
     {'>', '.', NULL, "Later periods, where they go across", later},
     {'<', ',', NULL, "Earlier periods", earlier},
-    {KEYS_RIGHT, 'l', NULL, "The next page", next_page},
-    {KEYS_LEFT, 'h', NULL, "The page before", previous_page},
-    {KEYS_BACK_TAB, 0, NULL, "The page before", previous_page},
+    {KEYS_RIGHT, 'l', NULL, "The next page", screen_next_page},
+    {KEYS_LEFT, 'h', NULL, "The page before", screen_previous_page},
+    {KEYS_BACK_TAB, 0, NULL, "The page before", screen_previous_page},
     {KEYS_DELETE, KEYS_BACKSPACE, NULL, "Put a setting's default back", reset_setting},
     {0},
 };
-const struct view budget_view = {"Budget", .draw = draw, .keys = keys, .listing = listing_of,
-                                 .release = release};
+const struct view budget_view = {
+    "Budget", .draw = draw, .keys = keys, .listing = listing_of, .release = release, .turn = turn};

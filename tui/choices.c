@@ -86,3 +86,16 @@ void form_offer_choices(struct screen *screen, const struct field *field)
         prompt_offer(screen, field->type == FIELD_FLAGS ? PICK_MANY : PICK_ONE,
                      choices_of_field(field));
 }
+
+struct lines choices_of_names(const char *const *names)
+{
+    struct lines choices = {0};
+    for (; names && *names; names++)
+        lines_add(&choices, "%s", *names);
+    return choices;
+}
+
+const char *const price_unit_choices[] = {
+    "GPU-hour",     "node-hour",     "GPU-month", "node-month", "rack-hour",
+    "rack-month",   "cluster-month", "GPU-year",  "node-year",  "contract",
+    "node\tto own", "rack\tto own",  NULL};

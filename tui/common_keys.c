@@ -49,7 +49,7 @@ static void step_choice(struct screen *screen, int direction)
     const struct option *option = screen_option(screen);
     int rank = option ? option->rank + direction : 0;
     if (rank >= 1 && rank <= (int)screen->result->ranking.options.count)
-        screen->selected_rank = rank > 1 ? rank : 0;
+        screen_choose(screen, rank);
 }
 
 static void choose_next(struct screen *screen)

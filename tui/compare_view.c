@@ -160,7 +160,7 @@ static int draw_aspects(struct scroller rows, const struct table *table, bool hi
 
 static void explain_option(struct screen *screen, int rank)
 {
-    option_choose(screen, rank);
+    screen_choose(screen, rank);
     screen_open(screen, &explain_view);
 }
 
@@ -177,14 +177,14 @@ static void draw_table(struct screen *screen, struct area area, const struct tab
             screen, (struct hotspot){area_cut_left(&names, cell_width(table, area.width)),
                                      .click = explain_option, .value = list->items[i]->rank});
     int count = draw_aspects((struct scroller){{.width = area.width}}, table, hides_same);
-    screen->page_top = int_max(0, int_min(screen->page_top, count - area.height));
-    draw_aspects((struct scroller){area, screen->page_top}, table, hides_same);
-    screen_hint(screen,
-                label_printf("Lines %d to %d of %d. %s marks a difference%s.", screen->page_top + 1,
-                             int_min(count, screen->page_top + area.height), count,
-                             terminal_glyphs()->differs,
-                             hides_same ? "; the rest is hidden" : ", and * a quote")
-                    .text);
+    screen->scroll_top = int_max(0, int_min(screen->scroll_top, count - area.height));
+    draw_aspects((struct scroller){area, screen->scroll_top}, table, hides_same);
+    screen_hint(screen, label_printf("Lines %d to %d of %d. %s marks a difference%s.",
+                                     screen->scroll_top + 1,
+                                     int_min(count, screen->scroll_top + area.height), count,
+                                     terminal_glyphs()->differs,
+                                     hides_same ? "; the rest is hidden" : ", and * a quote")
+                            .text);
 }
 
 static void draw(struct screen *screen, struct area area)

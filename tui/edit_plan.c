@@ -154,9 +154,7 @@ static bool make_edit(struct screen *screen, struct plan_edit *edit,
 
 struct scenario *screen_copy_scenario(const struct screen *screen)
 {
-    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
-    *copy = screen->result->plan.scenario;
-    return copy;
+    return scenario_copy(&screen->result->plan.scenario);
 }
 
 bool screen_commit(struct screen *screen, struct scenario *copy, struct label what)

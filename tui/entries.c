@@ -2,11 +2,6 @@
 
 enum { NARROW_BOX = 34, WIDE_BOX = 48 };
 
-const char *const entries_units[] = {"GPU-hour",  "node-hour",  "GPU-month",     "node-month",
-                                     "rack-hour", "rack-month", "cluster-month", "GPU-year",
-                                     "node-year", "contract",   "node\tto own",  "rack\tto own",
-                                     NULL};
-
 void entries_draw(struct screen *screen, struct area *area, const char *title,
                   const struct entry *entries, int count, struct position *position)
 {
@@ -31,20 +26,12 @@ void entries_draw(struct screen *screen, struct area *area, const char *title,
     }
 }
 
-struct lines entries_choices(const char *const *names)
-{
-    struct lines choices = {0};
-    for (; names && *names; names++)
-        lines_add(&choices, "%s", *names);
-    return choices;
-}
-
 void entries_page_down(struct screen *screen)
 {
-    screen->page_top += terminal_area().height / 2;
+    screen->scroll_top += terminal_area().height / 2;
 }
 
 void entries_page_up(struct screen *screen)
 {
-    screen->page_top = int_max(0, screen->page_top - terminal_area().height / 2);
+    screen->scroll_top = int_max(0, screen->scroll_top - terminal_area().height / 2);
 }

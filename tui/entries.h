@@ -13,11 +13,8 @@ struct entry {
 /* Draws them in a box on the left of `area`, and cuts that off. A click presses Enter. */
 void entries_draw(struct screen *screen, struct area *area, const char *title,
                   const struct entry *entries, int count, struct position *position);
-/* For prompt_offer, from a list that ends with NULL. */
-struct lines entries_choices(const char *const *names);
 /* Actions that scroll the page beside them. */
 void entries_page_down(struct screen *screen);
 void entries_page_up(struct screen *screen);
-extern const char *const entries_units[];
 
 #endif

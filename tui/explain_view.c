@@ -153,16 +153,6 @@ static void turn(struct screen *screen, int direction)
     *(is_roomy() ? &state->placement : &state->page) += direction;
 }
 
-static void next_page(struct screen *screen)
-{
-    turn(screen, 1);
-}
-
-static void previous_page(struct screen *screen)
-{
-    turn(screen, -1);
-}
-
 static void next_workload(struct screen *screen)
 {
     struct explain_state *state = explain_state(screen);
@@ -176,7 +166,7 @@ static bool take_option(struct screen *screen, const char *text)
 {
     const struct option *option = option_picked(screen, text);
     if (option)
-        option_choose(screen, option->rank);
+        screen_choose(screen, option->rank);
     return option != NULL;
 }
 
@@ -194,15 +184,15 @@ static void release(struct screen *screen)
 
 static const struct binding keys[] = {
     {KEYS_TAB, KEYS_RIGHT, "Page", "The next page, or with all in sight, the next workload",
-     next_page},
-    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The one before", previous_page},
-    {'l', 0, NULL, "The next page", next_page},
-    {'h', 0, NULL, "The page before", previous_page},
+     screen_next_page},
+    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The one before", screen_previous_page},
+    {'l', 0, NULL, "The next page", screen_next_page},
+    {'h', 0, NULL, "The page before", screen_previous_page},
     {KEYS_ENTER, ' ', "Open", "Open or close a row of the breakdown", open_row},
     {'a', 0, "All", "Open every row, or close them", outline_toggle_all},
     {'n', 0, "Workload", "The next workload's time, memory and roofline", next_workload},
     {'o', 0, "Option", "Pick the option to explain", pick_option},
     {0},
 };
-const struct view explain_view = {"Explain", .draw = draw, .keys = keys, .move = move,
-                                  .release = release};
+const struct view explain_view = {"Explain",    .draw = draw,       .keys = keys,
+                                  .move = move, .release = release, .turn = turn};

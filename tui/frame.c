@@ -145,5 +145,5 @@ void frame_move(struct screen *screen, int rows)
     else if (view->listing)
         listing_move(view->listing(screen), rows);
     else
-        screen->page_top = int_max(0, int_min(screen->page_top + rows, INT32_MAX / 4));
+        screen->scroll_top = int_max(0, int_min(screen->scroll_top + rows, INT32_MAX / 4));
 }

@@ -57,7 +57,7 @@ static void draw_help(struct screen *screen, struct area area)
     for (size_t i = 0; i < reading.count; i++)
         widget_text(area_cut_top(&side, 1), i ? STYLE_PLAIN : STYLE_STRONG, reading.items[i]);
     lines_free(&reading);
-    widget_page(screen, area, &lines);
+    widget_scroll(screen, area, &lines);
 }
 
 static const struct binding no_keys[] = {{0}};

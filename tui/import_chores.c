@@ -1,5 +1,4 @@
 /* Reading files and storing them, each as a chore. What is stored is what the preview showed. */
-#include <glob.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -40,31 +39,6 @@ static const char *text_of(const struct reading *reading, enum setting setting)
     return reading->settings[setting].count ? reading->settings[setting].items[0] : NULL;
 }
 
-static struct texts texts_of(const struct lines *lines)
-{
-    return (struct texts){lines->items, lines->count};
-}
-
-/* A pipe or the terminal would never end, so only files are read. */
-static bool find_files(struct reading *reading)
-{
-    const char *pattern = text_of(reading, SETTING_FILE);
-    glob_t found = {0};
-    if (file_exists(pattern))
-        lines_add(&reading->paths, "%s", pattern);
-    else if (glob(pattern, 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            lines_add(&reading->paths, "%s", found.gl_pathv[i]);
-    globfree(&found);
-    for (size_t i = 0; i < reading->paths.count; i++) {
-        const char *path = reading->paths.items[i];
-        if (!file_is_regular(path) || text_equal(path, "-"))
-            return error_at(&reading->err, path, 0,
-                            "is not a file; for all of a folder, write FOLDER/*");
-    }
-    return reading->paths.count || error_at(&reading->err, pattern, 0, "there is no such file");
-}
-
 static bool read_options(struct reading *reading)
 {
     const char *instances = text_of(reading, SETTING_INSTANCES);
@@ -72,18 +46,19 @@ static bool read_options(struct reading *reading)
     long count = instances ? strtol(instances, &end, 10) : 0;
     if (instances && (*end || count < 1 || count > MOST_CHIPS))
         return error_set(&reading->err, "--count: '%.40s' is not a number of instances", instances);
-    reading->options = (struct import_options){.provider = text_of(reading, SETTING_PROVIDER),
-                                               .region = text_of(reading, SETTING_REGION),
-                                               .instance = text_of(reading, SETTING_INSTANCE),
-                                               .currency = text_of(reading, SETTING_CURRENCY),
-                                               .unit = text_of(reading, SETTING_UNIT),
-                                               .sheet = text_of(reading, SETTING_SHEET),
-                                               .count = (int)count,
-                                               .maps = texts_of(&reading->settings[SETTING_MAP]),
-                                               .rates = texts_of(&reading->settings[SETTING_RATE]),
-                                               .fills = texts_of(&reading->settings[SETTING_FILL]),
-                                               .today = reading->app.today,
-                                               .progress = &reading->chore.progress};
+    reading->options =
+        (struct import_options){.provider = text_of(reading, SETTING_PROVIDER),
+                                .region = text_of(reading, SETTING_REGION),
+                                .instance = text_of(reading, SETTING_INSTANCE),
+                                .currency = text_of(reading, SETTING_CURRENCY),
+                                .unit = text_of(reading, SETTING_UNIT),
+                                .sheet = text_of(reading, SETTING_SHEET),
+                                .count = (int)count,
+                                .maps = texts_of_lines(&reading->settings[SETTING_MAP]),
+                                .rates = texts_of_lines(&reading->settings[SETTING_RATE]),
+                                .fills = texts_of_lines(&reading->settings[SETTING_FILL]),
+                                .today = reading->app.today,
+                                .progress = &reading->chore.progress};
     return app_read_notation(text_of(reading, SETTING_DECIMAL), text_of(reading, SETTING_DATES),
                              text_of(reading, SETTING_AS_OF), &reading->options, &reading->err);
 }
@@ -93,8 +68,9 @@ static void run_read(struct worker *worker)
     struct reading *reading = (struct reading *)worker;
     struct label today = date_label(reading->options.today);
     reading->ok = app_open(&reading->app, reading->store_path, today.text, &reading->err) &&
-                  find_files(reading) && read_options(reading) &&
-                  app_read_prices(&reading->app, &reading->options, texts_of(&reading->paths),
+                  app_find_files(text_of(reading, SETTING_FILE), &reading->paths, &reading->err) &&
+                  read_options(reading) &&
+                  app_read_prices(&reading->app, &reading->options, texts_of_lines(&reading->paths),
                                   &reading->batch, &reading->err);
 }
 
@@ -142,7 +118,7 @@ void importing_read(struct screen *screen)
     reading->catalog_edition = screen->catalog_edition;
     reading->chore = (struct chore){
         {run_read}, label_printf("Reading %.80s", name_of(reading).text), finish_read};
-    screen->page_top = 0;
+    screen->scroll_top = 0;
     chore_start(screen, &reading->chore);
 }
 

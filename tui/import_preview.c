@@ -28,7 +28,8 @@ static void reword(const char *message, struct buffer *out)
     }
 }
 
-struct lines reading_problems(const struct reading *reading)
+/* What stops the import, a fault or a bad row each. */
+static struct lines reading_problems(const struct reading *reading)
 {
     struct lines problems = {0};
     if (!reading->ok)

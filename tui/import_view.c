@@ -12,7 +12,7 @@ static const char *const currencies[] = {"USD", "EUR", "GBP", "CHF", "CAD", "JPY
 const struct setting_spec setting_specs[SETTING_COUNT] = {
     {"File", NULL, "A sheet or a price list; pages/*.json reads many as one import"},
     {"Read as", "--map", "Say what a column holds, or what a cell's words mean", .is_list = true},
-    {"Unit", "--unit", "For prices that state none", entries_units},
+    {"Unit", "--unit", "For prices that state none", price_unit_choices},
     {"Currency", "--currency", "For amounts that name none", currencies},
     {"Rate", "--rate", "US dollars for one unit of a currency: 1.10 or EUR=1.10", .is_list = true},
     {"Decimal mark", "--decimal", "Settles whether 1,234 is over a thousand", decimal_mark_names},
@@ -51,7 +51,7 @@ static void draw(struct screen *screen, struct area area)
     else if (!screen->chore)
         lines_add(&lines, " r reads the file again.");
     bool is_long = (int)lines.count > area.height;
-    widget_page(screen, area, &lines);
+    widget_scroll(screen, area, &lines);
     int row = importing->position.cursor;
     struct buffer hint = {0};
     buffer_printf(&hint, "%s.%s",
@@ -185,7 +185,7 @@ static void ask_value(struct screen *screen, enum setting setting)
     if (setting == SETTING_PROVIDER)
         prompt_offer(screen, PICK_HINT, choices_of_providers(&screen->app->catalog));
     else
-        prompt_offer(screen, PICK_ONE, entries_choices(spec->choices));
+        prompt_offer(screen, PICK_ONE, choices_of_names(spec->choices));
 }
 
 static void toggle_skip(struct screen *screen)

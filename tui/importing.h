@@ -61,8 +61,6 @@ struct importing *importing_of(struct screen *screen);
 void importing_read(struct screen *screen);
 void importing_store(struct screen *screen);
 
-/* What stops the import, a fault or a bad row each. */
-struct lines reading_problems(const struct reading *reading);
 /* The setting that the first problem asks for, or -1. */
 int reading_wanted(const struct reading *reading);
 /* Each FROM=TO that the problems propose. */

@@ -47,11 +47,6 @@ const struct option *option_picked(struct screen *screen, const char *text)
     return NULL;
 }
 
-void option_choose(struct screen *screen, int rank)
-{
-    screen->selected_rank = rank > 1 ? rank : 0;
-}
-
 void option_draw_none(struct area area)
 {
     widget_paragraph(&area, STYLE_CAUTION, "", no_option);

@@ -11,7 +11,6 @@ bool option_picker_ask(struct screen *screen, const char *question, const struct
                        bool (*accept)(struct screen *, const char *));
 /* The option that an answer names. NULL, after saying so, if it names none. */
 const struct option *option_picked(struct screen *screen, const char *text);
-void option_choose(struct screen *screen, int rank);
 void option_draw_none(struct area area);
 
 #endif

@@ -15,14 +15,6 @@ static bool lists_everything(const struct rank_state *state)
     return state->shows_every_option || listing->sort_column || listing->filter.text[0];
 }
 
-static int place_of(const struct shortlist *list, const struct option *option)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == option)
-            return (int)i;
-    return -1;
-}
-
 static int rows_of(const struct ranking *ranking, const struct shortlist *list)
 {
     int rows = (int)list->count;
@@ -43,7 +35,7 @@ static struct shortlist pick_options(struct screen *screen, int rows)
         free(list.items);
         list = shortlist_pick(ranking, (size_t)plain, cheaper);
     }
-    if (!lists_everything(screen->rank) && place_of(&list, screen_option(screen)) >= 0)
+    if (!lists_everything(screen->rank) && shortlist_find(&list, screen_option(screen)) >= 0)
         return list;
     free(list.items);
     return shortlist_top(ranking, SIZE_MAX);
@@ -75,7 +67,7 @@ static void refresh(struct screen *screen, struct area area)
         state->made_from = hash_inputs(screen, area);
         state->listed_edition = screen->edition;
         options_fill(screen, int_max(6, int_min(24, area.width / 7)));
-        listing_go_to(&state->options, place_of(&state->listed, screen_option(screen)));
+        listing_go_to(&state->options, shortlist_find(&state->listed, screen_option(screen)));
     }
     row = listing_row(&state->options);
     if (row >= 0)

@@ -156,12 +156,12 @@ static void draw(struct screen *screen, struct area area)
     }
     draw_names(screen, &page, &area);
     int count = (int)page.count;
-    screen->page_top = int_max(0, int_min(screen->page_top, count - area.height));
+    screen->scroll_top = int_max(0, int_min(screen->scroll_top, count - area.height));
     if (count > area.height)
-        screen_hint(screen, screen->page_top + area.height < count
+        screen_hint(screen, screen->scroll_top + area.height < count
                                 ? "There is more below. The arrows scroll."
                                 : "The arrows scroll.");
-    for (int i = screen->page_top; i < count && area.height > 0; i++)
+    for (int i = screen->scroll_top; i < count && area.height > 0; i++)
         draw_row(&page, &page.items[i], area_cut_top(&area, 1));
     free(page.items);
     arena_free(&page.arena);

@@ -84,7 +84,7 @@ static void draw(struct screen *screen, struct area area)
         return;
     }
     lines_add_all(&lines, &found->lines);
-    widget_page(screen, area, &lines);
+    widget_scroll(screen, area, &lines);
 }
 
 static void export_approved(struct screen *screen)

@@ -6,7 +6,7 @@
 #include "report/catalog_tables.h"
 #include "tui/listing.h"
 
-enum prices_page { PAGE_PRICES, PAGE_QUOTES, PAGE_HISTORY, PAGE_IMPORTS, PRICES_PAGES };
+enum prices_page { PRICES_LIST, PRICES_QUOTES, PRICES_HISTORY, PRICES_IMPORTS, PRICES_PAGE_COUNT };
 
 typedef void prices_writer(struct screen *screen, int width, struct lines *out);
 
@@ -18,7 +18,7 @@ struct prices_list {
 
 struct prices_state {
     int page;
-    struct prices_list lists[PRICES_PAGES];
+    struct prices_list lists[PRICES_PAGE_COUNT];
     struct label chip; /* the only one whose prices are listed, or nothing */
 
     long catalog_edition; /* of the next four */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "report/templates.h"
-#include "tui/entries.h"
+#include "tui/choices.h"
 #include "tui/files.h"
 #include "tui/prices.h"
 
@@ -34,16 +34,16 @@ static bool take_template_kind(struct screen *screen, const char *name)
 void prices_ask_template(struct screen *screen)
 {
     prompt_ask(screen, label_printf("An empty sheet for:"), template_names[0], take_template_kind);
-    prompt_offer(screen, PICK_ONE, entries_choices(template_names));
+    prompt_offer(screen, PICK_ONE, choices_of_names(template_names));
 }
 
 static struct table exact_table(struct screen *screen)
 {
     const struct prices_state *state = prices_state(screen);
     struct price_view view = prices_view_of(screen, false);
-    if (state->page == PAGE_HISTORY)
+    if (state->page == PRICES_HISTORY)
         return price_history_table(&view, &state->history, state->retired);
-    if (state->page == PAGE_IMPORTS)
+    if (state->page == PRICES_IMPORTS)
         return imports_table(&state->log);
     size_t count;
     const struct offer **offers = prices_shown(screen, &count);

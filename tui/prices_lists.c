@@ -40,7 +40,7 @@ void prices_release(struct screen *screen)
     struct prices_state *state = screen->prices;
     if (!state)
         return;
-    for (int page = 0; page < PRICES_PAGES; page++) {
+    for (int page = 0; page < PRICES_PAGE_COUNT; page++) {
         listing_free(&state->lists[page].listing);
         free(state->lists[page].offers);
     }
@@ -53,7 +53,7 @@ void prices_release(struct screen *screen)
 
 void prices_outdate(struct screen *screen)
 {
-    for (int page = 0; page < PRICES_PAGES; page++)
+    for (int page = 0; page < PRICES_PAGE_COUNT; page++)
         prices_state(screen)->lists[page].edition = 0;
 }
 
@@ -162,8 +162,9 @@ static struct table list_imports(struct screen *screen, struct prices_list *list
 
 struct prices_list *prices_list(struct screen *screen)
 {
-    static struct table (*const makers[PRICES_PAGES])(struct screen *, struct prices_list *) = {
-        list_prices, list_quotes, list_history, list_imports};
+    static struct table (*const makers[PRICES_PAGE_COUNT])(
+        struct screen *, struct prices_list *) = {list_prices, list_quotes, list_history,
+                                                  list_imports};
     struct prices_state *state = prices_state(screen);
     struct prices_list *list = &state->lists[state->page];
     if (list->edition == screen->edition)
@@ -206,13 +207,13 @@ static struct prices_list *open_unfiltered(struct screen *screen, enum prices_pa
 void prices_show_chip(struct screen *screen, const char *chip)
 {
     prices_state(screen)->chip = label_printf("%s", chip);
-    open_unfiltered(screen, PAGE_PRICES)->listing.position.cursor = 0;
+    open_unfiltered(screen, PRICES_LIST)->listing.position.cursor = 0;
 }
 
 const struct offer *prices_show_quote(struct screen *screen, int id)
 {
     const struct catalog *quotes = &prices_state(screen)->quotes;
-    struct prices_list *list = open_unfiltered(screen, PAGE_QUOTES);
+    struct prices_list *list = open_unfiltered(screen, PRICES_QUOTES);
     for (size_t i = 0; i < quotes->offers.count; i++)
         if (quotes->offers.items[i].id == id && listing_go_to(&list->listing, (int)i))
             return &quotes->offers.items[i];

@@ -62,7 +62,7 @@ void prices_write_terms(struct screen *screen, int width, struct lines *out)
     view.quotes = quotes;
     view.count = view.count > MOST_COMPARED ? MOST_COMPARED : view.count;
     struct table table = quotes_comparison(&view);
-    comparison_to_lines(&table, width - 3, &lines);
+    table_to_lines_sideways(&table, width - 3, &lines);
     for (size_t i = 0; i < lines.count; i++)
         lines_add(out, " %s", lines.items[i]);
     lines_free(&lines);
@@ -75,7 +75,7 @@ static void draw(struct screen *screen, struct area area)
     struct lines lines = {0};
     area_cut_left(&area, 1);
     prices_state(screen)->write_text(screen, area.width - 1, &lines);
-    widget_page(screen, area, &lines);
+    widget_scroll(screen, area, &lines);
 }
 
 static const struct binding keys[] = {{0}};

@@ -6,12 +6,12 @@
 
 enum { SHORT_DETAIL_ROWS = 8, TALL_DETAIL_ROWS = 12, LEAST_TERMS_ROWS = 16 };
 
-static const char *const page_names[PRICES_PAGES] = {"All prices", "Your quotes", "History",
-                                                     "Imports"};
+static const char *const page_names[PRICES_PAGE_COUNT] = {"All prices", "Your quotes", "History",
+                                                          "Imports"};
 static const struct {
     const char *keys;
     const char *when_empty;
-} pages[PRICES_PAGES] = {
+} pages[PRICES_PAGE_COUNT] = {
     {"Enter shows all; c copies it to a quote", "No price is on file. a adds a quote."},
     {"Enter changes; c copies; d removes; v sets terms side by side",
      "You have no quotes yet. a opens a form to type one into, i imports a vendor's sheet, and t "
@@ -56,8 +56,8 @@ static void draw(struct screen *screen, struct area area)
     struct prices_state *state = prices_state(screen);
     area_cut_left(&area, 1);
     struct area top = {area.top, area.left, 1, area.width};
-    widget_pages(screen, &area, page_names, PRICES_PAGES, &state->page);
-    if (state->chip.text[0] && (state->page == PAGE_PRICES || state->page == PAGE_HISTORY)) {
+    widget_pages(screen, &area, page_names, PRICES_PAGE_COUNT, &state->page);
+    if (state->chip.text[0] && (state->page == PRICES_LIST || state->page == PRICES_HISTORY)) {
         struct label only = label_printf(" %.14s only (Esc: all) ", state->chip.text);
         widget_text(area_cut_right(&top, text_width(only.text)), STYLE_CAUTION, only.text);
     }
@@ -71,7 +71,7 @@ static void draw(struct screen *screen, struct area area)
         int least = area.height >= TALL_ROWS ? TALL_DETAIL_ROWS : SHORT_DETAIL_ROWS;
         int spare = area.height - (int)table_rows(&listing->table) - 2;
         struct area foot = area_cut_bottom(&area, int_max(least, spare));
-        if (state->page == PAGE_QUOTES && foot.height >= least + LEAST_TERMS_ROWS)
+        if (state->page == PRICES_QUOTES && foot.height >= least + LEAST_TERMS_ROWS)
             draw_terms(screen, area_cut_bottom(&foot, foot.height - least));
         draw_detail(screen, foot);
     }
@@ -110,7 +110,7 @@ static void show_offer(struct screen *screen)
 static void open_row(struct screen *screen)
 {
     const struct offer *quote = prices_offer(screen);
-    if (quote && screen->prices->page == PAGE_QUOTES)
+    if (quote && screen->prices->page == PRICES_QUOTES)
         quote_form_change(screen, quote);
     else
         show_offer(screen);
@@ -140,7 +140,7 @@ static void remove_row(struct screen *screen)
     int row = listing_row(listing_of(screen));
     if (!chore_is_idle(screen))
         return;
-    if (screen->prices->page == PAGE_IMPORTS && row >= 0)
+    if (screen->prices->page == PRICES_IMPORTS && row >= 0)
         prices_undo_import(screen, screen->prices->log.items[row].id);
     else if (quote)
         remove_quote(screen, quote);
@@ -165,21 +165,14 @@ static void mark(struct screen *screen)
 
 static void show_terms(struct screen *screen)
 {
-    prices_state(screen)->page = PAGE_QUOTES;
+    prices_state(screen)->page = PRICES_QUOTES;
     if (prices_offer(screen))
         prices_show_text(screen, prices_write_terms);
 }
 
-static void next_page(struct screen *screen)
+static void turn(struct screen *screen, int by)
 {
-    struct prices_state *state = prices_state(screen);
-    state->page = (state->page + 1) % PRICES_PAGES;
-}
-
-static void previous_page(struct screen *screen)
-{
-    struct prices_state *state = prices_state(screen);
-    state->page = (state->page + PRICES_PAGES - 1) % PRICES_PAGES;
+    page_turn(&prices_state(screen)->page, by, PRICES_PAGE_COUNT);
 }
 
 static void escape(struct screen *screen)
@@ -199,10 +192,10 @@ static const struct binding keys[] = {
     {'i', 0, "Import", "Import quotes, a price list, chips or instances from a file",
      importing_ask},
     {'r', 0, "Update", "Fetch the clouds' price lists over the network", updating_ask},
-    {KEYS_TAB, KEYS_RIGHT, "Page", "The next page", next_page},
-    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The page before", previous_page},
-    {'l', 0, NULL, "The next page", next_page},
-    {'h', 0, NULL, "The page before", previous_page},
+    {KEYS_TAB, KEYS_RIGHT, "Page", "The next page", screen_next_page},
+    {KEYS_BACK_TAB, KEYS_LEFT, NULL, "The page before", screen_previous_page},
+    {'l', 0, NULL, "The next page", screen_next_page},
+    {'h', 0, NULL, "The page before", screen_previous_page},
     {KEYS_ENTER, 0, NULL, "Show all about a price, or change one of your quotes", open_row},
     {'o', 0, NULL, "Show all about this price or quote", show_offer},
     {'c', 0, NULL, "Start a new quote from this price or quote", copy_offer},
@@ -219,4 +212,5 @@ const struct view prices_view = {"Prices",
                                  .keys = keys,
                                  .listing = listing_of,
                                  .enter = prices_outdate,
-                                 .release = prices_release};
+                                 .release = prices_release,
+                                 .turn = turn};

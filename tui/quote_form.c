@@ -89,7 +89,7 @@ static void draw_reading(struct screen *screen, const struct draft *draft, struc
     terms_to_lines(&draft->batch.offers.items[0].offer, "", area.width, &lines);
     lines_add(&lines, " ");
     lines_add(&lines, " s saves it and ranks it.");
-    widget_page(screen, area, &lines);
+    widget_scroll(screen, area, &lines);
 }
 
 static void draw(struct screen *screen, struct area area)
@@ -145,11 +145,11 @@ static void offer_choices(struct screen *screen, int field)
     else if (field == DRAFT_REGION)
         prompt_offer(screen, PICK_HINT, choices_of_regions(catalog));
     else if (field == DRAFT_TERM)
-        prompt_offer(screen, PICK_HINT, entries_choices(lengths));
+        prompt_offer(screen, PICK_HINT, choices_of_names(lengths));
     else if (field == DRAFT_UNIT)
-        prompt_offer(screen, PICK_ONE, entries_choices(entries_units));
+        prompt_offer(screen, PICK_ONE, choices_of_names(price_unit_choices));
     else if (column && column->choices)
-        prompt_offer(screen, PICK_ONE, entries_choices(column->choices));
+        prompt_offer(screen, PICK_ONE, choices_of_names(column->choices));
 }
 
 static void ask(struct screen *screen);

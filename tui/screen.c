@@ -7,9 +7,19 @@
 void screen_open(struct screen *screen, const struct view *view)
 {
     screen->view = view;
-    screen->page_top = 0;
+    screen->scroll_top = 0;
     if (view->enter)
         view->enter(screen);
+}
+
+void screen_next_page(struct screen *screen)
+{
+    screen->view->turn(screen, 1);
+}
+
+void screen_previous_page(struct screen *screen)
+{
+    screen->view->turn(screen, -1);
 }
 
 void screen_say(struct screen *screen, enum style style, const char *format, ...)
@@ -42,6 +52,11 @@ const struct option *screen_option(const struct screen *screen)
     const struct ranking *ranking = &screen->result->ranking;
     return ranking->options.count ? &ranking->options.items[int_max(0, screen->selected_rank - 1)]
                                   : NULL;
+}
+
+void screen_choose(struct screen *screen, int rank)
+{
+    screen->selected_rank = rank > 1 ? rank : 0;
 }
 
 static struct label quote_identity(int id)

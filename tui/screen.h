@@ -22,9 +22,10 @@ struct view {
     const struct binding *keys; /* ends with {0}, and comes before listing_keys and common_keys */
     /* The rest may be NULL. */
     struct listing *(*listing)(struct screen *screen); /* what moves, sorts, finds and filters */
-    void (*move)(struct screen *screen, int rows);     /* in place of the listing, or of page_top */
-    void (*enter)(struct screen *screen);              /* when it is opened */
-    void (*release)(struct screen *screen);            /* a tab's state, once at the end */
+    void (*move)(struct screen *screen, int rows); /* in place of the listing, or of scroll_top */
+    void (*turn)(struct screen *screen, int by);   /* for screen_next_page and its opposite */
+    void (*enter)(struct screen *screen);          /* when it is opened */
+    void (*release)(struct screen *screen);        /* a tab's state, once at the end */
 };
 
 extern const struct view rank_view, options_view, left_out_view, explain_view, compare_view,
@@ -68,7 +69,7 @@ struct screen {
 
     const struct view *view;
     const struct view *behind_help;
-    int page_top; /* of widget_page; 0 when a view opens */
+    int scroll_top; /* of widget_scroll; 0 when a view opens */
     LIST_OF(hotspot) hotspots;
     struct prompt prompt;
     struct error_text message; /* shown until the next key */
@@ -92,6 +93,9 @@ struct screen {
 };
 
 void screen_open(struct screen *screen, const struct view *view);
+/* Actions for the keys of a view that has `turn`. */
+void screen_next_page(struct screen *screen);
+void screen_previous_page(struct screen *screen);
 void screen_say(struct screen *screen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Says the error. Always false. */
 bool screen_fail(struct screen *screen, const struct error *err);
@@ -101,6 +105,7 @@ void screen_add_hotspot(struct screen *screen, struct hotspot hotspot);
 
 /* The chosen option, or NULL if there is none. */
 const struct option *screen_option(const struct screen *screen);
+void screen_choose(struct screen *screen, int rank);
 /* Names an option from one ranking to the next: a quote by its id, and others by their product. */
 struct label option_identity(const struct option *option);
 bool screen_is_marked(const struct screen *screen, const struct option *option);

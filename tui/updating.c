@@ -111,7 +111,7 @@ static bool prepare(struct screen *screen)
     struct updating *u = screen->prices->updating;
     struct error err;
     u->update = update_usual(screen->app->today, &u->chore.progress);
-    u->update.names = (struct texts){u->names.items, u->names.count};
+    u->update.names = texts_of_lines(&u->names);
     u->update.request.regions = u->regions[0] ? u->regions : NULL;
     u->update.skips_bad = u->skips_bad;
     return update_check(&u->update, &err) || screen_fail(screen, &err);

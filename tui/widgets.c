@@ -10,6 +10,11 @@ void position_settle(struct position *position, int count, int height)
     position->top = int_max(0, int_min(position->top, count - height));
 }
 
+void page_turn(int *page, int by, int count)
+{
+    *page = ((*page + by) % count + count) % count;
+}
+
 void widget_text(struct area area, enum style style, const char *text)
 {
     if (area.height <= 0)
@@ -71,7 +76,7 @@ void widget_pages(struct screen *screen, struct area *area, const char *const *n
                   int *current)
 {
     struct area line = area_cut_top(area, 1);
-    *current = (*current % count + count) % count;
+    page_turn(current, 0, count);
     for (int i = 0; i < count; i++) {
         struct label name = label_printf(i == *current ? "[%s]" : " %s ", names[i]);
         struct area tab = area_cut_left(&line, text_width(name.text) + 1);
@@ -113,16 +118,16 @@ void widget_bar(struct area line, enum style style, double share)
                     terminal_glyphs()->bar[eighths < 8 ? eighths - 1 : 7]);
 }
 
-void widget_page(struct screen *screen, struct area area, struct lines *lines)
+void widget_scroll(struct screen *screen, struct area area, struct lines *lines)
 {
     int count = (int)lines->count;
-    screen->page_top = int_max(0, int_min(screen->page_top, count - area.height));
-    int end = int_min(count, screen->page_top + area.height);
+    screen->scroll_top = int_max(0, int_min(screen->scroll_top, count - area.height));
+    int end = int_min(count, screen->scroll_top + area.height);
     if (count > area.height)
         screen_hint(screen, label_printf("Lines %d to %d of %d. The arrows scroll.",
-                                         screen->page_top + 1, end, count)
+                                         screen->scroll_top + 1, end, count)
                                 .text);
-    for (int i = screen->page_top; i < end; i++)
+    for (int i = screen->scroll_top; i < end; i++)
         widget_text(area_cut_top(&area, 1), lines->items[i][0] == ' ' ? STYLE_PLAIN : STYLE_STRONG,
                     lines->items[i]);
     lines_free(lines);

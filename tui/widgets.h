@@ -16,6 +16,9 @@ struct position {
 /* Keeps the cursor among `count` rows, and in view in a window of `height`. */
 void position_settle(struct position *position, int count, int height);
 
+/* Steps among `count` pages, round and round. */
+void page_turn(int *page, int by, int count);
+
 /* One line, ending in ".." if it is cut. */
 void widget_text(struct area area, enum style style, const char *text);
 /* A name on the left and a value on the right. */
@@ -31,8 +34,8 @@ void widget_pages(struct screen *screen, struct area *area, const char *const *n
 struct area widget_box(struct area area, enum style style, const char *title);
 /* A bar over a share of the area's width. */
 void widget_bar(struct area line, enum style style, double share);
-/* Lines that scroll by screen->page_top, which it frees. One that starts in the first column is a
+/* Lines that scroll by screen->scroll_top, which it frees. One that starts in the first column is a
  * heading. */
-void widget_page(struct screen *screen, struct area area, struct lines *lines);
+void widget_scroll(struct screen *screen, struct area area, struct lines *lines);
 
 #endif
