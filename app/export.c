@@ -10,11 +10,15 @@
 
 static struct table ranking_layout(const struct export_request *request)
 {
+    if (!request->result)
+        return dossier_options_table(request->dossier, "options", request->top);
     return ranking_table(&request->result->ranking, request->top);
 }
 
 static struct table comparison_layout(const struct export_request *request)
 {
+    if (!request->result)
+        return dossier_options_table(request->dossier, "comparison", SIZE_MAX);
     const struct ranking *ranking = &request->result->ranking;
     struct shortlist list = {0};
     for (size_t i = 0; i < request->compared.count; i++)
@@ -26,6 +30,12 @@ static struct table comparison_layout(const struct export_request *request)
     return table;
 }
 
+static bool lacks_options(const struct export_layout *layout, struct error *err)
+{
+    return error_set(err, "the %s layout needs a ranking, which this stored plan does not keep",
+                     layout->name);
+}
+
 static bool save_papers(const struct export_request *request,
                         bool (*save)(const struct papers *papers, const char *path,
                                      struct error *err),
@@ -35,8 +45,7 @@ static bool save_papers(const struct export_request *request,
     if (papers.dossier)
         return save(&papers, path, err);
     if (!request->result)
-        return error_set(err, "the %s layout needs a ranking, which this stored plan does not keep",
-                         request->layout->name);
+        return lacks_options(request->layout, err);
     const struct ranking *ranking = &request->result->ranking;
     struct dossier dossier =
         dossier_build(ranking, &ranking->options.items[request->book->head.rank - 1]);
@@ -65,7 +74,7 @@ const struct export_layout export_layouts[] = {
     {"ledger", ".csv", "Every charge with its price and source, for a pivot table", ledger_table},
     {"budget", ".csv", "Cash, with periods across and lines down", cash_lines_table},
     {"expense", ".csv", "Expense, with periods across and lines down", expense_lines_table},
-    {"summary", ".csv", "Cash against expense, capex against opex, balances", statement_table},
+    {"statement", ".csv", "Cash against expense, capex against opex, balances", statement_table},
     {"contracts", ".csv", "Prepaid, still owed and unused, by contract", contracts_table},
     {"cost-centres", ".csv", "Cash by cost centre and workload", cost_centres_table},
     {"orders", ".csv", "What to order, and by when", orders_table},
@@ -119,11 +128,8 @@ bool export_table(const struct export_request *request, struct table *out, struc
     if (layout->save)
         return error_set(err, "the %s layout needs a file that ends in %s", layout->name,
                          layout->extension);
-    if (layout->of_ranking && !request->result)
-        return error_set(err,
-                         "the %s layout needs a ranking, which a stored plan does not keep; its "
-                         "workbook and memo have the options that were compared",
-                         layout->name);
+    if (layout->of_ranking && !request->result && !request->dossier)
+        return lacks_options(layout, err);
     *out = layout->of_ranking ? layout->of_ranking(request)
                               : layout->of_book(request->book, request->by);
     return true;
@@ -149,15 +155,11 @@ bool export_save(const struct export_request *request, const char *path, struct 
 void export_describe(const struct export_request *request, const char *path, struct buffer *out)
 {
     const struct book *book = request->book;
-    struct book_totals totals = book_totals(book);
     if (request->layout->of_ranking) {
         buffer_printf(out, "Wrote the %s to %s.", request->layout->name, path);
         return;
     }
-    buffer_printf(out, "Wrote option %d to %s: %s in all", book->head.rank, path,
-                  book_amount(book, totals.total_cents).text);
-    if (totals.requested_cents != totals.total_cents)
-        buffer_printf(out, ", and %s requested before resale",
-                      book_amount(book, totals.requested_cents).text);
+    buffer_printf(out, "Wrote option %d to %s: ", book->head.rank, path);
+    book_word_totals(book, out);
     buffer_printf(out, ".");
 }

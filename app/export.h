@@ -36,7 +36,7 @@ extern const struct export_layout export_layouts[];
 const struct export_layout *export_layout_named(const char *name, struct error *err);
 const struct export_layout *export_layout_for(const char *path, struct error *err);
 
-/* False if the layout is no table, or needs a ranking that the request lacks. */
+/* False if the layout is no table, or needs a ranking or a dossier and the request has neither. */
 bool export_table(const struct export_request *request, struct table *out, struct error *err);
 /* Writes it aside and renames it. The path's extension must be the layout's. */
 bool export_save(const struct export_request *request, const char *path, struct error *err);

@@ -11,9 +11,11 @@ static enum exit_code approve_option(const struct app *app, const struct result 
         return print_error(&err);
     struct book book = book_build(&result->plan, option);
     struct lines said = {0};
+    struct buffer totals = {0};
     print_price_risks(app, option);
-    lines_add(&said, "Approved option %d as %s: %s in all.", option->rank, name,
-              book_amount(&book, book_totals(&book).total_cents).text);
+    book_word_totals(&book, &totals);
+    lines_add(&said, "Approved option %d as %s: %s.", option->rank, name,
+              buffer_finish(&totals, &said.arena));
     lines_add(&said, "%s.", book.head.option);
     if (file_is_regular(name))
         lines_add(&said, "gpuplan: warning: in this folder, that name means the file %s", name);

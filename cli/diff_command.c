@@ -25,8 +25,11 @@ static enum exit_code add_ranked(struct comparing *c, const struct app *app, con
     if (result->ranking.options.count) {
         const struct option *option =
             pick_option(result, &own, c->diff.count ? FLAG_AGAINST : FLAG_OPTION, 1);
+        const char *title = own.repeats[FLAG_SET].count
+                                ? arena_printf(&c->diff.notes.arena, "%s as changed", name)
+                                : name;
         if (option)
-            diff_add_option(&c->diff, name, result, option);
+            diff_add_option(&c->diff, title, result, option);
         code = option ? EXIT_OK : EXIT_FAILED;
     } else {
         print_message(arena_printf(&c->diff.notes.arena, "%s has no option to compare", name));

@@ -44,7 +44,9 @@ static void list_approved(struct errand *errand, struct table *table, struct sce
         table_add(table, "");
         add_work(table, is_read ? scenario : NULL, &errand->err);
         table_add(table, "approved");
-        table_add(table, money_cents_plain(row->total_cents).text);
+        table_add(table,
+                  is_read ? money_cents_plain(book_totals(&approval.book).requested_usd_cents).text
+                          : "");
         approval_free(&approval);
     }
 }

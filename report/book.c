@@ -165,16 +165,45 @@ struct label book_amount(const struct book *book, int64_t reported_cents)
                : label_printf("%s %s", book->head.currency, book_figure(reported_cents).text);
 }
 
+int64_t book_unused_cents(const struct book *book, const struct book_row *of)
+{
+    if (!book_row_is(of, CATEGORY_UPFRONT) || !of->reported_expense_cents)
+        return book_row_is(of, CATEGORY_UNUSED) ? of->reported_expense_cents : 0;
+    int64_t used = 0;
+    int64_t unused = 0;
+    for (size_t i = 0; i < book->rows.count; i++) {
+        const struct book_row *row = &book->rows.items[i];
+        if (row->month.day != of->month.day || row->contract != of->contract)
+            continue;
+        used += book_row_is(row, CATEGORY_COMPUTE) ? row->quantity_thousandths : 0;
+        unused += book_row_is(row, CATEGORY_UNUSED) ? row->quantity_thousandths : 0;
+    }
+    return unused > 0 ? money_scale(of->reported_expense_cents, unused, used + unused) : 0;
+}
+
 struct book_totals book_totals(const struct book *book)
 {
     struct book_totals totals = {0};
     for (size_t i = 0; i < book->rows.count; i++) {
         const struct book_row *row = &book->rows.items[i];
         totals.total_cents += row->reported_cash_cents;
-        if (!book_row_is(row, CATEGORY_RESALE))
+        if (!book_row_is(row, CATEGORY_RESALE)) {
             totals.requested_cents += row->reported_cash_cents;
+            totals.requested_usd_cents += row->cash_cents;
+        }
         if (text_choice(surcharge_names, row->category) >= 0)
             totals.surcharge_cents += row->reported_cash_cents;
     }
     return totals;
+}
+
+void book_word_totals(const struct book *book, struct buffer *out)
+{
+    struct book_totals totals = book_totals(book);
+    if (totals.requested_cents == totals.total_cents)
+        buffer_printf(out, "%s in all", book_amount(book, totals.total_cents).text);
+    else
+        buffer_printf(out, "%s requested, or %s after the resale forecast",
+                      book_amount(book, totals.requested_cents).text,
+                      book_amount(book, totals.total_cents).text);
 }

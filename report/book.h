@@ -139,12 +139,19 @@ struct label book_figure(int64_t cents); /* -1,234.50 */
 /* As money_cents_full, in the reporting currency: "$1,234.50" or "EUR 1,234.50". */
 struct label book_amount(const struct book *book, int64_t reported_cents);
 
-/* In the reporting currency. */
+/* The part of a row's reported expense that pays for hours owed but not needed. An upfront
+ * payment's is unused as far as its contract's hours are in that month. */
+int64_t book_unused_cents(const struct book *book, const struct book_row *of);
+
+/* In the reporting currency, but for the last. */
 struct book_totals {
     int64_t total_cents;
     int64_t requested_cents; /* the total before resale, which is only a forecast */
     int64_t surcharge_cents; /* the tax and contingency in both */
+    int64_t requested_usd_cents;
 };
 struct book_totals book_totals(const struct book *book);
+/* Adds "$1,234.50 in all", or what is requested and what resale makes of it. */
+void book_word_totals(const struct book *book, struct buffer *out);
 
 #endif

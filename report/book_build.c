@@ -178,8 +178,11 @@ static void post_purchase(struct book *book, const struct plan *plan, const stru
     risks_free(&collector.risks);
     posting_sort_rows(&posting.rows);
     posting_add_obligations(&posting);
+    bool splits = has_cost_centres(&plan->scenario);
+    if (splits)
+        posting_split_rent(&posting);
     posting_add_surcharges(&posting);
-    if (has_cost_centres(&plan->scenario))
+    if (splits)
         posting_split_shared(&posting);
     for (size_t i = 0; i < posting.rows.count; i++) {
         struct book_row *row = &posting.rows.items[i];

@@ -40,6 +40,7 @@ static struct book_row *levy_row_for(struct levy *levy, struct book_row base)
     }
     base.item = levy->posting->contract.item;
     base.category = surcharge_names[levy->surcharge];
+    base.share = 1;
     base.cash_cents = base.expense_cents = 0;
     base.price_as_of = levy->posting->plan->today;
     base.price_source = levy->source;
@@ -134,8 +135,19 @@ static int64_t part_of(int64_t amount, const struct usage *use, int assignment)
            money_scale(amount, before, use->total);
 }
 
+/* Splitting the running sums, not each row, keeps every workload's cash and expense equal. */
+struct split_sums {
+    int64_t cash_cents;
+    int64_t expense_cents;
+};
+
+static int64_t further_part(int64_t so_far, int64_t cents, const struct usage *use, int assignment)
+{
+    return part_of(so_far + cents, use, assignment) - part_of(so_far, use, assignment);
+}
+
 static void split_row(struct posting *posting, const struct book_row *whole,
-                      const struct usage *use)
+                      const struct usage *use, struct split_sums *sums)
 {
     for (int a = 0; a < posting->purchase->assignment_count; a++) {
         struct book_row row = *whole;
@@ -144,24 +156,104 @@ static void split_row(struct posting *posting, const struct book_row *whole,
         posting_name_workload(posting, posting->purchase->assignments[a].workload, &row);
         row.share = (double)use->by_assignment[a] / (double)use->total;
         row.quantity_thousandths = part_of(whole->quantity_thousandths, use, a);
-        row.cash_cents = part_of(whole->cash_cents, use, a);
-        row.expense_cents = part_of(whole->expense_cents, use, a);
+        row.cash_cents = further_part(sums->cash_cents, whole->cash_cents, use, a);
+        row.expense_cents = further_part(sums->expense_cents, whole->expense_cents, use, a);
         if (text_equal(row.unit, AMOUNT_UNIT))
             posting_make_amount(&row);
         LIST_APPEND(&posting->rows, row);
     }
+    sums->cash_cents += whole->cash_cents;
+    sums->expense_cents += whole->expense_cents;
+}
+
+static bool is_shared(const struct book_row *row)
+{
+    return text_equal(row->workload, SHARED_WORKLOAD);
+}
+
+static bool is_rent(const struct book_row *row)
+{
+    return book_row_is(row, CATEGORY_COMPUTE) || book_row_is(row, CATEGORY_UNUSED);
+}
+
+/* The rows that share running sums: those of a category, but one for hardware with its depreciation
+ * and its sale. */
+enum { CAPITAL = CATEGORY_COUNT, FIRST_SURCHARGE, SUM_COUNT = FIRST_SURCHARGE + SURCHARGE_COUNT };
+
+static int sums_place(const struct book_row *row)
+{
+    for (int category = 0; category < CATEGORY_COUNT; category++)
+        if (book_row_is(row, (enum category)category))
+            return row->cost_class == CLASS_CAPEX && category != CATEGORY_LOAN ? CAPITAL : category;
+    return FIRST_SURCHARGE + text_choice(surcharge_names, row->category);
+}
+
+static void split_by_use(struct posting *posting, bool is_only_rent)
+{
+    struct usage use = lifetime_usage(posting->plan, posting->purchase);
+    struct split_sums sums[SUM_COUNT] = {0};
+    struct book_rows whole = posting->rows;
+    posting->rows = (struct book_rows){0};
+    for (size_t i = 0; i < whole.count; i++) {
+        const struct book_row *row = &whole.items[i];
+        if (is_shared(row) && (!is_only_rent || is_rent(row)))
+            split_row(posting, row, &use, &sums[sums_place(row)]);
+        else
+            LIST_APPEND(&posting->rows, *row);
+    }
+    free(whole.items);
+}
+
+static int assignment_of(const struct posting *posting, const struct book_row *row)
+{
+    const struct purchase *purchase = posting->purchase;
+    int a = purchase->assignment_count - 1;
+    while (a > 0 &&
+           !text_equal(plan_workload(posting->plan, purchase->assignments[a].workload)->name,
+                       row->workload))
+        a--;
+    return a;
+}
+
+/* Whose rent a prepayment of `cents` pays, after earlier ones have paid the first `spent_cents`. */
+static struct usage paid_for(const struct posting *posting, const struct book_rows *rows,
+                             int64_t spent_cents, int64_t cents)
+{
+    struct usage paid = {0};
+    int64_t reached = -spent_cents;
+    for (size_t i = 0; i < rows->count && paid.total < cents; i++) {
+        const struct book_row *row = &rows->items[i];
+        reached += is_rent(row) ? row->expense_cents - row->cash_cents : 0;
+        int64_t more = (reached < cents ? reached : cents) - paid.total;
+        if (more <= 0)
+            continue;
+        paid.by_assignment[assignment_of(posting, row)] += more;
+        paid.total += more;
+    }
+    return paid;
+}
+
+void posting_split_rent(struct posting *posting)
+{
+    split_by_use(posting, true);
+    struct book_rows whole = posting->rows;
+    int64_t spent_cents = 0;
+    posting->rows = (struct book_rows){0};
+    for (size_t i = 0; i < whole.count; i++) {
+        const struct book_row *row = &whole.items[i];
+        struct usage paid = {0};
+        if (is_shared(row) && book_row_is(row, CATEGORY_PREPAYMENT))
+            paid = paid_for(posting, &whole, spent_cents, row->cash_cents);
+        spent_cents += paid.total;
+        if (paid.total)
+            split_row(posting, row, &paid, &(struct split_sums){0});
+        else
+            LIST_APPEND(&posting->rows, *row);
+    }
+    free(whole.items);
 }
 
 void posting_split_shared(struct posting *posting)
 {
-    struct usage use = lifetime_usage(posting->plan, posting->purchase);
-    struct book_rows whole = posting->rows;
-    posting->rows = (struct book_rows){0};
-    for (size_t i = 0; i < whole.count; i++) {
-        if (text_equal(whole.items[i].workload, SHARED_WORKLOAD))
-            split_row(posting, &whole.items[i], &use);
-        else
-            LIST_APPEND(&posting->rows, whole.items[i]);
-    }
-    free(whole.items);
+    split_by_use(posting, false);
 }

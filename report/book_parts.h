@@ -18,7 +18,9 @@ struct posting {
  */
 void posting_add_obligations(struct posting *posting);
 void posting_add_surcharges(struct posting *posting);
-/* Gives each of the purchase's workloads its part of the shared rows. */
+/* Splits the unused hours by use, and gives each prepayment to the workloads whose rent it pays. */
+void posting_split_rent(struct posting *posting);
+/* Gives each of the purchase's workloads its part of the rows that are still shared. */
 void posting_split_shared(struct posting *posting);
 void posting_name_workload(const struct posting *posting, int workload, struct book_row *row);
 /* Makes it a row with no quantity. */

@@ -11,7 +11,7 @@ const struct figure_traits figure_traits[FIGURE_COUNT] = {
     [FIGURE_CAPEX] = {"capex", "Capex", "Capex"},
     [FIGURE_FINANCING] = {"financing", "Loans and time to pay", "Financing"},
     [FIGURE_REQUESTED] = {"requested", "Requested", "Requested"},
-    [FIGURE_RESALE] = {"forecast", "Resale (forecast)", "Resale"},
+    [FIGURE_RESALE] = {"resale-forecast", "Resale (forecast)", "Resale"},
     [FIGURE_CASH] = {"cash", "Cash", "Cash"},
     [FIGURE_EXPENSE] = {"expense", "Expense", "Expense"},
     [FIGURE_UNUSED] = {"unused", "Unused commitment", "Unused"},
@@ -108,8 +108,7 @@ static void add_flows(const struct budget *budget, int contract, struct budget_l
             line_add(&lines[FIGURE_REQUESTED], period, row->reported_cash_cents);
         line_add(&lines[FIGURE_CASH], period, row->reported_cash_cents);
         line_add(&lines[FIGURE_EXPENSE], period, row->reported_expense_cents);
-        if (book_row_is(row, CATEGORY_UNUSED))
-            line_add(&lines[FIGURE_UNUSED], period, row->reported_expense_cents);
+        line_add(&lines[FIGURE_UNUSED], period, book_unused_cents(book, row));
     }
 }
 

@@ -71,7 +71,7 @@ struct budget budget_by_contract(const struct book *book, enum interval by);
 
 /* What a breakdown's lines may go by. A set of them has bit 1 << key for each. */
 enum budget_key {
-    KEY_SECTION, /* opex, capex, financing or forecast */
+    KEY_SECTION, /* opex, capex, financing or resale-forecast */
     KEY_COST_CENTRE,
     KEY_WORKLOAD,
     KEY_ACCOUNT,

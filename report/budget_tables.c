@@ -43,7 +43,7 @@ static struct table table_of(const char *name, struct budget budget)
 
 struct table statement_table(const struct book *book, enum interval by)
 {
-    return table_of("summary", budget_statement(book, by));
+    return table_of("statement", budget_statement(book, by));
 }
 
 struct table cash_lines_table(const struct book *book, enum interval by)

@@ -25,13 +25,20 @@ static int64_t money_at(const struct bridge_figures *figures, int place)
                                 : figures->effect_cents[place - FIRST_CHANGE - 1];
 }
 
-static void note_differences(struct diff *diff, const struct book_head *head)
+static void note_differences(struct diff *diff, const struct book *book)
 {
+    const struct book_head *head = &book->head;
+    struct book_totals totals = book_totals(book);
     const struct book_head *first = &diff->sides[0].book->head;
     if (head->start.day != first->start.day || head->horizon_months != first->horizon_months)
-        lines_add_once(&diff->notes, "The plans cover other months, which shows as quantity.");
+        lines_add_once(&diff->notes, "The plans cover different months, which shows as quantity.");
     if (head->tax_share > 0 || head->contingency_share > 0)
         lines_add_once(&diff->notes, "Amounts include tax and contingency.");
+    if (head->tax_share != first->tax_share || head->contingency_share != first->contingency_share)
+        lines_add_once(&diff->notes, "The plans have different rates of tax or contingency, and "
+                                     "that is part of the change.");
+    if (totals.requested_cents != totals.total_cents)
+        lines_add_once(&diff->notes, "Amounts are after resale, which is a forecast.");
     if (!text_equal(head->currency, "USD"))
         lines_add_once(&diff->notes, "Amounts are in US dollars, not the reporting currency.");
 }
@@ -42,7 +49,7 @@ void diff_borrow(struct diff *diff, const char *key, const char *title, const st
     side->key = key;
     side->title = arena_printf(&diff->notes.arena, "%s", title);
     side->book = book;
-    note_differences(diff, &book->head);
+    note_differences(diff, book);
 }
 
 void diff_take(struct diff *diff, const char *key, const char *title, struct book book)
@@ -111,8 +118,8 @@ static struct table products_table(const struct bridge *bridge)
     for (size_t i = 0; i < bridge->count; i++) {
         const struct book_contract *product = bridge->items[i].product;
         const struct bridge_figures *figures = &bridge->items[i].figures;
-        table_addf(&table, "%s %s %s%s", product->provider, product->chip,
-                   purchase_names[product->purchase],
+        table_addf(&table, "%s%s%s %s%s", product->provider, product->chip[0] ? " " : "",
+                   product->chip, purchase_names[product->purchase],
                    product->term_months > 0 ? label_printf(" %dm", product->term_months).text : "");
         table_add(&table, product->item);
         table_add(&table, product->region);

@@ -89,6 +89,27 @@ const struct dossier_option *dossier_option_ranked(const struct dossier *dossier
     return NULL;
 }
 
+struct table dossier_options_table(const struct dossier *dossier, const char *name, size_t top)
+{
+    static const struct table_column columns[] = {
+        NUMBER_COLUMN("rank"),       TEXT_COLUMN("option"),      TEXT_COLUMN("purchases"),
+        NUMBER_COLUMN("gpus"),       NUMBER_COLUMN("total_usd"), NUMBER_COLUMN("present_value_usd"),
+        NUMBER_COLUMN("resale_usd"), TEXT_COLUMN("verdict")};
+    struct table table = table_new(name, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < dossier->options.count && i < top; i++) {
+        const struct dossier_option *option = &dossier->options.items[i];
+        table_addf(&table, "%d", option->rank);
+        table_add(&table, option->name);
+        table_add(&table, option->description);
+        table_addf(&table, "%d", option->gpus);
+        table_add(&table, money_cents_plain(option->total_cents).text);
+        table_add(&table, money_cents_plain(option->present_value_cents).text);
+        table_add(&table, money_cents_plain(-option->resale_cents).text);
+        table_add(&table, option->verdict);
+    }
+    return table;
+}
+
 const struct dossier_point *dossier_curve(const struct dossier *dossier, int rank, int *count)
 {
     const struct dossier_point *first = NULL;

@@ -5,6 +5,7 @@
 #define REPORT_DOSSIER_H
 
 #include "planner/ranking.h"
+#include "report/table.h"
 
 enum topic {
     TOPIC_STANDING, /* its place in the ranking; there is one */
@@ -91,6 +92,8 @@ void dossier_free(struct dossier *dossier);
 
 /* NULL if it was not compared. */
 const struct dossier_option *dossier_option_ranked(const struct dossier *dossier, int rank);
+/* The first `top` of the options, under the names that a ranking and a comparison give them. */
+struct table dossier_options_table(const struct dossier *dossier, const char *name, size_t top);
 /* The first of an option's points, and how many it has. */
 const struct dossier_point *dossier_curve(const struct dossier *dossier, int rank, int *count);
 

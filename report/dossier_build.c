@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "planner/risks.h"
+#include "planner/trials.h"
 #include "report/breakeven_report.h"
 #include "report/decision.h"
 #include "report/dossier_parts.h"
@@ -39,6 +40,10 @@ static void add_standing(struct dossier *dossier, const struct ranking *ranking,
                       !first->needs && first[ranking->options.count - 1].needs
                           ? ", with those that carry a condition placed last"
                           : "");
+        const struct option *tied = trials_tie(ranking);
+        if (tied)
+            buffer_printf(&text, " It ties with option %d within the estimate's error.",
+                          tied->rank);
     } else {
         buffer_printf(&text,
                       "This is not the recommended option: it ranks %d of %zu. Against option 1 "

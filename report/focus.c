@@ -281,23 +281,6 @@ static void add_charge(struct table *table, struct charge charge, enum charge_ki
     add_own_columns(table, charge.row);
 }
 
-/* An upfront payment's expense is unused as far as its contract's hours are in that month. */
-static int64_t unused_cents(const struct book *book, const struct book_row *of)
-{
-    if (!book_row_is(of, CATEGORY_UPFRONT) || !of->reported_expense_cents)
-        return book_row_is(of, CATEGORY_UNUSED) ? of->reported_expense_cents : 0;
-    int64_t used = 0;
-    int64_t unused = 0;
-    for (size_t i = 0; i < book->rows.count; i++) {
-        const struct book_row *row = &book->rows.items[i];
-        if (row->month.day != of->month.day || row->contract != of->contract)
-            continue;
-        used += book_row_is(row, CATEGORY_COMPUTE) ? row->quantity_thousandths : 0;
-        unused += book_row_is(row, CATEGORY_UNUSED) ? row->quantity_thousandths : 0;
-    }
-    return unused > 0 ? money_scale(of->reported_expense_cents, unused, used + unused) : 0;
-}
-
 static bool is_committed(const struct book_row *row)
 {
     return purchase_terms[row->purchase].commitment_type && treatment_of(row)->is_in_commitment;
@@ -332,7 +315,7 @@ static void add_row(struct table *table, const struct book *book, const struct b
         add_charge(table, charge, treatment->kind, cash, expense);
         return;
     }
-    int64_t unused = charge.is_committed ? unused_cents(book, row) : 0;
+    int64_t unused = charge.is_committed ? book_unused_cents(book, row) : 0;
     add_charge(table, charge, CHARGE_PURCHASE, cash, 0);
     int64_t rounding = rounding_cents(book, row);
     unused += unused == expense ? rounding : 0;

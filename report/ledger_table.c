@@ -60,6 +60,7 @@ static void add_finance_cells(struct table *table, const struct book *book, enum
 {
     table_add(table, period_label(book, by, period_of(book, by, row->month)).text);
     table_addf(table, "%d", row->contract);
+    table_add(table, figure_traits[budget_section_of(row)].name);
     table_add(table, row->cost_centre);
     table_add(table, row->account);
     table_addf(table, "%.6g", row->share);
@@ -101,6 +102,7 @@ struct table ledger_table(const struct book *book, enum interval by)
                                                   TEXT_COLUMN("price_source"),
                                                   TEXT_COLUMN("period"),
                                                   NUMBER_COLUMN("contract"),
+                                                  TEXT_COLUMN("section"),
                                                   TEXT_COLUMN("cost_centre"),
                                                   TEXT_COLUMN("account"),
                                                   NUMBER_COLUMN("share"),

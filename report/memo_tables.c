@@ -25,7 +25,7 @@ struct table memo_figures(const struct book *book)
     add_figure(&table, &values,
                label_printf("Of that, paid in %.12s", period_label(book, BY_YEAR, 0).text).text,
                book_amount(book, requested->cents[0]));
-    add_figure(&table, &values, "Committed, before tax",
+    add_figure(&table, &values, "Committed, before tax and credits",
                book_amount(book, papers_committed_cents(book)));
     add_figure(&table, &values, "Present value, as ranked",
                money_cents_full(book->head.present_value_cents));
@@ -154,11 +154,13 @@ struct excerpt memo_orders(const struct book *book)
         const struct book_contract *contract = papers_contract(book, order->contract);
         if (!contract || !has_room(&out, MOST_ORDER_ROWS))
             continue;
+        bool is_leased =
+            contract->purchase == PURCHASE_OWNED && contract->lease_review == ANSWER_YES;
         bool has_seller = !text_equal(contract->provider, "own");
         table_add(&out.table, date_label(order->order_by).text);
         table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item,
-                   purchase_names[contract->purchase], has_seller ? ", " : "",
-                   has_seller ? words_provider(contract->provider) : "",
+                   is_leased ? "leased" : purchase_names[contract->purchase],
+                   has_seller ? ", " : "", has_seller ? words_provider(contract->provider) : "",
                    contract->region[0] ? " " : "", contract->region);
         table_add(&out.table, number_grouped(order->gpus, 0).text);
         table_add(&out.table, date_label(order->start).text);

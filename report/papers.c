@@ -21,6 +21,13 @@ void papers_word_origin(const struct book *book, struct buffer *out)
     else
         buffer_printf(out, "Amounts are in %s, at $%s to one; those marked $ are in US dollars.",
                       head->currency, rate_label(head->usd_rate).text);
+    if (head->fiscal_year_start == 1)
+        return;
+    struct month last = month_of(head->start);
+    while (period_of(book, BY_YEAR, month_first_day(month_plus(last, 1))) == 0)
+        last = month_plus(last, 1);
+    buffer_printf(out, " %s ends with %s.", period_label(book, BY_YEAR, 0).text,
+                  month_label(last).text);
 }
 
 void papers_word_request(const struct book *book, struct buffer *out)
@@ -39,7 +46,7 @@ static void word_surcharges(const struct book *book, int64_t cents, struct buffe
                       head->contingency_share > 0 ? " and " : "");
     if (head->contingency_share > 0)
         buffer_printf(out, "contingency at %g%%", 100 * head->contingency_share);
-    buffer_printf(out, ". Rounded figures, and the present value, are before that.");
+    buffer_printf(out, ". The present value, and figures in k or M, leave that out.");
 }
 
 void papers_word_amount(const struct book *book, struct buffer *out)

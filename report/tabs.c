@@ -63,7 +63,7 @@ static struct label add_section(struct tab *tab, const struct budget *statement,
 {
     return add_figure(tab, ROW_PLAIN, figure_traits[figure].title,
                       statement->lines.items[figure].total_cents,
-                      label_printf("SUMIF(%.30s,\"%.12s\",%.30s)", links->sections.text,
+                      label_printf("SUMIF(%.30s,\"%.20s\",%.30s)", links->sections.text,
                                    figure_traits[figure].name, links->cash.text),
                       basis);
 }

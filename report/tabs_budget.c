@@ -123,7 +123,7 @@ void tabs_add_budgets(struct workbook *workbook, const struct papers *papers,
                           "In %s. Balances are at the period's end, before tax.", currency),
                budget_statement(book, by));
     if (has_cost_centres(book))
-        add_budget(tabs_begin(workbook, "Centres", "Cash by cost centre",
+        add_budget(tabs_begin(workbook, "Cost centres", "Cash by cost centre",
                               "In %s. Shared capacity is split by use.", currency),
                    budget_breakdown(book, by, MEASURE_CASH, KEYS_OF_CENTRES));
     add_budget(tabs_begin(workbook, "Contracts", "By contract",

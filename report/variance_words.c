@@ -49,13 +49,17 @@ static void describe_uncompared(const struct variance *variance, struct lines *o
     for (size_t i = 0; i < variance->uncompared.count; i++)
         buffer_join(&names, ", ", variance->uncompared.items[i]);
     int64_t cents = variance->uncompared_cents;
+    struct book_totals totals = book_totals(variance->book);
     if (names.length)
         lines_add(out,
                   "Not compared, since a bill's accelerator rows do not show it: %s of the plan "
-                  "(%s). With that as planned, the forecast is %s against %s approved.",
+                  "(%s). With that as planned, the forecast is %s against %s %s.",
                   amount(variance, cents).text, names.bytes,
                   amount(variance, variance_forecast_cents(&variance->total) + cents).text,
-                  amount(variance, variance->total.plan_cents + cents).text);
+                  amount(variance, totals.total_cents).text,
+                  totals.total_cents == totals.requested_cents
+                      ? "approved"
+                      : "planned, both after the resale forecast");
     buffer_free(&names);
 }
 
@@ -114,7 +118,7 @@ void variance_warnings(const struct variance *variance, struct lines *out)
         if (line->coverage > COVERAGE_PART)
             continue;
         if (gap && gap->month.index < line->month.index)
-            lines_add_once(out, "%s has no bill from %s, though a later month has one.",
+            lines_add_once(out, "%s has no bill from %s, though the bills reach a later month.",
                            month_label(gap->month).text, gap->provider);
         if (!is_planned(variance->book, line->provider))
             lines_add_once(out,

@@ -1,8 +1,10 @@
 #include "report/workbook.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <xlsxwriter.h>
 
 #include "base/file.h"
@@ -187,12 +189,30 @@ static bool is_whole(const char *path)
     return ok;
 }
 
+/* The library also reports a failure on standard error, where it would mark the screen. */
+static lxw_error close_quietly(lxw_workbook *file)
+{
+    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int nowhere = kept < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
+    lxw_error fault = workbook_close(file);
+    fflush(stderr);
+    if (kept >= 0) {
+        dup2(kept, STDERR_FILENO);
+        close(kept);
+    }
+    return fault;
+}
+
 bool workbook_finish(struct workbook *workbook, struct error *err)
 {
     struct output *output = &workbook->output;
     for (struct tab *tab = workbook->tabs; tab; tab = tab->next)
         lay_out(tab);
-    check(workbook, workbook_close(workbook->file));
+    check(workbook, close_quietly(workbook->file));
     bool ok = !workbook->fault && (!output->aside.length || is_whole(output->aside.bytes));
     if (ok) {
         ok = output_commit(output, err);

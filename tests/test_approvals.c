@@ -103,6 +103,38 @@ START_TEST(it_is_never_changed_and_goes_only_when_withdrawn)
 }
 END_TEST
 
+START_TEST(what_is_approved_is_the_request_and_the_options_compared_are_kept)
+{
+    open_app("provider,chip,chips_per_instance,purchase,upfront_usd,usd_per_hour,install_usd,"
+             "power_kw,lead_time_weeks\nacme,h100,8,owned,300000,,60000,10,0\n"
+             "bolt,h100,8,on-demand,,20,,,\n");
+    write_file("plan.json",
+               json_of("{'horizon_months': 36, 'only': {'providers': ['acme', 'bolt']}, "
+                       "'assumptions': {'resale_share': 0.4, 'usd_per_kwh': 0, "
+                       "'colo_usd_per_kw_month': 0, 'support_share_per_year': 0, "
+                       "'staff_usd_per_year': 0}, "
+                       "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"));
+    assert_contains(gpuplan("approve", "plan.json", "--name", "fy27").err,
+                    "$360,000.00 requested, or $240,000.00 after the resale forecast");
+    assert_row(parse_csv(gpuplan("plans", "--format", "csv").out), "approved_usd=360000.00");
+    const char *diff = gpuplan("diff", "fy27", "--set", "tax_share=0.1").out;
+    assert_contains(diff, "fy27 as changed, option 1: $276,000.00");
+    assert_contains(diff, "Amounts are after resale");
+    assert_contains(diff, "different rates of tax");
+    ck_assert_int_eq(gpuplan("export", "fy27", "--layout", "focus", "-o", "bill.csv").status, 0);
+    assert_contains(gpuplan("actuals", "fy27", "bill.csv", "--format", "json").out,
+                    "$240,000.00 planned, both after the resale forecast");
+    ck_assert_int_eq(gpuplan("undo").status, 0);
+    static const char *const layouts[] = {"ranking", "comparison"};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        const struct grid *options =
+            parse_csv(gpuplan("export", "fy27", "--layout", layouts[i], "-o", "-").out);
+        assert_row(options, "rank=1|total_usd=240000.00|resale_usd=-120000.00");
+        assert_row(options, "rank=2|gpus=8|total_usd=526080.00"); /* 26,304 hours */
+    }
+}
+END_TEST
+
 START_TEST(what_cannot_be_done_with_it_is_explained)
 {
     approve_team_plan();
@@ -110,8 +142,6 @@ START_TEST(what_cannot_be_done_with_it_is_explained)
     assert_contains(gpuplan("approve", "team.json", "--name", "lora-8b").err, "example's name");
     assert_contains(gpuplan("export", "fy27", "--set", "gpus=16", "-o", "-").err, "frozen");
     ck_assert_int_eq(gpuplan("export", "fy27", "--option", "2", "-o", "-").status, 2);
-    assert_contains(gpuplan("export", "fy27", "--layout", "ranking", "-o", "-").err,
-                    "needs a ranking");
     assert_contains(gpuplan("rank", "fy27").err, "not the figures that were approved");
     assert_contains(gpuplan("export", "fy28", "-o", "-").err, "did you mean 'fy27'");
 }
@@ -168,6 +198,7 @@ void add_approvals_suite(SRunner *runner)
     TCase *tests = suite_begin(runner, "approvals");
     tcase_add_test(tests, every_layout_is_the_same_a_year_and_an_undo_later);
     tcase_add_test(tests, it_is_never_changed_and_goes_only_when_withdrawn);
+    tcase_add_test(tests, what_is_approved_is_the_request_and_the_options_compared_are_kept);
     tcase_add_test(tests, what_cannot_be_done_with_it_is_explained);
     tcase_add_test(tests, defaults_are_frozen_and_outlast_a_change_of_default);
     tcase_add_test(tests, added_members_are_passed_over_but_damage_and_a_newer_format_are_not);

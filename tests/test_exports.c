@@ -35,13 +35,13 @@ START_TEST(a_prepaid_year_by_fiscal_quarter)
 {
     write_plan(RESERVED, "'horizon_months': 12, 'finance': {'fiscal_year_start': 4},",
                WORK("a", 8, ", 'months': 9"));
-    const struct grid *summary = exported("summary", "quarter");
+    const struct grid *statement = exported("statement", "quarter");
     /* January to March have 2,160 hours, April to June 2,184, and October to December 2,208. */
-    assert_row(summary, "figure=cash|FY2027-Q4=38100.00|FY2028-Q1=16380.00|total=87600.00");
-    assert_row(summary, "figure=expense|FY2027-Q4=21600.00|FY2028-Q1=21840.00|total=87600.00");
-    assert_row(summary, "figure=prepaid|FY2027-Q4=16500.00|FY2028-Q3=0.00");
-    assert_row(summary, "figure=owed|FY2027-Q4=49500.00|FY2028-Q2=16560.00|FY2028-Q3=0.00");
-    assert_row(summary, "figure=unused|FY2028-Q2=0.00|FY2028-Q3=22080.00");
+    assert_row(statement, "figure=cash|FY2027-Q4=38100.00|FY2028-Q1=16380.00|total=87600.00");
+    assert_row(statement, "figure=expense|FY2027-Q4=21600.00|FY2028-Q1=21840.00|total=87600.00");
+    assert_row(statement, "figure=prepaid|FY2027-Q4=16500.00|FY2028-Q3=0.00");
+    assert_row(statement, "figure=owed|FY2027-Q4=49500.00|FY2028-Q2=16560.00|FY2028-Q3=0.00");
+    assert_row(statement, "figure=unused|FY2028-Q2=0.00|FY2028-Q3=22080.00");
     assert_row(exported("contracts", "year"),
                "contract=1|lease_review=no|figure=owed|FY2027=49500.00|FY2028=0.00");
     assert_row(exported("demand", "quarter"), "period=FY2028-Q3|peak_gpus=0.0|committed_gpus=8");
@@ -53,7 +53,7 @@ START_TEST(a_renewal_is_not_owed_until_it_is_signed)
 {
     write_plan(RESERVED, "'horizon_months': 24,", WORK("a", 8, ""));
     /* 2028 has 8,784 hours, 744 of them in January; three quarters are paid as they go. */
-    assert_row(exported("summary", "month"),
+    assert_row(exported("statement", "month"),
                "figure=owed|2027-11=5580.00|2027-12=0.00|2028-01=60300.00");
     const struct grid *orders = exported("orders", "year");
     assert_row(orders, "order_by=2027-01-01|last_day=2027-12-31|gpus=8|committed=87600.00");
@@ -99,6 +99,33 @@ START_TEST(shared_costs_are_split_by_use)
 }
 END_TEST
 
+START_TEST(a_prepayment_is_charged_to_whoever_uses_it)
+{
+    write_plan("provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,prepay_share,"
+               "prepay_credited\nacme,h100,8,reserved,12,10,0.25,first\n",
+               "'horizon_months': 12, 'finance': {'tax_share': 0.1},",
+               WORK("a", 8, ", 'months': 3, 'cost_centre': 'Early'") "," WORK(
+                   "b", 8, ", 'start_month': 4, 'cost_centre': 'Late'"));
+    /* $21,900 pays for the first quarter's 2,160 hours, and 30 of the other 6,600. */
+    const struct grid *ledger = exported("ledger", "month");
+    assert_row(ledger, "category=prepayment|cost_centre=Early|cash_usd=21600.00");
+    assert_row(ledger, "category=prepayment|cost_centre=Late|cash_usd=300.00");
+    const struct grid *centres = exported("cost-centres", "year");
+    assert_row(centres, "cost_centre=Early|total=23760.00");
+    assert_row(centres, "cost_centre=Late|total=72600.00");
+}
+END_TEST
+
+START_TEST(an_upfront_payment_is_unused_as_far_as_its_hours_are)
+{
+    write_plan(OFFER_HEADER "acme,n,h100,8,reserved,12,120000,0,0,,,,\n", "'horizon_months': 12,",
+               WORK("a", 8, ", 'months': 9"));
+    assert_row(exported("statement", "quarter"), "figure=unused|FY2027-Q3=0.00|total=30000.00");
+    assert_row(exported("focus", "month"), "CommitmentDiscountStatus=Unused|EffectiveCost=10000.00|"
+                                           "ChargePeriodStart=2027-12-01T00:00:00Z");
+}
+END_TEST
+
 START_TEST(resale_is_a_forecast_and_is_not_requested)
 {
     write_plan(
@@ -107,14 +134,16 @@ START_TEST(resale_is_a_forecast_and_is_not_requested)
         "'usd_per_kwh': 0, 'colo_usd_per_kw_month': 0, 'support_share_per_year': 0, "
         "'staff_usd_per_year': 12000},",
         WORK("a", 8, ", 'start_month': 3"));
-    const struct grid *summary = exported("summary", "year");
-    assert_row(summary, "figure=capex|FY2027=396000.00|total=396000.00");
-    assert_row(summary, "figure=opex|FY2027=10000.00|total=36000.00"); /* staff bear no tax */
-    assert_row(summary, "figure=requested|total=432000.00");
-    assert_row(summary, "figure=forecast|FY2030=-120000.00");
-    assert_row(summary, "figure=expense|FY2028=91200.00|total=312000.00"); /* 396,000 / 5 + staff */
-    assert_row(summary, "figure=book-value|FY2027=300000.00|FY2030=0.00");
-    assert_row(exported("ledger", "month"), "category=resale|forecast=yes|cash_usd=-120000.00");
+    const struct grid *statement = exported("statement", "year");
+    assert_row(statement, "figure=capex|FY2027=396000.00|total=396000.00");
+    assert_row(statement, "figure=opex|FY2027=10000.00|total=36000.00"); /* staff bear no tax */
+    assert_row(statement, "figure=requested|total=432000.00");
+    assert_row(statement, "figure=resale-forecast|FY2030=-120000.00");
+    assert_row(statement,
+               "figure=expense|FY2028=91200.00|total=312000.00"); /* 396,000 / 5 + staff */
+    assert_row(statement, "figure=book-value|FY2027=300000.00|FY2030=0.00");
+    assert_row(exported("ledger", "month"),
+               "section=resale-forecast|class=capex|forecast=yes|cash_usd=-120000.00");
     assert_row(exported("orders", "month"),
                "order_by=2027-01-04|start=2027-03-01|committed=360000.00");
 }
@@ -232,10 +261,30 @@ static void check_layouts(const struct book *book, enum interval by, int64_t tot
     ck_assert_int_eq(sum_across(cost_centres_table(book, by), "row", "line forecast"), total);
     ck_assert_int_eq(sum_across(cost_centres_table(book, by), "row", "total"), total);
     ck_assert_int_eq(
-        sum_across(statement_table(book, by), "figure", "opex capex financing forecast"), total);
+        sum_across(statement_table(book, by), "figure", "opex capex financing resale-forecast"),
+        total);
     ck_assert_int_eq(sum_across(statement_table(book, by), "figure", "expense"), total);
     ck_assert_int_eq(sum_across(contracts_table(book, by), "figure", "cash"), total);
     ck_assert_int_eq(sum_across(contracts_table(book, by), "figure", "expense"), total);
+}
+
+/* Tax and contingency are rounded across workloads, so they are left out. */
+static void check_cost_centres(const struct book *book)
+{
+    const struct book_row *rows = book->rows.items;
+    struct lines centres = {0};
+    for (size_t i = 0; i < book->rows.count; i++)
+        if (rows[i].cost_centre[0])
+            lines_add_once(&centres, "%s", rows[i].cost_centre);
+    for (size_t c = 0; c < centres.count; c++) {
+        int64_t unexpensed = 0;
+        for (size_t i = 0; i < book->rows.count; i++)
+            if (text_equal(rows[i].cost_centre, centres.items[c]) &&
+                !strstr("tax contingency", rows[i].category))
+                unexpensed += rows[i].cash_cents - rows[i].expense_cents;
+        ck_assert_int_eq(unexpensed, 0);
+    }
+    lines_free(&centres);
 }
 
 static void check_book(const struct book *book, const struct option *option)
@@ -252,6 +301,7 @@ static void check_book(const struct book *book, const struct option *option)
     ck_assert_double_eq_tol((double)total, (double)usd / book->head.usd_rate, 0.51);
     for (enum interval by = 0; by < INTERVAL_COUNT; by++)
         check_layouts(book, by, total);
+    check_cost_centres(book);
     for (size_t i = 0; i < book->balances.count; i++) {
         const struct book_balance *balance = &book->balances.items[i];
         ck_assert_int_ge(balance->owed_cents, 0);
@@ -347,6 +397,8 @@ void add_exports_suite(SRunner *runner)
     tcase_add_test(tests, an_unpaid_invoice_is_still_owed_and_a_long_term_is_flagged);
     tcase_add_test(tests, tax_contingency_accounts_and_currency);
     tcase_add_test(tests, shared_costs_are_split_by_use);
+    tcase_add_test(tests, a_prepayment_is_charged_to_whoever_uses_it);
+    tcase_add_test(tests, an_upfront_payment_is_unused_as_far_as_its_hours_are);
     tcase_add_test(tests, resale_is_a_forecast_and_is_not_requested);
     tcase_add_test(tests, hostile_names_stay_text_and_negative_amounts_stay_numbers);
     tcase_add_test(tests, the_ranking_and_the_comparison_are_those_of_their_commands);

@@ -150,6 +150,21 @@ START_TEST(the_memo_makes_the_case)
 }
 END_TEST
 
+START_TEST(the_memo_tells_of_a_tie_a_lease_and_the_fiscal_year)
+{
+    save_all(rank_offers(OFFERS "delta,box,h100,8,owned,,300000,,60000,10,0,2026-12-01,a call\n",
+                         "{'start': '2027-01', 'horizon_months': 36, 'assumptions': {'financing': "
+                         "'lease'}, 'finance': {'fiscal_year_start': 4}, 'only': {'providers': "
+                         "['acme', 'delta']}, 'workloads': [{'kind': 'capacity', 'chip': 'h100', "
+                         "'gpus': 8}]}"),
+             1, BY_YEAR);
+    const char *memo = read_file("out.md");
+    assert_contains(memo, "It ties with option 2");
+    assert_contains(memo, "1 x box, leased");
+    assert_contains(memo, "FY2027 ends with 2027-03.");
+}
+END_TEST
+
 START_TEST(an_option_that_is_not_first_says_so)
 {
     static const char standing[] = "This is not the recommended option: it ranks 2 of 3.";
@@ -289,7 +304,7 @@ START_TEST(a_hostile_name_stays_text)
     struct cells cells = cells_read("out.xlsx");
     ck_assert_ptr_null(cells_find(&cells, "Summary", hostile[_i].cell)->formula);
     ck_assert_ptr_null(cells_find(&cells, "Ledger", hostile[_i].cell)->formula);
-    ck_assert_ptr_null(cells_find(&cells, "Centres", hostile[_i].cell)->formula);
+    ck_assert_ptr_null(cells_find(&cells, "Cost centres", hostile[_i].cell)->formula);
     check_formulas(&cells);
     cells_free(&cells);
     const char *html = run_program("cat", "out.html").out;
@@ -336,6 +351,7 @@ START_TEST(a_failed_write_leaves_the_old_file_whole)
     struct rlimit limit;
     struct error err;
     write_file(cramped[_i].path, "the old one");
+    ck_assert_ptr_nonnull(freopen("said.txt", "w", stderr));
     const char *before = run_program("ls", "-A").out;
     getrlimit(RLIMIT_FSIZE, &limit);
     signal(SIGXFSZ, SIG_IGN);
@@ -346,6 +362,8 @@ START_TEST(a_failed_write_leaves_the_old_file_whole)
     book_free(&book);
     ck_assert(!ok);
     ck_assert_str_eq(err.file, cramped[_i].path);
+    fflush(stderr);
+    ck_assert_str_eq(read_file("said.txt"), "");
     ck_assert_str_eq(read_file(cramped[_i].path), "the old one");
     ck_assert_str_eq(run_program("ls", "-A").out, before);
 }
@@ -402,6 +420,7 @@ void add_papers_suite(SRunner *runner)
     tcase_add_test(tests, the_workbook_of_a_purchase_has_its_figures);
     tcase_add_test(tests, the_tables_are_frozen_and_the_charts_hold_their_data);
     tcase_add_test(tests, the_memo_makes_the_case);
+    tcase_add_test(tests, the_memo_tells_of_a_tie_a_lease_and_the_fiscal_year);
     tcase_add_test(tests, an_option_that_is_not_first_says_so);
     tcase_add_test(tests, a_plan_with_nothing_to_buy_or_compare_still_exports);
     tcase_add_test(tests, every_total_is_the_ledgers_and_every_formula_gives_its_value);

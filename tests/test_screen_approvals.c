@@ -17,13 +17,14 @@ START_TEST(approve_change_a_price_see_the_diff_and_export_the_old_figures)
     start_planner("C.UTF-8", "team.json");
     press("5", "A");
     wait_for("Approve option 1 as:");
+    wait_for("This freezes a request for $11,904.00");
     press("fy27", "Enter");
     wait_for("Approved option 1 as fy27");
     press("6", "Tab", "Enter", "Enter", "2.25", "Enter", "s");
     wait_for("Saved quote 1");
     press("8");
     assert_contains(wait_for("frozen at the prices of " TEST_TODAY), "$11,904.00");
-    press("t");
+    press("R");
     const char *page = wait_for("The same choice at today's prices: $13,392.00");
     assert_contains(page, "+$1,488.00  other rates"); /* $2 more for 744 hours */
     press("e");

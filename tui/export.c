@@ -95,8 +95,9 @@ static void ask_layout(struct screen *screen, const char *offered)
         return;
     }
     for (const struct export_layout *layout = export_layouts; layout->name; layout++)
-        if (!state->approval || !layout->of_ranking)
-            lines_add(&choices, "%s\t%s", layout->name, layout->summary);
+        lines_add(&choices, "%s\t%s", layout->name,
+                  state->approval && layout->of_ranking ? "The options that were compared"
+                                                        : layout->summary);
     lines_add(&choices, "%s\tEnter steps through month, quarter and fiscal year",
               period_choice(state).text);
     lines_add(&choices, "%s\tEnter steps through plain, Excel and European Excel",

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "report/words.h"
+#include "tui/budget.h"
 #include "tui/chore.h"
 #include "tui/files.h"
 #include "tui/plans.h"
@@ -85,9 +86,10 @@ void plans_approve(struct screen *screen)
     struct buffer name = files_suggest(screen, "-approved");
     prompt_ask(screen, label_printf("Approve option %d as:", option->rank),
                file_base_name(name.bytes), approve_as);
-    screen_say(screen, STYLE_PLAIN, "This freezes %s: %s, %s.",
-               words_title(&screen->result->plan.scenario), words_product(option).text,
-               money_cents_full(option->totals.total_cents).text);
+    const struct book *book = budget_book(screen);
+    screen_say(screen, STYLE_PLAIN, "This freezes a request for %s: %s, for %s.",
+               book_amount(book, book_totals(book).requested_cents).text,
+               words_product(option).text, book->head.title);
     buffer_free(&name);
 }
 
@@ -173,8 +175,9 @@ void plans_draw_approved(struct area *area, const struct approval *approval)
 {
     const struct book *book = &approval->book;
     struct buffer words = {0};
-    buffer_printf(&words, "%s: %s.", book->head.option,
-                  book_amount(book, book_totals(book).total_cents).text);
+    buffer_printf(&words, "%s: ", book->head.option);
+    book_word_totals(book, &words);
+    buffer_printf(&words, ".");
     widget_paragraph(area, STYLE_STRONG, "", words.bytes);
     buffer_free(&words);
     widget_text(area_cut_top(area, 1), STYLE_FAINT,

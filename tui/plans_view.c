@@ -97,7 +97,7 @@ static const char *advice(const struct screen *screen, const struct shelved *row
     if (screen->plans->marked)
         return "Space on another plan compares the two.";
     if (row && row->approval)
-        return "t sets it against today's prices. e exports it as approved.";
+        return "R sets it against today's prices. e exports it as approved.";
     if (row && row->shelf == SHELF_OPEN)
         return "A approves the chosen option. p packs the plan. o opens a file.";
     return "o opens a file. Space marks two plans to compare.";
@@ -138,7 +138,7 @@ static const struct binding keys[] = {
     {'o', 0, "Open a file", "Open a plan from a JSON file, or a packed one", plans_open_file},
     {' ', 0, "Mark", "Mark a plan; marking a second compares the two", plans_mark},
     {'A', 0, "Approve", "Approve the open plan's chosen option, which freezes it", plans_approve},
-    {'t', 0, "Today", "Set the approved plan against today's prices", plans_against_today},
+    {'R', 0, "Reprice", "Set the approved plan against today's prices", plans_against_today},
     {'e', KEYS_F5, "Export", "Export the approved plan, or else the chosen option", plans_export},
     {'p', 0, "Pack", "Pack the plan and its quotes as one file, for a colleague", plans_pack},
     {'i', 0, NULL, "Take the open packed plan and its quotes into your store", plans_take},
