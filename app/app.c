@@ -52,18 +52,32 @@ bool app_has_store(const char *store_path)
     return exists;
 }
 
-bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)
+bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err)
 {
     *app = (struct app){0};
     struct buffer path = {0};
     bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
-              (app->store = store_open(path.bytes, err)) &&
-              store_load(app->store, &app->catalog, err) && catalog_resolve(&app->catalog, err) &&
-              app_load_calibration(app, err);
+              (text_copy(app->store_path, sizeof app->store_path, path.bytes) ||
+               error_set(err, "the store's path takes at most %d bytes", PATH_BYTES - 1));
     app->own_today = app->today;
-    text_copy(app->store_path, sizeof app->store_path, buffer_text(&path));
     buffer_free(&path);
     return ok;
+}
+
+bool app_load(struct app *app, struct error *err)
+{
+    if (!store_load(app->store, &app->catalog, err))
+        return false;
+    if (catalog_resolve(&app->catalog, err) && app_load_calibration(app, err))
+        return true;
+    struct error found = *err;
+    return error_at(err, app->store_path, 0, "%s; " STORE_REMEDY, error_describe(&found).text);
+}
+
+bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)
+{
+    return app_locate(app, store_path, today, err) &&
+           (app->store = store_open(app->store_path, err)) && app_load(app, err);
 }
 
 void app_close(struct app *app)

@@ -26,6 +26,9 @@ const char *app_environment(const char *name);
 /* Either text may be NULL, for the environment's value or the usual one. Call app_close whatever
  * this returns. */
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err);
+/* Its first and last steps: finding the date and the store's path, and reading the open store. */
+bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err);
+bool app_load(struct app *app, struct error *err);
 void app_close(struct app *app);
 /* Whether app_open would find a store, and not make one. */
 bool app_has_store(const char *store_path);

@@ -47,6 +47,24 @@ static bool is_sound(const struct book *book)
     return ok;
 }
 
+/* Every figure of cash and expense is in a sum that is stored too, so a changed one shows. */
+static bool adds_up(const struct book *book, int64_t total_cents)
+{
+    uint64_t cash = 0; /* unsigned, as damaged figures may overflow */
+    uint64_t expense = 0;
+    uint64_t unmatched = 0;
+    uint64_t contracted = 0;
+    for (size_t i = 0; i < book->rows.count; i++) {
+        const struct book_row *row = &book->rows.items[i];
+        cash += (uint64_t)row->cash_cents;
+        expense += (uint64_t)row->expense_cents;
+        unmatched += (uint64_t)row->reported_cash_cents - (uint64_t)row->reported_expense_cents;
+    }
+    for (size_t i = 0; i < book->contracts.count; i++)
+        contracted += (uint64_t)book->contracts.items[i].total_cents;
+    return cash == (uint64_t)total_cents && expense == cash && contracted == cash && !unmatched;
+}
+
 static bool read_book(const struct records_source *source, struct book *book, struct error *err)
 {
     return record_read_json(source, &book_head_record, &book->head, err) &&
@@ -108,8 +126,11 @@ static bool read_document(const struct stored_approval *row, struct approval *ou
     ok = ok && portable_read(&document, &out->plan, err) &&
          RECORDS_READ(&source, &offer_record, &out->offers, err) &&
          read_book(&source, &out->book, err) && read_dossier(&source, &out->dossier, err) &&
-         ((is_sound(&out->book) && out->offers.count == out->book.contracts.count) ||
-          error_at(err, row->name, 0, "the approved plan is damaged; restore a copy of the store"));
+         ((is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
+           adds_up(&out->book, row->total_cents)) ||
+          error_at(
+              err, row->name, 0,
+              "the approved plan is damaged, and does not add up; restore a backup of the store"));
     json_close(&document);
     return ok;
 }
@@ -161,8 +182,8 @@ bool approvals_has(const struct app *app, const char *name)
 {
     struct stored_approvals found = {0};
     struct error ignored;
-    bool has = !file_is_regular(name) && store_read_approvals(app->store, name, &found, &ignored) &&
-               found.count;
+    bool has = !file_is_regular(name) &&
+               (!store_read_approvals(app->store, name, &found, &ignored) || found.count);
     stored_approvals_free(&found);
     return has;
 }
@@ -175,7 +196,8 @@ bool approvals_find(const struct app *app, const char *name, struct stored_appro
     if (out->count)
         return true;
     struct suggestion near = {.typed = name};
-    store_read_approvals(app->store, NULL, out, err);
+    if (!store_read_approvals(app->store, NULL, out, err))
+        return false;
     for (size_t i = 0; i < out->count; i++)
         suggestion_offer(&near, out->items[i].name);
     return error_at(err, name, 0, "there is no such approved plan (`gpuplan plans` lists them)%s",

@@ -24,7 +24,8 @@ bool approvals_check_name(const struct app *app, const char *name, struct home *
 /* Freezes an option of `result`. It is an error if any plan in the store has the name. */
 bool approvals_add(const struct app *app, const struct result *result, const struct option *option,
                    const char *name, struct error *err);
-/* Whether SCENARIO would mean an approved plan: there is one of this name, and no such file. */
+/* Whether SCENARIO would mean an approved plan: there is one of this name, and no such file. Also
+ * true if the store cannot say, so that loading it reports why. */
 bool approvals_has(const struct app *app, const char *name);
 /* It is an error if there is none. Call approval_free whatever it returns. */
 bool approvals_load(const struct app *app, const char *name, struct approval *out,

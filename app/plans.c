@@ -94,20 +94,22 @@ static bool explain_unknown(const struct app *app, const char *name, bool is_any
 {
     struct stored_plans all = {0};
     struct suggestion near = {.typed = name};
-    store_read_plans(app->store, NULL, &all, err);
+    bool is_read = store_read_plans(app->store, NULL, &all, err);
     for (size_t i = 0; i < all.count; i++)
         suggestion_offer(&near, all.items[i].name);
     struct stored_approvals approved = {0};
-    store_read_approvals(app->store, NULL, &approved, err);
+    is_read = is_read && store_read_approvals(app->store, NULL, &approved, err);
     for (size_t i = 0; is_any_kind && i < approved.count; i++)
         suggestion_offer(&near, approved.items[i].name);
     for (const struct embedded_file *e = example_files; is_any_kind && e->name; e++)
         suggestion_offer(&near, e->name);
-    error_fill(err, name, 0, "%s%s",
-               is_any_kind ? "there is no such file or example, and no such saved plan (`gpuplan "
-                             "examples` and `gpuplan plans` list them)"
-                           : "there is no such saved plan (`gpuplan plans` lists them)",
-               suggestion_hint(&near).text);
+    if (is_read)
+        error_fill(err, name, 0, "%s%s",
+                   is_any_kind
+                       ? "there is no such file or example, and no such saved plan (`gpuplan "
+                         "examples` and `gpuplan plans` list them)"
+                       : "there is no such saved plan (`gpuplan plans` lists them)",
+                   suggestion_hint(&near).text);
     stored_plans_free(&all);
     stored_approvals_free(&approved);
     return false;

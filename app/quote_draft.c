@@ -1,9 +1,9 @@
 #include "app/quote_draft.h"
 
-#include "app/import.h"
-
 #include <math.h>
 #include <string.h>
+
+#include "app/import.h"
 
 const struct draft_field draft_fields[DRAFT_FIELDS] = {
     {"Provider", "provider", NULL, "Who is quoting: pick one, or type any name"},
@@ -69,12 +69,12 @@ const char *draft_help(int field)
     return draft_fields[field].help ? draft_fields[field].help : column_of(field)->help;
 }
 
-static bool is_changed(const struct draft *draft, int field)
+static bool is_changed(const struct quote_draft *draft, int field)
 {
     return !text_equal(draft->typed[field], draft->first[field]);
 }
 
-bool draft_is_touched(const struct draft *draft)
+bool quote_draft_is_touched(const struct quote_draft *draft)
 {
     for (int f = 0; draft->typed[0] && f < DRAFT_FIELDS; f++)
         if (is_changed(draft, f))
@@ -83,7 +83,7 @@ bool draft_is_touched(const struct draft *draft)
 }
 
 /* The price is read again with whatever gives it its meaning. */
-static bool is_given(const struct draft *draft, int field)
+static bool is_given(const struct quote_draft *draft, int field)
 {
     static const int meanings[] = {DRAFT_UNIT, DRAFT_NODE_SIZE, DRAFT_INSTANCE, DRAFT_CURRENCY};
     bool given = is_changed(draft, field) || (field == DRAFT_PRICE && draft->kind == DRAFT_NEW);
@@ -107,7 +107,7 @@ static int field_named_by(const char *cause)
 }
 
 /* Without the advice about flags, which are for a file. */
-static const char *in_form_words(struct draft *draft, const char *text)
+static const char *in_form_words(struct quote_draft *draft, const char *text)
 {
     static const char lead[] = "the quote: ";
     text += text_starts_with(text, lead) ? strlen(lead) : 0;
@@ -119,7 +119,7 @@ static const char *in_form_words(struct draft *draft, const char *text)
                       end && end > text ? (size_t)(end - text) : strlen(text));
 }
 
-static void name_by_label(struct draft *draft)
+static void name_by_label(struct quote_draft *draft)
 {
     const struct draft_field *field = &draft_fields[int_max(0, draft->faulty_field)];
     if (draft->faulty_field >= 0 && text_starts_with(draft->fault, field->heading))
@@ -127,7 +127,7 @@ static void name_by_label(struct draft *draft)
                                     draft->fault + strlen(field->heading));
 }
 
-static bool lacks(struct draft *draft, int field, bool is_blank, const char *fault)
+static bool lacks(struct quote_draft *draft, int field, bool is_blank, const char *fault)
 {
     if (is_blank && !draft->fault) {
         draft->fault = fault;
@@ -137,7 +137,7 @@ static bool lacks(struct draft *draft, int field, bool is_blank, const char *fau
     return is_blank;
 }
 
-static bool check_needs(struct draft *draft)
+static bool check_needs(struct quote_draft *draft)
 {
     const char *const *typed = draft->typed;
     bool is_discount = typed[DRAFT_DISCOUNT][0] && !typed[DRAFT_PRICE][0];
@@ -156,7 +156,7 @@ static bool check_needs(struct draft *draft)
     return !draft->fault;
 }
 
-void draft_read(struct draft *draft, const struct app *app)
+void quote_draft_read(struct quote_draft *draft, const struct app *app)
 {
     const char *const *typed = draft->typed;
     struct lines pairs = {0};
@@ -186,7 +186,7 @@ void draft_read(struct draft *draft, const struct app *app)
     lines_free(&pairs);
 }
 
-static void keep_base(struct draft *draft, const struct offer *base)
+static void keep_base(struct quote_draft *draft, const struct offer *base)
 {
     record_blank(&offer_record, &draft->base);
     for (size_t i = 0; i < offer_record.column_count; i++) {
@@ -205,7 +205,7 @@ static void keep_base(struct draft *draft, const struct offer *base)
     draft->base.as_of = (struct date){0};
 }
 
-static const char *text_of(struct draft *draft, int field)
+static const char *text_of(struct quote_draft *draft, int field)
 {
     const struct column *column = column_of(field);
     struct label scratch;
@@ -218,7 +218,7 @@ static const char *text_of(struct draft *draft, int field)
 }
 
 /* For a GPU where that is exact. A ramp is kept for a node, so then the price is too. */
-static void show_price(struct draft *draft)
+static void show_price(struct quote_draft *draft)
 {
     const struct offer *base = &draft->base;
     bool is_outright = base->purchase == PURCHASE_OWNED;
@@ -236,10 +236,10 @@ static void show_price(struct draft *draft)
     draft->first[DRAFT_PRICE] = arena_printf(&draft->text, "%s", money_micros_plain(micros).text);
 }
 
-void draft_start(struct draft *draft, const struct app *app, enum draft_kind kind,
-                 const struct offer *base)
+void quote_draft_start(struct quote_draft *draft, const struct app *app, enum draft_kind kind,
+                       const struct offer *base)
 {
-    draft_free(draft);
+    quote_draft_free(draft);
     draft->kind = kind;
     record_blank(&offer_record, &draft->base);
     if (kind != DRAFT_NEW)
@@ -252,19 +252,19 @@ void draft_start(struct draft *draft, const struct app *app, enum draft_kind kin
     draft->first[DRAFT_UNIT] = "GPU-hour";
     show_price(draft);
     memcpy(draft->typed, draft->first, sizeof draft->typed);
-    draft_read(draft, app);
+    quote_draft_read(draft, app);
 }
 
-void draft_set(struct draft *draft, const struct app *app, int field, const char *text)
+void quote_draft_set(struct quote_draft *draft, const struct app *app, int field, const char *text)
 {
     draft->typed[field] = text_trim(arena_printf(&draft->text, "%s", text));
-    draft_read(draft, app);
+    quote_draft_read(draft, app);
 }
 
-bool draft_store(struct draft *draft, struct app *app, int *quote_id, int *import_id,
-                 struct error *err)
+bool quote_draft_store(struct quote_draft *draft, struct app *app, int *quote_id, int *import_id,
+                       struct error *err)
 {
-    draft_read(draft, app);
+    quote_draft_read(draft, app);
     if (draft->fault)
         return error_set(err, "%s.", draft->fault);
     struct offer *quote = &draft->batch.offers.items[0].offer;
@@ -277,9 +277,9 @@ bool draft_store(struct draft *draft, struct app *app, int *quote_id, int *impor
     return ok;
 }
 
-void draft_free(struct draft *draft)
+void quote_draft_free(struct quote_draft *draft)
 {
     batch_free(&draft->batch);
     arena_free(&draft->text);
-    *draft = (struct draft){0};
+    *draft = (struct quote_draft){0};
 }

@@ -35,8 +35,8 @@ const char *draft_help(int field);
 
 enum draft_kind { DRAFT_NEW, DRAFT_CHANGE, DRAFT_COPY };
 
-/* Start from {0}, and end with draft_free. */
-struct draft {
+/* Start from {0}, and end with quote_draft_free. */
+struct quote_draft {
     enum draft_kind kind;
     struct offer base;               /* with text of its own; unused for a new quote */
     const char *first[DRAFT_FIELDS]; /* only what differs from these is read on top of the base */
@@ -52,15 +52,15 @@ struct draft {
 };
 
 /* Starts afresh, from `base` unless the kind is DRAFT_NEW. */
-void draft_start(struct draft *draft, const struct app *app, enum draft_kind kind,
-                 const struct offer *base);
-void draft_set(struct draft *draft, const struct app *app, int field, const char *text);
+void quote_draft_start(struct quote_draft *draft, const struct app *app, enum draft_kind kind,
+                       const struct offer *base);
+void quote_draft_set(struct quote_draft *draft, const struct app *app, int field, const char *text);
 /* The batch borrows from the app's catalog, so call this once that has been replaced. */
-void draft_read(struct draft *draft, const struct app *app);
-bool draft_is_touched(const struct draft *draft);
+void quote_draft_read(struct quote_draft *draft, const struct app *app);
+bool quote_draft_is_touched(const struct quote_draft *draft);
 /* Gives the quote's id, and that of the import which holds it. */
-bool draft_store(struct draft *draft, struct app *app, int *quote_id, int *import_id,
-                 struct error *err);
-void draft_free(struct draft *draft);
+bool quote_draft_store(struct quote_draft *draft, struct app *app, int *quote_id, int *import_id,
+                       struct error *err);
+void quote_draft_free(struct quote_draft *draft);
 
 #endif

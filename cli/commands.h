@@ -7,6 +7,9 @@
 #include "cli/arguments.h"
 #include "report/catalog_tables.h"
 
+/* All that the program does, as for main. */
+enum exit_code run_command_line(int argc, char **argv);
+
 enum exit_code run_planner(struct app *app, const struct arguments *arguments);
 enum exit_code run_rank(struct app *app, const struct arguments *arguments);
 enum exit_code run_explain(struct app *app, const struct arguments *arguments);
@@ -33,6 +36,8 @@ enum exit_code run_models(struct app *app, const struct arguments *arguments);
 enum exit_code run_model(struct app *app, const struct arguments *arguments);
 enum exit_code run_predict(struct app *app, const struct arguments *arguments);
 enum exit_code run_calibrate(struct app *app, const struct arguments *arguments);
+enum exit_code run_backup(struct app *app, const struct arguments *arguments);
+enum exit_code run_check(struct app *app, const struct arguments *arguments);
 enum exit_code run_examples(struct app *app, const struct arguments *arguments);
 enum exit_code run_help(struct app *app, const struct arguments *arguments);
 

@@ -20,7 +20,7 @@ static int64_t catalog_hash(void)
     return (int64_t)(hash >> 1);
 }
 
-static bool is_current(struct store *store, bool *current, struct error *err)
+bool built_in_is_current(struct store *store, bool *current, struct error *err)
 {
     int64_t hash = 0;
     int64_t version = 0;
@@ -65,11 +65,9 @@ static bool set_setting(struct store *store, const char *name, int64_t value, st
 
 bool built_in_refresh(struct store *store, struct error *err)
 {
-    bool current;
-    if (!is_current(store, &current, err) || current)
-        return current;
+    bool current = false;
     /* Look again under the lock, as another process may have got there first. */
-    bool ok = store_begin(store, err) && is_current(store, &current, err);
+    bool ok = store_begin(store, err) && built_in_is_current(store, &current, err);
     for (int part = 0; ok && !current && part < PART_RUNS; part++)
         ok = replace_part(store, (enum catalog_part)part, err);
     ok = ok && set_setting(store, "catalog_hash", catalog_hash(), err) &&

@@ -6,15 +6,30 @@
 
 #include "db/store.h"
 
+#define IN_MEMORY ":memory:"
+enum { PRIVATE_MODE = 0600 };
+
 struct store {
     sqlite3 *db;
     struct buffer path;
+    int64_t format;    /* as last read; 0 for an empty file */
     int64_t import_id; /* 0 while the built-in rows are written */
     int64_t last_quote_id;
     sqlite3_stmt *inserts[PART_COUNT]; /* each prepared on first use */
 };
 
-/* Describes SQLite's last error. Always false. */
+/* Opens a store that exists, as it is. NULL after an error. */
+struct store *db_connect(const char *path, struct error *err);
+/* Goes on with a copy in memory. Only straight after db_connect. */
+bool db_move_to_memory(struct store *store, struct error *err);
+/* Migrates and refreshes that copy, which then refuses changes. */
+bool db_update_copy(struct store *store, struct error *err);
+/* Copies every page, as of one moment. Returns SQLite's code. */
+int db_copy(struct store *store, sqlite3 *to);
+
+/* Describes one of SQLite's codes, by `message` if it is a rare one. Always false. */
+bool db_explain(const char *path, int code, const char *message, struct error *err);
+/* The same for the store's last error. */
 bool db_fail(const struct store *store, struct error *err);
 bool db_run(struct store *store, const char *sql, struct error *err);
 /* With SQLite's own printf, in which %Q quotes text. */
@@ -31,8 +46,12 @@ const char *db_text(sqlite3_stmt *query, int column, struct arena *arena);
 /* Ends the query. True if `result` says that it reached its last row. */
 bool db_finish(struct store *store, sqlite3_stmt *query, int result, struct error *err);
 
-/* Refuses another program's file and a newer version's, and migrates an older one. */
+/* Refuses another program's file and a newer version's. Only inside a transaction. */
+bool schema_read_format(struct store *store, struct error *err);
+bool schema_is_current(const struct store *store);
+/* Backs up a store of an older format, and migrates it. */
 bool schema_upgrade(struct store *store, struct error *err);
+bool built_in_is_current(struct store *store, bool *current, struct error *err);
 /* Replaces the built-in rows if this program's differ, unless a newer program wrote them. */
 bool built_in_refresh(struct store *store, struct error *err);
 

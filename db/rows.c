@@ -136,10 +136,10 @@ static bool load_part(struct store *store, enum catalog_part part, const char *c
                       type->name, text_equal(condition, BUILT_IN) ? "" : "NOT INDEXED", condition);
     sqlite3_create_function(store->db, "load_row", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
     buffer_free(&columns);
-    return ok &&
-           (!loader.damaged || error_at(err, buffer_text(&store->path), 0,
-                                        "the store is damaged: a row of %s has an impossible %s",
-                                        type->name, loader.damaged->name));
+    return ok && (!loader.damaged ||
+                  error_at(err, buffer_text(&store->path), 0,
+                           "the store is damaged: a row of %s has an impossible %s; " STORE_REMEDY,
+                           type->name, loader.damaged->name));
 }
 
 bool store_load(struct store *store, struct catalog *catalog, struct error *err)
@@ -153,7 +153,8 @@ bool store_load(struct store *store, struct catalog *catalog, struct error *err)
                            ? "import_id IS NOT NULL AND retired_by IS NULL AND NOT is_old"
                            : "import_id IS NOT NULL",
                        catalog, err);
-    return ok && db_run(store, "RELEASE loading", err);
+    sqlite3_exec(store->db, "RELEASE loading", NULL, NULL, NULL); /* it has only read */
+    return ok;
 }
 
 bool store_load_offers(struct store *store, enum offer_scope scope, struct catalog *catalog,

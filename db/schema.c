@@ -3,6 +3,9 @@
  * Catalog tables have the columns of their record types. NULL is a blank. Money is in
  * micro-dollars, dates are days since 1970-01-01, and choices are their names. A row with no
  * import_id is built in. */
+#include <unistd.h>
+
+#include "db/backup.h"
 #include "db/connection.h"
 
 enum { APPLICATION_ID = 0x47505550 }; /* "GPUP" */
@@ -115,48 +118,66 @@ static const char *const migrations[] = {
     " BEGIN SELECT RAISE(ABORT, 'an approved plan is never changed'); END;",
 };
 
-static bool read_version(struct store *store, int64_t *version, struct error *err)
+bool schema_read_format(struct store *store, struct error *err)
 {
     const char *path = buffer_text(&store->path);
-    int64_t is_foreign;
-    struct label foreign = label_printf(
-        "SELECT application_id NOT IN (0, %d) FROM pragma_application_id", APPLICATION_ID);
-    int64_t is_unmarked;
-    if (!db_read_whole(store, foreign.text, &is_foreign, err) ||
-        !db_read_whole(
-            store, "SELECT 1 FROM sqlite_schema, pragma_application_id WHERE application_id = 0",
-            &is_unmarked, err) ||
-        !db_read_whole(store, "PRAGMA user_version", version, err))
+    int64_t id;
+    int64_t tables;
+    if (!db_read_whole(store, "PRAGMA application_id", &id, err) ||
+        !db_read_whole(store, "PRAGMA user_version", &store->format, err))
         return false;
-    if (is_foreign || is_unmarked || *version < 0)
-        return error_at(err, path, 0,
-                        "is another program's database; choose another file with --db");
-    if (*version > (int64_t)COUNT_OF(migrations))
+    /* Before the tables are read, as this SQLite may not understand a newer program's. */
+    if (id == APPLICATION_ID && store->format > (int64_t)COUNT_OF(migrations))
         return error_at(err, path, 0,
                         "was written by a newer gpuplan (format %d; this one reads up to %zu); "
                         "upgrade to open it",
-                        (int)*version, COUNT_OF(migrations));
-    return true;
+                        (int)store->format, COUNT_OF(migrations));
+    if (!db_read_whole(store, "SELECT count(*) FROM sqlite_schema", &tables, err))
+        return false;
+    if (id == APPLICATION_ID)
+        return store->format > 0 || db_explain(path, SQLITE_CORRUPT, "", err);
+    return (!id && !tables && !store->format) ||
+           error_at(err, path, 0, "is another program's database; choose another file with --db");
+}
+
+bool schema_is_current(const struct store *store)
+{
+    return store->format == COUNT_OF(migrations);
+}
+
+static bool back_up(struct store *store, struct buffer *backup, struct error *err)
+{
+    if (!store->format || !sqlite3_db_filename(store->db, "main")[0])
+        return true;
+    const char *path = buffer_text(&store->path);
+    backup_choose_path(path, label_printf("format-%d", (int)store->format).text, backup);
+    if (backup_write(path, backup->bytes, err))
+        return true;
+    buffer_free(backup);
+    error_locate(err, path, 0, "not upgraded, as it could not be backed up first");
+    return false;
 }
 
 static bool migrate(struct store *store, struct error *err)
 {
-    int64_t version; /* read again under the lock, as another process may have got there first */
-    if (!read_version(store, &version, err))
-        return false;
-    for (size_t i = (size_t)version; i < COUNT_OF(migrations); i++)
+    for (size_t i = (size_t)store->format; i < COUNT_OF(migrations); i++)
         if (!db_run(store, migrations[i], err))
             return false;
-    struct label stamp = label_printf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
-                                      APPLICATION_ID, COUNT_OF(migrations));
-    return db_run(store, stamp.text, err);
+    return db_runf(store, err, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                   APPLICATION_ID, (int)COUNT_OF(migrations));
 }
 
 bool schema_upgrade(struct store *store, struct error *err)
 {
-    int64_t version;
-    if (!read_version(store, &version, err))
-        return false;
-    return version == COUNT_OF(migrations) ||
-           store_end(store, store_begin(store, err) && migrate(store, err), true, err);
+    if (schema_is_current(store))
+        return true;
+    struct buffer backup = {0};
+    bool ok = store_begin(store, err);
+    bool is_due = !schema_is_current(store); /* another process may have got there first */
+    ok = ok && (!is_due || (back_up(store, &backup, err) && migrate(store, err)));
+    ok = store_end(store, ok, is_due, err);
+    if (!ok && backup.length)
+        unlink(backup.bytes); /* the store is as it was, and each try would add a copy */
+    buffer_free(&backup);
+    return ok;
 }

@@ -1,7 +1,9 @@
+/* Opening the store, and its transactions. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -9,111 +11,109 @@
 
 enum { BUSY_WAIT_MS = 15000 };
 
-bool db_fail(const struct store *store, struct error *err)
-{
-    static const char *const causes[] = {
-        [SQLITE_BUSY] = "the store is in use by another process; try again when it has finished",
-        [SQLITE_READONLY] = "the store or its folder is read-only; choose another with --db",
-        [SQLITE_CORRUPT] = "the store is damaged; restore a copy, or choose another with --db",
-        [SQLITE_FULL] = "the disk is full, so nothing was stored",
-        [SQLITE_CANTOPEN] = "cannot open this as a store; name a file that you can write with --db",
-        [SQLITE_NOTADB] = "is not a gpuplan store; choose another file with --db",
-    };
-    size_t code = (size_t)sqlite3_errcode(store->db) & 0xFF;
-    const char *cause = code < COUNT_OF(causes) ? causes[code] : NULL;
-    return error_at(err, buffer_text(&store->path), 0, "%s",
-                    cause ? cause : sqlite3_errmsg(store->db));
-}
-
-bool db_run(struct store *store, const char *sql, struct error *err)
-{
-    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || db_fail(store, err);
-}
-
-bool db_runf(struct store *store, struct error *err, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    char *sql = sqlite3_vmprintf(format, args);
-    va_end(args);
-    bool ok = sql ? db_run(store, sql, err) : error_set(err, "out of memory");
-    sqlite3_free(sql);
-    return ok;
-}
-
-bool db_prepare(struct store *store, struct buffer *sql, sqlite3_stmt **statement,
-                struct error *err)
-{
-    int result = sqlite3_prepare_v2(store->db, buffer_text(sql), -1, statement, NULL);
-    buffer_free(sql);
-    return result == SQLITE_OK || db_fail(store, err);
-}
-
-bool db_read_whole(struct store *store, const char *sql, int64_t *out, struct error *err)
-{
-    sqlite3_stmt *query = NULL;
-    int result = sqlite3_prepare_v2(store->db, sql, -1, &query, NULL);
-    if (result == SQLITE_OK)
-        result = sqlite3_step(query);
-    *out = result == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
-    bool ok = result == SQLITE_ROW || result == SQLITE_DONE || db_fail(store, err);
-    sqlite3_finalize(query);
-    return ok;
-}
-
-bool db_next_row(sqlite3_stmt *query, int *result)
-{
-    if (*result == SQLITE_OK || *result == SQLITE_ROW)
-        *result = sqlite3_step(query);
-    return *result == SQLITE_ROW;
-}
-
-const char *db_text(sqlite3_stmt *query, int column, struct arena *arena)
-{
-    const char *text = (const char *)sqlite3_column_text(query, column);
-    return arena_printf(arena, "%s", text ? text : "");
-}
-
-bool db_finish(struct store *store, sqlite3_stmt *query, int result, struct error *err)
-{
-    bool ok = result == SQLITE_DONE || db_fail(store, err);
-    sqlite3_finalize(query);
-    return ok;
-}
-
-/* Quotes are confidential, so a new store is readable by its owner alone. */
+/* Quotes are confidential, so a new store is its owner's alone, even if it starts as an empty file.
+ * SQLite gives a journal the mode of its store. */
 static bool create_private(const char *path, struct error *err)
 {
-    if (file_exists(path))
-        return true;
-    if (!file_make_parents(path, err))
-        return false;
-    int descriptor = open(path, O_WRONLY | O_CREAT, 0600);
-    if (descriptor < 0)
-        return error_at(err, path, 0, "cannot create the store: %s", strerror(errno));
-    close(descriptor);
+    if (!file_exists(path)) {
+        if (!file_make_parents(path, err))
+            return false;
+        int descriptor = open(path, O_WRONLY | O_CREAT, PRIVATE_MODE);
+        if (descriptor < 0)
+            return error_at(err, path, 0, "cannot create the store: %s; choose another with --db",
+                            strerror(errno));
+        close(descriptor);
+    }
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
+        chmod(path, PRIVATE_MODE); /* some file systems keep no modes */
     return true;
 }
 
-static bool connect_to(struct store *store, const char *path, struct error *err)
+/* SQLite notices missing pages, but reads the missing end of a page as zeros. */
+static bool check_length(struct store *store, struct error *err)
 {
-    if (!text_equal(path, ":memory:") && !create_private(path, err))
-        return false;
-    if (sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK)
-        return db_fail(store, err);
+    int64_t page_bytes;
+    struct stat status;
+    const char *path = buffer_text(&store->path);
+    return db_read_whole(store, "PRAGMA page_size", &page_bytes, err) &&
+           (stat(sqlite3_db_filename(store->db, "main"), &status) != 0 || !page_bytes ||
+            status.st_size % page_bytes == 0 ||
+            error_at(err, path, 0, "the store is damaged: it is cut short; " STORE_REMEDY));
+}
+
+static bool set_up_connection(struct store *store, struct error *err)
+{
     sqlite3_busy_timeout(store->db, BUSY_WAIT_MS);
     int64_t enforced = 0;
     return db_run(store, "PRAGMA foreign_keys = ON", err) &&
            db_read_whole(store, "PRAGMA foreign_keys", &enforced, err) &&
-           (enforced || error_at(err, path, 0, "this SQLite was built without foreign keys"));
+           (enforced || error_set(err, "this SQLite was built without foreign keys"));
+}
+
+struct store *db_connect(const char *path, struct error *err)
+{
+    struct store *store = alloc_zeroed(1, sizeof *store);
+    buffer_printf(&store->path, "%s", path);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    if ((sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK || db_fail(store, err)) &&
+        set_up_connection(store, err) && db_run(store, "BEGIN", err) &&
+        schema_read_format(store, err) && check_length(store, err) && db_run(store, "COMMIT", err))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+bool db_move_to_memory(struct store *store, struct error *err)
+{
+    sqlite3 *memory = NULL;
+    int result = sqlite3_open(IN_MEMORY, &memory);
+    if (result == SQLITE_OK)
+        result = db_copy(store, memory);
+    sqlite3_close(store->db);
+    store->db = memory;
+    return result == SQLITE_OK
+               ? set_up_connection(store, err)
+               : db_explain(buffer_text(&store->path), result, sqlite3_errstr(result), err);
+}
+
+static bool bring_up_to_date(struct store *store, struct error *err)
+{
+    return schema_upgrade(store, err) && built_in_refresh(store, err);
+}
+
+bool db_update_copy(struct store *store, struct error *err)
+{
+    return bring_up_to_date(store, err) && db_run(store, "PRAGMA query_only = ON", err);
+}
+
+/* A change needs a journal beside the store. */
+static bool is_read_only(const struct store *store)
+{
+    const char *path = sqlite3_db_filename(store->db, "main");
+    struct buffer folder = {0};
+    buffer_add(&folder, path, (size_t)(file_base_name(path) - path));
+    bool is_barred = folder.length && access(folder.bytes, W_OK) != 0;
+    buffer_free(&folder);
+    return is_barred || sqlite3_db_readonly(store->db, "main") == 1;
+}
+
+static bool make_ready(struct store *store, struct error *err)
+{
+    bool is_current = false;
+    if (schema_is_current(store) && !built_in_is_current(store, &is_current, err))
+        return false;
+    if (is_current)
+        return true;
+    return is_read_only(store) ? db_move_to_memory(store, err) && db_update_copy(store, err)
+                               : bring_up_to_date(store, err);
 }
 
 struct store *store_open(const char *path, struct error *err)
 {
-    struct store *store = alloc_zeroed(1, sizeof *store);
-    buffer_printf(&store->path, "%s", path);
-    if (connect_to(store, path, err) && schema_upgrade(store, err) && built_in_refresh(store, err))
+    struct store *store =
+        text_equal(path, IN_MEMORY) || create_private(path, err) ? db_connect(path, err) : NULL;
+    if (store && make_ready(store, err))
         return store;
     store_close(store);
     return NULL;
@@ -132,7 +132,9 @@ void store_close(struct store *store)
 
 bool store_begin(struct store *store, struct error *err)
 {
-    return db_run(store, "BEGIN IMMEDIATE", err);
+    /* A newer program may have migrated the store since it was opened. */
+    return db_run(store, "BEGIN IMMEDIATE", err) &&
+           (schema_read_format(store, err) || store_end(store, false, false, err));
 }
 
 bool store_end(struct store *store, bool ok, bool is_worth_keeping, struct error *err)

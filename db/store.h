@@ -5,9 +5,13 @@
 
 #include "planner/catalog.h"
 
+/* Ends every message about damage. */
+#define STORE_REMEDY "restore a backup (see `gpuplan backup --help`), or choose another with --db"
+
 struct store;
 
-/* Creates, migrates and refreshes the store as needed. NULL after an error. */
+/* Creates, migrates and refreshes the store as needed; if it is read-only, in a copy in memory that
+ * takes no changes either. NULL after an error. */
 struct store *store_open(const char *path, struct error *err);
 /* Rolls back whatever is not committed. Accepts NULL. */
 void store_close(struct store *store);

@@ -10,6 +10,9 @@
     X(sheet) \
     X(scenario) \
     X(store) \
+    X(backups) \
+    X(mishaps) \
+    X(released) \
     X(plans) \
     X(approvals) \
     X(diff) \
@@ -55,7 +58,11 @@
     X(screen_approvals) \
     X(screen_rank) \
     X(screen_actuals) \
-    X(screen_random) X(screen_explain) X(screen_prices) X(screen_plans) X(screen_budget)
+    X(screen_random) \
+    X(screen_explain) \
+    X(screen_prices) \
+    X(screen_plans) \
+    X(screen_budget)
 /* clang-format on */
 
 #define DECLARE_SUITE(name) void add_##name##_suite(SRunner *runner);

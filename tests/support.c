@@ -172,7 +172,7 @@ const char *csv_cell(const struct grid *grid, size_t row, const char *column)
     return "";
 }
 
-struct outcome run_words(const char *const *words)
+struct outcome run_in_child(child_task *task, const char *const *words)
 {
     const char *out = keep("%s/.out", held.folder);
     const char *err = keep("%s/.err", held.folder);
@@ -183,13 +183,23 @@ struct outcome run_words(const char *const *words)
         dup2(open(err, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
         setenv("ASAN_OPTIONS", "exitcode=99", 1); /* so that a finding is never taken for exit 1 */
         setenv("UBSAN_OPTIONS", "exitcode=99", 1);
-        execvp(words[0], (char *const *)words);
-        _exit(127);
+        _exit(task(words));
     }
     int status = 0;
     ck_assert(child > 0 && waitpid(child, &status, 0) == child);
-    struct outcome run = {WIFEXITED(status) ? WEXITSTATUS(status) : 128, read_file(out),
-                          read_file(err)};
+    return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                            read_file(out), read_file(err)};
+}
+
+static int execute(const char *const *words)
+{
+    execvp(words[0], (char *const *)words);
+    return 127;
+}
+
+struct outcome run_words(const char *const *words)
+{
+    struct outcome run = run_in_child(execute, words);
     ck_assert_msg(run.status < 99, "%s died with %d: %.1500s", words[0], run.status, run.err);
     return run;
 }

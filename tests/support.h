@@ -49,6 +49,9 @@ struct outcome {
     const char *out;
     const char *err;
 };
+/* Runs the task in a process of its own. After a signal, the status is 128 more than its number. */
+typedef int child_task(const char *const *words);
+struct outcome run_in_child(child_task *task, const char *const *words);
 /* Runs a program found on PATH. The list ends with NULL. */
 struct outcome run_words(const char *const *words);
 #define run_program(...) run_words((const char *const[]){__VA_ARGS__, NULL})

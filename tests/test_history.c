@@ -1,7 +1,7 @@
 /* Imports as records: undoing them, changing quotes, old prices, and users' own hardware. */
-#include <sqlite3.h>
 #include <utime.h>
 
+#include "tests/stores.h"
 #include "tests/suites.h"
 
 #define LIST_PRICE                                                                                 \
@@ -126,11 +126,7 @@ END_TEST
 
 START_TEST(a_store_of_the_first_format_keeps_its_quotes)
 {
-    sqlite3 *db = NULL;
-    ck_assert(sqlite3_open("store.db", &db) == SQLITE_OK &&
-              sqlite3_exec(db, read_file(project_path("tests/data/store-1.sql")), NULL, NULL,
-                           NULL) == SQLITE_OK);
-    sqlite3_close(db);
+    restore_dump("store-1.sql");
     assert_row(quotes(), "id=4|provider=cirrus|usd_per_hour=19.20|prepay_share=0.25|credits_usd="
                          "50000.00|min_instances=10");
     ck_assert_int_eq(gpuplan("undo").status, 0);

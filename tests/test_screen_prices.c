@@ -84,15 +84,15 @@ START_TEST(what_the_form_shows_of_a_quote_reads_back_as_that_quote)
 {
     const struct app *app = open_app(stored_rows[_i]);
     struct catalog quotes = {0};
-    struct draft shown = {0};
-    struct draft typed = {0};
+    struct quote_draft shown = {0};
+    struct quote_draft typed = {0};
     struct error err;
     ck_assert(app_load_quotes(app, &quotes, &err));
-    draft_start(&shown, app, DRAFT_CHANGE, quotes.offers.items);
-    draft_start(&typed, app, DRAFT_NEW, NULL);
+    quote_draft_start(&shown, app, DRAFT_CHANGE, quotes.offers.items);
+    quote_draft_start(&typed, app, DRAFT_NEW, NULL);
     for (int f = 0; f < DRAFT_FIELDS; f++) {
         ck_assert_ptr_nonnull(draft_help(f));
-        draft_set(&typed, app, f, shown.typed[f]);
+        quote_draft_set(&typed, app, f, shown.typed[f]);
     }
     ck_assert_msg(!typed.fault, "%s", typed.fault);
     for (size_t c = 0; c < offer_record.column_count; c++) {
@@ -103,8 +103,8 @@ START_TEST(what_the_form_shows_of_a_quote_reads_back_as_that_quote)
             ck_assert_str_eq(record_format(column, &typed.batch.offers.items->offer, &scratch[0]),
                              record_format(column, quotes.offers.items, &scratch[1]));
     }
-    draft_free(&shown);
-    draft_free(&typed);
+    quote_draft_free(&shown);
+    quote_draft_free(&typed);
     catalog_free(&quotes);
 }
 END_TEST

@@ -1,29 +1,14 @@
 /* The store and its built-in catalog. */
-#include <sqlite3.h>
-#include <sys/stat.h>
-
 #include "report/catalog_tables.h"
+#include "tests/stores.h"
 #include "tests/suites.h"
 
 #define QUOTE "provider,chip,chips_per_instance,purchase,usd_per_hour\nacme,h100,8,on-demand,20\n"
 
-static int64_t sql(const char *text)
-{
-    sqlite3 *db = NULL;
-    sqlite3_stmt *statement = NULL;
-    ck_assert(sqlite3_open("store.db", &db) == SQLITE_OK &&
-              sqlite3_prepare_v2(db, text, -1, &statement, NULL) == SQLITE_OK);
-    int64_t value = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
-    ck_assert_int_eq(sqlite3_finalize(statement), SQLITE_OK);
-    sqlite3_close(db);
-    return value;
-}
-
 START_TEST(first_use_creates_a_marked_private_store)
 {
     open_app(NULL);
-    struct stat status;
-    ck_assert(stat("store.db", &status) == 0 && (status.st_mode & 0777) == 0600);
+    ck_assert_int_eq(mode_of(STORE), 0600);
     ck_assert_int_eq(sql("PRAGMA application_id"), 'G' << 24 | 'P' << 16 | 'U' << 8 | 'P');
     ck_assert_int_eq(sql("PRAGMA user_version"), 4);
 }
@@ -106,12 +91,26 @@ START_TEST(other_files_are_refused_untouched)
 }
 END_TEST
 
-START_TEST(a_newer_format_is_refused)
+START_TEST(a_newer_format_is_refused_untouched)
 {
     open_app(NULL);
     sql("PRAGMA user_version = 99");
+    uint64_t before = hash_of_bytes(STORE);
     assert_refused("was written by a newer gpuplan");
-    ck_assert_int_eq(sql("PRAGMA user_version"), 99);
+    assert_contains(gpuplan("check").err, "was written by a newer gpuplan");
+    assert_contains(gpuplan("plans", "save", "lora-8b", "mine").err, "upgrade to open it");
+    ck_assert_uint_eq(hash_of_bytes(STORE), before);
+    ck_assert_uint_eq(count_files(STORE "*"), 1);
+}
+END_TEST
+
+START_TEST(a_program_that_is_running_stops_writing_once_a_newer_one_has_migrated)
+{
+    struct error err;
+    const struct app *app = open_app(NULL);
+    sql("PRAGMA user_version = 99");
+    ck_assert(!store_begin(app->store, &err));
+    assert_contains(err.cause, "was written by a newer gpuplan");
 }
 END_TEST
 
@@ -147,7 +146,8 @@ void add_store_suite(SRunner *runner)
     tcase_add_test(tests, a_newer_catalog_replaces_only_built_in_rows);
     tcase_add_test(tests, an_older_program_leaves_a_newer_catalog_alone);
     tcase_add_test(tests, other_files_are_refused_untouched);
-    tcase_add_test(tests, a_newer_format_is_refused);
+    tcase_add_test(tests, a_newer_format_is_refused_untouched);
+    tcase_add_test(tests, a_program_that_is_running_stops_writing_once_a_newer_one_has_migrated);
     tcase_add_test(tests, a_store_of_the_second_format_gains_plans_and_keeps_its_quotes);
     tcase_add_test(tests, several_first_uses_at_once_all_succeed);
 }

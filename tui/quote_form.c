@@ -17,10 +17,10 @@ enum { ROW_SAVE = DRAFT_COMMON, ROW_FOLD, ACTION_ROWS = 2 };
 enum { BEST_ROWS = 5 };
 
 struct quote_form {
-    struct draft fresh;
-    struct draft based; /* a change or a copy */
-    uint64_t source;    /* the hash of the offer that it started from */
-    struct draft *draft;
+    struct quote_draft fresh;
+    struct quote_draft based; /* a change or a copy */
+    uint64_t source;          /* the hash of the offer that it started from */
+    struct quote_draft *draft;
     long catalog_edition; /* that it was last read with */
     struct position position;
     bool is_unfolded;
@@ -41,8 +41,8 @@ void quote_form_free(struct quote_form *form)
 {
     if (!form)
         return;
-    draft_free(&form->fresh);
-    draft_free(&form->based);
+    quote_draft_free(&form->fresh);
+    quote_draft_free(&form->based);
     free(form);
 }
 
@@ -67,7 +67,7 @@ static void go_to_fault(struct quote_form *form)
         form->position.cursor = field < DRAFT_COMMON ? field : field + ACTION_ROWS;
 }
 
-static void draw_reading(struct screen *screen, const struct draft *draft, struct area area)
+static void draw_reading(struct screen *screen, const struct quote_draft *draft, struct area area)
 {
     struct lines lines = {0};
     area_cut_right(&area, 1);
@@ -96,9 +96,9 @@ static void draw(struct screen *screen, struct area area)
 {
     struct quote_form *form = form_of(screen);
     if (form->catalog_edition != screen->catalog_edition)
-        draft_read(form->draft, screen->app);
+        quote_draft_read(form->draft, screen->app);
     form->catalog_edition = screen->catalog_edition;
-    const struct draft *draft = form->draft;
+    const struct quote_draft *draft = form->draft;
     struct entry entries[DRAFT_FIELDS + ACTION_ROWS] = {
         [ROW_SAVE] = {"Save and rank"},
         [ROW_FOLD] = {form->is_unfolded ? "- Fewer terms" : "+ More terms"}};
@@ -118,7 +118,8 @@ static void draw(struct screen *screen, struct area area)
         screen_hint(screen, "Currency, discount, credits, fees, ramps, dates, SLA and more");
 }
 
-static struct lines choices_of_instances(const struct catalog *catalog, const struct draft *draft)
+static struct lines choices_of_instances(const struct catalog *catalog,
+                                         const struct quote_draft *draft)
 {
     struct lines choices = {0};
     for (size_t i = 0; i < catalog->instances.count; i++) {
@@ -162,9 +163,9 @@ static void stop_guiding(struct screen *screen)
 static bool take_text(struct screen *screen, const char *text)
 {
     struct quote_form *form = form_of(screen);
-    struct draft *draft = form->draft;
+    struct quote_draft *draft = form->draft;
     int field = field_at(form->position.cursor);
-    draft_set(draft, screen->app, field, text);
+    quote_draft_set(draft, screen->app, field, text);
     /* A price may be wrong only for its unit, which comes next. */
     bool awaits_unit = field == DRAFT_PRICE && form->is_guided && strpbrk(text, "0123456789");
     if (draft->faulty_field == field && draft->typed[field][0] && !awaits_unit) {
@@ -213,23 +214,23 @@ static void show_saved(struct screen *screen, int id, bool is_new)
 static void save(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
-    struct draft *draft = form->draft;
+    struct quote_draft *draft = form->draft;
     bool is_new = draft->kind != DRAFT_CHANGE;
     struct shelf shelf = {.count = 1};
     struct error err;
     int id;
-    if (!is_new && !draft_is_touched(draft)) {
+    if (!is_new && !quote_draft_is_touched(draft)) {
         prices_show_quote(screen, draft->base.id);
         screen_say(screen, STYLE_PLAIN, "Nothing was changed.");
     } else if (!chore_is_idle(screen)) {
         return;
-    } else if (!draft_store(draft, screen->app, &id, shelf.ids, &err)) {
+    } else if (!quote_draft_store(draft, screen->app, &id, shelf.ids, &err)) {
         screen_fail(screen, &err);
         go_to_fault(form);
     } else if (prices_changed(
                    screen, shelf,
                    label_printf("%s quote %d", is_new ? "the new" : "the change to", id))) {
-        draft_start(draft, screen->app, DRAFT_NEW, NULL);
+        quote_draft_start(draft, screen->app, DRAFT_NEW, NULL);
         show_saved(screen, id, is_new);
     }
 }
@@ -249,12 +250,12 @@ static void clear_field(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
     if (field_at(form->position.cursor) >= 0)
-        draft_set(form->draft, screen->app, field_at(form->position.cursor), "");
+        quote_draft_set(form->draft, screen->app, field_at(form->position.cursor), "");
 }
 
 static void start_again(struct screen *screen)
 {
-    draft_free(&form_of(screen)->fresh);
+    quote_draft_free(&form_of(screen)->fresh);
     quote_form_add(screen);
 }
 
@@ -264,7 +265,7 @@ static void move(struct screen *screen, int rows)
     form->position.cursor = int_max(0, int_min(form->position.cursor + rows, row_count(form) - 1));
 }
 
-static void open_form(struct screen *screen, struct draft *draft, int row)
+static void open_form(struct screen *screen, struct quote_draft *draft, int row)
 {
     struct quote_form *form = form_of(screen);
     form->draft = draft;
@@ -272,16 +273,16 @@ static void open_form(struct screen *screen, struct draft *draft, int row)
     form->position = (struct position){row};
     form->is_guided = false;
     screen_open(screen, &form_view);
-    if (draft_is_touched(draft))
+    if (quote_draft_is_touched(draft))
         screen_say(screen, STYLE_PLAIN, "This is what you had typed. n starts a blank quote.");
 }
 
 void quote_form_add(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
-    bool is_resumed = draft_is_touched(&form->fresh);
+    bool is_resumed = quote_draft_is_touched(&form->fresh);
     if (!is_resumed)
-        draft_start(&form->fresh, screen->app, DRAFT_NEW, NULL);
+        quote_draft_start(&form->fresh, screen->app, DRAFT_NEW, NULL);
     open_form(screen, &form->fresh, DRAFT_PROVIDER);
     form->is_guided = !is_resumed;
     if (form->is_guided)
@@ -293,7 +294,7 @@ static void open_on(struct screen *screen, enum draft_kind kind, const struct of
     struct quote_form *form = form_of(screen);
     uint64_t source = record_hash(&offer_record, offer);
     if (form->based.kind != kind || form->source != source)
-        draft_start(&form->based, screen->app, kind, offer);
+        quote_draft_start(&form->based, screen->app, kind, offer);
     form->source = source;
     open_form(screen, &form->based, DRAFT_PRICE);
 }
