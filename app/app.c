@@ -74,10 +74,27 @@ bool app_load(struct app *app, struct error *err)
     return error_at(err, app->store_path, 0, "%s; " STORE_REMEDY, error_describe(&found).text);
 }
 
+bool app_find_model(const struct app *app, const char *name, struct model *out, struct lines *notes,
+                    struct error *err)
+{
+    return model_find(&(struct model_query){&app->catalog, name, "", notes}, out, err);
+}
+
+bool app_connect(struct app *copy, struct error *err)
+{
+    copy->store = store_open(copy->store_path, err);
+    return copy->store != NULL;
+}
+
+void app_disconnect(struct app *copy)
+{
+    store_close(copy->store);
+    copy->store = NULL;
+}
+
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)
 {
-    return app_locate(app, store_path, today, err) &&
-           (app->store = store_open(app->store_path, err)) && app_load(app, err);
+    return app_locate(app, store_path, today, err) && app_connect(app, err) && app_load(app, err);
 }
 
 void app_close(struct app *app)

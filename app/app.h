@@ -30,8 +30,17 @@ bool app_open(struct app *app, const char *store_path, const char *today, struct
 bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err);
 bool app_load(struct app *app, struct error *err);
 void app_close(struct app *app);
+/* Gives a copy of an app, for another thread, a connection of its own. It still borrows the rest,
+ * so end with app_disconnect, whatever this returns. */
+bool app_connect(struct app *copy, struct error *err);
+void app_disconnect(struct app *copy);
 /* Whether app_open would find a store, and not make one. */
 bool app_has_store(const char *store_path);
+
+/* `name` is a built-in name, a size or the path of a config. `notes` takes what was assumed, and
+ * owns the model's text. */
+bool app_find_model(const struct app *app, const char *name, struct model *out, struct lines *notes,
+                    struct error *err);
 
 /* A scenario and its ranking. It borrows the app's catalog. */
 struct result {

@@ -112,25 +112,34 @@ static char *document_of(const struct approval *approval)
     return text;
 }
 
+static bool read_tables(const struct json_document *document, int64_t total_cents,
+                        struct approval *out, struct error *err)
+{
+    const struct records_source source = {document, document->root, &out->book.arena, false};
+    return portable_read(document, &out->plan, err) &&
+           RECORDS_READ(&source, &offer_record, &out->offers, err) &&
+           read_book(&source, &out->book, err) && read_dossier(&source, &out->dossier, err) &&
+           ((is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
+             adds_up(&out->book, total_cents)) ||
+            error_set(err, "it does not add up"));
+}
+
 static bool read_document(const struct stored_approval *row, struct approval *out,
                           struct error *err)
 {
     struct json_document document;
+    struct error fault;
     text_copy(out->name, sizeof out->name, row->name);
     out->approved_on = row->approved_on;
-    bool ok = json_open(&document, row->name, row->document, err);
-    const struct records_source source = {&document, document.root, &out->book.arena, false};
+    bool ok = json_open(&document, row->name, row->document, &fault);
     if (ok &&
         cJSON_GetNumberValue(json_member(document.root, "gpuplan_approval")) > APPROVAL_FORMAT)
         ok = error_at(err, row->name, 0, "was approved in a newer gpuplan; upgrade to read it");
-    ok = ok && portable_read(&document, &out->plan, err) &&
-         RECORDS_READ(&source, &offer_record, &out->offers, err) &&
-         read_book(&source, &out->book, err) && read_dossier(&source, &out->dossier, err) &&
-         ((is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
-           adds_up(&out->book, row->total_cents)) ||
-          error_at(
-              err, row->name, 0,
-              "the approved plan is damaged, and does not add up; restore a backup of the store"));
+    else
+        ok = (ok && read_tables(&document, row->total_cents, out, &fault)) ||
+             error_at(err, row->name, 0,
+                      "the approved plan is damaged (%.400s); restore a backup of the store",
+                      fault.cause);
     json_close(&document);
     return ok;
 }

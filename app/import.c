@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "base/file.h"
+#include "pricing/quote_fields.h"
 #include "report/templates.h"
 #include "report/workbook.h"
 
@@ -102,6 +103,21 @@ bool app_store_batch(struct app *app, struct batch *batch, const char *action, c
     return store_end(app->store, ok, added > 0, err);
 }
 
+bool app_read_imports(const struct app *app, struct import_log *log, struct error *err)
+{
+    return history_read(app->store, log, err);
+}
+
+bool app_latest_import(const struct app *app, int *id, struct error *err)
+{
+    return history_latest(app->store, id, err);
+}
+
+int app_own_import(const struct app *app)
+{
+    return history_current(app->store);
+}
+
 bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err)
 {
     struct import_log log = {0};
@@ -196,6 +212,12 @@ bool app_write_template(int which, const char *path, struct error *err)
     return ok;
 }
 
+void app_column_meanings(struct lines *out)
+{
+    for (int f = FIRST_PLAIN_FIELD; f < QUOTE_FIELD_COUNT; f++)
+        lines_add_once(out, "%s", quote_fields[f].name);
+}
+
 bool app_find_files(const char *pattern, struct lines *paths, struct error *err)
 {
     glob_t found = {0};
@@ -210,9 +232,4 @@ bool app_find_files(const char *pattern, struct lines *paths, struct error *err)
             return error_at(err, paths->items[i], 0,
                             "is not a file; for all of a folder, write FOLDER/*");
     return paths->count || error_at(err, pattern, 0, "there is no such file");
-}
-
-struct texts texts_of_lines(const struct lines *lines)
-{
-    return (struct texts){lines->items, lines->count};
 }

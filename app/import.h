@@ -15,11 +15,12 @@ extern const char *const date_order_names[];
 bool app_read_notation(const char *mark, const char *order, const char *as_of,
                        struct import_options *options, struct error *err);
 
+/* Adds the names that --map can give a column, but for those of a price and a count. */
+void app_column_meanings(struct lines *out);
+
 /* Adds the file of that name, or else those that the pattern matches. It refuses anything but
  * files, since a pipe or the terminal would never end. */
 bool app_find_files(const char *pattern, struct lines *paths, struct error *err);
-/* It borrows from the lines. */
-struct texts texts_of_lines(const struct lines *lines);
 
 /* Reads the files and stores nothing. Call batch_free whatever it returns. */
 bool app_read_prices(const struct app *app, const struct import_options *options,
@@ -35,6 +36,12 @@ bool app_check_batch(const struct batch *batch, bool skips_bad, struct error *er
  * store held them all already. `subject` may be NULL for the names of the files. */
 bool app_store_batch(struct app *app, struct batch *batch, const char *action, const char *subject,
                      int *id, struct error *err);
+
+bool app_read_imports(const struct app *app, struct import_log *log, struct error *err);
+/* The store's latest import of any kind, or 0. */
+bool app_latest_import(const struct app *app, int *id, struct error *err);
+/* The import that this app last made, which another process may have followed with its own. */
+int app_own_import(const struct app *app);
 
 /* Undoes import `id`, or with 0 the latest. `undone` gets a line about it. */
 bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err);

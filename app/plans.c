@@ -7,6 +7,7 @@
 #include "app/pack_file.h"
 #include "base/index.h"
 #include "base/json.h"
+#include "scenarios/assign.h"
 #include "scenarios/scenario_file.h"
 
 const char *home_text(const struct home *home)
@@ -89,16 +90,22 @@ static bool check_not_approved(const struct app *app, const char *name, struct e
     return ok;
 }
 
+bool plans_list(const struct app *app, struct stored_plans *saved,
+                struct stored_approvals *approved, struct error *err)
+{
+    return store_read_plans(app->store, NULL, saved, err) &&
+           store_read_approvals(app->store, NULL, approved, err);
+}
+
 static bool explain_unknown(const struct app *app, const char *name, bool is_any_kind,
                             struct error *err)
 {
     struct stored_plans all = {0};
     struct suggestion near = {.typed = name};
-    bool is_read = store_read_plans(app->store, NULL, &all, err);
+    struct stored_approvals approved = {0};
+    bool is_read = plans_list(app, &all, &approved, err);
     for (size_t i = 0; i < all.count; i++)
         suggestion_offer(&near, all.items[i].name);
-    struct stored_approvals approved = {0};
-    is_read = is_read && store_read_approvals(app->store, NULL, &approved, err);
     for (size_t i = 0; is_any_kind && i < approved.count; i++)
         suggestion_offer(&near, approved.items[i].name);
     for (const struct embedded_file *e = example_files; is_any_kind && e->name; e++)
@@ -168,6 +175,17 @@ bool plans_load(const struct app *app, const char *name, struct scenario *out, s
                  : explain_unknown(app, name, true, err);
     }
     stored_plans_free(&found);
+    return ok;
+}
+
+bool plans_load_changed(const struct app *app, const char *name, struct texts assignments,
+                        struct scenario *out, struct home *home, struct error *err)
+{
+    *home = (struct home){0};
+    bool ok = name ? plans_load(app, name, out, home, err)
+                   : scenario_parse(FIRST_EXAMPLE, example_named(FIRST_EXAMPLE)->text, out, err);
+    for (size_t i = 0; ok && i < assignments.count; i++)
+        ok = scenario_assign(out, assignments.items[i], err);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #define APP_PLANS_H
 
 #include "app/app.h"
+#include "db/approvals.h"
 #include "db/plans.h"
 
 /* Where a plan is kept. Both names are empty for an example or a new plan. */
@@ -23,6 +24,12 @@ bool home_parse_name(const char *text, struct home *out, struct error *err);
  * that the app is in. As scenario_load, it checks no further. */
 bool plans_load(const struct app *app, const char *name, struct scenario *out, struct home *home,
                 struct error *err);
+/* The same, then changed as by --set. With a NULL name it is the first example. */
+bool plans_load_changed(const struct app *app, const char *name, struct texts assignments,
+                        struct scenario *out, struct home *home, struct error *err);
+/* Adds every plan in the store; the approved ones without their documents. */
+bool plans_list(const struct app *app, struct stored_plans *saved,
+                struct stored_approvals *approved, struct error *err);
 /* Adds the saved plan to `out`. It is an error if there is none. */
 bool plans_find(const struct app *app, const char *name, struct stored_plans *out,
                 struct error *err);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/import.h"
-
 const struct draft_field draft_fields[DRAFT_FIELDS] = {
     {"Provider", "provider", NULL, "Who is quoting: pick one, or type any name"},
     {"Chip", "chip", NULL, "Pick one, or type it as the vendor does: 8x H100 SXM"},

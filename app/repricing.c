@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "planner/risks.h"
+#include "app/warnings.h"
 #include "report/words.h"
 
 static const char *next_key(const struct diff *diff)
@@ -158,11 +158,11 @@ static struct option *find_choice(const struct approval *approval, struct rankin
 
 static void note_risks(const struct app *app, const struct option *option, struct lines *notes)
 {
-    struct risks risks = {0};
-    risks_of_prices(&app->catalog, option, app->today, &risks);
-    for (size_t i = 0; i < risks.warnings.count; i++)
-        lines_add_once(notes, "Of today's prices, %s.", risks.warnings.items[i]);
-    risks_free(&risks);
+    struct lines warnings = {0};
+    warnings_of_prices(app, option, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        lines_add_once(notes, "Of today's prices, %s.", warnings.items[i]);
+    lines_free(&warnings);
 }
 
 static void note_new_terms(const struct purchase *purchase, const struct offer *now,

@@ -389,3 +389,8 @@ struct label suggestion_hint(const struct suggestion *suggestion)
         return (struct label){""};
     return label_printf("; did you mean '%.64s'?", suggestion->nearest);
 }
+
+struct texts texts_of_lines(const struct lines *lines)
+{
+    return (struct texts){lines->items, lines->count};
+}

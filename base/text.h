@@ -39,6 +39,13 @@ struct lines {
     struct arena arena;
 };
 
+/* A list that borrows them. */
+struct texts {
+    const char *const *items;
+    size_t count;
+};
+struct texts texts_of_lines(const struct lines *lines);
+
 void lines_add(struct lines *lines, const char *format, ...) PRINTF_LIKE(2, 3);
 void lines_add_all(struct lines *lines, const struct lines *more);
 /* As lines_add, unless the list already holds that text. */

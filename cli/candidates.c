@@ -4,6 +4,7 @@
 
 #include "app/approvals.h"
 #include "app/export.h"
+#include "app/plans.h"
 #include "app/update.h"
 #include "cli/commands.h"
 #include "planner/fields.h"
@@ -82,25 +83,29 @@ static void add_examples(struct candidates *c)
         candidates_add(c, example->name, "An example");
 }
 
+static void add_stored_plans(struct candidates *c, bool is_only_approved)
+{
+    struct stored_plans saved = {0};
+    struct stored_approvals approved = {0};
+    struct error ignored;
+    if (app_of(c)->store && plans_list(&c->app, &saved, &approved, &ignored)) {
+        for (size_t i = 0; !is_only_approved && i < saved.count; i++)
+            candidates_add(c, saved.items[i].name, "A saved plan");
+        for (size_t i = 0; i < approved.count; i++)
+            candidates_add(c, approved.items[i].name, "An approved plan");
+    }
+    stored_plans_free(&saved);
+    stored_approvals_free(&approved);
+}
+
 static void add_approved_plans(struct candidates *c)
 {
-    struct stored_approvals approvals = {0};
-    struct error err;
-    if (app_of(c)->store && store_read_approvals(c->app.store, NULL, &approvals, &err))
-        for (size_t i = 0; i < approvals.count; i++)
-            candidates_add(c, approvals.items[i].name, "An approved plan");
-    stored_approvals_free(&approvals);
+    add_stored_plans(c, true);
 }
 
 static void add_saved_plans(struct candidates *c)
 {
-    struct stored_plans plans = {0};
-    struct error err;
-    if (app_of(c)->store && store_read_plans(c->app.store, NULL, &plans, &err))
-        for (size_t i = 0; i < plans.count; i++)
-            candidates_add(c, plans.items[i].name, "A saved plan");
-    stored_plans_free(&plans);
-    add_approved_plans(c);
+    add_stored_plans(c, false);
 }
 
 static void add_scenarios(struct candidates *c)

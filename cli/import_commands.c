@@ -163,7 +163,7 @@ enum exit_code run_imports(struct app *app, const struct arguments *arguments)
 {
     struct import_log log = {0};
     struct error err;
-    bool ok = history_read(app->store, &log, &err);
+    bool ok = app_read_imports(app, &log, &err);
     struct table table = imports_table(&log);
     print_table(&table, arguments->format);
     import_log_free(&log);

@@ -4,7 +4,6 @@
 #include "app/calibrate.h"
 #include "cli/commands.h"
 #include "report/prediction_tables.h"
-#include "scenarios/model_source.h"
 
 static void print_model(const struct model *model, const struct lines *notes,
                         enum output_format format)
@@ -32,10 +31,9 @@ enum exit_code run_model(struct app *app, const struct arguments *arguments)
     for (size_t i = 0; i < arguments->operands.count; i++)
         buffer_join(&name, " ", arguments->operands.items[i]);
     struct lines notes = {0};
-    struct model_query query = {&app->catalog, buffer_text(&name), "", &notes};
     struct model model;
     struct error err;
-    bool ok = model_find(&query, &model, &err);
+    bool ok = app_find_model(app, buffer_text(&name), &model, &notes, &err);
     if (ok) {
         print_notes(&notes);
         print_model(&model, &notes, arguments->format);

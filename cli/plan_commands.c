@@ -8,8 +8,6 @@
 #include "report/explanation.h"
 #include "report/ranking_data.h"
 #include "report/ranking_text.h"
-#include "scenarios/assign.h"
-#include "scenarios/scenario_file.h"
 #include "tui/tui.h"
 
 enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5, FEW_REASONS = 12 };
@@ -18,12 +16,9 @@ struct result *rank_named(const struct app *app, const struct arguments *argumen
                           const char *name, struct home *home, struct error *err)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
-    *home = (struct home){0};
-    bool ok =
-        name ? plans_load(app, name, scenario, home, err)
-             : scenario_parse(FIRST_EXAMPLE, example_named(FIRST_EXAMPLE)->text, scenario, err);
-    for (size_t i = 0; ok && i < arguments->repeats[FLAG_SET].count; i++)
-        ok = scenario_assign(scenario, arguments->repeats[FLAG_SET].items[i], err);
+    const struct words *sets = &arguments->repeats[FLAG_SET];
+    bool ok = plans_load_changed(app, name, (struct texts){sets->items, sets->count}, scenario,
+                                 home, err);
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
     if (result && name && approvals_has(app, name))

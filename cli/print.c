@@ -1,8 +1,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "app/warnings.h"
 #include "cli/commands.h"
-#include "planner/risks.h"
 
 enum { USUAL_WIDTH = 80, NARROWEST = 60, WIDEST = 160 };
 
@@ -69,10 +69,10 @@ void print_notes(const struct lines *notes)
 
 void print_price_risks(const struct app *app, const struct option *option)
 {
-    struct risks risks = {0};
-    risks_of_prices(&app->catalog, option, app->today, &risks);
-    print_notes(&risks.warnings);
-    risks_free(&risks);
+    struct lines warnings = {0};
+    warnings_of_prices(app, option, &warnings);
+    print_notes(&warnings);
+    lines_free(&warnings);
 }
 
 void print_message(const char *text)

@@ -60,8 +60,7 @@ static bool list(struct errand *errand)
                                                   {"workloads", .least_width = 24},
                                                   TEXT_COLUMN("status"),
                                                   NUMBER_COLUMN("approved_usd")};
-    if (!store_read_plans(errand->app->store, NULL, &errand->found, &errand->err) ||
-        !store_read_approvals(errand->app->store, NULL, &errand->approved, &errand->err))
+    if (!plans_list(errand->app, &errand->found, &errand->approved, &errand->err))
         return false;
     struct table table = table_new("plans", columns, COUNT_OF(columns));
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);

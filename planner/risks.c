@@ -296,13 +296,6 @@ void risks_of_option(const struct plan *plan, const struct option *option, struc
         check_purchase(plan, &option->purchases[i], risks);
 }
 
-void risks_of_prices(const struct catalog *catalog, const struct option *option, struct date today,
-                     struct risks *risks)
-{
-    for (int i = 0; i < option->purchase_count; i++)
-        risks_of_price(catalog, option->purchases[i].offer, today, risks);
-}
-
 void risks_free(struct risks *risks)
 {
     lines_free(&risks->warnings);

@@ -14,9 +14,6 @@ struct risks {
  * on-demand. */
 void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
                     struct risks *risks);
-/* The same for each price of an option. */
-void risks_of_prices(const struct catalog *catalog, const struct option *option, struct date today,
-                     struct risks *risks);
 void risks_of_option(const struct plan *plan, const struct option *option, struct risks *risks);
 void risks_free(struct risks *risks);
 

@@ -7,11 +7,6 @@
 #include "base/unit.h"
 #include "planner/catalog.h"
 
-struct texts {
-    const char *const *items;
-    size_t count;
-};
-
 /* What the user says about the files. Text is borrowed, and NULL if not given. */
 struct import_options {
     const char *provider;

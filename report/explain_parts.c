@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "planner/demand.h"
 #include "planner/mig.h"
 
 _Static_assert((int)SERVING_PART_COUNT <= (int)TRAINING_PART_COUNT, "step_parts holds either");
@@ -100,6 +101,12 @@ struct chip_parts chip_parts_of(const struct plan *plan, struct placement at)
     if (at.purchase->offer->facts.service || kind == WORKLOAD_CAPACITY)
         return (struct chip_parts){0};
     return kind == WORKLOAD_TRAINING ? training_parts(plan, at) : serving_parts(plan, at);
+}
+
+int placement_most_gpus(const struct plan *plan, struct placement at)
+{
+    return at.purchase->offer->facts.service ? 0
+                                             : demand_most_gpus(plan, at.purchase, at.assignment);
 }
 
 int placements_of(const struct option *option, int index, struct placement *out)

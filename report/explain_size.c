@@ -7,6 +7,7 @@
 #include "planner/serving_search.h"
 #include "planner/terms.h"
 #include "planner/training_search.h"
+#include "report/explain_parts.h"
 #include "report/explanation.h"
 #include "report/launch_flags.h"
 
@@ -266,7 +267,7 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
         at.purchase->offer->facts.service ? at.purchase->offer->provider : at.purchase->offer->chip,
         plan_month_label(plan, a->first_month).text);
     e->workload = workload;
-    int most = at.purchase->offer->facts.service ? 0 : demand_most_gpus(plan, at.purchase, a);
+    int most = placement_most_gpus(plan, at);
     if (most)
         explain_headline(e, number_of(most, "chip"), "at work, at the most");
     if (most && most < a->size->gpus)

@@ -20,6 +20,5 @@ bool scenario_parse(const char *file, const char *text, struct scenario *out, st
 void scenario_write(const struct scenario *scenario, FILE *stream);
 /* The same as text, which the caller frees. */
 char *scenario_text(const struct scenario *scenario);
-bool scenario_save(const struct scenario *scenario, const char *path, struct error *err);
 
 #endif

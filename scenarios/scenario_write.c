@@ -99,12 +99,3 @@ char *scenario_text(const struct scenario *scenario)
         alloc_fail();
     return text;
 }
-
-bool scenario_save(const struct scenario *scenario, const char *path, struct error *err)
-{
-    struct output output;
-    if (!output_open(&output, path, err))
-        return false;
-    scenario_write(scenario, output.stream);
-    return output_commit(&output, err);
-}

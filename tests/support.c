@@ -113,6 +113,13 @@ void write_file(const char *path, const char *text)
     write_bytes(path, text, strlen(text));
 }
 
+void write_scenario(const char *path, const struct scenario *scenario)
+{
+    char *text = scenario_text(scenario);
+    write_file(path, text);
+    free(text);
+}
+
 const char *read_file(const char *path)
 {
     struct buffer text = {0};

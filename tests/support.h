@@ -33,6 +33,7 @@ const char *project_path(const char *relative);
 const char *program_path(void);
 void write_bytes(const char *path, const char *bytes, size_t length);
 void write_file(const char *path, const char *text);
+void write_scenario(const char *path, const struct scenario *scenario);
 const char *read_file(const char *path);
 /* JSON with ' for ", which is easier to read in C. Text with a " stays as it is. */
 const char *json_of(const char *text);

@@ -261,9 +261,9 @@ START_TEST(demand_holdings_and_promises_survive_saving)
 {
     static struct scenario scenario;
     struct error err;
-    ck_assert(scenario_parse("plan.json", json_of(every_field), &scenario, &err) &&
-              scenario_save(&scenario, "saved.json", &err) &&
-              scenario_load("saved.json", &scenario, &err) && scenario_check(&scenario, &err));
+    ck_assert(scenario_parse("plan.json", json_of(every_field), &scenario, &err));
+    write_scenario("saved.json", &scenario);
+    ck_assert(scenario_load("saved.json", &scenario, &err) && scenario_check(&scenario, &err));
     const struct workload *w = scenario.workloads;
     const struct workload *held = scenario.holdings.items;
     const struct workload *promise = scenario.promises.items;

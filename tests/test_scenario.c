@@ -141,7 +141,6 @@ static const char *value_of(const struct field *field, const struct scenario *of
 START_TEST(a_saved_plan_reads_back_the_same)
 {
     static struct scenario before;
-    struct error err;
     load("team-year");
     set("name=Zürich \"2027\" \\");
     set("start=2027-03");
@@ -150,7 +149,7 @@ START_TEST(a_saved_plan_reads_back_the_same)
     set("usd_per_kwh=0.123456789012");
     set("staff_usd_per_year=1.5M");
     before = scenario;
-    ck_assert(scenario_save(&scenario, "saved.json", &err));
+    write_scenario("saved.json", &scenario);
     load("saved.json");
     ck_assert_int_eq(scenario.workload_count, 3);
     for (int w = 0; w < 3; w++)

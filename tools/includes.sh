@@ -23,13 +23,10 @@ BEGIN {
     may["cli"] = "app/ report/ tui/" types
 
     # Single headers beyond that. The readers check and complete what they read by the rules of
-    # the planner. What the front ends have here belongs behind app/ or report/: add no more.
+    # the planner, and the front ends hold scenarios and examples as text.
     also["pricing"] = "planner/contract.h planner/discounts.h planner/plausible.h planner/risks.h"
     also["scenarios"] = "planner/model_size.h"
-    also["tui"] = "planner/demand.h planner/risks.h scenarios/scenario_file.h" \
-                  " pricing/quote_fields.h db/history.h"
-    also["cli"] = "planner/risks.h scenarios/scenario_file.h scenarios/assign.h" \
-                  " scenarios/model_source.h"
+    also["tui"] = also["cli"] = "scenarios/scenario_file.h"
 
     home["sqlite3.h"] = "db"
     home["curses.h"] = home["ncurses.h"] = home["term.h"] = "tui"
@@ -62,6 +59,10 @@ function allows(folder, name) {
         refuse("only " home[header] "/ may include " header)
     else if (folder == "planner" && header ~ impure)
         refuse("planner/ does no I/O, so it may not include " header)
+}
+
+FILENAME ~ /^(tui|cli)\// && /[^a-z_](store_(open|close|read|load|begin|end|add|remove)|history_)[a-z_]*[(]/ {
+    refuse("a front end reaches the store only through app/")
 }
 
 END { exit failed }

@@ -1,7 +1,6 @@
 /* How the chosen option's cost, size and speed come about. */
 #include <stdlib.h>
 
-#include "planner/demand.h"
 #include "tui/explain.h"
 #include "tui/option_picker.h"
 
@@ -56,8 +55,7 @@ static bool draw_workload(struct screen *screen, struct area *area, struct chip_
                 next.text);
     buffer_printf(&text, "%s at %s", workload->name, words_provider(offer->provider));
     if (!offer->facts.service)
-        buffer_printf(&text, " on %d %s", demand_most_gpus(plan, at.purchase, at.assignment),
-                      offer->chip);
+        buffer_printf(&text, " on %d %s", placement_most_gpus(plan, at), offer->chip);
     if (parts->step_count)
         buffer_printf(&text, ": %s", words_layout(workload->kind, at.assignment->size).text);
     widget_text(line, STYLE_ACCENT, text.bytes);

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "pricing/quote_fields.h"
 #include "tui/choices.h"
 #include "tui/entries.h"
 #include "tui/importing.h"
@@ -142,8 +141,7 @@ static bool take_heading(struct screen *screen, const char *heading)
             lines_add_once(&choices, "%s", proposals.items[i] + length + 1);
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         lines_add_once(&choices, "%s", usual[i]);
-    for (int f = FIRST_PLAIN_FIELD; f < QUOTE_FIELD_COUNT; f++)
-        lines_add_once(&choices, "%s", quote_fields[f].name);
+    app_column_meanings(&choices);
     prompt_ask(screen, label_printf("Read '%.*s' as:", (int)text_fit(heading, 18), heading), "",
                take_meaning);
     prompt_offer(screen, PICK_HINT, choices);

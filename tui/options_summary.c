@@ -1,6 +1,6 @@
 /* What stands under the ranking: the chosen option's risks, the best of each kind, and the case for
  * the first. */
-#include "planner/risks.h"
+#include "app/warnings.h"
 #include "report/decision.h"
 #include "report/words.h"
 #include "tui/rank.h"
@@ -44,26 +44,26 @@ static void draw_choice(const struct screen *screen, struct area area, bool in_b
     const struct plan *plan = &screen->result->plan;
     const struct option *option = screen_option(screen);
     const struct offer *offer = option->lead;
-    struct risks risks = {0};
+    struct lines warnings = {0};
     struct buffer text = {0};
-    risks_of_option(plan, option, &risks);
+    warnings_of_option(screen->result, option, &warnings);
     widget_heading(&area, label_printf("#%d %.40s, priced %.10s", option->rank, offer->instance,
                                        date_label(offer->as_of).text)
                               .text);
     words_option(plan, option, &text);
     buffer_printf(&text, ".");
-    if (!in_brief || (option->rank > 1 && !option->needs && !risks.warnings.count))
+    if (!in_brief || (option->rank > 1 && !option->needs && !warnings.count))
         widget_paragraph(&area, STYLE_PLAIN, "", text.bytes);
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)
             widget_paragraph(&area, STYLE_CAUTION, label_printf("%s: ", need_names[need]).text,
                              need_meanings[need]);
-    for (size_t i = 0; i < risks.warnings.count; i++)
-        widget_paragraph(&area, STYLE_PLAIN, "! ", risks.warnings.items[i]);
+    for (size_t i = 0; i < warnings.count; i++)
+        widget_paragraph(&area, STYLE_PLAIN, "! ", warnings.items[i]);
     if (in_brief && option->rank == 1 && area.height >= 2)
         draw_reasons(screen, &area);
     buffer_free(&text);
-    risks_free(&risks);
+    lines_free(&warnings);
 }
 
 static void draw_case(const struct screen *screen, struct area area)

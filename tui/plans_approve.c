@@ -27,15 +27,15 @@ static void approve(struct worker *worker)
     struct approving *job = (struct approving *)worker;
     struct result *fuller = NULL;
     job->app.stop = &worker->is_cancelled;
-    job->app.store = store_open(job->app.store_path, &job->err);
-    if (job->app.store && job->needs_trials)
+    bool is_connected = app_connect(&job->app, &job->err);
+    if (is_connected && job->needs_trials)
         fuller = app_rank(&job->app, &job->result->plan.scenario, RANK_BEST, &job->err);
     const struct result *result = job->needs_trials ? fuller : job->result;
-    job->ok = job->app.store && result &&
+    job->ok = is_connected && result &&
               approvals_add(&job->app, result, &result->ranking.options.items[job->rank - 1],
                             job->home.name, &job->err);
     result_free(fuller);
-    store_close(job->app.store);
+    app_disconnect(&job->app);
 }
 
 static void finish_approving(struct screen *screen, struct chore *chore)

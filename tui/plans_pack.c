@@ -1,8 +1,8 @@
 /* Packing a plan for a colleague, and visiting or taking in one that has come. */
 #include <stdlib.h>
 
+#include "app/import.h"
 #include "app/packs.h"
-#include "db/history.h"
 #include "tui/chore.h"
 #include "tui/files.h"
 #include "tui/plans.h"
@@ -23,12 +23,12 @@ static void pack(struct worker *worker)
 {
     struct packing *job = (struct packing *)worker;
     job->app.stop = &worker->is_cancelled;
-    job->app.store = store_open(job->app.store_path, &job->err);
-    struct result *result =
-        job->app.store ? app_rank(&job->app, job->scenario, RANK_ORDER_ONLY, &job->err) : NULL;
+    struct result *result = app_connect(&job->app, &job->err)
+                                ? app_rank(&job->app, job->scenario, RANK_ORDER_ONLY, &job->err)
+                                : NULL;
     job->ok = result && packs_write(&job->app, result, job->path, &job->said, &job->err);
     result_free(result);
-    store_close(job->app.store);
+    app_disconnect(&job->app);
 }
 
 static void finish_packing(struct screen *screen, struct chore *chore)
@@ -92,7 +92,7 @@ static void come_home(struct screen *screen, int import_before)
     int latest;
     plans_refresh(screen);
     screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices.");
-    if (!history_latest(screen->app->store, &latest, &err))
+    if (!app_latest_import(screen->app, &latest, &err))
         screen_fail(screen, &err);
     else if (latest != import_before &&
              prices_changed(screen, (struct shelf){{latest}, 1}, label_printf("import %d", latest)))
@@ -109,7 +109,7 @@ bool plans_visit(struct screen *screen, const char *path)
         return false;
     struct tui_start start = {.list_all = screen->list_all, .uses_mouse = screen->uses_mouse};
     bool ok = packs_visit(screen->app, path, &visited, &err) &&
-              history_latest(screen->app->store, &latest, &err) &&
+              app_latest_import(screen->app, &latest, &err) &&
               portable_scenario(&visited.pack->plan, scenario, &err) &&
               (start.result =
                    app_rank(&visited, scenario, screen->list_all ? RANK_ALL : RANK_BEST, &err));

@@ -173,8 +173,7 @@ static void read_store(struct screen *screen, struct stored_plans *saved,
         if (row->shelf == SHELF_SAVED || row->shelf == SHELF_APPROVED)
             LIST_APPEND(row->shelf == SHELF_SAVED ? saved : approved, row->plan);
     }
-    if (!screen->chore && !(store_read_plans(screen->app->store, NULL, saved, &err) &&
-                            store_read_approvals(screen->app->store, NULL, &rows, &err)))
+    if (!screen->chore && !plans_list(screen->app, saved, &rows, &err))
         screen_fail(screen, &err);
     for (size_t i = 0; i < rows.count; i++) {
         struct stored_plan plan = {arena_printf(&approved->arena, "%s", rows.items[i].name), "",

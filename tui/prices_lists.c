@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "app/quotes.h"
-#include "planner/risks.h"
+#include "app/warnings.h"
 #include "report/quote_tables.h"
 #include "report/standing.h"
 #include "tui/prices.h"
@@ -30,7 +30,7 @@ struct prices_state *prices_state(struct screen *screen)
     state->catalog_edition = screen->catalog_edition;
     if (!app_load_history(screen->app, &state->history, &state->retired, &err) ||
         !app_load_quotes(screen->app, &state->quotes, &err) ||
-        !history_read(screen->app->store, &state->log, &err))
+        !app_read_imports(screen->app, &state->log, &err))
         screen_fail(screen, &err);
     return state;
 }
@@ -79,10 +79,10 @@ static void add_standing(struct table *table, const struct ranking *ranking,
 
 static bool is_doubtful(const struct screen *screen, const struct offer *offer)
 {
-    struct risks risks = {0};
-    risks_of_price(&screen->app->catalog, offer, screen->app->today, &risks);
-    bool any = risks.marks.count > 0;
-    risks_free(&risks);
+    struct lines warnings = {0};
+    warnings_of_price(screen->app, offer, &warnings);
+    bool any = warnings.count > 0;
+    lines_free(&warnings);
     return any;
 }
 

@@ -1,7 +1,7 @@
 /* What the Prices view says in words: one offer in full, and quotes side by side. */
 #include <stdlib.h>
 
-#include "planner/risks.h"
+#include "app/warnings.h"
 #include "report/quote_tables.h"
 #include "report/standing.h"
 #include "report/terms.h"
@@ -18,7 +18,7 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
 {
     const struct offer *offer = prices_offer(screen);
     struct buffer text = {0};
-    struct risks risks = {0};
+    struct lines warnings = {0};
     if (!offer)
         return;
     terms_headline(offer, &text);
@@ -27,10 +27,10 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
     standing_words(&screen->result->ranking, offer, &text);
     lines_wrap(out, " ", text.bytes, width);
     buffer_free(&text);
-    risks_of_price(&screen->app->catalog, offer, screen->app->today, &risks);
-    for (size_t i = 0; i < risks.warnings.count; i++)
-        lines_wrap(out, " ! ", risks.warnings.items[i], width);
-    risks_free(&risks);
+    warnings_of_price(screen->app, offer, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        lines_wrap(out, " ! ", warnings.items[i], width);
+    lines_free(&warnings);
     int days = screen->app->today.day - offer->as_of.day;
     buffer_printf(&text, "%s (%s); %s: %s", date_label(offer->as_of).text,
                   days ? label_printf("%.30s %s", number_of(abs(days), "day").text,

@@ -129,7 +129,7 @@ static void remove_quote(struct screen *screen, const struct offer *quote)
     struct error err;
     if (!app_remove_quotes(screen->app, &quote, 1, &err))
         screen_fail(screen, &err);
-    else if (prices_changed(screen, (struct shelf){{history_current(screen->app->store)}, 1},
+    else if (prices_changed(screen, (struct shelf){{app_own_import(screen->app)}, 1},
                             label_printf("the removal of quote %d", id)))
         screen_say(screen, STYLE_PLAIN, "Removed quote %d. u brings it back.", id);
 }
