@@ -222,11 +222,10 @@ START_TEST(processes_at_once_all_land_their_changes)
     for (int i = 1; i <= 4; i++)
         write_quotes(keep("%d.csv", i), keep("vendor%d-", i), 100);
     int64_t quotes = sql("SELECT count(*) FROM offers WHERE origin = 'quote'");
-    struct outcome run = run_program(
-        "sh", "-c",
+    const char *script =
         "try() { \"$0\" \"$@\" >/dev/null 2>>said || echo \"failed: $*\"; }; for i in 1 2 3 4; do "
-        "try import $i.csv & try plans save lora-8b plan$i & try rank lora-8b & done; wait",
-        program_path());
+        "try import $i.csv & try plans save lora-8b plan$i & try rank lora-8b & done; wait";
+    struct outcome run = run_program("sh", "-c", script, program_path());
     ck_assert_msg(!run.out[0], "%s%s", run.out, read_file("said"));
     ck_assert_int_eq(sql("SELECT count(DISTINCT id) FROM offers WHERE origin = 'quote'"),
                      quotes + 400);
@@ -238,11 +237,10 @@ END_TEST
 
 START_TEST(of_several_saves_under_one_name_one_lands_and_the_rest_are_told)
 {
-    struct outcome run = run_program(
-        "sh", "-c",
+    const char *script =
         "for i in 1 2 3 4 5 6; do (\"$0\" plans save lora-8b ours --set tokens=${i}B 2>>said && "
-        "printf $i) & done; wait",
-        program_path());
+        "printf $i) & done; wait";
+    struct outcome run = run_program("sh", "-c", script, program_path());
     ck_assert_uint_eq(strlen(run.out), 1);
     assert_contains(gpuplan("plans", "show", "ours").out, keep("\"%sB\"", run.out));
     ck_assert_str_eq(run_program("grep", "-c", "-e", "--replace", "said").out, "5\n");
