@@ -76,14 +76,26 @@ struct label words_option_buy_as(const struct option *option)
     return out;
 }
 
+/* A quote whose name is too long goes by its number, since two cut names could be the same. */
+static struct label brief_seller(const struct offer *offer)
+{
+    enum { MOST_CELLS = 18, PROVIDER_CELLS = 14 };
+    struct label whole = words_seller(offer);
+    if (text_width(whole.text) <= MOST_CELLS)
+        return whole;
+    int length = (int)text_fit(offer->provider, PROVIDER_CELLS);
+    return label_printf("%s%.*s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", length,
+                        offer->provider, offer->provider[length] ? ".." : "",
+                        offer->id == BLANK ? "" : label_printf(" #%d", offer->id).text);
+}
+
 struct label words_product(const struct option *option)
 {
-    struct label seller = words_seller(option->lead);
     if (option->strategy >= STRATEGY_SPLIT)
         return label_printf("%s", option->strategy == STRATEGY_SPLIT
                                       ? "a provider for each workload"
                                       : "your holdings");
-    return label_printf("%.*s%s%.20s, %.28s", (int)text_fit(seller.text, 14), seller.text,
+    return label_printf("%s%s%.20s, %.28s", brief_seller(option->lead).text,
                         option->lead->chip[0] ? " " : "", option->lead->chip,
                         words_option_buy_as(option).text);
 }

@@ -165,6 +165,19 @@ START_TEST(the_memo_tells_of_a_tie_a_lease_and_the_fiscal_year)
 }
 END_TEST
 
+START_TEST(quotes_with_long_names_are_told_apart)
+{
+    save_all(rank_offers("provider,name,chip,chips_per_instance,purchase,usd_per_hour\n"
+                         "acme,Proposal of December A,h100,8,on-demand,20\n"
+                         "acme,Proposal of December B,h100,8,on-demand,21\n",
+                         "{'only': {'providers': ['acme']}, 'workloads': [{'kind': 'capacity', "
+                         "'chip': 'h100', 'gpus': 8}]}"),
+             1, BY_YEAR);
+    assert_contains(read_file("out.md"), "Proposal of December A");
+    assert_contains(read_file("out.md"), "#2 h100, on-demand");
+}
+END_TEST
+
 START_TEST(an_option_that_is_not_first_says_so)
 {
     static const char standing[] = "This is not the recommended option: it ranks 2 of 3.";
@@ -421,6 +434,7 @@ void add_papers_suite(SRunner *runner)
     tcase_add_test(tests, the_tables_are_frozen_and_the_charts_hold_their_data);
     tcase_add_test(tests, the_memo_makes_the_case);
     tcase_add_test(tests, the_memo_tells_of_a_tie_a_lease_and_the_fiscal_year);
+    tcase_add_test(tests, quotes_with_long_names_are_told_apart);
     tcase_add_test(tests, an_option_that_is_not_first_says_so);
     tcase_add_test(tests, a_plan_with_nothing_to_buy_or_compare_still_exports);
     tcase_add_test(tests, every_total_is_the_ledgers_and_every_formula_gives_its_value);
