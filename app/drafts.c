@@ -215,3 +215,62 @@ bool draft_put_back(const struct draft *draft, struct error *err)
     close(descriptor);
     return true;
 }
+
+static struct buffer quote_path(const struct app *app)
+{
+    struct buffer path = {0};
+    add_folder(app, &path);
+    buffer_printf(&path, "quote.json");
+    return path;
+}
+
+static bool write_quote(const struct quote_draft *quote, const char *path, struct error *err)
+{
+    struct output output;
+    if (!file_make_parents(path, err) || !output_open(&output, path, err))
+        return false;
+    struct json_writer json = {.stream = output.stream};
+    fchmod(fileno(output.stream), 0600);
+    json_begin_object(&json, NULL);
+    for (int f = 0; f < DRAFT_FIELDS; f++)
+        if (quote->typed[f][0])
+            json_put_text(&json, draft_fields[f].heading, quote->typed[f]);
+    json_end_object(&json);
+    return output_commit(&output, err);
+}
+
+bool draft_keep_quote(const struct app *app, const struct quote_draft *quote, struct error *err)
+{
+    struct buffer path = quote_path(app);
+    bool ok = true;
+    if (!quote_draft_is_touched(quote))
+        unlink(path.bytes);
+    else if (!text_equal(app->store_path, ":memory:"))
+        ok = write_quote(quote, path.bytes, err);
+    buffer_free(&path);
+    return ok;
+}
+
+bool draft_has_quote(const struct app *app)
+{
+    struct buffer path = quote_path(app);
+    bool has = file_is_regular(path.bytes);
+    buffer_free(&path);
+    return has;
+}
+
+void draft_recall_quote(const struct app *app, struct quote_draft *out)
+{
+    struct buffer path = quote_path(app);
+    struct buffer bytes = {0};
+    struct error ignored;
+    if (draft_has_quote(app) && file_read_text(path.bytes, JSON_MOST_BYTES, &bytes, &ignored)) {
+        cJSON *root = cJSON_Parse(buffer_text(&bytes));
+        quote_draft_start(out, app, DRAFT_NEW, NULL);
+        for (int f = 0; f < DRAFT_FIELDS; f++)
+            quote_draft_set(out, app, f, member(root, draft_fields[f].heading, ""));
+        cJSON_Delete(root);
+    }
+    buffer_free(&bytes);
+    buffer_free(&path);
+}

@@ -3,6 +3,7 @@
 
 #include "app/quote_draft.h"
 #include "tests/server.h"
+#include "tests/stores.h"
 #include "tests/tmux.h"
 
 /* 16 chips for the 8,760 hours of 2027. */
@@ -42,6 +43,23 @@ START_TEST(enter_two_quotes_and_compare_them)
     press("3");
     wait_until_gone("Your quotes");
     assert_contains(wait_for("Acme"), "Zenith");
+}
+END_TEST
+
+START_TEST(a_half_typed_quote_survives_a_lost_connection)
+{
+    start_on_capacity();
+    press("a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter");
+    wait_for("Price: ");
+    stop_planner();
+    start_planner("C.UTF-8", "plan.json");
+    wait_for("You left a quote half typed");
+    press("6", "a");
+    wait_for("This is what you had typed");
+    press("Down", "Down", "Down", "Enter", "1.50/GPU/hr", "Enter", "s");
+    wait_for("$210k in total");
+    assert_row(parse_csv(stored_quotes()), "provider=Acme|term_months=12|usd_per_hour=12.00");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
 }
 END_TEST
 
@@ -309,6 +327,7 @@ void add_screen_prices_suite(SRunner *runner)
 {
     TCase *tests = screen_suite_begin(runner, "screen_prices");
     tcase_add_test(tests, enter_two_quotes_and_compare_them);
+    tcase_add_test(tests, a_half_typed_quote_survives_a_lost_connection);
     tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
     tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
                         COUNT_OF(stored_rows));

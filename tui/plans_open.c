@@ -155,6 +155,8 @@ void plans_greet(struct screen *screen, bool was_named)
     } else if (count_on(state, SHELF_DRAFTS)) {
         state->asked_about = state->rows.items[1];
         offer_draft(screen);
+    } else if (draft_has_quote(screen->app)) {
+        screen_say(screen, STYLE_ACCENT, "You left a quote half typed: 6 then a goes on with it.");
     } else if (was_named || screen->message.text[0]) {
         return;
     } else if (saved) {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/quote_draft.h"
+#include "app/drafts.h"
 #include "report/standing.h"
 #include "report/terms.h"
 #include "report/words.h"
@@ -24,6 +24,7 @@ struct quote_form {
     long catalog_edition; /* that it was last read with */
     struct position position;
     bool is_unfolded;
+    bool has_warned;
     bool is_guided; /* each answer leads to the next question, until the quote can be read */
 };
 
@@ -32,8 +33,10 @@ static const struct view form_view;
 static struct quote_form *form_of(struct screen *screen)
 {
     struct prices_state *state = prices_state(screen);
-    if (!state->form)
+    if (!state->form) {
         state->form = alloc_zeroed(1, sizeof *state->form);
+        draft_recall_quote(screen->app, &state->form->fresh);
+    }
     return state->form;
 }
 
@@ -44,6 +47,25 @@ void quote_form_free(struct quote_form *form)
     quote_draft_free(&form->fresh);
     quote_draft_free(&form->based);
     free(form);
+}
+
+static void keep_fresh(struct screen *screen)
+{
+    struct quote_form *form = form_of(screen);
+    struct error err;
+    if (draft_keep_quote(screen->app, &form->fresh, &err) || form->has_warned)
+        return;
+    form->has_warned = true;
+    screen_say(screen, STYLE_CAUTION, "This quote will not survive a crash until it is saved. %s",
+               error_describe(&err).text);
+}
+
+static void set_field(struct screen *screen, int field, const char *text)
+{
+    struct quote_form *form = form_of(screen);
+    quote_draft_set(form->draft, screen->app, field, text);
+    if (form->draft == &form->fresh)
+        keep_fresh(screen);
 }
 
 /* -1 for an action. */
@@ -165,7 +187,7 @@ static bool take_text(struct screen *screen, const char *text)
     struct quote_form *form = form_of(screen);
     struct quote_draft *draft = form->draft;
     int field = field_at(form->position.cursor);
-    quote_draft_set(draft, screen->app, field, text);
+    set_field(screen, field, text);
     /* A price may be wrong only for its unit, which comes next. */
     bool awaits_unit = field == DRAFT_PRICE && form->is_guided && strpbrk(text, "0123456789");
     if (draft->faulty_field == field && draft->typed[field][0] && !awaits_unit) {
@@ -231,6 +253,8 @@ static void save(struct screen *screen)
                    screen, shelf,
                    label_printf("%s quote %d", is_new ? "the new" : "the change to", id))) {
         quote_draft_start(draft, screen->app, DRAFT_NEW, NULL);
+        if (draft == &form->fresh)
+            keep_fresh(screen);
         show_saved(screen, id, is_new);
     }
 }
@@ -250,12 +274,13 @@ static void clear_field(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
     if (field_at(form->position.cursor) >= 0)
-        quote_draft_set(form->draft, screen->app, field_at(form->position.cursor), "");
+        set_field(screen, field_at(form->position.cursor), "");
 }
 
 static void start_again(struct screen *screen)
 {
     quote_draft_free(&form_of(screen)->fresh);
+    keep_fresh(screen);
     quote_form_add(screen);
 }
 
