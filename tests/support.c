@@ -92,6 +92,12 @@ const char *keep(const char *format, ...)
     return text;
 }
 
+const char *keep_copy(const char *text)
+{
+    ck_assert_ptr_nonnull(text);
+    return keep("%s", text);
+}
+
 const char *project_path(const char *relative)
 {
     return keep("%s/%s", held.project, relative);

@@ -15,10 +15,15 @@
 
 #define TEST_TODAY "2026-12-25"
 
-#define assert_contains(text, part)                                                                \
-    ck_assert_msg(strstr(text, part) != NULL, "'%s' is not in: %.1500s", part, text)
-#define assert_lacks(text, part)                                                                   \
-    ck_assert_msg(!strstr(text, part), "'%s' is in: %.1500s", part, text)
+/* `text` is often a run of the program, or a temporary, so it is evaluated once and copied. */
+#define assert_presence(text, part, is_wanted)                                                     \
+    do {                                                                                           \
+        const char *const searched = keep_copy(text);                                              \
+        ck_assert_msg((strstr(searched, part) != NULL) == (is_wanted), "'%s' is %sin: %.6000s",    \
+                      part, (is_wanted) ? "not " : "", searched);                                  \
+    } while (0)
+#define assert_contains(text, part) assert_presence(text, part, true)
+#define assert_lacks(text, part) assert_presence(text, part, false)
 /* Within a share of the expected value. */
 #define assert_near(value, expected, share)                                                        \
     ck_assert_double_eq_tol(value, expected, fabs((double)(expected)) * (share))
@@ -28,6 +33,8 @@ TCase *suite_begin(SRunner *runner, const char *name);
 void support_start(void);
 
 const char *keep(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Fails the test on NULL. */
+const char *keep_copy(const char *text);
 /* A path from the top of the repository. */
 const char *project_path(const char *relative);
 const char *program_path(void);

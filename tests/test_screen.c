@@ -16,9 +16,9 @@ START_TEST(edit_the_traffic_then_export_and_save)
     assert_contains(screen, "Cheaper if you accept...");
     assert_contains(screen, "NVL72 $");
     press("Down", "Down", "Down", "Down", "Down", "Down", "Right");
-    assert_contains(wait_for("◂60▸"), headline("peak_requests_per_s=60"));
+    wait_for_both("◂60▸", headline("peak_requests_per_s=60"));
     press("Enter", "2k", "Enter");
-    assert_contains(wait_for("◂2000▸"), headline("peak_requests_per_s=2000"));
+    wait_for_both("◂2000▸", headline("peak_requests_per_s=2000"));
     press("Tab", "Down", "e", "Enter", "Enter");
     wait_for("Wrote option 2 to chat-70b.csv");
     ck_assert_str_eq(read_file("chat-70b.csv"),
@@ -51,7 +51,7 @@ START_TEST(a_bad_value_is_explained_and_what_was_typed_stays)
 {
     start_planner("C.UTF-8", "");
     press("Down", "Enter", "-4", "Enter");
-    assert_contains(wait_for("'-4' is not allowed"), "Horizon (months): -4");
+    wait_for_both("'-4' is not allowed", "Horizon (months): -4");
     press("Home", "DC", "Enter");
     wait_for("◂4▸ months");
     press("Down", "Down", "Down", "Enter", "lamma-3.1-8b", "Enter");
@@ -81,7 +81,7 @@ END_TEST
 START_TEST(an_infeasible_plan_shows_why)
 {
     start_planner("C.UTF-8", "--set tpot_ms=0.5");
-    assert_contains(wait_for("No offer can carry this plan."), "chat: ");
+    wait_for_both("No offer can carry this plan.", "chat: ");
     press("e");
     wait_for("There is no option to export");
 }

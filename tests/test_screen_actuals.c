@@ -15,8 +15,8 @@ START_TEST(from_a_bill_to_a_saved_variance)
     press("mar", "Tab");
     wait_for("march-bill.csv");
     press("Enter");
-    const char *screen = wait_for("Actual $29,855.04 against $29,280.00 to date: $575.04 over.");
-    assert_contains(screen, "no bill");
+    const char *screen =
+        wait_for_both("Actual $29,855.04 against $29,280.00 to date: $575.04 over.", "no bill");
     assert_contains(screen, "10/31 d");
     press("Tab");
     wait_for("p2.xlarge");

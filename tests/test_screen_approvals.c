@@ -23,7 +23,7 @@ START_TEST(approve_change_a_price_see_the_diff_and_export_the_old_figures)
     press("6", "Tab", "Enter", "Enter", "2.25", "Enter", "s");
     wait_for("Saved quote 1");
     press("8");
-    assert_contains(wait_for("frozen at the prices of " TEST_TODAY), "$11,904.00");
+    wait_for_both("frozen at the prices of " TEST_TODAY, "$11,904.00");
     press("R");
     const char *page = wait_for("The same choice at today's prices: $13,392.00");
     assert_contains(page, "+$1,488.00  other rates"); /* $2 more for 744 hours */
@@ -48,7 +48,7 @@ START_TEST(two_plans_are_compared_by_price_quantity_and_mix)
     ck_assert_int_eq(gpuplan("plans", "save", "team.json", "big", "--set", "gpus=24").status, 0);
     start_planner("C", "team.json");
     press("8", "Down", "v");
-    assert_contains(wait_for("more or fewer GPU-hours"), "+$23,808.00");
+    wait_for_both("more or fewer GPU-hours", "+$23,808.00");
     press("Enter");
     wait_for("big, option 1: $35,712.00");
     press("x");
@@ -69,7 +69,7 @@ START_TEST(a_plan_is_packed_visited_and_taken_in)
     ck_assert_int_eq(gpuplan("undo").status, 0);
     start_planner("C.UTF-8", "lora-8b");
     press("8", "o", "team.gpuplan", "Enter");
-    assert_contains(wait_for("brings its own prices"), "acme");
+    wait_for_both("brings its own prices", "acme");
     press("5", "A");
     wait_for("Not in a packed plan");
     press("8", "i", "Enter");

@@ -20,17 +20,17 @@ static void start_on_a_reserved_year(const char *locale)
 START_TEST(every_page_shows_the_ledgers_figures)
 {
     start_on_a_reserved_year("C.UTF-8");
-    assert_contains(wait_for("Requested $87,600.00."), "27,480.00"); /* 21,900 + 744 x 7.50 */
+    wait_for_both("Requested $87,600.00.", "27,480.00"); /* 21,900 + 744 x 7.50 */
     press("p");
-    assert_contains(wait_for("FY2027-Q4"), "38,100.00");
+    wait_for_both("FY2027-Q4", "38,100.00");
     press("Tab");
-    assert_contains(wait_for("opex: prepayment"), "21,900.00");
+    wait_for_both("opex: prepayment", "21,900.00");
     press("v");
     assert_lacks(wait_for("Expense, USD"), "prepayment");
     press("Tab", "Tab");
-    assert_contains(wait_for("Prepaid balance"), "49,500.00");
+    wait_for_both("Prepaid balance", "49,500.00");
     click_on("Orders");
-    assert_contains(wait_for("Order by"), "2027-12-31");
+    wait_for_both("Order by", "2027-12-31");
     press("Right");
     wait_for("Peak demand");
     press("]");
@@ -49,7 +49,7 @@ START_TEST(periods_scroll_across_and_a_wide_window_shows_them_all)
     press("<", "<", "<", "<");
     wait_for(" 1 to ");
     resize_planner(200, 60);
-    assert_contains(wait_for("2027-12"), "2027-01");
+    wait_for_both("2027-12", "2027-01");
 }
 END_TEST
 
@@ -59,7 +59,7 @@ START_TEST(settings_change_the_budget_and_the_export_agrees)
     press("Enter", "Down", "Enter", "20%", "Enter");
     wait_for("Requested $105,120.00 with tax. Ranked at $87,600.00.");
     press("Down", "Down", "Enter", "EUR", "Enter");
-    assert_contains(wait_for("three-letter code"), "Currency: EUR");
+    wait_for_both("three-letter code", "Currency: EUR");
     press("=1.25", "Enter");
     wait_for("Requested EUR 84,096.00");
     press("End", "Enter", "研究", "Enter", "Tab", "Tab", "Tab");

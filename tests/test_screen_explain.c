@@ -136,15 +136,15 @@ START_TEST(drill_from_the_total_to_a_source)
     assert_lacks(wait_for("$210,240.00"), "compute");
     click_on("Cost of beta");
     click_on("compute");
-    assert_contains(wait_for("instance-hours x the hourly rate"), "8,760 instance-hours x $24.00");
+    wait_for_both("instance-hours x the hourly rate", "8,760 instance-hours x $24.00");
     click_on("price of each");
-    assert_contains(wait_for("as of " TEST_TODAY), "quotes.csv");
+    wait_for_both("as of " TEST_TODAY, "quotes.csv");
     press("Enter");
     wait_until_gone("price of each");
     press("Tab");
-    assert_contains(wait_for("Cost by part"), "$210k 100.0%");
+    wait_for_both("Cost by part", "$210k 100.0%");
     press("Tab");
-    assert_contains(wait_for("names no model"), "研究");
+    wait_for_both("names no model", "研究");
 }
 END_TEST
 
@@ -153,9 +153,9 @@ START_TEST(each_workload_has_its_charts)
     start_planner("C", "team-year");
     press("2");
     click_on("Roofline");
-    assert_contains(wait_for("decode: "), "prefill: ");
+    wait_for_both("decode: ", "prefill: ");
     press("n", "n");
-    assert_contains(wait_for("training: "), "989 TFLOP/s in bf16");
+    wait_for_both("training: ", "989 TFLOP/s in bf16");
     press("Left");
     wait_for("optimizer");
     resize_planner(200, 60);
@@ -177,7 +177,7 @@ START_TEST(compare_quotes_then_drop_and_add_one)
     assert_contains(screen, "≠ present value");
     assert_contains(screen, "+$35.0k (20.0%)");
     press("End");
-    assert_contains(wait_for("99.9% uptime"), "  exit rights     not stated");
+    wait_for_both("99.9% uptime", "  exit rights     not stated");
     press("f");
     assert_contains(wait_until_gone("exit rights"), "≠ SLA");
     press("Home", "d", "alpha", "Enter");
@@ -199,18 +199,18 @@ START_TEST(find_where_a_commitment_pays)
     press("4");
     wait_for("Option 2: *beta");
     press("Right");
-    assert_contains(wait_for("Use does not decide"), "level at 67%");
+    wait_for_both("Use does not decide", "level at 67%");
     press("Left");
     press("a", "gamma", "Enter");
-    assert_contains(wait_for("option 3 is level with option 1 at $20.00"), "They cross in 2027-07");
+    wait_for_both("option 3 is level with option 1 at $20.00", "They cross in 2027-07");
     press("Tab");
     wait_for("level at 67%");
     press("x", "Tab");
-    assert_contains(wait_for("$526k"), "● Option 3: ");
+    wait_for_both("$526k", "● Option 3: ");
     press("s", "gpus", "Enter", "8,many", "Enter");
     wait_for("Enter changes the range.");
     press("Enter", "End", "BSpace", "BSpace", "BSpace", "BSpace", "24", "Enter");
-    assert_contains(wait_for("+$350k"), "研究.gpus=8,24");
+    wait_for_both("+$350k", "研究.gpus=8,24");
 }
 END_TEST
 
@@ -226,7 +226,7 @@ START_TEST(sensitivity_leads_to_a_sweep_and_days_follow_the_command)
     click_on(".tokens");
     press("Enter");
     wait_for("[Sweep]");
-    assert_contains(wait_for("over least"), ".tokens=");
+    wait_for_both("over least", ".tokens=");
 }
 END_TEST
 
@@ -241,7 +241,7 @@ START_TEST(a_plan_with_no_option_can_still_be_swept)
         wait_for("1 shows which limit to relax");
     }
     press("s", "budget", "Enter", "100k,200k", "Enter");
-    assert_contains(wait_for("none is feasible"), "$175k");
+    wait_for_both("none is feasible", "$175k");
 }
 END_TEST
 

@@ -70,9 +70,9 @@ START_TEST(make_a_plan_from_nothing)
     press("8", "+", "Enter", "Escape");
     wait_for("No new plan was made.");
     press("+", "serv", "Enter", "zzz", "Enter");
-    assert_contains(wait_for("unknown model 'zzz'"), "Which model? zzz");
+    wait_for_both("unknown model 'zzz'", "Which model? zzz");
     press("C-u", "3.1-8b", "Enter", "lots", "Enter");
-    assert_contains(wait_for("'lots'"), "3 of 5");
+    wait_for_both("'lots'", "3 of 5");
     press("C-u", "25", "Enter", "18", "Enter", "Help 予算", "Enter");
     const char *screen = wait_for("Saved Help 予算 in Plans.");
     write_file("same.json", json_of("{'horizon_months': 18, 'workloads': [{'kind': 'serving', "
@@ -97,7 +97,7 @@ START_TEST(kill_it_and_recover)
     ck_assert(planner > 1 && kill(planner, SIGKILL) == 0);
     wait_for_lost_work();
     start_another("lora-8b");
-    assert_contains(wait_for(OFFER), "earlier work on team");
+    wait_for_both(OFFER, "earlier work on team");
     press("r");
     wait_for("Restored your work on team");
     assert_contains(saved("team"), "\"horizon_months\": 1,");
@@ -166,7 +166,7 @@ START_TEST(copy_rename_and_delete_are_undone)
     save_team_plan();
     start_planner("C.UTF-8", "team");
     press("8", "c", "team", "Enter");
-    assert_contains(wait_for("called 'team' already"), "Name of the copy: team");
+    wait_for_both("called 'team' already", "Name of the copy: team");
     press("2", "Enter", "r", "spare", "Enter");
     wait_for("Renamed team2 to spare.");
     press("d", "Home", "r", "crew", "Enter", "w");

@@ -42,7 +42,7 @@ START_TEST(enter_two_quotes_and_compare_them)
     assert_contains(screen, "(10.0%)");
     press("3");
     wait_until_gone("Your quotes");
-    assert_contains(wait_for("Acme"), "Zenith");
+    wait_for_both("Acme", "Zenith");
 }
 END_TEST
 
@@ -69,15 +69,15 @@ START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
     press("a", "北京云", "Enter", "h100", "Enter", "soon", "Enter", "call us", "Enter");
     wait_for("The price is not an amount");
     press("C-u", "€2", "Enter", "Enter");
-    assert_contains(wait_for("is not a term"), "Term: soon");
+    wait_for_both("is not a term", "Term: soon");
     press("1 year", "Enter");
     wait_for("Price: ");
     press("Escape");
     wait_until_gone("Price: ");
     press("s");
-    assert_contains(wait_for("!Exchange rate"), "EUR needs an exchange rate");
+    wait_for_both("!Exchange rate", "EUR needs an exchange rate");
     press("1", "6", "a");
-    assert_contains(wait_for("what you had typed"), "北京云");
+    wait_for_both("what you had typed", "北京云");
     press("s", "Enter", "1.10", "Enter", "s");
     wait_for("Saved quote 1");
     assert_row(parse_csv(stored_quotes()), "provider=北京云|usd_per_hour=17.60|term_months=12");
@@ -134,7 +134,7 @@ START_TEST(changes_to_quotes_are_undone_and_redone)
     const char *states[4] = {stored_quotes()};
     start_on_capacity();
     press("Tab", "Enter", "Enter", "1.75", "Enter", "s");
-    assert_contains(wait_for("Saved quote 1"), "$14.00 on 2026-12-25 (-12.5%)");
+    wait_for_both("Saved quote 1", "$14.00 on 2026-12-25 (-12.5%)");
     assert_row(parse_csv(states[1] = stored_quotes()), "usd_per_hour=14.00|prepay_share=0.125");
     press("c", "Home", "Enter", "Zenith", "Enter", "s");
     wait_for("Saved quote 2");
@@ -167,9 +167,9 @@ START_TEST(an_unsaved_quote_outlasts_a_change_to_the_store)
     start_on_capacity();
     type_quote("Acme", "1.50");
     press("a", "aws", "Enter", "h200", "Enter", "1 year", "Enter", "3", "Enter", "Enter", "u");
-    assert_contains(wait_for("Undid the new quote 1"), "aws, 8x h200, reserved 12m");
+    wait_for_both("Undid the new quote 1", "aws, 8x h200, reserved 12m");
     press("s");
-    assert_contains(wait_for("Saved quote 1"), "$24.00 an instance-hour");
+    wait_for_both("Saved quote 1", "$24.00 an instance-hour");
 }
 END_TEST
 
@@ -193,7 +193,7 @@ START_TEST(an_ambiguous_sheet_is_settled_on_screen)
                                    "Broken,H100,8,whenever,€2,01/02/2027\n");
     start_on_capacity();
     press("i", "ven", "Tab", "Enter");
-    assert_contains(wait_for("It cannot be read yet"), "not understood");
+    wait_for_both("It cannot be read yet", "not understood");
     press("Enter", "Kosten", "Enter", "price per GPU-hour", "Enter");
     wait_for("!Rate");
     press("Enter", "1.10", "Enter");
@@ -206,11 +206,11 @@ START_TEST(an_ambiguous_sheet_is_settled_on_screen)
     press("b");
     wait_for("to be skipped");
     press("s");
-    assert_contains(wait_for("added 1 offer; skipped 1"), "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+    wait_for_both("added 1 offer; skipped 1", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
     const char *stored = stored_quotes();
     assert_row(parse_csv(stored), "usd_per_hour=13.20|valid_until=2027-02-01");
     press("u");
-    assert_contains(wait_for("Undid the import"), "no quotes yet");
+    wait_for_both("Undid the import", "no quotes yet");
     press("U");
     wait_for("Redid the import");
     ck_assert_str_eq(stored_quotes(), stored);
@@ -249,16 +249,16 @@ START_TEST(an_update_asks_first_and_can_be_undone)
     const char *before = oci_prices();
     start_on_capacity();
     press("r");
-    assert_contains(wait_for("This uses the network"), mirror);
+    wait_for_both("This uses the network", mirror);
     press("n");
     wait_until_gone("This uses the network");
     ck_assert_str_eq(read_file("requests"), "");
     press("r", "c", "oci", "Enter", "Enter", "y");
-    assert_contains(wait_for("The update added 1 row"), "oci: updated");
+    wait_for_both("The update added 1 row", "oci: updated");
     assert_row(parse_csv(oci_prices()), "usd_per_hour=72.00");
     assert_lacks(read_file("requests"), "retail");
     press("q", "Tab", "Tab");
-    assert_contains(wait_for("[History]"), "72.00");
+    wait_for_both("[History]", "72.00");
     press("u");
     wait_for("Undid the update");
     ck_assert_str_eq(oci_prices(), before);

@@ -18,12 +18,12 @@ START_TEST(more_traffic_makes_owning_win_and_undo_takes_it_back)
     start_planner("C.UTF-8", "chat-70b --set horizon_months=36 --set peak_requests_per_s=1");
     wait_for(" Rent ");
     press("/", "peak req", "Enter", "400", "Enter");
-    assert_contains(wait_for("New winner, was "), " Buy ");
+    wait_for_both("New winner, was ", " Buy ");
     press("u");
-    assert_contains(wait_for("Undid Peak: 400"), " Rent ");
+    wait_for_both("Undid Peak: 400", " Rent ");
     wait_until_gone("service*");
     press("U");
-    assert_contains(wait_for("Redid Peak: 400"), " Buy ");
+    wait_for_both("Redid Peak: 400", " Buy ");
     press("U");
     wait_for("nothing to redo");
 }
@@ -38,7 +38,7 @@ START_TEST(an_edit_says_what_moved_and_trials_follow)
         wait_for(keep("%s to %s (-50%%)", best_total("chat-70b", "horizon_months=24"),
                       best_total("chat-70b", "horizon_months=12")));
     assert_contains(screen, "Moved");
-    assert_contains(wait_for("Four times in five"), "80% range");
+    wait_for_both("Four times in five", "80% range");
 }
 END_TEST
 
@@ -55,7 +55,7 @@ START_TEST(workloads_are_added_copied_and_removed)
     press("+", "hold", "Enter");
     wait_for("held");
     press("u", "u");
-    assert_contains(wait_for("Undid removing"), "capacity-2");
+    wait_for_both("Undid removing", "capacity-2");
 }
 END_TEST
 
@@ -94,14 +94,14 @@ START_TEST(accepting_a_need_moves_its_option_up)
 {
     start_planner("C.UTF-8", "chat-70b");
     press("Tab", "/", "own b200", "Enter", "y");
-    assert_contains(wait_for("New winner"), best_total("chat-70b", "accept=short-ownership"));
+    wait_for_both("New winner", best_total("chat-70b", "accept=short-ownership"));
 }
 END_TEST
 
 START_TEST(a_plan_with_no_option_says_what_to_relax)
 {
     start_planner("C.UTF-8", "chat-70b --set budget_usd=1M");
-    assert_contains(wait_for("makes the change"), "Budget  $3.3M   $3.22M");
+    wait_for_both("makes the change", "Budget  $3.3M   $3.22M");
     press("Tab", "Enter");
     wait_for("Rent 23 B200");
 }

@@ -2,31 +2,44 @@
 
 #include <time.h>
 
-enum { MOST_TRIES = 800, PAUSE_NS = 50000000 };
+enum { MOST_TRIES = 800, PAUSE_NS = 50000000, SETTLING_NS = 15000000 };
 
-static const char *wait_while(const char *text, bool is_shown)
+/* A frame reaches tmux in several writes, and a capture may fall between them. */
+static bool is_steady(const char *screen)
+{
+    nanosleep(&(struct timespec){.tv_nsec = SETTLING_NS}, NULL);
+    return strcmp(screen, tmux("capture-pane", "-p").out) == 0;
+}
+
+static const char *wait_while(const char *text, bool is_shown, const char *beside)
 {
     const char *screen = "";
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         screen = tmux("capture-pane", "-p").out;
-        if ((strstr(screen, text) != NULL) != is_shown)
+        bool is_awaited = (strstr(screen, text) != NULL) != is_shown && strstr(screen, beside);
+        if (is_awaited && is_steady(screen))
             return screen;
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
     }
     stop_planner();
     fprintf(stderr, "%s", screen);
-    ck_abort_msg("'%s' never %s", text, is_shown ? "went" : "came");
+    ck_abort_msg("'%s' never %s beside '%s'", text, is_shown ? "went" : "came", beside);
     return screen;
 }
 
 const char *wait_for(const char *text)
 {
-    return wait_while(text, false);
+    return wait_while(text, false, "");
+}
+
+const char *wait_for_both(const char *text, const char *beside)
+{
+    return wait_while(text, false, beside);
 }
 
 const char *wait_until_gone(const char *text)
 {
-    return wait_while(text, true);
+    return wait_while(text, true, "");
 }
 
 const char *start_planner(const char *locale, const char *arguments)

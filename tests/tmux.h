@@ -20,6 +20,8 @@ void resize_planner(int columns, int rows);
 /* Each returns the screen, once it shows `text` or no longer does. */
 const char *wait_for(const char *text);
 const char *wait_until_gone(const char *text);
+/* Keys sent together may be drawn one by one, so a frame with `text` alone is not yet a failure. */
+const char *wait_for_both(const char *text, const char *beside);
 /* Clicks where `text` first is on the screen, once it is there. */
 void click_on(const char *text);
 /* Sends xterm's report of a mouse button: 0 is the left, and 64 and 65 the wheel. */
