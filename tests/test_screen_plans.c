@@ -233,6 +233,15 @@ START_TEST(opening_asks_about_unsaved_work_first)
 }
 END_TEST
 
+START_TEST(enter_right_behind_a_click_is_not_lost)
+{
+    start_planner("C.UTF-8", "");
+    press("1", "Home", "Down");
+    click_corner_and_send("\r7\r");
+    wait_for("◂7▸ month");
+}
+END_TEST
+
 START_TEST(a_draft_that_cannot_be_written_is_said_once)
 {
     write_file(keep("store.db.drafts-%lu", (unsigned long)getuid()), "not a folder");
@@ -256,5 +265,6 @@ void add_screen_plans_suite(SRunner *runner)
     tcase_add_test(tests, copy_rename_and_delete_are_undone);
     tcase_add_test(tests, compare_two_plans);
     tcase_add_test(tests, opening_asks_about_unsaved_work_first);
+    tcase_add_test(tests, enter_right_behind_a_click_is_not_lost);
     tcase_add_test(tests, a_draft_that_cannot_be_written_is_said_once);
 }

@@ -67,9 +67,14 @@ void resize_planner(int columns, int rows)
 }
 
 /* Terminal databases differ on which of xterm's two encodings tmux uses. */
+static bool is_sgr_mouse(void)
+{
+    return strchr(run_program("tput", "-T", "tmux-256color", "kmous").out, '<') != NULL;
+}
+
 void send_mouse(int button, int row, int column)
 {
-    bool is_sgr = strchr(run_program("tput", "-T", "tmux-256color", "kmous").out, '<') != NULL;
+    bool is_sgr = is_sgr_mouse();
     for (int is_release = 0; is_release <= (button == 0); is_release++) {
         if (is_sgr)
             press("-l", keep("\033[<%d;%d;%d%c", button, column + 1, row + 1, "Mm"[is_release]));
@@ -77,6 +82,12 @@ void send_mouse(int button, int row, int column)
             press("-H", "1b", "5b", "4d", keep("%x", 32 + (is_release ? 3 : button)),
                   keep("%x", 33 + column), keep("%x", 33 + row));
     }
+}
+
+void click_corner_and_send(const char *bytes)
+{
+    const char *click = is_sgr_mouse() ? "\033[<0;1;1M\033[<0;1;1m" : "\033[M !!\033[M#!!";
+    press("-l", keep("%s%s", click, bytes));
 }
 
 void click_on(const char *text)

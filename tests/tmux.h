@@ -26,5 +26,7 @@ const char *wait_for_both(const char *text, const char *beside);
 void click_on(const char *text);
 /* Sends xterm's report of a mouse button: 0 is the left, and 64 and 65 the wheel. */
 void send_mouse(int button, int row, int column);
+/* A click at the top left and `bytes` in one write, as a slow link would deliver them. */
+void click_corner_and_send(const char *bytes);
 
 #endif

@@ -36,6 +36,7 @@ static const struct special_key {
     {KEY_DC, KEYS_DELETE, "Del"},
     {KEY_RESIZE, KEYS_WAKE, ""},
     {KEY_ENTER, KEYS_ENTER, "Enter"},
+    {'\r', KEYS_ENTER, "Enter"}, /* curses leaves it untranslated right behind a mouse report */
     {'\t', KEYS_TAB, "Tab"},
     {KEY_BTAB, KEYS_BACK_TAB, "S-Tab"},
     {KEYS_ESCAPE, KEYS_ESCAPE, "Esc"},
