@@ -264,11 +264,15 @@ void draft_recall_quote(const struct app *app, struct quote_draft *out)
     struct buffer path = quote_path(app);
     struct buffer bytes = {0};
     struct error ignored;
-    if (draft_has_quote(app) && file_read_text(path.bytes, JSON_MOST_BYTES, &bytes, &ignored)) {
+    if (file_is_regular(path.bytes) &&
+        file_read_text(path.bytes, JSON_MOST_BYTES, &bytes, &ignored)) {
         cJSON *root = cJSON_Parse(buffer_text(&bytes));
         quote_draft_start(out, app, DRAFT_NEW, NULL);
-        for (int f = 0; f < DRAFT_FIELDS; f++)
-            quote_draft_set(out, app, f, member(root, draft_fields[f].heading, ""));
+        for (int f = 0; f < DRAFT_FIELDS; f++) {
+            const char *text = member(root, draft_fields[f].heading, "");
+            if (!text_equal(text, out->typed[f]))
+                quote_draft_set(out, app, f, text);
+        }
         cJSON_Delete(root);
     }
     buffer_free(&bytes);
