@@ -43,7 +43,10 @@
     X(holdings) \
     X(financing) \
     X(services) \
-    X(deciding) \
+    X(breakeven) \
+    X(trials) \
+    X(sweeps) \
+    X(plan_limits) \
     X(remedies) \
     X(ranking) \
     X(properties) \

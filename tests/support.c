@@ -378,3 +378,15 @@ double random_share(uint64_t *state)
 {
     return (random_next(state) + 0.5) / 4294967296.0;
 }
+
+double csv_number(const struct grid *grid, size_t row, const char *column)
+{
+    ck_assert_str_ne(csv_cell(grid, row, column), "");
+    return strtod(csv_cell(grid, row, column), NULL);
+}
+
+const struct grid *csv_printed(struct outcome run)
+{
+    ck_assert_msg(run.status == 0, "%.1500s", run.err);
+    return parse_csv(run.out);
+}

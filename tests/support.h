@@ -51,6 +51,8 @@ const char *text_at(const cJSON *object, const char *key);
 const struct grid *parse_csv(const char *text);
 /* The cell under that header, in a row counted from 1. */
 const char *csv_cell(const struct grid *grid, size_t row, const char *column);
+/* Fails the test if the cell is blank. */
+double csv_number(const struct grid *grid, size_t row, const char *column);
 
 struct outcome {
     int status;
@@ -64,6 +66,10 @@ struct outcome run_in_child(child_task *task, const char *const *words);
 struct outcome run_words(const char *const *words);
 #define run_program(...) run_words((const char *const[]){__VA_ARGS__, NULL})
 #define gpuplan(...) run_program(program_path(), __VA_ARGS__)
+/* The CSV that a run printed. Fails the test if the run failed. */
+const struct grid *csv_printed(struct outcome run);
+#define table_of(...) csv_printed(gpuplan(__VA_ARGS__, "--format", "csv"))
+#define answer_of(...) parse_json(gpuplan(__VA_ARGS__, "--format", "json").out)
 
 /* The offers that `import --dry-run` finds, given these files and flags. It must succeed. */
 #define preview(...) previewed(gpuplan("import", "--dry-run", "--format", "csv", __VA_ARGS__))

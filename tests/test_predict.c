@@ -6,17 +6,10 @@
 #define SERVING "engine,model,chip,gpus,weights,input_tokens,output_tokens,concurrency"
 #define SERVICE "vllm,llama-3.1-70b,h100,4,fp8,1000,500,32"
 
-static double figure(const struct grid *grid, size_t row, const char *column)
-{
-    return strtod(csv_cell(grid, row, column), NULL);
-}
-
 static const struct grid *predict(const char *text)
 {
     write_file("runs.csv", text);
-    struct outcome run = gpuplan("predict", "runs.csv", "--format", "csv");
-    ck_assert_msg(run.status == 0, "%s", run.err);
-    return parse_csv(run.out);
+    return table_of("predict", "runs.csv");
 }
 
 static const struct {
@@ -56,10 +49,10 @@ START_TEST(rows_come_back_with_ranges_whatever_was_measured)
     ck_assert_str_eq(csv_cell(full, 1, "note"), "slow, very");
     static const char *const names[] = {"tokens_per_s_per_gpu", "peak_memory_gib"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        double predicted = figure(bare, 1, keep("predicted_%s", names[i]));
-        ck_assert_double_eq(figure(full, 1, keep("predicted_%s", names[i])), predicted);
-        ck_assert(figure(bare, 1, keep("low_%s", names[i])) < predicted &&
-                  predicted < figure(bare, 1, keep("high_%s", names[i])));
+        double predicted = csv_number(bare, 1, keep("predicted_%s", names[i]));
+        ck_assert_double_eq(csv_number(full, 1, keep("predicted_%s", names[i])), predicted);
+        ck_assert(csv_number(bare, 1, keep("low_%s", names[i])) < predicted &&
+                  predicted < csv_number(bare, 1, keep("high_%s", names[i])));
     }
 }
 END_TEST
@@ -67,9 +60,10 @@ END_TEST
 START_TEST(serving_figures_obey_littles_law)
 {
     const struct grid *grid = predict(SERVING "\n" SERVICE "\n");
-    double life_s =
-        (figure(grid, 1, "predicted_ttft_ms") + 500 * figure(grid, 1, "predicted_tpot_ms")) / 1000;
-    assert_near(4 * figure(grid, 1, "predicted_output_tokens_per_s_per_gpu"), 32 * 500 / life_s,
+    double life_s = (csv_number(grid, 1, "predicted_ttft_ms") +
+                     500 * csv_number(grid, 1, "predicted_tpot_ms")) /
+                    1000;
+    assert_near(4 * csv_number(grid, 1, "predicted_output_tokens_per_s_per_gpu"), 32 * 500 / life_s,
                 1e-4);
 }
 END_TEST
@@ -81,8 +75,8 @@ START_TEST(ranges_widen_where_evidence_is_thin)
                  "\nllama-3.1-70b,mi300x,64,8192,256,4,4\nllama-3.1-70b,gaudi3,64,8192,256,4,4\n");
     double widths[3];
     for (size_t i = 0; i < 3; i++)
-        widths[i] = figure(grid, i + 1, "high_tokens_per_s_per_gpu") /
-                    figure(grid, i + 1, "low_tokens_per_s_per_gpu");
+        widths[i] = csv_number(grid, i + 1, "high_tokens_per_s_per_gpu") /
+                    csv_number(grid, i + 1, "low_tokens_per_s_per_gpu");
     ck_assert(widths[0] < widths[1] && widths[1] < widths[2]);
 }
 END_TEST
@@ -90,11 +84,11 @@ END_TEST
 START_TEST(a_run_that_does_not_fit_still_gets_figures)
 {
     const struct grid *grid = predict(TRAINING "\nllama-3.1-405b,h100,1,8192,8,,\n");
-    ck_assert(figure(grid, 1, "predicted_tokens_per_s_per_gpu") > 0 &&
-              figure(grid, 1, "predicted_peak_memory_gib") > 6000);
+    ck_assert(csv_number(grid, 1, "predicted_tokens_per_s_per_gpu") > 0 &&
+              csv_number(grid, 1, "predicted_peak_memory_gib") > 6000);
     assert_contains(csv_cell(grid, 1, "warning"), "not to fit");
     grid = predict(SERVING "\nvllm,llama-3.1-405b,l4,1,bf16,1000,500,32\n");
-    ck_assert_double_gt(figure(grid, 1, "predicted_tpot_ms"), 0);
+    ck_assert_double_gt(csv_number(grid, 1, "predicted_tpot_ms"), 0);
     assert_contains(csv_cell(grid, 1, "warning"), "not to fit");
 }
 END_TEST
@@ -106,7 +100,7 @@ START_TEST(a_row_that_cannot_be_modelled_fails_without_losing_the_others)
     struct outcome run = gpuplan("predict", "runs.csv", "--format", "csv");
     const struct grid *grid = parse_csv(run.out);
     ck_assert(run.status == 1 && !csv_cell(grid, 1, "predicted_peak_memory_gib")[0] &&
-              figure(grid, 2, "predicted_peak_memory_gib") > 0);
+              csv_number(grid, 2, "predicted_peak_memory_gib") > 0);
     assert_contains(run.err, "runs.csv:2: chip: cerebras-wse3 cannot be modelled");
     assert_contains(csv_cell(grid, 3, "warning"), "takes 8 chips for one replica, and there are 2");
 }
@@ -118,13 +112,15 @@ END_TEST
 
 START_TEST(shapes_supply_other_models)
 {
-    double expected = figure(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu");
+    double expected =
+        csv_number(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu");
     write_file("shapes.csv", SHAPES);
     write_file("runs.csv", TRAINING "\nours,h100,64,8192,256,4,4\n");
     ck_assert_double_eq(
-        figure(parse_csv(
-                   gpuplan("predict", "runs.csv", "--models", "shapes.csv", "--format", "csv").out),
-               1, "predicted_tokens_per_s_per_gpu"),
+        csv_number(
+            parse_csv(
+                gpuplan("predict", "runs.csv", "--models", "shapes.csv", "--format", "csv").out),
+            1, "predicted_tokens_per_s_per_gpu"),
         expected);
 }
 END_TEST
@@ -139,14 +135,14 @@ static const cJSON *best_on(const char *example, const char *chip)
 
 START_TEST(one_measurement_calibrates_that_chip_until_undone)
 {
-    double speed = figure(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu");
+    double speed = csv_number(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu");
     double h100_usd = number_at(best_on("finetune-70b", "h100"), "total_usd");
     double b200_usd = number_at(best_on("finetune-70b", "b200"), "total_usd");
     double serving_usd = number_at(best_on("chat-70b", "h100"), "total_usd");
     write_file("mine.csv", keep(TRAINING ",tokens_per_s_per_gpu\n" RUN ",%f\n", speed / 2));
     assert_contains(gpuplan("calibrate", "mine.csv").out, "0.500");
     assert_contains(gpuplan("calibrate", "mine.csv").err, "1 already stored");
-    assert_near(figure(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu"),
+    assert_near(csv_number(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu"),
                 speed / 2, 1e-4);
     assert_near(number_at(best_on("finetune-70b", "h100"), "total_usd"), 2 * h100_usd, 0.05);
     assert_contains(gpuplan("rank", "finetune-70b", "--set", "chips=h100").out,
@@ -172,8 +168,8 @@ START_TEST(a_calibration_keeps_its_models_and_answers_unmeasured)
     ck_assert_int_eq(gpuplan("calibrate", "mine.csv", "--models", "shapes.csv").status, 0);
     ck_assert(remove("config.json") == 0 && remove("shapes.csv") == 0);
     assert_near(
-        figure(predict(SERVING "\nvllm,ours,h200,4,fp8,1000,500,32\n"), 1, "predicted_tpot_ms"), 25,
-        1e-4);
+        csv_number(predict(SERVING "\nvllm,ours,h200,4,fp8,1000,500,32\n"), 1, "predicted_tpot_ms"),
+        25, 1e-4);
     struct outcome run =
         gpuplan("rank", "chat-70b", "--set", "model=qwen3-4b", "--set", "chips=a10g");
     assert_contains(run.out, "calibrated");
