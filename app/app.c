@@ -7,6 +7,7 @@
 #include "app/calibrate.h"
 #include "app/pack_file.h"
 #include "base/file.h"
+#include "base/thread.h"
 #include "planner/resolve.h"
 #include "scenarios/hf_config.h"
 #include "scenarios/model_source.h"
@@ -151,6 +152,7 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
+    plan->most_threads = thread_cores();
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
         !read_traces(result, carried, err) || !plan_prepare(plan, err)) {
         result_free(result);

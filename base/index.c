@@ -56,10 +56,22 @@ static struct index_slot *probe(const struct index *index, const struct index_sl
     }
 }
 
+/* Eight bytes at a time. Unlike hash_bytes, it is never stored. */
+static uint64_t hash_key(const struct key *key)
+{
+    uint64_t hash = HASH_SEED;
+    size_t done = 0;
+    for (uint64_t word; done + sizeof word <= key->length; done += sizeof word) {
+        memcpy(&word, key->bytes + done, sizeof word);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
+        hash ^= hash >> 32;
+    }
+    return done < key->length ? hash_bytes(hash, key->bytes + done, key->length - done) : hash;
+}
+
 static struct index_slot slot_for(const struct key *key, size_t position)
 {
-    return (struct index_slot){key->bytes, key->length,
-                               hash_bytes(HASH_SEED, key->bytes, key->length), position};
+    return (struct index_slot){key->bytes, key->length, hash_key(key), position};
 }
 
 static void grow(struct index *index)

@@ -54,7 +54,7 @@ static const struct option *best_for(struct assembler *assembler, const struct j
     *r = (struct remainder){.next = assembler->remainders, .jobs = *jobs, .taker = taker};
     assembler->remainders = r;
     for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *offer = &plan->catalog->offers.items[i];
+        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
         struct option option;
         if ((taker == ANY_OFFER || offer->purchase != PURCHASE_OWNED) &&
             eligible(plan, offer, taker == A_RENTAL_OF_ANY_KIND, NULL) &&

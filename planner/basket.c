@@ -7,7 +7,7 @@ void basket_start(struct basket *basket, const struct plan *plan, struct arena *
 {
     basket->plan = plan;
     basket->arena = arena;
-    basket->count = 0;
+    basket->count = basket->summed_count = 0;
 }
 
 void basket_add(struct basket *basket, const struct purchase *purchases, int count)
@@ -19,6 +19,10 @@ void basket_add(struct basket *basket, const struct purchase *purchases, int cou
 void basket_add_draft(struct basket *basket, const struct draft *draft)
 {
     struct arena *arena = basket->arena;
+    if (draft->is_summed && !basket->count) {
+        basket->summed_count = draft->count;
+        basket->totals = draft->totals;
+    }
     for (int i = 0; i < draft->count; i++) {
         struct purchase *p = &basket->purchases[basket->count++];
         *p = draft->purchases[i];
@@ -101,13 +105,14 @@ static int largest_main(const struct basket *basket)
 bool basket_close(struct basket *basket, struct option *out, struct refusal *why)
 {
     const struct plan *plan = basket->plan;
+    bool is_summed = basket->count == basket->summed_count;
     if (!share_offers(basket, why) || !limits_allow(plan, basket->purchases, basket->count, why))
         return false;
     *out = (struct option){
         .lead = basket->purchases[0].offer,
         .purchases = arena_zeroed(basket->arena, (size_t)basket->count, sizeof(struct purchase)),
         .purchase_count = basket->count,
-        .totals = ledger_sum(plan, basket->purchases, basket->count),
+        .totals = is_summed ? basket->totals : ledger_sum(plan, basket->purchases, basket->count),
     };
     for (int i = 0, first = largest_main(basket); i < basket->count; i++) {
         out->purchases[i] = basket->purchases[(first + i) % basket->count];

@@ -8,11 +8,13 @@
 /* Each workload may bring a mix, and a bridge with its fill-in. */
 enum { MOST_PURCHASES = (MOST_LAYERS + 2) * MOST_WORKLOADS + MOST_ENTRIES };
 
-/* What it allocates belongs to `arena`. Only the first three members need a value to start. */
+/* What it allocates belongs to `arena`. Begin with basket_start. */
 struct basket {
     const struct plan *plan;
     struct arena *arena;
     int count;
+    int summed_count; /* the first so many purchases, alone, come to `totals` */
+    struct totals totals;
     struct purchase purchases[MOST_PURCHASES];
 };
 

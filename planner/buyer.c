@@ -4,6 +4,7 @@
 
 #include "planner/ledger.h"
 #include "planner/limits.h"
+#include "planner/stairs.h"
 
 enum { MOST_ROUNDS = 4, SHORTEST_MONTH_HOURS = 28 * HOURS_PER_DAY };
 
@@ -22,8 +23,13 @@ static struct frontier frontier_for(struct buyer *buyer, const struct offer *off
     struct frontier *known = &buyer->frontiers[(hardware - plan->catalog->hardware.items) *
                                                    plan->scenario.workload_count +
                                                job->workload];
-    if (!known->count && !known->reason)
+    if (!known->count && !known->reason) {
         *known = sizing_frontier(plan, job->workload, hardware, buyer->arena);
+        if (known->count == 1)
+            known->sizes =
+                stairs_add(plan, hardware,
+                           &(struct assignment){job->workload, .size = known->sizes}, buyer->arena);
+    }
     struct frontier frontier = *known;
     while (frontier.count && frontier.sizes->hours > job->hours) {
         frontier.sizes++;
@@ -61,6 +67,7 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
     double instances = jobs->count > 1 ? size->held_chips / offer->chips_per_instance
                                        : purchase_instances_for(offer, size->held_chips);
     double hours = plan_is_training(plan, job->workload) ? size->hours : job->hours;
+    hours = greater(0, hours - 0.001); /* the ledger rounds them to thousandths */
     if (plan->rhythm.varies[job->workload])
         return 0;
     double micros = is_spot ? spot_floor_micros(plan, offer, instances, hours, job->hours)
@@ -85,6 +92,17 @@ static double credit_cents(const struct offer *offer)
     return cents;
 }
 
+/* A run that is alone on its machines may as well use all that it pays for. On spot, more chips
+ * fail more often. */
+static bool is_outdone(const struct offer *offer, const struct jobs *jobs, struct frontier frontier,
+                       int s)
+{
+    if (jobs->count > 1 || s + 1 == frontier.count || offer->purchase == PURCHASE_SPOT)
+        return false;
+    return purchase_instances_for(offer, frontier.sizes[s].held_chips) ==
+           purchase_instances_for(offer, frontier.sizes[s + 1].held_chips);
+}
+
 /* The size with the lowest floor, which is most often the cheapest too. */
 static const struct size *likeliest_size(const struct plan *plan, const struct offer *offer,
                                          const struct jobs *jobs, int index,
@@ -93,6 +111,8 @@ static const struct size *likeliest_size(const struct plan *plan, const struct o
     const struct size *likeliest = frontier.sizes;
     double least = INFINITY;
     for (int s = 0; frontier.count > 1 && s < frontier.count; s++) {
+        if (is_outdone(offer, jobs, frontier, s))
+            continue;
         double cents = size_floor_cents(plan, offer, jobs, index, &frontier.sizes[s]);
         likeliest = cents < least ? &frontier.sizes[s] : likeliest;
         least = lesser(least, cents);
@@ -125,6 +145,7 @@ struct choice {
     struct frontier frontiers[MOST_WORKLOADS];
     const struct size *sizes[MOST_WORKLOADS];
     double cents;
+    bool draft_is_best; /* it was last filled for `sizes` */
 };
 
 static double present_value_cents(const struct choice *c)
@@ -133,7 +154,8 @@ static double present_value_cents(const struct choice *c)
                      NULL) ||
         !limits_allow(c->plan, c->draft->purchases, c->draft->count, NULL))
         return INFINITY;
-    return (double)ledger_sum(c->plan, c->draft->purchases, c->draft->count).present_value_cents;
+    c->draft->totals = ledger_sum(c->plan, c->draft->purchases, c->draft->count);
+    return (double)c->draft->totals.present_value_cents;
 }
 
 /* Gives one job its cheapest size, with the others as they are. True if that is a change. */
@@ -148,10 +170,11 @@ static bool improve(struct choice *c, int job)
         const struct size *size = c->sizes[job] = &frontier->sizes[s];
         if (size == before ||
             (!c->stack &&
-             (size->held_chips > most_chips ||
+             (size->held_chips > most_chips || is_outdone(c->offer, c->jobs, *frontier, s) ||
               size_floor_cents(c->plan, c->offer, c->jobs, job, size) - credit > c->cents)))
             continue;
         double cents = present_value_cents(c);
+        c->draft_is_best = cents < c->cents;
         if (cents < c->cents) {
             c->cents = cents;
             best = size;
@@ -168,6 +191,7 @@ static void descend(struct choice *c, int choosers, bool from_fastest)
         c->sizes[i] = from_fastest ? &c->frontiers[i].sizes[c->frontiers[i].count - 1]
                                    : likeliest_size(c->plan, c->offer, c->jobs, i, c->frontiers[i]);
     c->cents = choosers ? present_value_cents(c) : 0;
+    c->draft_is_best = choosers > 0 && !isinf(c->cents);
     bool changed = choosers > 0;
     for (int round = 0; changed && round < (choosers > 1 ? MOST_ROUNDS : 1); round++) {
         changed = false;
@@ -201,5 +225,6 @@ bool buyer_buy(struct buyer *buyer, struct source source, const struct jobs *job
     for (int i = 0; isinf(c.cents) && i < jobs->count;
          i++) /* the smallest size gives the nearest miss */
         c.sizes[i] = c.frontiers[i].sizes;
-    return terms_apply(c.plan, source, jobs, c.sizes, draft, why);
+    draft->is_summed = c.draft_is_best;
+    return c.draft_is_best || terms_apply(c.plan, source, jobs, c.sizes, draft, why);
 }

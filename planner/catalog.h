@@ -112,6 +112,9 @@ struct catalog {
 void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record);
 /* The records of one part. */
 const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count);
+/* For a pass over every offer. It asks for a later one's memory, which nearly halves the pass's
+ * time when they outgrow the caches. */
+const struct offer *catalog_offer_in_turn(const struct catalog *catalog, size_t index);
 void catalog_free(struct catalog *catalog);
 
 /* By name, loosely. NULL if there is none. A later row hides an earlier one. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "planner/stairs.h"
+
 int64_t demand_hours_thousandths(const struct plan *plan, int first_month, double hours, int month)
 {
     if (month < first_month)
@@ -25,37 +27,19 @@ int64_t demand_active_thousandths(const struct plan *plan, const struct assignme
     return demand_hours_thousandths(plan, demand_run_start(plan, a, month), a->hours, month);
 }
 
-static bool follows_rhythm(const struct plan *plan, const struct assignment *a)
-{
-    return plan->rhythm.varies[a->workload] || a->load_excess != 0;
-}
-
 bool demand_varies(const struct plan *plan, const struct purchase *purchase)
 {
     bool varies = purchase->chips_below != NULL;
     for (int i = 0; i < purchase->assignment_count; i++)
-        varies |=
-            purchase->assignments[i].repeats || follows_rhythm(plan, &purchase->assignments[i]);
+        varies |= purchase->assignments[i].repeats ||
+                  stairs_follow_rhythm(plan, &purchase->assignments[i]);
     return varies;
 }
 
 static double chips_in(const struct plan *plan, const struct purchase *purchase,
                        const struct assignment *a, int month, int period)
 {
-    if (!follows_rhythm(plan, a))
-        return a->size->held_chips;
-    const struct rhythm *rhythm = &plan->rhythm;
-    double relief = plan->held.relief[a->workload][month];
-    double share = rhythm->level[a->workload][period] * rhythm->month_level[a->workload][month] *
-                       (1 + a->load_excess) -
-                   relief;
-    int least =
-        plan_workload(plan, a->workload)->min_replicas - plan->held.replicas[a->workload][month];
-    if (share == 1 || (a->stands_apart && share >= SLIVER))
-        return a->size->held_chips;
-    if (relief > 0 && share < SLIVER && least <= 0)
-        return 0;
-    return sizing_chips_at(purchase->offer->facts.hardware, a->size, greater(0, share), least);
+    return stairs_chips(plan, purchase->offer->facts.hardware, a, month, period);
 }
 
 static bool holdings_take_run(const struct plan *plan, const struct purchase *purchase,
@@ -63,6 +47,20 @@ static bool holdings_take_run(const struct plan *plan, const struct purchase *pu
 {
     return plan_is_training(plan, a->workload) && purchase->role != ROLE_HELD &&
            plan->held.relief[a->workload][demand_run_start(plan, a, month)] > 0;
+}
+
+static inline int64_t active_on(const struct plan *plan, const struct purchase *purchase,
+                                const struct assignment *a, int month)
+{
+    return holdings_take_run(plan, purchase, a, month) ? 0
+                                                       : demand_active_thousandths(plan, a, month);
+}
+
+/* One piece of work that holds the same chips at every hour. Most purchases are so, and a ranking
+ * may try a million months of them, so they have a short way through what follows. */
+static bool is_level(const struct plan *plan, const struct purchase *purchase)
+{
+    return purchase->assignment_count == 1 && !plan->rhythm.varies[purchase->assignments->workload];
 }
 
 /* Which work runs in a month, and for how long. */
@@ -83,9 +81,7 @@ static struct month_work work_in(const struct plan *plan, const struct purchase 
         plan, purchase, month, 1, active_thousandths, 0, purchase->assignment_count};
     for (int i = 0; i < work.count; i++) {
         const struct assignment *a = &purchase->assignments[i];
-        int64_t active = active_thousandths[i] = holdings_take_run(plan, purchase, a, month)
-                                                     ? 0
-                                                     : demand_active_thousandths(plan, a, month);
+        int64_t active = active_thousandths[i] = active_on(plan, purchase, a, month);
         work.last_thousandths = active > work.last_thousandths ? active : work.last_thousandths;
         if (active && plan->rhythm.varies[a->workload])
             work.periods = plan->rhythm.period_count;
@@ -174,12 +170,12 @@ static void pour_between(const struct pour *pour, const struct period_need *low,
     }
     struct period_need middle;
     find_need(pour, (low->period + high->period) / 2, &middle);
-    pour_between(pour, low, &middle);
     pour_between(pour, &middle, high);
+    pour_between(pour, low, &middle);
 }
 
-void demand_curve(const struct plan *plan, const struct purchase *purchase, int month,
-                  struct curve_sink *sink)
+static void pour_month(const struct plan *plan, const struct purchase *purchase, int month,
+                       struct curve_sink *sink)
 {
     int64_t active_thousandths[MOST_WORKLOADS];
     struct month_work work = work_in(plan, purchase, month, active_thousandths);
@@ -194,6 +190,26 @@ void demand_curve(const struct plan *plan, const struct purchase *purchase, int 
             find_need(&pour, 0, &quietest);
             pour_between(&pour, &quietest, &busiest);
         }
+    }
+}
+
+void demand_curve(const struct plan *plan, const struct purchase *purchase, int month,
+                  struct curve_sink *sink)
+{
+    const struct flight *flight = stairs_flight(purchase, month);
+    if (!flight && !is_level(plan, purchase)) {
+        pour_month(plan, purchase, month, sink);
+        return;
+    }
+    double active = (double)active_on(plan, purchase, purchase->assignments, month);
+    double chips =
+        active > 0 && !flight ? chips_in(plan, purchase, purchase->assignments, month, 0) : 0;
+    if (chips > 0)
+        sink->take(sink, active, chips, &chips);
+    for (int i = 0; active > 0 && flight && i < flight->count; i++) {
+        const struct stair *step = &flight->steps[i];
+        sink->take(sink, active * step->hours / plan_hours(plan, month, 1), step->chips,
+                   &step->chips);
     }
 }
 
@@ -223,12 +239,20 @@ static int most_carried(const struct plan *plan, const struct purchase *purchase
                : INT32_MAX;
 }
 
-int demand_peak_instances(const struct plan *plan, const struct purchase *purchase, int month)
+static double busiest_chips(const struct plan *plan, const struct purchase *purchase, int month)
 {
+    const struct assignment *a = purchase->assignments;
+    if (is_level(plan, purchase))
+        return active_on(plan, purchase, a, month) ? chips_in(plan, purchase, a, month, 0) : 0;
     int64_t active_thousandths[MOST_WORKLOADS];
     struct month_work work = work_in(plan, purchase, month, active_thousandths);
+    return busiest_from(&work, 0);
+}
+
+int demand_peak_instances(const struct plan *plan, const struct purchase *purchase, int month)
+{
     return int_min(most_carried(plan, purchase, month),
-                   instances_above(purchase, month, busiest_from(&work, 0)));
+                   instances_above(purchase, month, busiest_chips(plan, purchase, month)));
 }
 
 struct meter {
@@ -252,8 +276,8 @@ static void meter_slice(struct curve_sink *sink, double hours_thousandths, doubl
         meter->thousandths[a] += each_chip * chips_of[a];
 }
 
-void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
-                  struct lot lot, struct usage *out)
+static void meter_month(const struct plan *plan, const struct purchase *purchase, int month,
+                        struct lot lot, struct usage *out)
 {
     struct meter meter = {{meter_slice}, purchase, month, lot, most_carried(plan, purchase, month)};
     demand_curve(plan, purchase, month, &meter.sink);
@@ -264,6 +288,48 @@ void demand_usage(const struct plan *plan, const struct purchase *purchase, int 
         out->by_assignment[a] = (int64_t)(sum + 0.5) - out->total;
         out->total += out->by_assignment[a];
     }
+}
+
+/* Over all of a month's hours. */
+static double mean_instances(const struct plan *plan, const struct purchase *purchase, int month,
+                             struct lot lot, const struct flight *flight)
+{
+    int chips_below = purchase->chips_below ? purchase->chips_below[month] : 0;
+    int below = chips_below / purchase->offer->chips_per_instance;
+    bool is_whole = below * purchase->offer->chips_per_instance == chips_below;
+    int most = most_carried(plan, purchase, month);
+    int64_t hours = 0;
+    for (const struct stair *step = flight->steps;
+         step < flight->steps + flight->count && step->instances > below; step++) {
+        int above =
+            is_whole ? step->instances - below : instances_above(purchase, month, step->chips);
+        hours += (int64_t)step->hours * int_min(most, lot_round_up(lot, above));
+    }
+    return (double)hours / plan_hours(plan, month, 1);
+}
+
+static int level_instances(const struct plan *plan, const struct purchase *purchase, int month,
+                           struct lot lot)
+{
+    double chips = chips_in(plan, purchase, purchase->assignments, month, 0);
+    return int_min(most_carried(plan, purchase, month),
+                   lot_round_up(lot, instances_above(purchase, month, chips)));
+}
+
+void demand_usage(const struct plan *plan, const struct purchase *purchase, int month,
+                  struct lot lot, struct usage *out)
+{
+    const struct assignment *a = purchase->assignments;
+    const struct flight *flight = stairs_flight(purchase, month);
+    if (!flight && !is_level(plan, purchase)) {
+        meter_month(plan, purchase, month, lot, out);
+        return;
+    }
+    double thousandths = (double)active_on(plan, purchase, a, month);
+    if (thousandths > 0)
+        thousandths *= flight ? mean_instances(plan, purchase, month, lot, flight)
+                              : level_instances(plan, purchase, month, lot);
+    out->total = out->by_assignment[0] = (int64_t)(thousandths * a->duty + 0.5);
 }
 
 int demand_end_month(const struct plan *plan, const struct purchase *purchase)
@@ -281,7 +347,7 @@ int demand_end_month(const struct plan *plan, const struct purchase *purchase)
 int demand_most_gpus(const struct plan *plan, const struct purchase *purchase,
                      const struct assignment *a)
 {
-    if (!follows_rhythm(plan, a))
+    if (!stairs_follow_rhythm(plan, a))
         return a->size->gpus;
     double most = 0;
     for (int month = a->first_month; month < plan_end_month(plan, a->first_month, a->hours);

@@ -5,10 +5,17 @@
 
 #include "planner/demand.h"
 #include "planner/eligible.h"
+#include "planner/stairs.h"
 #include "planner/terms.h"
 
 /* Between the points of a response, as a logarithm. */
 #define LOG_STEP 0.3
+
+enum { MOST_STAIRS_BYTES = 16 << 20 };
+
+struct loaded_size {
+    const struct size *size;
+};
 
 struct market_price {
     const struct offer *offer;
@@ -38,7 +45,7 @@ struct market market_open(const struct plan *plan)
 {
     struct market market = {plan};
     for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *offer = &plan->catalog->offers.items[i];
+        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
         if (offer->purchase != PURCHASE_ON_DEMAND || !eligible(plan, offer, true, NULL))
             continue;
         note_price(&market, offer->provider, offer);
@@ -48,11 +55,20 @@ struct market market_open(const struct plan *plan)
     return market;
 }
 
+static void forget_stairs(struct market *market)
+{
+    index_free(&market->loads);
+    market->sizes.count = 0;
+    arena_free(&market->stairs);
+}
+
 void market_close(struct market *market)
 {
     index_free(&market->index);
     key_free(&market->key);
     free(market->prices.items);
+    forget_stairs(market);
+    free(market->sizes.items);
 }
 
 /* NULL if nobody rents the chip. */
@@ -76,9 +92,26 @@ static double hourly_cents(const struct offer *offer)
            (1 + share_or_none(offer->support_share));
 }
 
-static double metered_cents(const struct plan *plan, const struct meter *meter, int workload,
+static const struct size *with_stairs(struct market *market, const struct hardware *hardware,
+                                      const struct assignment *a)
+{
+    if (!a->size->stairs || a->stands_apart)
+        return a->size;
+    key_reset(&market->key);
+    key_add_number(&market->key, (double)(uintptr_t)a->size);
+    key_add_number(&market->key, (double)(uintptr_t)hardware);
+    key_add_number(&market->key, a->load_excess);
+    size_t place = index_intern(&market->loads, &market->key, market->sizes.count);
+    if (place == market->sizes.count)
+        LIST_APPEND(&market->sizes,
+                    (struct loaded_size){stairs_add(market->plan, hardware, a, &market->stairs)});
+    return market->sizes.items[place].size;
+}
+
+static double metered_cents(struct market *market, const struct meter *meter, int workload,
                             double load)
 {
+    const struct plan *plan = market->plan;
     struct assignment assignments[MOST_WORKLOADS];
     struct purchase purchase = meter->purchase;
     for (int i = 0; i < purchase.assignment_count; i++) {
@@ -88,6 +121,7 @@ static double metered_cents(const struct plan *plan, const struct meter *meter, 
             a->hours *= load;
         else if (a->workload == workload)
             a->load_excess = load - 1;
+        a->size = with_stairs(market, purchase.offer->facts.hardware, a);
     }
     purchase.assignments = assignments;
     double cents = 0;
@@ -131,14 +165,15 @@ static double load_at(int point)
     return exp((point - RESPONSE_STEPS) * LOG_STEP);
 }
 
-static void add_metered(const struct plan *plan, const struct meter *meter,
-                        struct response *response)
+static void add_metered(struct market *market, const struct meter *meter, struct response *response)
 {
-    double planned = metered_cents(plan, meter, response->workload, 1);
+    if (arena_bytes(&market->stairs) > MOST_STAIRS_BYTES)
+        forget_stairs(market);
+    double planned = metered_cents(market, meter, response->workload, 1);
     for (int point = 0; point < RESPONSE_POINTS; point++)
         if (point > RESPONSE_STEPS || (point < RESPONSE_STEPS && planned > 0))
             response->added_cents[point] +=
-                metered_cents(plan, meter, response->workload, load_at(point)) - planned;
+                metered_cents(market, meter, response->workload, load_at(point)) - planned;
 }
 
 /* Tokens go with the traffic, and a block is longer for more work and no shorter for less. */
@@ -168,10 +203,10 @@ static struct response respond(struct market *market, const struct purchase *gro
             &response);
     } else if (group->order_count) {
         struct meter meter = overflow_meter(market, group, count, chips_below);
-        add_metered(plan, &meter, &response);
+        add_metered(market, &meter, &response);
     } else {
         for (const struct purchase *p = group; p < group + count; p++)
-            add_metered(plan, &(struct meter){*p, hourly_cents(p->offer)}, &response);
+            add_metered(market, &(struct meter){*p, hourly_cents(p->offer)}, &response);
     }
     return response;
 }

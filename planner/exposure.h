@@ -35,6 +35,10 @@ struct market {
     struct index index;
     struct key key;
     LIST_OF(market_price) prices;
+    /* Sizes with stairs for the loads of a response, which the prices of one machine share. */
+    struct index loads;
+    LIST_OF(loaded_size) sizes;
+    struct arena stairs;
 };
 
 struct market market_open(const struct plan *plan);

@@ -39,39 +39,39 @@ const struct category_traits categories[CATEGORY_COUNT] = {
          "price x resale_share, a forecast; its expense is the book value less that"},
 };
 
-void journal_post(struct journal *journal, struct ledger_row row)
+void journal_post(struct journal *journal, struct ledger_row *row)
 {
-    if (!row.cash_cents && !row.expense_cents && !row.quantity_thousandths)
+    if (!row->cash_cents && !row->expense_cents && !row->quantity_thousandths)
         return;
-    row.purchase = journal->purchase;
-    journal->cash_cents[row.month] += row.cash_cents;
-    journal->expense_cents[row.month] += row.expense_cents;
-    if (row.category == CATEGORY_UPFRONT || row.category == CATEGORY_PREPAYMENT ||
-        row.category == CATEGORY_HARDWARE || row.category == CATEGORY_INSTALLATION)
-        journal->advance_cents[row.month] += row.cash_cents;
-    journal->sink->take(journal->sink, &row);
+    row->purchase = journal->purchase;
+    journal->cash_cents[row->month] += row->cash_cents;
+    journal->expense_cents[row->month] += row->expense_cents;
+    if (row->category == CATEGORY_UPFRONT || row->category == CATEGORY_PREPAYMENT ||
+        row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION)
+        journal->advance_cents[row->month] += row->cash_cents;
+    journal->sink->take(journal->sink, row);
 }
 
 void journal_post_amount(struct journal *journal, int month, enum category category,
                          int64_t cash_cents, int64_t expense_cents)
 {
-    journal_post(journal, (struct ledger_row){.month = month,
-                                              .workload = NO_WORKLOAD,
-                                              .category = category,
-                                              .cash_cents = cash_cents,
-                                              .expense_cents = expense_cents});
+    journal_post(journal, &(struct ledger_row){.month = month,
+                                               .workload = NO_WORKLOAD,
+                                               .category = category,
+                                               .cash_cents = cash_cents,
+                                               .expense_cents = expense_cents});
 }
 
-void journal_post_priced(struct journal *journal, struct ledger_row row)
+void journal_post_priced(struct journal *journal, struct ledger_row *row)
 {
-    row.cash_cents = row.expense_cents =
-        money_charge_cents(row.unit_price_micros, row.quantity_thousandths);
+    row->cash_cents = row->expense_cents =
+        money_charge_cents(row->unit_price_micros, row->quantity_thousandths);
     journal_post(journal, row);
 }
 
-static int months_booked(const struct plan *plan, const struct purchase *purchase)
+static int months_booked(const struct plan *plan, const struct purchase *purchase, int work_months)
 {
-    int months = demand_end_month(plan, purchase);
+    int months = work_months;
     for (int i = 0; i < purchase->order_count; i++) {
         const struct order *order = &purchase->orders[i];
         months = int_max(months, plan_end_month(plan, order->first_month, order->hours));
@@ -92,7 +92,8 @@ static void open_book(struct journal *journal, const struct purchase *purchase)
 {
     journal->purchase = purchase;
     journal->start_month = start_month(purchase);
-    journal->months = months_booked(journal->plan, purchase);
+    journal->work_months = demand_end_month(journal->plan, purchase);
+    journal->months = months_booked(journal->plan, purchase, journal->work_months);
     size_t bytes = (size_t)(journal->months + LONGEST_PAYMENT_MONTHS) * sizeof(int64_t);
     memset(journal->cash_cents, 0, bytes);
     memset(journal->expense_cents, 0, bytes);

@@ -5,22 +5,27 @@
 #include "planner/demand.h"
 #include "planner/ledger_journal.h"
 
-/* Prices `gb` at the first there is of: the quote's rate, the scenario's, the one on file, and the
- * usual one. */
-static void post_gb(struct journal *journal, struct ledger_row row, double gb,
-                    int64_t quoted_micros, double given_usd, double usual_usd)
+/* Gives the row the first price there is of: the quote's, the scenario's, the rate on file, and the
+ * usual one. Returns the GB in its unit. */
+static double set_price(struct ledger_row *row, int64_t quoted_micros, double given_usd,
+                        double usual_usd)
 {
     if (quoted_micros != BLANK || !isnan(given_usd))
-        row.rate = NULL;
-    if (row.rate)
-        row.unit = row.rate->unit;
-    row.quantity_thousandths = llround(gb / data_gb_per_unit(row.rate) * THOUSANDTHS);
-    row.unit_price_micros =
-        row.rate ? row.rate->micros : money_from_usd(isnan(given_usd) ? usual_usd : given_usd);
+        row->rate = NULL;
+    if (row->rate)
+        row->unit = row->rate->unit;
+    row->unit_price_micros =
+        row->rate ? row->rate->micros : money_from_usd(isnan(given_usd) ? usual_usd : given_usd);
     if (quoted_micros != BLANK) {
-        row.unit_price_micros = quoted_micros;
-        row.assumption = NULL;
+        row->unit_price_micros = quoted_micros;
+        row->assumption = NULL;
     }
+    return data_gb_per_unit(row->rate);
+}
+
+static void post_units(struct journal *journal, struct ledger_row *row, double units)
+{
+    row->quantity_thousandths = (int64_t)(units * THOUSANDTHS + 0.5);
     journal_post_priced(journal, row);
 }
 
@@ -35,14 +40,13 @@ static void post_storage(struct journal *journal, const struct assignment *a)
                              .unit = "GB-month",
                              .rate = journal->purchase->offer->facts.storage,
                              .assumption = "storage_usd_per_gb_month"};
-
-    for (row.month = a->first_month; row.month < journal->months; row.month++) {
+    double gb_per_unit = set_price(&row, journal->purchase->offer->storage_micros_per_gb_month,
+                                   plan->scenario.assumptions.storage_usd_per_gb_month,
+                                   USUAL_STORAGE_USD_PER_GB_MONTH);
+    for (row.month = a->first_month; row.month < journal->work_months; row.month++) {
         double hours = (double)demand_active_thousandths(plan, a, row.month) / THOUSANDTHS;
         if (hours > 0)
-            post_gb(journal, row, gb * hours / plan_hours(plan, row.month, 1),
-                    journal->purchase->offer->storage_micros_per_gb_month,
-                    plan->scenario.assumptions.storage_usd_per_gb_month,
-                    USUAL_STORAGE_USD_PER_GB_MONTH);
+            post_units(journal, &row, gb * hours / plan_hours(plan, row.month, 1) / gb_per_unit);
     }
 }
 
@@ -65,8 +69,10 @@ static void post_egress(struct journal *journal, int month)
                                                               sent_gb, &next_gb),
                                      .assumption = "egress_usd_per_gb"};
             next_gb = lesser(next_gb, end_gb);
-            post_gb(journal, row, next_gb - sent_gb, journal->purchase->offer->egress_micros_per_gb,
-                    plan->scenario.assumptions.egress_usd_per_gb, USUAL_EGRESS_USD_PER_GB);
+            double gb_per_unit =
+                set_price(&row, journal->purchase->offer->egress_micros_per_gb,
+                          plan->scenario.assumptions.egress_usd_per_gb, USUAL_EGRESS_USD_PER_GB);
+            post_units(journal, &row, (next_gb - sent_gb) / gb_per_unit);
             sent_gb = next_gb;
         }
     }
@@ -80,6 +86,6 @@ void journal_storage_and_egress(struct journal *journal)
         post_storage(journal, a);
         sends |= plan_workload(journal->plan, a->workload)->egress_gb_per_month > 0;
     }
-    for (int m = 0; sends && m < journal->months; m++)
+    for (int m = 0; sends && m < journal->work_months; m++)
         post_egress(journal, m);
 }

@@ -10,19 +10,20 @@ struct journal {
     const struct purchase *purchase;
     struct ledger_sink *sink;
     int start_month; /* of its first term, or of its work */
-    int months;
+    int work_months; /* one past the last with work */
+    int months;      /* or with orders */
     int64_t cash_cents[MOST_LEDGER_MONTHS];
     int64_t expense_cents[MOST_LEDGER_MONTHS];
     int64_t advance_cents[MOST_LEDGER_MONTHS]; /* the part of the cash that is paid ahead of use */
 };
 
 /* Passes a row on, unless it has neither money nor quantity. */
-void journal_post(struct journal *journal, struct ledger_row row);
+void journal_post(struct journal *journal, struct ledger_row *row);
 /* A row that is just an amount. */
 void journal_post_amount(struct journal *journal, int month, enum category category,
                          int64_t cash_cents, int64_t expense_cents);
 /* A row whose cash and expense are both its quantity at its price. */
-void journal_post_priced(struct journal *journal, struct ledger_row row);
+void journal_post_priced(struct journal *journal, struct ledger_row *row);
 
 void journal_rental(struct journal *journal);
 void journal_tokens(struct journal *journal);

@@ -16,13 +16,13 @@ static double level_payment(double owed, double left, double monthly_rate, int m
 static void post_loan_row(struct journal *journal, int month, enum category category, int64_t cents)
 {
     journal_post(journal,
-                 (struct ledger_row){.month = month,
-                                     .workload = NO_WORKLOAD,
-                                     .category = category,
-                                     .cash_cents = cents,
-                                     .expense_cents = category == CATEGORY_INTEREST ? cents : 0,
-                                     .assumption = category == CATEGORY_INTEREST ? "loan_rate"
-                                                                                 : "financing"});
+                 &(struct ledger_row){.month = month,
+                                      .workload = NO_WORKLOAD,
+                                      .category = category,
+                                      .cash_cents = cents,
+                                      .expense_cents = category == CATEGORY_INTEREST ? cents : 0,
+                                      .assumption = category == CATEGORY_INTEREST ? "loan_rate"
+                                                                                  : "financing"});
 }
 
 bool journal_financing(struct journal *journal, int month, int64_t cost_cents, int64_t resale_cents)

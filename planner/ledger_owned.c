@@ -11,7 +11,7 @@ static int64_t post_capital(struct journal *journal, const struct order *order,
     int64_t quantity = (int64_t)order->instances * THOUSANDTHS;
     int64_t cents = money_charge_cents(each_micros, quantity);
     journal_post(journal,
-                 (struct ledger_row){
+                 &(struct ledger_row){
                      .month = ownership_order_month(journal->plan, journal->purchase->offer,
                                                     order->first_month),
                      .workload = NO_WORKLOAD,
@@ -44,7 +44,7 @@ static void post_ending(struct journal *journal, const struct order *order, int6
         row.unit_price_micros = -money_share(offer->upfront_micros, share);
         row.cash_cents = -resale_cents;
     }
-    journal_post(journal, row);
+    journal_post(journal, &row);
 }
 
 static void post_order(struct journal *journal, const struct order *order)
@@ -62,11 +62,11 @@ static void post_order(struct journal *journal, const struct order *order)
     for (int i = 0; i < int_min(age_months, assume->life_months); i++) {
         int64_t cents = money_part(cost_cents, i, assume->life_months);
         book_value_cents -= cents;
-        journal_post(journal, (struct ledger_row){.month = order->first_month + i,
-                                                  .workload = NO_WORKLOAD,
-                                                  .category = CATEGORY_DEPRECIATION,
-                                                  .expense_cents = cents,
-                                                  .assumption = "life_months"});
+        journal_post(journal, &(struct ledger_row){.month = order->first_month + i,
+                                                   .workload = NO_WORKLOAD,
+                                                   .category = CATEGORY_DEPRECIATION,
+                                                   .expense_cents = cents,
+                                                   .assumption = "life_months"});
     }
     post_ending(journal, order, price_cents, cost_cents, book_value_cents);
 }
@@ -78,13 +78,13 @@ static void post_power(struct journal *journal, int month, int workload,
     double kw = journal->purchase->offer->facts.power_kw * draw_share * assume->pue;
     journal_post_priced(
         journal,
-        (struct ledger_row){.month = month,
-                            .workload = workload,
-                            .category = CATEGORY_POWER,
-                            .unit = "kWh",
-                            .quantity_thousandths = llround(kw * (double)system_hours_thousandths),
-                            .unit_price_micros = money_from_usd(assume->usd_per_kwh),
-                            .assumption = "usd_per_kwh"});
+        &(struct ledger_row){.month = month,
+                             .workload = workload,
+                             .category = CATEGORY_POWER,
+                             .unit = "kWh",
+                             .quantity_thousandths = llround(kw * (double)system_hours_thousandths),
+                             .unit_price_micros = money_from_usd(assume->usd_per_kwh),
+                             .assumption = "usd_per_kwh"});
 }
 
 static void post_running_costs(struct journal *journal, int month, int systems)
@@ -100,24 +100,24 @@ static void post_running_costs(struct journal *journal, int month, int systems)
     post_power(journal, month, NO_WORKLOAD, held - usage.total, assume->idle_draw_share);
     journal_post_priced(
         journal,
-        (struct ledger_row){.month = month,
-                            .workload = NO_WORKLOAD,
-                            .category = CATEGORY_COLOCATION,
-                            .unit = "kW-months",
-                            .quantity_thousandths =
-                                llround(purchase->offer->facts.power_kw * systems * THOUSANDTHS),
-                            .unit_price_micros = money_from_usd(assume->colo_usd_per_kw_month),
-                            .assumption = "colo_usd_per_kw_month"});
+        &(struct ledger_row){.month = month,
+                             .workload = NO_WORKLOAD,
+                             .category = CATEGORY_COLOCATION,
+                             .unit = "kW-months",
+                             .quantity_thousandths =
+                                 llround(purchase->offer->facts.power_kw * systems * THOUSANDTHS),
+                             .unit_price_micros = money_from_usd(assume->colo_usd_per_kw_month),
+                             .assumption = "colo_usd_per_kw_month"});
     int64_t yearly_micros =
         money_share(purchase->offer->upfront_micros, assume->support_share_per_year);
     journal_post_priced(journal,
-                        (struct ledger_row){.month = month,
-                                            .workload = NO_WORKLOAD,
-                                            .category = CATEGORY_SUPPORT,
-                                            .unit = "system-months",
-                                            .quantity_thousandths = (int64_t)systems * THOUSANDTHS,
-                                            .unit_price_micros = money_scale(yearly_micros, 1, 12),
-                                            .assumption = "support_share_per_year"});
+                        &(struct ledger_row){.month = month,
+                                             .workload = NO_WORKLOAD,
+                                             .category = CATEGORY_SUPPORT,
+                                             .unit = "system-months",
+                                             .quantity_thousandths = (int64_t)systems * THOUSANDTHS,
+                                             .unit_price_micros = money_scale(yearly_micros, 1, 12),
+                                             .assumption = "support_share_per_year"});
 }
 
 void journal_ownership(struct journal *journal)
@@ -135,11 +135,11 @@ void journal_staff(struct journal *journal, int first_month)
     int64_t monthly_micros =
         money_scale(money_from_usd(journal->plan->scenario.assumptions.staff_usd_per_year), 1, 12);
     for (int m = first_month; monthly_micros && m < journal->plan->horizon_months; m++)
-        journal_post_priced(journal, (struct ledger_row){.month = m,
-                                                         .workload = NO_WORKLOAD,
-                                                         .category = CATEGORY_STAFF,
-                                                         .unit = "months",
-                                                         .quantity_thousandths = THOUSANDTHS,
-                                                         .unit_price_micros = monthly_micros,
-                                                         .assumption = "staff_usd_per_year"});
+        journal_post_priced(journal, &(struct ledger_row){.month = m,
+                                                          .workload = NO_WORKLOAD,
+                                                          .category = CATEGORY_STAFF,
+                                                          .unit = "months",
+                                                          .quantity_thousandths = THOUSANDTHS,
+                                                          .unit_price_micros = monthly_micros,
+                                                          .assumption = "staff_usd_per_year"});
 }

@@ -52,13 +52,13 @@ static void post_upfront(struct journal *journal, const struct order *order)
     const struct offer *offer = journal->purchase->offer;
     int64_t quantity = (int64_t)order->instances * THOUSANDTHS;
     int64_t cents = money_charge_cents(offer->upfront_micros, quantity);
-    journal_post(journal, (struct ledger_row){.month = order->first_month,
-                                              .workload = NO_WORKLOAD,
-                                              .category = CATEGORY_UPFRONT,
-                                              .unit = "instances",
-                                              .quantity_thousandths = quantity,
-                                              .unit_price_micros = offer->upfront_micros,
-                                              .cash_cents = cents});
+    journal_post(journal, &(struct ledger_row){.month = order->first_month,
+                                               .workload = NO_WORKLOAD,
+                                               .category = CATEGORY_UPFRONT,
+                                               .unit = "instances",
+                                               .quantity_thousandths = quantity,
+                                               .unit_price_micros = offer->upfront_micros,
+                                               .cash_cents = cents});
     for (int i = 0, months = offer->term_months - order->months_in; i < months; i++)
         journal_post_amount(journal, order->first_month + i, CATEGORY_UPFRONT, 0,
                             money_part(cents, i, months));
@@ -106,39 +106,52 @@ static void post_spares(struct journal *journal, int month)
         !journal_is_running(journal, month))
         return;
     journal_post_priced(journal,
-                        (struct ledger_row){.month = month,
-                                            .workload = NO_WORKLOAD,
-                                            .category = CATEGORY_SPARES,
-                                            .unit = "instance-hours",
-                                            .quantity_thousandths =
-                                                (int64_t)offer->spare_instances *
-                                                plan_hours(journal->plan, month, 1) * THOUSANDTHS,
-                                            .unit_price_micros = hourly_micros(journal, month)});
+                        &(struct ledger_row){.month = month,
+                                             .workload = NO_WORKLOAD,
+                                             .category = CATEGORY_SPARES,
+                                             .unit = "instance-hours",
+                                             .quantity_thousandths =
+                                                 (int64_t)offer->spare_instances *
+                                                 plan_hours(journal->plan, month, 1) * THOUSANDTHS,
+                                             .unit_price_micros = hourly_micros(journal, month)});
 }
 
 /* Posts some of the hours that are `left`, with their share of the money. The last takes the rest.
  */
-static void post_hours(struct journal *journal, int month, int workload, int64_t hours,
-                       struct charge *left)
+static inline void post_hours(struct journal *journal, int month, int workload, int64_t hours,
+                              struct charge *left)
 {
     if (hours <= 0)
         return;
-    struct charge part = *left;
+    struct charge part = {left->hours_thousandths, left->cents, left->prepaid_cents};
     if (hours < left->hours_thousandths)
         part = (struct charge){hours, money_scale(left->cents, hours, left->hours_thousandths),
                                money_scale(left->prepaid_cents, hours, left->hours_thousandths)};
-    *left = (struct charge){left->hours_thousandths - part.hours_thousandths,
-                            left->cents - part.cents, left->prepaid_cents - part.prepaid_cents};
+    left->hours_thousandths -= part.hours_thousandths;
+    left->cents -= part.cents;
+    left->prepaid_cents -= part.prepaid_cents;
     journal_post(journal,
-                 (struct ledger_row){.month = month,
-                                     .workload = workload,
-                                     .category = workload == NO_WORKLOAD ? CATEGORY_UNUSED
-                                                                         : CATEGORY_COMPUTE,
-                                     .unit = "instance-hours",
-                                     .quantity_thousandths = part.hours_thousandths,
-                                     .unit_price_micros = hourly_micros(journal, month),
-                                     .cash_cents = part.cents - part.prepaid_cents,
-                                     .expense_cents = part.cents});
+                 &(struct ledger_row){.month = month,
+                                      .workload = workload,
+                                      .category = workload == NO_WORKLOAD ? CATEGORY_UNUSED
+                                                                          : CATEGORY_COMPUTE,
+                                      .unit = "instance-hours",
+                                      .quantity_thousandths = part.hours_thousandths,
+                                      .unit_price_micros = hourly_micros(journal, month),
+                                      .cash_cents = part.cents - part.prepaid_cents,
+                                      .expense_cents = part.cents});
+}
+
+static void post_work(struct journal *journal, int month, struct lot lot, struct charge *owed)
+{
+    const struct purchase *purchase = journal->purchase;
+    struct usage usage;
+    demand_usage(journal->plan, purchase, month, lot, &usage);
+    if (!purchase->order_count)
+        *owed = (struct charge){usage.total,
+                                money_charge_cents(purchase->offer->hourly_micros, usage.total), 0};
+    for (int a = 0; a < purchase->assignment_count; a++)
+        post_hours(journal, month, purchase->assignments[a].workload, usage.by_assignment[a], owed);
 }
 
 void journal_rental(struct journal *journal)
@@ -155,14 +168,8 @@ void journal_rental(struct journal *journal)
      * rest. */
     struct lot lot = purchase->order_count ? LOT_OF_ANY_SIZE : offer_lot(purchase->offer);
     for (int m = 0; m < journal->months; m++) {
-        struct usage usage;
-        demand_usage(journal->plan, purchase, m, lot, &usage);
-        if (!purchase->order_count)
-            owed[m] = (struct charge){
-                usage.total, money_charge_cents(purchase->offer->hourly_micros, usage.total), 0};
-        for (int a = 0; a < purchase->assignment_count; a++)
-            post_hours(journal, m, purchase->assignments[a].workload, usage.by_assignment[a],
-                       &owed[m]);
+        if (m < journal->work_months)
+            post_work(journal, m, lot, &owed[m]);
         post_hours(journal, m, NO_WORKLOAD, owed[m].hours_thousandths, &owed[m]);
         post_spares(journal, m);
     }

@@ -29,12 +29,12 @@ bool journal_is_running(const struct journal *journal, int month)
 
 static void post_fee(struct journal *journal, int month, const char *unit, int64_t micros)
 {
-    journal_post_priced(journal, (struct ledger_row){.month = month,
-                                                     .workload = NO_WORKLOAD,
-                                                     .category = CATEGORY_FEE,
-                                                     .unit = unit,
-                                                     .quantity_thousandths = THOUSANDTHS,
-                                                     .unit_price_micros = micros});
+    journal_post_priced(journal, &(struct ledger_row){.month = month,
+                                                      .workload = NO_WORKLOAD,
+                                                      .category = CATEGORY_FEE,
+                                                      .unit = unit,
+                                                      .quantity_thousandths = THOUSANDTHS,
+                                                      .unit_price_micros = micros});
 }
 
 void journal_fees(struct journal *journal)

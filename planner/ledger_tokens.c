@@ -12,7 +12,7 @@ static void post_tokens(struct journal *journal, struct ledger_row row, const st
     row.unit = rate->unit;
     row.unit_price_micros = rate->micros;
     row.quantity_thousandths = llround(tokens / 1e6 * THOUSANDTHS);
-    journal_post_priced(journal, row);
+    journal_post_priced(journal, &row);
 }
 
 void journal_tokens(struct journal *journal)

@@ -29,8 +29,30 @@ static double peak_hourly_usd(const struct plan *plan, const struct offer *peak)
            plan->discount[contract_payment_months(peak)];
 }
 
+static bool takes_any_order(const struct plan *plan, const struct offer *offer)
+{
+    return offer_lot(offer).least == 1 && offer->max_instances < 1 && !offer->ramp[0] &&
+           !offer_has_lump_sums(offer) && terms_ready_month(plan, offer) == 0;
+}
+
+/* Level work that ends within any one term leaves nothing to share out: what is best for one of its
+ * instances is best for all. */
+static bool goes_to_one_offer(const struct plan *plan, const struct stack *stack,
+                              const struct jobs *jobs)
+{
+    const struct job *job = jobs->items;
+    bool is_simple = jobs->count == 1 && !job->repeats && !plan->rhythm.varies[job->workload] &&
+                     !is_owned(stack) && (!stack->peak || takes_any_order(plan, stack->peak));
+    for (int i = 0; is_simple && i < stack->count; i++)
+        is_simple = takes_any_order(plan, stack->offers[i]) &&
+                    job->hours <= plan_hours(plan, job->first_month, stack->offers[i]->term_months);
+    return is_simple;
+}
+
 bool mix_may_pay(const struct plan *plan, const struct stack *stack, const struct jobs *jobs)
 {
+    if (goes_to_one_offer(plan, stack, jobs))
+        return false;
     double hours = 0;
     for (int i = 0; i < jobs->count; i++)
         hours += jobs->items[i].hours * (jobs->items[i].repeats + 1);
@@ -47,9 +69,30 @@ struct saver {
     struct curve_sink sink;
     const struct plan *plan;
     const struct stack *stack;
+    struct lot peak_lot;
+    double peak_usd;  /* for an hour of one of its instances */
+    double whole_usd; /* what an hour of one committed instance saves, if all of it is wanted */
+    double working_usd;
     double discount;
+    size_t month_start; /* where this month's savings begin */
     LIST_OF(saving) savings;
 };
+
+/* Keeps a month's savings in falling order, one for each number of instances. */
+static void add_saving(struct saver *saver, int up_to, double usd)
+{
+    size_t place = saver->savings.count;
+    while (place > saver->month_start && saver->savings.items[place - 1].up_to < up_to)
+        place--;
+    if (place > saver->month_start && saver->savings.items[place - 1].up_to == up_to) {
+        saver->savings.items[place - 1].usd += usd;
+        return;
+    }
+    LIST_APPEND(&saver->savings, (struct saving){0});
+    for (size_t i = saver->savings.count - 1; i > place; i--)
+        saver->savings.items[i] = saver->savings.items[i - 1];
+    saver->savings.items[place] = (struct saving){up_to, usd};
+}
 
 static void add_savings(struct curve_sink *sink, double hours_thousandths, double chips,
                         const double *chips_of)
@@ -60,37 +103,30 @@ static void add_savings(struct curve_sink *sink, double hours_thousandths, doubl
     (void)chips_of;
     int instances = purchase_instances_for(base, chips);
     double last_chips = chips - (instances - 1) * base->chips_per_instance;
-    double rate = peak_hourly_usd(saver->plan, peak);
-    double working_usd =
-        is_owned(saver->stack) ? ownership_working_usd_per_hour(saver->plan, base) : 0;
-    double whole =
-        greater(0, rate * purchase_instances_for(peak, base->chips_per_instance) - working_usd);
+    double whole = saver->whole_usd;
     double last =
-        greater(0, rate * lot_round_up(offer_lot(peak), purchase_instances_for(peak, last_chips)) -
-                       working_usd);
+        greater(0, saver->peak_usd *
+                           lot_round_up(saver->peak_lot, purchase_instances_for(peak, last_chips)) -
+                       saver->working_usd);
     double hours = hours_thousandths / THOUSANDTHS * saver->discount;
-    LIST_APPEND(&saver->savings, ((struct saving){instances, hours * lesser(last, whole)}));
+    add_saving(saver, instances, hours * lesser(last, whole));
     if (last < whole && instances > 1)
-        LIST_APPEND(&saver->savings, ((struct saving){instances - 1, hours * (whole - last)}));
+        add_saving(saver, instances - 1, hours * (whole - last));
 }
 
-static int higher_first(const void *left, const void *right)
+static struct saver saver_new(const struct plan *plan, const struct stack *stack)
 {
-    return order_of(((const struct saving *)right)->up_to, ((const struct saving *)left)->up_to);
-}
-
-/* Sorts the savings and makes each the sum of those at and above it. Returns how many are left. */
-static int accumulate(struct saving *savings, size_t count)
-{
-    int kept = 0;
-    double usd = 0;
-    qsort(savings, count, sizeof *savings, higher_first);
-    for (size_t i = 0; i < count; i++) {
-        usd += savings[i].usd;
-        kept -= kept && savings[kept - 1].up_to == savings[i].up_to;
-        savings[kept++] = (struct saving){savings[i].up_to, usd};
-    }
-    return kept;
+    const struct offer *base = stack->offers[0];
+    struct saver saver = {{add_savings}, plan, stack};
+    if (!stack->peak)
+        return saver;
+    saver.peak_lot = offer_lot(stack->peak);
+    saver.peak_usd = peak_hourly_usd(plan, stack->peak);
+    saver.working_usd = is_owned(stack) ? ownership_working_usd_per_hour(plan, base) : 0;
+    saver.whole_usd =
+        greater(0, saver.peak_usd * purchase_instances_for(stack->peak, base->chips_per_instance) -
+                       saver.working_usd);
+    return saver;
 }
 
 /* What on-demand cannot take: all above its maximum, and at another site, any job that is one
@@ -123,13 +159,13 @@ static void describe_months(struct saver *saver, const struct purchase *work,
     for (int m = 0; m < problem->month_count; m++) {
         struct flow_month *month = &problem->months[m];
         *month = (struct flow_month){.floor = floor_in(saver->plan, saver->stack, work, m)};
-        firsts[m] = saver->savings.count;
+        firsts[m] = saver->month_start = saver->savings.count;
         saver->discount = saver->plan->discount[m];
         if (saver->stack->peak)
             demand_curve(saver->plan, work, m, &saver->sink);
-        if (saver->savings.count > firsts[m])
-            month->saving_count =
-                accumulate(saver->savings.items + firsts[m], saver->savings.count - firsts[m]);
+        month->saving_count = (int)(saver->savings.count - firsts[m]);
+        for (size_t i = firsts[m] + 1; i < saver->savings.count; i++)
+            saver->savings.items[i].usd += saver->savings.items[i - 1].usd; /* and all above it */
     }
     for (int m = 0; m < problem->month_count; m++)
         if (problem->months[m].saving_count)
@@ -236,7 +272,7 @@ static bool commit_by_flow(const struct plan *plan, const struct stack *stack,
     struct flow_problem problem;
     struct flow_answer answer;
     struct lot lots[MOST_TERMS];
-    struct saver saver = {{add_savings}, plan, stack};
+    struct saver saver = saver_new(plan, stack);
     problem.month_count = demand_end_month(plan, work);
     problem.term_count = stack->count;
     describe_months(&saver, work, &problem);

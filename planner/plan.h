@@ -46,6 +46,7 @@ struct plan {
     const struct calibration *calibration; /* borrowed */
     struct constants constants;
     struct date today;
+    int most_threads; /* that a ranking may use; 0 counts as 1 */
     struct month start;
     int horizon_months;
     struct model models[MOST_WORKLOADS];      /* by workload; unused for capacity */

@@ -1,13 +1,13 @@
 #include "planner/purchase.h"
 
-#include <math.h>
 #include <stdio.h>
 
 const char *const role_names[] = {"main", "fill-in", "bridge", "layer", "peak", "held", NULL};
 
 int purchase_instances_for(const struct offer *offer, double chips)
 {
-    return (int)ceil(chips / offer->chips_per_instance - SLIVER);
+    double instances = chips / offer->chips_per_instance - SLIVER;
+    return (int)instances + ((int)instances < instances); /* rounds up, more quickly than ceil */
 }
 
 bool purchase_follows(const struct purchase *purchase)

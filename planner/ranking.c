@@ -5,6 +5,7 @@
 
 #include "base/index.h"
 #include "planner/asks.h"
+#include "planner/canvass.h"
 #include "planner/trials.h"
 
 static int better_first(const void *a, const void *b)
@@ -51,9 +52,11 @@ static void list_options(struct ranking *ranking, bool list_all)
     size_t listed = 0;
     for (size_t i = 0; i < ranking->options.count; i++) {
         struct option option = ranking->options.items[i];
-        option_key_product(&option, &key);
-        if (!list_all && (offer_is_listed(option.lead) || option.strategy != STRATEGY_SINGLE) &&
-            index_intern(&products, &key, i) != i) {
+        bool may_hide =
+            !list_all && (offer_is_listed(option.lead) || option.strategy != STRATEGY_SINGLE);
+        if (may_hide)
+            option_key_product(&option, &key);
+        if (may_hide && index_intern(&products, &key, i) != i) {
             ranking->unlisted++;
         } else if (!repeats_listed(ranking, listed, &option)) {
             option.rank = (int)listed + 1;
@@ -103,50 +106,6 @@ static void pair_quotes_with_list(struct ranking *ranking)
     }
     key_free(&key);
     index_free(&listed);
-}
-
-static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
-{
-    struct rejection rejection = {offer, why->kind,
-                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
-                                  why->excess};
-    LIST_APPEND(&ranking->rejections, rejection);
-}
-
-/* Notes each offer's present value in `pure_cents`. */
-static void add_pure_options(struct ranking *ranking, struct assembler *assembler,
-                             int64_t *pure_cents)
-{
-    const struct catalog *catalog = ranking->plan->catalog;
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        struct option option;
-        struct refusal why;
-        bool ok = assemble_from(assembler, (struct source){&catalog->offers.items[i], NULL},
-                                &option, &why);
-        pure_cents[i] = ok ? option.totals.present_value_cents : INT64_MAX;
-        if (ok)
-            LIST_APPEND(&ranking->options, option);
-        else
-            reject(ranking, &catalog->offers.items[i], &why);
-    }
-}
-
-/* A mix is listed if it beats each of its offers alone. An owned base need only beat owning it all.
- */
-static void add_mix(struct ranking *ranking, struct assembler *assembler, const struct stack *stack,
-                    const int64_t *pure_cents)
-{
-    const struct offer *offers = ranking->plan->catalog->offers.items;
-    struct option option;
-    if (!assemble_from(assembler, (struct source){stack->offers[0], stack}, &option, NULL))
-        return;
-    int64_t cents = option.totals.present_value_cents;
-    bool wins = !stack->peak || option.strategy == STRATEGY_OWNED_BASE ||
-                cents < pure_cents[stack->peak - offers];
-    for (int i = 0; i < stack->count; i++)
-        wins &= cents < pure_cents[stack->offers[i] - offers];
-    if (wins)
-        LIST_APPEND(&ranking->options, option);
 }
 
 /* A service promises no latency, so it is no way round targets that no machine can meet. */
@@ -201,14 +160,10 @@ static void add_options(struct ranking *ranking, struct assembler *assembler)
         if (assemble_held(assembler, &option, &why))
             LIST_APPEND(&ranking->options, option);
         else
-            reject(ranking, plan->held.purchases->offer, &why);
+            canvass_reject(ranking, plan->held.purchases->offer, &why);
         return;
     }
-    int64_t *pure_cents = alloc_zeroed(plan->catalog->offers.count, sizeof *pure_cents);
-    add_pure_options(ranking, assembler, pure_cents);
-    for (size_t i = 0; i < assembler->stacks->count; i++)
-        add_mix(ranking, assembler, &assembler->stacks->items[i], pure_cents);
-    free(pure_cents);
+    canvass(ranking, assembler);
     if (!targets_are_out_of_reach(ranking))
         add_services(ranking, assembler);
     add_split(ranking, assembler);

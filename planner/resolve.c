@@ -133,7 +133,7 @@ static void link_hardware(struct catalog *catalog)
     struct offer *offers = catalog->offers.items;
     size_t *places = alloc_zeroed(catalog->offers.count, sizeof *places);
     for (size_t i = 0; i < catalog->offers.count; i++) {
-        offer_key_machine(&offers[i], &key);
+        offer_key_machine(catalog_offer_in_turn(catalog, i), &key);
         key_add_number(&key, offers[i].scale_up_domain);
         key_add_number(&key, offers[i].network_gbps_per_gpu);
         size_t first = index_intern(&machines, &key, i);
@@ -159,7 +159,9 @@ static bool has_conditions(const struct offer *offer)
 
 struct candidate {
     struct offer *offer;
-    size_t place; /* the first offer of the same machine in the same region */
+    size_t place;                /* the first offer of the same machine in the same region */
+    enum purchase_kind purchase; /* these two are copies, so that sorting leaves the offers alone */
+    int64_t hourly_micros;
 };
 
 /* By place; on-demand before spot; the dearest first. */
@@ -168,8 +170,8 @@ static int linking_order(const void *left, const void *right)
     const struct candidate *a = left;
     const struct candidate *b = right;
     int order = order_of((int64_t)a->place, (int64_t)b->place);
-    order = order ? order : order_of(a->offer->purchase, b->offer->purchase);
-    order = order ? order : order_of(b->offer->hourly_micros, a->offer->hourly_micros);
+    order = order ? order : order_of(a->purchase, b->purchase);
+    order = order ? order : order_of(b->hourly_micros, a->hourly_micros);
     return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
 }
 
@@ -186,7 +188,8 @@ static void link_on_demand(struct catalog *catalog)
             continue;
         offer_key_machine(offer, &key);
         key_add_text(&key, offer->region);
-        candidates[count++] = (struct candidate){offer, index_intern(&places, &key, i)};
+        candidates[count++] = (struct candidate){offer, index_intern(&places, &key, i),
+                                                 offer->purchase, offer->hourly_micros};
     }
     qsort(candidates, count, sizeof *candidates, linking_order);
     const struct offer *cheapest = NULL;

@@ -26,6 +26,8 @@ struct size {
     double sequences;     /* in one replica at the peak */
     double ttft_ms;       /* at the workload's percentile */
     double tpot_ms;
+
+    const struct stairs *stairs; /* see stairs.h; may be NULL */
 };
 
 /* For training, ever more chips and fewer hours, all within the deadline; otherwise one size.

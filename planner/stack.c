@@ -15,6 +15,13 @@ struct places {
     struct index first;
     struct key key;
     size_t *next;
+    unsigned loosenesses;       /* a bit for each that some offer has */
+    const struct offer **peaks; /* by hardware, the cheapest that could top up an owned base */
+};
+
+/* An offer from which stacks are made. */
+struct seed {
+    const struct offer *offer;
 };
 
 static unsigned looseness(const struct offer *offer)
@@ -81,7 +88,7 @@ static void add_place(struct places *places, const struct offer *first, struct s
     struct stack stack = {0};
     struct stack alone = {0};
     for (unsigned loose = 0; loose <= LOOSEST; loose++)
-        for (size_t i = looseness(first) & ~loose
+        for (size_t i = looseness(first) & ~loose || !(places->loosenesses & 1U << loose)
                             ? INDEX_ABSENT
                             : index_find(&places->first, key_of(places, first, loose));
              i != INDEX_ABSENT; i = places->next[i])
@@ -94,57 +101,88 @@ static void add_place(struct places *places, const struct offer *first, struct s
             LIST_APPEND(out, ((struct stack){1, {alone.offers[i]}, stack.peak, false}));
 }
 
-/* Replicas move between the two, so they must have the same chip and domain. */
-static bool can_top_up(const struct plan *plan, const struct offer *system,
-                       const struct offer *rental)
+static bool is_cheaper_by_the_chip(const struct offer *offer, const struct offer *best)
 {
-    const struct hardware *own = system->facts.hardware;
-    const struct hardware *rented = rental->facts.hardware;
-    return rented && rented->chip == own->chip && rented->domain == own->domain &&
-           can_take_peaks(plan, rental) &&
-           own->chips_per_instance % rented->chips_per_instance == 0 &&
-           (!rental->facts.is_marketplace || plan->scenario.accept & 1U << NEED_MARKETPLACE) &&
-           eligible(plan, rental, false, NULL);
+    if (!best)
+        return true;
+    int order = order_of(rate_micros(offer) / offer->chips_per_instance,
+                         rate_micros(best) / best->chips_per_instance);
+    return order ? order < 0 : offer < best;
 }
 
-static void add_owned_base(const struct plan *plan, const struct offer *system, struct stacks *out)
+static void note_peak(struct places *places, const struct offer *rental)
+{
+    const struct plan *plan = places->plan;
+    const struct offer **best =
+        &places->peaks[rental->facts.hardware - plan->catalog->hardware.items];
+    if ((!rental->facts.is_marketplace || plan->scenario.accept & 1U << NEED_MARKETPLACE) &&
+        is_cheaper_by_the_chip(rental, *best))
+        *best = rental;
+}
+
+/* Replicas move between the two, so they must have the same chip and domain. */
+static bool can_top_up(const struct hardware *own, const struct hardware *rented)
+{
+    return rented->chip == own->chip && rented->domain == own->domain &&
+           own->chips_per_instance % rented->chips_per_instance == 0;
+}
+
+static void add_owned_base(const struct places *places, const struct offer *system,
+                           struct stacks *out)
 {
     struct stack stack = {1, {system}, NULL, false};
-    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *rental = &plan->catalog->offers.items[i];
-        if (can_top_up(plan, system, rental) &&
-            (!stack.peak || rate_micros(rental) / rental->chips_per_instance <
-                                rate_micros(stack.peak) / stack.peak->chips_per_instance))
+    for (size_t i = 0; i < places->plan->catalog->hardware.count; i++) {
+        const struct offer *rental = places->peaks[i];
+        if (rental && can_top_up(system->facts.hardware, rental->facts.hardware) &&
+            is_cheaper_by_the_chip(rental, stack.peak))
             stack.peak = rental;
     }
     if (stack.peak)
         LIST_APPEND(out, stack);
 }
 
+/* True if it is the first of its place. */
+static bool chain(struct places *places, size_t i)
+{
+    const struct offer *offer = &places->plan->catalog->offers.items[i];
+    size_t first = index_intern(&places->first, key_of(places, offer, looseness(offer)), i);
+    places->next[i] = first == i ? INDEX_ABSENT : places->next[first];
+    places->next[first] = first == i ? INDEX_ABSENT : i;
+    places->loosenesses |= 1U << looseness(offer);
+    return first == i;
+}
+
 struct stacks stacks_find(const struct plan *plan)
 {
-    const struct offer *offers = plan->catalog->offers.items;
     size_t count = plan->catalog->offers.count;
-    struct places places = {plan, .next = alloc_zeroed(count, sizeof *places.next)};
-    bool *is_first = alloc_zeroed(count, sizeof *is_first);
+    struct places places = {
+        plan, .next = alloc_zeroed(count, sizeof *places.next),
+        .peaks = alloc_zeroed(plan->catalog->hardware.count, sizeof(const struct offer *))};
+    LIST_OF(seed) systems = {0};
+    LIST_OF(seed) firsts = {0};
     struct stacks stacks = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct offer *offer = &offers[i];
-        if (offer->purchase == PURCHASE_OWNED && eligible(plan, offer, false, NULL))
-            add_owned_base(plan, offer, &stacks);
-        if (!(offer_is_commitment(offer) || can_take_peaks(plan, offer)) ||
+        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
+        bool is_owned = offer->purchase == PURCHASE_OWNED;
+        bool is_peak = can_take_peaks(plan, offer);
+        if (!(is_owned || is_peak || offer_is_commitment(offer)) ||
             !eligible(plan, offer, false, NULL))
             continue;
-        size_t first = index_intern(&places.first, key_of(&places, offer, looseness(offer)), i);
-        is_first[i] = first == i;
-        places.next[i] = is_first[i] ? INDEX_ABSENT : places.next[first];
-        places.next[first] = is_first[i] ? INDEX_ABSENT : i;
+        if (is_peak)
+            note_peak(&places, offer);
+        if (is_owned)
+            LIST_APPEND(&systems, (struct seed){offer});
+        else if (chain(&places, i))
+            LIST_APPEND(&firsts, (struct seed){offer});
     }
-    for (size_t i = 0; i < count; i++)
-        if (is_first[i])
-            add_place(&places, &offers[i], &stacks);
-    free(is_first);
+    for (size_t i = 0; i < systems.count; i++)
+        add_owned_base(&places, systems.items[i].offer, &stacks);
+    for (size_t i = 0; i < firsts.count; i++)
+        add_place(&places, firsts.items[i].offer, &stacks);
+    free(systems.items);
+    free(firsts.items);
     free(places.next);
+    free(places.peaks);
     key_free(&places.key);
     index_free(&places.first);
     return stacks;

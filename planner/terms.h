@@ -2,7 +2,7 @@
 #ifndef PLANNER_TERMS_H
 #define PLANNER_TERMS_H
 
-#include "planner/purchase.h"
+#include "planner/ledger.h"
 #include "planner/spot.h"
 #include "planner/stack.h"
 
@@ -11,6 +11,8 @@
 enum { MOST_LAYERS = MOST_TERMS + 1 };
 struct draft {
     int count;
+    bool is_summed; /* buyer_buy has the totals already */
+    struct totals totals;
     struct purchase purchases[MOST_LAYERS];
     struct assignment assignments[2][MOST_WORKLOADS];
     struct order orders[MOST_LAYERS][LONGEST_HORIZON_MONTHS];

@@ -30,6 +30,7 @@
     X(sizing) \
     X(queueing) \
     X(search) \
+    X(shortcuts) \
     X(physics) \
     X(configs) \
     X(predict) \

@@ -120,11 +120,16 @@ START_TEST(serving_finds_what_an_exhaustive_search_finds)
 }
 END_TEST
 
+/* The second fits in part of an instance. */
+static const char *const sized_runs[] = {
+    "'model': 'qwen3-32b', 'tokens': '90B'",
+    "'model': 'llama-3.1-8b', 'method': 'lora', 'tokens': '2B'"};
+
 START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
 {
     const struct result *result =
-        rank_offers(NULL, "{'workloads': [{'kind': 'training', 'model': 'qwen3-32b', 'tokens': "
-                          "'90B', 'deadline_days': 70}]}");
+        rank_offers(NULL, keep("{'workloads': [{'kind': 'training', %s, 'deadline_days': 70}]}",
+                               sized_runs[_i]));
     const struct plan *plan = &result->plan;
     struct arena arena = {0};
     struct buyer buyer = buyer_new(plan, &arena);
@@ -297,7 +302,8 @@ void add_search_suite(SRunner *runner)
     tcase_add_loop_test(tests, training_finds_what_an_exhaustive_search_finds, 0, COUNT_OF(runs));
     tcase_add_loop_test(tests, serving_finds_what_an_exhaustive_search_finds, 0,
                         COUNT_OF(services));
-    tcase_add_test(tests, no_offer_has_a_cheaper_size_than_the_one_bought);
+    tcase_add_loop_test(tests, no_offer_has_a_cheaper_size_than_the_one_bought, 0,
+                        COUNT_OF(sized_runs));
     tcase_add_test(tests, prefix_hits_speculation_and_a_narrow_cache_save_chips);
     tcase_add_test(tests, a_stricter_percentile_takes_more_chips);
     tcase_add_test(tests, a_prefill_pool_is_used_only_where_it_pays_well);

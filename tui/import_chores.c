@@ -117,7 +117,7 @@ void importing_read(struct screen *screen)
     reading->options.today = screen->app->today;
     reading->catalog_edition = screen->catalog_edition;
     reading->chore = (struct chore){
-        {run_read}, label_printf("Reading %.80s", name_of(reading).text), finish_read};
+        {.run = run_read}, label_printf("Reading %.80s", name_of(reading).text), finish_read};
     screen->scroll_top = 0;
     chore_start(screen, &reading->chore);
 }
@@ -188,7 +188,7 @@ void importing_store(struct screen *screen)
     } else {
         importing->reading = NULL;
         reading->chore = (struct chore){
-            {run_store}, label_printf("Storing %.80s", name_of(reading).text), finish_store};
+            {.run = run_store}, label_printf("Storing %.80s", name_of(reading).text), finish_store};
         chore_start(screen, &reading->chore);
     }
 }

@@ -124,7 +124,7 @@ static void start(struct screen *screen)
     u->shelf = (struct shelf){0};
     u->added = 0;
     u->failures = 0;
-    u->chore = (struct chore){{run}, label_printf("Updating"), finish};
+    u->chore = (struct chore){{.run = run}, label_printf("Updating"), finish};
     chore_start(screen, &u->chore);
 }
 
