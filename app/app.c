@@ -55,7 +55,7 @@ bool app_has_store(const char *store_path)
 
 bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err)
 {
-    *app = (struct app){0};
+    *app = (struct app){.traces = trace_memory_new()};
     struct buffer path = {0};
     bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
               (text_copy(app->store_path, sizeof app->store_path, path.bytes) ||
@@ -103,6 +103,7 @@ void app_close(struct app *app)
     store_close(app->store);
     catalog_free(&app->catalog);
     free(app->calibration.items);
+    trace_memory_free(app->traces);
     if (app->pack)
         pack_free(app->pack);
     free(app->pack);
@@ -127,24 +128,28 @@ static bool find_models(struct plan *plan, const struct portable *carried, struc
     return true;
 }
 
-static bool read_traces(struct result *result, const struct portable *carried, struct error *err)
+static bool read_traces(const struct app *app, struct result *result,
+                        const struct portable *carried, struct error *err)
 {
     struct plan *plan = &result->plan;
     result->first_trace_note = plan->warnings.count;
     for (size_t i = 0; carried && i < carried->notes.count; i++)
         lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
-    bool ok = traces_apply(&plan->scenario, &plan->warnings, err);
+    bool ok = traces_apply(&plan->scenario, app->traces, &plan->warnings, err);
     result->end_trace_note = plan->warnings.count;
     return ok;
 }
 
-static struct result *prepare(const struct app *app, const struct scenario *scenario,
-                              struct error *err)
+static bool is_stopped(const atomic_bool *stop, struct error *err)
 {
-    if (app->stop && atomic_load(app->stop)) {
-        error_fill(err, "", 0, "cancelled");
+    return stop && atomic_load(stop) && !error_set(err, "cancelled");
+}
+
+struct result *app_prepare(const struct app *app, const struct scenario *scenario,
+                           struct error *err)
+{
+    if (is_stopped(app->stop, err))
         return NULL;
-    }
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
     const struct portable *carried = app->pack ? &app->pack->plan : NULL;
@@ -154,25 +159,37 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->today = app->today;
     plan->most_threads = thread_cores();
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
-        !read_traces(result, carried, err) || !plan_prepare(plan, err)) {
+        !read_traces(app, result, carried, err) || !plan_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }
+    result->ranking = (struct ranking){.plan = plan, .is_pending = true};
     return result;
+}
+
+struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,
+                           struct error *err)
+{
+    if (!result)
+        return NULL;
+    result->plan.stop = stop;
+    ranking_build(&result->ranking, &result->plan, depth);
+    result->plan.stop = NULL;
+    if (!is_stopped(stop, err))
+        return result;
+    result_free(result);
+    return NULL;
 }
 
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err)
 {
-    struct result *result = prepare(app, scenario, err);
-    if (result)
-        ranking_build(&result->ranking, &result->plan, depth);
-    return result;
+    return result_rank(app_prepare(app, scenario, err), depth, app->stop, err);
 }
 
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err)
 {
-    struct result *result = prepare(app, scenario, err);
+    struct result *result = app_prepare(app, scenario, err);
     bool ok = result != NULL;
     result_free(result);
     return ok;

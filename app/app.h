@@ -17,6 +17,7 @@ struct app {
     struct pack *pack;
     struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];
+    struct trace_memory *traces; /* may be NULL */
     const atomic_bool *stop; /* NULL, or a flag that makes app_rank fail at once when it is set */
 };
 
@@ -54,6 +55,12 @@ struct result {
 /* NULL after an error. Having no feasible option is not an error. */
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err);
+/* Its two steps. After the first the ranking is pending. The second takes over the first's result,
+ * which may be NULL, and gives up once `stop` is set. */
+struct result *app_prepare(const struct app *app, const struct scenario *scenario,
+                           struct error *err);
+struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,
+                           struct error *err);
 /* The errors of app_rank, without the time that ranking takes. */
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
 /* Adds a holder, who also calls result_free. All holders are on one thread. */

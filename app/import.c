@@ -187,6 +187,20 @@ static bool bring_back(struct store *store, const struct shelf *shelf, struct er
            history_restore(store, &shelf->script, err);
 }
 
+int app_shelf_rows(const struct app *app, struct shelf *shelf)
+{
+    struct import_log log = {0};
+    struct error ignored;
+    if (!shelf->is_out && app_read_imports(app, &log, &ignored))
+        shelf->rows = 0;
+    for (const struct import_entry *entry = log.items; entry && entry < log.items + log.count;
+         entry++)
+        for (int i = 0; i < shelf->count; i++)
+            shelf->rows += entry->id == shelf->ids[i] ? entry->rows_added + entry->rows_retired : 0;
+    import_log_free(&log);
+    return shelf->rows;
+}
+
 bool app_swap_shelf(struct app *app, struct shelf *shelf, struct error *err)
 {
     bool ok = store_begin(app->store, err) && (shelf->is_out ? bring_back(app->store, shelf, err)

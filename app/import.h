@@ -61,10 +61,13 @@ struct shelf {
     bool is_out;
     int latest_left; /* the store's latest import, while they are out */
     struct buffer script;
+    int rows; /* as app_shelf_rows last found */
 };
 
 /* Undoes the imports or, if they are out, brings them back as they were. */
 bool app_swap_shelf(struct app *app, struct shelf *shelf, struct error *err);
+/* How many rows they add or retire. It can only find out while they are in the store. */
+int app_shelf_rows(const struct app *app, struct shelf *shelf);
 
 /* Writes one of template_names, in the format that the path's extension picks. */
 bool app_write_template(int which, const char *path, struct error *err);

@@ -53,7 +53,7 @@ static const struct option *best_for(struct assembler *assembler, const struct j
     r = arena_zeroed(assembler->buyer.arena, 1, sizeof *r);
     *r = (struct remainder){.next = assembler->remainders, .jobs = *jobs, .taker = taker};
     assembler->remainders = r;
-    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
+    for (size_t i = 0; i < plan->catalog->offers.count && !plan_is_stopped(plan); i++) {
         const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
         struct option option;
         if ((taker == ANY_OFFER || offer->purchase != PURCHASE_OWNED) &&
@@ -62,7 +62,8 @@ static const struct option *best_for(struct assembler *assembler, const struct j
             assemble(assembler, (struct source){offer, NULL}, jobs, taker, &option, NULL))
             keep_better(&r->best, &option);
     }
-    for (size_t i = 0; taker == ANY_OFFER && i < assembler->stacks->count; i++) {
+    for (size_t i = 0; taker == ANY_OFFER && i < assembler->stacks->count && !plan_is_stopped(plan);
+         i++) {
         const struct stack *stack = &assembler->stacks->items[i];
         struct option option;
         if (assemble(assembler, (struct source){stack->offers[0], stack}, jobs, taker, &option,
@@ -188,6 +189,8 @@ bool assemble_from(struct assembler *assembler, struct source source, struct opt
                    struct refusal *why)
 {
     const struct plan *plan = assembler->buyer.plan;
+    if (plan_is_stopped(plan))
+        return refuse(why, REFUSED_BY_FILTER, "cancelled");
     if (!eligible(plan, source.offer, false, why) ||
         !assemble(assembler, source, &plan->to_buy, ANY_OFFER, out, why))
         return false;

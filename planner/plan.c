@@ -20,6 +20,11 @@ bool plan_is_training(const struct plan *plan, int workload)
     return plan_workload(plan, workload)->kind == WORKLOAD_TRAINING;
 }
 
+bool plan_is_stopped(const struct plan *plan)
+{
+    return plan->stop && atomic_load(plan->stop);
+}
+
 int plan_hours(const struct plan *plan, int first_month, int months)
 {
     return plan->month_start_hour[first_month + months] - plan->month_start_hour[first_month];

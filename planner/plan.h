@@ -3,6 +3,8 @@
 #ifndef PLANNER_PLAN_H
 #define PLANNER_PLAN_H
 
+#include <stdatomic.h>
+
 #include "planner/calibration.h"
 #include "planner/contract.h"
 #include "planner/rhythm.h"
@@ -46,7 +48,8 @@ struct plan {
     const struct calibration *calibration; /* borrowed */
     struct constants constants;
     struct date today;
-    int most_threads; /* that a ranking may use; 0 counts as 1 */
+    int most_threads;        /* that a ranking may use; 0 counts as 1 */
+    const atomic_bool *stop; /* NULL, or a flag that makes a ranking give up, unfinished */
     struct month start;
     int horizon_months;
     struct model models[MOST_WORKLOADS];      /* by workload; unused for capacity */
@@ -68,6 +71,7 @@ void plan_free(struct plan *plan);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_training(const struct plan *plan, int workload);
+bool plan_is_stopped(const struct plan *plan);
 int plan_hours(const struct plan *plan, int first_month, int months);
 double plan_discounted_hours(const struct plan *plan, int first_month, int months);
 /* The month after the last that some hours touch, when they start with `first_month`. */

@@ -182,7 +182,7 @@ void ranking_build(struct ranking *ranking, const struct plan *plan, enum rankin
               nearer_first);
     list_options(ranking, depth == RANK_ALL);
     pair_quotes_with_list(ranking);
-    if (depth != RANK_ORDER_ONLY && ranking->options.count) {
+    if (depth != RANK_ORDER_ONLY && ranking->options.count && !plan_is_stopped(plan)) {
         asks_find(ranking, &assembler);
         trials_run(ranking);
     }

@@ -32,6 +32,7 @@ struct swing {
 
 struct ranking {
     const struct plan *plan;       /* borrowed */
+    bool is_pending;               /* it has not been built yet, and so is empty */
     LIST_OF(option) options;       /* best first */
     LIST_OF(rejection) rejections; /* the nearest misses first, and equal reasons together */
     size_t unlisted; /* options that a better region or size of the same product hides */

@@ -6,9 +6,14 @@
 #include "report/words.h"
 
 /* A discount stands for all the prices that it makes. */
+static bool goes_by_id(const struct offer *offer)
+{
+    return offer->id > 0 && !offer->list_micros;
+}
+
 static bool is_of(const struct offer *ranked, const struct offer *offer)
 {
-    return ranked == offer || (offer->id > 0 && !offer->list_micros && ranked->id == offer->id);
+    return ranked == offer || (goes_by_id(offer) && ranked->id == offer->id);
 }
 
 const struct option *standing_option(const struct ranking *ranking, const struct offer *offer)
@@ -23,6 +28,43 @@ const struct option *standing_option(const struct ranking *ranking, const struct
         found = found ? found : option;
     }
     return found;
+}
+
+static void key_offer(struct key *key, const struct offer *offer, bool by_id, bool is_alone)
+{
+    key_reset(key);
+    key_add_number(key, by_id ? -offer->id : (double)(uintptr_t)offer);
+    key_add_number(key, is_alone);
+}
+
+struct standings standings_of(const struct ranking *ranking)
+{
+    struct standings standings = {ranking};
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        for (int by_id = 0; by_id <= (option->lead->id > 0); by_id++) {
+            key_offer(&standings.key, option->lead, by_id, option->strategy == STRATEGY_SINGLE);
+            index_intern(&standings.places, &standings.key, i);
+        }
+    }
+    return standings;
+}
+
+const struct option *standings_find(struct standings *standings, const struct offer *offer)
+{
+    for (int is_alone = 1; is_alone >= 0; is_alone--) {
+        key_offer(&standings->key, offer, goes_by_id(offer), is_alone);
+        size_t place = index_find(&standings->places, &standings->key);
+        if (place != INDEX_ABSENT)
+            return &standings->ranking->options.items[place];
+    }
+    return NULL;
+}
+
+void standings_free(struct standings *standings)
+{
+    index_free(&standings->places);
+    key_free(&standings->key);
 }
 
 static void add_gap(const struct option *option, const struct option *other, struct buffer *out)
@@ -48,6 +90,10 @@ void standing_option_words(const struct ranking *ranking, const struct option *o
 void standing_words(const struct ranking *ranking, const struct offer *offer, struct buffer *out)
 {
     const struct option *option = standing_option(ranking, offer);
+    if (ranking->is_pending) {
+        buffer_printf(out, WORDS_PENDING);
+        return;
+    }
     if (option) {
         standing_option_words(ranking, option, out);
         return;

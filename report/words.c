@@ -304,7 +304,7 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
 void words_recommendation(const struct ranking *ranking, struct buffer *out)
 {
     if (!ranking->options.count) {
-        buffer_printf(out, "No offer can carry this plan.");
+        buffer_printf(out, ranking->is_pending ? WORDS_PENDING : "No offer can carry this plan.");
         return;
     }
     const struct option *best = &ranking->options.items[0];

@@ -4,6 +4,9 @@
 
 #include "planner/ranking.h"
 
+/* Stands in for whatever a pending ranking cannot say yet. */
+#define WORDS_PENDING "Ranking.."
+
 /* Whose work an assignment is, and on which purchase. */
 struct placement {
     const struct purchase *purchase;

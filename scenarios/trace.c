@@ -111,8 +111,9 @@ static bool is_free(struct scenario *scenario, struct workload *workload, const 
     return true;
 }
 
-static void derive(const struct trace *trace, struct workload *out)
+static void derive(const struct trace *trace, struct trace_digest *out)
 {
+    out->span_s = span_s(trace);
     struct figures rates = hourly_rates(trace);
     double busiest_hour_per_s = 0;
     for (int i = 0; i < rates.count; i++)
@@ -126,54 +127,57 @@ static void derive(const struct trace *trace, struct workload *out)
         out->hourly_traffic = rates;
 }
 
-static struct label span_label(const struct trace *trace)
+static struct label span_label(const struct trace_digest *found)
 {
-    double hours = span_s(trace) / SECONDS_PER_HOUR;
+    double hours = found->span_s / SECONDS_PER_HOUR;
     if (hours < 2)
         return number_of(round(hours * 60), "minute");
     return hours < 2 * HOURS_PER_DAY ? number_of(round(hours), "hour")
                                      : number_of(round(hours / HOURS_PER_DAY), "day");
 }
 
-static void describe(const struct trace *trace, const struct workload *workload,
-                     const struct workload *found, struct lines *notes)
+static void describe(const struct workload *workload, const struct trace_digest *found,
+                     struct lines *notes)
 {
     bool lacks_shape = workload->traffic == TRAFFIC_BLANK && !workload->hourly_traffic.count &&
                        !found->hourly_traffic.count;
     lines_add(notes,
               "%s: its trace covers %s and has %g req/s in the busiest minute, %g times the "
               "busiest hour's mean, with %g tokens in and %g out%s",
-              workload->name, span_label(trace).text, found->peak_requests_per_s, found->burstiness,
+              workload->name, span_label(found).text, found->peak_requests_per_s, found->burstiness,
               found->input_tokens, found->output_tokens,
               lacks_shape ? "; it is under a day long, so set traffic for a shape" : "");
 }
 
-static bool read_trace(const struct scenario *scenario, const struct workload *workload,
-                       struct workload *out, struct lines *notes, struct error *err)
+static bool read_trace(const char *path, struct trace_digest *out, struct error *err)
 {
-    const char *name = workload->trace;
-    struct buffer beside = {0};
     struct sheet sheet = {0};
     struct trace trace = {0};
-    buffer_printf(&beside, "%.*s%s",
-                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
-                  scenario->file, name);
-    bool ok = sheet_open(&sheet, file_is_regular(beside.bytes) ? beside.bytes : name,
-                         &request_record, err) &&
-              read_requests(&sheet, &trace, err);
+    bool ok = sheet_open(&sheet, path, &request_record, err) && read_requests(&sheet, &trace, err);
     if (ok) {
         derive(&trace, out);
-        lines_add_all(notes, &sheet.notes);
-        describe(&trace, workload, out, notes);
+        lines_add_all(&out->notes, &sheet.notes);
     }
     free(trace.arrivals_s);
     sheet_close(&sheet);
+    return ok;
+}
+
+static bool find_digest(const struct scenario *scenario, const char *name,
+                        struct trace_memory *memory, struct trace_digest *out, struct error *err)
+{
+    struct buffer beside = {0};
+    buffer_printf(&beside, "%.*s%s",
+                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
+                  scenario->file, name);
+    bool ok = trace_memory_digest(memory, file_is_regular(beside.bytes) ? beside.bytes : name,
+                                  read_trace, out, err);
     buffer_free(&beside);
     return ok;
 }
 
-static bool apply(struct scenario *scenario, struct workload *workload, struct lines *notes,
-                  struct error *err)
+static bool apply(struct scenario *scenario, struct workload *workload, struct trace_memory *memory,
+                  struct lines *notes, struct error *err)
 {
     bool takes_peak = is_free(scenario, workload, "peak_requests_per_s");
     bool takes_input = is_free(scenario, workload, "input_tokens");
@@ -181,25 +185,30 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct l
     bool takes_bursts = is_free(scenario, workload, "burstiness");
     bool takes_shape =
         is_free(scenario, workload, "hourly_traffic") && workload->traffic == TRAFFIC_BLANK;
-    struct workload found = {0};
+    struct trace_digest found = {0};
     if (!workload->trace[0])
         return true;
-    if (!read_trace(scenario, workload, &found, notes, err))
+    if (!find_digest(scenario, workload->trace, memory, &found, err))
         return false;
-    workload->peak_requests_per_s = (takes_peak ? &found : workload)->peak_requests_per_s;
-    workload->input_tokens = (takes_input ? &found : workload)->input_tokens;
-    workload->output_tokens = (takes_output ? &found : workload)->output_tokens;
-    workload->burstiness = (takes_bursts ? &found : workload)->burstiness;
+    lines_add_all(notes, &found.notes);
+    lines_free(&found.notes);
+    describe(workload, &found, notes);
+    workload->peak_requests_per_s =
+        takes_peak ? found.peak_requests_per_s : workload->peak_requests_per_s;
+    workload->input_tokens = takes_input ? found.input_tokens : workload->input_tokens;
+    workload->output_tokens = takes_output ? found.output_tokens : workload->output_tokens;
+    workload->burstiness = takes_bursts ? found.burstiness : workload->burstiness;
     if (takes_shape)
         workload->hourly_traffic = found.hourly_traffic;
     return true;
 }
 
-bool traces_apply(struct scenario *scenario, struct lines *notes, struct error *err)
+bool traces_apply(struct scenario *scenario, struct trace_memory *memory, struct lines *notes,
+                  struct error *err)
 {
     for (int i = 0; i < scenario->workload_count; i++)
         if (scenario->workloads[i].kind == WORKLOAD_SERVING &&
-            !apply(scenario, &scenario->workloads[i], notes, err))
+            !apply(scenario, &scenario->workloads[i], memory, notes, err))
             return false;
     return true;
 }

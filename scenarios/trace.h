@@ -2,10 +2,12 @@
 #ifndef SCENARIOS_TRACE_H
 #define SCENARIOS_TRACE_H
 
-#include "planner/scenario.h"
+#include "scenarios/trace_memory.h"
 
 /* Reads each workload's trace, and gives its figures to the fields that are at their defaults. They
- * still count as defaults, so a saved scenario names the trace and not its figures. */
-bool traces_apply(struct scenario *scenario, struct lines *notes, struct error *err);
+ * still count as defaults, so a saved scenario names the trace and not its figures. `memory` may be
+ * NULL. */
+bool traces_apply(struct scenario *scenario, struct trace_memory *memory, struct lines *notes,
+                  struct error *err);
 
 #endif

@@ -134,8 +134,8 @@ static void write_many_quotes(const char *path)
     ck_assert_ptr_nonnull(file);
     fputs("provider,chip,chips_per_instance,region,purchase,term_months,usd_per_hour\n", file);
     for (int i = 0; i < 3 * OFFERS_PER_THREAD; i++)
-        fprintf(file, "cloud,%s,8,r%d,%s,%u\n", i / 4 % 16 ? "a100-80" : "h100", i / 4, terms[i % 4],
-                (i % 4 ? 14 : 24) + random_below(&seed, 9));
+        fprintf(file, "cloud,%s,8,r%d,%s,%u\n", i / 4 % 16 ? "a100-80" : "h100", i / 4,
+                terms[i % 4], (i % 4 ? 14 : 24) + random_below(&seed, 9));
     fclose(file);
 }
 

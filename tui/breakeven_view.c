@@ -117,7 +117,7 @@ static void draw_page(struct screen *screen, struct area area, int index)
         widget_paragraph(&area, STYLE_CAUTION, "",
                          "The plan has only one option, so there is nothing to set it against.");
     else
-        option_draw_none(area);
+        option_draw_none(screen, area);
 }
 
 /* The pair's three pages, or the plan's three. The current one takes the keys. */

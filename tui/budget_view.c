@@ -189,7 +189,9 @@ static void draw(struct screen *screen, struct area area)
     else
         widget_paragraph(
             &area, STYLE_CAUTION, "",
-            "No offer can carry this plan, so there is no budget. 1 shows what to relax.");
+            screen_unless_ranking(
+                screen,
+                "No offer can carry this plan, so there is no budget. 1 shows what to relax."));
     widget_pages(screen, &area, titles, BUDGET_PAGE_COUNT, &state->page);
     struct listing *listing = listing_of(screen);
     if (state->page == BUDGET_SETTINGS) {

@@ -153,6 +153,8 @@ static void draw_detail(struct screen *screen, struct area area, size_t place)
     if (best) {
         buffer_printf(&text, "%s. ", words_product(best).text);
         standing_option_words(&screen->result->ranking, best, &text);
+    } else if (screen_is_ranking(screen)) {
+        buffer_printf(&text, WORDS_PENDING);
     } else {
         struct label reason = chip_unranked_reason(catalog, chip);
         buffer_printf(&text, "None in this ranking%s%s.", reason.text[0] ? ": " : "", reason.text);
@@ -241,7 +243,8 @@ static void mark(struct screen *screen)
     if (best)
         screen_toggle_mark(screen, best);
     else
-        screen_say(screen, STYLE_CAUTION, "This chip has no option in the ranking.");
+        screen_say(screen, STYLE_CAUTION, "%s",
+                   screen_unless_ranking(screen, "This chip has no option in the ranking."));
 }
 
 static void next_rental(struct screen *screen)

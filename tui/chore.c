@@ -8,8 +8,8 @@ enum { BAR_CELLS = 20 };
 bool chore_is_idle(struct screen *screen)
 {
     if (screen->chore)
-        screen_say(screen, STYLE_CAUTION, "%s: wait for that, or press Esc to cancel it.",
-                   screen->chore->title.text);
+        screen_say(screen, STYLE_CAUTION, "%s: wait for that%s.", screen->chore->title.text,
+                   screen->chore->is_firm ? "" : ", or press Esc to cancel it");
     return !screen->chore && plans_is_at_home(screen);
 }
 
@@ -28,6 +28,17 @@ void chore_start(struct screen *screen, struct chore *chore)
     chore->progress.report = report;
     screen->chore = chore;
     worker_start(&chore->worker);
+}
+
+void chore_start_or_do(struct screen *screen, struct chore *chore)
+{
+    chore->is_firm = true;
+    if (screen->chore) {
+        chore->worker.run(&chore->worker);
+        chore->finish(screen, chore);
+    } else {
+        chore_start(screen, chore);
+    }
 }
 
 static void finish(struct screen *screen)
@@ -61,7 +72,9 @@ void chore_draw(const struct screen *screen, struct area line)
                                   : label_printf("%.0f MB", done / 1e6);
     widget_text(end, STYLE_PLAIN,
                 label_printf(" %8.20s  %s", done > 0 ? amount.text : "",
-                             chore->worker.is_cancelled ? "Cancelling" : "Esc Cancel")
+                             chore->is_firm               ? ""
+                             : chore->worker.is_cancelled ? "Cancelling"
+                                                          : "Esc Cancel")
                     .text);
 }
 

@@ -15,6 +15,7 @@ struct chore {
     /* On the screen's thread once worker.run has returned, even if cancelled. It frees the chore.
      */
     void (*finish)(struct screen *screen, struct chore *chore);
+    bool is_firm;             /* it cannot be cancelled */
     atomic_llong done_bytes;  /* worker.run may set these at any time */
     atomic_llong all_bytes;   /* 0 while it is not known */
     const char *_Atomic step; /* and this, to text that lasts, which follows the title */
@@ -25,6 +26,9 @@ struct chore {
  * writing to the store. */
 bool chore_is_idle(struct screen *screen);
 void chore_start(struct screen *screen, struct chore *chore);
+/* For writing a file, which needs no store and cannot be cancelled. Beside another chore it is done
+ * at once. */
+void chore_start_or_do(struct screen *screen, struct chore *chore);
 
 /* For the loop. */
 void chore_collect(struct screen *screen);

@@ -192,7 +192,7 @@ static void draw(struct screen *screen, struct area area)
     struct choice choice = choice_of(screen);
     area_cut_left(&area, 1);
     if (!choice.list.count) {
-        option_draw_none(area);
+        option_draw_none(screen, area);
         return;
     }
     const struct finding *found = comparison_of(screen, &choice.list);

@@ -1,4 +1,5 @@
-/* Replacing the plan and its ranking. An edit ranks at once without trials, which follow. */
+/* Replacing the plan and its ranking. An edit ranks at once without trials, which follow. Where
+ * even that would hold up the keys, the plan shows at once and the whole ranking follows. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +20,17 @@ struct plan_edit {
 };
 
 /* The first place is kept whatever holds it. Any other choice follows its product. */
-static int follow_choice(const struct screen *screen, const struct ranking *ranking)
+static int follow_choice(struct screen *screen, const struct ranking *ranking)
 {
     const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
+    if (!screen_is_ranking(screen))
+        screen->followed = chosen ? option_identity(chosen) : (struct label){""};
     int rank = 0;
-    for (size_t i = ranking->options.count; chosen && i-- > 0;) {
+    for (size_t i = ranking->options.count; screen->followed.text[0] && i-- > 0;) {
         const struct option *option = &ranking->options.items[i];
-        if (option->lead == chosen->lead && option->strategy == chosen->strategy)
+        if (chosen && option->lead == chosen->lead && option->strategy == chosen->strategy)
             return option->rank;
-        if (text_equal(option_identity(option).text, option_identity(chosen).text))
+        if (text_equal(option_identity(option).text, screen->followed.text))
             rank = option->rank;
     }
     return rank;
@@ -49,29 +52,49 @@ static bool is_new_warning(const struct lines *before, const char *warning)
     return true;
 }
 
-/* `before` is from moves_note, or NULL for another plan. */
-static void show_changed(struct screen *screen, struct result *result, struct moves *before)
+/* Moves are told against the last ranking that was shown. */
+static void note_moves(struct screen *screen, bool is_same_plan)
+{
+    if (is_same_plan && screen_is_ranking(screen))
+        return;
+    moves_free(screen->moves);
+    screen->moves = is_same_plan ? moves_note(&screen->result->ranking) : NULL;
+}
+
+static void show_changed(struct screen *screen, struct result *result, bool is_same_plan)
 {
     const struct lines *warnings = &result->plan.warnings;
     const char *warning = NULL;
     for (size_t i = warnings->count; i-- > 0;)
-        if (!before || is_new_warning(&screen->result->plan.warnings, warnings->items[i]))
+        if (!is_same_plan || is_new_warning(&screen->result->plan.warnings, warnings->items[i]))
             warning = warnings->items[i];
     studies_forget(screen);
+    note_moves(screen, is_same_plan);
     show(screen, result);
-    screen->has_trials = screen->list_all;
-    moves_free(screen->moves);
-    screen->moves = before;
+    screen->has_trials = screen->list_all && !screen_is_ranking(screen);
     if (warning)
         screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
-    else if (before)
+    else if (screen->moves)
         moves_say(screen);
+}
+
+/* It goes by size and not by the clock, so that a plan behaves alike on every machine. The figures
+ * are from the benchmarks. */
+static bool ranks_in_a_moment(const struct plan *plan)
+{
+    enum { MOMENT_US = 120000, SIZING_US = 20000, OFFER_US = 6 };
+    return (size_t)plan->scenario.workload_count *
+               (SIZING_US + OFFER_US * plan->catalog->offers.count) <=
+           MOMENT_US;
 }
 
 static struct result *rank_quickly(const struct screen *screen, const struct scenario *scenario,
                                    struct error *err)
 {
-    return app_rank(screen->app, scenario, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, err);
+    struct result *result = app_prepare(screen->app, scenario, err);
+    return result && ranks_in_a_moment(&result->plan)
+               ? result_rank(result, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, NULL, err)
+               : result;
 }
 
 static void note_changes(struct screen *screen)
@@ -91,6 +114,7 @@ static void swap_homes(struct screen *screen, struct plan_edit *edit)
     edit->home = home;
     edit->saved_text = saved_text;
     screen->selected_rank = 0;
+    screen->followed.text[0] = '\0';
 }
 
 static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct scenario *scenario)
@@ -108,8 +132,7 @@ static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct 
     text_copy(edit->file, sizeof edit->file, screen->result->plan.scenario.file);
     if (edit->is_another_plan)
         swap_homes(screen, edit);
-    show_changed(screen, result,
-                 edit->is_another_plan ? NULL : moves_note(&screen->result->ranking));
+    show_changed(screen, result, !edit->is_another_plan);
     note_changes(screen);
     return true;
 }
@@ -214,41 +237,66 @@ void screen_note_saved(struct screen *screen, const struct home *home)
     note_changes(screen);
 }
 
-/* The old ranking's offers stay where they are until the old app is closed. */
-bool screen_reload(struct screen *screen)
+bool screen_rank_again(struct screen *screen)
 {
-    struct app old = *screen->app;
-    struct moves *before = moves_note(&screen->result->ranking);
-    struct result *result = NULL;
     struct error err;
-    studies_end(screen);
-    if (app_open(screen->app, old.store_path, date_label(old.today).text, &err))
-        result = rank_quickly(screen, &screen->result->plan.scenario, &err);
-    if (!result) {
-        app_close(screen->app);
-        *screen->app = old;
-        moves_free(before);
-        return screen_fail(screen, &err);
-    }
-    show_changed(screen, result, before);
-    screen->catalog_edition++;
-    app_close(&old);
-    return true;
+    struct result *result = rank_quickly(screen, &screen->result->plan.scenario, &err);
+    if (result)
+        show_changed(screen, result, true);
+    return result || screen_fail(screen, &err);
 }
 
-static void run_trials(const struct study *study, struct finding *out)
+/* The old ranking's offers stay where they are until the old app is closed. */
+bool screen_adopt(struct screen *screen, struct app *fresh)
 {
-    out->result =
-        app_rank(study->lasting_app, &study->question.result->plan.scenario, RANK_BEST, &out->err);
+    struct app old = *screen->app;
+    studies_end(screen);
+    *screen->app = *fresh;
+    screen->app->traces = old.traces;
+    bool ok = screen_rank_again(screen);
+    if (ok) {
+        screen->catalog_edition++;
+        old.traces = fresh->traces;
+        *fresh = old;
+    } else {
+        *screen->app = old;
+    }
+    app_close(fresh);
+    return ok;
+}
+
+static void rank_fully(const struct study *study, enum ranking_depth depth, struct finding *out)
+{
+    out->result = result_rank(
+        app_prepare(study->lasting_app, &study->question.result->plan.scenario, &out->err), depth,
+        study->question.app->stop, &out->err);
+}
+
+static void rank_best(const struct study *study, struct finding *out)
+{
+    rank_fully(study, RANK_BEST, out);
+}
+
+static void rank_all(const struct study *study, struct finding *out)
+{
+    rank_fully(study, RANK_ALL, out);
 }
 
 void screen_fill_in(struct screen *screen)
 {
-    const struct finding *finding =
-        screen->has_trials ? NULL : study_ask(screen, (struct request){.run = run_trials});
+    struct request request = {.run = screen->list_all ? rank_all : rank_best};
+    const struct finding *finding = screen->has_trials ? NULL : study_ask(screen, request);
     if (!finding)
         return;
+    bool was_pending = screen_is_ranking(screen);
     screen->has_trials = true;
     if (finding->result)
         show(screen, result_hold(finding->result));
+    else if (was_pending)
+        screen_fail(screen, &finding->err);
+    if (!was_pending || !finding->result)
+        return;
+    studies_forget(screen);
+    if (screen->moves && !screen->message.text[0])
+        moves_say(screen);
 }

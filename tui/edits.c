@@ -20,48 +20,71 @@ static void forget_from(struct edits *edits, int first)
     }
 }
 
-void edits_push(struct screen *screen, struct edit *edit)
+static void take_out(struct edits *edits, int index)
+{
+    memmove(edits->items + index, edits->items + index + 1,
+            (size_t)(--edits->count - index) * sizeof(struct edit *));
+    edits->done -= index < edits->done;
+}
+
+static struct edits *edits_of(struct screen *screen)
 {
     if (!screen->edits)
         screen->edits = alloc_zeroed(1, sizeof *screen->edits);
-    struct edits *edits = screen->edits;
-    forget_from(edits, edits->done);
-    if (edits->count == MOST_EDITS) {
-        edits->items[0]->release(edits->items[0]);
-        memmove(edits->items, edits->items + 1, (size_t)--edits->count * sizeof(struct edit *));
-    }
-    edits->items[edits->count++] = edit;
-    edits->done = edits->count;
+    return screen->edits;
 }
 
-static void say_done(struct screen *screen, const char *verb, const struct edit *edit)
+/* Other edits made meanwhile are of the plan, so their order against this one does not matter. */
+void edits_take_back(struct screen *screen, struct edit *edit, bool is_done)
+{
+    struct edits *edits = edits_of(screen);
+    if (edits->count == MOST_EDITS) {
+        int farthest = edits->done ? 0 : MOST_EDITS - 1;
+        edits->items[farthest]->release(edits->items[farthest]);
+        take_out(edits, farthest);
+    }
+    memmove(edits->items + edits->done + 1, edits->items + edits->done,
+            (size_t)(edits->count++ - edits->done) * sizeof(struct edit *));
+    edits->items[edits->done] = edit;
+    edits->done += is_done;
+}
+
+void edits_push(struct screen *screen, struct edit *edit)
+{
+    forget_from(edits_of(screen), edits_of(screen)->done);
+    edits_take_back(screen, edit, true);
+}
+
+void edits_say(struct screen *screen, const struct edit *edit, bool is_undo)
 {
     struct error_text effect = screen->message;
-    screen_say(screen, STYLE_PLAIN, "%s %s. %s", verb, edit->what.text, effect.text);
+    screen_say(screen, STYLE_PLAIN, "%s %s. %s", is_undo ? "Undid" : "Redid", edit->what.text,
+               effect.text);
+}
+
+static void step(struct screen *screen, bool is_undo)
+{
+    struct edits *edits = edits_of(screen);
+    int index = edits->done - is_undo;
+    struct edit *edit = index >= 0 && index < edits->count ? edits->items[index] : NULL;
+    if (!edit) {
+        screen_say(screen, STYLE_PLAIN, "There is nothing to %s.", is_undo ? "undo" : "redo");
+    } else if (edit->hand_over && edit->hand_over(screen, edit, is_undo)) {
+        take_out(edits, index);
+    } else if ((is_undo ? edit->undo : edit->redo)(screen, edit)) {
+        edits->done += is_undo ? -1 : 1;
+        edits_say(screen, edit, is_undo);
+    }
 }
 
 void edits_undo(struct screen *screen)
 {
-    struct edits *edits = screen->edits;
-    struct edit *edit = edits && edits->done ? edits->items[edits->done - 1] : NULL;
-    if (!edit) {
-        screen_say(screen, STYLE_PLAIN, "There is nothing to undo.");
-    } else if (edit->undo(screen, edit)) {
-        edits->done--;
-        say_done(screen, "Undid", edit);
-    }
+    step(screen, true);
 }
 
 void edits_redo(struct screen *screen)
 {
-    struct edits *edits = screen->edits;
-    struct edit *edit = edits && edits->done < edits->count ? edits->items[edits->done] : NULL;
-    if (!edit) {
-        screen_say(screen, STYLE_PLAIN, "There is nothing to redo.");
-    } else if (edit->redo(screen, edit)) {
-        edits->done++;
-        say_done(screen, "Redid", edit);
-    }
+    step(screen, false);
 }
 
 void edits_free(struct screen *screen)

@@ -11,12 +11,18 @@ struct edit {
     bool (*undo)(struct screen *screen, struct edit *edit);
     bool (*redo)(struct screen *screen, struct edit *edit);
     void (*release)(struct edit *edit);
+    /* May be NULL. It is asked first, and is true if a chore has taken the edit over. */
+    bool (*hand_over)(struct screen *screen, struct edit *edit, bool is_undo);
 };
 
 /* Takes ownership of an edit that has been made. */
 void edits_push(struct screen *screen, struct edit *edit);
 void edits_undo(struct screen *screen);
 void edits_redo(struct screen *screen);
+/* Takes back an edit that was handed over, as one to undo next or to redo next. */
+void edits_take_back(struct screen *screen, struct edit *edit, bool is_done);
+/* Puts "Undid ..." or "Redid ..." before the message. */
+void edits_say(struct screen *screen, const struct edit *edit, bool is_undo);
 void edits_free(struct screen *screen);
 
 /* A copy of the plan to change, which screen_commit or the caller frees. */
@@ -37,10 +43,12 @@ bool screen_load(struct screen *screen, const struct scenario *scenario, const s
                  bool is_unsaved);
 /* The plan as it stands is now kept at `home`. */
 void screen_note_saved(struct screen *screen, const struct home *home);
-/* Reads the catalog from the store again and ranks on it. After a failure, which it says, the old
- * one stays. */
-bool screen_reload(struct screen *screen);
-/* Puts the same plan's ranking with trials in place of the quick one, once it is ready. */
+/* After a failure, each of these says why and keeps the old ranking. The second ranks on an app
+ * that was opened afresh, and takes it over whatever it returns. No chore may be running. */
+bool screen_rank_again(struct screen *screen);
+bool screen_adopt(struct screen *screen, struct app *fresh);
+/* Puts the same plan's ranking with trials in place of the quick or pending one, once it is ready.
+ */
 void screen_fill_in(struct screen *screen);
 
 #endif

@@ -115,7 +115,7 @@ static void draw(struct screen *screen, struct area area)
     area_cut_left(&area, 1);
     area_cut_right(&area, 1);
     if (!option) {
-        option_draw_none(area);
+        option_draw_none(screen, area);
         return;
     }
     draw_title(&area, &screen->result->plan, option);

@@ -1,33 +1,81 @@
 /* Exporting the chosen option or an approved plan: what, then where. */
+#include <stdlib.h>
+
 #include "app/approvals.h"
 #include "tui/budget.h"
+#include "tui/chore.h"
 #include "tui/files.h"
+
+struct exporting {
+    struct chore chore;
+    struct export_request request;
+    struct result *result;       /* held */
+    const struct option *option; /* NULL for an approved plan, which has its own book */
+    const struct option *marked[MOST_MARKS];
+    char path[PATH_BYTES];
+    struct buffer said; /* empty after an error */
+    struct error err;
+};
+
+static struct label path_question(const struct export_layout *layout)
+{
+    return label_printf("Export the %s to:", layout->name);
+}
+
+static void run_export(struct worker *worker)
+{
+    struct exporting *job = (struct exporting *)worker;
+    struct export_request request = job->request;
+    struct book book = job->option ? book_build(&job->result->plan, job->option) : (struct book){0};
+    request.book = job->option ? &book : request.book;
+    if (export_save(&request, job->path, &job->err))
+        export_describe(&request, job->path, &job->said);
+    book_free(&book);
+}
+
+static bool export_as(struct screen *screen, const char *path);
+
+/* After an error the path is asked for again, as it was typed. */
+static void finish_export(struct screen *screen, struct chore *chore)
+{
+    struct exporting *job = (struct exporting *)chore;
+    if (job->said.length) {
+        screen_say(screen, STYLE_STRONG, "%s", job->said.bytes);
+    } else {
+        prompt_ask_path(screen, path_question(job->request.layout), job->path, export_as);
+        screen_fail(screen, &job->err);
+    }
+    buffer_free(&job->said);
+    result_free(job->result);
+    free(job);
+}
 
 static bool write_export(struct screen *screen, const char *path)
 {
     const struct budget_state *state = budget_state(screen);
-    const struct option *marked[MOST_MARKS];
-    struct export_request request = {.layout = state->layout,
-                                     .by = state->look.by,
-                                     .dialect = state->dialect,
-                                     .book = budget_book(screen),
-                                     .result = screen->result,
-                                     .top = SIZE_MAX,
-                                     .compared = {marked, (size_t)screen_marked(screen, marked)}};
-    struct error err;
-    if (state->approval) {
-        request.book = &state->approval->book;
-        request.dossier = &state->approval->dossier;
-        request.result = NULL;
+    if (!state->approval && !screen_option(screen)) {
+        screen_say(screen, STYLE_ERROR, "%s",
+                   screen_unless_ranking(screen, "There is no longer an option to export."));
+        return false;
     }
-    if (!request.book)
-        error_fill(&err, path, 0, "there is no longer an option to export");
-    if (!request.book || !export_save(&request, path, &err))
-        return screen_fail(screen, &err);
-    struct buffer said = {0};
-    export_describe(&request, path, &said);
-    screen_say(screen, STYLE_STRONG, "%s", buffer_text(&said));
-    buffer_free(&said);
+    struct exporting *job = alloc_zeroed(1, sizeof *job);
+    job->chore = (struct chore){{.run = run_export}, label_printf("Exporting"), finish_export};
+    job->result = result_hold(screen->result);
+    job->request = (struct export_request){
+        .layout = state->layout,
+        .by = state->look.by,
+        .dialect = state->dialect,
+        .top = SIZE_MAX,
+        .compared = {job->marked, (size_t)screen_marked(screen, job->marked)}};
+    if (state->approval) {
+        job->request.book = &state->approval->book;
+        job->request.dossier = &state->approval->dossier;
+    } else {
+        job->request.result = job->result;
+        job->option = screen_option(screen);
+    }
+    text_copy(job->path, sizeof job->path, path);
+    chore_start_or_do(screen, &job->chore);
     return true;
 }
 
@@ -49,7 +97,7 @@ static void ask_path(struct screen *screen, const struct export_layout *layout)
     else
         path = files_suggest(screen, ending.text);
     budget_state(screen)->layout = layout;
-    prompt_ask_path(screen, label_printf("Export the %s to:", layout->name), path.bytes, export_as);
+    prompt_ask_path(screen, path_question(layout), path.bytes, export_as);
     buffer_free(&path);
 }
 
@@ -91,7 +139,9 @@ static void ask_layout(struct screen *screen, const char *offered)
     const struct option *option = screen_option(screen);
     struct lines choices = {0};
     if (!option && !state->approval) {
-        screen_say(screen, STYLE_ERROR, "There is no option to export. The Rank view says why.");
+        screen_say(
+            screen, STYLE_ERROR, "%s",
+            screen_unless_ranking(screen, "There is no option to export. The Rank view says why."));
         return;
     }
     for (const struct export_layout *layout = export_layouts; layout->name; layout++)

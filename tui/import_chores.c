@@ -127,6 +127,14 @@ static void run_store(struct worker *worker)
     struct reading *reading = (struct reading *)worker;
     reading->ok = app_store_batch(&reading->app, &reading->batch, "import", NULL,
                                   &reading->import_id, &reading->err);
+    struct shelf shelf = {{reading->import_id}, reading->ok && reading->import_id};
+    /* A cancel that came too late to stop the transaction takes it back. */
+    reading->was_cancelled = worker->is_cancelled;
+    if (reading->was_cancelled)
+        reading->ok = !shelf.count || app_swap_shelf(&reading->app, &shelf, &reading->err);
+    else if (shelf.count)
+        prices_open_fresh(&reading->app, &reading->fresh);
+    buffer_free(&shelf.script);
 }
 
 static void show_stored(struct screen *screen, const struct reading *reading)
@@ -146,23 +154,19 @@ static void show_stored(struct screen *screen, const struct reading *reading)
                effect.text);
 }
 
-/* A cancel that came too late to stop the transaction takes it back. */
 static void finish_store(struct screen *screen, struct chore *chore)
 {
     struct reading *reading = (struct reading *)chore;
     struct shelf shelf = {{reading->import_id}, reading->ok && reading->import_id};
     screen->message.text[0] = '\0';
-    if (chore->worker.is_cancelled) {
-        if (!shelf.count || app_swap_shelf(screen->app, &shelf, &reading->err))
-            say_cancelled(screen);
-        else
-            screen_fail(screen, &reading->err);
-        buffer_free(&shelf.script);
-    } else if (!reading->ok) {
+    if (!reading->ok) {
         screen_fail(screen, &reading->err);
+    } else if (reading->was_cancelled) {
+        say_cancelled(screen);
     } else if (!shelf.count ||
                prices_changed(screen, shelf,
-                              label_printf("the import of %.70s", name_of(reading).text))) {
+                              label_printf("the import of %.70s", name_of(reading).text),
+                              &reading->fresh)) {
         show_stored(screen, reading);
         lines_free(&importing_of(screen)->settings[SETTING_FILE]);
     }

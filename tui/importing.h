@@ -46,6 +46,8 @@ struct reading {
     bool ok;
     struct error err;
     int import_id;
+    bool was_cancelled; /* in time to leave nothing stored */
+    struct app fresh;   /* open if anything was */
 };
 
 struct importing {

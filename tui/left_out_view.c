@@ -36,9 +36,11 @@ static void draw_left_out(struct screen *screen, struct area area)
     const struct ranking *ranking = &screen->result->ranking;
     struct listing *listing = listing_of(screen);
     area_cut_left(&area, 1);
-    widget_heading(&area, label_printf("%.30s left out, nearest misses first",
-                                       number_of((double)ranking->rejections.count, "offer").text)
-                              .text);
+    widget_heading(
+        &area, screen_unless_ranking(
+                   screen, label_printf("%.30s left out, nearest misses first",
+                                        number_of((double)ranking->rejections.count, "offer").text)
+                               .text));
     struct area foot = area_cut_bottom(&area, REASON_ROWS);
     listing_draw(screen, listing, area, &left_out_view);
     screen_hint(screen, listing_status(listing).text);

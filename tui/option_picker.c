@@ -27,7 +27,7 @@ bool option_picker_ask(struct screen *screen, const char *question, const struct
     for (size_t i = 0; i < (among ? among->count : ranking->options.count); i++)
         add_choice(among ? among->items[i] : &ranking->options.items[i], &choices);
     if (!choices.count) {
-        screen_say(screen, STYLE_CAUTION, "%s", no_option);
+        screen_say(screen, STYLE_CAUTION, "%s", screen_unless_ranking(screen, no_option));
         return false;
     }
     prompt_ask(screen, label_printf("%s", question), "", accept);
@@ -47,7 +47,7 @@ const struct option *option_picked(struct screen *screen, const char *text)
     return NULL;
 }
 
-void option_draw_none(struct area area)
+void option_draw_none(const struct screen *screen, struct area area)
 {
-    widget_paragraph(&area, STYLE_CAUTION, "", no_option);
+    widget_paragraph(&area, STYLE_CAUTION, "", screen_unless_ranking(screen, no_option));
 }

@@ -11,6 +11,6 @@ bool option_picker_ask(struct screen *screen, const char *question, const struct
                        bool (*accept)(struct screen *, const char *));
 /* The option that an answer names. NULL, after saying so, if it names none. */
 const struct option *option_picked(struct screen *screen, const char *text);
-void option_draw_none(struct area area);
+void option_draw_none(const struct screen *screen, struct area area);
 
 #endif

@@ -110,7 +110,7 @@ static void open_choice(struct screen *screen)
 {
     if (screen_option(screen))
         screen_open(screen, &explain_view);
-    else
+    else if (!screen_is_ranking(screen))
         remedies_apply(screen);
 }
 
@@ -157,7 +157,7 @@ static void toggle_every_region(struct screen *screen)
 {
     screen->list_all = !screen->list_all;
     rank_state(screen)->shows_every_option = screen->list_all;
-    if (screen_reload(screen))
+    if (screen_rank_again(screen))
         screen_say(screen, STYLE_PLAIN, "Ranking %s.",
                    screen->list_all ? "every region and size"
                                     : "the best region and size of each product");

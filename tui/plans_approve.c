@@ -78,7 +78,9 @@ void plans_approve(struct screen *screen)
 {
     const struct option *option = screen_option(screen);
     if (!option) {
-        screen_say(screen, STYLE_ERROR, "There is no option to approve. The Rank view says why.");
+        screen_say(screen, STYLE_ERROR, "%s",
+                   screen_unless_ranking(screen,
+                                         "There is no option to approve. The Rank view says why."));
         return;
     }
     if (!chore_is_idle(screen))

@@ -14,15 +14,16 @@ static bool add_side(const struct study *study, int side, struct diff *diff, str
         diff_add_approved(diff, row->approval);
         return true;
     }
-    struct result *own = row->shelf == SHELF_OPEN
-                             ? NULL
-                             : plans_rank(study->question.app, row, RANK_ORDER_ONLY, err);
-    const struct result *result = row->shelf == SHELF_OPEN ? study->question.result : own;
+    const struct question *open = &study->question;
+    struct result *result =
+        row->shelf == SHELF_OPEN
+            ? app_rank(open->app, &open->result->plan.scenario, RANK_ORDER_ONLY, err)
+            : plans_rank(open->app, row, RANK_ORDER_ONLY, err);
     bool ok = result && (result->ranking.options.count ||
                          error_set(err, "%s has no option to compare.", pair->names[side]));
     if (ok)
         diff_add_option(diff, pair->names[side], result, result->ranking.options.items);
-    result_free(own);
+    result_free(result);
     return ok;
 }
 

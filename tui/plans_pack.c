@@ -94,8 +94,8 @@ static void come_home(struct screen *screen, int import_before)
     screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices.");
     if (!app_latest_import(screen->app, &latest, &err))
         screen_fail(screen, &err);
-    else if (latest != import_before &&
-             prices_changed(screen, (struct shelf){{latest}, 1}, label_printf("import %d", latest)))
+    else if (latest != import_before && prices_changed(screen, (struct shelf){{latest}, 1},
+                                                       label_printf("import %d", latest), NULL))
         screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices, with the new quotes.");
 }
 

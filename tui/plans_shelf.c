@@ -72,14 +72,13 @@ static void rank_row(const struct study *study, struct finding *out)
 const struct result *plans_result(struct screen *screen, const struct shelved *row,
                                   struct error_text *why_not)
 {
+    text_copy(why_not->text, sizeof why_not->text, WORDS_PENDING);
     if (row->shelf == SHELF_OPEN)
-        return screen->result;
+        return screen_is_ranking(screen) ? NULL : screen->result;
     const struct finding *found =
         study_ask(screen, (struct request){.run = rank_row, .subject = row});
     if (found && !found->result)
         *why_not = error_describe(&found->err);
-    else
-        text_copy(why_not->text, sizeof why_not->text, "Ranking..");
     return found ? found->result : NULL;
 }
 

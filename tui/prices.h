@@ -56,8 +56,12 @@ prices_writer prices_write_offer, prices_write_terms;
 void prices_show_text(struct screen *screen, prices_writer *write);
 
 /* Ranks on the store as these imports have left it, and lets `u` take them back. If the plan cannot
- * be ranked on it, they are taken back at once. */
-bool prices_changed(struct screen *screen, struct shelf shelf, struct label what);
+ * be ranked on it, they are taken back at once. `fresh` is taken over, if a chore
+ * has opened it since; it may be closed, or NULL. */
+bool prices_changed(struct screen *screen, struct shelf shelf, struct label what,
+                    struct app *fresh);
+/* For a chore: leaves `out` closed if it fails. */
+void prices_open_fresh(const struct app *like, struct app *out);
 void prices_undo_import(struct screen *screen, int id);
 
 void quote_form_add(struct screen *screen);

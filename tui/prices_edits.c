@@ -1,20 +1,43 @@
-/* Changes to the store, as edits that can be undone and redone. */
+/* Changes to the store, as edits that can be undone and redone. A large one is a chore. */
 #include <stdlib.h>
 
 #include "tui/chore.h"
 #include "tui/edits.h"
 #include "tui/prices.h"
 
+/* So many take about a tenth of a second to load, or to move. */
+enum { MANY_STORED_ROWS = 20000, MANY_MOVED_ROWS = 1000 };
+
 struct store_edit {
     struct edit edit;
     struct shelf shelf;
 };
 
+void prices_open_fresh(const struct app *like, struct app *out)
+{
+    struct error ignored; /* the screen tries again, and says why */
+    if (!app_open(out, like->store_path, date_label(like->today).text, &ignored))
+        app_close(out);
+}
+
+static bool reload(struct screen *screen, struct app *fresh)
+{
+    const struct app *app = screen->app;
+    struct app own;
+    struct error err;
+    if (fresh && fresh->store)
+        return screen_adopt(screen, fresh);
+    if (app_open(&own, app->store_path, date_label(app->today).text, &err))
+        return screen_adopt(screen, &own);
+    app_close(&own);
+    return screen_fail(screen, &err);
+}
+
 /* The screen and the store never disagree, so what cannot be shown is taken back. */
-static bool show_or_take_back(struct screen *screen, struct shelf *shelf)
+static bool show_or_take_back(struct screen *screen, struct shelf *shelf, struct app *fresh)
 {
     struct error err;
-    if (screen_reload(screen))
+    if (reload(screen, fresh))
         return true;
     return !app_swap_shelf(screen->app, shelf, &err) && screen_fail(screen, &err);
 }
@@ -25,7 +48,7 @@ static bool swap(struct screen *screen, struct edit *edit)
     struct error err;
     return chore_is_idle(screen) &&
            (app_swap_shelf(screen->app, shelf, &err) || screen_fail(screen, &err)) &&
-           show_or_take_back(screen, shelf);
+           show_or_take_back(screen, shelf, NULL);
 }
 
 static void release(struct edit *edit)
@@ -34,11 +57,98 @@ static void release(struct edit *edit)
     free(edit);
 }
 
-bool prices_changed(struct screen *screen, struct shelf shelf, struct label what)
+enum errand { UNDOING, REDOING, REMOVING };
+
+struct swapping {
+    struct chore chore;
+    enum errand errand;
+    struct store_edit *edit; /* owned */
+    struct app app;          /* the screen's, with a store of its own */
+    struct app fresh;
+    bool is_swapped;
+    struct error err; /* with no cause if it was cancelled */
+};
+
+/* A cancel cannot stop the transaction, so it is taken back. */
+static void run_swap(struct worker *worker)
+{
+    struct swapping *job = (struct swapping *)worker;
+    struct shelf *shelf = &job->edit->shelf;
+    job->is_swapped =
+        app_connect(&job->app, &job->err) && app_swap_shelf(&job->app, shelf, &job->err);
+    if (job->is_swapped && worker->is_cancelled)
+        job->is_swapped = !app_swap_shelf(&job->app, shelf, &job->err);
+    if (job->is_swapped)
+        prices_open_fresh(&job->app, &job->fresh);
+    app_disconnect(&job->app);
+}
+
+/* Takes over an edit that has just been tried for the first time. */
+static void end_removal(struct screen *screen, struct store_edit *edit, bool ok)
+{
+    if (!ok) {
+        release(&edit->edit);
+        return;
+    }
+    edits_push(screen, &edit->edit);
+    screen_say(screen, STYLE_PLAIN, "Took back import %d. u restores it.", edit->shelf.ids[0]);
+}
+
+static void finish_swap(struct screen *screen, struct chore *chore)
+{
+    struct swapping *job = (struct swapping *)chore;
+    screen->message.text[0] = '\0';
+    if (!job->is_swapped && job->err.cause[0])
+        screen_fail(screen, &job->err);
+    else if (!job->is_swapped)
+        screen_say(screen, STYLE_PLAIN, "Cancelled. Nothing was changed.");
+    bool ok = job->is_swapped && show_or_take_back(screen, &job->edit->shelf, &job->fresh);
+    if (job->errand == REMOVING) {
+        end_removal(screen, job->edit, ok);
+    } else {
+        if (ok)
+            edits_say(screen, &job->edit->edit, job->errand == UNDOING);
+        edits_take_back(screen, &job->edit->edit, ok == (job->errand == REDOING));
+    }
+    free(job);
+}
+
+static bool is_large(struct screen *screen, struct shelf *shelf)
+{
+    return app_shelf_rows(screen->app, shelf) > MANY_MOVED_ROWS ||
+           screen->app->catalog.offers.count > MANY_STORED_ROWS;
+}
+
+static bool start_if_large(struct screen *screen, struct store_edit *edit, enum errand errand)
+{
+    static const char *const titles[] = {"Undoing", "Redoing", "Taking the import back"};
+    if (!chore_is_idle(screen) || !is_large(screen, &edit->shelf))
+        return false;
+    struct swapping *job = alloc_zeroed(1, sizeof *job);
+    job->chore = (struct chore){{.run = run_swap}, label_printf("%s", titles[errand]), finish_swap};
+    job->errand = errand;
+    job->edit = edit;
+    job->app = *screen->app;
+    chore_start(screen, &job->chore);
+    return true;
+}
+
+static bool hand_over(struct screen *screen, struct edit *edit, bool is_undo)
+{
+    return start_if_large(screen, (struct store_edit *)edit, is_undo ? UNDOING : REDOING);
+}
+
+static struct store_edit *new_edit(struct shelf shelf, struct label what)
 {
     struct store_edit *edit = alloc_zeroed(1, sizeof *edit);
-    *edit = (struct store_edit){{what, swap, swap, release}, shelf};
-    bool ok = show_or_take_back(screen, &edit->shelf);
+    *edit = (struct store_edit){{what, swap, swap, release, hand_over}, shelf};
+    return edit;
+}
+
+bool prices_changed(struct screen *screen, struct shelf shelf, struct label what, struct app *fresh)
+{
+    struct store_edit *edit = new_edit(shelf, what);
+    bool ok = show_or_take_back(screen, &edit->shelf, fresh);
     if (ok)
         edits_push(screen, &edit->edit);
     else
@@ -48,10 +158,8 @@ bool prices_changed(struct screen *screen, struct shelf shelf, struct label what
 
 void prices_undo_import(struct screen *screen, int id)
 {
-    struct shelf shelf = {{id}, 1};
-    struct error err;
-    if (!app_swap_shelf(screen->app, &shelf, &err))
-        screen_fail(screen, &err);
-    else if (prices_changed(screen, shelf, label_printf("the removal of import %d", id)))
-        screen_say(screen, STYLE_PLAIN, "Took back import %d. u restores it.", id);
+    struct store_edit *edit =
+        new_edit((struct shelf){{id}, 1}, label_printf("the removal of import %d", id));
+    if (!start_if_large(screen, edit, REMOVING))
+        end_removal(screen, edit, swap(screen, &edit->edit));
 }

@@ -107,9 +107,10 @@ static struct table with_standings(const struct screen *screen, struct table pla
     for (size_t c = 0; c < COUNT_OF(more); c++)
         LIST_APPEND(&columns, more[c]);
     struct table table = table_new(plain.name, columns.items, columns.count);
+    struct standings standings = standings_of(&screen->result->ranking);
     for (size_t row = 0; row < table_rows(&plain); row++) {
         const struct offer *offer = offers[row];
-        const struct option *option = standing_option(&screen->result->ranking, offer);
+        const struct option *option = standings_find(&standings, offer);
         table_addf(&table, "%s%s",
                    option && screen_is_marked(screen, option) ? terminal_glyphs()->chosen : " ",
                    is_doubtful(screen, offer) ? "!" : "");
@@ -119,6 +120,7 @@ static struct table with_standings(const struct screen *screen, struct table pla
         table_add(&table, origin_names[offer->origin]);
         add_standing(&table, &screen->result->ranking, option);
     }
+    standings_free(&standings);
     free(columns.items);
     table_free(&plain);
     return table;

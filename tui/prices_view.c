@@ -130,7 +130,7 @@ static void remove_quote(struct screen *screen, const struct offer *quote)
     if (!app_remove_quotes(screen->app, &quote, 1, &err))
         screen_fail(screen, &err);
     else if (prices_changed(screen, (struct shelf){{app_own_import(screen->app)}, 1},
-                            label_printf("the removal of quote %d", id)))
+                            label_printf("the removal of quote %d", id), NULL))
         screen_say(screen, STYLE_PLAIN, "Removed quote %d. u brings it back.", id);
 }
 

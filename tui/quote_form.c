@@ -224,8 +224,12 @@ static void show_saved(struct screen *screen, int id, bool is_new)
     if (is_new && option && !screen_is_marked(screen, option) &&
         screen_marked(screen, marked) < MOST_MARKS)
         screen_toggle_mark(screen, option);
+    if (is_new && screen_is_ranking(screen))
+        screen_mark_quote(screen, id);
     prices_outdate(screen);
-    if (!option)
+    if (screen_is_ranking(screen))
+        screen_say(screen, STYLE_GOOD, "Saved quote %d.", id);
+    else if (!option)
         screen_say(screen, STYLE_CAUTION, "Saved quote %d, but it is not in this plan's ranking.",
                    id);
     else
@@ -249,9 +253,9 @@ static void save(struct screen *screen)
     } else if (!quote_draft_store(draft, screen->app, &id, shelf.ids, &err)) {
         screen_fail(screen, &err);
         go_to_fault(form);
-    } else if (prices_changed(
-                   screen, shelf,
-                   label_printf("%s quote %d", is_new ? "the new" : "the change to", id))) {
+    } else if (prices_changed(screen, shelf,
+                              label_printf("%s quote %d", is_new ? "the new" : "the change to", id),
+                              NULL)) {
         quote_draft_start(draft, screen->app, DRAFT_NEW, NULL);
         if (draft == &form->fresh)
             keep_fresh(screen);

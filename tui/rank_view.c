@@ -50,6 +50,6 @@ void rank_draw(struct screen *screen, struct area area)
     area_cut_left(&area, 1);
     if (screen->result->ranking.options.count)
         options_draw(screen, area);
-    else
+    else if (!screen_is_ranking(screen))
         remedies_draw(screen, area);
 }

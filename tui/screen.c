@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "report/words.h"
+
 void screen_open(struct screen *screen, const struct view *view)
 {
     screen->view = view;
@@ -47,6 +49,16 @@ void screen_add_hotspot(struct screen *screen, struct hotspot hotspot)
     LIST_APPEND(&screen->hotspots, hotspot);
 }
 
+bool screen_is_ranking(const struct screen *screen)
+{
+    return screen->result->ranking.is_pending;
+}
+
+const char *screen_unless_ranking(const struct screen *screen, const char *words)
+{
+    return screen_is_ranking(screen) ? WORDS_PENDING : words;
+}
+
 const struct option *screen_option(const struct screen *screen)
 {
     const struct ranking *ranking = &screen->result->ranking;
@@ -74,6 +86,12 @@ struct label option_identity(const struct option *option)
     struct label identity = label_printf("%" PRIx64, hash_bytes(HASH_SEED, key.bytes, key.length));
     key_free(&key);
     return identity;
+}
+
+void screen_mark_quote(struct screen *screen, int id)
+{
+    if (screen->marks.count < MOST_MARKS)
+        lines_add_once(&screen->marks, "%s", quote_identity(id).text);
 }
 
 static int mark_of(const struct screen *screen, const struct option *option)

@@ -57,11 +57,12 @@ struct screen {
      * catalog without checking `edition`. */
     struct result *result;
     bool has_trials;
-    long edition;         /* grows whenever `result` is replaced */
-    long catalog_edition; /* and this, whenever the catalog is */
-    int selected_rank;    /* of the chosen option; 0 follows the first */
-    struct lines marks;   /* of options, by option_identity */
-    struct moves *moves;  /* the ranking before the last edit */
+    long edition;          /* grows whenever `result` is replaced */
+    long catalog_edition;  /* and this, whenever the catalog is */
+    int selected_rank;     /* of the chosen option; 0 follows the first */
+    struct label followed; /* its option_identity, which lasts while a ranking is pending */
+    struct lines marks;    /* of options, by option_identity */
+    struct moves *moves;   /* the ranking before the last edit */
 
     struct home home;
     char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
@@ -103,6 +104,10 @@ void screen_hint(struct screen *screen, const char *text);
 /* Of those that overlap, the last added wins. */
 void screen_add_hotspot(struct screen *screen, struct hotspot hotspot);
 
+/* Whether the ranking is still pending, and so empty. */
+bool screen_is_ranking(const struct screen *screen);
+/* `words`, or while the ranking is pending, that it is. */
+const char *screen_unless_ranking(const struct screen *screen, const char *words);
 /* The chosen option, or NULL if there is none. */
 const struct option *screen_option(const struct screen *screen);
 void screen_choose(struct screen *screen, int rank);
@@ -111,6 +116,8 @@ struct label option_identity(const struct option *option);
 bool screen_is_marked(const struct screen *screen, const struct option *option);
 /* Marks it for the Compare view, or takes its mark off. */
 void screen_toggle_mark(struct screen *screen, const struct option *option);
+/* For a quote that is not ranked yet. It does nothing if there is no room. */
+void screen_mark_quote(struct screen *screen, int id);
 /* Fills `out` with the marked options that are in the ranking, and returns how many. */
 int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS]);
 

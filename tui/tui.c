@@ -30,7 +30,8 @@ static void take_key(struct screen *screen, int key)
     const struct view *view = screen->view;
     if (screen->prompt.accept)
         prompt_take_key(screen, key);
-    else if (key == KEYS_ESCAPE && screen->chore && !screen->chore->worker.is_cancelled)
+    else if (key == KEYS_ESCAPE && screen->chore && !screen->chore->is_firm &&
+             !screen->chore->worker.is_cancelled)
         screen->chore->worker.is_cancelled = true;
     else if (key >= '1' && key < '1' + TAB_COUNT)
         screen_open(screen, tabs[key - '1']);

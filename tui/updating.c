@@ -18,6 +18,7 @@ struct updating {
     struct update update;
     struct lines report; /* a note on a source starts with a space */
     struct shelf shelf;
+    struct app fresh; /* open if anything was stored */
     size_t added;
     int failures;
     struct lines shown; /* the report of the last one that ended, for the screen alone */
@@ -72,6 +73,8 @@ static void run(struct worker *worker)
     for (const struct price_source *s = price_sources; ok && s->name && !worker->is_cancelled; s++)
         if (update_wants(&u->update, s))
             fetch(u, &app, s);
+    if (u->shelf.count)
+        prices_open_fresh(&app, &u->fresh);
     app_close(&app);
 }
 
@@ -92,7 +95,7 @@ static void finish(struct screen *screen, struct chore *chore)
     u->shown = u->report;
     u->report = (struct lines){0};
     screen->message.text[0] = '\0';
-    if (u->shelf.count && !prices_changed(screen, u->shelf, label_printf("the update")))
+    if (u->shelf.count && !prices_changed(screen, u->shelf, label_printf("the update"), &u->fresh))
         return;
     struct error_text effect = screen->message;
     if (screen->view == &prices_view)

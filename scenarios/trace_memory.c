@@ -1,0 +1,94 @@
+#include "scenarios/trace_memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/index.h"
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+struct trace_memory {
+    pthread_mutex_t lock;
+    struct index places; /* by path and version */
+    struct {
+        struct trace_digest *items;
+        size_t count;
+        size_t capacity;
+    } digests;
+};
+
+struct trace_memory *trace_memory_new(void)
+{
+    struct trace_memory *memory = alloc_zeroed(1, sizeof *memory);
+    pthread_mutex_init(&memory->lock, NULL);
+    return memory;
+}
+
+void trace_memory_free(struct trace_memory *memory)
+{
+    if (!memory)
+        return;
+    for (size_t i = 0; i < memory->digests.count; i++)
+        lines_free(&memory->digests.items[i].notes);
+    free(memory->digests.items);
+    index_free(&memory->places);
+    pthread_mutex_destroy(&memory->lock);
+    free(memory);
+}
+
+/* The time of the last change of status moves with every write, and no program can set it back. */
+static bool key_version(const char *path, struct key *key)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    key_add_text(key, path);
+    key_add_number(key, (double)facts.st_ino);
+    key_add_number(key, (double)facts.st_size);
+    key_add_number(key, (double)facts.st_ctim.tv_sec);
+    key_add_number(key, (double)facts.st_ctim.tv_nsec);
+    return true;
+}
+
+static struct trace_digest copy_of(const struct trace_digest *digest)
+{
+    struct trace_digest copy = *digest;
+    copy.notes = (struct lines){0};
+    lines_add_all(&copy.notes, &digest->notes);
+    return copy;
+}
+
+static bool recall(struct trace_memory *memory, const struct key *key, struct trace_digest *out)
+{
+    pthread_mutex_lock(&memory->lock);
+    size_t place = index_find(&memory->places, key);
+    if (place != INDEX_ABSENT)
+        *out = copy_of(&memory->digests.items[place]);
+    pthread_mutex_unlock(&memory->lock);
+    return place != INDEX_ABSENT;
+}
+
+static void remember(struct trace_memory *memory, const struct key *key,
+                     const struct trace_digest *digest)
+{
+    pthread_mutex_lock(&memory->lock);
+    if (index_intern(&memory->places, key, memory->digests.count) == memory->digests.count)
+        LIST_APPEND(&memory->digests, copy_of(digest));
+    pthread_mutex_unlock(&memory->lock);
+}
+
+bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_reader *read,
+                         struct trace_digest *out, struct error *err)
+{
+    struct key key = {0};
+    bool has_version = memory && key_version(path, &key);
+    bool is_known = has_version && recall(memory, &key, out);
+    bool ok = is_known || read(path, out, err);
+    if (ok && has_version && !is_known)
+        remember(memory, &key, out);
+    key_free(&key);
+    return ok;
+}

@@ -1,0 +1,28 @@
+/* What request logs came to, so that a log is read once however often its plan is ranked. A file
+ * that has changed is read again. Threads may share one memory. */
+#ifndef SCENARIOS_TRACE_MEMORY_H
+#define SCENARIOS_TRACE_MEMORY_H
+
+#include "planner/scenario.h"
+
+/* Start from {0}, and end with lines_free on `notes`. */
+struct trace_digest {
+    double span_s;
+    double peak_requests_per_s;
+    double burstiness;
+    double input_tokens;
+    double output_tokens;
+    struct figures hourly_traffic; /* none for a log of under a day */
+    struct lines notes;
+};
+
+struct trace_memory;
+struct trace_memory *trace_memory_new(void);
+void trace_memory_free(struct trace_memory *memory);
+
+typedef bool trace_reader(const char *path, struct trace_digest *out, struct error *err);
+/* Calls `read` unless the file is known as it stands. `memory` may be NULL. */
+bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_reader *read,
+                         struct trace_digest *out, struct error *err);
+
+#endif
