@@ -11,13 +11,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/json_writer.h"
 
 #define ENDING ".draft"
 
-/* One for each user, as a store may be shared. */
-static void add_folder(const struct app *app, struct buffer *out)
+void drafts_add_folder(const struct app *app, struct buffer *out)
 {
     buffer_printf(out, "%s.drafts-%lu/", app->store_path, (unsigned long)getuid());
 }
@@ -71,7 +69,7 @@ static void choose_path(const struct app *app, struct buffer *out)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    add_folder(app, out);
+    drafts_add_folder(app, out);
     buffer_printf(out, "%lld-%09ld-%ld" ENDING, (long long)now.tv_sec, now.tv_nsec, (long)getpid());
 }
 
@@ -140,7 +138,7 @@ static bool is_abandoned(const char *path, struct stat *facts)
     return is_free;
 }
 
-static const char *member(const cJSON *object, const char *key, const char *otherwise)
+const char *drafts_member(const cJSON *object, const char *key, const char *otherwise)
 {
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
     return text ? text : otherwise;
@@ -155,12 +153,13 @@ static void add_draft(const char *path, int64_t written_s, struct drafts *out)
     const cJSON *revision = cJSON_GetObjectItemCaseSensitive(root, "revision");
     struct draft draft = {
         .path = path,
-        .source = arena_printf(&out->arena, "%s", member(root, "source", "a damaged draft")),
-        .text = arena_printf(&out->arena, "%s", member(root, "scenario", buffer_text(&bytes))),
+        .source = arena_printf(&out->arena, "%s", drafts_member(root, "source", "a damaged draft")),
+        .text =
+            arena_printf(&out->arena, "%s", drafts_member(root, "scenario", buffer_text(&bytes))),
         .home.revision = revision ? revision->valueint : 0,
         .written_s = written_s};
-    text_copy(draft.home.path, sizeof draft.home.path, member(root, "path", ""));
-    text_copy(draft.home.name, sizeof draft.home.name, member(root, "name", ""));
+    text_copy(draft.home.path, sizeof draft.home.path, drafts_member(root, "path", ""));
+    text_copy(draft.home.name, sizeof draft.home.name, drafts_member(root, "name", ""));
     LIST_APPEND(out, draft);
     cJSON_Delete(root);
     buffer_free(&bytes);
@@ -177,7 +176,7 @@ static int newest_first(const void *left, const void *right)
 void drafts_find(const struct app *app, struct drafts *out)
 {
     struct buffer folder = {0};
-    add_folder(app, &folder);
+    drafts_add_folder(app, &folder);
     DIR *entries = opendir(folder.bytes);
     for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));) {
         const char *path = arena_printf(&out->arena, "%s%s", folder.bytes, entry->d_name);
@@ -214,67 +213,4 @@ bool draft_put_back(const struct draft *draft, struct error *err)
     futimens(descriptor, times);
     close(descriptor);
     return true;
-}
-
-static struct buffer quote_path(const struct app *app)
-{
-    struct buffer path = {0};
-    add_folder(app, &path);
-    buffer_printf(&path, "quote.json");
-    return path;
-}
-
-static bool write_quote(const struct quote_draft *quote, const char *path, struct error *err)
-{
-    struct output output;
-    if (!file_make_parents(path, err) || !output_open(&output, path, err))
-        return false;
-    struct json_writer json = {.stream = output.stream};
-    fchmod(fileno(output.stream), 0600);
-    json_begin_object(&json, NULL);
-    for (int f = 0; f < DRAFT_FIELDS; f++)
-        if (quote->typed[f][0])
-            json_put_text(&json, draft_fields[f].heading, quote->typed[f]);
-    json_end_object(&json);
-    return output_commit(&output, err);
-}
-
-bool draft_keep_quote(const struct app *app, const struct quote_draft *quote, struct error *err)
-{
-    struct buffer path = quote_path(app);
-    bool ok = true;
-    if (!quote_draft_is_touched(quote))
-        unlink(path.bytes);
-    else if (!text_equal(app->store_path, ":memory:"))
-        ok = write_quote(quote, path.bytes, err);
-    buffer_free(&path);
-    return ok;
-}
-
-bool draft_has_quote(const struct app *app)
-{
-    struct buffer path = quote_path(app);
-    bool has = file_is_regular(path.bytes);
-    buffer_free(&path);
-    return has;
-}
-
-void draft_recall_quote(const struct app *app, struct quote_draft *out)
-{
-    struct buffer path = quote_path(app);
-    struct buffer bytes = {0};
-    struct error ignored;
-    if (file_is_regular(path.bytes) &&
-        file_read_text(path.bytes, JSON_MOST_BYTES, &bytes, &ignored)) {
-        cJSON *root = cJSON_Parse(buffer_text(&bytes));
-        quote_draft_start(out, app, DRAFT_NEW, NULL);
-        for (int f = 0; f < DRAFT_FIELDS; f++) {
-            const char *text = member(root, draft_fields[f].heading, "");
-            if (!text_equal(text, out->typed[f]))
-                quote_draft_set(out, app, f, text);
-        }
-        cJSON_Delete(root);
-    }
-    buffer_free(&bytes);
-    buffer_free(&path);
 }

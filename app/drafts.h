@@ -7,7 +7,7 @@
 #define APP_DRAFTS_H
 
 #include "app/plans.h"
-#include "app/quote_draft.h"
+#include "base/json.h"
 
 struct draft {
     const char *path;   /* of the draft itself */
@@ -47,10 +47,8 @@ void drafts_free(struct drafts *drafts);
 bool draft_discard(const struct draft *draft, struct error *err);
 bool draft_put_back(const struct draft *draft, struct error *err);
 
-/* A user has one new quote that is half typed. Keeping a blank one removes it. */
-bool draft_keep_quote(const struct app *app, const struct quote_draft *quote, struct error *err);
-bool draft_has_quote(const struct app *app);
-/* Leaves `out` as it was if there is none. */
-void draft_recall_quote(const struct app *app, struct quote_draft *out);
+/* For kept_quotes.c. There is a folder for each user, as a store may be shared. */
+void drafts_add_folder(const struct app *app, struct buffer *out);
+const char *drafts_member(const cJSON *object, const char *key, const char *otherwise);
 
 #endif

@@ -186,7 +186,7 @@ void quote_draft_read(struct quote_draft *draft, const struct app *app)
 
 static void keep_base(struct quote_draft *draft, const struct offer *base)
 {
-    record_blank(&offer_record, &draft->base);
+    draft->source = record_hash(&offer_record, base);
     for (size_t i = 0; i < offer_record.column_count; i++) {
         struct value value = record_get(&offer_record.columns[i], base);
         if (offer_record.columns[i].type == COLUMN_TEXT)
@@ -249,6 +249,11 @@ void quote_draft_start(struct quote_draft *draft, const struct app *app, enum dr
         draft->first[DRAFT_INSTANCE] = "";
     draft->first[DRAFT_UNIT] = "GPU-hour";
     show_price(draft);
+    quote_draft_revert(draft, app);
+}
+
+void quote_draft_revert(struct quote_draft *draft, const struct app *app)
+{
     memcpy(draft->typed, draft->first, sizeof draft->typed);
     quote_draft_read(draft, app);
 }

@@ -39,6 +39,7 @@ enum draft_kind { DRAFT_NEW, DRAFT_CHANGE, DRAFT_COPY };
 struct quote_draft {
     enum draft_kind kind;
     struct offer base;               /* with text of its own; unused for a new quote */
+    uint64_t source;                 /* the hash of the offer that it started from */
     const char *first[DRAFT_FIELDS]; /* only what differs from these is read on top of the base */
     const char *typed[DRAFT_FIELDS];
     struct arena text;
@@ -55,6 +56,8 @@ struct quote_draft {
 void quote_draft_start(struct quote_draft *draft, const struct app *app, enum draft_kind kind,
                        const struct offer *base);
 void quote_draft_set(struct quote_draft *draft, const struct app *app, int field, const char *text);
+/* Drops all that was typed. */
+void quote_draft_revert(struct quote_draft *draft, const struct app *app);
 /* The batch borrows from the app's catalog, so call this once that has been replaced. */
 void quote_draft_read(struct quote_draft *draft, const struct app *app);
 bool quote_draft_is_touched(const struct quote_draft *draft);

@@ -194,7 +194,7 @@ bool output_commit(struct output *output, struct error *err)
 {
     bool is_aside = output->aside.length > 0;
     bool ok = fflush(output->stream) == 0 && !ferror(output->stream) &&
-              (!is_aside || fsync(fileno(output->stream)) == 0);
+              (!is_aside || output->skips_sync || fsync(fileno(output->stream)) == 0);
     ok = fclose(output->stream) == 0 && ok;
     ok = ok && (!is_aside || rename(output->aside.bytes, output->target.bytes) == 0);
     return release(output, ok, err);

@@ -36,6 +36,7 @@ struct output {
     const char *name; /* borrowed from the caller, for messages */
     struct buffer target;
     struct buffer aside; /* empty for a device or pipe, which is written directly */
+    bool skips_sync;     /* set it where speed matters more than outlasting a power cut */
 };
 
 bool output_open(struct output *output, const char *path, struct error *err);

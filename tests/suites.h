@@ -65,6 +65,7 @@
     X(screen_random) \
     X(screen_explain) \
     X(screen_prices) \
+    X(screen_large) \
     X(screen_plans) \
     X(screen_budget)
 /* clang-format on */

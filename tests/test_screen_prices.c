@@ -63,6 +63,58 @@ START_TEST(a_half_typed_quote_survives_a_lost_connection)
 }
 END_TEST
 
+static void lose_the_connection(void)
+{
+    wait_for("$14.00"); /* 8 x 1.75 */
+    stop_planner();
+    start_planner("C.UTF-8", "plan.json");
+}
+
+static const struct {
+    const char *key;
+    const char *offer;
+    size_t quotes_after;
+} based_quotes[] = {{"Enter", "You left a change to Acme's h100 price unsaved", 1},
+                    {"c", "You left a copy of Acme's h100 price unsaved", 2}};
+
+START_TEST(a_change_or_a_copy_survives_a_lost_connection)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press(based_quotes[_i].key, "Down", "Down", "Down", "Down", "Down", "Enter", "eu", "Enter");
+    press("Home", "Down", "Down", "Down", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    wait_for(based_quotes[_i].offer);
+    press("r");
+    wait_for("This is what you had typed");
+    press("s");
+    wait_for("$245k in total"); /* 16 x 8,760 x 1.75 */
+    assert_row(table_of("quotes"), "provider=Acme|region=eu|usd_per_hour=14.00");
+    ck_assert_uint_eq(table_of("quotes")->count - 1, based_quotes[_i].quotes_after);
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+}
+END_TEST
+
+START_TEST(a_kept_change_waits_until_it_is_dropped)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("Enter", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    press("l", "6", "Tab", "Enter");
+    wait_for_both("This is what you had typed", "$14.00");
+    press("n");
+    wait_for("$12.00");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+    press("Enter", "1.75", "Enter");
+    lose_the_connection();
+    press("d");
+    wait_for("Discarded what you had typed");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+    assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=12.00");
+}
+END_TEST
+
 START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
 {
     start_on_capacity();
@@ -328,6 +380,9 @@ void add_screen_prices_suite(SRunner *runner)
     TCase *tests = screen_suite_begin(runner, "screen_prices");
     tcase_add_test(tests, enter_two_quotes_and_compare_them);
     tcase_add_test(tests, a_half_typed_quote_survives_a_lost_connection);
+    tcase_add_loop_test(tests, a_change_or_a_copy_survives_a_lost_connection, 0,
+                        COUNT_OF(based_quotes));
+    tcase_add_test(tests, a_kept_change_waits_until_it_is_dropped);
     tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
     tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
                         COUNT_OF(stored_rows));

@@ -3,6 +3,7 @@
 #include "planner/demand.h"
 #include "planner/mix.h"
 #include "planner/stairs.h"
+#include "report/standing.h"
 #include "tests/random_plans.h"
 #include "tests/suites.h"
 
@@ -179,6 +180,24 @@ START_TEST(threads_change_nothing_in_a_ranking)
 }
 END_TEST
 
+START_TEST(the_index_of_standings_finds_what_a_search_does)
+{
+    const struct result *result =
+        rank_offers("provider,chip,term,price per GPU-hour\nAcme,h100,1 year,2\nAcme,h100,none,3\n",
+                    "{'horizon_months': 14, 'workloads': [{" SERVICE ", 'traffic': 'chat'}]}");
+    const struct catalog *catalog = result->plan.catalog;
+    struct standings standings = standings_of(&result->ranking);
+    size_t ranked = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct option *option = standing_option(&result->ranking, &catalog->offers.items[i]);
+        ck_assert_ptr_eq(standings_find(&standings, &catalog->offers.items[i]), option);
+        ranked += option != NULL;
+    }
+    ck_assert(ranked > 20 && ranked < catalog->offers.count);
+    standings_free(&standings);
+}
+END_TEST
+
 void add_shortcuts_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "shortcuts");
@@ -186,4 +205,5 @@ void add_shortcuts_suite(SRunner *runner)
     tcase_add_loop_test(tests, a_mix_that_is_not_tried_would_not_have_won, 0, 3);
     tcase_add_loop_test(tests, totals_kept_from_the_choice_of_size_are_the_ledgers, 0, 3);
     tcase_add_test(tests, threads_change_nothing_in_a_ranking);
+    tcase_add_test(tests, the_index_of_standings_finds_what_a_search_does);
 }

@@ -1,6 +1,7 @@
 /* Request logs. The real ones are other people's files and so not in the repository. Where they are
  * absent that test reports a skip. */
 #include "base/file.h"
+#include "scenarios/trace_memory.h"
 #include "tests/suites.h"
 
 #define HEADER "arrival_s,input_tokens,output_tokens\n"
@@ -41,6 +42,38 @@ START_TEST(a_log_gives_the_peak_the_lengths_and_the_bursts)
     ck_assert_int_eq(traced(result)->hourly_traffic.count, 0);
     assert_contains(plan_warnings(result), "covers 10 minutes");
     assert_contains(plan_warnings(result), "set traffic for a shape");
+}
+END_TEST
+
+static int readings;
+
+static bool measure_length(const char *path, struct trace_digest *out, struct error *err)
+{
+    readings++;
+    out->span_s = (double)strlen(read_file(path));
+    return out->span_s > 0 || error_set(err, "it is empty");
+}
+
+START_TEST(a_log_is_read_again_only_once_it_has_changed)
+{
+    static const struct {
+        const char *written;
+        double length;
+        int readings;
+    } steps[] = {{"abc", 3, 1}, {NULL, 3, 1}, {"abcde", 5, 2},
+                 {NULL, 5, 2},  {"", 0, 3},   {NULL, 0, 4}};
+    struct trace_memory *memory = trace_memory_new();
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        struct trace_digest digest = {0};
+        struct error err;
+        if (steps[i].written)
+            write_file("log.csv", steps[i].written);
+        ck_assert(trace_memory_digest(memory, "log.csv", measure_length, &digest, &err) ==
+                  (steps[i].length > 0));
+        ck_assert_double_eq(digest.span_s, steps[i].length);
+        ck_assert_int_eq(readings, steps[i].readings);
+    }
+    trace_memory_free(memory);
 }
 END_TEST
 
@@ -171,6 +204,7 @@ void add_traces_suite(SRunner *runner)
 {
     TCase *tests = suite_begin(runner, "traces");
     tcase_add_test(tests, a_log_gives_the_peak_the_lengths_and_the_bursts);
+    tcase_add_test(tests, a_log_is_read_again_only_once_it_has_changed);
     tcase_add_test(tests, what_the_scenario_gives_is_kept);
     tcase_add_test(tests, a_long_log_gives_the_shape_of_a_day_or_a_week);
     tcase_add_test(tests, unix_times_keep_their_hour_of_the_day);

@@ -6,6 +6,7 @@
 #include "tui/edits.h"
 #include "tui/files.h"
 #include "tui/plans.h"
+#include "tui/prices.h"
 
 static bool show(struct screen *screen, const struct scenario *scenario, const struct home *home,
                  bool is_lost_work)
@@ -137,8 +138,7 @@ static void offer_draft(struct screen *screen)
     screen_say(screen, STYLE_CAUTION, "There is earlier work on %s (%s): %.120s.%s",
                plans_name(screen, row), plans_status(screen, row).text, row->work,
                others ? label_printf(" 8 Plans lists %d more.", others).text : "");
-    prompt_ask_key(screen, label_printf("(r)estore it, (d)iscard it, or (l)eave it for later?"),
-                   answer_offer);
+    prompt_ask_key(screen, label_printf(ASK_ABOUT_LOST_WORK), answer_offer);
     screen->prompt.cancelled = leave_for_later;
 }
 
@@ -155,9 +155,7 @@ void plans_greet(struct screen *screen, bool was_named)
     } else if (count_on(state, SHELF_DRAFTS)) {
         state->asked_about = state->rows.items[1];
         offer_draft(screen);
-    } else if (draft_has_quote(screen->app)) {
-        screen_say(screen, STYLE_ACCENT, "You left a quote half typed: 6 then a goes on with it.");
-    } else if (was_named || screen->message.text[0]) {
+    } else if (quote_form_offer_kept(screen) || was_named || screen->message.text[0]) {
         return;
     } else if (saved) {
         screen_say(screen, STYLE_ACCENT, "This is an example. 8 lists your %s.",

@@ -67,6 +67,8 @@ void prices_undo_import(struct screen *screen, int id);
 void quote_form_add(struct screen *screen);
 void quote_form_change(struct screen *screen, const struct offer *quote);
 void quote_form_copy(struct screen *screen, const struct offer *offer);
+/* Brings up a quote that an earlier run left unsaved. False if there is none. */
+bool quote_form_offer_kept(struct screen *screen);
 void quote_form_free(struct quote_form *form);
 
 void importing_ask(struct screen *screen);

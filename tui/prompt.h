@@ -7,6 +7,8 @@
 
 struct screen;
 
+#define ASK_ABOUT_LOST_WORK "(r)estore it, (d)iscard it, or (l)eave it for later?"
+
 enum picking {
     PICK_NOTHING,
     PICK_ONE,  /* Enter takes the highlighted choice, or the text if nothing matches it */

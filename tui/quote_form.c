@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/drafts.h"
+#include "app/kept_quotes.h"
 #include "report/standing.h"
 #include "report/terms.h"
 #include "report/words.h"
@@ -19,7 +19,6 @@ enum { BEST_ROWS = 5 };
 struct quote_form {
     struct quote_draft fresh;
     struct quote_draft based; /* a change or a copy */
-    uint64_t source;          /* the hash of the offer that it started from */
     struct quote_draft *draft;
     long catalog_edition; /* that it was last read with */
     struct position position;
@@ -35,7 +34,8 @@ static struct quote_form *form_of(struct screen *screen)
     struct prices_state *state = prices_state(screen);
     if (!state->form) {
         state->form = alloc_zeroed(1, sizeof *state->form);
-        draft_recall_quote(screen->app, &state->form->fresh);
+        quote_draft_start(&state->form->fresh, screen->app, DRAFT_NEW, NULL);
+        kept_quote_recall(screen->app, &state->form->fresh);
     }
     return state->form;
 }
@@ -49,11 +49,11 @@ void quote_form_free(struct quote_form *form)
     free(form);
 }
 
-static void keep_fresh(struct screen *screen)
+static void keep(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
     struct error err;
-    if (draft_keep_quote(screen->app, &form->fresh, &err) || form->has_warned)
+    if (kept_quote_write(screen->app, form->draft, &err) || form->has_warned)
         return;
     form->has_warned = true;
     screen_say(screen, STYLE_CAUTION, "This quote will not survive a crash until it is saved. %s",
@@ -62,10 +62,14 @@ static void keep_fresh(struct screen *screen)
 
 static void set_field(struct screen *screen, int field, const char *text)
 {
-    struct quote_form *form = form_of(screen);
-    quote_draft_set(form->draft, screen->app, field, text);
-    if (form->draft == &form->fresh)
-        keep_fresh(screen);
+    quote_draft_set(form_of(screen)->draft, screen->app, field, text);
+    keep(screen);
+}
+
+static void drop_typed(struct screen *screen)
+{
+    quote_draft_revert(form_of(screen)->draft, screen->app);
+    keep(screen);
 }
 
 /* -1 for an action. */
@@ -256,9 +260,7 @@ static void save(struct screen *screen)
     } else if (prices_changed(screen, shelf,
                               label_printf("%s quote %d", is_new ? "the new" : "the change to", id),
                               NULL)) {
-        quote_draft_start(draft, screen->app, DRAFT_NEW, NULL);
-        if (draft == &form->fresh)
-            keep_fresh(screen);
+        drop_typed(screen);
         show_saved(screen, id, is_new);
     }
 }
@@ -283,9 +285,9 @@ static void clear_field(struct screen *screen)
 
 static void start_again(struct screen *screen)
 {
-    quote_draft_free(&form_of(screen)->fresh);
-    keep_fresh(screen);
-    quote_form_add(screen);
+    drop_typed(screen);
+    if (form_of(screen)->draft->kind == DRAFT_NEW)
+        quote_form_add(screen);
 }
 
 static void move(struct screen *screen, int rows)
@@ -303,17 +305,14 @@ static void open_form(struct screen *screen, struct quote_draft *draft, int row)
     form->is_guided = false;
     screen_open(screen, &form_view);
     if (quote_draft_is_touched(draft))
-        screen_say(screen, STYLE_PLAIN, "This is what you had typed. n starts a blank quote.");
+        screen_say(screen, STYLE_PLAIN, "This is what you had typed. n drops it.");
 }
 
 void quote_form_add(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
-    bool is_resumed = quote_draft_is_touched(&form->fresh);
-    if (!is_resumed)
-        quote_draft_start(&form->fresh, screen->app, DRAFT_NEW, NULL);
     open_form(screen, &form->fresh, DRAFT_PROVIDER);
-    form->is_guided = !is_resumed;
+    form->is_guided = !quote_draft_is_touched(&form->fresh);
     if (form->is_guided)
         ask(screen);
 }
@@ -321,10 +320,10 @@ void quote_form_add(struct screen *screen)
 static void open_on(struct screen *screen, enum draft_kind kind, const struct offer *offer)
 {
     struct quote_form *form = form_of(screen);
-    uint64_t source = record_hash(&offer_record, offer);
-    if (form->based.kind != kind || form->source != source)
+    if (form->based.kind != kind || form->based.source != record_hash(&offer_record, offer)) {
         quote_draft_start(&form->based, screen->app, kind, offer);
-    form->source = source;
+        kept_quote_recall(screen->app, &form->based);
+    }
     open_form(screen, &form->based, DRAFT_PRICE);
 }
 
@@ -338,11 +337,64 @@ void quote_form_copy(struct screen *screen, const struct offer *offer)
     open_on(screen, DRAFT_COPY, offer);
 }
 
+static void offer_based(struct screen *screen);
+
+static void leave_based(struct screen *screen)
+{
+    screen_say(screen, STYLE_PLAIN, "It comes back when you next %s under 6 Prices.",
+               form_of(screen)->based.kind == DRAFT_CHANGE ? "open that quote" : "copy that price");
+}
+
+static bool answer_offer(struct screen *screen, const char *key)
+{
+    struct quote_form *form = form_of(screen);
+    form->draft = &form->based;
+    if (key[0] == 'r') {
+        open_form(screen, &form->based, DRAFT_PRICE);
+    } else if (key[0] == 'd') {
+        drop_typed(screen);
+        screen_say(screen, STYLE_PLAIN, "Discarded what you had typed.");
+    } else if (key[0] == 'l') {
+        leave_based(screen);
+    } else {
+        offer_based(screen);
+    }
+    return true;
+}
+
+static void offer_based(struct screen *screen)
+{
+    const struct quote_draft *based = &form_of(screen)->based;
+    screen_say(screen, STYLE_CAUTION, "You left a %s %s's %s%sprice unsaved.",
+               based->kind == DRAFT_CHANGE ? "change to" : "copy of", based->base.provider,
+               based->base.chip, based->base.chip[0] ? " " : "");
+    prompt_ask_key(screen, label_printf(ASK_ABOUT_LOST_WORK), answer_offer);
+    screen->prompt.cancelled = leave_based;
+}
+
+bool quote_form_offer_kept(struct screen *screen)
+{
+    struct quote_draft found = {0};
+    if (kept_quote_find_based(screen->app, &found)) {
+        struct quote_form *form = form_of(screen);
+        quote_draft_free(&form->based);
+        form->based = found;
+        quote_draft_read(&form->based, screen->app);
+        offer_based(screen);
+        return true;
+    }
+    quote_draft_free(&found);
+    if (!kept_quote_has_new(screen->app))
+        return false;
+    screen_say(screen, STYLE_ACCENT, "You left a quote half typed: 6 then a goes on with it.");
+    return true;
+}
+
 static const struct binding keys[] = {
     {KEYS_ENTER, 0, "Edit", "Type or pick this field's value", open_row},
     {'s', 0, "Save and rank", "Store the quote, and rank the plan with it", save},
     {'d', KEYS_DELETE, "Blank", "Make this field blank", clear_field},
-    {'n', 0, "New", "Drop a new quote's text, and start a blank one", start_again},
+    {'n', 0, "Start again", "Drop all that is typed and not saved", start_again},
     {KEYS_PAGE_DOWN, 0, NULL, "Scroll the reading down", entries_page_down},
     {KEYS_PAGE_UP, 0, NULL, "Scroll it up", entries_page_up},
     {0},
