@@ -48,7 +48,7 @@ uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
 /* The slot that holds this key, or the empty one where it would go. */
 static struct index_slot *probe(const struct index *index, const struct index_slot *wanted)
 {
-    for (size_t i = wanted->hash ^ wanted->hash >> 32;; i++) {
+    for (size_t i = wanted->hash;; i++) {
         struct index_slot *slot = &index->slots[i & (index->capacity - 1)];
         if (!slot->key || (slot->hash == wanted->hash && slot->length == wanted->length &&
                            memcmp(slot->key, wanted->key, wanted->length) == 0))
@@ -56,17 +56,24 @@ static struct index_slot *probe(const struct index *index, const struct index_sl
     }
 }
 
-/* Eight bytes at a time. Unlike hash_bytes, it is never stored. */
+static uint64_t stir(uint64_t hash)
+{
+    hash *= 0x9E3779B97F4A7C15ULL;
+    return hash ^ hash >> 32;
+}
+
+/* Eight bytes at a time. Unlike hash_bytes, it is never stored. Whole numbers differ only in their
+ * high bits, and it takes the last stir to bring those down to the bits that choose a slot. */
 static uint64_t hash_key(const struct key *key)
 {
     uint64_t hash = HASH_SEED;
     size_t done = 0;
     for (uint64_t word; done + sizeof word <= key->length; done += sizeof word) {
         memcpy(&word, key->bytes + done, sizeof word);
-        hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
-        hash ^= hash >> 32;
+        hash = stir(hash ^ word);
     }
-    return done < key->length ? hash_bytes(hash, key->bytes + done, key->length - done) : hash;
+    return stir(done < key->length ? hash_bytes(hash, key->bytes + done, key->length - done)
+                                   : hash);
 }
 
 static struct index_slot slot_for(const struct key *key, size_t position)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/index.h"
 #include "report/words.h"
 #include "tui/form.h"
 
@@ -32,11 +33,29 @@ struct lines choices_of_chips(const struct catalog *catalog)
     return choices;
 }
 
+/* A store may hold a great many offers, so repeats are found through an index. */
+static void add_from_offers(const struct catalog *catalog, const char *name, struct lines *choices)
+{
+    const struct column *column = record_column(&offer_record, name);
+    struct index seen = {0};
+    struct key key = {0};
+    size_t given = choices->count;
+    for (size_t i = 0; i < given + catalog->offers.count; i++) {
+        const char *text = i < given ? choices->items[i]
+                                     : record_get(column, &catalog->offers.items[i - given]).text;
+        key_reset(&key);
+        key_add_text(&key, text);
+        if (index_intern(&seen, &key, i) == i && i >= given && text[0])
+            lines_add(choices, "%s", text);
+    }
+    index_free(&seen);
+    key_free(&key);
+}
+
 struct lines choices_of_providers(const struct catalog *catalog)
 {
     struct lines choices = {0};
-    for (size_t i = 0; i < catalog->offers.count; i++)
-        lines_add_once(&choices, "%s", catalog->offers.items[i].provider);
+    add_from_offers(catalog, "provider", &choices);
     return choices;
 }
 
@@ -48,9 +67,7 @@ struct lines choices_of_regions(const struct catalog *catalog)
     struct lines choices = {0};
     for (size_t i = 0; i < COUNT_OF(areas); i++)
         lines_add(&choices, "%s", areas[i]);
-    for (size_t i = 0; i < catalog->offers.count; i++)
-        if (catalog->offers.items[i].region[0])
-            lines_add_once(&choices, "%s", catalog->offers.items[i].region);
+    add_from_offers(catalog, "region", &choices);
     return choices;
 }
 
