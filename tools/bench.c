@@ -5,6 +5,7 @@
 
 #include "app/approvals.h"
 #include "app/plans.h"
+#include "base/file.h"
 #include "planner/training_layouts.h"
 #include "report/errors.h"
 #include "scenarios/scenario_file.h"
@@ -35,20 +36,20 @@ static struct measure run_once(const char *program, const char *command, const c
     return run_with(program, command, operand, label_printf("--format=%s", format).text);
 }
 
-static void time_rank(const char *program, const char *example, const char *format,
+static void time_rank(const char *program, const char *plan, const char *format,
                       struct measure target)
 {
     double ms[RUNS];
     double mb = 0;
     for (int i = 0; i < RUNS; i++) {
-        struct measure measure = run_once(program, "rank", example, format);
+        struct measure measure = run_once(program, "rank", plan, format);
         ms[i] = measure.ms;
         mb = greater(mb, measure.mb);
     }
     double median_ms = quantile_of(ms, RUNS, 0.5);
     const char *verdict =
         median_ms <= target.ms && (target.mb == 0 || mb <= target.mb) ? "met" : "MISSED";
-    printf("  %-15s %-5s %6.0f ms %5.0f MB  %s\n", example, format, median_ms, mb,
+    printf("  %-15s %-5s %6.0f ms %5.0f MB  %s\n", file_base_name(plan), format, median_ms, mb,
            target.ms > 0 ? verdict : "");
 }
 
@@ -108,6 +109,28 @@ static void time_examples(const char *program, struct measure one_workload, stru
     for (const struct embedded_file *example = example_files; example->name; example++)
         time_rank(program, example->name, "table",
                   text_equal(example->name, "team-year") ? several : one_workload);
+}
+
+/* The first example's service, with a different load in each hour of the week. */
+static bool time_own_week(const char *program, struct label path, double growth_per_month)
+{
+    FILE *file = fopen(path.text, "w");
+    if (!file)
+        return false;
+    fprintf(file,
+            "{\"horizon_months\": 24, \"workloads\": [{\"kind\": \"serving\", \"model\": "
+            "\"llama-3.1-70b\", \"weights\": \"fp8\", \"peak_requests_per_s\": 50, "
+            "\"input_tokens\": 2048, \"output_tokens\": 512, \"ttft_ms\": 1000, \"tpot_ms\": 33, "
+            "\"growth_per_month\": %g, \"hourly_traffic\": [",
+            growth_per_month);
+    for (int hour = 0; hour < HOURS_PER_WEEK; hour++)
+        fprintf(file, "%s%d", hour ? ", " : "", 100 + hour * 379 % 900);
+    fputs("]}]}\n", file);
+    bool ok = fclose(file) == 0;
+    if (ok)
+        time_rank(program, path.text, "table", (struct measure){100, 50});
+    remove(path.text);
+    return ok;
 }
 
 static void time_screen(const char *program)
@@ -190,10 +213,12 @@ int main(int argc, char **argv)
                "and 50 MB, and for team-year 500 ms\n",
                RUNS);
         time_examples(argv[1], (struct measure){100, 50}, (struct measure){500, 0});
+        ok = time_own_week(argv[1], label_printf("%s/own-week", folder), 0) &&
+             time_own_week(argv[1], label_printf("%s/growing-week", folder), 0.05);
         time_screen(argv[1]);
         puts("Importing a synthetic AWS offer file; the target is 64 MB, and 150 MB/s for JSON");
         struct label feed = label_printf("%s/index", folder);
-        ok = time_import(argv[1], &app.catalog, feed.text, false) &&
+        ok = ok && time_import(argv[1], &app.catalog, feed.text, false) &&
              time_import(argv[1], &app.catalog, feed.text, true);
         fflush(stdout);
         run_once(argv[1], "import", offers.text, "table");
