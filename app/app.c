@@ -195,6 +195,12 @@ bool app_check(const struct app *app, const struct scenario *scenario, struct er
     return ok;
 }
 
+bool app_trace_is_long(const struct scenario *scenario, const char *name)
+{
+    enum { LONG_BYTES = 500000 };
+    return trace_bytes(scenario, name) > LONG_BYTES;
+}
+
 struct result *result_hold(struct result *result)
 {
     result->other_holders++;

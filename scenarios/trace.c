@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/sheet.h"
@@ -163,16 +164,35 @@ static bool read_trace(const char *path, struct trace_digest *out, struct error 
     return ok;
 }
 
+/* Beside the scenario if it is there, and else as named. The caller frees it. */
+static struct buffer path_of(const struct scenario *scenario, const char *name)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%.*s%s",
+                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
+                  scenario->file, name);
+    if (!file_is_regular(path.bytes)) {
+        path.length = 0;
+        buffer_printf(&path, "%s", name);
+    }
+    return path;
+}
+
+int64_t trace_bytes(const struct scenario *scenario, const char *name)
+{
+    struct buffer path = path_of(scenario, name);
+    struct stat facts;
+    bool is_file = stat(buffer_text(&path), &facts) == 0 && S_ISREG(facts.st_mode);
+    buffer_free(&path);
+    return is_file ? facts.st_size : 0;
+}
+
 static bool find_digest(const struct scenario *scenario, const char *name,
                         struct trace_memory *memory, struct trace_digest *out, struct error *err)
 {
-    struct buffer beside = {0};
-    buffer_printf(&beside, "%.*s%s",
-                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
-                  scenario->file, name);
-    bool ok = trace_memory_digest(memory, file_is_regular(beside.bytes) ? beside.bytes : name,
-                                  read_trace, out, err);
-    buffer_free(&beside);
+    struct buffer path = path_of(scenario, name);
+    bool ok = trace_memory_digest(memory, path.bytes, read_trace, out, err);
+    buffer_free(&path);
     return ok;
 }
 

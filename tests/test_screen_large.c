@@ -82,10 +82,47 @@ START_TEST(a_large_undo_leaves_the_keys_alive_and_can_be_cancelled)
 }
 END_TEST
 
+/* Ten requests a second for 80 minutes, and then `last`. */
+static void give_long_log(const char *last)
+{
+    FILE *log = fopen("log.csv", "w");
+    fputs("arrival_s,input_tokens,output_tokens\n", log);
+    for (int i = 0; i < 48000; i++)
+        fprintf(log, "%d.%d,1234,321\n", i / 10, i % 10);
+    fputs(last, log);
+    fclose(log);
+    write_file("plan.json", json_of("{'workloads': [{'kind': 'serving', 'model': 'llama-3.1-8b', "
+                                    "'peak_requests_per_s': 7}]}"));
+    start_planner("C.UTF-8", "plan.json");
+    press("/", "trace", "Enter");
+    wait_for("Trace: ");
+    press("log.csv", "Enter");
+}
+
+START_TEST(a_long_log_is_read_and_then_used)
+{
+    give_long_log("");
+    wait_for_both("1234 tokens│", "and 321 out");
+    press("u");
+    assert_lacks(wait_for("Undid Trace: log.csv"), "1234 tokens");
+}
+END_TEST
+
+START_TEST(a_long_log_with_a_fault_changes_nothing)
+{
+    give_long_log("soon,1,1\n");
+    wait_for("log.csv:48002");
+    press("u");
+    wait_for("nothing to undo");
+}
+END_TEST
+
 void add_screen_large_suite(SRunner *runner)
 {
     TCase *tests = screen_suite_begin(runner, "screen_large");
     tcase_add_test(tests, a_ranking_that_follows_its_edit_comes_to_the_same);
     tcase_add_test(tests, a_large_import_is_undone_and_redone);
     tcase_add_test(tests, a_large_undo_leaves_the_keys_alive_and_can_be_cancelled);
+    tcase_add_test(tests, a_long_log_is_read_and_then_used);
+    tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
 }

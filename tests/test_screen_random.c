@@ -4,8 +4,14 @@
 
 enum { BATCHES = 30, BATCH_KEYS = 36 };
 
-static const char *const examples[] = {"chat-70b", "lora-8b",
-                                       "serve-deepseek --set budget_usd=10M"};
+static const char *const examples[] = {"chat-70b", "lora-8b", "serve-deepseek --set budget_usd=10M",
+                                       "many.json"};
+
+/* So many workloads that each ranking follows its edit. */
+#define TWO                                                                                        \
+    "{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}, {'kind': 'capacity', 'chip': 'b200', "       \
+    "'gpus': 8}"
+#define MANY "{'horizon_months': 6, 'workloads': [" TWO ", " TWO ", " TWO ", " TWO "]}"
 
 /* Nothing here quits, and with no slash, dot or tilde a typed path stays in the test's folder. */
 static const char letters[] =
@@ -47,6 +53,7 @@ START_TEST(no_run_of_keys_breaks_it)
     const char *other_seed = getenv("GPUPLAN_TEST_SEED");
     seed += other_seed ? strtoull(other_seed, NULL, 10) * COUNT_OF(examples) : 0;
     setenv("GPUPLAN_MIRROR", "http://127.0.0.1:1", 1);
+    write_file("many.json", json_of(MANY));
     start_planner(_i == 1 ? "C" : "C.UTF-8", examples[_i]);
     for (int batch = 0; batch < BATCHES; batch++) {
         press(keep("%d", 1 + batch % 8));

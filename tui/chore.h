@@ -26,7 +26,7 @@ struct chore {
  * writing to the store. */
 bool chore_is_idle(struct screen *screen);
 void chore_start(struct screen *screen, struct chore *chore);
-/* For writing a file, which needs no store and cannot be cancelled. Beside another chore it is done
+/* For work on a file, which needs no store and cannot be cancelled. Beside another chore it is done
  * at once. */
 void chore_start_or_do(struct screen *screen, struct chore *chore);
 

@@ -51,6 +51,9 @@ void form_offer_choices(struct screen *screen, const struct field *field);
 
 /* Whether the open prompt is for the field under the cursor. */
 bool form_is_editing(const struct screen *screen);
+/* True if the text names a long request log, which a chore will read and then set. */
+bool form_trace_defer(struct screen *screen, const struct field *field,
+                      const struct workload *workload, const char *text);
 
 void form_add_workload(struct screen *screen);
 void form_copy_workload(struct screen *screen);

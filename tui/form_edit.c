@@ -7,7 +7,9 @@
 static bool set_current(struct screen *screen, const char *text)
 {
     struct form_row row = form_current_row(screen);
-    bool ok = screen_set_in(screen, row.field, form_workload(screen, row.group), text);
+    const struct workload *workload = form_workload(screen, row.group);
+    bool ok = form_trace_defer(screen, row.field, workload, text) ||
+              screen_set_in(screen, row.field, workload, text);
     form_go_to(screen, row);
     return ok;
 }
