@@ -117,6 +117,26 @@ START_TEST(a_long_log_with_a_fault_changes_nothing)
 }
 END_TEST
 
+/* The list is 1,025 bytes, so the line holds 100 of its last figure, 10000. */
+START_TEST(a_list_that_is_cut_short_by_the_line_is_refused)
+{
+    const char *figures = "10000";
+    for (int hour = 1; hour < HOURS_PER_WEEK; hour++)
+        figures = keep("%s,%s", hour <= 18 ? "100000" : "10000", figures);
+    write_file("plan.json",
+               json_of(keep("{'workloads': [{'kind': 'serving', 'model': 'llama-3.1-8b', "
+                            "'peak_requests_per_s': 7, 'hourly_traffic': [%s]}]}",
+                            figures)));
+    start_planner("C.UTF-8", "plan.json");
+    press("/", "hourly", "Enter");
+    wait_for("Hourly: ");
+    press("Enter");
+    wait_for("its end may be cut off");
+    press("Escape");
+    assert_lacks(wait_for("168 figures"), "plan.json*");
+}
+END_TEST
+
 void add_screen_large_suite(SRunner *runner)
 {
     TCase *tests = screen_suite_begin(runner, "screen_large");
@@ -125,4 +145,5 @@ void add_screen_large_suite(SRunner *runner)
     tcase_add_test(tests, a_large_undo_leaves_the_keys_alive_and_can_be_cancelled);
     tcase_add_test(tests, a_long_log_is_read_and_then_used);
     tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
+    tcase_add_test(tests, a_list_that_is_cut_short_by_the_line_is_refused);
 }

@@ -19,6 +19,8 @@ static struct label shown_value(const struct screen *screen, struct form_row row
     if (!value.length)
         shown = label_printf(
             "%s", field->if_blank && text_width(field->if_blank) <= 4 ? field->if_blank : "auto");
+    else if (field->type == FIELD_FIGURES)
+        shown = number_of(form_workload(screen, row.group)->hourly_traffic.count, "figure");
     if (has_focus && text_width(shown.text) + 2 <= room &&
         (form_step(&screen->app->catalog, field, buffer_text(&value), 1, &ignored) ||
          form_step(&screen->app->catalog, field, buffer_text(&value), -1, &ignored)))

@@ -131,6 +131,12 @@ static void type(struct screen *screen, int key)
         prompt->changed(screen, prompt->text);
 }
 
+static bool is_full(const struct prompt *prompt)
+{
+    enum { LONGEST_CHARACTER_BYTES = 4 };
+    return strlen(prompt->text) + LONGEST_CHARACTER_BYTES >= sizeof prompt->text;
+}
+
 void prompt_take_key(struct screen *screen, int key)
 {
     struct prompt *prompt = &screen->prompt;
@@ -144,6 +150,9 @@ void prompt_take_key(struct screen *screen, int key)
         submit(screen, label_printf("%c", key < 0x80 ? key + is_capital * ('a' - 'A') : '?').text);
     } else if (picker_take_key(prompt, key)) {
         return;
+    } else if (key == KEYS_ENTER && is_full(prompt)) {
+        screen_say(screen, STYLE_ERROR,
+                   "This fills the line, so its end may be cut off. Shorten it, or press Esc.");
     } else if (key == KEYS_ENTER) {
         submit(screen, NULL);
     } else {

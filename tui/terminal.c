@@ -1,6 +1,7 @@
 #include "tui/terminal.h"
 
 #include <curses.h>
+#include <errno.h>
 #include <langinfo.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -24,10 +25,12 @@ static struct {
 
 static void restore_and_die(int number)
 {
+    int old_errno = errno;
     ssize_t written = write(STDOUT_FILENO, terminal.leave, terminal.leave_length);
     (void)written;
     tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes);
     raise(number); /* SA_RESETHAND has put the default action back */
+    errno = old_errno;
 }
 
 static void catch_fatal_signals(void)
