@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/json_writer.h"
 
 #define ENDING ".draft"
@@ -138,12 +139,6 @@ static bool is_abandoned(const char *path, struct stat *facts)
     return is_free;
 }
 
-const char *drafts_member(const cJSON *object, const char *key, const char *otherwise)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
-    return text ? text : otherwise;
-}
-
 static void add_draft(const char *path, int64_t written_s, struct drafts *out)
 {
     struct buffer bytes = {0};
@@ -153,13 +148,13 @@ static void add_draft(const char *path, int64_t written_s, struct drafts *out)
     const cJSON *revision = cJSON_GetObjectItemCaseSensitive(root, "revision");
     struct draft draft = {
         .path = path,
-        .source = arena_printf(&out->arena, "%s", drafts_member(root, "source", "a damaged draft")),
+        .source = arena_printf(&out->arena, "%s", json_text_or(root, "source", "a damaged draft")),
         .text =
-            arena_printf(&out->arena, "%s", drafts_member(root, "scenario", buffer_text(&bytes))),
+            arena_printf(&out->arena, "%s", json_text_or(root, "scenario", buffer_text(&bytes))),
         .home.revision = revision ? revision->valueint : 0,
         .written_s = written_s};
-    text_copy(draft.home.path, sizeof draft.home.path, drafts_member(root, "path", ""));
-    text_copy(draft.home.name, sizeof draft.home.name, drafts_member(root, "name", ""));
+    text_copy(draft.home.path, sizeof draft.home.path, json_text_or(root, "path", ""));
+    text_copy(draft.home.name, sizeof draft.home.name, json_text_or(root, "name", ""));
     LIST_APPEND(out, draft);
     cJSON_Delete(root);
     buffer_free(&bytes);
@@ -173,22 +168,32 @@ static int newest_first(const void *left, const void *right)
     return order ? order : strcmp(b->path, a->path);
 }
 
-void drafts_find(const struct app *app, struct drafts *out)
+struct lines drafts_files(const struct app *app, const char *ending)
 {
+    struct lines paths = {0};
     struct buffer folder = {0};
     drafts_add_folder(app, &folder);
     DIR *entries = opendir(folder.bytes);
-    for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));) {
-        const char *path = arena_printf(&out->arena, "%s%s", folder.bytes, entry->d_name);
-        struct stat facts;
-        if (text_ends_with(path, ENDING) && is_abandoned(path, &facts))
-            add_draft(path, facts.st_mtime, out);
-    }
+    for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));)
+        if (text_ends_with(entry->d_name, ending))
+            lines_add(&paths, "%s%s", folder.bytes, entry->d_name);
     if (entries)
         closedir(entries);
+    buffer_free(&folder);
+    return paths;
+}
+
+void drafts_find(const struct app *app, struct drafts *out)
+{
+    struct lines paths = drafts_files(app, ENDING);
+    for (size_t i = 0; i < paths.count; i++) {
+        struct stat facts;
+        if (is_abandoned(paths.items[i], &facts))
+            add_draft(arena_printf(&out->arena, "%s", paths.items[i]), facts.st_mtime, out);
+    }
     if (out->count)
         qsort(out->items, out->count, sizeof *out->items, newest_first);
-    buffer_free(&folder);
+    lines_free(&paths);
 }
 
 void drafts_free(struct drafts *drafts)

@@ -7,7 +7,6 @@
 #define APP_DRAFTS_H
 
 #include "app/plans.h"
-#include "base/json.h"
 
 struct draft {
     const char *path;   /* of the draft itself */
@@ -49,6 +48,7 @@ bool draft_put_back(const struct draft *draft, struct error *err);
 
 /* For kept_quotes.c. There is a folder for each user, as a store may be shared. */
 void drafts_add_folder(const struct app *app, struct buffer *out);
-const char *drafts_member(const cJSON *object, const char *key, const char *otherwise);
+/* The paths of its files that end so. The caller frees them. */
+struct lines drafts_files(const struct app *app, const char *ending);
 
 #endif

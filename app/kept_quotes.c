@@ -1,6 +1,5 @@
 #include "app/kept_quotes.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -11,13 +10,15 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 
+#define ENDING ".json"
+
 static const char *const stems[] = {
     [DRAFT_NEW] = "quote", [DRAFT_CHANGE] = "change", [DRAFT_COPY] = "copy"};
 
 static struct label name_of(enum draft_kind kind, uint64_t source)
 {
-    return kind == DRAFT_NEW ? label_printf("%s.json", stems[kind])
-                             : label_printf("%s-%016" PRIx64 ".json", stems[kind], source);
+    return kind == DRAFT_NEW ? label_printf("%s" ENDING, stems[kind])
+                             : label_printf("%s-%016" PRIx64 ENDING, stems[kind], source);
 }
 
 static struct buffer path_of(const struct app *app, enum draft_kind kind, uint64_t source)
@@ -65,7 +66,7 @@ void kept_quote_recall(const struct app *app, struct quote_draft *quote)
         file_read_text(path.bytes, JSON_MOST_BYTES, &bytes, &ignored);
     cJSON *root = cJSON_Parse(buffer_text(&bytes));
     for (int f = 0; cJSON_IsObject(root) && f < DRAFT_FIELDS; f++) {
-        const char *text = drafts_member(root, draft_fields[f].heading, "");
+        const char *text = json_text_or(root, draft_fields[f].heading, "");
         if (!text_equal(text, quote->typed[f]))
             quote_draft_set(quote, app, f, text);
     }
@@ -84,43 +85,33 @@ bool kept_quote_has_new(const struct app *app)
 
 static struct lines based_names(const struct app *app)
 {
+    struct lines paths = drafts_files(app, ENDING);
     struct lines names = {0};
-    struct buffer folder = {0};
-    drafts_add_folder(app, &folder);
-    DIR *entries = opendir(folder.bytes);
-    for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));)
-        if (text_starts_with(entry->d_name, stems[DRAFT_CHANGE]) ||
-            text_starts_with(entry->d_name, stems[DRAFT_COPY]))
-            lines_add(&names, "%s", entry->d_name);
-    if (entries)
-        closedir(entries);
-    buffer_free(&folder);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!text_equal(file_base_name(paths.items[i]), name_of(DRAFT_NEW, 0).text))
+            lines_add(&names, "%s", file_base_name(paths.items[i]));
+    lines_free(&paths);
     return names;
 }
 
-static bool resume(const struct app *app, const struct lines *names, const struct offer *offer,
+static bool resume(const struct app *app, enum draft_kind kind, const struct offer *offer,
                    struct quote_draft *out)
 {
-    static const enum draft_kind kinds[] = {DRAFT_CHANGE, DRAFT_COPY};
-    uint64_t source = record_hash(&offer_record, offer);
-    for (size_t i = 0; i < names->count * COUNT_OF(kinds); i++) {
-        enum draft_kind kind = kinds[i % COUNT_OF(kinds)];
-        if (!text_equal(names->items[i / COUNT_OF(kinds)], name_of(kind, source).text))
-            continue;
-        quote_draft_start(out, app, kind, offer);
-        kept_quote_recall(app, out);
-        if (quote_draft_is_touched(out))
-            return true;
-    }
-    return false;
+    quote_draft_start(out, app, kind, offer);
+    kept_quote_recall(app, out);
+    return quote_draft_is_touched(out);
 }
 
 static bool resume_among(const struct app *app, const struct lines *names,
                          const struct catalog *catalog, struct quote_draft *out)
 {
-    for (size_t i = 0; i < catalog->offers.count; i++)
-        if (resume(app, names, &catalog->offers.items[i], out))
-            return true;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct offer *offer = &catalog->offers.items[i];
+        uint64_t source = record_hash(&offer_record, offer);
+        for (enum draft_kind kind = DRAFT_CHANGE; kind <= DRAFT_COPY; kind++)
+            if (lines_hold(names, name_of(kind, source).text) && resume(app, kind, offer, out))
+                return true;
+    }
     return false;
 }
 

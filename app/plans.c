@@ -194,7 +194,7 @@ bool plans_load_changed(const struct app *app, const char *name, struct texts as
 static char *resolve(const char *beside, const char *name)
 {
     struct buffer path = {0};
-    buffer_printf(&path, "%.*s%s", (int)(file_base_name(beside) - beside), beside, name);
+    file_add_beside(beside, name, &path);
     char *full = realpath(path.bytes, NULL);
     bool is_found = file_is_regular(path.bytes);
     buffer_printf(&path, "/config.json");

@@ -126,6 +126,12 @@ const char *file_base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+void file_add_beside(const char *file, const char *name, struct buffer *out)
+{
+    buffer_printf(out, "%.*s%s", name[0] == '/' ? 0 : (int)(file_base_name(file) - file), file,
+                  name);
+}
+
 bool file_make_parents(const char *path, struct error *err)
 {
     struct buffer folder = {0};

@@ -27,6 +27,8 @@ bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 /* The part of a path after the last slash. */
 const char *file_base_name(const char *path);
+/* Adds the path of `name` as seen from the folder that `file` is in. */
+void file_add_beside(const char *file, const char *name, struct buffer *out);
 /* Creates the folders above `path`, private to the user. */
 bool file_make_parents(const char *path, struct error *err);
 

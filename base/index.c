@@ -64,21 +64,20 @@ static uint64_t stir(uint64_t hash)
 
 /* Eight bytes at a time. Unlike hash_bytes, it is never stored. Whole numbers differ only in their
  * high bits, and it takes the last stir to bring those down to the bits that choose a slot. */
-static uint64_t hash_key(const struct key *key)
+static uint64_t hash_key(const char *bytes, size_t length)
 {
     uint64_t hash = HASH_SEED;
     size_t done = 0;
-    for (uint64_t word; done + sizeof word <= key->length; done += sizeof word) {
-        memcpy(&word, key->bytes + done, sizeof word);
+    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
+        memcpy(&word, bytes + done, sizeof word);
         hash = stir(hash ^ word);
     }
-    return stir(done < key->length ? hash_bytes(hash, key->bytes + done, key->length - done)
-                                   : hash);
+    return stir(done < length ? hash_bytes(hash, bytes + done, length - done) : hash);
 }
 
-static struct index_slot slot_for(const struct key *key, size_t position)
+static struct index_slot slot_for(const char *bytes, size_t length, size_t position)
 {
-    return (struct index_slot){key->bytes, key->length, hash_key(key), position};
+    return (struct index_slot){bytes, length, hash_key(bytes, length), position};
 }
 
 static void grow(struct index *index)
@@ -93,23 +92,33 @@ static void grow(struct index *index)
     free(old);
 }
 
-size_t index_intern(struct index *index, const struct key *key, size_t position)
+static size_t intern(struct index *index, struct index_slot wanted)
 {
     if (index->count * 2 >= index->capacity)
         grow(index);
-    struct index_slot wanted = slot_for(key, position);
     struct index_slot *slot = probe(index, &wanted);
     if (!slot->key) {
         *slot = wanted;
-        slot->key = arena_text(&index->keys, key->bytes, key->length);
+        slot->key = arena_text(&index->keys, wanted.key, wanted.length);
         index->count++;
     }
     return slot->position;
 }
 
+size_t index_intern(struct index *index, const struct key *key, size_t position)
+{
+    return intern(index, slot_for(key->bytes, key->length, position));
+}
+
+bool index_add_text(struct index *index, const char *text)
+{
+    size_t next = index->count;
+    return intern(index, slot_for(text, strlen(text) + 1, next)) == next;
+}
+
 size_t index_find(const struct index *index, const struct key *key)
 {
-    struct index_slot wanted = slot_for(key, INDEX_ABSENT);
+    struct index_slot wanted = slot_for(key->bytes, key->length, INDEX_ABSENT);
     const struct index_slot *slot = index->count ? probe(index, &wanted) : &wanted;
     return slot->key ? slot->position : INDEX_ABSENT;
 }

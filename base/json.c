@@ -200,3 +200,9 @@ const cJSON *json_member(const cJSON *object, const char *name)
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, name);
     return cJSON_IsNull(member) ? NULL : member;
 }
+
+const char *json_text_or(const cJSON *object, const char *name, const char *otherwise)
+{
+    const char *text = cJSON_GetStringValue(json_member(object, name));
+    return text ? text : otherwise;
+}

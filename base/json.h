@@ -33,5 +33,7 @@ const char *json_without_python_numbers(const char *text, struct arena *arena);
 long json_line(const struct json_document *document, const cJSON *item);
 /* The member with exactly that name, or NULL if it is absent or null. */
 const cJSON *json_member(const cJSON *object, const char *name);
+/* Its text, or `otherwise` if it is absent or no string. */
+const char *json_text_or(const cJSON *object, const char *name, const char *otherwise);
 
 #endif

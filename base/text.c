@@ -88,16 +88,22 @@ void lines_add_all(struct lines *lines, const struct lines *more)
         lines_add(lines, "%s", more->items[i]);
 }
 
+bool lines_hold(const struct lines *lines, const char *text)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (text_equal(lines->items[i], text))
+            return true;
+    return false;
+}
+
 void lines_add_once(struct lines *lines, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     const char *text = arena_vprintf(&lines->arena, format, args);
     va_end(args);
-    for (size_t i = 0; i < lines->count; i++)
-        if (text_equal(lines->items[i], text))
-            return;
-    LIST_APPEND(lines, text);
+    if (!lines_hold(lines, text))
+        LIST_APPEND(lines, text);
 }
 
 /* How much of `text` goes on one line: up to a space if there is one, and never nothing. */

@@ -48,6 +48,7 @@ struct texts texts_of_lines(const struct lines *lines);
 
 void lines_add(struct lines *lines, const char *format, ...) PRINTF_LIKE(2, 3);
 void lines_add_all(struct lines *lines, const struct lines *more);
+bool lines_hold(const struct lines *lines, const char *text);
 /* As lines_add, unless the list already holds that text. */
 void lines_add_once(struct lines *lines, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds `text` broken at spaces into lines of `width` cells. The first starts with `lead`, and the

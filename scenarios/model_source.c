@@ -10,14 +10,13 @@
 /* The file that the name stands for, or NULL. A folder stands for the config.json in it. */
 static const char *find_config(const struct model_query *query)
 {
-    struct arena *arena = &query->notes->arena;
-    int folder_length =
-        query->name[0] == '/' ? 0 : (int)(file_base_name(query->beside) - query->beside);
-    const int starts[] = {folder_length, 0};
+    const char *const besides[] = {query->beside, ""};
     const char *const endings[] = {"", "/config.json"};
-    for (size_t i = 0; i < COUNT_OF(starts) * COUNT_OF(endings); i++) {
-        const char *path = arena_printf(arena, "%.*s%s%s", starts[i / 2], query->beside,
-                                        query->name, endings[i % 2]);
+    for (size_t i = 0; i < COUNT_OF(besides) * COUNT_OF(endings); i++) {
+        struct buffer built = {0};
+        file_add_beside(besides[i / 2], query->name, &built);
+        buffer_printf(&built, "%s", endings[i % 2]);
+        const char *path = buffer_finish(&built, &query->notes->arena);
         if (file_is_regular(path))
             return path;
     }

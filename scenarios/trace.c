@@ -168,9 +168,7 @@ static bool read_trace(const char *path, struct trace_digest *out, struct error 
 static struct buffer path_of(const struct scenario *scenario, const char *name)
 {
     struct buffer path = {0};
-    buffer_printf(&path, "%.*s%s",
-                  name[0] == '/' ? 0 : (int)(file_base_name(scenario->file) - scenario->file),
-                  scenario->file, name);
+    file_add_beside(scenario->file, name, &path);
     if (!file_is_regular(path.bytes)) {
         path.length = 0;
         buffer_printf(&path, "%s", name);

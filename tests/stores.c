@@ -37,6 +37,13 @@ int64_t sql(const char *text)
     return value;
 }
 
+sqlite3 *lock_store(void)
+{
+    sqlite3 *db = open_database(STORE);
+    ck_assert_int_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    return db;
+}
+
 void restore_dump(const char *name)
 {
     sqlite3 *db = open_database(STORE);

@@ -2,12 +2,16 @@
 #ifndef TESTS_STORES_H
 #define TESTS_STORES_H
 
+#include <sqlite3.h>
+
 #include "tests/support.h"
 
 #define STORE "store.db"
 
 /* Runs one statement. Its first value, or 0. */
 int64_t sql(const char *text);
+/* Keeps every other writer waiting, until sqlite3_close. */
+sqlite3 *lock_store(void);
 /* Makes the store from an SQL dump in tests/data. */
 void restore_dump(const char *name);
 /* Of every row of every table. Fails the test if SQLite finds the file unsound. */

@@ -1,6 +1,5 @@
 /* Work on the screen that is too large to be done between two keys. */
-#include <sqlite3.h>
-
+#include "tests/stores.h"
 #include "tests/tmux.h"
 
 #define HOLDS_16 "{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}"
@@ -65,10 +64,8 @@ END_TEST
 /* The test holds the store's lock, so the undo is under way when the other keys come. */
 START_TEST(a_large_undo_leaves_the_keys_alive_and_can_be_cancelled)
 {
-    sqlite3 *db;
     import_many_quotes();
-    ck_assert_int_eq(sqlite3_open(getenv("GPUPLAN_DB"), &db), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3 *db = lock_store();
     press("u", "1");
     wait_for_both("Undoing", "$210k"); /* 16 x 8,760 x 1.50 */
     press("Escape");

@@ -1,6 +1,4 @@
 /* The Prices and Chips views. */
-#include <sqlite3.h>
-
 #include "app/quote_draft.h"
 #include "tests/server.h"
 #include "tests/stores.h"
@@ -272,13 +270,11 @@ END_TEST
 /* The test holds the store's lock, so the import is under way when Esc comes. */
 START_TEST(a_cancelled_import_stores_nothing)
 {
-    sqlite3 *db;
     write_file("q.csv", "provider,chip,term,price per GPU-hour\nAcme,h100,1 year,2\n");
     start_on_capacity();
     press("i", "q.csv", "Enter");
     wait_for("1 row ready to store");
-    ck_assert_int_eq(sqlite3_open(getenv("GPUPLAN_DB"), &db), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3 *db = lock_store();
     press("s");
     wait_for("Storing q.csv");
     press("Escape");

@@ -38,18 +38,14 @@ static void add_from_offers(const struct catalog *catalog, const char *name, str
 {
     const struct column *column = record_column(&offer_record, name);
     struct index seen = {0};
-    struct key key = {0};
-    size_t given = choices->count;
-    for (size_t i = 0; i < given + catalog->offers.count; i++) {
-        const char *text = i < given ? choices->items[i]
-                                     : record_get(column, &catalog->offers.items[i - given]).text;
-        key_reset(&key);
-        key_add_text(&key, text);
-        if (index_intern(&seen, &key, i) == i && i >= given && text[0])
+    for (size_t i = 0; i < choices->count; i++)
+        index_add_text(&seen, choices->items[i]);
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const char *text = record_get(column, &catalog->offers.items[i]).text;
+        if (text[0] && index_add_text(&seen, text))
             lines_add(choices, "%s", text);
     }
     index_free(&seen);
-    key_free(&key);
 }
 
 struct lines choices_of_providers(const struct catalog *catalog)

@@ -379,7 +379,7 @@ bool quote_form_offer_kept(struct screen *screen)
         struct quote_form *form = form_of(screen);
         quote_draft_free(&form->based);
         form->based = found;
-        quote_draft_read(&form->based, screen->app);
+        quote_draft_read(&form->based, screen->app); /* its batch points into the draft */
         offer_based(screen);
         return true;
     }
