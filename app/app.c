@@ -195,10 +195,10 @@ bool app_check(const struct app *app, const struct scenario *scenario, struct er
     return ok;
 }
 
-bool app_trace_is_long(const struct scenario *scenario, const char *name)
+bool app_has_long_reading(const struct app *app, const struct scenario *scenario)
 {
     enum { LONG_BYTES = 500000 };
-    return trace_bytes(scenario, name) > LONG_BYTES;
+    return traces_unread_bytes(scenario, app->traces) > LONG_BYTES;
 }
 
 struct result *result_hold(struct result *result)

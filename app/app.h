@@ -63,8 +63,8 @@ struct result *result_rank(struct result *result, enum ranking_depth depth, cons
                            struct error *err);
 /* The errors of app_rank, without the time that ranking takes. */
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
-/* Whether a first reading of that request log could take a tenth of a second. */
-bool app_trace_is_long(const struct scenario *scenario, const char *name);
+/* Whether it has request logs yet to be read, which could take a tenth of a second. */
+bool app_has_long_reading(const struct app *app, const struct scenario *scenario);
 /* Adds a holder, who also calls result_free. All holders are on one thread. */
 struct result *result_hold(struct result *result);
 /* Accepts NULL. */

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/sheet.h"
@@ -176,13 +175,17 @@ static struct buffer path_of(const struct scenario *scenario, const char *name)
     return path;
 }
 
-int64_t trace_bytes(const struct scenario *scenario, const char *name)
+int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_memory *memory)
 {
-    struct buffer path = path_of(scenario, name);
-    struct stat facts;
-    bool is_file = stat(buffer_text(&path), &facts) == 0 && S_ISREG(facts.st_mode);
-    buffer_free(&path);
-    return is_file ? facts.st_size : 0;
+    int64_t bytes = 0;
+    for (int i = 0; i < scenario->workload_count; i++) {
+        if (!scenario->workloads[i].trace[0])
+            continue;
+        struct buffer path = path_of(scenario, scenario->workloads[i].trace);
+        bytes += trace_memory_unread_bytes(memory, path.bytes);
+        buffer_free(&path);
+    }
+    return bytes;
 }
 
 static bool find_digest(const struct scenario *scenario, const char *name,

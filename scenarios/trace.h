@@ -9,7 +9,7 @@
  * NULL. */
 bool traces_apply(struct scenario *scenario, struct trace_memory *memory, struct lines *notes,
                   struct error *err);
-/* The size of the log that a workload of this scenario would find by that name, or 0. */
-int64_t trace_bytes(const struct scenario *scenario, const char *name);
+/* How much of them it would have to read. */
+int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_memory *memory);
 
 #endif

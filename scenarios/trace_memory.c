@@ -40,11 +40,12 @@ void trace_memory_free(struct trace_memory *memory)
 }
 
 /* The time of the last change of status moves with every write, and no program can set it back. */
-static bool key_version(const char *path, struct key *key)
+static bool key_version(const char *path, struct key *key, int64_t *bytes)
 {
     struct stat facts;
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
         return false;
+    *bytes = facts.st_size;
     key_add_text(key, path);
     key_add_number(key, (double)facts.st_ino);
     key_add_number(key, (double)facts.st_size);
@@ -84,11 +85,24 @@ bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_re
                          struct trace_digest *out, struct error *err)
 {
     struct key key = {0};
-    bool has_version = memory && key_version(path, &key);
+    int64_t bytes;
+    bool has_version = memory && key_version(path, &key, &bytes);
     bool is_known = has_version && recall(memory, &key, out);
     bool ok = is_known || read(path, out, err);
     if (ok && has_version && !is_known)
         remember(memory, &key, out);
     key_free(&key);
     return ok;
+}
+
+int64_t trace_memory_unread_bytes(struct trace_memory *memory, const char *path)
+{
+    struct key key = {0};
+    struct trace_digest known = {0};
+    int64_t bytes = 0;
+    if (key_version(path, &key, &bytes) && memory && recall(memory, &key, &known))
+        bytes = 0;
+    lines_free(&known.notes);
+    key_free(&key);
+    return bytes;
 }

@@ -80,7 +80,7 @@ START_TEST(a_large_undo_leaves_the_keys_alive_and_can_be_cancelled)
 END_TEST
 
 /* Ten requests a second for 80 minutes, and then `last`. */
-static void give_long_log(const char *last)
+static void write_long_log(const char *last)
 {
     FILE *log = fopen("log.csv", "w");
     fputs("arrival_s,input_tokens,output_tokens\n", log);
@@ -88,6 +88,11 @@ static void give_long_log(const char *last)
         fprintf(log, "%d.%d,1234,321\n", i / 10, i % 10);
     fputs(last, log);
     fclose(log);
+}
+
+static void give_long_log(const char *last)
+{
+    write_long_log(last);
     write_file("plan.json", json_of("{'workloads': [{'kind': 'serving', 'model': 'llama-3.1-8b', "
                                     "'peak_requests_per_s': 7}]}"));
     start_planner("C.UTF-8", "plan.json");
@@ -111,6 +116,19 @@ START_TEST(a_long_log_with_a_fault_changes_nothing)
     wait_for("log.csv:48002");
     press("u");
     wait_for("nothing to undo");
+}
+END_TEST
+
+START_TEST(a_plan_opens_once_its_long_log_is_read)
+{
+    write_long_log("");
+    write_file("traced.json", json_of("{'workloads': [{'kind': 'serving', 'model': 'llama-3.1-8b', "
+                                      "'trace': 'log.csv'}]}"));
+    start_on(1);
+    press("8", "o", "traced.json", "Enter");
+    wait_for_both("Opened traced.json", "1234 tokens│");
+    press("u");
+    assert_lacks(wait_for("Undid the change of plan"), "1234 tokens");
 }
 END_TEST
 
@@ -142,5 +160,6 @@ void add_screen_large_suite(SRunner *runner)
     tcase_add_test(tests, a_large_undo_leaves_the_keys_alive_and_can_be_cancelled);
     tcase_add_test(tests, a_long_log_is_read_and_then_used);
     tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
+    tcase_add_test(tests, a_plan_opens_once_its_long_log_is_read);
     tcase_add_test(tests, a_list_that_is_cut_short_by_the_line_is_refused);
 }

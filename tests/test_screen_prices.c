@@ -113,6 +113,42 @@ START_TEST(a_kept_change_waits_until_it_is_dropped)
 }
 END_TEST
 
+START_TEST(typing_in_the_form_is_undone_and_redone)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("Enter", "Enter", "1.75", "Enter", "Up", "Enter", "2.25", "Enter");
+    wait_for("$18.00"); /* 8 x 2.25 */
+    static const char *const steps[][2] = {
+        {"z", "$14.00"}, {"z", "$12.00"}, {"z", "no typing to undo"},
+        {"Z", "$14.00"}, {"n", "$12.00"}, {"z", "$14.00"}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(steps[i][0]);
+        wait_for(steps[i][1]);
+    }
+    lose_the_connection();
+    press("r", "s");
+    wait_for("Saved quote 1");
+    assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=14.00");
+}
+END_TEST
+
+static const char *const answers[] = {"r", "d", "l", "Escape"};
+
+START_TEST(a_kept_quote_is_offered_after_a_kept_plan)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("1", "Home", "Down", "Enter", "24", "Enter", "6", "Enter", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    wait_for("There is earlier work");
+    press(answers[_i]);
+    wait_for("You left a change to Acme's");
+    press("r");
+    wait_for("$14.00");
+}
+END_TEST
+
 START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
 {
     start_on_capacity();
@@ -379,6 +415,8 @@ void add_screen_prices_suite(SRunner *runner)
     tcase_add_loop_test(tests, a_change_or_a_copy_survives_a_lost_connection, 0,
                         COUNT_OF(based_quotes));
     tcase_add_test(tests, a_kept_change_waits_until_it_is_dropped);
+    tcase_add_test(tests, typing_in_the_form_is_undone_and_redone);
+    tcase_add_loop_test(tests, a_kept_quote_is_offered_after_a_kept_plan, 0, COUNT_OF(answers));
     tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
     tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
                         COUNT_OF(stored_rows));

@@ -68,6 +68,8 @@ START_TEST(a_log_is_read_again_only_once_it_has_changed)
         struct error err;
         if (steps[i].written)
             write_file("log.csv", steps[i].written);
+        ck_assert_int_eq(trace_memory_unread_bytes(memory, "log.csv"),
+                         steps[i].written ? (int64_t)steps[i].length : 0);
         ck_assert(trace_memory_digest(memory, "log.csv", measure_length, &digest, &err) ==
                   (steps[i].length > 0));
         ck_assert_double_eq(digest.span_s, steps[i].length);

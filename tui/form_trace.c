@@ -2,71 +2,58 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "tui/chore.h"
 #include "tui/edits.h"
 #include "tui/form.h"
+#include "tui/log_reading.h"
 
-struct reading {
-    struct chore chore;
-    struct app app;
-    struct scenario *copy; /* with the log named */
+struct giving {
+    struct log_reading reading;
     int workload;
-    bool is_read;
-    struct error err;
+    char old_trace[PATH_BYTES];
 };
 
-/* The app remembers what the log came to. */
-static void run_reading(struct worker *worker)
+/* NULL if edits meanwhile have put something else in the service's place, or changed its log. */
+static const struct workload *service_now(const struct screen *screen, const struct giving *job)
 {
-    struct reading *job = (struct reading *)worker;
-    job->is_read = app_check(&job->app, job->copy, &job->err);
-}
-
-/* NULL if edits meanwhile have put something else in the service's place. */
-static const struct workload *service_now(const struct screen *screen, const struct reading *job)
-{
+    const struct scenario *then = job->reading.scenario;
     const struct scenario *now = &screen->result->plan.scenario;
     const struct workload *found = &now->workloads[job->workload];
     bool is_same = job->workload < now->workload_count && found->kind == WORKLOAD_SERVING &&
-                   text_equal(found->name, job->copy->workloads[job->workload].name) &&
-                   text_equal(now->file, job->copy->file);
+                   text_equal(found->name, then->workloads[job->workload].name) &&
+                   text_equal(found->trace, job->old_trace) && text_equal(now->file, then->file);
     return is_same ? found : NULL;
 }
 
-static void finish_reading(struct screen *screen, struct chore *chore)
+static void give(struct screen *screen, const struct log_reading *reading)
 {
-    struct reading *job = (struct reading *)chore;
-    const char *path = job->copy->workloads[job->workload].trace;
-    if (!job->is_read)
-        screen_fail(screen, &job->err);
-    else if (!service_now(screen, job))
-        screen_say(screen, STYLE_CAUTION, "%s was not used, as its service has moved or gone.",
+    const struct giving *job = (const struct giving *)reading;
+    const struct workload *service = service_now(screen, job);
+    const char *path = reading->scenario->workloads[job->workload].trace;
+    if (service)
+        screen_set_in(screen, field_find(SECTION_WORKLOAD, "trace"), service, path);
+    else
+        screen_say(screen, STYLE_CAUTION, "%s was not used, as its service has changed meanwhile.",
                    file_base_name(path));
-    else if (!chore->worker.is_cancelled)
-        screen_set_in(screen, field_find(SECTION_WORKLOAD, "trace"), service_now(screen, job),
-                      path);
-    free(job->copy);
-    free(job);
 }
 
 bool form_trace_defer(struct screen *screen, const struct field *field,
                       const struct workload *workload, const char *text)
 {
-    const struct scenario *scenario = &screen->result->plan.scenario;
-    if (field != field_find(SECTION_WORKLOAD, "trace") || !app_trace_is_long(scenario, text))
+    if (field != field_find(SECTION_WORKLOAD, "trace"))
         return false;
-    struct reading *job = alloc_zeroed(1, sizeof *job);
-    job->chore = (struct chore){
-        {.run = run_reading}, label_printf("Reading %.50s", file_base_name(text)), finish_reading};
-    job->app = *screen->app;
-    job->copy = screen_copy_scenario(screen);
-    job->workload = (int)(workload - scenario->workloads);
-    if (field_set(field, job->copy, &job->copy->workloads[job->workload], text, GIVEN_BY_EDIT,
-                  &job->err)) {
-        chore_start_or_do(screen, &job->chore);
-        return true;
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct workload *twin = screen_twin(screen, copy, workload);
+    struct error ignored; /* the ordinary edit says why */
+    if (!field_set(field, copy, twin, text, GIVEN_BY_EDIT, &ignored) ||
+        !app_has_long_reading(screen->app, copy)) {
+        free(copy);
+        return false;
     }
-    free(job->copy);
-    free(job);
-    return false;
+    struct giving *job = alloc_zeroed(1, sizeof *job);
+    job->reading = (struct log_reading){
+        {.title = label_printf("Reading %.50s", file_base_name(text))}, copy, give};
+    job->workload = (int)(twin - copy->workloads);
+    text_copy(job->old_trace, sizeof job->old_trace, workload->trace);
+    log_reading_start(screen, &job->reading);
+    return true;
 }

@@ -1,16 +1,21 @@
 /* Opening a listed plan, a file or lost work. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/packs.h"
 #include "base/file.h"
+#include "scenarios/scenario_file.h"
 #include "tui/edits.h"
 #include "tui/files.h"
+#include "tui/log_reading.h"
 #include "tui/plans.h"
 #include "tui/prices.h"
 
+/* `row` is NULL for a file. */
 static bool show(struct screen *screen, const struct scenario *scenario, const struct home *home,
-                 bool is_lost_work)
+                 const struct shelved *row)
 {
+    bool is_lost_work = row && row->shelf == SHELF_DRAFTS;
     screen->message.text[0] = '\0';
     if (!screen_load(screen, scenario, home, is_lost_work))
         return false;
@@ -19,6 +24,55 @@ static bool show(struct screen *screen, const struct scenario *scenario, const s
     screen_say(screen, note.text[0] ? STYLE_CAUTION : STYLE_PLAIN,
                is_lost_work ? "Restored your work on %s; w saves it. %s" : "Opened %s. %s",
                file_base_name(scenario->file), note.text);
+    if (is_lost_work && files_is_safe(screen))
+        plans_discard_draft(screen, row, label_printf("taking the restored work off the list"));
+    else if (row && row->approval)
+        screen_say(screen, STYLE_CAUTION,
+                   "This is a copy of %s at today's prices, not the approved figures.",
+                   row->plan.name);
+    return true;
+}
+
+struct opening {
+    struct log_reading reading;
+    struct home home;
+    const struct shelved *row;
+    uint64_t replaced; /* the hash of the plan that the user agreed to leave */
+};
+
+static uint64_t hash_of_plan(const struct screen *screen)
+{
+    char *text = scenario_text(&screen->result->plan.scenario);
+    uint64_t hash = hash_bytes(HASH_SEED, text, strlen(text));
+    free(text);
+    return hash;
+}
+
+static void show_read(struct screen *screen, const struct log_reading *reading)
+{
+    const struct opening *job = (const struct opening *)reading;
+    if (job->replaced == hash_of_plan(screen))
+        show(screen, reading->scenario, &job->home, job->row);
+    else
+        screen_say(screen, STYLE_CAUTION,
+                   "%s is ready, but you have changed this plan meanwhile. Open it again.",
+                   file_base_name(reading->scenario->file));
+}
+
+static bool show_when_read(struct screen *screen, const struct scenario *scenario,
+                           const struct home *home, const struct shelved *row)
+{
+    if (!app_has_long_reading(screen->app, scenario))
+        return show(screen, scenario, home, row);
+    struct opening *job = alloc_zeroed(1, sizeof *job);
+    *job =
+        (struct opening){{{.title = label_printf("Opening %.50s", file_base_name(scenario->file))},
+                          scenario_copy(scenario),
+                          show_read},
+                         *home,
+                         row,
+                         hash_of_plan(screen)};
+    log_reading_start(screen, &job->reading);
     return true;
 }
 
@@ -47,15 +101,10 @@ static void open_asked(struct screen *screen)
     }
     struct error err;
     struct scenario *scenario = plans_scenario(screen, row, &err);
-    bool is_draft = row->shelf == SHELF_DRAFTS;
-    if (!scenario)
+    if (scenario)
+        show_when_read(screen, scenario, &home, row);
+    else
         screen_fail(screen, &err);
-    else if (show(screen, scenario, &home, is_draft) && is_draft && files_is_safe(screen))
-        plans_discard_draft(screen, row, label_printf("taking the restored work off the list"));
-    else if (row->approval && screen->view == &rank_view)
-        screen_say(screen, STYLE_CAUTION,
-                   "This is a copy of %s at today's prices, not the approved figures.",
-                   row->plan.name);
     free(scenario);
 }
 
@@ -80,7 +129,7 @@ static bool read_file(struct screen *screen, const char *path)
     if (pack_is_at(path))
         return plans_visit(screen, path);
     return plans_load(screen->app, path, state->coming, &home, &err)
-               ? show(screen, state->coming, &home, false)
+               ? show_when_read(screen, state->coming, &home, NULL)
                : screen_fail(screen, &err);
 }
 
@@ -106,6 +155,7 @@ void plans_open_file(struct screen *screen)
 static void leave_for_later(struct screen *screen)
 {
     screen_say(screen, STYLE_PLAIN, "The unsaved work stays listed under 8 Plans.");
+    quote_form_offer_kept(screen);
 }
 
 static int count_on(const struct plans_state *state, enum plan_shelf shelf)
@@ -128,6 +178,8 @@ static bool answer_offer(struct screen *screen, const char *key)
         offer_draft(screen);
     else if (plans_discard_draft(screen, screen->plans->asked_about, label_printf("discarding it")))
         screen_say(screen, STYLE_PLAIN, "Discarded the unsaved work; u undoes that.");
+    if ((key[0] == 'r' || key[0] == 'd') && screen->message_style != STYLE_ERROR)
+        quote_form_offer_kept(screen);
     return true;
 }
 

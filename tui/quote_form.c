@@ -261,6 +261,7 @@ static void save(struct screen *screen)
                               label_printf("%s quote %d", is_new ? "the new" : "the change to", id),
                               NULL)) {
         drop_typed(screen);
+        draft->done.count = 0; /* from here on, u takes it back */
         show_saved(screen, id, is_new);
     }
 }
@@ -288,6 +289,24 @@ static void start_again(struct screen *screen)
     drop_typed(screen);
     if (form_of(screen)->draft->kind == DRAFT_NEW)
         quote_form_add(screen);
+}
+
+static void retype(struct screen *screen, bool is_undo)
+{
+    if (quote_draft_step(form_of(screen)->draft, screen->app, is_undo))
+        keep(screen);
+    else
+        screen_say(screen, STYLE_PLAIN, "There is no typing to %s.", is_undo ? "undo" : "redo");
+}
+
+static void undo_typing(struct screen *screen)
+{
+    retype(screen, true);
+}
+
+static void redo_typing(struct screen *screen)
+{
+    retype(screen, false);
 }
 
 static void move(struct screen *screen, int rows)
@@ -394,6 +413,8 @@ static const struct binding keys[] = {
     {KEYS_ENTER, 0, "Edit", "Type or pick this field's value", open_row},
     {'s', 0, "Save and rank", "Store the quote, and rank the plan with it", save},
     {'d', KEYS_DELETE, "Blank", "Make this field blank", clear_field},
+    {'z', 0, "Undo typing", "Undo the last change in this form", undo_typing},
+    {'Z', 0, NULL, "Redo it", redo_typing},
     {'n', 0, "Start again", "Drop all that is typed and not saved", start_again},
     {KEYS_PAGE_DOWN, 0, NULL, "Scroll the reading down", entries_page_down},
     {KEYS_PAGE_UP, 0, NULL, "Scroll it up", entries_page_up},
