@@ -128,14 +128,14 @@ static bool find_models(struct plan *plan, const struct portable *carried, struc
     return true;
 }
 
-static bool read_traces(const struct app *app, struct result *result,
+static bool read_traces(struct trace_source source, struct result *result,
                         const struct portable *carried, struct error *err)
 {
     struct plan *plan = &result->plan;
     result->first_trace_note = plan->warnings.count;
     for (size_t i = 0; carried && i < carried->notes.count; i++)
         lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
-    bool ok = traces_apply(&plan->scenario, app->traces, &plan->warnings, err);
+    bool ok = traces_apply(&plan->scenario, source, &plan->warnings, err);
     result->end_trace_note = plan->warnings.count;
     return ok;
 }
@@ -145,8 +145,8 @@ static bool is_stopped(const atomic_bool *stop, struct error *err)
     return stop && atomic_load(stop) && !error_set(err, "cancelled");
 }
 
-struct result *app_prepare(const struct app *app, const struct scenario *scenario,
-                           struct error *err)
+static struct result *prepare(const struct app *app, const struct scenario *scenario,
+                              bool takes_stale, struct error *err)
 {
     if (is_stopped(app->stop, err))
         return NULL;
@@ -159,12 +159,25 @@ struct result *app_prepare(const struct app *app, const struct scenario *scenari
     plan->today = app->today;
     plan->most_threads = thread_cores();
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
-        !read_traces(app, result, carried, err) || !plan_prepare(plan, err)) {
+        !read_traces((struct trace_source){app->traces, takes_stale}, result, carried, err) ||
+        !plan_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }
     result->ranking = (struct ranking){.plan = plan, .is_pending = true};
     return result;
+}
+
+struct result *app_prepare(const struct app *app, const struct scenario *scenario,
+                           struct error *err)
+{
+    return prepare(app, scenario, false, err);
+}
+
+struct result *app_prepare_to_show(const struct app *app, const struct scenario *scenario,
+                                   struct error *err)
+{
+    return prepare(app, scenario, true, err);
 }
 
 struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,

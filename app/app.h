@@ -61,6 +61,9 @@ struct result *app_prepare(const struct app *app, const struct scenario *scenari
                            struct error *err);
 struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,
                            struct error *err);
+/* The first step with request logs as they were last read. Never rank its result. */
+struct result *app_prepare_to_show(const struct app *app, const struct scenario *scenario,
+                                   struct error *err);
 /* The errors of app_rank, without the time that ranking takes. */
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
 /* Whether it has request logs yet to be read, which could take a tenth of a second. */

@@ -5,6 +5,7 @@
 
 #include "app/calibrate.h"
 #include "base/file.h"
+#include "base/index.h"
 #include "planner/resolve.h"
 
 /* Gives an app with no catalog the pack's, and the pack itself to own. */
@@ -46,37 +47,38 @@ void packs_describe(const struct app *app, struct buffer *out)
                   file_base_name(app->pack->path), date_label(app->today).text);
 }
 
-static bool is_quote(const struct offer *offer, int id)
+static void add_quote(struct index *ids, const struct offer *offer)
 {
-    return offer->origin == ORIGIN_QUOTE && offer->id == id;
+    if (offer->origin == ORIGIN_QUOTE)
+        index_add_text(ids, label_printf("%d", offer->id).text);
 }
 
-/* The plan's `only` rules it out, wherever it shows. */
-static bool is_ruled_out(const struct ranking *ranking, int id)
+static bool has_quote(const struct index *ids, const struct offer *offer)
 {
-    bool is_out = false;
+    return offer->origin == ORIGIN_QUOTE && index_has_text(ids, label_printf("%d", offer->id).text);
+}
+
+/* Drops the quotes that the plan's `only` rules out wherever they show. Returns how many. */
+static size_t drop_ruled_out(struct catalog *rows, const struct ranking *ranking)
+{
+    struct index filtered = {0};
+    struct index weighed = {0};
     for (size_t i = 0; i < ranking->rejections.count; i++) {
         const struct rejection *rejection = &ranking->rejections.items[i];
-        if (is_quote(rejection->offer, id) && rejection->kind != REFUSED_BY_FILTER)
-            return false;
-        is_out |= is_quote(rejection->offer, id);
+        add_quote(rejection->kind == REFUSED_BY_FILTER ? &filtered : &weighed, rejection->offer);
     }
     for (size_t i = 0; i < ranking->options.count; i++)
         for (int p = 0; p < ranking->options.items[i].purchase_count; p++)
-            is_out &= !is_quote(ranking->options.items[i].purchases[p].offer, id);
-    return is_out;
-}
-
-/* Returns how many. */
-static size_t drop_ruled_out(struct catalog *rows, const struct ranking *ranking)
-{
+            add_quote(&weighed, ranking->options.items[i].purchases[p].offer);
     size_t before = rows->offers.count;
     rows->offers.count = 0;
     for (size_t i = 0; i < before; i++) {
         const struct offer *offer = &rows->offers.items[i];
-        if (offer->origin != ORIGIN_QUOTE || !is_ruled_out(ranking, offer->id))
+        if (!has_quote(&filtered, offer) || has_quote(&weighed, offer))
             rows->offers.items[rows->offers.count++] = *offer;
     }
+    index_free(&filtered);
+    index_free(&weighed);
     return before - rows->offers.count;
 }
 

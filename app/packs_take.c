@@ -1,16 +1,19 @@
 /* Taking a packed plan and its quotes into the store. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/packs.h"
 #include "app/plans.h"
+#include "base/index.h"
 #include "db/history.h"
 #include "scenarios/scenario_file.h"
 
 struct taking {
     struct store *store;
     struct pack pack;
-    struct catalog own; /* the store's rows, as they were before */
+    struct catalog own;      /* the store's rows, as they were before */
+    struct index own_quotes; /* by content */
     struct scenario scenario;
     int quotes;
     int repeated;
@@ -26,13 +29,16 @@ struct buffer packs_usual_name(const char *path)
     return name;
 }
 
-static bool holds_quote(const struct catalog *own, const struct offer *quote)
+static struct label content_of(const struct offer *quote)
 {
-    for (size_t i = 0; i < own->offers.count; i++)
-        if (own->offers.items[i].origin == ORIGIN_QUOTE &&
-            offer_content_hash(own->offers.items[i]) == offer_content_hash(*quote))
-            return true;
-    return false;
+    return label_printf("%" PRIx64, offer_content_hash(*quote));
+}
+
+static void note_own_quotes(struct taking *taking)
+{
+    for (size_t i = 0; i < taking->own.offers.count; i++)
+        if (taking->own.offers.items[i].origin == ORIGIN_QUOTE)
+            index_add_text(&taking->own_quotes, content_of(&taking->own.offers.items[i]).text);
 }
 
 /* Accepts NULL. */
@@ -56,7 +62,7 @@ static bool need_chip(struct taking *taking, const char *id, struct error *err)
 static bool take_quote(struct taking *taking, struct offer quote, struct error *err)
 {
     bool added;
-    bool is_held = holds_quote(&taking->own, &quote);
+    bool is_held = index_has_text(&taking->own_quotes, content_of(&quote).text);
     ++*(is_held ? &taking->repeated : &taking->quotes);
     quote.id = BLANK;
     return need_chip(taking, quote.chip, err) &&
@@ -71,6 +77,7 @@ static bool take_rows(struct taking *taking, struct error *err)
     const struct catalog *rows = &taking->pack.rows;
     const struct scenario *scenario = &taking->scenario;
     bool ok = store_load(taking->store, &taking->own, err);
+    note_own_quotes(taking);
     for (int i = 0; ok && i < scenario->workload_count; i++) {
         const struct workload *workload = &scenario->workloads[i];
         ok = need_chip(taking, workload->chip, err) &&
@@ -128,6 +135,7 @@ bool packs_take(const struct app *app, const char *path, const char *name, struc
     if (ok)
         describe(taking, home.name, said);
     catalog_free(&taking->own);
+    index_free(&taking->own_quotes);
     pack_free(&taking->pack);
     free(taking);
     buffer_free(&usual);

@@ -116,6 +116,12 @@ bool index_add_text(struct index *index, const char *text)
     return intern(index, slot_for(text, strlen(text) + 1, next)) == next;
 }
 
+bool index_has_text(const struct index *index, const char *text)
+{
+    struct index_slot wanted = slot_for(text, strlen(text) + 1, INDEX_ABSENT);
+    return index->count && probe(index, &wanted)->key;
+}
+
 size_t index_find(const struct index *index, const struct key *key)
 {
     struct index_slot wanted = slot_for(key->bytes, key->length, INDEX_ABSENT);

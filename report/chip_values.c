@@ -29,34 +29,47 @@ static double per(double usd, double amount)
     return amount > 0 ? usd / amount : (double)NAN;
 }
 
-struct chip_value chip_value_of(const struct plan *plan, const struct chip *chip,
-                                enum rental rental)
+/* NULL for an offer that has no chip. */
+static struct chip_value *value_for(const struct catalog *catalog, struct chip_value *values,
+                                    const struct offer *offer)
 {
-    const struct offer *best = NULL;
-    double usd = (double)NAN;
-    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *offer = &plan->catalog->offers.items[i];
-        if (!offer->facts.hardware || offer->facts.hardware->chip != chip ||
-            !is_rented_as(offer, rental) || !can_be_had(plan, chip, offer))
-            continue;
-        double own = plausible_usd_per_chip(offer);
-        if (!best || own < usd) {
-            best = offer;
-            usd = own;
-        }
-    }
-    return (struct chip_value){best, usd, per(usd, chip->tflops_bf16 / 1000),
-                               per(usd, chip->memory_gb / 1000), per(usd, chip->memory_tb_s)};
+    return offer->facts.hardware ? &values[offer->facts.hardware->chip - catalog->chips.items]
+                                 : NULL;
 }
 
-const struct option *chip_best_option(const struct ranking *ranking, const struct chip *chip)
+static void find_cheapest(const struct plan *plan, enum rental rental, struct chip_value *values)
 {
-    for (size_t i = 0; i < ranking->options.count; i++) {
-        const struct option *option = &ranking->options.items[i];
-        if (option->strategy < STRATEGY_SPLIT && text_equal(option->lead->chip, chip->id))
-            return option;
+    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
+        const struct offer *offer = &plan->catalog->offers.items[i];
+        struct chip_value *value = value_for(plan->catalog, values, offer);
+        if (!value || !is_rented_as(offer, rental))
+            continue;
+        double usd = plausible_usd_per_chip(offer);
+        if ((!value->offer || usd < value->usd_per_chip) &&
+            can_be_had(plan, offer->facts.hardware->chip, offer))
+            *value = (struct chip_value){offer, usd};
     }
-    return NULL;
+}
+
+struct chip_value *chip_values_of(const struct ranking *ranking, enum rental rental)
+{
+    const struct catalog *catalog = ranking->plan->catalog;
+    struct chip_value *values = alloc_zeroed(catalog->chips.count, sizeof *values);
+    find_cheapest(ranking->plan, rental, values);
+    for (size_t i = 0; i < catalog->chips.count; i++) {
+        const struct chip *chip = &catalog->chips.items[i];
+        double usd = values[i].offer ? values[i].usd_per_chip : (double)NAN;
+        values[i] =
+            (struct chip_value){values[i].offer, usd, per(usd, chip->tflops_bf16 / 1000),
+                                per(usd, chip->memory_gb / 1000), per(usd, chip->memory_tb_s)};
+    }
+    for (size_t i = ranking->options.count; i-- > 0;) {
+        const struct option *option = &ranking->options.items[i];
+        struct chip_value *value = value_for(catalog, values, option->lead);
+        if (value && option->strategy < STRATEGY_SPLIT)
+            value->option = option;
+    }
+    return values;
 }
 
 static bool has_machine(const struct catalog *catalog, const struct chip *chip)

@@ -15,12 +15,11 @@ struct chip_value {
     double usd_per_pflops; /* dense BF16 */
     double usd_per_tb;     /* of memory */
     double usd_per_tb_s;
+    const struct option *option; /* the first that is built around the chip, or NULL */
 };
 
-struct chip_value chip_value_of(const struct plan *plan, const struct chip *chip,
-                                enum rental rental);
-/* The first option that is built around the chip, or NULL. */
-const struct option *chip_best_option(const struct ranking *ranking, const struct chip *chip);
+/* One for each of the catalog's chips. The caller frees the array. */
+struct chip_value *chip_values_of(const struct ranking *ranking, enum rental rental);
 
 /* A row for each of the catalog's chips. The first cell has the chips that the largest model runs
  * on, "no", or nothing if the plan has no model. Then comes a sentence for each workload. It sizes

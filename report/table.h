@@ -57,7 +57,9 @@ void table_add_record(struct table *table, const struct record_type *type, const
 size_t table_rows(const struct table *table);
 const char *table_cell(const struct table *table, size_t row, size_t column);
 
-/* Fills a width for each column, 0 for one that is dropped, and returns the gap between them. */
+/* Fills the width that each column needs. */
+void table_measure(const struct table *table, int *widths);
+/* Narrows those widths, to 0 for a column that is dropped, and returns the gap between them. */
 int table_fit(const struct table *table, int width, int *widths);
 /* Adds `text` in exactly `width` cells, printable, and ending in ".." if it is cut. */
 void table_pad_cell(struct buffer *line, const char *text, int width, bool to_the_right);

@@ -52,15 +52,19 @@ static bool narrow_one(struct fit *fit, int excess)
     return spare > 0;
 }
 
+void table_measure(const struct table *table, int *widths)
+{
+    memset(widths, 0, table->column_count * sizeof *widths);
+    for (size_t row = 0; row < table_rows(table); row++)
+        for (size_t c = 0; c < table->column_count; c++)
+            widths[c] = int_max(widths[c], text_width(table_cell(table, row, c)));
+    for (size_t c = 0; c < table->column_count; c++)
+        if (widths[c] || !table->columns[c].drop_order)
+            widths[c] = int_max(widths[c], text_width(table->columns[c].name));
+}
+
 static void fit_widths(struct fit *fit, int width)
 {
-    const struct table *table = fit->table;
-    for (size_t c = 0; c < table->column_count; c++) {
-        for (size_t row = 0; row < table_rows(table); row++)
-            fit->widths[c] = int_max(fit->widths[c], text_width(table_cell(table, row, c)));
-        if (fit->widths[c] || !table->columns[c].drop_order)
-            fit->widths[c] = int_max(fit->widths[c], text_width(table->columns[c].name));
-    }
     fit->gap = 1;
     while (total_width(fit, true) > width && drop_one(fit))
         continue;
@@ -73,8 +77,8 @@ static void fit_widths(struct fit *fit, int width)
 
 int table_fit(const struct table *table, int width, int *widths)
 {
-    memset(widths, 0, table->column_count * sizeof *widths);
-    struct fit fit = {table, widths, 0};
+    struct fit fit = {table, NULL, 0};
+    fit.widths = widths;
     fit_widths(&fit, width);
     return fit.gap;
 }
@@ -95,6 +99,7 @@ void table_pad_cell(struct buffer *line, const char *text, int width, bool to_th
 void table_to_lines(const struct table *table, int width, struct lines *out)
 {
     struct fit fit = {table, alloc_zeroed(table->column_count, sizeof(int)), 0};
+    table_measure(table, fit.widths);
     fit_widths(&fit, width);
     for (size_t row = 0; row <= table_rows(table); row++) {
         struct buffer line = {0};

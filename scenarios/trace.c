@@ -189,15 +189,17 @@ int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_memory
 }
 
 static bool find_digest(const struct scenario *scenario, const char *name,
-                        struct trace_memory *memory, struct trace_digest *out, struct error *err)
+                        struct trace_source source, struct trace_digest *out, struct error *err)
 {
     struct buffer path = path_of(scenario, name);
-    bool ok = trace_memory_digest(memory, path.bytes, read_trace, out, err);
+    bool ok = (source.takes_stale && source.memory &&
+               trace_memory_latest(source.memory, path.bytes, out)) ||
+              trace_memory_digest(source.memory, path.bytes, read_trace, out, err);
     buffer_free(&path);
     return ok;
 }
 
-static bool apply(struct scenario *scenario, struct workload *workload, struct trace_memory *memory,
+static bool apply(struct scenario *scenario, struct workload *workload, struct trace_source source,
                   struct lines *notes, struct error *err)
 {
     bool takes_peak = is_free(scenario, workload, "peak_requests_per_s");
@@ -209,7 +211,7 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     struct trace_digest found = {0};
     if (!workload->trace[0])
         return true;
-    if (!find_digest(scenario, workload->trace, memory, &found, err))
+    if (!find_digest(scenario, workload->trace, source, &found, err))
         return false;
     lines_add_all(notes, &found.notes);
     lines_free(&found.notes);
@@ -224,12 +226,12 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     return true;
 }
 
-bool traces_apply(struct scenario *scenario, struct trace_memory *memory, struct lines *notes,
+bool traces_apply(struct scenario *scenario, struct trace_source source, struct lines *notes,
                   struct error *err)
 {
     for (int i = 0; i < scenario->workload_count; i++)
         if (scenario->workloads[i].kind == WORKLOAD_SERVING &&
-            !apply(scenario, &scenario->workloads[i], memory, notes, err))
+            !apply(scenario, &scenario->workloads[i], source, notes, err))
             return false;
     return true;
 }

@@ -4,10 +4,14 @@
 
 #include "scenarios/trace_memory.h"
 
+struct trace_source {
+    struct trace_memory *memory; /* may be NULL */
+    bool takes_stale;            /* a log that has changed since it was read is not read again */
+};
+
 /* Reads each workload's trace, and gives its figures to the fields that are at their defaults. They
- * still count as defaults, so a saved scenario names the trace and not its figures. `memory` may be
- * NULL. */
-bool traces_apply(struct scenario *scenario, struct trace_memory *memory, struct lines *notes,
+ * still count as defaults, so a saved scenario names the trace and not its figures. */
+bool traces_apply(struct scenario *scenario, struct trace_source source, struct lines *notes,
                   struct error *err);
 /* How much of them it would have to read. */
 int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_memory *memory);

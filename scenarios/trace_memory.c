@@ -18,6 +18,12 @@ struct trace_memory {
         size_t count;
         size_t capacity;
     } digests;
+    struct index paths; /* to places in the next */
+    struct {
+        size_t *items; /* the place of a path's last digest */
+        size_t count;
+        size_t capacity;
+    } latest;
 };
 
 struct trace_memory *trace_memory_new(void)
@@ -35,6 +41,8 @@ void trace_memory_free(struct trace_memory *memory)
         lines_free(&memory->digests.items[i].notes);
     free(memory->digests.items);
     index_free(&memory->places);
+    index_free(&memory->paths);
+    free(memory->latest.items);
     pthread_mutex_destroy(&memory->lock);
     free(memory);
 }
@@ -72,13 +80,34 @@ static bool recall(struct trace_memory *memory, const struct key *key, struct tr
     return place != INDEX_ABSENT;
 }
 
-static void remember(struct trace_memory *memory, const struct key *key,
+static void remember(struct trace_memory *memory, const char *path, const struct key *key,
                      const struct trace_digest *digest)
 {
+    struct key name = {0};
+    key_add_text(&name, path);
     pthread_mutex_lock(&memory->lock);
-    if (index_intern(&memory->places, key, memory->digests.count) == memory->digests.count)
+    if (index_intern(&memory->places, key, memory->digests.count) == memory->digests.count) {
+        size_t place = index_intern(&memory->paths, &name, memory->latest.count);
+        if (place == memory->latest.count)
+            LIST_APPEND(&memory->latest, 0);
+        memory->latest.items[place] = memory->digests.count;
         LIST_APPEND(&memory->digests, copy_of(digest));
+    }
     pthread_mutex_unlock(&memory->lock);
+    key_free(&name);
+}
+
+bool trace_memory_latest(struct trace_memory *memory, const char *path, struct trace_digest *out)
+{
+    struct key name = {0};
+    key_add_text(&name, path);
+    pthread_mutex_lock(&memory->lock);
+    size_t place = index_find(&memory->paths, &name);
+    if (place != INDEX_ABSENT)
+        *out = copy_of(&memory->digests.items[memory->latest.items[place]]);
+    pthread_mutex_unlock(&memory->lock);
+    key_free(&name);
+    return place != INDEX_ABSENT;
 }
 
 bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_reader *read,
@@ -90,7 +119,7 @@ bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_re
     bool is_known = has_version && recall(memory, &key, out);
     bool ok = is_known || read(path, out, err);
     if (ok && has_version && !is_known)
-        remember(memory, &key, out);
+        remember(memory, path, &key, out);
     key_free(&key);
     return ok;
 }

@@ -24,6 +24,8 @@ typedef bool trace_reader(const char *path, struct trace_digest *out, struct err
 /* Calls `read` unless the file is known as it stands. `memory` may be NULL. */
 bool trace_memory_digest(struct trace_memory *memory, const char *path, trace_reader *read,
                          struct trace_digest *out, struct error *err);
+/* What it came to when last read, however it has changed. False if it never was. */
+bool trace_memory_latest(struct trace_memory *memory, const char *path, struct trace_digest *out);
 /* What trace_memory_digest would have to read: 0 if the file is known, or is no regular file. */
 int64_t trace_memory_unread_bytes(struct trace_memory *memory, const char *path);
 

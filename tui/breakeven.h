@@ -22,8 +22,8 @@ struct sweep {
 
 struct breakeven_state {
     int page;
-    struct label against; /* by option_identity; empty for the usual rival */
-    int against_rank;     /* which tells regions of one product apart */
+    uint64_t against; /* by option_identity; 0 for the usual rival */
+    int against_rank; /* which tells regions of one product apart */
     struct position positions[BREAKEVEN_PAGE_COUNT];
     int run;                  /* which training run, counted round and round */
     struct sweep sweep;       /* empty until one is picked */

@@ -43,10 +43,10 @@ const struct option *breakeven_against(struct screen *screen)
     const struct ranking *ranking = &screen->result->ranking;
     const struct option *chosen = screen_option(screen);
     const struct option *found = NULL;
-    for (size_t i = 0; state->against.text[0] && i < ranking->options.count; i++) {
+    for (size_t i = 0; state->against && i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
         if (option != chosen && (!found || option->rank == state->against_rank) &&
-            text_equal(option_identity(option).text, state->against.text))
+            option_identity(option) == state->against)
             found = option;
     }
     return found || !chosen ? found : breakeven_rival(ranking, chosen);

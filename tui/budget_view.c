@@ -126,6 +126,7 @@ static void draw_headline(const struct book *book, struct area *area)
 static int width_needed(const struct table *table, int most)
 {
     int *widths = alloc_zeroed(table->column_count, sizeof *widths);
+    table_measure(table, widths);
     int gap = table_fit(table, most, widths);
     int width = 0;
     for (size_t c = 0; c < table->column_count; c++)

@@ -70,15 +70,14 @@ static void fill(const struct screen *screen, struct chips_state *state, const s
     struct table table = table_new("chips", columns, COUNT_OF(columns));
     free(state->values);
     free(state->places);
-    state->values = alloc_zeroed(catalog->chips.count, sizeof *state->values);
+    state->values = chip_values_of(&screen->result->ranking, (enum rental)state->rental);
     state->places = alloc_zeroed(catalog->chips.count, sizeof *state->places);
     for (size_t i = 0; i < catalog->chips.count; i++) {
         const struct chip *chip = &catalog->chips.items[i];
-        const struct option *best = chip_best_option(&screen->result->ranking, chip);
+        const struct option *best = state->values[i].option;
         if (catalog_chip(catalog, chip->id) != chip)
             continue;
         state->places[table_rows(&table)] = (int)i;
-        state->values[i] = chip_value_of(&screen->result->plan, chip, (enum rental)state->rental);
         add_chip(&table, chip, &state->values[i]);
         table_add(&table, fits ? table_cell(fits, i, 0) : "..");
         table_add(&table, best ? label_printf("%d", best->rank).text : "-");
@@ -130,7 +129,7 @@ static void draw_detail(struct screen *screen, struct area area, size_t place)
     const struct catalog *catalog = &screen->app->catalog;
     const struct chip *chip = &catalog->chips.items[place];
     const struct offer *offer = screen->chips->values[place].offer;
-    const struct option *best = chip_best_option(&screen->result->ranking, chip);
+    const struct option *best = screen->chips->values[place].option;
     const struct table *fits = fits_of(screen);
     bool is_roomy = area.height > SHORT_DETAIL_ROWS;
     struct buffer text = {0};
@@ -239,7 +238,8 @@ static void show_prices(struct screen *screen)
 static void mark(struct screen *screen)
 {
     const struct chip *chip = chosen_chip(screen);
-    const struct option *best = chip ? chip_best_option(&screen->result->ranking, chip) : NULL;
+    const struct option *best =
+        chip ? screen->chips->values[chip - screen->app->catalog.chips.items].option : NULL;
     if (best)
         screen_toggle_mark(screen, best);
     else

@@ -1,6 +1,7 @@
 #include "tui/chore.h"
 
 #include "tui/plans.h"
+#include "tui/study.h"
 #include "tui/widgets.h"
 
 enum { BAR_CELLS = 20 };
@@ -25,35 +26,49 @@ static bool report(struct progress *progress, const char *name, int64_t done_byt
 
 void chore_start(struct screen *screen, struct chore *chore)
 {
+    struct chore **link = &screen->chore;
+    while (*link)
+        link = &(*link)->aside;
+    *link = chore;
+    chore->aside = NULL;
     chore->progress.report = report;
-    screen->chore = chore;
     worker_start(&chore->worker);
 }
 
-void chore_start_or_do(struct screen *screen, struct chore *chore)
+void chore_start_aside(struct screen *screen, struct chore *chore)
 {
     chore->is_firm = true;
-    if (screen->chore) {
-        chore->worker.run(&chore->worker);
-        chore->finish(screen, chore);
-    } else {
-        chore_start(screen, chore);
-    }
+    chore_start(screen, chore);
 }
 
-static void finish(struct screen *screen)
+static void finish(struct screen *screen, struct chore **link)
 {
-    struct chore *chore = screen->chore;
+    struct chore *chore = *link;
     worker_join(&chore->worker);
-    screen->chore = NULL;
+    *link = chore->aside;
     chore->finish(screen, chore);
+}
+
+static bool can_finish(struct screen *screen, const struct chore *chore)
+{
+    return chore->worker.is_done &&
+           (!chore->changes_prices || (!chore->aside && studies_halt(screen)));
 }
 
 /* Finishing may ask a question, so it waits for one that is open. */
 void chore_collect(struct screen *screen)
 {
-    if (screen->chore && screen->chore->worker.is_done && !screen->prompt.accept)
-        finish(screen);
+    struct chore **link = &screen->chore;
+    while (*link && !screen->prompt.accept && !can_finish(screen, *link))
+        link = &(*link)->aside;
+    if (*link && !screen->prompt.accept)
+        finish(screen, link);
+}
+
+bool chore_is_waiting(const struct screen *screen)
+{
+    const struct chore *chore = screen->chore;
+    return chore && chore->changes_prices && chore->worker.is_done && !screen->prompt.accept;
 }
 
 void chore_draw(const struct screen *screen, struct area line)
@@ -82,6 +97,6 @@ void chore_end(struct screen *screen)
 {
     while (screen->chore) {
         screen->chore->worker.is_cancelled = true;
-        finish(screen);
+        finish(screen, screen->chore->aside ? &screen->chore->aside : &screen->chore);
     }
 }

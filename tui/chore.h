@@ -1,4 +1,4 @@
-/* Long work on files or the store, one piece at a time. The foot shows its progress, Esc cancels
+/* Long work on files, or on the store one piece at a time. The foot shows its progress, Esc cancels
  * it, and the other keys go on working. */
 #ifndef TUI_CHORE_H
 #define TUI_CHORE_H
@@ -16,22 +16,26 @@ struct chore {
      */
     void (*finish)(struct screen *screen, struct chore *chore);
     bool is_firm;             /* it cannot be cancelled */
+    bool changes_prices;      /* it finishes only when no other thread reads the catalog */
+    bool ends_in_edit;        /* that is as good as made, so nothing earlier may be undone */
     atomic_llong done_bytes;  /* worker.run may set these at any time */
     atomic_llong all_bytes;   /* 0 while it is not known */
     const char *_Atomic step; /* and this, to text that lasts, which follows the title */
     struct progress progress; /* sets the bytes, and stops a reader once the chore is cancelled */
+    struct chore *aside;      /* one that was started while it ran */
 };
 
 /* False, having said so, while a chore runs or a packed plan is open. Ask before starting one or
  * writing to the store. */
 bool chore_is_idle(struct screen *screen);
 void chore_start(struct screen *screen, struct chore *chore);
-/* For work on a file, which needs no store and cannot be cancelled. Beside another chore it is done
- * at once. */
-void chore_start_or_do(struct screen *screen, struct chore *chore);
+/* For work on a file, which needs no store and cannot be cancelled. It runs beside any other. */
+void chore_start_aside(struct screen *screen, struct chore *chore);
 
 /* For the loop. */
 void chore_collect(struct screen *screen);
+/* Whether one waits for the studies to stop, so that no more may start. */
+bool chore_is_waiting(const struct screen *screen);
 void chore_draw(const struct screen *screen, struct area line);
 void chore_end(struct screen *screen);
 

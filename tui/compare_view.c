@@ -257,7 +257,7 @@ static void drop(struct screen *screen)
 
 static void clear(struct screen *screen)
 {
-    lines_free(&screen->marks);
+    screen->marks.count = 0;
     screen_say(screen, STYLE_PLAIN, "The marks are off.");
 }
 

@@ -24,13 +24,13 @@ static int follow_choice(struct screen *screen, const struct ranking *ranking)
 {
     const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
     if (!screen_is_ranking(screen))
-        screen->followed = chosen ? option_identity(chosen) : (struct label){""};
+        screen->followed = chosen ? option_identity(chosen) : 0;
     int rank = 0;
-    for (size_t i = ranking->options.count; screen->followed.text[0] && i-- > 0;) {
+    for (size_t i = ranking->options.count; screen->followed && i-- > 0;) {
         const struct option *option = &ranking->options.items[i];
         if (chosen && option->lead == chosen->lead && option->strategy == chosen->strategy)
             return option->rank;
-        if (text_equal(option_identity(option).text, screen->followed.text))
+        if (option_identity(option) == screen->followed)
             rank = option->rank;
     }
     return rank;
@@ -71,6 +71,8 @@ static void show_changed(struct screen *screen, struct result *result, bool is_s
     studies_forget(screen);
     note_moves(screen, is_same_plan);
     show(screen, result);
+    screen->plan_edition++;
+    screen->ranking_fault.text[0] = '\0';
     screen->has_trials = screen->list_all && !screen_is_ranking(screen);
     if (warning)
         screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
@@ -91,6 +93,8 @@ static bool ranks_in_a_moment(const struct plan *plan)
 static struct result *rank_quickly(const struct screen *screen, const struct scenario *scenario,
                                    struct error *err)
 {
+    if (app_has_long_reading(screen->app, scenario))
+        return app_prepare_to_show(screen->app, scenario, err);
     struct result *result = app_prepare(screen->app, scenario, err);
     return result && ranks_in_a_moment(&result->plan)
                ? result_rank(result, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, NULL, err)
@@ -114,7 +118,7 @@ static void swap_homes(struct screen *screen, struct plan_edit *edit)
     edit->home = home;
     edit->saved_text = saved_text;
     screen->selected_rank = 0;
-    screen->followed.text[0] = '\0';
+    screen->followed = 0;
 }
 
 static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct scenario *scenario)
@@ -282,6 +286,12 @@ static void rank_all(const struct study *study, struct finding *out)
     rank_fully(study, RANK_ALL, out);
 }
 
+static void give_up(struct screen *screen, const struct error *err)
+{
+    screen_fail(screen, err);
+    screen->ranking_fault = screen->message;
+}
+
 void screen_fill_in(struct screen *screen)
 {
     struct request request = {.run = screen->list_all ? rank_all : rank_best};
@@ -293,7 +303,7 @@ void screen_fill_in(struct screen *screen)
     if (finding->result)
         show(screen, result_hold(finding->result));
     else if (was_pending)
-        screen_fail(screen, &finding->err);
+        give_up(screen, &finding->err);
     if (!was_pending || !finding->result)
         return;
     studies_forget(screen);

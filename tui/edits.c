@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/chore.h"
+
 enum { MOST_EDITS = 2000 };
 
 struct edits {
@@ -67,6 +69,8 @@ static void step(struct screen *screen, bool is_undo)
     struct edits *edits = edits_of(screen);
     int index = edits->done - is_undo;
     struct edit *edit = index >= 0 && index < edits->count ? edits->items[index] : NULL;
+    if (screen->chore && screen->chore->ends_in_edit && !chore_is_idle(screen))
+        return;
     if (!edit) {
         screen_say(screen, STYLE_PLAIN, "There is nothing to %s.", is_undo ? "undo" : "redo");
     } else if (edit->hand_over && edit->hand_over(screen, edit, is_undo)) {

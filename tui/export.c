@@ -75,7 +75,7 @@ static bool write_export(struct screen *screen, const char *path)
         job->option = screen_option(screen);
     }
     text_copy(job->path, sizeof job->path, path);
-    chore_start_or_do(screen, &job->chore);
+    chore_start_aside(screen, &job->chore);
     return true;
 }
 

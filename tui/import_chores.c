@@ -191,8 +191,10 @@ void importing_store(struct screen *screen)
                        : "");
     } else {
         importing->reading = NULL;
-        reading->chore = (struct chore){
-            {.run = run_store}, label_printf("Storing %.80s", name_of(reading).text), finish_store};
+        reading->chore = (struct chore){{.run = run_store},
+                                        label_printf("Storing %.80s", name_of(reading).text),
+                                        finish_store,
+                                        .changes_prices = true};
         chore_start(screen, &reading->chore);
     }
 }

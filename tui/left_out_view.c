@@ -1,10 +1,18 @@
 /* The offers that are left out, and why. */
+#include <stdlib.h>
+
 #include "report/words.h"
 #include "tui/rank.h"
+#include "tui/study.h"
 
 enum { REASON_ROWS = 4 };
 
-static struct listing *listing_of(struct screen *screen)
+struct left_out_list {
+    struct task task;
+    struct listing made;
+};
+
+static void run_list(struct task *task, const struct study *study)
 {
     static const struct table_column columns[] = {{"Provider", .least_width = 10},
                                                   {"Instance", .least_width = 14},
@@ -12,10 +20,7 @@ static struct listing *listing_of(struct screen *screen)
                                                   {"Chip", .drop_order = 1},
                                                   TEXT_COLUMN("Buy as"),
                                                   {"Why", .least_width = 38}};
-    struct rank_state *state = rank_state(screen);
-    const struct ranking *ranking = &screen->result->ranking;
-    if (state->left_out_edition == screen->edition)
-        return &state->left_out;
+    const struct ranking *ranking = &study->question.result->ranking;
     struct table table = table_new("rejected", columns, COUNT_OF(columns));
     for (size_t i = 0; i < ranking->rejections.count; i++) {
         const struct offer *offer = ranking->rejections.items[i].offer;
@@ -26,9 +31,39 @@ static struct listing *listing_of(struct screen *screen)
         table_add(&table, words_buy_as(offer).text);
         table_add(&table, ranking->rejections.items[i].reason);
     }
-    listing_fill(&state->left_out, table);
-    state->left_out_edition = screen->edition;
-    return &state->left_out;
+    listing_fill(&((struct left_out_list *)task)->made, table);
+}
+
+static void release_list(struct task *task)
+{
+    listing_free(&((struct left_out_list *)task)->made);
+    free(task);
+}
+
+static struct task *make_list(struct screen *screen)
+{
+    struct left_out_list *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct left_out_list){
+        {run_list, release_list, screen->result->ranking.rejections.count < MANY_LISTED_ROWS},
+        listing_like(&screen->rank->left_out)};
+    return &job->task;
+}
+
+static struct listing *listing_of(struct screen *screen)
+{
+    struct rank_state *state = rank_state(screen);
+    struct listing *listing = &state->left_out;
+    if (state->left_out_edition == screen->edition)
+        return listing;
+    listing_await(listing);
+    struct task *task = study_take(screen, make_list, (uint64_t)screen->edition);
+    if (task) {
+        listing_take(listing, &((struct left_out_list *)task)->made);
+        listing_catch_up(listing);
+        release_list(task);
+        state->left_out_edition = screen->edition;
+    }
+    return listing;
 }
 
 static void draw_left_out(struct screen *screen, struct area area)

@@ -8,6 +8,22 @@
 struct row_look {
     enum style style;
     const char *heading; /* a line above the row, while the rows are in their own order; or NULL */
+    uint64_t option;     /* the option_identity whose mark it shows, or 0 */
+};
+
+struct row_numbers {
+    int *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* What is worked out once for a table, so that a key takes no time however long it is. */
+struct listing_index {
+    const char **texts;       /* of each row, in lower case */
+    int *widths;              /* that each column needs */
+    struct row_numbers order; /* every row, sorted by the next two */
+    int sort_column;
+    bool is_descending;
 };
 
 /* Start from {0}, and end with listing_free. */
@@ -20,21 +36,31 @@ struct listing {
     bool is_descending;
     struct label filter;
     struct label sought;
-    struct {
-        int *items; /* rows of the table, filtered and sorted */
-        size_t count;
-        size_t capacity;
-    } shown;
+    struct row_numbers shown; /* rows of the table, filtered and sorted */
+    struct listing_index index;
     int *widths;
     int gap;
-    int fitted_width;
+    bool is_pending; /* its rows are on their way; the next two wait for them */
+    int awaited_row;
+    bool seeks_later;
 };
+
+/* So many rows take about 30 ms to list. */
+enum { MANY_LISTED_ROWS = 3000 };
+#define WORDS_LISTING "Listing.."
 
 extern const struct binding listing_keys[];
 
 /* Takes ownership of the table. The order, the filter and the cursor's row number stay. Number
  * columns sort by what they show, as in $2.41M or 8%, and cells that are no number come last. */
 void listing_fill(struct listing *listing, struct table table);
+/* A long table is filled on another thread, into a listing that starts as listing_like. Meanwhile
+ * listing_await may empty the one on the screen. listing_take frees `made`. */
+struct listing listing_like(const struct listing *listing);
+void listing_await(struct listing *listing);
+void listing_take(struct listing *listing, struct listing *made);
+/* Makes a search that was typed while it was pending. */
+void listing_catch_up(struct listing *listing);
 void listing_free(struct listing *listing);
 /* The table's row under the cursor, or -1 if none is shown. */
 int listing_row(const struct listing *listing);
@@ -43,7 +69,9 @@ bool listing_go_to(struct listing *listing, int row);
 void listing_move(struct listing *listing, int rows);
 /* Filters and sorts again, after a change to either. */
 void listing_arrange(struct listing *listing);
-bool listing_row_has(const struct listing *listing, int row, const char *words);
+/* Moves to the next row with the sought words, from `skip` rows past the cursor and round the end.
+ * False if none has them. */
+bool listing_seek(struct listing *listing, int direction, int skip);
 /* "3 of 212", with the filter if there is one. */
 struct label listing_status(const struct listing *listing);
 /* A header and the rows. `view` is the one that it belongs to, which a click gives the focus. */

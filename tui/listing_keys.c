@@ -6,19 +6,11 @@ static struct listing *focused(struct screen *screen)
     return screen->view->listing(screen);
 }
 
-/* From `skip` rows past the cursor, and round the end. */
 static void seek(struct screen *screen, int direction, int skip)
 {
     struct listing *listing = focused(screen);
-    int count = (int)listing->shown.count;
-    for (int i = skip; i < count + skip; i++) {
-        int place = (listing->position.cursor + direction * i + 2 * count) % count;
-        if (listing_row_has(listing, listing->shown.items[place], listing->sought.text)) {
-            listing->position.cursor = place;
-            return;
-        }
-    }
-    screen_say(screen, STYLE_CAUTION, "No row has '%s'.", listing->sought.text);
+    if (!listing_seek(listing, direction, skip))
+        screen_say(screen, STYLE_CAUTION, "No row has '%s'.", listing->sought.text);
 }
 
 static void seek_typed(struct screen *screen, const char *text)

@@ -24,5 +24,5 @@ void log_reading_start(struct screen *screen, struct log_reading *reading)
     reading->chore.worker.run = run;
     reading->chore.finish = finish;
     reading->app = *screen->app;
-    chore_start_or_do(screen, &reading->chore);
+    chore_start_aside(screen, &reading->chore);
 }

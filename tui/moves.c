@@ -14,12 +14,13 @@ struct moves {
     LIST_OF(standing) standings;
     struct index places; /* by identity */
     struct label winner;
+    int other_holders;
 };
 
 static void key_option(const struct option *option, struct key *key)
 {
     key_reset(key);
-    key_add_text(key, option_identity(option).text);
+    key_add_number(key, (double)option_identity(option));
 }
 
 struct moves *moves_note(const struct ranking *ranking)
@@ -39,9 +40,16 @@ struct moves *moves_note(const struct ranking *ranking)
     return moves;
 }
 
+struct moves *moves_hold(struct moves *moves)
+{
+    if (moves)
+        moves->other_holders++;
+    return moves;
+}
+
 void moves_free(struct moves *moves)
 {
-    if (!moves)
+    if (!moves || moves->other_holders-- > 0)
         return;
     free(moves->standings.items);
     index_free(&moves->places);

@@ -6,7 +6,8 @@
 
 /* Notes each option's place and cost. It borrows nothing. */
 struct moves *moves_note(const struct ranking *ranking);
-/* Accepts NULL. */
+/* The first adds a holder, who also calls the second. Both accept NULL. */
+struct moves *moves_hold(struct moves *moves);
 void moves_free(struct moves *moves);
 
 /* "▲2 +12%" or "new"; nothing if it has not moved. In brief, the place if that changed, or else the

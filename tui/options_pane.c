@@ -1,6 +1,5 @@
 /* The ranking, on the right of the Rank view. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "report/words.h"
 #include "tui/edits.h"
@@ -23,32 +22,34 @@ static int rows_of(const struct ranking *ranking, const struct shortlist *list)
     return rows;
 }
 
-/* As many as fill the rows, with room kept for those that are cheaper if accepted. */
-static struct shortlist pick_options(struct screen *screen, int rows)
+/* As many as fill the rows, with room kept for those that are cheaper if accepted. None if every
+ * option is to be listed. */
+static struct shortlist pick_best(struct screen *screen, int rows)
 {
     const struct ranking *ranking = &screen->result->ranking;
+    if (lists_everything(screen->rank))
+        return (struct shortlist){0};
     size_t cheaper = (size_t)int_max(CHEAPER_ROWS, rows / 4);
     struct shortlist list =
         shortlist_pick(ranking, (size_t)int_max(FEWEST_PLAIN_ROWS, rows), cheaper);
     for (int plain = rows - 1; plain >= FEWEST_PLAIN_ROWS && rows_of(ranking, &list) > rows;
          plain--) {
+        /* So many quotes come along that no cut will make it fit. */
+        plain = rows_of(ranking, &list) - rows > 2 * plain ? FEWEST_PLAIN_ROWS : plain;
         free(list.items);
         list = shortlist_pick(ranking, (size_t)plain, cheaper);
     }
-    if (!lists_everything(screen->rank) && shortlist_find(&list, screen_option(screen)) >= 0)
+    if (shortlist_find(&list, screen_option(screen)) >= 0)
         return list;
     free(list.items);
-    return shortlist_top(ranking, SIZE_MAX);
+    return (struct shortlist){0};
 }
 
 static uint64_t hash_inputs(const struct screen *screen, struct area area)
 {
     const long inputs[] = {screen->edition, area.height, area.width, lists_everything(screen->rank),
                            screen->view == &options_view};
-    uint64_t hash = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
-    for (size_t i = 0; i < screen->marks.count; i++)
-        hash = hash_bytes(hash, screen->marks.items[i], strlen(screen->marks.items[i]));
-    return hash;
+    return hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
 }
 
 /* The cursor and screen->selected_rank can each be moved; whichever was, the other follows. */
@@ -62,12 +63,11 @@ static void refresh(struct screen *screen, struct area area)
     bool is_current = state->made_from == hash_inputs(screen, area);
     bool was_chosen_elsewhere = state->followed_rank != screen->selected_rank;
     if (!is_current || was_chosen_elsewhere) {
-        free(state->listed.items);
-        state->listed = pick_options(screen, area.height - 1);
-        state->made_from = hash_inputs(screen, area);
-        state->listed_edition = screen->edition;
-        options_fill(screen, int_max(6, int_min(24, area.width / 7)));
+        state->bar_cells = int_max(6, int_min(24, area.width / 7));
+        bool is_filled = options_fill(screen, pick_best(screen, area.height - 1));
+        state->made_from = is_filled ? hash_inputs(screen, area) : 0;
         listing_go_to(&state->options, shortlist_find(&state->listed, screen_option(screen)));
+        listing_catch_up(&state->options);
     }
     row = listing_row(&state->options);
     if (row >= 0)

@@ -1,9 +1,11 @@
-/* The ranking's rows on the screen: those of the command line, with marks, moves and bars. */
+/* The ranking's rows on the screen: those of the command line, with moves and bars. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tui/moves.h"
 #include "tui/rank.h"
+#include "tui/study.h"
 
 enum { MOST_COLUMNS = 20 };
 
@@ -66,40 +68,117 @@ static struct table widened(const struct table *plain, bool is_narrow)
     return table_new("options", columns, last + 3);
 }
 
-static void add_row(const struct screen *screen, struct table *table, const struct table *plain,
-                    size_t row, bool is_narrow)
+/* How the rows look. */
+struct row_form {
+    int bar_cells;
+    bool is_narrow;
+    bool shows_moves;
+};
+
+static struct row_form row_form_of(const struct screen *screen)
 {
-    const struct shortlist *list = &screen->rank->listed;
-    const struct option *option = list->items[row];
-    table_addf(table, "%s%d", screen_is_marked(screen, option) ? terminal_glyphs()->chosen : "",
-               option->rank);
-    for (size_t c = 1; c + 1 < plain->column_count; c++)
-        table_add(table, table_cell(plain, row, c));
-    bool yields_to_bars = is_narrow && screen->view == &options_view;
-    table_add(table, yields_to_bars ? "" : moves_of(screen->moves, option, is_narrow).text);
+    bool is_narrow = screen->rank->bar_cells < 10;
+    return (struct row_form){screen->rank->bar_cells, is_narrow,
+                             !is_narrow || screen->view != &options_view};
 }
 
-void options_fill(struct screen *screen, int bar_cells)
+static void fill(struct listing *listing, const struct ranking *ranking,
+                 const struct shortlist *list, const struct moves *moves, struct row_form form)
+{
+    struct table plain = shortlist_table(ranking, list, form.is_narrow);
+    struct table table = widened(&plain, form.is_narrow);
+    double cents_per_cell = full_bar_cents(ranking, list) / form.bar_cells;
+    for (size_t row = 0; row < list->count; row++) {
+        const struct option *option = list->items[row];
+        const char *watch = table_cell(&plain, row, plain.column_count - 1);
+        const char *risk_mark = strchr(watch, '!') ? "!" : "";
+        table_addf(&table, "%d", option->rank);
+        for (size_t c = 1; c + 1 < plain.column_count; c++)
+            table_add(&table, table_cell(&plain, row, c));
+        table_add(&table, form.shows_moves ? moves_of(moves, option, form.is_narrow).text : "");
+        add_bar(&table, option, cents_per_cell, form.bar_cells);
+        table_add(&table, form.is_narrow ? risk_mark : watch);
+    }
+    table_free(&plain);
+    listing_fill(listing, table);
+    listing->bar_column = (int)table.column_count - 1;
+    for (size_t row = 0; row < list->count; row++)
+        listing->looks[row] = (struct row_look){STYLE_PLAIN, shortlist_heading(ranking, list, row),
+                                                option_identity(list->items[row])};
+}
+
+struct whole_list {
+    struct task task;
+    struct moves *moves; /* held */
+    struct row_form form;
+    struct listing made;
+};
+
+static void run_whole(struct task *task, const struct study *study)
+{
+    struct whole_list *job = (struct whole_list *)task;
+    const struct ranking *ranking = &study->question.result->ranking;
+    struct shortlist list = shortlist_top(ranking, SIZE_MAX);
+    fill(&job->made, ranking, &list, job->moves, job->form);
+    free(list.items);
+}
+
+static void release_whole(struct task *task)
+{
+    struct whole_list *job = (struct whole_list *)task;
+    moves_free(job->moves);
+    listing_free(&job->made);
+    free(job);
+}
+
+static struct task *make_whole(struct screen *screen)
+{
+    struct whole_list *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct whole_list){
+        {run_whole, release_whole, screen->result->ranking.options.count < MANY_LISTED_ROWS},
+        moves_hold(screen->moves),
+        row_form_of(screen),
+        listing_like(&screen->rank->options)};
+    return &job->task;
+}
+
+static void note_listed(struct screen *screen, struct shortlist list)
+{
+    free(screen->rank->listed.items);
+    screen->rank->listed = list;
+    screen->rank->listed_edition = screen->edition;
+}
+
+/* Rows that differ only in their form stay until the new ones come. */
+static bool fill_whole(struct screen *screen)
+{
+    struct rank_state *state = screen->rank;
+    struct row_form form = row_form_of(screen);
+    const long inputs[] = {screen->edition, form.bar_cells, form.shows_moves};
+    uint64_t from = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
+    if (state->whole_from == from)
+        return true;
+    if (!state->whole_from || state->listed_edition != screen->edition) {
+        state->whole_from = 0;
+        listing_await(&state->options);
+        note_listed(screen, shortlist_top(&screen->result->ranking, SIZE_MAX));
+    }
+    struct task *task = study_take(screen, make_whole, from);
+    if (!task)
+        return false;
+    listing_take(&state->options, &((struct whole_list *)task)->made);
+    release_whole(task);
+    state->whole_from = from;
+    return true;
+}
+
+bool options_fill(struct screen *screen, struct shortlist best)
 {
     struct rank_state *state = rank_state(screen);
-    const struct ranking *ranking = &screen->result->ranking;
-    const struct shortlist *list = &state->listed;
-    bool is_narrow = bar_cells < 10;
-    struct table plain = shortlist_table(ranking, list, is_narrow);
-    struct table table = widened(&plain, is_narrow);
-    double cents_per_cell = full_bar_cents(ranking, list) / bar_cells;
-    for (size_t row = 0; row < list->count; row++) {
-        const char *watch = table_cell(&plain, row, plain.column_count - 1);
-        add_row(screen, &table, &plain, row, is_narrow);
-        add_bar(&table, list->items[row], cents_per_cell, bar_cells);
-        table_add(&table,
-                  is_narrow ? label_printf("%s", strchr(watch, '!') ? "!" : "").text : watch);
-    }
-    listing_fill(&state->options, table);
-    state->options.bar_column = (int)table.column_count - 1;
-    for (size_t row = 0; row < list->count; row++)
-        state->options.looks[row] = (struct row_look){
-            screen_is_marked(screen, list->items[row]) ? STYLE_ACCENT : STYLE_PLAIN,
-            shortlist_heading(ranking, list, row)};
-    table_free(&plain);
+    if (!best.count)
+        return fill_whole(screen);
+    note_listed(screen, best);
+    state->whole_from = 0;
+    fill(&state->options, &screen->result->ranking, &best, screen->moves, row_form_of(screen));
+    return true;
 }

@@ -7,23 +7,10 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "tui/search.h"
 #include "tui/widgets.h"
 
 enum { MOST_FILES = 2000, MOST_ROWS = 22, WIDEST = 110, NARROWEST = 30 };
-
-bool words_are_in(const char *words, const char *text)
-{
-    for (const char *word = words + strspn(words, " "); *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        const char *at = text;
-        while (*at && strncasecmp(at, word, length) != 0)
-            at++;
-        if (!*at)
-            return false;
-        word += length;
-    }
-    return true;
-}
 
 static int value_length(const char *choice)
 {
@@ -47,21 +34,41 @@ static const char *stem_of(const struct prompt *prompt)
                                                  : prompt->text;
 }
 
-/* One that was typed in full comes first, then those that match by value, then by note. */
+enum nearness { TYPED_IN_FULL, MATCHES_VALUE, MATCHES_NOTE, NO_MATCH };
+
+static enum nearness nearness_of(const char *choice, const char *stem, const struct search *search,
+                                 struct buffer *scratch)
+{
+    scratch->length = 0;
+    buffer_add(scratch, choice, strlen(choice) + 1);
+    search_fold(scratch->bytes);
+    if (!search_finds(search, scratch->bytes))
+        return NO_MATCH;
+    scratch->bytes[value_length(choice)] = '\0';
+    if (!search_finds(search, scratch->bytes))
+        return MATCHES_NOTE;
+    return is_choice(choice, stem, strlen(stem)) ? TYPED_IN_FULL : MATCHES_VALUE;
+}
+
+/* The nearest first. */
 static struct lines matches_of(const struct prompt *prompt)
 {
+    const struct lines *choices = &prompt->choices;
     const char *stem = stem_of(prompt);
+    struct search search = search_for(stem);
+    struct buffer scratch = {0};
     struct lines matches = {0};
-    for (int pass = 0; pass < 3; pass++) {
-        for (size_t i = 0; i < prompt->choices.count; i++) {
-            const char *choice = prompt->choices.items[i];
-            bool by_value =
-                words_are_in(stem, label_printf("%.*s", value_length(choice), choice).text);
-            int nearness = by_value ? !is_choice(choice, stem, strlen(stem)) : 2;
-            if (nearness == pass && words_are_in(stem, choice))
-                lines_add(&matches, "%s", choice);
-        }
-    }
+    enum nearness *nearness = alloc_zeroed(choices->count, sizeof *nearness);
+    for (size_t i = 0; i < choices->count; i++)
+        nearness[i] = nearness_of(choices->items[i], stem, &search, &scratch);
+    for (enum nearness wanted = TYPED_IN_FULL; wanted < NO_MATCH; wanted++)
+        for (size_t i = 0; i < choices->count; i++)
+            if (nearness[i] == wanted)
+                LIST_APPEND(&matches, arena_text(&matches.arena, choices->items[i],
+                                                 strlen(choices->items[i])));
+    free(nearness);
+    buffer_free(&scratch);
+    search_free(&search);
     return matches;
 }
 

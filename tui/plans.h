@@ -89,6 +89,7 @@ void plans_open(struct screen *screen);
 /* False, having said so, on the screen of a packed plan. */
 bool plans_is_at_home(struct screen *screen);
 void plans_open_file(struct screen *screen);
+void plans_ask_file(struct screen *screen, const char *offered);
 
 /* plans_arrange.c: each can be undone. */
 void plans_copy(struct screen *screen);

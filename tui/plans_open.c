@@ -141,9 +141,14 @@ bool plans_is_at_home(struct screen *screen)
     return !screen->app->pack;
 }
 
+void plans_ask_file(struct screen *screen, const char *offered)
+{
+    prompt_ask_path(screen, label_printf("Open the file:"), offered, read_file);
+}
+
 static void ask_file(struct screen *screen)
 {
-    prompt_ask_path(screen, label_printf("Open the file:"), "", read_file);
+    plans_ask_file(screen, "");
 }
 
 void plans_open_file(struct screen *screen)

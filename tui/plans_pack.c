@@ -1,13 +1,10 @@
-/* Packing a plan for a colleague, and visiting or taking in one that has come. */
+/* Packing a plan for a colleague. */
 #include <stdlib.h>
 
-#include "app/import.h"
 #include "app/packs.h"
 #include "tui/chore.h"
 #include "tui/files.h"
 #include "tui/plans.h"
-#include "tui/prices.h"
-#include "tui/tui.h"
 
 struct packing {
     struct chore chore;
@@ -83,64 +80,4 @@ void plans_pack(struct screen *screen)
     screen_say(screen, STYLE_CAUTION,
                "The file will hold the plan, today's prices and your confidential quotes.");
     buffer_free(&path);
-}
-
-/* What was taken in during a visit becomes one change to the prices, which u takes back. */
-static void come_home(struct screen *screen, int import_before)
-{
-    struct error err;
-    int latest;
-    plans_refresh(screen);
-    screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices.");
-    if (!app_latest_import(screen->app, &latest, &err))
-        screen_fail(screen, &err);
-    else if (latest != import_before && prices_changed(screen, (struct shelf){{latest}, 1},
-                                                       label_printf("import %d", latest), NULL))
-        screen_say(screen, STYLE_PLAIN, "Back to your own plans and prices, with the new quotes.");
-}
-
-bool plans_visit(struct screen *screen, const char *path)
-{
-    struct scenario *scenario = screen->plans->coming;
-    struct app visited;
-    struct error err;
-    int latest;
-    if (!chore_is_idle(screen))
-        return false;
-    struct tui_start start = {.list_all = screen->list_all, .uses_mouse = screen->uses_mouse};
-    bool ok = packs_visit(screen->app, path, &visited, &err) &&
-              app_latest_import(screen->app, &latest, &err) &&
-              portable_scenario(&visited.pack->plan, scenario, &err) &&
-              (start.result =
-                   app_rank(&visited, scenario, screen->list_all ? RANK_ALL : RANK_BEST, &err));
-    if (ok) {
-        tui_visit(&visited, &start);
-        terminal_use_mouse(screen->uses_mouse);
-        come_home(screen, latest);
-    }
-    app_close(&visited);
-    return ok || screen_fail(screen, &err);
-}
-
-static bool take_as(struct screen *screen, const char *name)
-{
-    struct buffer said = {0};
-    struct error err;
-    bool ok = packs_take(screen->app, screen->app->pack->path, name, &said, &err);
-    if (ok)
-        screen_say(screen, STYLE_STRONG, "%s", buffer_text(&said));
-    buffer_free(&said);
-    return ok || screen_fail(screen, &err);
-}
-
-void plans_take(struct screen *screen)
-{
-    if (!screen->app->pack) {
-        screen_say(screen, STYLE_PLAIN, "Open a packed plan first, with o.");
-        return;
-    }
-    struct buffer name = packs_usual_name(screen->app->pack->path);
-    prompt_ask(screen, label_printf("Save it as:"), buffer_text(&name), take_as);
-    screen_say(screen, STYLE_PLAIN, "This adds the plan, as packed, and its quotes to your store.");
-    buffer_free(&name);
 }

@@ -5,8 +5,8 @@
 #include "tui/edits.h"
 #include "tui/prices.h"
 
-/* So many take about a tenth of a second to load, or to move. */
-enum { MANY_STORED_ROWS = 20000, MANY_MOVED_ROWS = 1000 };
+/* So many take about a tenth of a second to move. */
+enum { MANY_MOVED_ROWS = 1000 };
 
 struct store_edit {
     struct edit edit;
@@ -113,10 +113,15 @@ static void finish_swap(struct screen *screen, struct chore *chore)
     free(job);
 }
 
+static bool is_slow_to_reload(const struct screen *screen)
+{
+    return prices_are_many(screen->app) ||
+           app_has_long_reading(screen->app, &screen->result->plan.scenario);
+}
+
 static bool is_large(struct screen *screen, struct shelf *shelf)
 {
-    return app_shelf_rows(screen->app, shelf) > MANY_MOVED_ROWS ||
-           screen->app->catalog.offers.count > MANY_STORED_ROWS;
+    return is_slow_to_reload(screen) || app_shelf_rows(screen->app, shelf) > MANY_MOVED_ROWS;
 }
 
 static bool start_if_large(struct screen *screen, struct store_edit *edit, enum errand errand)
@@ -125,7 +130,8 @@ static bool start_if_large(struct screen *screen, struct store_edit *edit, enum 
     if (!chore_is_idle(screen) || !is_large(screen, &edit->shelf))
         return false;
     struct swapping *job = alloc_zeroed(1, sizeof *job);
-    job->chore = (struct chore){{.run = run_swap}, label_printf("%s", titles[errand]), finish_swap};
+    job->chore = (struct chore){
+        {.run = run_swap}, label_printf("%s", titles[errand]), finish_swap, .changes_prices = true};
     job->errand = errand;
     job->edit = edit;
     job->app = *screen->app;
@@ -154,6 +160,62 @@ bool prices_changed(struct screen *screen, struct shelf shelf, struct label what
     else
         release(&edit->edit);
     return ok;
+}
+
+struct reloading {
+    struct chore chore;
+    int import_id;
+    struct label what;
+    void (*then)(struct screen *screen, int subject);
+    int subject;
+    struct app app; /* the screen's */
+    struct app fresh;
+};
+
+static void run_reload(struct worker *worker)
+{
+    struct reloading *job = (struct reloading *)worker;
+    prices_open_fresh(&job->app, &job->fresh);
+}
+
+static bool end_reload(struct screen *screen, struct reloading *job)
+{
+    bool ok = prices_changed(screen, (struct shelf){{job->import_id}, 1}, job->what, &job->fresh);
+    if (ok)
+        job->then(screen, job->subject);
+    free(job);
+    return ok;
+}
+
+static void finish_reload(struct screen *screen, struct chore *chore)
+{
+    end_reload(screen, (struct reloading *)chore);
+}
+
+bool prices_take_in(struct screen *screen, int import_id, struct label what,
+                    void (*then)(struct screen *screen, int subject), int subject)
+{
+    struct reloading *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct reloading){{{.run = run_reload},
+                               label_printf("Taking in %.60s", what.text),
+                               finish_reload,
+                               .is_firm = true,
+                               .changes_prices = true,
+                               .ends_in_edit = true},
+                              import_id,
+                              what,
+                              then,
+                              subject,
+                              *screen->app};
+    if (!is_slow_to_reload(screen))
+        return end_reload(screen, job);
+    chore_start(screen, &job->chore);
+    return true;
+}
+
+bool prices_are_behind(const struct screen *screen)
+{
+    return screen->chore && screen->chore->finish == finish_reload;
 }
 
 void prices_undo_import(struct screen *screen, int id)

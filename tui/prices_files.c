@@ -3,6 +3,7 @@
 
 #include "report/templates.h"
 #include "tui/choices.h"
+#include "tui/chore.h"
 #include "tui/files.h"
 #include "tui/prices.h"
 
@@ -37,31 +38,75 @@ void prices_ask_template(struct screen *screen)
     prompt_offer(screen, PICK_ONE, choices_of_names(template_names));
 }
 
-static struct table exact_table(struct screen *screen)
+/* No change of prices ends while it runs, so what it borrows stays. */
+struct writing {
+    struct chore chore;
+    enum prices_page page;
+    struct label chip;
+    struct price_view view;
+    const struct price_records *records;
+    const struct offer **offers;
+    size_t count; /* of those, and then of the rows written */
+    char path[PATH_BYTES];
+    bool ok;
+    struct error err;
+};
+
+static struct table exact_table(const struct writing *job)
 {
-    const struct prices_state *state = prices_state(screen);
-    struct price_view view = prices_view_of(screen, false);
-    if (state->page == PRICES_HISTORY)
-        return price_history_table(&view, &state->history, state->retired);
-    if (state->page == PRICES_IMPORTS)
-        return imports_table(&state->log);
-    size_t count;
-    const struct offer **offers = prices_shown(screen, &count);
-    struct table table = offers_table(&view, offers, count);
-    free(offers);
-    return table;
+    if (job->page == PRICES_HISTORY)
+        return price_history_table(&job->view, &job->records->history, job->records->retired);
+    if (job->page == PRICES_IMPORTS)
+        return imports_table(&job->records->log);
+    return offers_table(&job->view, job->offers, job->count);
+}
+
+static void run_writing(struct worker *worker)
+{
+    struct writing *job = (struct writing *)worker;
+    struct table table = exact_table(job);
+    job->ok = table_save_csv(&table, job->path, &job->err);
+    job->count = table_rows(&table);
+    table_free(&table);
+}
+
+static bool take_list_path(struct screen *screen, const char *path);
+
+static void ask_list_path(struct screen *screen, const char *offered)
+{
+    prompt_ask_path(screen, label_printf("Write the list to:"), offered, take_list_path);
+}
+
+/* After an error the path is asked for again, as it was typed. */
+static void finish_writing(struct screen *screen, struct chore *chore)
+{
+    struct writing *job = (struct writing *)chore;
+    if (job->ok) {
+        screen_say(screen, STYLE_STRONG, "Wrote %s to %s.",
+                   number_of((double)job->count, "row").text, job->path);
+    } else {
+        if (screen->view == &prices_view && screen->prices->page == (int)job->page)
+            ask_list_path(screen, job->path);
+        screen_fail(screen, &job->err);
+    }
+    free(job->offers);
+    free(job);
 }
 
 static bool write_list(struct screen *screen, const char *path)
 {
-    struct table table = exact_table(screen);
-    struct error err;
-    bool ok = table_save_csv(&table, path, &err) || screen_fail(screen, &err);
-    if (ok)
-        screen_say(screen, STYLE_STRONG, "Wrote %s to %s.",
-                   number_of((double)table_rows(&table), "row").text, path);
-    table_free(&table);
-    return ok;
+    if (!prices_list_is_ready(screen))
+        return false;
+    struct writing *job = alloc_zeroed(1, sizeof *job);
+    job->chore = (struct chore){{.run = run_writing}, label_printf("Writing"), finish_writing};
+    job->page = (enum prices_page)screen->prices->page;
+    job->chip = screen->prices->chip;
+    job->view = prices_view_of(screen->app, &job->chip, false);
+    job->records = screen->prices->records;
+    job->offers = prices_shown(screen, &job->count);
+    text_copy(job->path, sizeof job->path, path);
+    chore_start_aside(screen, &job->chore);
+    return true;
 }
 
 static bool take_list_path(struct screen *screen, const char *path)
@@ -74,7 +119,6 @@ static bool take_list_path(struct screen *screen, const char *path)
 
 void prices_ask_export(struct screen *screen)
 {
-    prompt_ask_path(screen, label_printf("Write the list to:"),
-                    label_printf("%s.csv", prices_list(screen)->listing.table.name).text,
-                    take_list_path);
+    if (prices_list_is_ready(screen))
+        ask_list_path(screen, label_printf("%s.csv", prices_list(screen)->listing.table.name).text);
 }

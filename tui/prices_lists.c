@@ -1,7 +1,7 @@
 /* The Prices view's lists, made from the catalog, the store and the ranking. */
 #include <stdlib.h>
+#include <string.h>
 
-#include "app/quotes.h"
 #include "app/warnings.h"
 #include "report/quote_tables.h"
 #include "report/standing.h"
@@ -9,30 +9,24 @@
 
 enum { COLUMNS_AFTER_RANK = 2 };
 
-static void forget_store(struct prices_state *state)
-{
-    catalog_free(&state->quotes);
-    catalog_free(&state->history);
-    import_log_free(&state->log);
-    state->quotes = state->history = (struct catalog){0};
-    state->log = (struct import_log){0};
-}
+/* A page's list in the making. */
+struct making {
+    struct task task;
+    enum prices_page page;
+    struct label chip;
+    bool is_first;
+    const struct price_records *records;
+    const struct study *study;
+    struct listing made;
+    const struct offer **offers;
+    uint64_t *options; /* the identity of each offer's, or 0 */
+};
 
 struct prices_state *prices_state(struct screen *screen)
 {
     if (!screen->prices)
         screen->prices = alloc_zeroed(1, sizeof *screen->prices);
-    struct prices_state *state = screen->prices;
-    struct error err;
-    if (state->catalog_edition == screen->catalog_edition)
-        return state;
-    forget_store(state);
-    state->catalog_edition = screen->catalog_edition;
-    if (!app_load_history(screen->app, &state->history, &state->retired, &err) ||
-        !app_load_quotes(screen->app, &state->quotes, &err) ||
-        !app_read_imports(screen->app, &state->log, &err))
-        screen_fail(screen, &err);
-    return state;
+    return screen->prices;
 }
 
 void prices_release(struct screen *screen)
@@ -44,24 +38,17 @@ void prices_release(struct screen *screen)
         listing_free(&state->lists[page].listing);
         free(state->lists[page].offers);
     }
-    forget_store(state);
+    price_records_free(state->records);
     quote_form_free(state->form);
     importing_free(state->importing);
     updating_free(state->updating);
     free(state);
 }
 
-void prices_outdate(struct screen *screen)
+struct price_view prices_view_of(const struct app *app, const struct label *chip, bool for_people)
 {
-    for (int page = 0; page < PRICES_PAGE_COUNT; page++)
-        prices_state(screen)->lists[page].edition = 0;
-}
-
-struct price_view prices_view_of(struct screen *screen, bool for_people)
-{
-    const char *chip = prices_state(screen)->chip.text;
-    return (struct price_view){&screen->app->catalog, screen->app->today, for_people,
-                               .filter.chip = chip[0] ? chip : NULL};
+    return (struct price_view){&app->catalog, app->today, for_people,
+                               .filter.chip = chip->text[0] ? chip->text : NULL};
 }
 
 static void add_standing(struct table *table, const struct ranking *ranking,
@@ -77,19 +64,17 @@ static void add_standing(struct table *table, const struct ranking *ranking,
         table_add(table, "");
 }
 
-static bool is_doubtful(const struct screen *screen, const struct offer *offer)
+static bool is_doubtful(const struct app *app, const struct offer *offer)
 {
     struct lines warnings = {0};
-    warnings_of_price(screen->app, offer, &warnings);
+    warnings_of_price(app, offer, &warnings);
     bool any = warnings.count > 0;
     lines_free(&warnings);
     return any;
 }
 
-/* Frees `plain`, which has a row for each offer. Quotes keep their totals longest, and list prices
- * their ages. */
-static struct table with_standings(const struct screen *screen, struct table plain,
-                                   const struct offer *const *offers, bool are_quotes)
+/* Quotes keep their totals longest, and list prices their ages. */
+static struct table widened(const struct table *plain, bool are_quotes)
 {
     const struct table_column more[] = {{"Days old", true, .drop_order = are_quotes ? 7 : 0},
                                         {"From", .drop_order = are_quotes ? 9 : 3},
@@ -98,87 +83,176 @@ static struct table with_standings(const struct screen *screen, struct table pla
                                         {"v. best", true, .drop_order = are_quotes ? 0 : 6}};
     LIST_OF(table_column) columns = {0};
     LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN(" "));
-    for (size_t c = 0; c < plain.column_count; c++) {
-        struct table_column column = plain.columns[c];
+    for (size_t c = 0; c < plain->column_count; c++) {
+        struct table_column column = plain->columns[c];
         column.drop_order += 4 * text_equal(column.name, "As of");
         column.drop_order += 2 * text_equal(column.name, "Instance");
         LIST_APPEND(&columns, column);
     }
     for (size_t c = 0; c < COUNT_OF(more); c++)
         LIST_APPEND(&columns, more[c]);
-    struct table table = table_new(plain.name, columns.items, columns.count);
-    struct standings standings = standings_of(&screen->result->ranking);
-    for (size_t row = 0; row < table_rows(&plain); row++) {
-        const struct offer *offer = offers[row];
+    struct table table = table_new(plain->name, columns.items, columns.count);
+    free(columns.items);
+    return table;
+}
+
+/* Frees `plain`, which has a row for each offer. It stops short if the study is cancelled. */
+static struct table with_standings(struct making *job, struct table plain)
+{
+    const struct app *app = job->study->question.app;
+    const struct ranking *ranking = &job->study->question.result->ranking;
+    struct table table = widened(&plain, job->page == PRICES_QUOTES);
+    struct standings standings = standings_of(ranking);
+    job->options = alloc_zeroed(table_rows(&plain), sizeof *job->options);
+    for (size_t row = 0; row < table_rows(&plain) && !*app->stop; row++) {
+        const struct offer *offer = job->offers[row];
         const struct option *option = standings_find(&standings, offer);
-        table_addf(&table, "%s%s",
-                   option && screen_is_marked(screen, option) ? terminal_glyphs()->chosen : " ",
-                   is_doubtful(screen, offer) ? "!" : "");
+        job->options[row] = option ? option_identity(option) : 0;
+        table_add(&table, is_doubtful(app, offer) ? " !" : " ");
         for (size_t c = 0; c < plain.column_count; c++)
             table_add(&table, table_cell(&plain, row, c));
-        table_addf(&table, "%d", screen->app->today.day - offer->as_of.day);
+        table_addf(&table, "%d", app->today.day - offer->as_of.day);
         table_add(&table, origin_names[offer->origin]);
-        add_standing(&table, &screen->result->ranking, option);
+        add_standing(&table, ranking, option);
     }
     standings_free(&standings);
-    free(columns.items);
     table_free(&plain);
     return table;
 }
 
-static struct table list_prices(struct screen *screen, struct prices_list *list)
+static struct table list_prices(struct making *job)
 {
-    struct price_view view = prices_view_of(screen, true);
+    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
     size_t count;
-    list->offers = prices_in_order(&view, &count);
-    struct table table =
-        with_standings(screen, offers_table(&view, list->offers, count), list->offers, false);
-    if (!list->listing.table.column_count)
-        list->listing.sort_column = (int)table.column_count - COLUMNS_AFTER_RANK;
+    job->offers = prices_in_order(&view, &count);
+    struct table table = with_standings(job, offers_table(&view, job->offers, count));
+    if (job->is_first)
+        job->made.sort_column = (int)table.column_count - COLUMNS_AFTER_RANK;
     return table;
 }
 
-static struct table list_quotes(struct screen *screen, struct prices_list *list)
+static struct table list_quotes(struct making *job)
 {
-    const struct catalog *quotes = &screen->prices->quotes;
-    list->offers = alloc_zeroed(quotes->offers.count, sizeof(const struct offer *));
+    const struct app *app = job->study->lasting_app;
+    const struct catalog *quotes = &job->records->quotes;
+    job->offers = alloc_zeroed(quotes->offers.count, sizeof(const struct offer *));
     for (size_t i = 0; i < quotes->offers.count; i++)
-        list->offers[i] = &quotes->offers.items[i];
-    struct quote_view view = {&screen->app->catalog, screen->app->today, list->offers,
-                              quotes->offers.count};
-    return with_standings(screen, quotes_list(&view), list->offers, true);
+        job->offers[i] = &quotes->offers.items[i];
+    struct quote_view view = {&app->catalog, app->today, job->offers, quotes->offers.count};
+    return with_standings(job, quotes_list(&view));
 }
 
-static struct table list_history(struct screen *screen, struct prices_list *list)
+static struct table list_history(struct making *job)
 {
-    struct price_view view = prices_view_of(screen, true);
-    (void)list;
-    return price_history_table(&view, &screen->prices->history, screen->prices->retired);
+    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
+    return price_history_table(&view, &job->records->history, job->records->retired);
 }
 
-static struct table list_imports(struct screen *screen, struct prices_list *list)
+static struct table list_imports(struct making *job)
 {
-    (void)list;
-    return imports_table(&screen->prices->log);
+    return imports_table(&job->records->log);
 }
 
+static void run_making(struct task *task, const struct study *study)
+{
+    static struct table (*const makers[PRICES_PAGE_COUNT])(struct making *) = {
+        list_prices, list_quotes, list_history, list_imports};
+    struct making *job = (struct making *)task;
+    job->study = study;
+    listing_fill(&job->made, makers[job->page](job));
+    for (size_t row = 0; job->options && row < table_rows(&job->made.table); row++) {
+        bool is_doubted = text_ends_with(table_cell(&job->made.table, row, 0), "!");
+        job->made.looks[row] = (struct row_look){is_doubted ? STYLE_CAUTION : STYLE_PLAIN,
+                                                 .option = job->options[row]};
+    }
+}
+
+static void release_making(struct task *task)
+{
+    struct making *job = (struct making *)task;
+    listing_free(&job->made);
+    free(job->offers);
+    free(job->options);
+    free(job);
+}
+
+static struct task *start_making(struct screen *screen)
+{
+    const struct prices_state *state = screen->prices;
+    const struct prices_list *list = &state->lists[state->page];
+    const struct price_records *records = state->records;
+    size_t offers = screen->app->catalog.offers.count;
+    const size_t rows[PRICES_PAGE_COUNT] = {offers, offers, records->history.offers.count,
+                                            records->log.count};
+    struct making *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct making){{run_making, release_making, rows[state->page] < MANY_LISTED_ROWS},
+                           (enum prices_page)state->page,
+                           state->chip,
+                           !list->edition,
+                           records,
+                           .made = listing_like(&list->listing)};
+    return &job->task;
+}
+
+static void take_over(struct screen *screen, struct prices_list *list, struct making *job)
+{
+    if (job->is_first)
+        list->listing.sort_column = job->made.sort_column;
+    listing_take(&list->listing, &job->made);
+    listing_catch_up(&list->listing);
+    free(list->offers);
+    list->offers = job->offers;
+    job->offers = NULL;
+    list->edition = screen->edition;
+    release_making(&job->task);
+}
+
+static void go_to_sought(struct prices_state *state, struct prices_list *list)
+{
+    if (!state->sought_quote || state->page != PRICES_QUOTES || list->listing.is_pending)
+        return;
+    for (int row = 0; row < (int)table_rows(&list->listing.table); row++)
+        if (list->offers[row]->id == state->sought_quote)
+            listing_go_to(&list->listing, row);
+    state->sought_quote = 0;
+}
+
+static uint64_t hash_rows(const struct screen *screen)
+{
+    const struct prices_state *state = screen->prices;
+    const long inputs[] = {screen->plan_edition, state->page};
+    return hash_bytes(hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs), state->chip.text,
+                      strlen(state->chip.text));
+}
+
+/* When a pending ranking fills in, the rows stay in view until they come again with their ranks. */
 struct prices_list *prices_list(struct screen *screen)
 {
-    static struct table (*const makers[PRICES_PAGE_COUNT])(
-        struct screen *, struct prices_list *) = {list_prices, list_quotes, list_history,
-                                                  list_imports};
     struct prices_state *state = prices_state(screen);
     struct prices_list *list = &state->lists[state->page];
-    if (list->edition == screen->edition)
-        return list;
-    free(list->offers);
-    list->offers = NULL;
-    listing_fill(&list->listing, makers[state->page](screen, list));
-    for (size_t row = 0; list->offers && row < table_rows(&list->listing.table); row++)
-        if (text_ends_with(table_cell(&list->listing.table, row, 0), "!"))
-            list->listing.looks[row].style = STYLE_CAUTION;
-    list->edition = screen->edition;
+    uint64_t from = hash_rows(screen);
+    if (prices_are_behind(screen) || list->rows_from != from) {
+        listing_await(&list->listing);
+        list->rows_from = 0;
+    }
+    if ((list->listing.is_pending || list->edition != screen->edition) &&
+        !prices_are_behind(screen) && prices_records(screen)) {
+        struct task *task = study_take(screen, start_making, from + (uint64_t)screen->edition);
+        if (task) {
+            take_over(screen, list, (struct making *)task);
+            list->rows_from = from;
+        }
+    }
+    go_to_sought(state, list);
     return list;
+}
+
+bool prices_list_is_ready(struct screen *screen)
+{
+    bool is_pending = prices_list(screen)->listing.is_pending;
+    if (is_pending)
+        screen_say(screen, STYLE_CAUTION, "The list is on its way. Try again once it shows.");
+    return !is_pending;
 }
 
 const struct offer *prices_offer(struct screen *screen)
@@ -198,26 +272,27 @@ const struct offer **prices_shown(struct screen *screen, size_t *count)
     return offers;
 }
 
-static struct prices_list *open_unfiltered(struct screen *screen, enum prices_page page)
+static void open_unfiltered(struct screen *screen, enum prices_page page)
 {
-    screen->prices->page = (int)page;
-    screen->prices->lists[page].listing.filter.text[0] = '\0';
+    struct prices_state *state = prices_state(screen);
+    struct listing *listing = &state->lists[page].listing;
+    state->page = (int)page;
+    listing->filter.text[0] = '\0';
+    listing_arrange(listing);
     screen_open(screen, &prices_view);
-    return prices_list(screen);
 }
 
 void prices_show_chip(struct screen *screen, const char *chip)
 {
-    prices_state(screen)->chip = label_printf("%s", chip);
-    open_unfiltered(screen, PRICES_LIST)->listing.position.cursor = 0;
+    open_unfiltered(screen, PRICES_LIST);
+    struct listing *listing = &screen->prices->lists[PRICES_LIST].listing;
+    screen->prices->chip = label_printf("%s", chip);
+    listing_await(listing);
+    listing->awaited_row = -1;
 }
 
-const struct offer *prices_show_quote(struct screen *screen, int id)
+void prices_show_quote(struct screen *screen, int id)
 {
-    const struct catalog *quotes = &prices_state(screen)->quotes;
-    struct prices_list *list = open_unfiltered(screen, PRICES_QUOTES);
-    for (size_t i = 0; i < quotes->offers.count; i++)
-        if (quotes->offers.items[i].id == id && listing_go_to(&list->listing, (int)i))
-            return &quotes->offers.items[i];
-    return NULL;
+    open_unfiltered(screen, PRICES_QUOTES);
+    screen->prices->sought_quote = id;
 }

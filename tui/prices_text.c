@@ -19,6 +19,8 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
     const struct offer *offer = prices_offer(screen);
     struct buffer text = {0};
     struct lines warnings = {0};
+    if (prices_list(screen)->listing.is_pending)
+        lines_add(out, WORDS_LISTING);
     if (!offer)
         return;
     terms_headline(offer, &text);
@@ -39,7 +41,7 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
                        : "today",
                   origin_names[offer->origin], offer->source);
     add_part(out, "seen", &text, width);
-    price_history_words(&screen->prices->history, offer, &text);
+    price_history_words(&screen->prices->records->history, offer, &text);
     add_part(out, "history, a node", &text, width);
     for (size_t i = 0; i < term_count; i++) {
         term_write(&terms[i], offer, &text);
@@ -50,6 +52,10 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
 void prices_write_terms(struct screen *screen, int width, struct lines *out)
 {
     enum { MOST_COMPARED = 24 };
+    if (prices_list(screen)->listing.is_pending) {
+        lines_add(out, WORDS_LISTING);
+        return;
+    }
     struct quote_view view = {&screen->app->catalog, screen->app->today};
     const struct offer **quotes = prices_shown(screen, &view.count);
     struct lines lines = {0};

@@ -62,7 +62,7 @@ static void draw(struct screen *screen, struct area area)
         widget_text(area_cut_right(&top, text_width(only.text)), STYLE_CAUTION, only.text);
     }
     struct listing *listing = listing_of(screen);
-    if (!table_rows(&listing->table)) {
+    if (!listing->is_pending && !table_rows(&listing->table)) {
         area_cut_top(&area, 1);
         widget_paragraph(&area, STYLE_PLAIN, "", pages[state->page].when_empty);
         return;
@@ -85,7 +85,7 @@ static void draw(struct screen *screen, struct area area)
 static const struct offer *chosen_offer(struct screen *screen)
 {
     const struct offer *offer = prices_offer(screen);
-    if (!offer)
+    if (!offer && prices_list_is_ready(screen))
         screen_say(screen, STYLE_PLAIN, "Choose a price or a quote first. Tab changes the page.");
     return offer;
 }
@@ -96,7 +96,7 @@ static const struct offer *as_stored(struct screen *screen, const struct offer *
     const struct offer *quote = NULL;
     struct error err;
     if (offer && offer->id > 0)
-        app_find_quote(&prices_state(screen)->quotes, label_printf("%d", offer->id).text, &quote,
+        app_find_quote(&screen->prices->records->quotes, label_printf("%d", offer->id).text, &quote,
                        &err);
     return quote;
 }
@@ -123,25 +123,30 @@ static void copy_offer(struct screen *screen)
         quote_form_copy(screen, as_stored(screen, offer) ? as_stored(screen, offer) : offer);
 }
 
+static void say_removed(struct screen *screen, int id)
+{
+    screen_say(screen, STYLE_PLAIN, "Removed quote %d. u brings it back.", id);
+}
+
 static void remove_quote(struct screen *screen, const struct offer *quote)
 {
     int id = quote->id;
     struct error err;
-    if (!app_remove_quotes(screen->app, &quote, 1, &err))
+    if (app_remove_quotes(screen->app, &quote, 1, &err))
+        prices_take_in(screen, app_own_import(screen->app),
+                       label_printf("the removal of quote %d", id), say_removed, id);
+    else
         screen_fail(screen, &err);
-    else if (prices_changed(screen, (struct shelf){{app_own_import(screen->app)}, 1},
-                            label_printf("the removal of quote %d", id), NULL))
-        screen_say(screen, STYLE_PLAIN, "Removed quote %d. u brings it back.", id);
 }
 
 static void remove_row(struct screen *screen)
 {
     const struct offer *quote = as_stored(screen, prices_offer(screen));
     int row = listing_row(listing_of(screen));
-    if (!chore_is_idle(screen))
+    if (!chore_is_idle(screen) || !prices_list_is_ready(screen))
         return;
     if (screen->prices->page == PRICES_IMPORTS && row >= 0)
-        prices_undo_import(screen, screen->prices->log.items[row].id);
+        prices_undo_import(screen, screen->prices->records->log.items[row].id);
     else if (quote)
         remove_quote(screen, quote);
     else
@@ -155,7 +160,6 @@ static void mark(struct screen *screen)
     struct buffer why = {0};
     if (option) {
         screen_toggle_mark(screen, option);
-        prices_outdate(screen);
     } else if (offer) {
         standing_words(&screen->result->ranking, offer, &why);
         screen_say(screen, STYLE_CAUTION, "It cannot be compared. %s", why.bytes);
@@ -166,7 +170,7 @@ static void mark(struct screen *screen)
 static void show_terms(struct screen *screen)
 {
     prices_state(screen)->page = PRICES_QUOTES;
-    if (prices_offer(screen))
+    if (prices_offer(screen) || listing_of(screen)->is_pending)
         prices_show_text(screen, prices_write_terms);
 }
 
@@ -207,10 +211,6 @@ static const struct binding keys[] = {
     {0},
 };
 
-const struct view prices_view = {"Prices",
-                                 .draw = draw,
-                                 .keys = keys,
-                                 .listing = listing_of,
-                                 .enter = prices_outdate,
-                                 .release = prices_release,
-                                 .turn = turn};
+const struct view prices_view = {
+    "Prices",    .draw = draw, .keys = keys, .listing = listing_of, .release = prices_release,
+    .turn = turn};

@@ -45,8 +45,6 @@ void prompt_ask_path(struct screen *screen, struct label question, const char *o
 /* Gives the open prompt a list that filters as the user types, and takes ownership of it. A choice
  * is its value, then optionally a tab and a note. */
 void prompt_offer(struct screen *screen, enum picking picking, struct lines choices);
-/* Whether every word of `words` is somewhere in `text`, ignoring ASCII case. */
-bool words_are_in(const char *words, const char *text);
 
 /* For the loop. */
 void prompt_take_key(struct screen *screen, int key);

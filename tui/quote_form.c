@@ -220,17 +220,14 @@ static void ask(struct screen *screen)
     offer_choices(screen, field);
 }
 
-static void show_saved(struct screen *screen, int id, bool is_new)
+static const struct option *option_of(const struct screen *screen, int id)
 {
-    const struct offer *quote = prices_show_quote(screen, id);
-    const struct option *option = quote ? standing_option(&screen->result->ranking, quote) : NULL;
-    const struct option *marked[MOST_MARKS];
-    if (is_new && option && !screen_is_marked(screen, option) &&
-        screen_marked(screen, marked) < MOST_MARKS)
-        screen_toggle_mark(screen, option);
-    if (is_new && screen_is_ranking(screen))
-        screen_mark_quote(screen, id);
-    prices_outdate(screen);
+    return standing_option(&screen->result->ranking, &(struct offer){.id = id});
+}
+
+static void say_saved(struct screen *screen, int id)
+{
+    const struct option *option = option_of(screen, id);
     if (screen_is_ranking(screen))
         screen_say(screen, STYLE_GOOD, "Saved quote %d.", id);
     else if (!option)
@@ -241,28 +238,40 @@ static void show_saved(struct screen *screen, int id, bool is_new)
                    screen_is_marked(screen, option) ? " It is marked, and 3 compares." : "");
 }
 
+static void mark_saved(struct screen *screen, int id)
+{
+    const struct option *option = option_of(screen, id);
+    const struct option *marked[MOST_MARKS];
+    if (option && !screen_is_marked(screen, option) && screen_marked(screen, marked) < MOST_MARKS)
+        screen_toggle_mark(screen, option);
+    if (screen_is_ranking(screen))
+        screen_mark_quote(screen, id);
+    say_saved(screen, id);
+}
+
 static void save(struct screen *screen)
 {
     struct quote_form *form = form_of(screen);
     struct quote_draft *draft = form->draft;
     bool is_new = draft->kind != DRAFT_CHANGE;
-    struct shelf shelf = {.count = 1};
     struct error err;
     int id;
+    int import_id;
     if (!is_new && !quote_draft_is_touched(draft)) {
         prices_show_quote(screen, draft->base.id);
         screen_say(screen, STYLE_PLAIN, "Nothing was changed.");
     } else if (!chore_is_idle(screen)) {
         return;
-    } else if (!quote_draft_store(draft, screen->app, &id, shelf.ids, &err)) {
+    } else if (!quote_draft_store(draft, screen->app, &id, &import_id, &err)) {
         screen_fail(screen, &err);
         go_to_fault(form);
-    } else if (prices_changed(screen, shelf,
+    } else if (prices_take_in(screen, import_id,
                               label_printf("%s quote %d", is_new ? "the new" : "the change to", id),
-                              NULL)) {
+                              is_new ? mark_saved : say_saved, id)) {
         drop_typed(screen);
-        draft->done.count = 0; /* from here on, u takes it back */
-        show_saved(screen, id, is_new);
+        if (!prices_are_behind(screen)) /* else it may yet be taken back, and z restores it */
+            draft->done.count = 0;
+        prices_show_quote(screen, id);
     }
 }
 

@@ -15,8 +15,10 @@ struct rank_state {
     struct shortlist listed;
     long listed_edition;
     bool shows_every_option;
-    uint64_t made_from; /* a hash of all that the listing shows */
-    int followed_rank;  /* the choice when the cursor was last put on it */
+    uint64_t made_from;  /* a hash of all that the listing shows */
+    uint64_t whole_from; /* the same for its rows, if it has every option; or 0 */
+    int bar_cells;
+    int followed_rank; /* the choice when the cursor was last put on it */
 
     struct listing left_out;
     long left_out_edition;
@@ -29,8 +31,9 @@ void rank_switch_pane(struct screen *screen);
 void rank_show_left_out(struct screen *screen);
 
 void options_draw(struct screen *screen, struct area area);
-/* A row for each listed option, with marks, moves and a bar of `bar_cells`. */
-void options_fill(struct screen *screen, int bar_cells);
+/* A row for each option of `best`, which it takes over, or for every option if that is empty. False
+ * while that is under way; ask again. */
+bool options_fill(struct screen *screen, struct shortlist best);
 /* Under the list, in as many of the pane's rows as the second gives it. */
 void summary_draw(struct screen *screen, struct area area);
 int summary_rows(struct area pane);

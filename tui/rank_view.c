@@ -38,7 +38,8 @@ static void draw_headline(const struct screen *screen, struct area *area)
     struct buffer sentence = {0};
     struct area rows = {area->top, area->left, MOST_HEADLINE_ROWS, area->width - 1};
     words_recommendation(&screen->result->ranking, &sentence);
-    widget_paragraph(&rows, STYLE_STRONG, " ", sentence.bytes);
+    widget_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
+                     screen_unless_ranking(screen, sentence.bytes));
     area_cut_top(area, MOST_HEADLINE_ROWS - (rows.height > 0));
     buffer_free(&sentence);
 }

@@ -1,6 +1,5 @@
 #include "tui/screen.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,6 +55,8 @@ bool screen_is_ranking(const struct screen *screen)
 
 const char *screen_unless_ranking(const struct screen *screen, const char *words)
 {
+    if (screen->ranking_fault.text[0])
+        return screen->ranking_fault.text;
     return screen_is_ranking(screen) ? WORDS_PENDING : words;
 }
 
@@ -71,56 +72,56 @@ void screen_choose(struct screen *screen, int rank)
     screen->selected_rank = rank > 1 ? rank : 0;
 }
 
-static struct label quote_identity(int id)
+uint64_t option_identity(const struct option *option)
 {
-    return label_printf("quote %d", id);
-}
-
-struct label option_identity(const struct option *option)
-{
+    enum { PRODUCT_BITS = 52 };
     if (option->strategy == STRATEGY_SINGLE && option->lead->id > 0 &&
         !offer_is_listed(option->lead))
-        return quote_identity(option->lead->id);
+        return (uint64_t)option->lead->id;
     struct key key = {0};
     option_key_product(option, &key);
-    struct label identity = label_printf("%" PRIx64, hash_bytes(HASH_SEED, key.bytes, key.length));
+    uint64_t hash = hash_bytes(HASH_SEED, key.bytes, key.length);
     key_free(&key);
-    return identity;
+    return UINT64_C(1) << PRODUCT_BITS | (hash & ((UINT64_C(1) << PRODUCT_BITS) - 1));
+}
+
+bool marks_have(const struct marks *marks, uint64_t identity)
+{
+    for (int i = 0; i < marks->count; i++)
+        if (marks->identities[i] == identity)
+            return true;
+    return false;
+}
+
+/* False if it is there already, or there is no room. */
+static bool marks_add(struct marks *marks, uint64_t identity)
+{
+    if (marks->count == MOST_MARKS || marks_have(marks, identity))
+        return false;
+    marks->identities[marks->count++] = identity;
+    return true;
 }
 
 void screen_mark_quote(struct screen *screen, int id)
 {
-    if (screen->marks.count < MOST_MARKS)
-        lines_add_once(&screen->marks, "%s", quote_identity(id).text);
-}
-
-static int mark_of(const struct screen *screen, const struct option *option)
-{
-    for (size_t i = 0; i < screen->marks.count; i++)
-        if (text_equal(screen->marks.items[i], option_identity(option).text))
-            return (int)i;
-    return -1;
+    marks_add(&screen->marks, (uint64_t)id);
 }
 
 int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS])
 {
     const struct ranking *ranking = &screen->result->ranking;
-    struct lines seen = {0};
-    int count = 0;
-    for (size_t i = 0; i < ranking->options.count && count < MOST_MARKS; i++) {
-        const struct option *option = &ranking->options.items[i];
-        if (mark_of(screen, option) >= 0)
-            lines_add_once(&seen, "%s", option_identity(option).text);
-        if ((int)seen.count > count)
-            out[count++] = option;
+    struct marks seen = {0};
+    for (size_t i = 0; i < ranking->options.count && seen.count < screen->marks.count; i++) {
+        uint64_t identity = option_identity(&ranking->options.items[i]);
+        if (marks_have(&screen->marks, identity) && marks_add(&seen, identity))
+            out[seen.count - 1] = &ranking->options.items[i];
     }
-    lines_free(&seen);
-    return count;
+    return seen.count;
 }
 
 bool screen_is_marked(const struct screen *screen, const struct option *option)
 {
-    return mark_of(screen, option) >= 0;
+    return marks_have(&screen->marks, option_identity(option));
 }
 
 /* Marks on options that an edit has taken out of the ranking go too. */
@@ -134,15 +135,14 @@ void screen_toggle_mark(struct screen *screen, const struct option *option)
                    MOST_MARKS);
         return;
     }
-    struct label identity = option_identity(option);
-    struct lines kept = {0};
+    uint64_t identity = option_identity(option);
+    struct marks kept = {0};
     for (int i = 0; i < count; i++)
-        if (!text_equal(option_identity(marked[i]).text, identity.text))
-            lines_add(&kept, "%s", option_identity(marked[i]).text);
+        if (option_identity(marked[i]) != identity)
+            marks_add(&kept, option_identity(marked[i]));
     if (is_new)
-        lines_add(&kept, "%s", identity.text);
-    lines_free(&screen->marks);
+        marks_add(&kept, identity);
     screen->marks = kept;
-    screen_say(screen, STYLE_PLAIN, "%s marked.%s", number_of((double)kept.count, "option").text,
+    screen_say(screen, STYLE_PLAIN, "%s marked.%s", number_of(kept.count, "option").text,
                kept.count > 1 ? " 3 compares them." : "");
 }

@@ -47,6 +47,11 @@ struct hotspot {
 
 enum { MOST_MARKS = 4 };
 
+struct marks {
+    uint64_t identities[MOST_MARKS];
+    int count;
+};
+
 struct screen {
     struct app *app;
     bool list_all;
@@ -57,12 +62,14 @@ struct screen {
      * catalog without checking `edition`. */
     struct result *result;
     bool has_trials;
-    long edition;          /* grows whenever `result` is replaced */
-    long catalog_edition;  /* and this, whenever the catalog is */
-    int selected_rank;     /* of the chosen option; 0 follows the first */
-    struct label followed; /* its option_identity, which lasts while a ranking is pending */
-    struct lines marks;    /* of options, by option_identity */
-    struct moves *moves;   /* the ranking before the last edit */
+    struct error_text ranking_fault; /* why a pending ranking will not come, or nothing */
+    long edition;                    /* grows whenever `result` is replaced */
+    long catalog_edition;            /* and this, whenever the catalog is */
+    long plan_edition;               /* and this, whenever the plan or the catalog is */
+    int selected_rank;               /* of the chosen option; 0 follows the first */
+    uint64_t followed; /* its option_identity, which lasts while a ranking is pending */
+    struct marks marks;
+    struct moves *moves; /* the ranking before the last edit */
 
     struct home home;
     char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
@@ -106,13 +113,15 @@ void screen_add_hotspot(struct screen *screen, struct hotspot hotspot);
 
 /* Whether the ranking is still pending, and so empty. */
 bool screen_is_ranking(const struct screen *screen);
-/* `words`, or while the ranking is pending, that it is. */
+/* `words`, or while the ranking is pending, that it is or why it will not come. */
 const char *screen_unless_ranking(const struct screen *screen, const char *words);
 /* The chosen option, or NULL if there is none. */
 const struct option *screen_option(const struct screen *screen);
 void screen_choose(struct screen *screen, int rank);
-/* Names an option from one ranking to the next: a quote by its id, and others by their product. */
-struct label option_identity(const struct option *option);
+/* Names an option from one ranking to the next: a quote by its id, and others by their product.
+ * It is never 0, and a double holds it exactly. */
+uint64_t option_identity(const struct option *option);
+bool marks_have(const struct marks *marks, uint64_t identity);
 bool screen_is_marked(const struct screen *screen, const struct option *option);
 /* Marks it for the Compare view, or takes its mark off. */
 void screen_toggle_mark(struct screen *screen, const struct option *option);

@@ -13,6 +13,9 @@ struct inquiry {
     struct app app;        /* shares all that it points to with the screen's */
     struct result *result; /* held */
     bool is_wanted;        /* asked for since the last review */
+    struct task *task;     /* in place of a request, with the next two */
+    task_maker *make;
+    uint64_t inputs;
     struct inquiry *next;
 };
 
@@ -23,7 +26,10 @@ struct studies {
 static void run_inquiry(struct worker *worker)
 {
     struct inquiry *inquiry = (struct inquiry *)worker;
-    inquiry->study.request.run(&inquiry->study, &inquiry->finding);
+    if (inquiry->task)
+        inquiry->task->run(inquiry->task, &inquiry->study);
+    else
+        inquiry->study.request.run(&inquiry->study, &inquiry->finding);
 }
 
 static struct inquiry *new_inquiry(const struct screen *screen, struct request request)
@@ -45,6 +51,8 @@ static struct inquiry *new_inquiry(const struct screen *screen, struct request r
 static void free_inquiry(struct inquiry *inquiry)
 {
     worker_join(&inquiry->worker);
+    if (inquiry->task)
+        inquiry->task->release(inquiry->task);
     table_free(&inquiry->finding.table);
     lines_free(&inquiry->finding.lines);
     free(inquiry->finding.figures.items);
@@ -79,6 +87,42 @@ const struct finding *study_ask(struct screen *screen, struct request request)
     return (*link)->worker.is_done ? &(*link)->finding : NULL;
 }
 
+static bool is_under_way(const struct inquiry *inquiry, task_maker *make, uint64_t inputs)
+{
+    return !inquiry->worker.is_cancelled && inquiry->make == make && inquiry->inputs == inputs;
+}
+
+static struct inquiry *new_task(struct screen *screen, task_maker *make, uint64_t inputs)
+{
+    struct inquiry *inquiry = new_inquiry(screen, (struct request){0});
+    inquiry->task = make(screen);
+    inquiry->make = make;
+    inquiry->inputs = inputs;
+    if (inquiry->task->is_quick) {
+        run_inquiry(&inquiry->worker);
+        inquiry->worker.is_done = true;
+    }
+    return inquiry;
+}
+
+struct task *study_take(struct screen *screen, task_maker *make, uint64_t inputs)
+{
+    struct inquiry **link = first_link(screen);
+    while (*link && !is_under_way(*link, make, inputs))
+        link = &(*link)->next;
+    if (!*link)
+        *link = new_task(screen, make, inputs);
+    struct inquiry *inquiry = *link;
+    inquiry->is_wanted = true;
+    if (!inquiry->worker.is_done)
+        return NULL;
+    struct task *task = inquiry->task;
+    inquiry->task = NULL;
+    *link = inquiry->next;
+    free_inquiry(inquiry);
+    return task;
+}
+
 static bool is_running(const struct inquiry *inquiry)
 {
     return inquiry->worker.is_started && !inquiry->worker.is_done;
@@ -101,9 +145,10 @@ bool studies_review(struct screen *screen)
 {
     for (struct inquiry **link = first_link(screen); *link;) {
         struct inquiry *inquiry = *link;
-        if (inquiry->worker.is_done)
+        bool is_done = inquiry->worker.is_done;
+        if (is_done)
             worker_join(&inquiry->worker);
-        else if (!inquiry->is_wanted)
+        if (!inquiry->is_wanted && (!is_done || inquiry->task))
             inquiry->worker.is_cancelled = true;
         inquiry->is_wanted = false;
         if (inquiry->worker.is_cancelled && !is_running(inquiry)) {
@@ -126,6 +171,17 @@ void studies_forget(struct screen *screen)
 {
     for (struct inquiry *inquiry = *first_link(screen); inquiry; inquiry = inquiry->next)
         inquiry->worker.is_cancelled = true;
+}
+
+bool studies_halt(struct screen *screen)
+{
+    for (const struct inquiry *inquiry = *first_link(screen); inquiry; inquiry = inquiry->next) {
+        if (is_running(inquiry)) {
+            studies_forget(screen);
+            return false;
+        }
+    }
+    return true;
 }
 
 void studies_end(struct screen *screen)

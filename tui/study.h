@@ -43,11 +43,27 @@ struct study {
 /* NULL until it is ready. Valid for this frame or action only. */
 const struct finding *study_ask(struct screen *screen, struct request request);
 
+/* Work whose outcome a view takes over. Embed it first in an allocated struct of your own. */
+struct task {
+    /* It may read the study, and must touch neither the screen nor the screen's store. */
+    void (*run)(struct task *task, const struct study *study);
+    void (*release)(struct task *task); /* on the screen's thread */
+    bool is_quick;                      /* then it is run at once */
+};
+typedef struct task *task_maker(struct screen *screen);
+
+/* NULL until it has run; then it is the caller's. `make` is called unless a task of its making is
+ * under way for the same `inputs`, a hash of all that it depends on. */
+struct task *study_take(struct screen *screen, task_maker *make, uint64_t inputs);
+
 /* For the loop. The first is called after each frame, and is true if a study awaits the second. */
 bool studies_review(struct screen *screen);
 void studies_start(struct screen *screen);
-/* Drops every answer. The second also waits for the threads. */
+/* Drops every answer. */
 void studies_forget(struct screen *screen);
+/* Forgets them if any is running, and is true if none was. */
+bool studies_halt(struct screen *screen);
+/* Forgets them, and waits for the threads. */
 void studies_end(struct screen *screen);
 
 #endif

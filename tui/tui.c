@@ -79,9 +79,9 @@ static void run(struct screen *screen)
         struct event event = terminal_wait(studies_review(screen) ? PAUSE_MS : wait_ms);
         if (event.key == KEYS_CLOSED)
             return;
-        if (event.key == KEYS_IDLE)
+        if (event.key == KEYS_IDLE && !chore_is_waiting(screen))
             studies_start(screen);
-        else if (event.key != KEYS_WAKE)
+        else if (event.key != KEYS_IDLE && event.key != KEYS_WAKE)
             take_event(screen, event);
         chore_collect(screen);
     }
@@ -109,7 +109,6 @@ static void end(struct screen *screen)
     edits_free(screen);
     moves_free(screen->moves);
     prompt_close(&screen->prompt);
-    lines_free(&screen->marks);
     free(screen->hotspots.items);
     free(screen->saved_text);
 }

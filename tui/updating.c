@@ -127,7 +127,8 @@ static void start(struct screen *screen)
     u->shelf = (struct shelf){0};
     u->added = 0;
     u->failures = 0;
-    u->chore = (struct chore){{.run = run}, label_printf("Updating"), finish};
+    u->chore =
+        (struct chore){{.run = run}, label_printf("Updating"), finish, .changes_prices = true};
     chore_start(screen, &u->chore);
 }
 

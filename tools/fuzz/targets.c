@@ -190,7 +190,7 @@ static bool read_trace(struct trial *trial, const struct buffer *bytes)
     scenario_init(scenario);
     struct workload *service = scenario_add_workload(scenario, WORKLOAD_SERVING);
     text_copy(service->trace, sizeof service->trace, trial->path);
-    bool ok = traces_apply(scenario, NULL, &notes, &trial->err);
+    bool ok = traces_apply(scenario, (struct trace_source){0}, &notes, &trial->err);
     promise(trial,
             !ok || (is_positive(service->peak_requests_per_s) && is_positive(service->burstiness)),
             "a trace has a peak");
