@@ -213,6 +213,20 @@ bool approvals_find(const struct app *app, const char *name, struct stored_appro
                     suggestion_hint(&near).text);
 }
 
+bool approvals_require(const struct app *app, const char *name, struct error *err)
+{
+    struct stored_approvals listed = {0};
+    struct stored_approvals found = {0};
+    bool is_listed = false;
+    bool ok = store_read_approvals(app->store, NULL, &listed, err);
+    for (size_t i = 0; i < listed.count; i++)
+        is_listed |= text_equal(listed.items[i].name, name);
+    ok = ok && (is_listed || approvals_find(app, name, &found, err));
+    stored_approvals_free(&listed);
+    stored_approvals_free(&found);
+    return ok;
+}
+
 bool approvals_load(const struct app *app, const char *name, struct approval *out,
                     struct error *err)
 {

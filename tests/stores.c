@@ -37,11 +37,21 @@ int64_t sql(const char *text)
     return value;
 }
 
-sqlite3 *lock_store(void)
+static sqlite3 *lock_with(const char *statement)
 {
     sqlite3 *db = open_database(STORE);
-    ck_assert_int_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(db, statement, NULL, NULL, NULL), SQLITE_OK);
     return db;
+}
+
+sqlite3 *lock_store(void)
+{
+    return lock_with("BEGIN IMMEDIATE");
+}
+
+sqlite3 *lock_store_from_readers(void)
+{
+    return lock_with("BEGIN EXCLUSIVE");
 }
 
 void restore_dump(const char *name)

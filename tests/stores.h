@@ -12,6 +12,7 @@
 int64_t sql(const char *text);
 /* Keeps every other writer waiting, until sqlite3_close. */
 sqlite3 *lock_store(void);
+sqlite3 *lock_store_from_readers(void);
 /* Makes the store from an SQL dump in tests/data. */
 void restore_dump(const char *name);
 /* Of every row of every table. Fails the test if SQLite finds the file unsound. */

@@ -4,7 +4,7 @@
 
 #define HOLDS_16 "{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}"
 
-enum { QUOTES = 1500 };
+enum { QUOTES = 1500, LISTED_QUOTES = 3200 };
 
 static void start_on(int workloads)
 {
@@ -30,13 +30,19 @@ START_TEST(a_ranking_that_follows_its_edit_comes_to_the_same)
 }
 END_TEST
 
-static void import_many_quotes(void)
+/* Vendor N asks $1.50 and N tenths of a cent. */
+static void write_quotes(int count)
 {
     FILE *sheet = fopen("many.csv", "w");
     fputs("provider,chip,term,price per GPU-hour\n", sheet);
-    for (int i = 0; i < QUOTES; i++)
+    for (int i = 0; i < count; i++)
         fprintf(sheet, "Vendor %d,h100,1 year,%.3f\n", i, 1.5 + i / 1000.0);
     fclose(sheet);
+}
+
+static void import_many_quotes(void)
+{
+    write_quotes(QUOTES);
     start_on(1);
     press("6", "i", "many.csv", "Enter");
     wait_for("1,500 rows ready to store");
@@ -76,6 +82,85 @@ START_TEST(a_large_undo_leaves_the_keys_alive_and_can_be_cancelled)
     press("u");
     wait_for("Undid the import");
     ck_assert_uint_eq(stored_quotes(), 0);
+}
+END_TEST
+
+/* So many that every list is made on another thread. */
+static void start_on_long_lists(void)
+{
+    write_quotes(LISTED_QUOTES);
+    ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
+    start_on(1);
+}
+
+START_TEST(a_search_typed_before_a_long_list_comes_is_kept)
+{
+    start_on_long_lists();
+    press("Tab", "/", "3100 #3101", "Enter");
+    wait_for_both("the Vendor 3100 offer", "$645k"); /* 16 x 8,760 x 4.60 */
+    press("Space", "6", "Tab", "f", "VENDOR 3100 3101", "Enter");
+    wait_for_both("1 of 1 with", "$645k in total");
+    wait_for("\n ●");
+    press("x", "C-u", "one.csv", "Enter");
+    wait_for("Wrote 1 row");
+    assert_contains(read_file("one.csv"), "Vendor 3100");
+}
+END_TEST
+
+/* The test holds the store's lock, so the list cannot come. */
+START_TEST(keys_work_while_prices_are_read_and_none_acts_on_the_missing_list)
+{
+    start_on_long_lists();
+    sqlite3 *db = lock_store_from_readers();
+    press("6", "Tab", "x");
+    wait_for_both("Listing..", "The list is on its way");
+    press("7");
+    wait_for("Best price:");
+    press("6", "d");
+    wait_for_both("Listing..", "The list is on its way");
+    sqlite3_close(db);
+    wait_for("Vendor 0");
+    ck_assert_uint_eq(stored_quotes(), LISTED_QUOTES);
+}
+END_TEST
+
+START_TEST(a_quote_among_many_is_saved_changed_and_removed)
+{
+    start_on_long_lists();
+    press("6", "a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter", "1.45", "Enter", "Enter");
+    press("s");
+    wait_for_both("Saved quote 3201", "$203k in total"); /* 16 x 8,760 x 1.45 */
+    press("Enter", "Enter", "1.40", "Enter", "s");
+    wait_for("$196k in total");
+    press("d");
+    wait_for_both("Removed quote 3201", "Vendor 3199, ");
+    ck_assert_uint_eq(stored_quotes(), LISTED_QUOTES);
+    press("u");
+    wait_for("Undid the removal of quote 3201");
+    press("1");
+    wait_for_both("Acme", "$196k");
+}
+END_TEST
+
+START_TEST(an_option_past_those_to_pick_from_is_picked_by_its_rank)
+{
+    start_on_long_lists();
+    press("2", "o");
+    wait_for("These are the best 3,000");
+    press("3100", "Enter", "1");
+    wait_for("#3100 ");
+}
+END_TEST
+
+START_TEST(a_long_list_of_offers_left_out_is_filtered)
+{
+    write_quotes(LISTED_QUOTES);
+    ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
+    write_file("plan.json",
+               json_of("{'only': {'providers': ['aws']}, 'workloads': [" HOLDS_16 "]}"));
+    start_planner("C.UTF-8", "plan.json");
+    press("x", "f", "vendor 319", "Enter");
+    wait_for("1 of 17 with"); /* vendors or quotes 319, 1319, 2319 and 3190 to 3199 */
 }
 END_TEST
 
@@ -132,6 +217,22 @@ START_TEST(a_plan_opens_once_its_long_log_is_read)
 }
 END_TEST
 
+/* 48,000 requests of 1,234 tokens and one of 481,244 average 1,244. */
+START_TEST(an_edit_shows_before_a_changed_log_is_read_and_then_ranks_on_it)
+{
+    give_long_log("");
+    wait_for("1234 tokens│");
+    write_long_log("soon,1,1\n");
+    press("/", "horizon", "Enter", "7", "Enter");
+    wait_for_both("log.csv:48002", "◂7▸ months");
+    press("Down");
+    assert_lacks(wait_for("log.csv:48002"), "Ranking..");
+    write_long_log("4800,481244,321\n");
+    press("/", "horizon", "Enter", "8", "Enter");
+    assert_lacks(wait_for_both("1244 tokens│", "◂8▸ months"), "log.csv:48002");
+}
+END_TEST
+
 /* The list is 1,025 bytes, so the line holds 100 of its last figure, 10000. */
 START_TEST(a_list_that_is_cut_short_by_the_line_is_refused)
 {
@@ -158,6 +259,12 @@ void add_screen_large_suite(SRunner *runner)
     tcase_add_test(tests, a_ranking_that_follows_its_edit_comes_to_the_same);
     tcase_add_test(tests, a_large_import_is_undone_and_redone);
     tcase_add_test(tests, a_large_undo_leaves_the_keys_alive_and_can_be_cancelled);
+    tcase_add_test(tests, a_search_typed_before_a_long_list_comes_is_kept);
+    tcase_add_test(tests, keys_work_while_prices_are_read_and_none_acts_on_the_missing_list);
+    tcase_add_test(tests, a_quote_among_many_is_saved_changed_and_removed);
+    tcase_add_test(tests, an_option_past_those_to_pick_from_is_picked_by_its_rank);
+    tcase_add_test(tests, a_long_list_of_offers_left_out_is_filtered);
+    tcase_add_test(tests, an_edit_shows_before_a_changed_log_is_read_and_then_ranks_on_it);
     tcase_add_test(tests, a_long_log_is_read_and_then_used);
     tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
     tcase_add_test(tests, a_plan_opens_once_its_long_log_is_read);

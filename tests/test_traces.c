@@ -73,6 +73,8 @@ START_TEST(a_log_is_read_again_only_once_it_has_changed)
         ck_assert(trace_memory_digest(memory, "log.csv", measure_length, &digest, &err) ==
                   (steps[i].length > 0));
         ck_assert_double_eq(digest.span_s, steps[i].length);
+        ck_assert(trace_memory_latest(memory, "log.csv", &digest));
+        ck_assert_double_eq(digest.span_s, i < 2 ? 3 : 5);
         ck_assert_int_eq(readings, steps[i].readings);
     }
     trace_memory_free(memory);

@@ -150,6 +150,22 @@ static void time_screen(const char *program)
     }
 }
 
+static bool time_long_lists(const char *program)
+{
+    struct key_timing timing;
+    struct buffer keys = {0};
+    puts("Keys on the screen with those offers, each with a full redraw after it");
+    fflush(stdout);
+    if (!key_timing_measure(program, FIRST_EXAMPLE, &timing))
+        return false;
+    buffer_printf(&keys, "%s", timing.slowest_keys);
+    text_make_printable(keys.bytes);
+    printf("  %.0f ms, at worst %.0f (at the keys '%s')\n", timing.median_ms, timing.slowest_ms,
+           keys.bytes);
+    buffer_free(&keys);
+    return true;
+}
+
 static bool time_import(const char *program, const struct catalog *catalog, const char *path,
                         bool as_csv)
 {
@@ -226,6 +242,7 @@ int main(int argc, char **argv)
         time_examples(argv[1], (struct measure){1000, 0}, (struct measure){0});
         puts("And writing them all out");
         time_rank(argv[1], FIRST_EXAMPLE, "json", (struct measure){0});
+        ok = ok && time_long_lists(argv[1]);
     }
     app_close(&app);
     remove(store.text);

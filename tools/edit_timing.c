@@ -15,6 +15,8 @@
 #include "report/errors.h"
 
 enum { EDITS = 8, FIRST_BYTE_MS = 10000, SAME_FRAME_MS = 10, SETTLED_MS = 500 };
+/* Longer than the pause after which the planner starts its slow work. */
+enum { PAUSE_MS = 100 };
 
 double now_s(void)
 {
@@ -91,18 +93,87 @@ static bool time_edits(int terminal, pid_t child, struct edit_timing *out)
     return true;
 }
 
-bool edit_timing_measure(const char *program, const char *example, struct edit_timing *out)
+/* Ctrl-L clears the screen, which shows that all before it has been dealt with. */
+static double press_and_redraw(int terminal, const char *key, size_t length)
+{
+    struct label keys = label_printf("%.*s\f", (int)length, key);
+    struct pollfd source = {terminal, POLLIN, 0};
+    struct buffer seen = {0};
+    char bytes[8192];
+    double start_s = now_s();
+    bool ok = write(terminal, keys.text, length + 1) > 0;
+    while (ok && !strstr(buffer_text(&seen), "\033[2J")) {
+        ssize_t count =
+            poll(&source, 1, FIRST_BYTE_MS) > 0 ? read(terminal, bytes, sizeof bytes) : 0;
+        ok = count > 0;
+        buffer_add(&seen, bytes, ok ? (size_t)count : 0);
+    }
+    double ms = ok ? 1000 * (now_s() - start_s) : (double)NAN;
+    buffer_free(&seen);
+    read_frames(terminal, SAME_FRAME_MS, SAME_FRAME_MS);
+    poll(NULL, 0, PAUSE_MS);
+    read_frames(terminal, 0, SAME_FRAME_MS);
+    return ms;
+}
+
+static bool time_keys(int terminal, struct key_timing *out)
+{
+    static const char *const tour[] = {"jl", "\t a", "fh100\r",   "sTotal\r", "xj",    "2",
+                                       "3",  "7\t",  "6",         "fus\r",    "/zz\r", "\t",
+                                       "d",  "u",    "\r\r99\rs", "u",        "\t",    "8"};
+    enum { KEYS_AFTER = 25, MOST_KEYS = COUNT_OF(tour) * (KEYS_AFTER + 10) };
+    double ms[MOST_KEYS];
+    size_t count = 0;
+    *out = (struct key_timing){0};
+    if (read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS) <= 0)
+        return false;
+    for (size_t step = 0; step < COUNT_OF(tour); step++) {
+        size_t length = strlen(tour[step]);
+        for (size_t i = 0; i < length + KEYS_AFTER; i++, count++) {
+            ms[count] = press_and_redraw(terminal, tour[step] + (i < length ? i : 0), i < length);
+            if (isnan(ms[count]))
+                return false;
+            if (ms[count] > out->slowest_ms)
+                *out = (struct key_timing){0, ms[count], tour[step]};
+        }
+    }
+    out->median_ms = quantile_of(ms, count, 0.5);
+    return true;
+}
+
+struct planner {
+    int terminal;
+    pid_t child;
+};
+
+static struct planner open_planner(const char *program, const char *example)
 {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    if (terminal < 0)
-        return false;
-    pid_t child =
-        grantpt(terminal) == 0 && unlockpt(terminal) == 0 ? start(program, example, terminal) : -1;
-    bool ok = child > 0 && time_edits(terminal, child, out);
-    if (ok && write(terminal, "Qn", 2) == 2) /* or the next start would offer the unsaved edits */
-        read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS);
-    if (child > 0 && kill(child, SIGTERM) == 0)
-        waitpid(child, NULL, 0);
-    close(terminal);
+    bool ok = terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0;
+    return (struct planner){terminal, ok ? start(program, example, terminal) : -1};
+}
+
+/* Returns `ok`. It quits by the keys, or the next start would offer the unsaved edits. */
+static bool close_planner(struct planner planner, bool ok)
+{
+    if (ok && write(planner.terminal, "Qn", 2) == 2)
+        read_frames(planner.terminal, FIRST_BYTE_MS, SETTLED_MS);
+    if (planner.child > 0 && kill(planner.child, SIGTERM) == 0)
+        waitpid(planner.child, NULL, 0);
+    if (planner.terminal >= 0)
+        close(planner.terminal);
     return ok;
+}
+
+bool edit_timing_measure(const char *program, const char *example, struct edit_timing *out)
+{
+    struct planner planner = open_planner(program, example);
+    return close_planner(planner,
+                         planner.child > 0 && time_edits(planner.terminal, planner.child, out));
+}
+
+bool key_timing_measure(const char *program, const char *example, struct key_timing *out)
+{
+    struct planner planner = open_planner(program, example);
+    return close_planner(planner, planner.child > 0 && time_keys(planner.terminal, out));
 }

@@ -14,4 +14,14 @@ double now_s(void);
 /* On a screen of 200 by 60. False if the program did not draw. */
 bool edit_timing_measure(const char *program, const char *example, struct edit_timing *out);
 
+struct key_timing {
+    double median_ms;
+    double slowest_ms;
+    const char *slowest_keys; /* those that it was one of, or came after */
+};
+
+/* Goes through the long lists, and saves and removes a quote. It times each key, and more keys
+ * while the work that follows goes on. */
+bool key_timing_measure(const char *program, const char *example, struct key_timing *out);
+
 #endif

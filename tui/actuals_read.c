@@ -147,11 +147,8 @@ void actuals_ask_bill(struct screen *screen)
 
 static bool take_plan(struct screen *screen, const char *name)
 {
-    struct approval approval = {0};
     struct error err;
-    bool exists = approvals_load(screen->app, name, &approval, &err);
-    approval_free(&approval);
-    if (!exists)
+    if (!approvals_require(screen->app, name, &err))
         return screen_fail(screen, &err);
     set_input(screen, ACTUALS_PLAN, name);
     if (actuals_state(screen)->inputs[ACTUALS_BILL].count)

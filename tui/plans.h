@@ -37,6 +37,7 @@ struct plan_pair {
 
 struct plans_state {
     struct listing listing;
+    struct approval just_approved; /* until it is listed; otherwise it has no name */
     struct {
         const struct shelved **items;
         size_t count;

@@ -17,6 +17,7 @@ struct approving {
     bool needs_trials;
     int rank;
     struct home home;
+    struct approval approval; /* read back here, as one with many quotes is slow to read */
     bool ok;
     struct error err;
 };
@@ -35,6 +36,11 @@ static void approve(struct worker *worker)
               approvals_add(&job->app, result, &result->ranking.options.items[job->rank - 1],
                             job->home.name, &job->err);
     result_free(fuller);
+    struct error ignored; /* the list tries again, and says why */
+    if (job->ok && !approvals_load(&job->app, job->home.name, &job->approval, &ignored)) {
+        approval_free(&job->approval);
+        job->approval = (struct approval){0};
+    }
     app_disconnect(&job->app);
 }
 
@@ -42,6 +48,8 @@ static void finish_approving(struct screen *screen, struct chore *chore)
 {
     struct approving *job = (struct approving *)chore;
     plans_refresh(screen);
+    approval_free(&screen->plans->just_approved);
+    screen->plans->just_approved = job->approval;
     if (job->ok)
         screen_say(screen, STYLE_STRONG, "Approved option %d as %s. It is frozen under 8 Plans.",
                    job->rank, job->home.name);
@@ -154,7 +162,7 @@ static struct table contracts_in_brief(const struct book *book)
     return table;
 }
 
-static struct table options_in_brief(const struct approval *approval)
+static struct table options_in_brief(const struct approval *approval, int most_rows)
 {
     static const struct table_column columns[] = {NUMBER_COLUMN("#"),
                                                   {"Option", .least_width = 20},
@@ -162,7 +170,7 @@ static struct table options_in_brief(const struct approval *approval)
                                                   NUMBER_COLUMN("Total"),
                                                   TEXT_COLUMN("")};
     struct table table = table_new("options", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < approval->dossier.options.count; i++) {
+    for (size_t i = 0; i < approval->dossier.options.count && (int)i < most_rows; i++) {
         const struct dossier_option *option = &approval->dossier.options.items[i];
         table_addf(&table, "%d", option->rank);
         table_add(&table, option->name);
@@ -189,5 +197,5 @@ void plans_draw_approved(struct area *area, const struct approval *approval)
                              date_label(book->head.made_on).text)
                     .text);
     draw_section(area, "What it buys", contracts_in_brief(book));
-    draw_section(area, "The options at the time", options_in_brief(approval));
+    draw_section(area, "The options at the time", options_in_brief(approval, area->height));
 }

@@ -25,6 +25,7 @@ void plans_release(struct screen *screen)
     for (struct shelved *row = state->newest; row; row = row->older)
         if (row->approval)
             approval_free(row->approval);
+    approval_free(&state->just_approved);
     listing_free(&state->listing);
     free(state->rows.items);
     free(state->coming);
@@ -130,6 +131,11 @@ static void load_approval(struct screen *screen, struct shelved *row)
 {
     struct error err;
     row->approval = arena_zeroed(&screen->plans->arena, 1, sizeof *row->approval);
+    if (text_equal(screen->plans->just_approved.name, row->plan.name)) {
+        *row->approval = screen->plans->just_approved;
+        screen->plans->just_approved = (struct approval){0};
+        return;
+    }
     if (approvals_load(screen->app, row->plan.name, row->approval, &err))
         return;
     approval_free(row->approval);

@@ -28,7 +28,7 @@ static bool dispatch(struct screen *screen, const struct binding *keys, int key)
 static void take_key(struct screen *screen, int key)
 {
     const struct view *view = screen->view;
-    if (screen->prompt.accept)
+    if (screen->prompt.accept && key != KEYS_CONTROL('l'))
         prompt_take_key(screen, key);
     else if (key == KEYS_ESCAPE && screen->chore && !screen->chore->is_firm &&
              !screen->chore->worker.is_cancelled)
