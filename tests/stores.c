@@ -37,6 +37,21 @@ int64_t sql(const char *text)
     return value;
 }
 
+void write_vendor_quotes(int count)
+{
+    FILE *sheet = fopen("many.csv", "w");
+    fputs("provider,chip,term,price per GPU-hour\n", sheet);
+    for (int i = 0; i < count; i++)
+        fprintf(sheet, "Vendor %d,h100,1 year,%.3f\n", i, 1.5 + i / 1000.0);
+    fclose(sheet);
+}
+
+void store_long_lists(void)
+{
+    write_vendor_quotes(LISTED_QUOTES);
+    ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
+}
+
 static sqlite3 *lock_with(const char *statement)
 {
     sqlite3 *db = open_database(STORE);

@@ -10,6 +10,11 @@
 
 /* Runs one statement. Its first value, or 0. */
 int64_t sql(const char *text);
+/* Writes many.csv, in which Vendor N asks $1.50 and N tenths of a cent for an H100-hour. */
+void write_vendor_quotes(int count);
+/* Imports so many that the screen makes every list on another thread. */
+enum { LISTED_QUOTES = 3200 };
+void store_long_lists(void);
 /* Keeps every other writer waiting, until sqlite3_close. */
 sqlite3 *lock_store(void);
 sqlite3 *lock_store_from_readers(void);

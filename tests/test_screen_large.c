@@ -4,7 +4,7 @@
 
 #define HOLDS_16 "{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}"
 
-enum { QUOTES = 1500, LISTED_QUOTES = 3200 };
+enum { QUOTES = 1500 };
 
 static void start_on(int workloads)
 {
@@ -30,19 +30,9 @@ START_TEST(a_ranking_that_follows_its_edit_comes_to_the_same)
 }
 END_TEST
 
-/* Vendor N asks $1.50 and N tenths of a cent. */
-static void write_quotes(int count)
-{
-    FILE *sheet = fopen("many.csv", "w");
-    fputs("provider,chip,term,price per GPU-hour\n", sheet);
-    for (int i = 0; i < count; i++)
-        fprintf(sheet, "Vendor %d,h100,1 year,%.3f\n", i, 1.5 + i / 1000.0);
-    fclose(sheet);
-}
-
 static void import_many_quotes(void)
 {
-    write_quotes(QUOTES);
+    write_vendor_quotes(QUOTES);
     start_on(1);
     press("6", "i", "many.csv", "Enter");
     wait_for("1,500 rows ready to store");
@@ -85,11 +75,9 @@ START_TEST(a_large_undo_leaves_the_keys_alive_and_can_be_cancelled)
 }
 END_TEST
 
-/* So many that every list is made on another thread. */
 static void start_on_long_lists(void)
 {
-    write_quotes(LISTED_QUOTES);
-    ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
+    store_long_lists();
     start_on(1);
 }
 
@@ -154,8 +142,7 @@ END_TEST
 
 START_TEST(a_long_list_of_offers_left_out_is_filtered)
 {
-    write_quotes(LISTED_QUOTES);
-    ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
+    store_long_lists();
     write_file("plan.json",
                json_of("{'only': {'providers': ['aws']}, 'workloads': [" HOLDS_16 "]}"));
     start_planner("C.UTF-8", "plan.json");

@@ -1,11 +1,16 @@
 /* Seeded random keys, clicks and resizes. Under `make sanitize` any fault or leak ends the planner
  * with a failure. */
+#include <poll.h>
+#include <string.h>
+
+#include "tests/stores.h"
 #include "tests/tmux.h"
 
 enum { BATCHES = 30, BATCH_KEYS = 36 };
 
 static const char *const examples[] = {"chat-70b", "lora-8b", "serve-deepseek --set budget_usd=10M",
-                                       "many.json"};
+                                       "many.json", "finetune-70b"};
+enum { ON_LONG_LISTS = 4 };
 
 /* So many workloads that each ranking follows its edit. */
 #define TWO                                                                                        \
@@ -38,12 +43,30 @@ static void press_batch(uint64_t *seed)
     ck_assert_int_eq(run_words(words).status, 0);
 }
 
-/* Leaves any question, and waits until every key so far has been taken. */
+static bool comes_soon(const char *text)
+{
+    enum { LOOKS = 100, PAUSE_MS = 30 };
+    for (int look = 0; look < LOOKS; look++) {
+        if (strstr(tmux("capture-pane", "-p").out, text))
+            return true;
+        poll(NULL, 0, PAUSE_MS);
+    }
+    return false;
+}
+
+/* Leaves any question, and waits until every key so far has been taken. A chore that ends just then
+ * replaces the message, so it tries again. */
 static void catch_up(void)
 {
-    press("F9", "Escape", "Escape", "Escape", "Escape", "F9", "1", "M", "M");
-    wait_for("The mouse works");
-    press("F9");
+    enum { TRIES = 20 };
+    for (int tries = 0; tries < TRIES; tries++) {
+        press("F9", "Escape", "Escape", "Escape", "Escape", "F9", "1", "M", "M");
+        if (!comes_soon("The mouse works"))
+            continue;
+        press("F9");
+        if (comes_soon("That key does nothing"))
+            return;
+    }
     wait_for("That key does nothing");
 }
 
@@ -54,9 +77,13 @@ START_TEST(no_run_of_keys_breaks_it)
     seed += other_seed ? strtoull(other_seed, NULL, 10) * COUNT_OF(examples) : 0;
     setenv("GPUPLAN_MIRROR", "http://127.0.0.1:1", 1);
     write_file("many.json", json_of(MANY));
+    if (_i == ON_LONG_LISTS)
+        store_long_lists();
     start_planner(_i == 1 ? "C" : "C.UTF-8", examples[_i]);
     for (int batch = 0; batch < BATCHES; batch++) {
-        press(keep("%d", 1 + batch % 8));
+        press(keep("%d", _i == ON_LONG_LISTS && batch % 2 ? 6 : 1 + batch % 8));
+        if (_i == ON_LONG_LISTS) /* for the list, so that some keys find it there */
+            poll(NULL, 0, 300);
         press_batch(&seed);
         if (batch % 5 == 0)
             resize_planner(1 + (int)random_below(&seed, 80), 1 + (int)random_below(&seed, 20));
