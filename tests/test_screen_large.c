@@ -130,6 +130,42 @@ START_TEST(a_quote_among_many_is_saved_changed_and_removed)
 }
 END_TEST
 
+/* An open question holds the reading of the new prices back. */
+START_TEST(a_removed_quote_leaves_the_ranking_at_once_and_is_undone_in_its_turn)
+{
+    start_on_long_lists();
+    press("6", "Tab");
+    wait_for("Vendor 0, ");
+    press("d", "1", "/", "horizon", "Enter");
+    assert_lacks(wait_for("Horizon: "), "Vendor 0");
+    press("7", "Enter");
+    wait_for("Vendor 1 ");
+    press("u");
+    wait_for("Undid Horizon");
+    press("u");
+    wait_for_both("Undid the removal of quote 1", "Vendor 0 ");
+}
+END_TEST
+
+START_TEST(a_search_that_waited_says_when_nothing_matches)
+{
+    start_on_long_lists();
+    sqlite3 *db = lock_store_from_readers();
+    press("6", "Tab", "/", "nobody", "Enter", "d");
+    wait_for("The list is on its way");
+    sqlite3_close(db);
+    wait_for("No row has 'nobody'");
+}
+END_TEST
+
+START_TEST(quitting_waits_to_tell_of_a_write_that_failed)
+{
+    start_on(1);
+    press("6", "x", "C-u", "nowhere/list.csv", "Enter", "Q");
+    assert_lacks(wait_for_both("Write the list to:", "nowhere/list.csv"), "ended");
+}
+END_TEST
+
 START_TEST(an_option_past_those_to_pick_from_is_picked_by_its_rank)
 {
     start_on_long_lists();
@@ -252,6 +288,9 @@ void add_screen_large_suite(SRunner *runner)
     tcase_add_test(tests, an_option_past_those_to_pick_from_is_picked_by_its_rank);
     tcase_add_test(tests, a_long_list_of_offers_left_out_is_filtered);
     tcase_add_test(tests, an_edit_shows_before_a_changed_log_is_read_and_then_ranks_on_it);
+    tcase_add_test(tests, a_removed_quote_leaves_the_ranking_at_once_and_is_undone_in_its_turn);
+    tcase_add_test(tests, a_search_that_waited_says_when_nothing_matches);
+    tcase_add_test(tests, quitting_waits_to_tell_of_a_write_that_failed);
     tcase_add_test(tests, a_long_log_is_read_and_then_used);
     tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
     tcase_add_test(tests, a_plan_opens_once_its_long_log_is_read);

@@ -93,6 +93,17 @@ void chore_draw(const struct screen *screen, struct area line)
                     .text);
 }
 
+bool chore_see_through(struct screen *screen)
+{
+    while (screen->chore && (screen->chore->aside || screen->chore->is_firm)) {
+        screen->message.text[0] = '\0';
+        finish(screen, screen->chore->aside ? &screen->chore->aside : &screen->chore);
+        if (screen->message.text[0] && screen->message_style == STYLE_ERROR)
+            return false;
+    }
+    return true;
+}
+
 void chore_end(struct screen *screen)
 {
     while (screen->chore) {

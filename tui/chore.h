@@ -17,7 +17,6 @@ struct chore {
     void (*finish)(struct screen *screen, struct chore *chore);
     bool is_firm;             /* it cannot be cancelled */
     bool changes_prices;      /* it finishes only when no other thread reads the catalog */
-    bool ends_in_edit;        /* that is as good as made, so nothing earlier may be undone */
     atomic_llong done_bytes;  /* worker.run may set these at any time */
     atomic_llong all_bytes;   /* 0 while it is not known */
     const char *_Atomic step; /* and this, to text that lasts, which follows the title */
@@ -37,6 +36,8 @@ void chore_collect(struct screen *screen);
 /* Whether one waits for the studies to stop, so that no more may start. */
 bool chore_is_waiting(const struct screen *screen);
 void chore_draw(const struct screen *screen, struct area line);
+/* Waits for those that cannot be cancelled. False if one has said an error. */
+bool chore_see_through(struct screen *screen);
 void chore_end(struct screen *screen);
 
 #endif

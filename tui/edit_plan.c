@@ -7,6 +7,7 @@
 #include "tui/edits.h"
 #include "tui/files.h"
 #include "tui/moves.h"
+#include "tui/prices.h"
 #include "tui/study.h"
 
 /* It holds the other side of the change, so undoing and redoing are the same swap. */
@@ -96,7 +97,7 @@ static struct result *rank_quickly(const struct screen *screen, const struct sce
     if (app_has_long_reading(screen->app, scenario))
         return app_prepare_to_show(screen->app, scenario, err);
     struct result *result = app_prepare(screen->app, scenario, err);
-    return result && ranks_in_a_moment(&result->plan)
+    return result && ranks_in_a_moment(&result->plan) && !prices_are_behind(screen)
                ? result_rank(result, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, NULL, err)
                : result;
 }
@@ -295,7 +296,8 @@ static void give_up(struct screen *screen, const struct error *err)
 void screen_fill_in(struct screen *screen)
 {
     struct request request = {.run = screen->list_all ? rank_all : rank_best};
-    const struct finding *finding = screen->has_trials ? NULL : study_ask(screen, request);
+    const struct finding *finding =
+        screen->has_trials || prices_are_behind(screen) ? NULL : study_ask(screen, request);
     if (!finding)
         return;
     bool was_pending = screen_is_ranking(screen);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tui/chore.h"
+#include "tui/prices.h"
 
 enum { MOST_EDITS = 2000 };
 
@@ -57,6 +58,18 @@ void edits_push(struct screen *screen, struct edit *edit)
     edits_take_back(screen, edit, true);
 }
 
+void edits_drop(struct screen *screen, const struct edit *edit)
+{
+    struct edits *edits = edits_of(screen);
+    for (int i = edits->count; i-- > 0;) {
+        if (edits->items[i] == edit) {
+            edits->items[i]->release(edits->items[i]);
+            take_out(edits, i);
+            return;
+        }
+    }
+}
+
 void edits_say(struct screen *screen, const struct edit *edit, bool is_undo)
 {
     struct error_text effect = screen->message;
@@ -69,7 +82,7 @@ static void step(struct screen *screen, bool is_undo)
     struct edits *edits = edits_of(screen);
     int index = edits->done - is_undo;
     struct edit *edit = index >= 0 && index < edits->count ? edits->items[index] : NULL;
-    if (screen->chore && screen->chore->ends_in_edit && !chore_is_idle(screen))
+    if (prices_are_behind(screen) && !chore_is_idle(screen))
         return;
     if (!edit) {
         screen_say(screen, STYLE_PLAIN, "There is nothing to %s.", is_undo ? "undo" : "redo");

@@ -21,6 +21,8 @@ void edits_undo(struct screen *screen);
 void edits_redo(struct screen *screen);
 /* Takes back an edit that was handed over, as one to undo next or to redo next. */
 void edits_take_back(struct screen *screen, struct edit *edit, bool is_done);
+/* Forgets one that came to nothing. */
+void edits_drop(struct screen *screen, const struct edit *edit);
 /* Puts "Undid ..." or "Redid ..." before the message. */
 void edits_say(struct screen *screen, const struct edit *edit, bool is_undo);
 void edits_free(struct screen *screen);

@@ -59,7 +59,7 @@ static struct listing *listing_of(struct screen *screen)
     struct task *task = study_take(screen, make_list, (uint64_t)screen->edition);
     if (task) {
         listing_take(listing, &((struct left_out_list *)task)->made);
-        listing_catch_up(listing);
+        listing_catch_up(screen, listing);
         release_list(task);
         state->left_out_edition = screen->edition;
     }

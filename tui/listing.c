@@ -157,12 +157,6 @@ void listing_take(struct listing *listing, struct listing *made)
     show_rows(listing);
 }
 
-void listing_catch_up(struct listing *listing)
-{
-    if (listing->seeks_later)
-        listing_seek(listing, 1, 0);
-}
-
 void listing_free(struct listing *listing)
 {
     table_free(&listing->table);
@@ -175,7 +169,7 @@ bool listing_seek(struct listing *listing, int direction, int skip)
 {
     struct search search = search_for(listing->sought.text);
     int count = (int)listing->shown.count;
-    bool is_found = listing->seeks_later = listing->is_pending;
+    bool is_found = false;
     for (int i = skip; !is_found && i < count + skip; i++) {
         int place = (listing->position.cursor + direction * i + 2 * count) % count;
         is_found = search_finds(&search, listing->index.texts[listing->shown.items[place]]);

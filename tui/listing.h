@@ -40,9 +40,8 @@ struct listing {
     struct listing_index index;
     int *widths;
     int gap;
-    bool is_pending; /* its rows are on their way; the next two wait for them */
+    bool is_pending; /* its rows are on their way; the cursor then goes to the next */
     int awaited_row;
-    bool seeks_later;
 };
 
 /* So many rows take about 30 ms to list. */
@@ -59,8 +58,8 @@ void listing_fill(struct listing *listing, struct table table);
 struct listing listing_like(const struct listing *listing);
 void listing_await(struct listing *listing);
 void listing_take(struct listing *listing, struct listing *made);
-/* Makes a search that was typed while it was pending. */
-void listing_catch_up(struct listing *listing);
+/* Makes a search that was typed while it was pending, unless the view has been left since. */
+void listing_catch_up(struct screen *screen, struct listing *listing);
 void listing_free(struct listing *listing);
 /* The table's row under the cursor, or -1 if none is shown. */
 int listing_row(const struct listing *listing);
@@ -72,6 +71,8 @@ void listing_arrange(struct listing *listing);
 /* Moves to the next row with the sought words, from `skip` rows past the cursor and round the end.
  * False if none has them. */
 bool listing_seek(struct listing *listing, int direction, int skip);
+/* False, having said so, while it is pending. */
+bool listing_is_ready(struct screen *screen, const struct listing *listing);
 /* "3 of 212", with the filter if there is one. */
 struct label listing_status(const struct listing *listing);
 /* A header and the rows. `view` is the one that it belongs to, which a click gives the focus. */

@@ -6,18 +6,31 @@ static struct listing *focused(struct screen *screen)
     return screen->view->listing(screen);
 }
 
-static void seek(struct screen *screen, int direction, int skip)
+bool listing_is_ready(struct screen *screen, const struct listing *listing)
 {
-    struct listing *listing = focused(screen);
-    if (!listing_seek(listing, direction, skip))
+    if (listing->is_pending)
+        screen_say(screen, STYLE_CAUTION, "The list is on its way. Try again once it shows.");
+    return !listing->is_pending;
+}
+
+static void seek_in(struct screen *screen, struct listing *listing, int direction, int skip)
+{
+    screen->seeking = listing->is_pending ? listing : NULL;
+    if (!listing->is_pending && !listing_seek(listing, direction, skip))
         screen_say(screen, STYLE_CAUTION, "No row has '%s'.", listing->sought.text);
+}
+
+void listing_catch_up(struct screen *screen, struct listing *listing)
+{
+    if (screen->seeking == listing)
+        seek_in(screen, listing, 1, 0);
 }
 
 static void seek_typed(struct screen *screen, const char *text)
 {
     struct listing *listing = focused(screen);
     text_copy(listing->sought.text, sizeof listing->sought.text, text);
-    seek(screen, 1, 0);
+    seek_in(screen, listing, 1, 0);
 }
 
 static bool keep(struct screen *screen, const char *text)
@@ -36,7 +49,7 @@ void listing_find(struct screen *screen)
 static void find_again(struct screen *screen, int direction)
 {
     if (focused(screen)->sought.text[0])
-        seek(screen, direction, 1);
+        seek_in(screen, focused(screen), direction, 1);
     else
         screen_say(screen, STYLE_PLAIN, "/ starts a search, which n and N repeat.");
 }

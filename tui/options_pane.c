@@ -67,7 +67,7 @@ static void refresh(struct screen *screen, struct area area)
         bool is_filled = options_fill(screen, pick_best(screen, area.height - 1));
         state->made_from = is_filled ? hash_inputs(screen, area) : 0;
         listing_go_to(&state->options, shortlist_find(&state->listed, screen_option(screen)));
-        listing_catch_up(&state->options);
+        listing_catch_up(screen, &state->options);
     }
     row = listing_row(&state->options);
     if (row >= 0)
@@ -106,8 +106,16 @@ void options_draw(struct screen *screen, struct area area)
                     "Ordered by present value. * a quote, + other purchases too, ! a risk.");
 }
 
+/* While the list is pending, a search or a filter may yet move the choice. */
+static bool is_choice_settled(struct screen *screen)
+{
+    return !screen_option(screen) || listing_is_ready(screen, &rank_state(screen)->options);
+}
+
 static void open_choice(struct screen *screen)
 {
+    if (!is_choice_settled(screen))
+        return;
     if (screen_option(screen))
         screen_open(screen, &explain_view);
     else if (!screen_is_ranking(screen))
@@ -116,7 +124,7 @@ static void open_choice(struct screen *screen)
 
 static void mark_choice(struct screen *screen)
 {
-    if (screen_option(screen))
+    if (screen_option(screen) && is_choice_settled(screen))
         screen_toggle_mark(screen, screen_option(screen));
 }
 
@@ -140,6 +148,8 @@ static void find_anywhere(struct screen *screen)
 static void accept_needs(struct screen *screen)
 {
     const struct option *option = screen_option(screen);
+    if (!is_choice_settled(screen))
+        return;
     if (!option || !option->needs) {
         screen_say(screen, STYLE_PLAIN, "This needs nothing accepted.");
         return;

@@ -80,7 +80,7 @@ bool prices_changed(struct screen *screen, struct shelf shelf, struct label what
  * back. */
 bool prices_take_in(struct screen *screen, int import_id, struct label what,
                     void (*then)(struct screen *screen, int subject), int subject);
-/* Whether that chore is running. */
+/* Whether that chore is running. Until it ends, the ranking and the lists are pending. */
 bool prices_are_behind(const struct screen *screen);
 /* For a chore: leaves `out` closed if it fails. */
 void prices_open_fresh(const struct app *like, struct app *out);

@@ -164,8 +164,7 @@ bool prices_changed(struct screen *screen, struct shelf shelf, struct label what
 
 struct reloading {
     struct chore chore;
-    int import_id;
-    struct label what;
+    struct store_edit *edit; /* the history's, which takes it in the order that it was made */
     void (*then)(struct screen *screen, int subject);
     int subject;
     struct app app; /* the screen's */
@@ -178,38 +177,39 @@ static void run_reload(struct worker *worker)
     prices_open_fresh(&job->app, &job->fresh);
 }
 
-static bool end_reload(struct screen *screen, struct reloading *job)
-{
-    bool ok = prices_changed(screen, (struct shelf){{job->import_id}, 1}, job->what, &job->fresh);
-    if (ok)
-        job->then(screen, job->subject);
-    free(job);
-    return ok;
-}
-
 static void finish_reload(struct screen *screen, struct chore *chore)
 {
-    end_reload(screen, (struct reloading *)chore);
+    struct reloading *job = (struct reloading *)chore;
+    if (show_or_take_back(screen, &job->edit->shelf, &job->fresh))
+        job->then(screen, job->subject);
+    else
+        edits_drop(screen, &job->edit->edit);
+    free(job);
 }
 
 bool prices_take_in(struct screen *screen, int import_id, struct label what,
                     void (*then)(struct screen *screen, int subject), int subject)
 {
+    struct shelf shelf = {{import_id}, 1};
+    if (!is_slow_to_reload(screen)) {
+        bool ok = prices_changed(screen, shelf, what, NULL);
+        if (ok)
+            then(screen, subject);
+        return ok;
+    }
     struct reloading *job = alloc_zeroed(1, sizeof *job);
     *job = (struct reloading){{{.run = run_reload},
                                label_printf("Taking in %.60s", what.text),
                                finish_reload,
                                .is_firm = true,
-                               .changes_prices = true,
-                               .ends_in_edit = true},
-                              import_id,
-                              what,
+                               .changes_prices = true},
+                              new_edit(shelf, what),
                               then,
                               subject,
                               *screen->app};
-    if (!is_slow_to_reload(screen))
-        return end_reload(screen, job);
+    edits_push(screen, &job->edit->edit);
     chore_start(screen, &job->chore);
+    screen_rank_again(screen);
     return true;
 }
 

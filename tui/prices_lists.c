@@ -199,7 +199,7 @@ static void take_over(struct screen *screen, struct prices_list *list, struct ma
     if (job->is_first)
         list->listing.sort_column = job->made.sort_column;
     listing_take(&list->listing, &job->made);
-    listing_catch_up(&list->listing);
+    listing_catch_up(screen, &list->listing);
     free(list->offers);
     list->offers = job->offers;
     job->offers = NULL;
@@ -249,10 +249,7 @@ struct prices_list *prices_list(struct screen *screen)
 
 bool prices_list_is_ready(struct screen *screen)
 {
-    bool is_pending = prices_list(screen)->listing.is_pending;
-    if (is_pending)
-        screen_say(screen, STYLE_CAUTION, "The list is on its way. Try again once it shows.");
-    return !is_pending;
+    return listing_is_ready(screen, &prices_list(screen)->listing);
 }
 
 const struct offer *prices_offer(struct screen *screen)

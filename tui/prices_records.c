@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "app/quotes.h"
+#include "tui/chore.h"
 #include "tui/prices.h"
 
 /* The file's size also counts retired prices. So much holds about MANY_LISTED_ROWS. */
@@ -56,6 +57,8 @@ const struct price_records *prices_records(struct screen *screen)
     struct prices_state *state = prices_state(screen);
     if (state->records && state->records->catalog_edition == screen->catalog_edition)
         return state->records;
+    if (screen->chore && screen->chore->changes_prices) /* the store may be halfway */
+        return NULL;
     price_records_free(state->records);
     state->records =
         (struct price_records *)study_take(screen, make, (uint64_t)screen->catalog_edition);

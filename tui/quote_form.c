@@ -228,6 +228,9 @@ static const struct option *option_of(const struct screen *screen, int id)
 static void say_saved(struct screen *screen, int id)
 {
     const struct option *option = option_of(screen, id);
+    struct quote_draft *draft = form_of(screen)->draft;
+    if (!quote_draft_is_touched(draft))
+        draft->done.count = 0; /* from here on, u takes it back */
     if (screen_is_ranking(screen))
         screen_say(screen, STYLE_GOOD, "Saved quote %d.", id);
     else if (!option)

@@ -9,6 +9,7 @@ void screen_open(struct screen *screen, const struct view *view)
 {
     screen->view = view;
     screen->scroll_top = 0;
+    screen->seeking = NULL;
     if (view->enter)
         view->enter(screen);
 }

@@ -77,7 +77,8 @@ struct screen {
 
     const struct view *view;
     const struct view *behind_help;
-    int scroll_top; /* of widget_scroll; 0 when a view opens */
+    const struct listing *seeking; /* NULL, or the one whose rows a search waits for */
+    int scroll_top;                /* of widget_scroll; 0 when a view opens */
     LIST_OF(hotspot) hotspots;
     struct prompt prompt;
     struct error_text message; /* shown until the next key */

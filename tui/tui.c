@@ -84,6 +84,7 @@ static void run(struct screen *screen)
         else if (event.key != KEYS_IDLE && event.key != KEYS_WAKE)
             take_event(screen, event);
         chore_collect(screen);
+        screen->is_done = screen->is_done && chore_see_through(screen);
     }
 }
 
