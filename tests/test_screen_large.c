@@ -137,7 +137,7 @@ START_TEST(a_removed_quote_leaves_the_ranking_at_once_and_is_undone_in_its_turn)
     press("6", "Tab");
     wait_for("Vendor 0, ");
     press("d", "1", "/", "horizon", "Enter");
-    assert_lacks(wait_for("Horizon: "), "Vendor 0");
+    assert_lacks(wait_for("Horizon (months): "), "Vendor 0");
     press("7", "Enter");
     wait_for("Vendor 1 ");
     press("u");
