@@ -162,7 +162,9 @@ START_TEST(quitting_waits_to_tell_of_a_write_that_failed)
 {
     start_on(1);
     press("6", "x", "C-u", "nowhere/list.csv", "Enter", "Q");
-    assert_lacks(wait_for_both("Write the list to:", "nowhere/list.csv"), "ended");
+    wait_for("Write the list to:"); /* again, and with the Q typed into it if that came late */
+    press("Escape");
+    assert_lacks(wait_for("a Add quote"), "ended");
 }
 END_TEST
 
