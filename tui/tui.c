@@ -83,8 +83,10 @@ static void run(struct screen *screen)
             studies_start(screen);
         else if (event.key != KEYS_IDLE && event.key != KEYS_WAKE)
             take_event(screen, event);
-        chore_collect(screen);
-        screen->is_done = screen->is_done && chore_see_through(screen);
+        if (screen->is_done)
+            screen->is_done = chore_see_through(screen);
+        else
+            chore_collect(screen);
     }
 }
 
