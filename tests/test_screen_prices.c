@@ -272,6 +272,27 @@ START_TEST(redo_is_refused_once_another_program_has_changed_the_store)
 }
 END_TEST
 
+START_TEST(an_import_s_settings_are_undone_and_redone)
+{
+    write_file("euros.csv", "Vendor,GPU,Term,Price per GPU-hour\nAcme,H100,1 year,€1.50\n");
+    start_on_capacity();
+    press("i", "euros.csv", "Enter");
+    wait_for("!Rate");
+    press("Enter", "1.10", "Enter");
+    wait_for("1 row ready");
+    static const char *const steps[][2] = {{"Z", "no setting to redo"},
+                                           {"z", "!Rate"},
+                                           {"z", "no setting to undo"},
+                                           {"Z", "1 row ready"}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(steps[i][0]);
+        wait_for(steps[i][1]);
+    }
+    press("s");
+    wait_for_both("added 1 offer", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+}
+END_TEST
+
 START_TEST(an_ambiguous_sheet_is_settled_on_screen)
 {
     write_file("vendor-reply.csv", "Vendor,GPU,GPUs per node,Term,Kosten,Valid until\n"
@@ -423,6 +444,7 @@ void add_screen_prices_suite(SRunner *runner)
     tcase_add_test(tests, changes_to_quotes_are_undone_and_redone);
     tcase_add_test(tests, an_unsaved_quote_outlasts_a_change_to_the_store);
     tcase_add_test(tests, redo_is_refused_once_another_program_has_changed_the_store);
+    tcase_add_test(tests, an_import_s_settings_are_undone_and_redone);
     tcase_add_test(tests, an_ambiguous_sheet_is_settled_on_screen);
     tcase_add_test(tests, a_cancelled_import_stores_nothing);
     tcase_add_test(tests, an_update_asks_first_and_can_be_undone);

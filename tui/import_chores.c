@@ -31,6 +31,8 @@ void importing_free(struct importing *importing)
     reading_free(importing->reading);
     for (int i = 0; i < SETTING_COUNT; i++)
         lines_free(&importing->settings[i]);
+    importing_forget_steps(importing);
+    free(importing->steps.items);
     free(importing);
 }
 

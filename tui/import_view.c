@@ -67,6 +67,7 @@ static void set(struct screen *screen, enum setting setting, const char *text)
         lines_free(values);
     if (text[0])
         lines_add(values, "%s", text);
+    importing_note_step(importing_of(screen));
     importing_read(screen);
 }
 
@@ -88,6 +89,8 @@ static bool take_file(struct screen *screen, const char *path)
     bool is_another = !file->count || !text_equal(file->items[0], path);
     for (int i = 0; is_another && i < SETTING_COUNT; i++)
         lines_free(&importing->settings[i]);
+    if (is_another)
+        importing_forget_steps(importing);
     set(screen, SETTING_FILE, path);
     screen_open(screen, &import_view);
     return true;
@@ -223,7 +226,28 @@ static void clear_row(struct screen *screen)
         !chore_is_idle(screen))
         return;
     importing->settings[row].count--;
+    importing_note_step(importing);
     importing_read(screen);
+}
+
+static void step(struct screen *screen, bool is_undo)
+{
+    if (!chore_is_idle(screen))
+        return;
+    if (importing_step(importing_of(screen), is_undo))
+        importing_read(screen);
+    else
+        screen_say(screen, STYLE_PLAIN, "There is no setting to %s.", is_undo ? "undo" : "redo");
+}
+
+static void undo_setting(struct screen *screen)
+{
+    step(screen, true);
+}
+
+static void redo_setting(struct screen *screen)
+{
+    step(screen, false);
 }
 
 static void move(struct screen *screen, int rows)
@@ -246,6 +270,8 @@ static const struct binding keys[] = {
     {'d', KEYS_DELETE, "Blank", "Take back this setting's last value", clear_row},
     {'r', 0, "Read again", "Read the file again, after you have changed it", importing_read},
     {'i', 0, "File", "Choose another file", choose_file},
+    {'z', 0, "Undo setting", "Undo the last change to a setting", undo_setting},
+    {'Z', 0, NULL, "Redo it", redo_setting},
     {KEYS_PAGE_DOWN, ' ', NULL, "Scroll the preview down", entries_page_down},
     {KEYS_PAGE_UP, 0, NULL, "Scroll it up", entries_page_up},
     {0},

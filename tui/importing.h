@@ -50,8 +50,14 @@ struct reading {
     struct app fresh;   /* open if anything was */
 };
 
+struct settings_step {
+    struct lines settings[SETTING_COUNT];
+};
+
 struct importing {
     struct lines settings[SETTING_COUNT];
+    LIST_OF(settings_step) steps; /* what they have been, for this file */
+    size_t steps_done;            /* the last of these is what they are; the rest are undone */
     struct position position;
     struct reading *reading;  /* NULL while a chore has it, and after one was cancelled */
     char heading[PATH_BYTES]; /* whose meaning is being asked for */
@@ -59,6 +65,12 @@ struct importing {
 
 extern const struct view import_view;
 struct importing *importing_of(struct screen *screen);
+/* import_steps.c: the settings' history. A step is noted after each change. */
+void importing_note_step(struct importing *importing);
+/* False if there is none to undo, or to redo. */
+bool importing_step(struct importing *importing, bool is_undo);
+void importing_forget_steps(struct importing *importing);
+
 /* Each starts a chore. */
 void importing_read(struct screen *screen);
 void importing_store(struct screen *screen);
