@@ -50,12 +50,12 @@ void packs_describe(const struct app *app, struct buffer *out)
 static void add_quote(struct index *ids, const struct offer *offer)
 {
     if (offer->origin == ORIGIN_QUOTE)
-        index_add_text(ids, label_printf("%d", offer->id).text);
+        index_add_number(ids, (uint64_t)offer->id);
 }
 
 static bool has_quote(const struct index *ids, const struct offer *offer)
 {
-    return offer->origin == ORIGIN_QUOTE && index_has_text(ids, label_printf("%d", offer->id).text);
+    return offer->origin == ORIGIN_QUOTE && index_has_number(ids, (uint64_t)offer->id);
 }
 
 /* Drops the quotes that the plan's `only` rules out wherever they show. Returns how many. */

@@ -1,5 +1,4 @@
 /* Taking a packed plan and its quotes into the store. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,16 +28,11 @@ struct buffer packs_usual_name(const char *path)
     return name;
 }
 
-static struct label content_of(const struct offer *quote)
-{
-    return label_printf("%" PRIx64, offer_content_hash(*quote));
-}
-
 static void note_own_quotes(struct taking *taking)
 {
     for (size_t i = 0; i < taking->own.offers.count; i++)
         if (taking->own.offers.items[i].origin == ORIGIN_QUOTE)
-            index_add_text(&taking->own_quotes, content_of(&taking->own.offers.items[i]).text);
+            index_add_number(&taking->own_quotes, offer_content_hash(taking->own.offers.items[i]));
 }
 
 /* Accepts NULL. */
@@ -62,7 +56,7 @@ static bool need_chip(struct taking *taking, const char *id, struct error *err)
 static bool take_quote(struct taking *taking, struct offer quote, struct error *err)
 {
     bool added;
-    bool is_held = index_has_text(&taking->own_quotes, content_of(&quote).text);
+    bool is_held = index_has_number(&taking->own_quotes, offer_content_hash(quote));
     ++*(is_held ? &taking->repeated : &taking->quotes);
     quote.id = BLANK;
     return need_chip(taking, quote.chip, err) &&

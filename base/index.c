@@ -116,9 +116,15 @@ bool index_add_text(struct index *index, const char *text)
     return intern(index, slot_for(text, strlen(text) + 1, next)) == next;
 }
 
-bool index_has_text(const struct index *index, const char *text)
+bool index_add_number(struct index *index, uint64_t number)
 {
-    struct index_slot wanted = slot_for(text, strlen(text) + 1, INDEX_ABSENT);
+    size_t next = index->count;
+    return intern(index, slot_for((const char *)&number, sizeof number, next)) == next;
+}
+
+bool index_has_number(const struct index *index, uint64_t number)
+{
+    struct index_slot wanted = slot_for((const char *)&number, sizeof number, INDEX_ABSENT);
     return index->count && probe(index, &wanted)->key;
 }
 

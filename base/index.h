@@ -31,7 +31,9 @@ size_t index_intern(struct index *index, const struct key *key, size_t position)
 size_t index_find(const struct index *index, const struct key *key);
 /* For an index that is only a set of texts: adds one, and says whether it is new. */
 bool index_add_text(struct index *index, const char *text);
-bool index_has_text(const struct index *index, const char *text);
+/* The same for a set of ids or hashes. */
+bool index_add_number(struct index *index, uint64_t number);
+bool index_has_number(const struct index *index, uint64_t number);
 void index_free(struct index *index);
 
 /* FNV-1a. Start from HASH_SEED. */

@@ -29,19 +29,15 @@ int comparison_fill(const struct ranking *ranking, struct shortlist *list)
 {
     const struct option *end = ranking->options.items + ranking->options.count;
     struct index quotes = {0};
-    struct key key = {0};
     for (const struct option *option = ranking->options.items; option < end; option++) {
         if (!is_quoted(option))
             continue;
-        key_reset(&key);
-        key_add_number(&key, option->lead->id);
-        index_intern(&quotes, &key, 0);
+        index_add_number(&quotes, (uint64_t)option->lead->id);
         if (list->count < MOST_USUALLY_COMPARED && !has_quote_of(list, option))
             LIST_APPEND(list, option);
     }
     int count = (int)quotes.count;
     index_free(&quotes);
-    key_free(&key);
     for (const struct option *option = ranking->options.items;
          option < end && list->count < (count ? 2U : USUAL_COUNT); option++)
         if (shortlist_find(list, option) < 0 && !is_quoted(option))

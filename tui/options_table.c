@@ -158,7 +158,8 @@ static bool fill_whole(struct screen *screen)
     uint64_t from = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
     if (state->whole_from == from)
         return true;
-    if (!state->whole_from || state->listed_edition != screen->edition) {
+    bool lists_all = state->whole_from || state->options.is_pending;
+    if (!lists_all || state->listed_edition != screen->edition) {
         state->whole_from = 0;
         listing_await(&state->options);
         note_listed(screen, shortlist_top(&screen->result->ranking, SIZE_MAX));
