@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "db/connection.h"
 
-enum { BUSY_WAIT_MS = 15000 };
+enum { BUSY_WAIT_MS = 15000, BRIEF_WAIT_MS = 100 };
 
 /* Quotes are confidential, so a new store is its owner's alone, even if it starts as an empty file.
  * SQLite gives a journal the mode of its store. */
@@ -128,6 +128,17 @@ void store_close(struct store *store)
     sqlite3_close(store->db);
     buffer_free(&store->path);
     free(store);
+}
+
+bool store_is_free(struct store *store, enum store_use use, struct error *err)
+{
+    static const char *const trials[] = {
+        [STORE_READING] = "PRAGMA user_version", [STORE_WRITING] = "BEGIN IMMEDIATE; ROLLBACK"};
+    sqlite3_busy_timeout(store->db, BRIEF_WAIT_MS);
+    bool is_free = sqlite3_exec(store->db, trials[use], NULL, NULL, NULL) != SQLITE_BUSY ||
+                   db_fail(store, err);
+    sqlite3_busy_timeout(store->db, BUSY_WAIT_MS);
+    return is_free;
 }
 
 bool store_begin(struct store *store, struct error *err)

@@ -66,6 +66,7 @@
     X(screen_explain) \
     X(screen_prices) \
     X(screen_large) \
+    X(screen_sharing) \
     X(screen_plans) \
     X(screen_budget)
 /* clang-format on */

@@ -148,6 +148,8 @@ void actuals_ask_bill(struct screen *screen)
 static bool take_plan(struct screen *screen, const char *name)
 {
     struct error err;
+    if (!chore_store_is_free(screen, STORE_READING))
+        return false;
     if (!approvals_require(screen->app, name, &err))
         return screen_fail(screen, &err);
     set_input(screen, ACTUALS_PLAN, name);
@@ -162,7 +164,7 @@ void actuals_ask_plan(struct screen *screen)
 {
     struct lines choices = {0};
     struct error err;
-    if (!chore_is_idle(screen))
+    if (!chore_store_is_free(screen, STORE_READING))
         return;
     if (!tracking_plans(screen->app, &choices, &err)) {
         screen_fail(screen, &err);

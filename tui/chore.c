@@ -14,6 +14,19 @@ bool chore_is_idle(struct screen *screen)
     return !screen->chore && plans_is_at_home(screen);
 }
 
+bool chore_store_is_free(struct screen *screen, enum store_use use)
+{
+    struct error err;
+    return chore_is_idle(screen) &&
+           (store_is_free(screen->app->store, use, &err) || screen_fail(screen, &err));
+}
+
+bool chore_store_is_readable(const struct screen *screen)
+{
+    struct error ignored;
+    return store_is_free(screen->app->store, STORE_READING, &ignored);
+}
+
 static bool report(struct progress *progress, const char *name, int64_t done_bytes,
                    int64_t total_bytes)
 {

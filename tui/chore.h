@@ -24,9 +24,13 @@ struct chore {
     struct chore *aside;      /* one that was started while it ran */
 };
 
-/* False, having said so, while a chore runs or a packed plan is open. Ask before starting one or
- * writing to the store. */
+/* False, having said so, while a chore runs or a packed plan is open. Ask before starting one. */
 bool chore_is_idle(struct screen *screen);
+/* The same, and false too while another process bars the use. Ask before using the store on the
+ * screen's thread, which must not wait its turn. */
+bool chore_store_is_free(struct screen *screen, enum store_use use);
+/* Whether the store can be read at once. It says nothing. */
+bool chore_store_is_readable(const struct screen *screen);
 void chore_start(struct screen *screen, struct chore *chore);
 /* For work on a file, which needs no store and cannot be cancelled. It runs beside any other. */
 void chore_start_aside(struct screen *screen, struct chore *chore);

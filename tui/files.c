@@ -106,7 +106,7 @@ static bool save_to_target(struct screen *screen)
     struct home *target = &files->target;
     bool was_read = target->revision != 0;
     struct error err;
-    if (target->name[0] && !chore_is_idle(screen))
+    if (target->name[0] && !chore_store_is_free(screen, STORE_WRITING))
         return false;
     enum saving outcome = plans_save(screen->app, &screen->result->plan.scenario, target, &err);
     if (outcome == SAVING_FAILED)

@@ -65,7 +65,7 @@ static bool approve_as(struct screen *screen, const char *text)
 {
     struct home home;
     struct error err;
-    if (!screen_option(screen) || !chore_is_idle(screen))
+    if (!screen_option(screen) || !chore_store_is_free(screen, STORE_READING))
         return false;
     if (!approvals_check_name(screen->app, text, &home, &err))
         return screen_fail(screen, &err);
@@ -111,7 +111,7 @@ static bool withdraw_if_meant(struct screen *screen, const char *text)
         screen_say(screen, STYLE_PLAIN, "%s stays approved.", name);
         return true;
     }
-    if (!chore_is_idle(screen))
+    if (!chore_store_is_free(screen, STORE_WRITING))
         return false;
     plans_refresh(screen);
     if (!approvals_withdraw(screen->app, name, &err))

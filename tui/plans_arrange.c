@@ -55,7 +55,7 @@ static bool swap(struct screen *screen, struct exchange *exchange)
     struct stored_plan gone = exchange->gone;
     struct stored_plan added = exchange->added;
     struct error err;
-    if (!chore_is_idle(screen))
+    if (!chore_store_is_free(screen, STORE_WRITING))
         return false;
     plans_refresh(screen);
     if (!plans_exchange(screen->app, gone.name ? &gone : NULL, added.name ? &added : NULL, &err)) {

@@ -1,6 +1,7 @@
 /* A new plan, from a few questions. */
 #include "tui/choices.h"
 #include "tui/edits.h"
+#include "tui/chore.h"
 #include "tui/files.h"
 #include "tui/plans.h"
 
@@ -69,7 +70,7 @@ static bool take_name(struct screen *screen, const char *text)
     struct home home;
     struct error err;
     if (!home_parse_name(text, &home, &err) ||
-        (!screen->chore && !plans_check_free(screen->app, home.name, &err)) ||
+        (chore_store_is_readable(screen) && !plans_check_free(screen->app, home.name, &err)) ||
         !set(scenario, field_find(SECTION_PLAN, "name"), home.name, &err))
         return screen_fail(screen, &err);
     text_copy(scenario->file, sizeof scenario->file, home.name);

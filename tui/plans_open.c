@@ -5,6 +5,7 @@
 #include "app/packs.h"
 #include "base/file.h"
 #include "scenarios/scenario_file.h"
+#include "tui/chore.h"
 #include "tui/edits.h"
 #include "tui/files.h"
 #include "tui/log_reading.h"
@@ -81,6 +82,8 @@ static const struct shelved *latest(struct screen *screen, const struct shelved 
 {
     if (row->shelf != SHELF_SAVED)
         return row;
+    if (!screen->chore && !chore_store_is_free(screen, STORE_READING))
+        return NULL;
     plans_refresh(screen);
     const struct shelved *now = plans_saved_as(screen, row->plan.name);
     if (!now)

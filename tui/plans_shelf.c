@@ -5,6 +5,7 @@
 #include "app/pack_file.h"
 #include "report/words.h"
 #include "scenarios/scenario_file.h"
+#include "tui/chore.h"
 #include "tui/plans.h"
 #include "tui/study.h"
 
@@ -166,19 +167,21 @@ static void shelve(struct screen *screen, struct shelved seen)
     LIST_APPEND(&state->rows, row);
 }
 
-/* While a chore may have the store locked, its plans are those that were read last. */
+/* While a chore or another process may have the store locked, its plans are those that were read
+ * last. */
 static void read_store(struct screen *screen, struct stored_plans *saved,
                        struct stored_plans *approved)
 {
     const struct plans_state *state = screen->plans;
     struct stored_approvals rows = {0};
     struct error err;
-    for (size_t i = 0; screen->chore && i < state->rows.count; i++) {
+    bool is_free = !screen->chore && chore_store_is_free(screen, STORE_READING);
+    for (size_t i = 0; !is_free && i < state->rows.count; i++) {
         const struct shelved *row = state->rows.items[i];
         if (row->shelf == SHELF_SAVED || row->shelf == SHELF_APPROVED)
             LIST_APPEND(row->shelf == SHELF_SAVED ? saved : approved, row->plan);
     }
-    if (!screen->chore && !plans_list(screen->app, saved, &rows, &err))
+    if (is_free && !plans_list(screen->app, saved, &rows, &err))
         screen_fail(screen, &err);
     for (size_t i = 0; i < rows.count; i++) {
         struct stored_plan plan = {arena_printf(&approved->arena, "%s", rows.items[i].name), "",

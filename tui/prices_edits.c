@@ -46,7 +46,7 @@ static bool swap(struct screen *screen, struct edit *edit)
 {
     struct shelf *shelf = &((struct store_edit *)edit)->shelf;
     struct error err;
-    return chore_is_idle(screen) &&
+    return chore_store_is_free(screen, STORE_WRITING) &&
            (app_swap_shelf(screen->app, shelf, &err) || screen_fail(screen, &err)) &&
            show_or_take_back(screen, shelf, NULL);
 }
@@ -121,7 +121,8 @@ static bool is_slow_to_reload(const struct screen *screen)
 
 static bool is_large(struct screen *screen, struct shelf *shelf)
 {
-    return is_slow_to_reload(screen) || app_shelf_rows(screen->app, shelf) > MANY_MOVED_ROWS;
+    return is_slow_to_reload(screen) || !chore_store_is_readable(screen) ||
+           app_shelf_rows(screen->app, shelf) > MANY_MOVED_ROWS;
 }
 
 static bool start_if_large(struct screen *screen, struct store_edit *edit, enum errand errand)

@@ -47,7 +47,8 @@ static void release(struct task *task)
 static struct task *make(struct screen *screen)
 {
     struct price_records *records = alloc_zeroed(1, sizeof *records);
-    records->task = (struct task){load, release, !prices_are_many(screen->app)};
+    bool is_quick = !prices_are_many(screen->app) && chore_store_is_readable(screen);
+    records->task = (struct task){load, release, is_quick};
     records->catalog_edition = screen->catalog_edition;
     return &records->task;
 }

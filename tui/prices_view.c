@@ -132,6 +132,8 @@ static void remove_quote(struct screen *screen, const struct offer *quote)
 {
     int id = quote->id;
     struct error err;
+    if (!chore_store_is_free(screen, STORE_WRITING))
+        return;
     if (app_remove_quotes(screen->app, &quote, 1, &err))
         prices_take_in(screen, app_own_import(screen->app),
                        label_printf("the removal of quote %d", id), say_removed, id);

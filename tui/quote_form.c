@@ -263,7 +263,7 @@ static void save(struct screen *screen)
     if (!is_new && !quote_draft_is_touched(draft)) {
         prices_show_quote(screen, draft->base.id);
         screen_say(screen, STYLE_PLAIN, "Nothing was changed.");
-    } else if (!chore_is_idle(screen)) {
+    } else if (!chore_store_is_free(screen, STORE_WRITING)) {
         return;
     } else if (!quote_draft_store(draft, screen->app, &id, &import_id, &err)) {
         screen_fail(screen, &err);
