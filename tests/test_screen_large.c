@@ -189,6 +189,46 @@ START_TEST(a_long_list_of_offers_left_out_is_filtered)
 }
 END_TEST
 
+static void start_beside_a_large_approval(void)
+{
+    store_long_lists();
+    write_file("old.json", json_of("{'start': '2027-01', 'horizon_months': 12, 'workloads': "
+                                   "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 24}]}"));
+    ck_assert_int_eq(gpuplan("approve", "old.json", "--name", "fy27").status, 0);
+    start_on(1);
+    press("8");
+    wait_for_both("fy27", "shown when you move here");
+}
+
+/* The test holds the store's lock, so the plan cannot come. */
+START_TEST(no_key_acts_on_a_large_approved_plan_until_it_is_read)
+{
+    static const char *const keys[] = {"e", "R", "v", "Space", "c", "p", "Enter"};
+    start_beside_a_large_approval();
+    sqlite3 *db = lock_store_from_readers();
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        press("Down", keys[i]);
+        wait_for_both("Reading the approved plan..", "fy27 is large: press that again");
+        press("Up");
+        wait_until_gone("fy27 is large");
+    }
+    press("Down");
+    sqlite3_close(db);
+    assert_lacks(wait_for("$315,360.00"), "when you move here"); /* 24 x 8,760 x 1.50 */
+    press("e");
+    wait_for("Export the approved fy27 as:");
+}
+END_TEST
+
+START_TEST(a_large_approved_plan_that_is_withdrawn_elsewhere_leaves_the_list)
+{
+    start_beside_a_large_approval();
+    sql("DELETE FROM approvals");
+    press("Down");
+    wait_until_gone("Approved plans");
+}
+END_TEST
+
 /* Ten requests a second for 80 minutes, and then `last`. */
 static void write_long_log(const char *last)
 {
@@ -293,6 +333,8 @@ void add_screen_large_suite(SRunner *runner)
     tcase_add_test(tests, a_removed_quote_leaves_the_ranking_at_once_and_is_undone_in_its_turn);
     tcase_add_test(tests, a_search_that_waited_says_when_nothing_matches);
     tcase_add_test(tests, quitting_waits_to_tell_of_a_write_that_failed);
+    tcase_add_test(tests, no_key_acts_on_a_large_approved_plan_until_it_is_read);
+    tcase_add_test(tests, a_large_approved_plan_that_is_withdrawn_elsewhere_leaves_the_list);
     tcase_add_test(tests, a_long_log_is_read_and_then_used);
     tcase_add_test(tests, a_long_log_with_a_fault_changes_nothing);
     tcase_add_test(tests, a_plan_opens_once_its_long_log_is_read);

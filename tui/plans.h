@@ -18,7 +18,8 @@ enum plan_shelf {
 };
 
 /* A row of the list. It never changes, and lasts until the view is released, so studies and edits
- * may point to it. The open plan's is the exception: it stands for whatever is on the screen. */
+ * may point to it. The open plan's is an exception: it stands for whatever is on the screen. So is
+ * an unread one, which no study may have until it is filled in. */
 struct shelved {
     enum plan_shelf shelf;
     struct stored_plan plan;   /* the name is the scenario's `file` */
@@ -26,6 +27,7 @@ struct shelved {
     const char *work;          /* its workloads in words */
     struct approval *approval; /* on SHELF_APPROVED, unless it cannot be read */
     struct error_text problem; /* and then why */
+    bool is_unread;            /* a large approved plan, until the cursor rests on it */
     struct shelved *older;
 };
 
@@ -37,7 +39,6 @@ struct plan_pair {
 
 struct plans_state {
     struct listing listing;
-    struct approval just_approved; /* until it is listed; otherwise it has no name */
     struct {
         const struct shelved **items;
         size_t count;
@@ -75,6 +76,8 @@ struct label plans_status(const struct screen *screen, const struct shelved *row
 /* The caller frees it. NULL after an error. */
 struct scenario *plans_scenario(const struct screen *screen, const struct shelved *row,
                                 struct error *err);
+/* Its workloads in words, which last as long as the view. */
+const char *plans_describe(struct screen *screen, const struct shelved *row);
 /* Any row but the open plan's, at the app's prices. NULL after an error. */
 struct result *plans_rank(const struct app *app, const struct shelved *row,
                           enum ranking_depth depth, struct error *err);
@@ -82,6 +85,13 @@ struct result *plans_rank(const struct app *app, const struct shelved *row,
  * frame only. */
 const struct result *plans_result(struct screen *screen, const struct shelved *row,
                                   struct error_text *why_not);
+
+/* plans_approved.c: reading approved plans. */
+void plans_read_now(struct screen *screen, struct shelved *row);
+/* For each frame. Reads the one under the cursor on another thread, if it is unread. */
+void plans_read_current(struct screen *screen);
+/* False, having said why, if the cursor is on an approved plan that is unread or unreadable. */
+bool plans_current_is_whole(struct screen *screen);
 
 /* plans_open.c */
 /* Offers lost work, or gives a first run its hint. */

@@ -17,7 +17,6 @@ struct approving {
     bool needs_trials;
     int rank;
     struct home home;
-    struct approval approval; /* read back here, as one with many quotes is slow to read */
     bool ok;
     struct error err;
 };
@@ -36,11 +35,6 @@ static void approve(struct worker *worker)
               approvals_add(&job->app, result, &result->ranking.options.items[job->rank - 1],
                             job->home.name, &job->err);
     result_free(fuller);
-    struct error ignored; /* the list tries again, and says why */
-    if (job->ok && !approvals_load(&job->app, job->home.name, &job->approval, &ignored)) {
-        approval_free(&job->approval);
-        job->approval = (struct approval){0};
-    }
     app_disconnect(&job->app);
 }
 
@@ -48,8 +42,6 @@ static void finish_approving(struct screen *screen, struct chore *chore)
 {
     struct approving *job = (struct approving *)chore;
     plans_refresh(screen);
-    approval_free(&screen->plans->just_approved);
-    screen->plans->just_approved = job->approval;
     if (job->ok)
         screen_say(screen, STYLE_STRONG, "Approved option %d as %s. It is frozen under 8 Plans.",
                    job->rank, job->home.name);
@@ -133,7 +125,7 @@ void plans_export(struct screen *screen)
     const struct shelved *row = plans_current(screen);
     if (row && row->approval)
         files_export_approved(screen, row->approval);
-    else
+    else if (plans_current_is_whole(screen))
         files_export(screen);
 }
 

@@ -139,7 +139,7 @@ static bool copy_as(struct screen *screen, const char *text)
 void plans_copy(struct screen *screen)
 {
     const struct shelved *row = screen->plans->asked_about = plans_current(screen);
-    if (!row)
+    if (!row || !plans_current_is_whole(screen))
         return;
     const char *name = plans_name(screen, row);
     struct buffer offered = {0};

@@ -173,6 +173,8 @@ void plans_compare(struct screen *screen)
     struct plans_state *state = screen->plans;
     const struct shelved *first =
         state->marked && state->marked != current ? state->marked : &state->open;
+    if (!plans_current_is_whole(screen))
+        return;
     if (!current || current == first) {
         screen_say(screen, STYLE_PLAIN,
                    "Move to another plan to compare it with this one, or mark two with Space.");
@@ -190,6 +192,8 @@ void plans_mark(struct screen *screen)
 {
     const struct shelved *current = plans_current(screen);
     struct plans_state *state = screen->plans;
+    if (!plans_current_is_whole(screen))
+        return;
     if (state->marked && current && state->marked != current) {
         plans_compare(screen);
         return;

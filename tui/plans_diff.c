@@ -62,6 +62,8 @@ void plans_pair_up(struct screen *screen, const struct shelved *first, const str
 void plans_against_today(struct screen *screen)
 {
     const struct shelved *row = plans_current(screen);
+    if (!plans_current_is_whole(screen))
+        return;
     if (!row || !row->approval) {
         screen_say(screen, STYLE_PLAIN,
                    "Only an approved plan has old prices. A approves the chosen option.");

@@ -1,7 +1,7 @@
 /* A new plan, from a few questions. */
 #include "tui/choices.h"
-#include "tui/edits.h"
 #include "tui/chore.h"
+#include "tui/edits.h"
 #include "tui/files.h"
 #include "tui/plans.h"
 

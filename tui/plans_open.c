@@ -116,7 +116,7 @@ void plans_open(struct screen *screen)
     const struct shelved *row = screen->plans->asked_about = plans_current(screen);
     if (row && row->shelf == SHELF_OPEN)
         screen_open(screen, &rank_view);
-    else if (row)
+    else if (row && plans_current_is_whole(screen))
         files_settle(screen, "opening another plan", open_asked);
 }
 

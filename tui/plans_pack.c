@@ -69,7 +69,7 @@ static bool pack_as(struct screen *screen, const char *path)
 void plans_pack(struct screen *screen)
 {
     const struct shelved *row = screen->plans->asked_about = plans_current(screen);
-    if (!row || !chore_is_idle(screen))
+    if (!row || !plans_current_is_whole(screen) || !chore_is_idle(screen))
         return;
     struct buffer path = {0};
     if (row->shelf == SHELF_OPEN)

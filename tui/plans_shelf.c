@@ -9,6 +9,9 @@
 #include "tui/plans.h"
 #include "tui/study.h"
 
+/* So much takes about 20 ms to read. */
+enum { LARGE_APPROVAL_BYTES = 500000 };
+
 struct plans_state *plans_state(struct screen *screen)
 {
     if (!screen->plans) {
@@ -26,7 +29,6 @@ void plans_release(struct screen *screen)
     for (struct shelved *row = state->newest; row; row = row->older)
         if (row->approval)
             approval_free(row->approval);
-    approval_free(&state->just_approved);
     listing_free(&state->listing);
     free(state->rows.items);
     free(state->coming);
@@ -116,32 +118,17 @@ static bool is_same(const struct shelved *a, const struct shelved *b)
            (a->shelf != SHELF_DRAFTS || text_equal(a->draft.path, b->draft.path));
 }
 
-static void describe_work(const struct screen *screen, const struct shelved *row,
-                          struct buffer *out)
+const char *plans_describe(struct screen *screen, const struct shelved *row)
 {
     struct error err;
+    struct buffer work = {0};
     struct scenario *scenario = plans_scenario(screen, row, &err);
     if (scenario)
-        workloads_in_words(scenario, out);
+        workloads_in_words(scenario, &work);
     else
-        buffer_printf(out, "cannot be read");
+        buffer_printf(&work, "%s", row->is_unread ? "shown when you move here" : "cannot be read");
     free(scenario);
-}
-
-static void load_approval(struct screen *screen, struct shelved *row)
-{
-    struct error err;
-    row->approval = arena_zeroed(&screen->plans->arena, 1, sizeof *row->approval);
-    if (text_equal(screen->plans->just_approved.name, row->plan.name)) {
-        *row->approval = screen->plans->just_approved;
-        screen->plans->just_approved = (struct approval){0};
-        return;
-    }
-    if (approvals_load(screen->app, row->plan.name, row->approval, &err))
-        return;
-    approval_free(row->approval);
-    row->approval = NULL;
-    row->problem = error_describe(&err);
+    return buffer_finish(&work, &screen->plans->arena);
 }
 
 /* `seen` is borrowed. A plan that has been listed before keeps its address. */
@@ -152,12 +139,10 @@ static void shelve(struct screen *screen, struct shelved seen)
     while (row && !is_same(row, &seen))
         row = row->older;
     if (!row) {
-        struct buffer work = {0};
-        if (seen.shelf == SHELF_APPROVED)
-            load_approval(screen, &seen);
-        describe_work(screen, &seen, &work);
+        if (seen.shelf == SHELF_APPROVED && !seen.is_unread)
+            plans_read_now(screen, &seen);
+        seen.work = plans_describe(screen, &seen);
         row = arena_copy(&state->arena, &seen, 1, sizeof seen);
-        row->work = buffer_finish(&work, &state->arena);
         row->draft.source = row->plan.name = arena_printf(&state->arena, "%s", seen.plan.name);
         row->draft.text = row->plan.text = arena_printf(&state->arena, "%s", seen.plan.text);
         row->draft.path = arena_printf(&state->arena, "%s", seen.draft.path ? seen.draft.path : "");
@@ -170,25 +155,30 @@ static void shelve(struct screen *screen, struct shelved seen)
 /* While a chore or another process may have the store locked, its plans are those that were read
  * last. */
 static void read_store(struct screen *screen, struct stored_plans *saved,
-                       struct stored_plans *approved)
+                       struct stored_approvals *approved)
 {
     const struct plans_state *state = screen->plans;
-    struct stored_approvals rows = {0};
     struct error err;
-    bool is_free = !screen->chore && chore_store_is_free(screen, STORE_READING);
-    for (size_t i = 0; !is_free && i < state->rows.count; i++) {
+    if (!screen->chore && chore_store_is_free(screen, STORE_READING)) {
+        if (!plans_list(screen->app, saved, approved, &err))
+            screen_fail(screen, &err);
+        return;
+    }
+    for (size_t i = 0; i < state->rows.count; i++) {
         const struct shelved *row = state->rows.items[i];
-        if (row->shelf == SHELF_SAVED || row->shelf == SHELF_APPROVED)
-            LIST_APPEND(row->shelf == SHELF_SAVED ? saved : approved, row->plan);
+        struct stored_approval listed = {row->plan.name, .revision = row->plan.revision};
+        if (row->shelf == SHELF_SAVED)
+            LIST_APPEND(saved, row->plan);
+        else if (row->shelf == SHELF_APPROVED)
+            LIST_APPEND(approved, listed);
     }
-    if (is_free && !plans_list(screen->app, saved, &rows, &err))
-        screen_fail(screen, &err);
-    for (size_t i = 0; i < rows.count; i++) {
-        struct stored_plan plan = {arena_printf(&approved->arena, "%s", rows.items[i].name), "",
-                                   rows.items[i].approved_on, rows.items[i].revision};
-        LIST_APPEND(approved, plan);
-    }
-    stored_approvals_free(&rows);
+}
+
+static struct shelved approved_row(const struct stored_approval *approval)
+{
+    return (struct shelved){SHELF_APPROVED,
+                            {approval->name, "", approval->approved_on, approval->revision},
+                            .is_unread = approval->document_bytes > LARGE_APPROVAL_BYTES};
 }
 
 static void gather(struct screen *screen)
@@ -196,7 +186,7 @@ static void gather(struct screen *screen)
     struct plans_state *state = screen->plans;
     struct drafts drafts = {0};
     struct stored_plans saved = {0};
-    struct stored_plans approved = {0};
+    struct stored_approvals approved = {0};
     if (screen->app->pack) { /* at its prices, no other plan would cost what it does */
         state->rows.count = 0;
         LIST_APPEND(&state->rows, &state->open);
@@ -213,12 +203,12 @@ static void gather(struct screen *screen)
     for (size_t i = 0; i < saved.count; i++)
         shelve(screen, (struct shelved){SHELF_SAVED, saved.items[i]});
     for (size_t i = 0; i < approved.count; i++)
-        shelve(screen, (struct shelved){SHELF_APPROVED, approved.items[i]});
+        shelve(screen, approved_row(&approved.items[i]));
     for (const struct embedded_file *example = example_files; example->name; example++)
         shelve(screen, (struct shelved){SHELF_EXAMPLES, {example->name, example->text}});
     drafts_free(&drafts);
     stored_plans_free(&saved);
-    stored_plans_free(&approved);
+    stored_approvals_free(&approved);
 }
 
 static void fill(struct screen *screen)

@@ -85,6 +85,8 @@ static void draw_preview(struct screen *screen, struct area area, const struct s
     }
     if (row->approval)
         plans_draw_approved(&area, row->approval);
+    else if (row->is_unread)
+        widget_paragraph(&area, STYLE_CAUTION, "", "Reading the approved plan..");
     else
         draw_answer(screen, &area, row);
     free(scenario);
@@ -105,6 +107,7 @@ static const char *advice(const struct screen *screen, const struct shelved *row
 
 static void draw(struct screen *screen, struct area area)
 {
+    plans_read_current(screen);
     struct listing *listing = plans_listing(screen);
     const struct shelved *row = plans_current(screen);
     area_cut_left(&area, 1);
