@@ -15,6 +15,7 @@ START_TEST(approve_change_a_price_see_the_diff_and_export_the_old_figures)
     write_team_plan();
     const char *approved = gpuplan("export", "team.json", "-o", "-").out;
     start_planner("C.UTF-8", "team.json");
+    wait_for(" 1 month│");
     press("5", "A");
     wait_for("Approve option 1 as:");
     wait_for("This freezes a request for $11,904.00");
