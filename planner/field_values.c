@@ -65,6 +65,14 @@ void field_describe_range(const struct field *field, struct buffer *out)
     }
 }
 
+struct label field_unit_after(const struct field *field, const char *value)
+{
+    const char *unit = field->unit ? field->unit : "";
+    int length = (int)strlen(unit);
+    bool is_plural = length > 2 && unit[length - 1] == 's' && !strchr(unit, '/'); /* not ms, GB/s */
+    return label_printf("%.*s", length - (is_plural && text_equal(value, "1")), unit);
+}
+
 static bool disallow(const struct field *field, const char *text, struct error *err)
 {
     struct buffer range = {0};

@@ -94,5 +94,7 @@ void field_format(const struct field *field, const struct scenario *scenario,
                   const struct workload *workload, struct buffer *out);
 /* Adds what the field takes: "1 to 120", "full, lora or qlora". */
 void field_describe_range(const struct field *field, struct buffer *out);
+/* Its unit as it is written after that value: "month" after 1. Empty if it has none. */
+struct label field_unit_after(const struct field *field, const char *value);
 
 #endif

@@ -1,7 +1,6 @@
 #include "report/plan_tables.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "planner/fields.h"
@@ -55,11 +54,9 @@ struct pairing {
 
 static void add_value(struct table *table, const struct field *field, const char *value)
 {
-    const char *unit = field->unit ? field->unit : "";
-    bool is_one =
-        text_equal(value, "1") && (text_equal(unit, "months") || text_equal(unit, "days"));
     if (value[0])
-        table_addf(table, "%s%s%.*s", value, unit[0] ? " " : "", (int)strlen(unit) - is_one, unit);
+        table_addf(table, "%s%s%s", value, field->unit ? " " : "",
+                   field_unit_after(field, value).text);
     else
         table_add(table, "(not set)");
 }

@@ -5,14 +5,6 @@
 #include "report/words.h"
 #include "tui/rank.h"
 
-/* A plural word loses its s after 1. "ms" and "GB/s" are not plurals. */
-static int unit_length(const char *unit, const char *value)
-{
-    int length = (int)strlen(unit);
-    bool is_plural = length > 2 && unit[length - 1] == 's' && !strchr(unit, '/');
-    return length - (is_plural && text_equal(value, "1"));
-}
-
 /* The value with its unit, and between arrows if it is the one that they step. */
 static struct label shown_value(const struct screen *screen, struct form_row row, bool has_focus,
                                 int room)
@@ -36,8 +28,7 @@ static struct label shown_value(const struct screen *screen, struct form_row row
     if (field->unit && value.length && text_width(shown.text) + 1 + text_width(field->unit) <= room)
         shown = field->unit[0] == '$' && !field->unit[1] && !has_focus
                     ? label_printf("$%s", shown.text)
-                    : label_printf("%s %.*s", shown.text, unit_length(field->unit, value.bytes),
-                                   field->unit);
+                    : label_printf("%s %s", shown.text, field_unit_after(field, value.bytes).text);
     buffer_free(&value);
     return shown;
 }
