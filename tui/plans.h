@@ -31,6 +31,12 @@ struct shelved {
     struct shelved *older;
 };
 
+struct shelved_rows {
+    const struct shelved **items;
+    size_t count;
+    size_t capacity;
+};
+
 /* Two rows that are compared, which never changes either. With no second, today's prices are. */
 struct plan_pair {
     const struct shelved *rows[SIDES];
@@ -39,11 +45,7 @@ struct plan_pair {
 
 struct plans_state {
     struct listing listing;
-    struct {
-        const struct shelved **items;
-        size_t count;
-        size_t capacity;
-    } rows;
+    struct shelved_rows rows;
     struct shelved open;
     struct shelved *newest;
     struct arena arena;

@@ -152,63 +152,60 @@ static void shelve(struct screen *screen, struct shelved seen)
     LIST_APPEND(&state->rows, row);
 }
 
-/* While a chore or another process may have the store locked, its plans are those that were read
- * last. */
-static void read_store(struct screen *screen, struct stored_plans *saved,
-                       struct stored_approvals *approved)
+static void shelve_stored(struct screen *screen)
 {
-    const struct plans_state *state = screen->plans;
-    struct error err;
-    if (!screen->chore && chore_store_is_free(screen, STORE_READING)) {
-        if (!plans_list(screen->app, saved, approved, &err))
-            screen_fail(screen, &err);
-        return;
-    }
-    for (size_t i = 0; i < state->rows.count; i++) {
-        const struct shelved *row = state->rows.items[i];
-        struct stored_approval listed = {row->plan.name, .revision = row->plan.revision};
-        if (row->shelf == SHELF_SAVED)
-            LIST_APPEND(saved, row->plan);
-        else if (row->shelf == SHELF_APPROVED)
-            LIST_APPEND(approved, listed);
-    }
-}
-
-static struct shelved approved_row(const struct stored_approval *approval)
-{
-    return (struct shelved){SHELF_APPROVED,
-                            {approval->name, "", approval->approved_on, approval->revision},
-                            .is_unread = approval->document_bytes > LARGE_APPROVAL_BYTES};
-}
-
-static void gather(struct screen *screen)
-{
-    struct plans_state *state = screen->plans;
-    struct drafts drafts = {0};
     struct stored_plans saved = {0};
     struct stored_approvals approved = {0};
-    if (screen->app->pack) { /* at its prices, no other plan would cost what it does */
-        state->rows.count = 0;
-        LIST_APPEND(&state->rows, &state->open);
-        return;
+    struct error err;
+    if (!plans_list(screen->app, &saved, &approved, &err))
+        screen_fail(screen, &err);
+    for (size_t i = 0; i < saved.count; i++)
+        shelve(screen, (struct shelved){SHELF_SAVED, saved.items[i]});
+    for (size_t i = 0; i < approved.count; i++) {
+        const struct stored_approval *one = &approved.items[i];
+        shelve(screen, (struct shelved){SHELF_APPROVED,
+                                        {one->name, "", one->approved_on, one->revision},
+                                        .is_unread = one->document_bytes > LARGE_APPROVAL_BYTES});
     }
-    read_store(screen, &saved, &approved);
+    stored_plans_free(&saved);
+    stored_approvals_free(&approved);
+}
+
+static void keep_stored(struct plans_state *state, const struct shelved_rows *before)
+{
+    for (size_t i = 0; i < before->count; i++)
+        if (before->items[i]->shelf == SHELF_SAVED || before->items[i]->shelf == SHELF_APPROVED)
+            LIST_APPEND(&state->rows, before->items[i]);
+}
+
+static void shelve_drafts(struct screen *screen)
+{
+    struct drafts drafts = {0};
     drafts_find(screen->app, &drafts);
-    state->rows.count = 0;
-    LIST_APPEND(&state->rows, &state->open);
     for (size_t i = 0; i < drafts.count; i++) {
         const struct draft *draft = &drafts.items[i];
         shelve(screen, (struct shelved){SHELF_DRAFTS, {draft->source, draft->text}, *draft});
     }
-    for (size_t i = 0; i < saved.count; i++)
-        shelve(screen, (struct shelved){SHELF_SAVED, saved.items[i]});
-    for (size_t i = 0; i < approved.count; i++)
-        shelve(screen, approved_row(&approved.items[i]));
-    for (const struct embedded_file *example = example_files; example->name; example++)
-        shelve(screen, (struct shelved){SHELF_EXAMPLES, {example->name, example->text}});
     drafts_free(&drafts);
-    stored_plans_free(&saved);
-    stored_approvals_free(&approved);
+}
+
+/* While a chore or another process may have the store locked, its rows stay as they were. */
+static void gather(struct screen *screen)
+{
+    struct plans_state *state = screen->plans;
+    struct shelved_rows before = state->rows;
+    state->rows = (struct shelved_rows){0};
+    LIST_APPEND(&state->rows, &state->open);
+    if (!screen->app->pack) { /* at a pack's prices, no other plan would cost what it does */
+        shelve_drafts(screen);
+        if (!screen->chore && chore_store_is_free(screen, STORE_READING))
+            shelve_stored(screen);
+        else
+            keep_stored(state, &before);
+        for (const struct embedded_file *example = example_files; example->name; example++)
+            shelve(screen, (struct shelved){SHELF_EXAMPLES, {example->name, example->text}});
+    }
+    free(before.items);
 }
 
 static void fill(struct screen *screen)
