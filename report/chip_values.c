@@ -134,7 +134,7 @@ static int add_fit(struct table *table, const struct plan *plan, int workload,
 
 struct table chips_fit_table(const struct plan *plan)
 {
-    struct table_column columns[1 + MOST_WORKLOADS] = {NUMBER_COLUMN("Fits on")};
+    struct table_column columns[1 + MOST_WORKLOADS] = {NUMBER_COLUMN("Runs on")};
     int count = plan->scenario.workload_count;
     for (int w = 0; w < count; w++)
         columns[1 + w].name = "Workload";

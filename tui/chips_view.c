@@ -63,7 +63,7 @@ static void fill(const struct screen *screen, struct chips_state *state, const s
                                                   NUMBER_COLUMN("$/PFLOPS"),
                                                   NUMBER_COLUMN("$/TB"),
                                                   NUMBER_COLUMN("$/TB/s"),
-                                                  NUMBER_COLUMN("Fits on"),
+                                                  NUMBER_COLUMN("Runs on"),
                                                   NUMBER_COLUMN("Rank"),
                                                   {"Total", true, .drop_order = 1}};
     const struct catalog *catalog = &screen->app->catalog;
