@@ -77,7 +77,7 @@ accuracy: all
 fit: all
 	@$(inner) $(BUILD)/accuracy
 	$(BUILD)/accuracy fit > $(BUILD)/fitted.def
-	cp $(BUILD)/fitted.def planner/fitted.def
+	cp $(BUILD)/fitted.def planner/perf/fitted.def
 
 bench: all
 	@$(inner) $(BUILD)/bench

@@ -5,11 +5,11 @@
 #include <time.h>
 
 #include "app/calibrate.h"
-#include "app/pack_file.h"
-#include "base/file.h"
+#include "app/plans/pack_file.h"
+#include "base/io/file.h"
 #include "base/thread.h"
-#include "planner/resolve.h"
-#include "scenarios/hf_config.h"
+#include "planner/catalog/link.h"
+#include "scenarios/hf/config.h"
 #include "scenarios/model_source.h"
 #include "scenarios/trace.h"
 
@@ -55,7 +55,7 @@ bool app_has_store(const char *store_path)
 
 bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err)
 {
-    *app = (struct app){.traces = trace_memory_new()};
+    *app = (struct app){.traces = trace_cache_new()};
     struct buffer path = {0};
     bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
               (text_copy(app->store_path, sizeof app->store_path, path.bytes) ||
@@ -69,7 +69,7 @@ bool app_load(struct app *app, struct error *err)
 {
     if (!store_load(app->store, &app->catalog, err))
         return false;
-    if (catalog_resolve(&app->catalog, err) && app_load_calibration(app, err))
+    if (catalog_link(&app->catalog, err) && app_load_calibration(app, err))
         return true;
     struct error found = *err;
     return error_at(err, app->store_path, 0, "%s; " STORE_REMEDY, error_describe(&found).text);
@@ -103,7 +103,7 @@ void app_close(struct app *app)
     store_close(app->store);
     catalog_free(&app->catalog);
     free(app->calibration.items);
-    trace_memory_free(app->traces);
+    trace_cache_free(app->traces);
     if (app->pack)
         pack_free(app->pack);
     free(app->pack);
@@ -111,14 +111,14 @@ void app_close(struct app *app)
 }
 
 /* `carried` may be NULL. */
-static bool find_models(struct plan *plan, const struct portable *carried, struct error *err)
+static bool find_models(struct plan *plan, const struct frozen_scenario *carried, struct error *err)
 {
     const struct scenario *scenario = &plan->scenario;
     for (int i = 0; i < scenario->workload_count; i++) {
         const struct workload *workload = &scenario->workloads[i];
         struct model_query query = {plan->catalog, workload->model, scenario->file,
                                     &plan->warnings};
-        const struct model_config *config = portable_config(carried, workload->model);
+        const struct model_config *config = frozen_config(carried, workload->model);
         if (workload->kind != WORKLOAD_CAPACITY &&
             !(config ? hf_config_read(config->path, config->text, &plan->warnings, &plan->models[i],
                                       err)
@@ -129,7 +129,7 @@ static bool find_models(struct plan *plan, const struct portable *carried, struc
 }
 
 static bool read_traces(struct trace_source source, struct result *result,
-                        const struct portable *carried, struct error *err)
+                        const struct frozen_scenario *carried, struct error *err)
 {
     struct plan *plan = &result->plan;
     result->first_trace_note = plan->warnings.count;
@@ -152,12 +152,12 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
         return NULL;
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
-    const struct portable *carried = app->pack ? &app->pack->plan : NULL;
+    const struct frozen_scenario *carried = app->pack ? &app->pack->plan : NULL;
     plan->scenario = *scenario;
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
-    plan->most_threads = thread_cores();
+    plan->max_threads = thread_cores();
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
         !read_traces((struct trace_source){app->traces, takes_stale}, result, carried, err) ||
         !plan_prepare(plan, err)) {

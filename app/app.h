@@ -5,19 +5,20 @@
 #include <stdatomic.h>
 
 #include "db/store.h"
-#include "planner/ranking.h"
+#include "planner/rank/ranking.h"
 
 struct app {
     struct store *store;
     struct catalog catalog; /* as the store was when the app was opened */
     struct calibration calibration;
     struct date today;
-    /* NULL, or the packed plan that the three above came from in place of the store (app/packs.h)
+    /* NULL, or the packed plan that the three above came from in place of the store
+     * (app/plans/packs.h)
      */
     struct pack *pack;
     struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];
-    struct trace_memory *traces; /* may be NULL */
+    struct trace_cache *traces; /* may be NULL */
     const atomic_bool *stop; /* NULL, or a flag that makes app_rank fail at once when it is set */
 };
 

@@ -1,6 +1,6 @@
 #include "app/calibrate.h"
 
-#include "scenarios/hf_config.h"
+#include "scenarios/hf/config.h"
 #include "scenarios/model_source.h"
 
 static bool store_run(struct app *app, const struct runs_file *runs, size_t index,

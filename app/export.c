@@ -2,23 +2,23 @@
 
 #include <stdlib.h>
 
-#include "report/budget_tables.h"
-#include "report/comparison.h"
-#include "report/focus.h"
-#include "report/ledger_table.h"
-#include "report/ranking_data.h"
+#include "report/finance/budget_tables.h"
+#include "report/finance/focus.h"
+#include "report/finance/ledger_table.h"
+#include "report/ranking/comparison.h"
+#include "report/ranking/ranking_data.h"
 
 static struct table ranking_layout(const struct export_request *request)
 {
     if (!request->result)
-        return dossier_options_table(request->dossier, "options", request->top);
+        return case_options_table(request->business_case, "options", request->top);
     return ranking_table(&request->result->ranking, request->top);
 }
 
 static struct table comparison_layout(const struct export_request *request)
 {
     if (!request->result)
-        return dossier_options_table(request->dossier, "comparison", SIZE_MAX);
+        return case_options_table(request->business_case, "comparison", SIZE_MAX);
     const struct ranking *ranking = &request->result->ranking;
     struct shortlist list = {0};
     for (size_t i = 0; i < request->compared.count; i++)
@@ -36,38 +36,38 @@ static bool lacks_options(const struct export_layout *layout, struct error *err)
                      layout->name);
 }
 
-static bool save_papers(const struct export_request *request,
-                        bool (*save)(const struct papers *papers, const char *path,
-                                     struct error *err),
-                        const char *path, struct error *err)
+static bool save_documents(const struct export_request *request,
+                           bool (*save)(const struct documents *documents, const char *path,
+                                        struct error *err),
+                           const char *path, struct error *err)
 {
-    struct papers papers = {request->book, request->dossier, request->by};
-    if (papers.dossier)
-        return save(&papers, path, err);
+    struct documents documents = {request->book, request->business_case, request->by};
+    if (documents.business_case)
+        return save(&documents, path, err);
     if (!request->result)
         return lacks_options(request->layout, err);
     const struct ranking *ranking = &request->result->ranking;
-    struct dossier dossier =
-        dossier_build(ranking, &ranking->options.items[request->book->head.rank - 1]);
-    papers.dossier = &dossier;
-    bool ok = save(&papers, path, err);
-    dossier_free(&dossier);
+    struct business_case business_case =
+        business_case_build(ranking, &ranking->options.items[request->book->head.rank - 1]);
+    documents.business_case = &business_case;
+    bool ok = save(&documents, path, err);
+    business_case_free(&business_case);
     return ok;
 }
 
 static bool save_workbook(const struct export_request *request, const char *path, struct error *err)
 {
-    return save_papers(request, papers_save_workbook, path, err);
+    return save_documents(request, documents_save_workbook, path, err);
 }
 
 static bool save_memo(const struct export_request *request, const char *path, struct error *err)
 {
-    return save_papers(request, papers_save_html, path, err);
+    return save_documents(request, documents_save_html, path, err);
 }
 
 static bool save_markdown(const struct export_request *request, const char *path, struct error *err)
 {
-    return save_papers(request, papers_save_markdown, path, err);
+    return save_documents(request, documents_save_markdown, path, err);
 }
 
 const struct export_layout export_layouts[] = {
@@ -128,7 +128,7 @@ bool export_table(const struct export_request *request, struct table *out, struc
     if (layout->save)
         return error_set(err, "the %s layout needs a file that ends in %s", layout->name,
                          layout->extension);
-    if (layout->of_ranking && !request->result && !request->dossier)
+    if (layout->of_ranking && !request->result && !request->business_case)
         return lacks_options(layout, err);
     *out = layout->of_ranking ? layout->of_ranking(request)
                               : layout->of_book(request->book, request->by);

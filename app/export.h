@@ -3,9 +3,9 @@
 #define APP_EXPORT_H
 
 #include "app/app.h"
-#include "report/budget.h"
-#include "report/papers.h"
-#include "report/ranking_text.h"
+#include "finance/budget.h"
+#include "report/approval/documents.h"
+#include "report/ranking/ranking_text.h"
 
 /* All of it is borrowed. */
 struct export_request {
@@ -13,10 +13,11 @@ struct export_request {
     enum interval by;
     enum csv_dialect dialect;
     const struct book *book;
-    const struct dossier *dossier; /* the book's; NULL to build it from the result when needed */
-    const struct result *result;   /* NULL if the book was stored, and has no ranking behind it */
-    size_t top;                    /* how many of the ranking's options */
-    struct shortlist compared;     /* fewer than two are made up as comparison_fill does */
+    const struct business_case
+        *business_case;          /* the book's; NULL to build it from the result when needed */
+    const struct result *result; /* NULL if the book was stored, and has no ranking behind it */
+    size_t top;                  /* how many of the ranking's options */
+    struct shortlist compared;   /* fewer than two are made up as comparison_fill does */
 };
 
 /* It has one of the three functions. The first two make a table, which is written as CSV. */
@@ -36,7 +37,8 @@ extern const struct export_layout export_layouts[];
 const struct export_layout *export_layout_named(const char *name, struct error *err);
 const struct export_layout *export_layout_for(const char *path, struct error *err);
 
-/* False if the layout is no table, or needs a ranking or a dossier and the request has neither. */
+/* False if the layout is no table, or needs a ranking or a business case and the request has
+ * neither. */
 bool export_table(const struct export_request *request, struct table *out, struct error *err);
 /* Writes it aside and renames it. The path's extension must be the layout's. */
 bool export_save(const struct export_request *request, const char *path, struct error *err);

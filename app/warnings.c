@@ -1,6 +1,6 @@
 #include "app/warnings.h"
 
-#include "planner/risks.h"
+#include "planner/rank/risks.h"
 
 static void take(struct risks *risks, struct lines *out)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20 };
+enum { FIRST_BLOCK_BYTES = 4096, MAX_BLOCK_BYTES = 1 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -58,8 +58,8 @@ size_t arena_bytes(const struct arena *arena)
 static struct arena_block *add_block(struct arena *arena, size_t bytes)
 {
     size_t capacity = arena->newest ? arena->newest->capacity * 2 : FIRST_BLOCK_BYTES;
-    if (capacity > LARGEST_BLOCK_BYTES)
-        capacity = LARGEST_BLOCK_BYTES;
+    if (capacity > MAX_BLOCK_BYTES)
+        capacity = MAX_BLOCK_BYTES;
     if (capacity < bytes)
         capacity = bytes;
     struct arena_block *block = alloc_zeroed(1, sizeof *block + capacity);

@@ -34,12 +34,12 @@ static inline int divide_up(int a, int b)
 }
 
 /* As fmin and fmax for values that are never NaN, without the library call. */
-static inline double lesser(double a, double b)
+static inline double double_min(double a, double b)
 {
     return a < b ? a : b;
 }
 
-static inline double greater(double a, double b)
+static inline double double_max(double a, double b)
 {
     return a > b ? a : b;
 }

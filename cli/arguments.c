@@ -4,16 +4,16 @@
 #include <string.h>
 
 const struct flag_spec flag_specs[FLAG_COUNT] = {
-    [FLAG_TOP] = {"top", "N", "Only the first N options", .is_whole = true, .least = 1},
+    [FLAG_TOP] = {"top", "N", "Only the first N options", .is_whole = true, .min = 1},
     [FLAG_NO_MOUSE] = {"no-mouse", NULL, "Leave the mouse to the terminal, for selecting text"},
     [FLAG_ALL] = {"all", NULL, "Rank every region and size, not only the best of each"},
     [FLAG_WHY] = {"why", NULL, "List the offers left out, with the reasons"},
     [FLAG_OPTION] = {"option", "N", "The option's rank; 1 if not given", .is_whole = true,
-                     .least = 1},
+                     .min = 1},
     [FLAG_OPTIONS] = {"options", "N,M",
                       "The ranks to compare; else the quotes, or the first three"},
     [FLAG_AGAINST] = {"against", "M", "The option to set it against; 1, or 2 for option 1",
-                      .is_whole = true, .least = 1},
+                      .is_whole = true, .min = 1},
     [FLAG_OUTPUT] = {"output", "FILE", "The file to write, or - for standard output", 'o'},
     [FLAG_LAYOUT] = {"layout", "NAME", "What to write; the ledger if not given"},
     [FLAG_BY] = {"by", "PERIOD", "month, quarter or year, by the fiscal year"},
@@ -37,13 +37,13 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_DATES] = {"dates", "ORDER", "day-first or month-first, for 01/02/2027"},
     [FLAG_SHEET] = {"sheet", "NAME", "Only this sheet of a workbook"},
     [FLAG_INSTANCE_COUNT] = {"count", "N", "Instances in a capacity block that does not say",
-                             .is_whole = true, .least = 1},
+                             .is_whole = true, .min = 1},
     [FLAG_BASIS] = {"basis", "BASIS", "cash (BilledCost), or expense (EffectiveCost)"},
     [FLAG_MATCH] = {"match", "TEXT", "Count the rows that hold this text; may be repeated"},
     [FLAG_COMPLETE] = {"complete", NULL, "Take each month that has a bill as wholly billed"},
     [FLAG_MIRROR] = {"mirror", "URL", "Fetch from this server; else $GPUPLAN_MIRROR"},
     [FLAG_TIMEOUT] = {"timeout", "SECONDS", "Give up on a silent server; 60 if not given",
-                      .is_whole = true, .least = 1},
+                      .is_whole = true, .min = 1},
     [FLAG_RETRIES] = {"retries", "N", "Further tries after a failure; 3 if not given",
                       .is_whole = true},
     [FLAG_REPLACE] = {"replace", NULL, "Save over the plan that has this name"},
@@ -107,11 +107,11 @@ static bool take_flag(int count, char *const *words, int *index, struct argument
     return true;
 }
 
-bool arguments_whole(const char *text, size_t least, size_t *out, struct error *err)
+bool arguments_whole(const char *text, size_t min, size_t *out, struct error *err)
 {
-    *out = (size_t)lesser((double)strtoul(text, NULL, 10), 1e9);
-    return (text[0] && !text[strspn(text, "0123456789")] && *out >= least) ||
-           error_set(err, "'%.40s' is not a whole number from %zu up", text, least);
+    *out = (size_t)double_min((double)strtoul(text, NULL, 10), 1e9);
+    return (text[0] && !text[strspn(text, "0123456789")] && *out >= min) ||
+           error_set(err, "'%.40s' is not a whole number from %zu up", text, min);
 }
 
 static bool read_numbers(struct arguments *arguments, struct error *err)
@@ -119,7 +119,7 @@ static bool read_numbers(struct arguments *arguments, struct error *err)
     for (int flag = 0; flag < FLAG_COUNT; flag++) {
         const struct flag_spec *spec = &flag_specs[flag];
         if (spec->is_whole && arguments->flags[flag] &&
-            !arguments_whole(arguments->flags[flag], spec->least, &arguments->numbers[flag], err))
+            !arguments_whole(arguments->flags[flag], spec->min, &arguments->numbers[flag], err))
             return error_set(err, "--%s: %s", spec->name, err->cause);
     }
     arguments->top = arguments->flags[FLAG_TOP] ? arguments->numbers[FLAG_TOP] : SIZE_MAX;
@@ -143,13 +143,13 @@ static bool check_against_command(const struct arguments *arguments, struct erro
     for (int flag = 0; flag < FLAG_SET; flag++)
         if (arguments->flags[flag] && !command_takes(command, (enum flag)flag))
             return error_set(err, "--%s does not go with this command", flag_specs[flag].name);
-    if (arguments->operands.count < command->least_operands)
+    if (arguments->operands.count < command->min_operands)
         return error_set(err, "%s needs %s", command->name, command->operands);
-    if (arguments->operands.count <= command->most_operands)
+    if (arguments->operands.count <= command->max_operands)
         return true;
     if (command->name[0])
         return error_set(err, "unexpected '%.60s'",
-                         arguments->operands.items[command->most_operands]);
+                         arguments->operands.items[command->max_operands]);
     struct suggestion near = {.typed = arguments->operands.items[0]};
     for (command++; command->name; command++)
         suggestion_offer(&near, command->name);

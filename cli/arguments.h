@@ -60,7 +60,7 @@ struct flag_spec {
     const char *help;
     char letter;
     bool is_whole; /* its value is a whole number, from `least` up */
-    size_t least;
+    size_t min;
 };
 extern const struct flag_spec flag_specs[FLAG_COUNT];
 /* `word` starts with a hyphen, and may hold a value after =. */
@@ -86,8 +86,8 @@ struct arguments {
 struct command {
     const char *name;
     const char *operands;
-    size_t least_operands;
-    size_t most_operands;
+    size_t min_operands;
+    size_t max_operands;
     uint64_t flags; /* a bit for each that it takes beyond the common ones */
     bool needs_store;
     /* `app` is not open unless the command needs the store. */
@@ -106,6 +106,6 @@ bool arguments_parse(int count, char *const *words, struct arguments *out, struc
 void arguments_free(struct arguments *arguments);
 
 /* From `least` up; what is over a billion is taken as that. */
-bool arguments_whole(const char *text, size_t least, size_t *out, struct error *err);
+bool arguments_whole(const char *text, size_t min, size_t *out, struct error *err);
 
 #endif

@@ -2,10 +2,10 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "app/import.h"
-#include "app/plans.h"
+#include "app/plans/plans.h"
+#include "app/prices/import.h"
 #include "cli/arguments.h"
-#include "report/catalog_tables.h"
+#include "report/catalog/catalog_tables.h"
 
 /* All that the program does, as for main. */
 enum exit_code run_command_line(int argc, char **argv);
@@ -65,7 +65,7 @@ void manual_write(FILE *stream);
 /* Loads a file, a saved plan or an example (the first, if `name` is NULL), applies --set and ranks
  * it. NULL after an error. */
 struct result *rank_named(const struct app *app, const struct arguments *arguments,
-                          const char *name, struct home *home, struct error *err);
+                          const char *name, struct plan_location *location, struct error *err);
 /* These two are NULL, after printing why, if the input is bad. */
 struct result *rank_scenario(const struct app *app, const struct arguments *arguments);
 const struct option *pick_option(const struct result *result, const struct arguments *arguments,

@@ -1,13 +1,13 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "report/reference.h"
-#include "report/schema.h"
+#include "report/reference/json_schema.h"
+#include "report/reference/reference.h"
 
 const struct help_topic help_topics[] = {
     {"fields", "Every field of a scenario, with its default", reference_write_fields},
     {"offers", "The columns of a sheet of offers", reference_write_offer_columns},
-    {"schema", "The JSON Schema of scenarios, for an editor", schema_write},
+    {"schema", "The JSON Schema of scenarios, for an editor", json_schema_write},
     {"man", "The man page, for `man -l -`", manual_write},
     {0},
 };

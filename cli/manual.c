@@ -3,8 +3,8 @@
 
 #include "base/version.h"
 #include "cli/commands.h"
-#include "report/reference.h"
-#include "tui/listing.h"
+#include "report/reference/reference.h"
+#include "tui/widgets/list.h"
 
 struct entry {
     const char *term;

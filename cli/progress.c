@@ -28,7 +28,7 @@ static bool draw(struct progress *progress, const char *name, int64_t done_bytes
     text_make_printable(shown.text);
     fprintf(stderr, "\r%s ", shown.text);
     if (total_bytes > 0) {
-        double share = lesser(1, (double)done_bytes / (double)total_bytes);
+        double share = double_min(1, (double)done_bytes / (double)total_bytes);
         fprintf(stderr, "[%-*.*s] %3.0f%% ", BAR_CELLS, (int)(share * BAR_CELLS),
                 "####################", 100 * share);
     }

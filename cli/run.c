@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "app/packs.h"
+#include "app/plans/packs.h"
 #include "base/version.h"
 #include "cli/commands.h"
 

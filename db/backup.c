@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "db/connection.h"
 
 int db_copy(struct store *store, sqlite3 *to)

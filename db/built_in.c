@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/index.h"
-#include "base/sheet.h"
+#include "base/io/file.h"
+#include "base/sheet/sheet.h"
 #include "base/version.h"
 #include "db/connection.h"
 

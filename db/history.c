@@ -82,7 +82,7 @@ bool history_retire_quote(struct store *store, int id, bool forgotten, struct er
                     id));
 }
 
-/* Only what is sure to lose: planner/supersede.h has the whole rule. */
+/* Only what is sure to lose: planner/catalog/supersede.h has the whole rule. */
 bool history_mark_old(struct store *store, struct error *err)
 {
     return db_run(store,

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "db/connection.h"
 
 enum { BUSY_WAIT_MS = 15000, BRIEF_WAIT_MS = 100 };

@@ -3,7 +3,7 @@
 #ifndef DB_STORE_H
 #define DB_STORE_H
 
-#include "planner/catalog.h"
+#include "planner/catalog/catalog.h"
 
 /* Ends every message about damage. */
 #define STORE_REMEDY "restore a backup (see `gpuplan backup --help`), or choose another with --db"

@@ -3,9 +3,9 @@
 #ifndef PRICING_BATCH_H
 #define PRICING_BATCH_H
 
-#include "base/input.h"
-#include "base/unit.h"
-#include "planner/catalog.h"
+#include "base/io/input.h"
+#include "base/text/unit.h"
+#include "planner/catalog/catalog.h"
 
 /* What the user says about the files. Text is borrowed, and NULL if not given. */
 struct import_options {

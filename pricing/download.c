@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
-#include "base/file.h"
-#include "base/number.h"
+#include "base/io/file.h"
+#include "base/text/number.h"
 #include "base/version.h"
 
-enum { LONGEST_WAIT_S = 300, MOST_REDIRECTS = 5, LOOKS_PER_S = 10 };
+enum { MAX_WAIT_S = 300, MAX_REDIRECTS = 5, LOOKS_PER_S = 10 };
 
 struct transfer {
     const struct download_options *options;
@@ -33,8 +33,8 @@ static size_t on_data(const char *bytes, size_t size, size_t count, void *contex
         t->first_byte = bytes[0];
     if (end)
         t->last_byte = bytes[end - 1];
-    bool ok = ((t->bytes += (int64_t)length) <= MOST_STREAMED_BYTES ||
-               error_set(t->err, "%s", bound_on_size("the reply", MOST_STREAMED_BYTES).text)) &&
+    bool ok = ((t->bytes += (int64_t)length) <= MAX_STREAMED_BYTES ||
+               error_set(t->err, "%s", bound_on_size("the reply", MAX_STREAMED_BYTES).text)) &&
               file_write_all(t->descriptor, bytes, length, t->err);
     return ok ? length : 0;
 }
@@ -63,7 +63,7 @@ static void set_up(CURL *curl, const char *url, struct transfer *t)
 #endif
     curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)t->options->timeout_s);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)t->options->timeout_s);
@@ -135,7 +135,7 @@ static bool fetch(CURL *curl, struct transfer *t)
         if (outcome != WORTH_RETRYING)
             return outcome == FETCHED;
         curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &asked_s);
-        if (asked_s > LONGEST_WAIT_S)
+        if (asked_s > MAX_WAIT_S)
             return error_set(t->err, "%s, and asks for a wait of %s; try again then", t->err->cause,
                              number_of((double)asked_s / 60, "minute").text);
         if (tries > t->options->retries)

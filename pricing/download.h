@@ -3,7 +3,7 @@
 #ifndef PRICING_DOWNLOAD_H
 #define PRICING_DOWNLOAD_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 struct download_options {
     int timeout_s; /* to connect, and for a transfer that has stalled */

@@ -1,12 +1,12 @@
 /* Tells a file's format from how it starts, and hands it to that format's reader. */
 #include <string.h>
 
-#include "base/file.h"
-#include "base/pages.h"
-#include "pricing/aws.h"
-#include "pricing/gcp.h"
+#include "base/io/file.h"
+#include "base/sheet/tables.h"
+#include "pricing/feeds/aws.h"
+#include "pricing/feeds/gcp.h"
 #include "pricing/names.h"
-#include "pricing/sheets.h"
+#include "pricing/quotes/sheets.h"
 
 static const struct feed_format {
     bool is_json;
@@ -140,10 +140,10 @@ static bool read_any(struct batch *batch, struct input *input, struct error *err
     if (!input_is_zip(input))
         return read_unpacked(batch, input, err);
     struct archive archive;
-    bool ok =
-        archive_open(&archive, input, err) &&
-        (pages_is_workbook(&archive) ? sheets_read_workbook(batch, &archive, input->changed_on, err)
-                                     : read_members(batch, &archive, err));
+    bool ok = archive_open(&archive, input, err) &&
+              (tables_is_workbook(&archive)
+                   ? sheets_read_workbook(batch, &archive, input->changed_on, err)
+                   : read_members(batch, &archive, err));
     archive_close(&archive);
     return ok;
 }

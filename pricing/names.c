@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/phrase.h"
+#include "base/text/phrase.h"
 
 const char *names_provider(const struct catalog *catalog, const char *written)
 {
@@ -172,16 +172,16 @@ bool names_chip(const struct catalog *catalog, const char *written, double memor
         return true;
     struct phrase phrase = tidy(written);
     double named_gb = take_number(&phrase, NULL, "gb|g|gib");
-    out->count = (int)lesser(take_number(&phrase, "x", "x|gpu|gpus|way"), 1e5);
+    out->count = (int)double_min(take_number(&phrase, "x", "x|gpu|gpus|way"), 1e5);
     out->is_board = phrase_take(&phrase, "hgx|dgx");
     struct phrase rest = phrase;
-    int most = 0;
+    int max = 0;
     for (size_t i = catalog->chips.items ? catalog->chips.count : 0; i-- > 0;) {
         struct phrase left = phrase;
         int matched =
             words_matched(&catalog->chips.items[i], &left, named_gb > 0 ? named_gb : memory_gb);
-        if (matched > most) {
-            most = matched;
+        if (matched > max) {
+            max = matched;
             rest = left;
             out->chip = &catalog->chips.items[i];
         }

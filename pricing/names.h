@@ -2,7 +2,7 @@
 #ifndef PRICING_NAMES_H
 #define PRICING_NAMES_H
 
-#include "planner/catalog.h"
+#include "planner/catalog/catalog.h"
 
 /* The catalog's name for it, or `written` itself. */
 const char *names_provider(const struct catalog *catalog, const char *written);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "pricing/feed.h"
+#include "pricing/feeds/feed.h"
 
-enum { MOST_PAGES = 2000 };
+enum { MAX_PAGES = 2000 };
 
 struct fetcher {
     const struct update_request *request;
@@ -104,7 +104,7 @@ static bool read_pages(struct fetcher *f, const char *first, struct error *err)
 {
     struct batch *batch = f->batch;
     const char *path = first;
-    for (int page = 0; page < MOST_PAGES && batch_is_first(batch, "fetched", path); page++) {
+    for (int page = 0; page < MAX_PAGES && batch_is_first(batch, "fetched", path); page++) {
         size_t before = batch->pages.count;
         if (!read_path(f, path, err))
             return false;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "planner/fields.h"
+#include "planner/plan/fields.h"
 
 struct target {
     const struct field *field;

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_ASSIGN_H
 #define SCENARIOS_ASSIGN_H
 
-#include "planner/scenario.h"
+#include "planner/plan/scenario.h"
 
 /* FIELD is a field's name, after whatever is needed to tell which is meant: `only.`,
  * `limits.`, `assumptions.`, the name of a workload, holding or promise, `workloads.NAME.` or

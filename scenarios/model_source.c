@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "base/json.h"
-#include "planner/model_size.h"
-#include "scenarios/hf_config.h"
+#include "base/io/file.h"
+#include "base/io/json.h"
+#include "planner/catalog/model.h"
+#include "scenarios/hf/config.h"
 
 /* The file that the name stands for, or NULL. A folder stands for the config.json in it. */
 static const char *find_config(const struct model_query *query)
@@ -26,7 +26,7 @@ static const char *find_config(const struct model_query *query)
 static bool read_config(const char *path, struct lines *notes, struct model *out, struct error *err)
 {
     struct buffer text = {0};
-    bool ok = file_read_text(path, JSON_MOST_BYTES, &text, err);
+    bool ok = file_read_text(path, JSON_MAX_BYTES, &text, err);
     const char *kept = buffer_finish(&text, &notes->arena);
     return ok && hf_config_read(path, kept, notes, out, err);
 }

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_MODEL_SOURCE_H
 #define SCENARIOS_MODEL_SOURCE_H
 
-#include "planner/catalog.h"
+#include "planner/catalog/catalog.h"
 
 struct model_query {
     const struct catalog *catalog;

@@ -19,18 +19,17 @@ static int usual_window_layers(const struct model *model)
     return model->layers;
 }
 
-static bool check_rows(const struct sheet *sheet, const char *things, size_t most,
-                       struct error *err)
+static bool check_rows(const struct sheet *sheet, const char *things, size_t max, struct error *err)
 {
-    return sheet->grid.count <= most ||
-           error_at(err, sheet->file, 0, "%s", bound_on_count(things, most).text);
+    return sheet->grid.count <= max ||
+           error_at(err, sheet->file, 0, "%s", bound_on_count(things, max).text);
 }
 
 static bool read_shapes(struct runs_file *file, const char *path, struct error *err)
 {
     struct sheet *sheet = &file->shapes_sheet;
     if (!sheet_open(sheet, path, &model_record, err) ||
-        !check_rows(sheet, "models", MOST_RUN_MODELS, err))
+        !check_rows(sheet, "models", MAX_RUN_MODELS, err))
         return false;
     file->shapes = alloc_zeroed(sheet->grid.count, sizeof *file->shapes);
     for (size_t i = 0; i < sheet->grid.count; i++) {
@@ -106,7 +105,7 @@ bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const
 {
     if ((shapes_path && !read_shapes(file, shapes_path, err)) ||
         !sheet_open(&file->sheet, path, &run_record, err) ||
-        !check_rows(&file->sheet, "runs", MOST_RUN_ROWS, err) || !find_kind(file, err))
+        !check_rows(&file->sheet, "runs", MAX_RUN_ROWS, err) || !find_kind(file, err))
         return false;
     file->count = file->sheet.grid.count;
     file->rows = alloc_zeroed(file->count, sizeof *file->rows);
@@ -118,9 +117,9 @@ bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const
         row->run.kind = file->kind;
         if (!identify(file, catalog, row, &fault))
             row->fault = arena_printf(&file->notes.arena, "%s", error_describe(&fault).text);
-        if (file->first_rows.count > MOST_RUN_MODELS)
+        if (file->first_rows.count > MAX_RUN_MODELS)
             return error_at(err, file->sheet.file, file->sheet.grid.items[i].number, "%s",
-                            bound_on_count("models", MOST_RUN_MODELS).text);
+                            bound_on_count("models", MAX_RUN_MODELS).text);
     }
     return true;
 }

@@ -3,9 +3,9 @@
 #define SCENARIOS_RUNS_FILE_H
 
 #include "base/index.h"
-#include "base/sheet.h"
-#include "planner/benchmark.h"
-#include "planner/catalog.h"
+#include "base/sheet/sheet.h"
+#include "planner/catalog/catalog.h"
+#include "planner/perf/benchmark.h"
 
 struct run_row {
     struct run run;

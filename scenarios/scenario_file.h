@@ -2,8 +2,8 @@
 #ifndef SCENARIOS_SCENARIO_FILE_H
 #define SCENARIOS_SCENARIO_FILE_H
 
-#include "base/file.h"
-#include "planner/scenario.h"
+#include "base/io/file.h"
+#include "planner/plan/scenario.h"
 
 #define FIRST_EXAMPLE "chat-70b"
 extern const struct embedded_file example_files[];

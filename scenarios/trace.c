@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/sheet.h"
-#include "planner/fields.h"
+#include "base/io/file.h"
+#include "base/sheet/sheet.h"
+#include "planner/plan/fields.h"
 
-enum { WINDOW_S = 60, LONGEST_DAYS = 400, FIRST_MONDAY_HOUR = 96 /* 1970-01-05 */ };
+enum { WINDOW_S = 60, MAX_DAYS = 400, FIRST_MONDAY_HOUR = 96 /* 1970-01-05 */ };
 #define EARLIEST_UNIX_S 1e9 /* in 2001 */
 
 struct request {
@@ -18,8 +18,8 @@ struct request {
 
 static const struct column columns[] = {
     {COLUMN(request, arrival_s, COLUMN_NUMBER), .required = true},
-    {COLUMN(request, input_tokens, COLUMN_NUMBER), .required = true, .most = 1e7},
-    {COLUMN(request, output_tokens, COLUMN_NUMBER), .required = true, .most = 1e6},
+    {COLUMN(request, input_tokens, COLUMN_NUMBER), .required = true, .max = 1e7},
+    {COLUMN(request, output_tokens, COLUMN_NUMBER), .required = true, .max = 1e6},
 };
 static const struct record_type request_record = {"requests", columns, COUNT_OF(columns),
                                                   sizeof(struct request)};
@@ -63,22 +63,22 @@ static bool read_requests(const struct sheet *sheet, struct trace *trace, struct
     for (size_t i = trace->count; i-- > 0;)
         trace->arrivals_s[i] -= trace->arrivals_s[0];
     double days = span_s(trace) / SECONDS_PER_HOUR / HOURS_PER_DAY;
-    return (span_s(trace) >= WINDOW_S && days <= LONGEST_DAYS) ||
+    return (span_s(trace) >= WINDOW_S && days <= MAX_DAYS) ||
            error_at(err, sheet->file, 0,
                     "its requests span %s; a trace takes from a minute to %d days, with arrival_s "
                     "in seconds",
-                    number_of(span_s(trace), "second").text, LONGEST_DAYS);
+                    number_of(span_s(trace), "second").text, MAX_DAYS);
 }
 
 static double busiest_minute_per_s(const struct trace *trace)
 {
-    size_t most = 0;
+    size_t max = 0;
     for (size_t first = 0, last = 0; last < trace->count; last++) {
         while (trace->arrivals_s[last] - trace->arrivals_s[first] >= WINDOW_S)
             first++;
-        most = last - first + 1 > most ? last - first + 1 : most;
+        max = last - first + 1 > max ? last - first + 1 : max;
     }
-    return (double)most / WINDOW_S;
+    return (double)max / WINDOW_S;
 }
 
 /* The mean rate in each hour of the day or the week; with under a day, one figure for it all. A
@@ -93,7 +93,7 @@ static struct figures hourly_rates(const struct trace *trace)
     double start = trace->start_s / SECONDS_PER_HOUR;
     double end = start + span_s(trace) / SECONDS_PER_HOUR;
     for (int hour = (int)start; hour < end; hour++)
-        seen_hours[hour % rates.count] += lesser(end, hour + 1) - greater(start, hour);
+        seen_hours[hour % rates.count] += double_min(end, hour + 1) - double_max(start, hour);
     for (size_t i = 0; i < trace->count; i++) {
         int slot = (int)((trace->start_s + trace->arrivals_s[i]) / SECONDS_PER_HOUR) % rates.count;
         rates.values[slot] += 1 / (SECONDS_PER_HOUR * seen_hours[slot]);
@@ -117,12 +117,12 @@ static void derive(const struct trace *trace, struct trace_digest *out)
     struct figures rates = hourly_rates(trace);
     double busiest_hour_per_s = 0;
     for (int i = 0; i < rates.count; i++)
-        busiest_hour_per_s = greater(busiest_hour_per_s, rates.values[i]);
+        busiest_hour_per_s = double_max(busiest_hour_per_s, rates.values[i]);
     double peak_per_s = busiest_minute_per_s(trace);
     out->peak_requests_per_s = round(100 * peak_per_s) / 100;
-    out->burstiness = greater(1, round(100 * peak_per_s / busiest_hour_per_s) / 100);
-    out->input_tokens = greater(1, round(trace->input_tokens / (double)trace->count));
-    out->output_tokens = greater(1, round(trace->output_tokens / (double)trace->count));
+    out->burstiness = double_max(1, round(100 * peak_per_s / busiest_hour_per_s) / 100);
+    out->input_tokens = double_max(1, round(trace->input_tokens / (double)trace->count));
+    out->output_tokens = double_max(1, round(trace->output_tokens / (double)trace->count));
     if (rates.count > 1)
         out->hourly_traffic = rates;
 }
@@ -175,14 +175,14 @@ static struct buffer path_of(const struct scenario *scenario, const char *name)
     return path;
 }
 
-int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_memory *memory)
+int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *memory)
 {
     int64_t bytes = 0;
     for (int i = 0; i < scenario->workload_count; i++) {
         if (!scenario->workloads[i].trace[0])
             continue;
         struct buffer path = path_of(scenario, scenario->workloads[i].trace);
-        bytes += trace_memory_unread_bytes(memory, path.bytes);
+        bytes += trace_cache_unread_bytes(memory, path.bytes);
         buffer_free(&path);
     }
     return bytes;
@@ -193,8 +193,8 @@ static bool find_digest(const struct scenario *scenario, const char *name,
 {
     struct buffer path = path_of(scenario, name);
     bool ok = (source.takes_stale && source.memory &&
-               trace_memory_latest(source.memory, path.bytes, out)) ||
-              trace_memory_digest(source.memory, path.bytes, read_trace, out, err);
+               trace_cache_latest(source.memory, path.bytes, out)) ||
+              trace_cache_digest(source.memory, path.bytes, read_trace, out, err);
     buffer_free(&path);
     return ok;
 }

@@ -1,10 +1,12 @@
 # The rules behind the Makefile's goals.
 
-FOLDERS := base planner pricing scenarios db report app tui cli
-SOURCES := $(wildcard $(FOLDERS:%=%/*.c))
-TEST_SOURCES := $(wildcard tests/*.c)
-TOOL_SOURCES := $(wildcard tools/*.c tools/fuzz/*.c)
-HEADERS := $(wildcard $(FOLDERS:%=%/*.h) tests/*.h tools/*.h tools/fuzz/*.h)
+FOLDERS := base planner finance pricing scenarios db report app tui cli
+# The files with an ending, in some folders and their subfolders.
+files = $(sort $(wildcard $(2:%=%/*.$(1)) $(2:%=%/*/*.$(1))))
+SOURCES := $(call files,c,$(FOLDERS))
+TEST_SOURCES := $(call files,c,tests)
+TOOL_SOURCES := $(call files,c,tools)
+HEADERS := $(call files,h,$(FOLDERS) tests tools)
 ALL_SOURCES := $(SOURCES) $(TEST_SOURCES) $(TOOL_SOURCES)
 
 EMBEDDED := $(BUILD)/embedded/catalog_files.o $(BUILD)/embedded/example_files.o
@@ -32,11 +34,11 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(FUZZ_TARGETS) $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
-$(BUILD)/accuracy: $(addprefix $(BUILD)/tools/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
-$(BUILD)/bench: $(addprefix $(BUILD)/tools/,bench.o bill_file.o edit_timing.o offer_file.o \
+$(BUILD)/accuracy: $(addprefix $(BUILD)/tools/accuracy/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
+$(BUILD)/bench: $(addprefix $(BUILD)/tools/bench/,bench.o bill_file.o edit_timing.o offer_file.o \
     usage.o) $(LIBRARY)
-$(BUILD)/growth: $(addprefix $(BUILD)/tools/,growth.o edit_timing.o offer_file.o usage.o \
-    fuzz/packing.o) $(LIBRARY)
+$(BUILD)/growth: $(addprefix $(BUILD)/tools/bench/,growth.o edit_timing.o offer_file.o usage.o) \
+    $(BUILD)/tools/fuzz/packing.o $(LIBRARY)
 $(BUILD)/accuracy $(BUILD)/bench $(BUILD)/growth:
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -76,7 +78,7 @@ check-format:
 
 check-includes:
 	@echo "INCLUDES"
-	@sh tools/includes.sh $(wildcard $(FOLDERS:%=%/*.[ch]) $(FOLDERS:%=%/*.def))
+	@sh tools/includes.sh $(call files,[ch],$(FOLDERS)) $(call files,def,$(FOLDERS))
 
 clang-warnings:
 	@echo "CLANG"

@@ -4,7 +4,7 @@
 set -eu
 symbol=$1
 shift
-echo '#include "base/file.h"'
+echo '#include "base/io/file.h"'
 index=0
 for file; do
     echo "static const unsigned char text_$index[] = {"

@@ -7,9 +7,9 @@ set -eu
 awk '
 BEGIN {
     # The headers that describe data, with their tables of names and columns.
-    types = " planner/benchmark.h planner/catalog.h planner/chip.h planner/fields.h" \
-            " planner/hardware.h planner/model.h planner/offer.h planner/option.h planner/run.h" \
-            " planner/scenario.h "
+    types = " planner/perf/benchmark.h planner/catalog/catalog.h planner/catalog/chip.h planner/plan/fields.h" \
+            " planner/catalog/hardware.h planner/catalog/model.h planner/catalog/offer.h planner/procure/option.h planner/perf/measured_run.h" \
+            " planner/plan/scenario.h "
 
     # What each folder may use besides itself and base/.
     may["base"] = ""
@@ -24,8 +24,8 @@ BEGIN {
 
     # Single headers beyond that. The readers check and complete what they read by the rules of
     # the planner, and the front ends hold scenarios and examples as text.
-    also["pricing"] = "planner/contract.h planner/discounts.h planner/plausible.h planner/risks.h"
-    also["scenarios"] = "planner/model_size.h"
+    also["pricing"] = "planner/catalog/contract.h planner/catalog/discounts.h planner/catalog/price_check.h planner/rank/risks.h"
+    also["scenarios"] = "planner/catalog/model.h"
     also["tui"] = also["cli"] = "scenarios/scenario_file.h"
 
     home["sqlite3.h"] = "db"

@@ -1,8 +1,8 @@
 #include "tui/chore.h"
 
-#include "tui/plans.h"
+#include "tui/plans/view.h"
 #include "tui/study.h"
-#include "tui/widgets.h"
+#include "tui/widgets/widgets.h"
 
 enum { BAR_CELLS = 20 };
 
@@ -95,8 +95,8 @@ void chore_draw(const struct screen *screen, struct area line)
                 label_printf(" %.60s %.30s", chore->title.text, step ? step : "").text);
     struct area bar = area_cut_left(&end, BAR_CELLS);
     if (all > 0)
-        widget_bar(bar, STYLE_ACCENT, lesser(1, done / all));
-    struct label amount = all > 0 ? label_printf("%.0f%%", 100 * lesser(1, done / all))
+        widget_bar(bar, STYLE_ACCENT, double_min(1, done / all));
+    struct label amount = all > 0 ? label_printf("%.0f%%", 100 * double_min(1, done / all))
                                   : label_printf("%.0f MB", done / 1e6);
     widget_text(end, STYLE_PLAIN,
                 label_printf(" %8.20s  %s", done > 0 ? amount.text : "",

@@ -3,7 +3,7 @@
 #ifndef TUI_CHORE_H
 #define TUI_CHORE_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tui/screen.h"
 #include "tui/worker.h"
 

@@ -1,8 +1,8 @@
 /* The keys that work in every view. */
-#include "tui/edits.h"
-#include "tui/files.h"
 #include "tui/frame.h"
-#include "tui/listing.h"
+#include "tui/save.h"
+#include "tui/undo.h"
+#include "tui/widgets/list.h"
 
 static bool is_at_top(const struct screen *screen)
 {
@@ -86,7 +86,7 @@ MOVEMENT(move_up, -1)
 MOVEMENT(move_down, 1)
 MOVEMENT(move_page_up, -terminal_area().height / 2)
 MOVEMENT(move_page_down, terminal_area().height / 2)
-MOVEMENT(move_home, -INT32_MAX / 2)
+MOVEMENT(move_location, -INT32_MAX / 2)
 MOVEMENT(move_end, INT32_MAX / 2)
 
 const struct binding common_keys[] = {
@@ -105,7 +105,7 @@ const struct binding common_keys[] = {
     {KEYS_DOWN, 'j', NULL, "Down a row", move_down},
     {KEYS_PAGE_UP, 0, NULL, "Up a page", move_page_up},
     {KEYS_PAGE_DOWN, 0, NULL, "Down a page", move_page_down},
-    {KEYS_HOME, 'g', NULL, "To the top", move_home},
+    {KEYS_HOME, 'g', NULL, "To the top", move_location},
     {KEYS_END, 'G', NULL, "To the bottom", move_end},
     {'M', 0, NULL, "Turn the mouse off or on", toggle_mouse},
     {KEYS_CONTROL('l'), 0, NULL, "Draw the screen again", repaint},

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "scenarios/scenario_file.h"
-#include "tui/edits.h"
-#include "tui/files.h"
-#include "tui/moves.h"
-#include "tui/prices.h"
+#include "tui/prices/view.h"
+#include "tui/rank_changes.h"
+#include "tui/save.h"
 #include "tui/study.h"
+#include "tui/undo.h"
 
 /* It holds the other side of the change, so undoing and redoing are the same swap. */
 struct plan_edit {
@@ -16,7 +16,7 @@ struct plan_edit {
     char *text;
     char file[PATH_BYTES];
     bool is_another_plan; /* then these are swapped too */
-    struct home home;
+    struct plan_location location;
     char *saved_text;
 };
 
@@ -58,8 +58,8 @@ static void note_moves(struct screen *screen, bool is_same_plan)
 {
     if (is_same_plan && screen_is_ranking(screen))
         return;
-    moves_free(screen->moves);
-    screen->moves = is_same_plan ? moves_note(&screen->result->ranking) : NULL;
+    rank_changes_free(screen->moves);
+    screen->moves = is_same_plan ? rank_changes_note(&screen->result->ranking) : NULL;
 }
 
 static void show_changed(struct screen *screen, struct result *result, bool is_same_plan)
@@ -78,7 +78,7 @@ static void show_changed(struct screen *screen, struct result *result, bool is_s
     if (warning)
         screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
     else if (screen->moves)
-        moves_say(screen);
+        rank_changes_say(screen);
 }
 
 /* It goes by size and not by the clock, so that a plan behaves alike on every machine. The figures
@@ -110,13 +110,13 @@ static void note_changes(struct screen *screen)
     files_keep_draft(screen);
 }
 
-static void swap_homes(struct screen *screen, struct plan_edit *edit)
+static void swap_locations(struct screen *screen, struct plan_edit *edit)
 {
-    struct home home = screen->home;
+    struct plan_location location = screen->location;
     char *saved_text = screen->saved_text;
-    screen->home = edit->home;
+    screen->location = edit->location;
     screen->saved_text = edit->saved_text;
-    edit->home = home;
+    edit->location = location;
     edit->saved_text = saved_text;
     screen->selected_rank = 0;
     screen->followed = 0;
@@ -136,7 +136,7 @@ static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct 
     edit->text = scenario_text(&screen->result->plan.scenario);
     text_copy(edit->file, sizeof edit->file, screen->result->plan.scenario.file);
     if (edit->is_another_plan)
-        swap_homes(screen, edit);
+        swap_locations(screen, edit);
     show_changed(screen, result, !edit->is_another_plan);
     note_changes(screen);
     return true;
@@ -224,19 +224,19 @@ struct workload *screen_twin(const struct screen *screen, struct scenario *copy,
     return &copy->workloads[workload - scenario->workloads];
 }
 
-bool screen_load(struct screen *screen, const struct scenario *scenario, const struct home *home,
-                 bool is_unsaved)
+bool screen_load(struct screen *screen, const struct scenario *scenario,
+                 const struct plan_location *location, bool is_unsaved)
 {
     struct plan_edit *edit = new_edit(label_printf("the change of plan"));
     edit->is_another_plan = true;
-    edit->home = *home;
+    edit->location = *location;
     edit->saved_text = is_unsaved ? NULL : scenario_text(scenario);
     return make_edit(screen, edit, scenario);
 }
 
-void screen_note_saved(struct screen *screen, const struct home *home)
+void screen_note_saved(struct screen *screen, const struct plan_location *location)
 {
-    screen->home = *home;
+    screen->location = *location;
     free(screen->saved_text);
     screen->saved_text = scenario_text(&screen->result->plan.scenario);
     note_changes(screen);
@@ -310,5 +310,5 @@ void screen_fill_in(struct screen *screen)
         return;
     studies_forget(screen);
     if (screen->moves && !screen->message.text[0])
-        moves_say(screen);
+        rank_changes_say(screen);
 }

@@ -1,17 +1,17 @@
 /* Exporting the chosen option or an approved plan: what, then where. */
 #include <stdlib.h>
 
-#include "app/approvals.h"
-#include "tui/budget.h"
+#include "app/plans/approvals.h"
+#include "tui/budget/view.h"
 #include "tui/chore.h"
-#include "tui/files.h"
+#include "tui/save.h"
 
 struct exporting {
     struct chore chore;
     struct export_request request;
     struct result *result;       /* held */
     const struct option *option; /* NULL for an approved plan, which has its own book */
-    const struct option *marked[MOST_MARKS];
+    const struct option *marked[MAX_MARKS];
     char path[PATH_BYTES];
     struct buffer said; /* empty after an error */
     struct error err;
@@ -69,7 +69,7 @@ static bool write_export(struct screen *screen, const char *path)
         .compared = {job->marked, (size_t)screen_marked(screen, job->marked)}};
     if (state->approval) {
         job->request.book = &state->approval->book;
-        job->request.dossier = &state->approval->dossier;
+        job->request.business_case = &state->approval->business_case;
     } else {
         job->request.result = job->result;
         job->option = screen_option(screen);

@@ -1,10 +1,10 @@
 #include "tui/frame.h"
 
-#include "report/words.h"
+#include "report/ranking/describe.h"
 #include "tui/chore.h"
-#include "tui/listing.h"
+#include "tui/widgets/list.h"
 
-enum { LEAST_ROWS = 16, LEAST_COLUMNS = 72, ROOMY_COLUMNS = 82, MOST_MESSAGE_ROWS = 4 };
+enum { MIN_ROWS = 16, MIN_COLUMNS = 72, ROOMY_COLUMNS = 82, MAX_MESSAGE_ROWS = 4 };
 
 const struct view *const tabs[TAB_COUNT] = {&rank_view,      &explain_view, &compare_view,
                                             &breakeven_view, &budget_view,  &prices_view,
@@ -24,7 +24,7 @@ static void draw_tabs(struct screen *screen, struct area line)
         widget_text(tab, tabs[i] == root ? STYLE_SELECTED : STYLE_PLAIN, name.text);
         screen_add_hotspot(screen, (struct hotspot){tab, .key = '1' + i});
     }
-    const char *title = words_title(&screen->result->plan.scenario);
+    const char *title = describe_title(&screen->result->plan.scenario);
     const char *packed = line.width < 30 ? " pack" : " packed ";
     widget_text(area_cut_right(&line, screen->app->pack ? text_width(packed) : 1), STYLE_CAUTION,
                 screen->app->pack ? packed : "");
@@ -100,8 +100,8 @@ static void draw_message(const struct screen *screen, struct area *above)
     const char *text = has_message ? screen->message.text : screen->hint.text;
     struct lines lines = {0};
     lines_wrap(&lines, " ", text, above->width);
-    int most = has_message || screen->prompt.accept ? MOST_MESSAGE_ROWS : 1;
-    struct area area = area_cut_bottom(above, int_min(int_max(1, (int)lines.count), most));
+    int max = has_message || screen->prompt.accept ? MAX_MESSAGE_ROWS : 1;
+    struct area area = area_cut_bottom(above, int_min(int_max(1, (int)lines.count), max));
     widget_paragraph(&area, has_message ? screen->message_style : STYLE_FAINT, " ", text);
     lines_free(&lines);
 }
@@ -127,10 +127,10 @@ void frame_draw(struct screen *screen)
     struct area all = terminal_area();
     screen->hotspots.count = 0;
     terminal_begin_frame();
-    if (all.height < LEAST_ROWS || all.width < LEAST_COLUMNS) {
+    if (all.height < MIN_ROWS || all.width < MIN_COLUMNS) {
         terminal_append(0, 0, STYLE_PLAIN, "The window is too small.");
         terminal_append(1, 0, STYLE_PLAIN,
-                        label_printf("It needs %d by %d.", LEAST_COLUMNS, LEAST_ROWS).text);
+                        label_printf("It needs %d by %d.", MIN_COLUMNS, MIN_ROWS).text);
     } else {
         draw_all(screen, all);
     }

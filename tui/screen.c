@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "report/words.h"
+#include "report/ranking/describe.h"
 
 void screen_open(struct screen *screen, const struct view *view)
 {
@@ -97,7 +97,7 @@ bool marks_have(const struct marks *marks, uint64_t identity)
 /* False if it is there already, or there is no room. */
 static bool marks_add(struct marks *marks, uint64_t identity)
 {
-    if (marks->count == MOST_MARKS || marks_have(marks, identity))
+    if (marks->count == MAX_MARKS || marks_have(marks, identity))
         return false;
     marks->identities[marks->count++] = identity;
     return true;
@@ -108,7 +108,7 @@ void screen_mark_quote(struct screen *screen, int id)
     marks_add(&screen->marks, (uint64_t)id);
 }
 
-int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS])
+int screen_marked(const struct screen *screen, const struct option *out[MAX_MARKS])
 {
     const struct ranking *ranking = &screen->result->ranking;
     struct marks seen = {0};
@@ -128,12 +128,12 @@ bool screen_is_marked(const struct screen *screen, const struct option *option)
 /* Marks on options that an edit has taken out of the ranking go too. */
 void screen_toggle_mark(struct screen *screen, const struct option *option)
 {
-    const struct option *marked[MOST_MARKS];
+    const struct option *marked[MAX_MARKS];
     int count = screen_marked(screen, marked);
     bool is_new = !screen_is_marked(screen, option);
-    if (is_new && count == MOST_MARKS) {
+    if (is_new && count == MAX_MARKS) {
         screen_say(screen, STYLE_CAUTION, "Compare takes %d options. Take a mark off first.",
-                   MOST_MARKS);
+                   MAX_MARKS);
         return;
     }
     uint64_t identity = option_identity(option);

@@ -3,9 +3,9 @@
 #ifndef TUI_SCREEN_H
 #define TUI_SCREEN_H
 
-#include "app/plans.h"
-#include "planner/fields.h"
-#include "tui/prompt.h"
+#include "app/plans/plans.h"
+#include "planner/plan/fields.h"
+#include "tui/widgets/prompt.h"
 
 struct binding {
     int key;
@@ -45,10 +45,10 @@ struct hotspot {
     int key; /* is pressed */
 };
 
-enum { MOST_MARKS = 4 };
+enum { MAX_MARKS = 4 };
 
 struct marks {
-    uint64_t identities[MOST_MARKS];
+    uint64_t identities[MAX_MARKS];
     int count;
 };
 
@@ -71,7 +71,7 @@ struct screen {
     struct marks marks;
     struct moves *moves; /* the ranking before the last edit */
 
-    struct home home;
+    struct plan_location location;
     char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
     bool is_changed;
 
@@ -129,6 +129,6 @@ void screen_toggle_mark(struct screen *screen, const struct option *option);
 /* For a quote that is not ranked yet. It does nothing if there is no room. */
 void screen_mark_quote(struct screen *screen, int id);
 /* Fills `out` with the marked options that are in the ranking, and returns how many. */
-int screen_marked(const struct screen *screen, const struct option *out[MOST_MARKS]);
+int screen_marked(const struct screen *screen, const struct option *out[MAX_MARKS]);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "tui/worker.h"
 
-enum { MOST_RUNNING = 2 };
+enum { MAX_RUNNING = 2 };
 
 struct inquiry {
     struct worker worker;
@@ -138,7 +138,7 @@ static struct inquiry *next_to_start(struct screen *screen)
         if (!next && !inquiry->worker.is_started && !inquiry->worker.is_cancelled)
             next = inquiry;
     }
-    return running < MOST_RUNNING ? next : NULL;
+    return running < MAX_RUNNING ? next : NULL;
 }
 
 bool studies_review(struct screen *screen)

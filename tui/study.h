@@ -5,7 +5,7 @@
 #ifndef TUI_STUDY_H
 #define TUI_STUDY_H
 
-#include "app/what_if.h"
+#include "app/analysis/what_if.h"
 #include "tui/screen.h"
 
 struct study;

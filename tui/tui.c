@@ -5,12 +5,12 @@
 
 #include "scenarios/scenario_file.h"
 #include "tui/chore.h"
-#include "tui/edits.h"
-#include "tui/files.h"
 #include "tui/frame.h"
-#include "tui/listing.h"
-#include "tui/moves.h"
+#include "tui/rank_changes.h"
+#include "tui/save.h"
 #include "tui/study.h"
+#include "tui/undo.h"
+#include "tui/widgets/list.h"
 
 enum { PAUSE_MS = 60, PROGRESS_MS = 100, WHEEL_ROWS = 3 };
 
@@ -110,7 +110,7 @@ static void end(struct screen *screen)
         if (tabs[i]->release)
             tabs[i]->release(screen);
     edits_free(screen);
-    moves_free(screen->moves);
+    rank_changes_free(screen->moves);
     prompt_close(&screen->prompt);
     free(screen->hotspots.items);
     free(screen->saved_text);
@@ -121,7 +121,7 @@ static struct screen *new_screen(struct app *app, const struct tui_start *start)
     struct screen *screen = alloc_zeroed(1, sizeof *screen);
     screen->app = app;
     screen->result = start->result;
-    screen->home = start->home;
+    screen->location = start->location;
     screen->list_all = start->list_all;
     screen->uses_mouse = start->uses_mouse;
     screen->has_trials = true;

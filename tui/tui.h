@@ -2,14 +2,14 @@
 #ifndef TUI_TUI_H
 #define TUI_TUI_H
 
-#include "app/plans.h"
+#include "app/plans/plans.h"
 
 struct tui_start {
     struct result *result; /* the plan to open on, which tui_run frees */
     bool list_all;
     bool uses_mouse;
     bool was_named; /* by the user; otherwise it is the first example */
-    struct home home;
+    struct plan_location location;
 };
 
 /* Runs until the user quits. */

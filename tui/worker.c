@@ -1,6 +1,6 @@
 #include "tui/worker.h"
 
-#include "tui/terminal.h"
+#include "tui/widgets/terminal.h"
 
 static void work(struct thread *thread)
 {

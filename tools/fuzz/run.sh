@@ -13,16 +13,16 @@ shift 2
 # The files whose string literals are the words that a target knows.
 sources_of() {
     case $1 in
-    scenarios) echo planner/fields.c planner/scenario.c planner/model_size.c ;;
+    scenarios) echo planner/plan/fields.c planner/plan/scenario.c planner/catalog/model.c ;;
     configs) echo scenarios/hf_*.c ;;
-    tables) echo planner/run.c planner/model.c base/sheet.c base/record.c ;;
-    quotes) echo pricing/quote_*.c pricing/names.c planner/offer.c base/unit.c ;;
+    tables) echo planner/perf/measured_run.c planner/catalog/model.c base/sheet/sheet.c base/sheet/record.c ;;
+    quotes) echo pricing/quote_*.c pricing/names.c planner/catalog/offer.c base/text/unit.c ;;
     feeds) ls pricing/*.c | grep -v quote ;;
-    workbooks) echo base/pages_workbook.c base/workbook_parts.c ;;
+    workbooks) echo base/sheet/xlsx_read.c base/sheet/xlsx_read.c ;;
     bills) echo app/bill_*.c ;;
-    packs) echo planner/offer.c planner/chip.c planner/catalog.c app/portable.c ;;
-    values) echo base/date.c base/number.c base/phrase.c base/unit.c ;;
-    *) echo scenarios/trace.c base/sheet.c ;;
+    packs) echo planner/catalog/offer.c planner/catalog/chip.c planner/catalog/catalog.c app/plans/frozen_scenario.c ;;
+    values) echo base/text/date.c base/text/number.c base/text/phrase.c base/text/unit.c ;;
+    *) echo scenarios/trace.c base/sheet/sheet.c ;;
     esac
 }
 

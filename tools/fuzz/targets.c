@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/bills.h"
-#include "app/import.h"
-#include "app/packs.h"
-#include "base/money.h"
-#include "planner/fields.h"
-#include "planner/resolve.h"
+#include "app/plans/packs.h"
+#include "app/prices/import.h"
+#include "base/text/money.h"
+#include "finance/focus/bills.h"
+#include "planner/catalog/link.h"
+#include "planner/plan/fields.h"
 #include "scenarios/model_source.h"
 #include "scenarios/runs_file.h"
 #include "scenarios/scenario_file.h"
@@ -226,7 +226,7 @@ static bool read_pack(struct trial *trial, const struct buffer *bytes)
     buffer_printf(&text, "%.*s,\n  \"checksum\": \"%016" PRIx64 "\"}", (int)length, bytes->bytes,
                   hash_bytes(HASH_SEED, bytes->bytes, length));
     bool ok = pack_parse(trial->path, text.bytes, pack, &trial->err) &&
-              catalog_resolve(&pack->rows, &trial->err);
+              catalog_link(&pack->rows, &trial->err);
     pack_free(pack);
     free(pack);
     buffer_free(&text);

@@ -1,0 +1,235 @@
+#include "app/analysis/what_if.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/plan/fields.h"
+#include "report/ranking/describe.h"
+#include "scenarios/assign.h"
+
+enum { USUAL_STEPS = 9, MAX_STEPS = 200, TRAFFIC_DOUBLINGS = 10, TRAFFIC_HALVINGS = 9 };
+
+struct result *what_if(const struct question *q, const char *field, const char *value,
+                       struct error *err)
+{
+    struct scenario *changed = scenario_copy(&q->result->plan.scenario);
+    struct buffer assignment = {0};
+    buffer_printf(&assignment, "%s=%s", field, value);
+    struct result *result = scenario_assign(changed, assignment.bytes, err)
+                                ? app_rank(q->app, changed, RANK_ORDER_ONLY, err)
+                                : NULL;
+    buffer_free(&assignment);
+    free(changed);
+    return result;
+}
+
+const struct option *what_if_winner(const struct result *result)
+{
+    return result && result->ranking.options.count ? result->ranking.options.items : NULL;
+}
+
+/* The option's lead offer, as if it were bought alone. */
+static struct option lead_alone(const struct option *option)
+{
+    struct option alone = *option;
+    alone.strategy = STRATEGY_SINGLE;
+    alone.purchase_count = 1;
+    return alone;
+}
+
+struct label what_if_name(const struct option *option)
+{
+    struct option alone = lead_alone(option);
+    return option->strategy == STRATEGY_SPLIT
+               ? label_printf("split: %.70s", describe_product(&alone).text)
+               : describe_product(option);
+}
+
+bool what_if_same_choice(const struct option *a, const struct option *b)
+{
+    struct option leads[] = {lead_alone(a), lead_alone(b)};
+    return option_same_product(a, b) &&
+           (a->strategy != STRATEGY_SPLIT || option_same_product(&leads[0], &leads[1]));
+}
+
+void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
+                     bool present_value)
+{
+    if (!option) {
+        table_add(table, "");
+        return;
+    }
+    int64_t cents = present_value ? option->totals.present_value_cents : option->totals.total_cents;
+    table_add(table, (q->for_reading ? money_cents_compact : money_cents_plain)(cents).text);
+}
+
+/* Whole ends give whole steps, and ends ten times apart or more, steps of equal ratio. */
+static double step_between(double from, double to, double along)
+{
+    if (along == 0 || along == 1)
+        return along == 0 ? from : to;
+    bool by_ratio = from > 0 && to > 0 && fabs(log10(to / from)) >= 1;
+    double value = by_ratio ? from * pow(to / from, along) : from + (to - from) * along;
+    value = strtod(label_printf(by_ratio ? "%.3g" : "%.6g", value).text, NULL);
+    return from == floor(from) && to == floor(to) && fabs(to - from) > 1 ? round(value) : value;
+}
+
+static bool list_range(char *text, char *dots, struct lines *values, struct error *err)
+{
+    char *colon = strchr(dots, ':');
+    struct decimal ends[2];
+    char *rest = NULL;
+    long steps = colon ? strtol(colon + 1, &rest, 10) : USUAL_STEPS;
+    *dots = '\0';
+    if (colon)
+        *colon = '\0';
+    if (!decimal_parse(text, DECIMAL_POINT, &ends[0], err) ||
+        !decimal_parse(dots + 2, DECIMAL_POINT, &ends[1], err))
+        return false;
+    if (steps < 2 || steps > MAX_STEPS || (rest && *rest))
+        return error_set(err, "a range takes from 2 to %d steps", MAX_STEPS);
+    for (long i = 0; i < steps; i++) {
+        double value = step_between(decimal_value(ends[0]), decimal_value(ends[1]),
+                                    (double)i / (double)(steps - 1));
+        lines_add_once(values, "%s", number_count(value).text);
+    }
+    return true;
+}
+
+static bool list_values(char *text, struct lines *values, struct error *err)
+{
+    char *dots = strstr(text, "..");
+    char *rest = NULL;
+    if (dots && dots > text && dots[2] != '/')
+        return list_range(text, dots, values, err);
+    for (char *value = strtok_r(text, ",", &rest); value; value = strtok_r(NULL, ",", &rest))
+        lines_add(values, "%s", text_trim(value));
+    return values->count || error_set(err, "write it as FIELD=A,B,C or FIELD=FROM..TO");
+}
+
+static void add_winner(const struct question *q, struct table *table, const struct result *result)
+{
+    const struct option *winner = what_if_winner(result);
+    table_add(table, winner ? what_if_name(winner).text : "none is feasible");
+    table_add(table, winner ? label_printf("%d", option_gpus(&result->plan, winner)).text : "");
+    what_if_add_usd(q, table, winner, false);
+    what_if_add_usd(q, table, winner, true);
+    table_add(table, winner ? describe_needs(winner->needs).text : "");
+}
+
+bool what_if_sweep(const struct question *q, const char *range, struct table *out,
+                   struct error *err)
+{
+    static const struct table_column columns[] = {
+        TEXT_COLUMN("value"),       {"winner", .min_width = 24},        NUMBER_COLUMN("gpus"),
+        NUMBER_COLUMN("total_usd"), NUMBER_COLUMN("present_value_usd"), {"needs", .drop_order = 1}};
+    struct lines values = {0};
+    char *field = arena_text(&values.arena, range, strlen(range));
+    char *text = field + strcspn(field, "=");
+    if (*text)
+        *text++ = '\0';
+    *out = table_new("sweep", columns, COUNT_OF(columns));
+    bool ok = list_values(text, &values, err);
+    if (!ok)
+        error_locate(err, "", 0, label_printf("%.80s", range).text);
+    for (size_t i = 0; ok && i < values.count; i++) {
+        struct result *result = what_if(q, field, values.items[i], err);
+        table_add(out, values.items[i]);
+        add_winner(q, out, result);
+        ok = result != NULL;
+        result_free(result);
+    }
+    lines_free(&values);
+    return ok;
+}
+
+static const struct option *counterpart(const struct result *result, const struct option *option)
+{
+    for (size_t i = 0; result && i < result->ranking.options.count; i++)
+        if (what_if_same_choice(&result->ranking.options.items[i], option))
+            return &result->ranking.options.items[i];
+    return NULL;
+}
+
+/* What keeps an option that costs less than the winner from winning. */
+static unsigned needs_in_the_way(const struct option *option, const struct option *winner)
+{
+    return option && winner &&
+                   option->totals.present_value_cents < winner->totals.present_value_cents
+               ? option->needs
+               : 0;
+}
+
+struct table what_if_horizons(const struct question *q, const struct option *a,
+                              const struct option *b)
+{
+    static const char *const horizons[] = {"12", "24", "36", "60"};
+    const struct table_column columns[] = {
+        NUMBER_COLUMN(q->for_reading ? "months" : "horizon_months"),
+        NUMBER_COLUMN(q->for_reading ? "option" : "option_present_value_usd"),
+        NUMBER_COLUMN(q->for_reading ? "against" : "against_present_value_usd"),
+        {"winner", .min_width = 24},
+        NUMBER_COLUMN(q->for_reading ? "its cost" : "winner_present_value_usd"),
+        TEXT_COLUMN(q->for_reading ? "cheaper ones need" : "cheaper_if_accepted")};
+    struct table table = table_new("horizons", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < COUNT_OF(horizons); i++) {
+        struct error err;
+        struct result *result = what_if(q, "horizon_months", horizons[i], &err);
+        const struct option *winner = what_if_winner(result);
+        const struct option *pair[] = {counterpart(result, a), counterpart(result, b)};
+        table_add(&table, horizons[i]);
+        what_if_add_usd(q, &table, pair[0], true);
+        what_if_add_usd(q, &table, pair[1], true);
+        table_add(&table, winner ? what_if_name(winner).text : "none: the plan does not fit");
+        what_if_add_usd(q, &table, winner, true);
+        table_add(&table, describe_needs(needs_in_the_way(pair[0], winner) |
+                                         needs_in_the_way(pair[1], winner))
+                              .text);
+        result_free(result);
+    }
+    return table;
+}
+
+static bool machines_win(const struct question *q, const struct option *service, double doublings)
+{
+    struct scenario *changed = scenario_copy(&q->result->plan.scenario);
+    const struct field *peak = field_find(SECTION_WORKLOAD, "peak_requests_per_s");
+    struct error err;
+    for (struct workload *w = changed->workloads; w < changed->workloads + changed->workload_count;
+         w++)
+        if (w->kind == WORKLOAD_SERVING)
+            field_set(
+                peak, changed, w,
+                number_exact(double_min(peak->max, double_max(peak->min, w->peak_requests_per_s *
+                                                                             exp2(doublings))))
+                    .text,
+                GIVEN_BY_EDIT, &err);
+    changed->limits.budget_usd = changed->limits.monthly_cash_usd = NAN; /* set for other traffic */
+    changed->accept |= 1U << NEED_API | 1U << NEED_UNRESERVED;
+    struct result *result = app_rank(q->app, changed, RANK_ORDER_ONLY, &err);
+    const struct option *tokens = counterpart(result, service);
+    bool wins = false;
+    for (const struct option *option = what_if_winner(result); tokens && option < tokens; option++)
+        wins |= !option->lead->facts.service;
+    result_free(result);
+    free(changed);
+    return wins;
+}
+
+double what_if_self_hosting_factor(const struct question *q, const struct option *service)
+{
+    double low = -TRAFFIC_DOUBLINGS;
+    double high = low;
+    while (high <= TRAFFIC_DOUBLINGS && !machines_win(q, service, high)) {
+        low = high;
+        high += 2;
+    }
+    if (high == low || high > TRAFFIC_DOUBLINGS)
+        return high == low ? 0 : (double)INFINITY;
+    for (int i = 0; i < TRAFFIC_HALVINGS; i++) {
+        double middle = (low + high) / 2;
+        *(machines_win(q, service, middle) ? &high : &low) = middle;
+    }
+    return exp2(high);
+}

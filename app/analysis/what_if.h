@@ -1,0 +1,44 @@
+/* Questions that are answered by ranking a changed scenario again. With `for_reading`, a table's
+ * amounts are short; otherwise they are exact numbers. */
+#ifndef APP_ANALYSIS_WHAT_IF_H
+#define APP_ANALYSIS_WHAT_IF_H
+
+#include "app/app.h"
+#include "report/format/table.h"
+
+struct question {
+    const struct app *app;
+    const struct result *result;
+    bool for_reading;
+};
+
+/* The ranking after FIELD=VALUE. NULL after an error. */
+struct result *what_if(const struct question *q, const char *field, const char *value,
+                       struct error *err);
+/* NULL if there is no option. `result` may be NULL. */
+const struct option *what_if_winner(const struct result *result);
+/* What is bought, in a few words. A split goes by its largest purchase. */
+struct label what_if_name(const struct option *option);
+/* Whether two rankings' options are the same decision, whatever the region and the size. */
+bool what_if_same_choice(const struct option *a, const struct option *b);
+/* Adds a cell; an empty one if `option` is NULL. */
+void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
+                     bool present_value);
+
+/* The winner at each value of FIELD=A,B,C or FIELD=FROM..TO[:STEPS]. Free the table either way. */
+bool what_if_sweep(const struct question *q, const char *range, struct table *out,
+                   struct error *err);
+/* Two options and the winner, at the usual horizons. */
+struct table what_if_horizons(const struct question *q, const struct option *a,
+                              const struct option *b);
+/* The factor on all traffic above which machines cost less than a per-token option: 0 if they
+ * always do, and INFINITY if never, within a thousandfold of the plan. */
+double what_if_self_hosting_factor(const struct question *q, const struct option *service);
+/* The cheapest way to finish a training run in ever fewer days. `workload` may be NULL if the plan
+ * has only one run. Free the table either way. */
+bool what_if_frontier(const struct question *q, const char *workload, struct table *out,
+                      struct error *err);
+/* Which inputs matter, and where the winner changes. The ranking is not empty. */
+struct table what_if_sensitivity(const struct question *q);
+
+#endif

@@ -1,0 +1,223 @@
+#include "app/plans/frozen_scenario.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/version.h"
+#include "planner/plan/fields.h"
+#include "scenarios/scenario_file.h"
+
+static const struct column head_columns[] = {
+    {COLUMN(frozen_head, source, COLUMN_TEXT)},
+    {COLUMN(frozen_head, today, COLUMN_DATE), .required = true},
+    {COLUMN(frozen_head, scenario, COLUMN_TEXT), .required = true},
+};
+static const struct column value_columns[] = {
+    {COLUMN(field_value, workload, COLUMN_WHOLE)},
+    {COLUMN(field_value, section, COLUMN_TEXT)},
+    {COLUMN(field_value, field, COLUMN_TEXT), .required = true},
+    {COLUMN(field_value, value, COLUMN_TEXT)},
+    {COLUMN(field_value, given, COLUMN_ANSWER), .required = true},
+    {COLUMN(field_value, usual, COLUMN_TEXT)},
+    {COLUMN(field_value, if_blank, COLUMN_TEXT)},
+};
+static const struct column config_columns[] = {
+    {COLUMN(model_config, model, COLUMN_TEXT), .required = true},
+    {COLUMN(model_config, path, COLUMN_TEXT), .required = true},
+    {COLUMN(model_config, text, COLUMN_TEXT), .required = true},
+};
+static const struct column note_columns[] = {{COLUMN(trace_note, note, COLUMN_TEXT)}};
+
+#define RECORD(part, type, name)                                                                   \
+    static const struct record_type part##_record = {                                              \
+        name, part##_columns, COUNT_OF(part##_columns), sizeof(struct type)}
+RECORD(head, frozen_head, "plan");
+RECORD(value, field_value, "values");
+RECORD(config, model_config, "model_configs");
+RECORD(note, trace_note, "trace_notes");
+
+static const char *own(struct frozen_scenario *frozen, const char *text)
+{
+    return arena_printf(&frozen->arena, "%s", text ? text : "");
+}
+
+/* What a trace gave counts as given, and the trace itself is no longer needed. */
+static void keep_trace_figures(struct workload *workload, struct scenario *scenario)
+{
+    static const char *const names[] = {"peak_requests_per_s", "input_tokens", "output_tokens",
+                                        "burstiness", "hourly_traffic"};
+    if (!workload->trace[0])
+        return;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct field *field = field_find(SECTION_WORKLOAD, names[i]);
+        struct buffer value = {0};
+        field_format(field, scenario, workload, &value);
+        if (value.length)
+            workload->given.line[field - fields] = GIVEN_BY_EDIT;
+        buffer_free(&value);
+    }
+    field_reset(field_find(SECTION_WORKLOAD, "trace"), scenario, workload);
+}
+
+static const char *standalone_text(const struct plan *plan, struct frozen_scenario *frozen)
+{
+    struct scenario *copy = scenario_copy(&plan->scenario);
+    copy->start = plan->start;
+    copy->given.line[field_find(SECTION_PLAN, "start") - fields] = GIVEN_BY_EDIT;
+    for (int i = 0; i < copy->workload_count; i++)
+        keep_trace_figures(&copy->workloads[i], copy);
+    char *text = scenario_text(copy);
+    const char *kept = own(frozen, text);
+    free(text);
+    free(copy);
+    return kept;
+}
+
+static void add_values(struct frozen_scenario *frozen, const struct scenario *scenario, int index)
+{
+    const struct workload *workload = index == BLANK ? NULL : &scenario->workloads[index];
+    for (const struct field *field = fields; field < fields + field_count; field++) {
+        if ((field->section == SECTION_WORKLOAD) != (workload != NULL) ||
+            !field_applies(field, workload))
+            continue;
+        struct buffer text = {0};
+        field_format(field, scenario, workload, &text);
+        struct field_value value = {index,
+                                    section_names[field->section],
+                                    field->name,
+                                    buffer_finish(&text, &frozen->arena),
+                                    field_given(field, scenario, workload) ? ANSWER_YES : ANSWER_NO,
+                                    own(frozen, field->initial),
+                                    ""};
+        if (!value.value[0])
+            value.if_blank = own(frozen, field->if_blank);
+        LIST_APPEND(&frozen->values, value);
+    }
+}
+
+struct frozen_scenario frozen_of(const struct result *result)
+{
+    const struct plan *plan = &result->plan;
+    struct frozen_scenario frozen = {0};
+    frozen.head.source = own(&frozen, file_base_name(plan->scenario.file));
+    frozen.head.scenario = standalone_text(plan, &frozen);
+    frozen.head.today = plan->today;
+    add_values(&frozen, &plan->scenario, BLANK);
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        const struct model *model = &plan->models[i];
+        const char *name = plan->scenario.workloads[i].model;
+        add_values(&frozen, &plan->scenario, i);
+        if (!model->config_text || frozen_config(&frozen, name))
+            continue;
+        struct model_config config = {own(&frozen, name), own(&frozen, model->source),
+                                      own(&frozen, model->config_text)};
+        LIST_APPEND(&frozen.configs, config);
+    }
+    for (size_t i = result->first_trace_note; i < result->end_trace_note; i++)
+        LIST_APPEND(&frozen.notes, (struct trace_note){own(&frozen, plan->warnings.items[i])});
+    return frozen;
+}
+
+void frozen_free(struct frozen_scenario *frozen)
+{
+    free(frozen->values.items);
+    free(frozen->configs.items);
+    free(frozen->notes.items);
+    arena_free(&frozen->arena);
+    *frozen = (struct frozen_scenario){0};
+}
+
+struct json_writer frozen_begin(char **text, size_t *length, const char *mark, int format)
+{
+    struct json_writer json = {.stream = open_memstream(text, length)};
+    if (!json.stream)
+        alloc_fail();
+    json_begin_object(&json, NULL);
+    json_put_whole(&json, mark, format);
+    json_put_text(&json, "written_by", GPUPLAN_VERSION);
+    return json;
+}
+
+void frozen_write(const struct frozen_scenario *frozen, struct json_writer *json)
+{
+    records_write_json(json, &head_record, &frozen->head, 1);
+    RECORDS_WRITE(json, &value_record, &frozen->values);
+    RECORDS_WRITE(json, &config_record, &frozen->configs);
+    RECORDS_WRITE(json, &note_record, &frozen->notes);
+}
+
+bool frozen_read(const struct json_document *document, struct frozen_scenario *out,
+                 struct error *err)
+{
+    const struct records_source source = {document, document->root, &out->arena, true};
+    return record_read_json(&source, &head_record, &out->head, err) &&
+           RECORDS_READ(&source, &value_record, &out->values, err) &&
+           RECORDS_READ(&source, &config_record, &out->configs, err) &&
+           RECORDS_READ(&source, &note_record, &out->notes, err);
+}
+
+static bool restore_default(const struct field_value *kept, struct scenario *scenario,
+                            struct error *err)
+{
+    int section = text_choice(section_names, kept->section);
+    const struct field *field = section < 0 ? NULL : field_find((enum section)section, kept->field);
+    bool is_of_workload = kept->workload >= 0 && kept->workload < scenario->workload_count;
+    if (!field || kept->given == ANSWER_YES || is_of_workload != (section == SECTION_WORKLOAD) ||
+        text_equal(kept->usual, field->initial ? field->initial : ""))
+        return true;
+    struct workload *workload = is_of_workload ? &scenario->workloads[kept->workload] : NULL;
+    if (field_set(field, scenario, workload, kept->value, GIVEN_BY_EDIT, err))
+        return true;
+    error_locate(err, scenario->file, 0, field->name);
+    return false;
+}
+
+bool frozen_scenario(const struct frozen_scenario *frozen, struct scenario *out, struct error *err)
+{
+    bool ok = scenario_parse(frozen->head.source, frozen->head.scenario, out, err);
+    for (size_t i = 0; ok && i < frozen->values.count; i++)
+        ok = restore_default(&frozen->values.items[i], out, err);
+    return ok;
+}
+
+const struct model_config *frozen_config(const struct frozen_scenario *frozen, const char *model)
+{
+    for (size_t i = 0; frozen && i < frozen->configs.count; i++)
+        if (text_equal(frozen->configs.items[i].model, model))
+            return &frozen->configs.items[i];
+    return NULL;
+}
+
+/* It is named by its contents, so one that is there already is the same. */
+static bool settle_config(const struct model_config *config, const char *store_path,
+                          char model[PATH_BYTES], struct error *err)
+{
+    struct buffer path = {0};
+    struct output output;
+    char *store = realpath(store_path, NULL);
+    buffer_printf(&path, "%s.models/%016" PRIx64 ".json", store ? store : store_path,
+                  hash_bytes(HASH_SEED, config->text, strlen(config->text)));
+    bool ok = text_copy(model, PATH_BYTES, path.bytes) ||
+              error_at(err, store_path, 0, "the path is too long to keep a model config beside");
+    free(store);
+    buffer_free(&path);
+    if (!ok || file_is_regular(model))
+        return ok;
+    if (!file_make_parents(model, err) || !output_open(&output, model, err))
+        return false;
+    fputs(config->text, output.stream);
+    return output_commit(&output, err);
+}
+
+bool frozen_settle(const struct frozen_scenario *frozen, const char *store_path,
+                   struct scenario *scenario, struct error *err)
+{
+    for (int i = 0; i < scenario->workload_count; i++) {
+        char *model = scenario->workloads[i].model;
+        const struct model_config *config = frozen_config(frozen, model);
+        if (config && !settle_config(config, store_path, model, err))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+#include "app/plans/approvals.h"
+#include "base/io/file.h"
+#include "cli/commands.h"
+
+static enum exit_code approve_option(const struct app *app, const struct result *result,
+                                     const struct option *option, const struct arguments *arguments)
+{
+    const char *name = arguments->flags[FLAG_NAME];
+    struct error err;
+    if (!approvals_add(app, result, option, name, &err))
+        return print_error(&err);
+    struct book book = book_build(&result->plan, option);
+    struct lines said = {0};
+    struct buffer totals = {0};
+    print_price_risks(app, option);
+    book_word_totals(&book, &totals);
+    lines_add(&said, "Approved option %d as %s: %s.", option->rank, name,
+              buffer_finish(&totals, &said.arena));
+    lines_add(&said, "%s.", book.head.option);
+    if (file_is_regular(name))
+        lines_add(&said, "gpuplan: warning: in this folder, that name means the file %s", name);
+    print_lines(&said, stderr);
+    book_free(&book);
+    return EXIT_OK;
+}
+
+enum exit_code run_approve(struct app *app, const struct arguments *arguments)
+{
+    if (arguments->flags[FLAG_NAME])
+        return with_option(app, arguments, approve_option);
+    struct error err;
+    error_fill(&err, "", 0, "approve needs --name NAME, to keep the plan under");
+    print_error(&err);
+    return EXIT_USAGE;
+}
+
+enum exit_code print_frozen(const char *name)
+{
+    struct error err;
+    error_fill(&err, name, 0,
+               "an approved plan is one frozen option, so no flag can change it or pick another; "
+               "`gpuplan plans save` makes a copy to work on");
+    print_error(&err);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,282 @@
+/* `gpuplan plans`: the plans that are saved or approved in the store, and packed ones. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/plans/approvals.h"
+#include "app/plans/packs.h"
+#include "cli/commands.h"
+#include "report/finance/plan_tables.h"
+#include "scenarios/scenario_file.h"
+
+struct errand {
+    const struct app *app;
+    const struct arguments *arguments;
+    const char *first; /* the operands after the action, or NULL */
+    const char *second;
+    struct stored_plans found;
+    struct stored_approvals approved;
+    struct lines said;
+    struct error err;
+};
+
+/* With no scenario, why it cannot be read. */
+static void add_work(struct table *table, const struct scenario *scenario, const struct error *err)
+{
+    struct buffer work = {0};
+    if (scenario)
+        workloads_in_words(scenario, &work);
+    else
+        buffer_printf(&work, "cannot be read: %s", err->cause);
+    table_add(table, buffer_text(&work));
+    buffer_free(&work);
+}
+
+static void list_approved(struct errand *errand, struct table *table, struct scenario *scenario)
+{
+    for (size_t i = 0; i < errand->approved.count; i++) {
+        const struct stored_approval *row = &errand->approved.items[i];
+        struct approval approval;
+        bool is_read = approvals_load(errand->app, row->name, &approval, &errand->err) &&
+                       frozen_scenario(&approval.plan, scenario, &errand->err);
+        table_add(table, row->name);
+        table_add(table, row->title);
+        table_add(table, date_label(row->approved_on).text);
+        table_add(table, "");
+        add_work(table, is_read ? scenario : NULL, &errand->err);
+        table_add(table, "approved");
+        table_add(table,
+                  is_read ? money_cents_plain(book_totals(&approval.book).requested_usd_cents).text
+                          : "");
+        approval_free(&approval);
+    }
+}
+
+static bool list(struct errand *errand)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("name"),
+                                                  {"title", .min_width = 12, .drop_order = 1},
+                                                  TEXT_COLUMN("saved_on"),
+                                                  {"revision", .is_number = true, .drop_order = 2},
+                                                  {"workloads", .min_width = 24},
+                                                  TEXT_COLUMN("status"),
+                                                  NUMBER_COLUMN("approved_usd")};
+    if (!plans_list(errand->app, &errand->found, &errand->approved, &errand->err))
+        return false;
+    struct table table = table_new("plans", columns, COUNT_OF(columns));
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    for (size_t i = 0; i < errand->found.count; i++) {
+        const struct stored_plan *plan = &errand->found.items[i];
+        bool is_read = scenario_parse(plan->name, plan->text, scenario, &errand->err);
+        table_add(&table, plan->name);
+        table_add(&table, scenario->name);
+        table_add(&table, date_label(plan->saved_on).text);
+        table_addf(&table, "%d", plan->revision);
+        add_work(&table, is_read ? scenario : NULL, &errand->err);
+        table_add(&table, "saved");
+        table_add(&table, "");
+    }
+    list_approved(errand, &table, scenario);
+    free(scenario);
+    if (!table_rows(&table))
+        lines_add(&errand->said,
+                  "gpuplan: no plan is saved; `gpuplan plans save SCENARIO NAME` does it");
+    print_table(&table, errand->arguments->format);
+    return true;
+}
+
+static bool show_approved(struct errand *errand)
+{
+    if (errand->arguments->format == OUTPUT_JSON) {
+        bool ok = approvals_find(errand->app, errand->first, &errand->approved, &errand->err);
+        fputs(ok ? errand->approved.items[0].document : "", stdout);
+        return ok;
+    }
+    struct approval approval;
+    bool ok = approvals_load(errand->app, errand->first, &approval, &errand->err);
+    fputs(ok ? approval.plan.head.scenario : "", stdout);
+    approval_free(&approval);
+    return ok;
+}
+
+static bool show(struct errand *errand)
+{
+    if (approvals_has(errand->app, errand->first))
+        return show_approved(errand);
+    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err))
+        return false;
+    fputs(errand->found.items[0].text, stdout);
+    return true;
+}
+
+/* With no name given, a file's is taken, without its folder and ending. */
+static bool choose_location(struct errand *errand, const struct plan_location *source,
+                            struct plan_location *out)
+{
+    const char *base = file_base_name(errand->first);
+    size_t length = strlen(base) - (text_ends_with(base, ".json") ? strlen(".json") : 0);
+    if (!errand->second && text_equal(errand->first, "-"))
+        return error_set(&errand->err, "give the plan a name: gpuplan plans save - NAME");
+    if (!plan_location_parse_name(errand->second ? errand->second
+                                                 : arena_text(&errand->found.arena, base, length),
+                                  out, &errand->err))
+        return false;
+    if (text_equal(out->name, source->name))
+        out->revision = source->revision;
+    return true;
+}
+
+static bool store_ranked(struct errand *errand, const struct scenario *scenario,
+                         struct plan_location *location)
+{
+    enum saving outcome = plans_save(errand->app, scenario, location, &errand->err);
+    if (outcome == SAVING_CLASHED && errand->arguments->flags[FLAG_REPLACE])
+        outcome = plans_save(errand->app, scenario, location, &errand->err);
+    if (outcome == SAVING_CLASHED)
+        return error_set(&errand->err,
+                         "there is a saved plan called '%s' already; choose another name, or add "
+                         "--replace",
+                         location->name);
+    if (outcome == SAVING_FAILED)
+        return false;
+    lines_add(&errand->said, "Saved %s.", location->name);
+    if (file_is_regular(location->name))
+        lines_add(&errand->said, "gpuplan: warning: in this folder, that name means the file %s",
+                  location->name);
+    return true;
+}
+
+static bool save(struct errand *errand)
+{
+    struct plan_location source;
+    struct plan_location location;
+    struct result *result =
+        rank_named(errand->app, errand->arguments, errand->first, &source, &errand->err);
+    bool ok = result && choose_location(errand, &source, &location) &&
+              store_ranked(errand, &result->plan.scenario, &location);
+    result_free(result);
+    return ok;
+}
+
+static bool put_under_name(struct errand *errand, bool keeps_first)
+{
+    struct plan_location location;
+    if (!plan_location_parse_name(errand->second, &location, &errand->err) ||
+        !plans_find(errand->app, errand->first, &errand->found, &errand->err))
+        return false;
+    const struct stored_plan *first = &errand->found.items[0];
+    struct stored_plan second = {location.name, first->text,
+                                 keeps_first ? errand->app->today : first->saved_on,
+                                 keeps_first ? 0 : first->revision};
+    if (!plans_exchange(errand->app, keeps_first ? NULL : first, &second, &errand->err))
+        return false;
+    lines_add(&errand->said, "%s %s to %s.", keeps_first ? "Copied" : "Renamed", first->name,
+              location.name);
+    return true;
+}
+
+static bool copy(struct errand *errand)
+{
+    return put_under_name(errand, true);
+}
+
+static bool rename_plan(struct errand *errand)
+{
+    return put_under_name(errand, false);
+}
+
+static bool delete_plan(struct errand *errand)
+{
+    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err) ||
+        !plans_exchange(errand->app, &errand->found.items[0], NULL, &errand->err))
+        return false;
+    lines_add(&errand->said, "Deleted %s.", errand->first);
+    return true;
+}
+
+static bool withdraw(struct errand *errand)
+{
+    if (!approvals_withdraw(errand->app, errand->first, &errand->err))
+        return false;
+    lines_add(&errand->said, "Withdrew the approved plan %s, for good.", errand->first);
+    return true;
+}
+
+/* Frees the text. */
+static bool say_if(bool ok, struct errand *errand, struct buffer *text)
+{
+    if (ok)
+        lines_add(&errand->said, "%s", buffer_text(text));
+    buffer_free(text);
+    return ok;
+}
+
+static bool pack(struct errand *errand)
+{
+    struct plan_location location;
+    struct buffer said = {0};
+    struct result *result =
+        rank_named(errand->app, errand->arguments, errand->first, &location, &errand->err);
+    if (result)
+        print_notes(&result->plan.warnings);
+    bool ok = result && packs_write(errand->app, result, errand->arguments->flags[FLAG_OUTPUT],
+                                    &said, &errand->err);
+    result_free(result);
+    return say_if(ok, errand, &said);
+}
+
+static bool unpack(struct errand *errand)
+{
+    struct buffer said = {0};
+    bool ok = packs_take(errand->app, errand->first, errand->second, &said, &errand->err);
+    return say_if(ok, errand, &said);
+}
+
+const char *const plan_action_names[] = {"list",   "save",     "show", "copy",   "rename",
+                                         "delete", "withdraw", "pack", "unpack", NULL};
+static const struct action {
+    bool (*run)(struct errand *errand);
+    const char *operands;
+    size_t min;
+    size_t max;
+} actions[] = {{list, "nothing more", 0, 0},
+               {save, "SCENARIO [NAME]", 1, 2},
+               {show, "NAME", 1, 1},
+               {copy, "NAME NEW-NAME", 2, 2},
+               {rename_plan, "NAME NEW-NAME", 2, 2},
+               {delete_plan, "NAME", 1, 1},
+               {withdraw, "NAME", 1, 1},
+               {pack, "SCENARIO -o FILE" PACK_EXTENSION, 1, 1},
+               {unpack, "FILE [NAME]", 1, 2}};
+
+static bool choose_action(const struct arguments *arguments, int *out, struct error *err)
+{
+    const struct words *operands = &arguments->operands;
+    size_t count = operands->count ? operands->count - 1 : 0;
+    if (operands->count && !choice_parse(plan_action_names, operands->items[0], out, err))
+        return false;
+    const struct action *action = &actions[*out];
+    if (count < action->min || count > action->max ||
+        (action->run == pack) != (arguments->flags[FLAG_OUTPUT] != NULL))
+        return error_set(err, "plans %s takes %s", plan_action_names[*out], action->operands);
+    return action->run == save ||
+           !((arguments->flags[FLAG_SET] && action->run != pack) ||
+             arguments->flags[FLAG_REPLACE]) ||
+           error_set(err, "--set and --replace go only with plans save, and --set with plans pack");
+}
+
+enum exit_code run_plans(struct app *app, const struct arguments *arguments)
+{
+    const struct words *operands = &arguments->operands;
+    struct errand errand = {app, arguments, operands->count > 1 ? operands->items[1] : NULL,
+                            operands->count > 2 ? operands->items[2] : NULL};
+    int action = 0;
+    if (!choose_action(arguments, &action, &errand.err)) {
+        print_error(&errand.err);
+        return EXIT_USAGE;
+    }
+    bool ok = actions[action].run(&errand);
+    print_lines(&errand.said, stderr);
+    stored_plans_free(&errand.found);
+    stored_approvals_free(&errand.approved);
+    return ok ? EXIT_OK : print_error(&errand.err);
+}

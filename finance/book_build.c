@@ -1,0 +1,275 @@
+/* From an option's ledger to its book. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "finance/posting.h"
+#include "planner/plan/finance_settings.h"
+#include "planner/rank/risks.h"
+#include "planner/sizing/load_curve.h"
+#include "report/finance/ledger_table.h"
+#include "report/ranking/describe.h"
+
+/* ASC 842 and IFRS 16 exempt a lease of this long or less. */
+enum { SHORT_LEASE_MONTHS = 12 };
+
+static const char *own(struct book *book, const char *text)
+{
+    return text && text[0] ? arena_text(&book->arena, text, strlen(text)) : "";
+}
+
+static struct book_head head_of(struct book *book, const struct plan *plan,
+                                const struct option *option)
+{
+    const struct finance *finance = &plan->scenario.finance;
+    struct currency currency = finance_currency(finance);
+    struct buffer words = {0};
+    describe_option(plan, option, &words);
+    return (struct book_head){.title = own(book, describe_title(&plan->scenario)),
+                              .option = buffer_finish(&words, &book->arena),
+                              .rank = option->rank,
+                              .made_on = plan->today,
+                              .start = month_first_day(plan->start),
+                              .horizon_months = plan->horizon_months,
+                              .fiscal_year_start = finance->fiscal_year_start,
+                              .tax_share = finance->tax_share,
+                              .contingency_share = finance->contingency_share,
+                              .currency = own(book, currency.code),
+                              .usd_rate = currency.usd_rate,
+                              .ranked_total_cents = option->totals.total_cents,
+                              .present_value_cents = option->totals.present_value_cents};
+}
+
+static bool needs_lease_review(const struct plan *plan, const struct purchase *purchase)
+{
+    const struct offer *offer = purchase->offer;
+    if (offer->purchase == PURCHASE_OWNED)
+        return purchase->order_count && plan->scenario.assumptions.financing == FINANCING_LEASE;
+    return offer->purchase == PURCHASE_RESERVED && offer->term_months > SHORT_LEASE_MONTHS &&
+           offer->capacity_guaranteed != ANSWER_NO;
+}
+
+/* Its dates are those of its work, until its orders widen them. */
+static struct book_contract contract_of(struct book *book, const struct plan *plan,
+                                        const struct purchase *purchase)
+{
+    const struct offer *offer = purchase->offer;
+    struct buffer words = {0};
+    describe_purchase(plan, purchase, &words);
+    int first_month = purchase->assignments[0].first_month;
+    for (int i = 1; i < purchase->assignment_count; i++)
+        first_month = int_min(first_month, purchase->assignments[i].first_month);
+    return (struct book_contract){
+        .number = (int)book->contracts.count + 1,
+        .description = buffer_finish(&words, &book->arena),
+        .provider = own(book, offer->provider),
+        .quote = own(book, offer->name),
+        .region = own(book, offer->region),
+        .item = own(book, offer->instance),
+        .chip = own(book, offer->chip),
+        .purchase = offer->purchase,
+        .instances = purchase->instances,
+        .gpus = purchase_gpus(purchase),
+        .start = book_month(book, first_month),
+        .last_day = {book_month(book, demand_end_month(plan, purchase)).day - 1},
+        .term_months = offer_is_commitment(offer) ? offer->term_months : BLANK,
+        .lease_review = needs_lease_review(plan, purchase) ? ANSWER_YES : ANSWER_NO};
+}
+
+void posting_name_workload(const struct posting *posting, int workload, struct book_row *row)
+{
+    const struct workload *owner =
+        workload == NO_WORKLOAD ? NULL : plan_workload(posting->plan, workload);
+    row->workload = owner ? own(posting->book, owner->name) : SHARED_WORKLOAD;
+    row->cost_centre = owner ? own(posting->book, owner->cost_centre) : "";
+}
+
+void posting_make_amount(struct book_row *row)
+{
+    row->unit = AMOUNT_UNIT;
+    row->quantity_thousandths = THOUSANDTHS;
+    row->unit_price_micros =
+        (row->cash_cents ? row->cash_cents : row->expense_cents) * MICROS_PER_CENT;
+}
+
+struct collector {
+    struct ledger_sink sink;
+    struct posting *posting;
+    struct risks risks; /* of the offer's price */
+};
+
+static void add_source(const struct collector *collector, const struct ledger_row *from,
+                       struct book_row *row)
+{
+    const struct lines *marks = &collector->risks.marks;
+    struct buffer source = {0};
+    ledger_price_source(collector->posting->plan, from, &source, &row->price_as_of);
+    for (size_t i = 0; !from->rate && !from->assumption && i < marks->count; i++)
+        buffer_printf(&source, " [%s]", marks->items[i]);
+    row->price_source = buffer_finish(&source, &collector->posting->book->arena);
+}
+
+/* Shared costs go to the workload too, when the purchase has only one. */
+static void collect(struct ledger_sink *sink, const struct ledger_row *from)
+{
+    struct collector *collector = (struct collector *)sink;
+    struct posting *posting = collector->posting;
+    const struct book_contract *contract = &posting->contract;
+    if (from->purchase != posting->purchase)
+        return;
+    struct book_row row = {
+        .month = book_month(posting->book, from->month),
+        .provider = contract->provider,
+        .region = contract->region,
+        .item = from->rate ? own(posting->book, from->rate->item) : contract->item,
+        .chip = contract->chip,
+        .purchase = contract->purchase,
+        .contract = contract->number,
+        .category = categories[from->category].name,
+        .cost_class = categories[from->category].is_capex ? CLASS_CAPEX : CLASS_OPEX,
+        .share = 1,
+        .quantity_thousandths = from->quantity_thousandths,
+        .unit = own(posting->book, from->unit),
+        .unit_price_micros = from->unit_price_micros,
+        .cash_cents = from->cash_cents,
+        .expense_cents = from->expense_cents};
+    bool has_one = from->purchase->assignment_count == 1;
+    posting_name_workload(posting,
+                          has_one ? from->purchase->assignments[0].workload : from->workload, &row);
+    if (!from->unit)
+        posting_make_amount(&row);
+    add_source(collector, from, &row);
+    LIST_APPEND(&posting->rows, row);
+}
+
+/* Reorders them by month, and otherwise leaves their order. */
+static void posting_sort_rows(struct book_rows *rows)
+{
+    struct book_rows sorted = {0};
+    for (int day = 0, next; day < INT32_MAX; day = next) {
+        next = INT32_MAX;
+        for (size_t i = 0; i < rows->count; i++) {
+            if (rows->items[i].month.day == day)
+                LIST_APPEND(&sorted, rows->items[i]);
+            else if (rows->items[i].month.day > day)
+                next = int_min(next, rows->items[i].month.day);
+        }
+    }
+    free(rows->items);
+    *rows = sorted;
+}
+
+static bool has_cost_centres(const struct scenario *scenario)
+{
+    for (int i = 0; i < scenario->workload_count; i++)
+        if (scenario->workloads[i].cost_centre[0])
+            return true;
+    return false;
+}
+
+static void post_purchase(struct book *book, const struct plan *plan, const struct option *option,
+                          const struct purchase *purchase)
+{
+    struct posting posting = {book, plan, purchase, contract_of(book, plan, purchase), true};
+    for (const struct purchase *earlier = option->purchases; earlier < purchase; earlier++)
+        posting.pays_fees &= earlier->offer != purchase->offer;
+    struct collector collector = {{collect}, &posting};
+    risks_of_price(plan->catalog, purchase->offer, plan->today, &collector.risks);
+    ledger_write(plan, option->purchases, option->purchase_count, &collector.sink);
+    risks_free(&collector.risks);
+    posting_sort_rows(&posting.rows);
+    posting_add_obligations(&posting);
+    bool splits = has_cost_centres(&plan->scenario);
+    if (splits)
+        posting_split_rent(&posting);
+    posting_add_surcharges(&posting);
+    if (splits)
+        posting_split_shared(&posting);
+    for (size_t i = 0; i < posting.rows.count; i++) {
+        struct book_row *row = &posting.rows.items[i];
+        row->account = own(book, finance_account(&plan->scenario.finance, row->category,
+                                                 row->cost_class == CLASS_CAPEX));
+        posting.contract.total_cents += row->cash_cents;
+        LIST_APPEND(&book->rows, *row);
+    }
+    LIST_APPEND(&book->contracts, posting.contract);
+    free(posting.rows.items);
+}
+
+struct running_sums {
+    int64_t cash;
+    int64_t expense;
+};
+
+static void convert_row(const struct book *book, struct running_sums *sums, struct book_row *row)
+{
+    row->reported_cash_cents = book_reported_cents(book, sums->cash + row->cash_cents) -
+                               book_reported_cents(book, sums->cash);
+    row->reported_expense_cents = book_reported_cents(book, sums->expense + row->expense_cents) -
+                                  book_reported_cents(book, sums->expense);
+    sums->cash += row->cash_cents;
+    sums->expense += row->expense_cents;
+}
+
+/* Rounding the running sums, contract by contract, keeps each one's cash and expense equal and
+ * makes the total the dollar total at the rate. Financing goes together, so that a loan that is
+ * paid back comes to nothing. */
+static void convert(struct book *book)
+{
+    struct running_sums sums = {0};
+    for (int pass = 0; pass < 2 * (int)book->contracts.count; pass++) {
+        for (size_t i = 0; i < book->rows.count; i++) {
+            struct book_row *row = &book->rows.items[i];
+            bool is_financing =
+                book_row_is(row, CATEGORY_LOAN) || book_row_is(row, CATEGORY_PAYABLE);
+            if (row->contract == pass / 2 + 1 && is_financing == pass % 2)
+                convert_row(book, &sums, row);
+        }
+    }
+}
+
+struct gauge {
+    struct curve_sink sink;
+    double peak_chips;
+    double chip_hours;
+};
+
+static void gauge_slice(struct curve_sink *sink, double hours_thousandths, double chips,
+                        const double *chips_of)
+{
+    struct gauge *gauge = (struct gauge *)sink;
+    (void)chips_of;
+    gauge->peak_chips = double_max(gauge->peak_chips, chips);
+    gauge->chip_hours += chips * hours_thousandths / THOUSANDTHS;
+}
+
+static struct book_demand demand_in(const struct book *book, const struct plan *plan,
+                                    const struct option *option, int month)
+{
+    struct book_demand demand = {book_month(book, month)};
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct purchase *purchase = &option->purchases[i];
+        struct gauge gauge = {{gauge_slice}};
+        if (purchase->role == ROLE_HELD || purchase->offer->facts.service)
+            continue;
+        if (!purchase_follows(purchase))
+            demand_curve(plan, purchase, month, &gauge.sink);
+        demand.peak_gpus += gauge.peak_chips;
+        demand.mean_gpus += gauge.chip_hours / plan_hours(plan, month, 1);
+        demand.committed_gpus += orders_held(plan, purchase->orders, purchase->order_count, month) *
+                                 purchase->offer->chips_per_instance;
+    }
+    return demand;
+}
+
+struct book book_build(const struct plan *plan, const struct option *option)
+{
+    struct book book = {0};
+    book.head = head_of(&book, plan, option);
+    for (int i = 0; i < option->purchase_count; i++)
+        post_purchase(&book, plan, option, &option->purchases[i]);
+    convert(&book);
+    posting_sort_rows(&book.rows);
+    for (int month = 0, count = book_month_count(&book); month < count; month++)
+        LIST_APPEND(&book.demand, demand_in(&book, plan, option, month));
+    return book;
+}

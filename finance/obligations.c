@@ -1,0 +1,152 @@
+/* A purchase's orders, and its balances at each month's end.
+ *
+ * A renewal binds nobody until it is signed, and ledger rows do not say which order they are for.
+ * So the ledger is written for the first order alone, then the first two and so on, with no work on
+ * them. What each order adds is what signing it commits. */
+#include <math.h>
+
+#include "finance/posting.h"
+
+struct dues {
+    struct ledger_sink sink;
+    bool counts_fees;
+    int64_t cents[MAX_LEDGER_MONTHS];
+};
+
+static void add_due(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct dues *dues = (struct dues *)sink;
+    enum category category = row->category;
+    bool is_binding = row->purchase->offer->purchase == PURCHASE_OWNED
+                          ? category == CATEGORY_INTEREST ||
+                                (categories[category].is_capex && category != CATEGORY_RESALE)
+                          : category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE &&
+                                (category != CATEGORY_FEE || dues->counts_fees);
+    if (is_binding)
+        dues->cents[row->month] += row->cash_cents;
+}
+
+static struct dues dues_of(const struct posting *posting, int order_count)
+{
+    struct dues dues = {{add_due}, posting->pays_fees};
+    struct purchase signed_part = *posting->purchase;
+    signed_part.order_count = order_count;
+    signed_part.assignment_count = 0;
+    ledger_write(posting->plan, &signed_part, 1, &dues.sink);
+    return dues;
+}
+
+/* The last day to sign: before its first payment, its lead time, and the end of the quote. */
+static struct date order_by(const struct posting *posting, const struct order *order,
+                            int first_due_month)
+{
+    const struct offer *offer = posting->purchase->offer;
+    int start_month = order->first_month - order->months_in;
+    int day = book_month(posting->book, start_month).day;
+    if (offer->purchase == PURCHASE_OWNED)
+        day -= (int)ceil(offer->facts.lead_time_weeks * 7);
+    else
+        day = book_month(posting->book, int_min(start_month, first_due_month)).day;
+    bool is_first_term = start_month == posting->purchase->orders[0].first_month -
+                                            posting->purchase->orders[0].months_in;
+    if (is_first_term && offer->valid_until.day)
+        day = int_min(day, offer->valid_until.day);
+    return (struct date){int_max(day, posting->plan->today.day)};
+}
+
+static struct book_order order_of_dues(const struct posting *posting, const struct order *order,
+                                       const int64_t *due_cents)
+{
+    struct date start = book_month(posting->book, order->first_month);
+    struct book_order out = {.contract = posting->contract.number,
+                             .instances = order->instances,
+                             .gpus =
+                                 order->instances * posting->purchase->offer->chips_per_instance,
+                             .start = start,
+                             .last_day = {start.day + divide_up(order->hours, HOURS_PER_DAY) - 1}};
+    int first_due_month = MAX_LEDGER_MONTHS;
+    for (int m = MAX_LEDGER_MONTHS; m-- > 0;) {
+        out.committed_cents += due_cents[m];
+        first_due_month = due_cents[m] ? m : first_due_month;
+    }
+    out.order_by = order_by(posting, order, first_due_month);
+    return out;
+}
+
+/* Adds to each month of `committed_cents` what falls due after it, under the orders signed by then.
+ */
+static void add_orders(struct posting *posting, int64_t *committed_cents)
+{
+    struct book_contract *contract = &posting->contract;
+    struct dues before = {0};
+    for (int i = 0; i < posting->purchase->order_count; i++) {
+        struct dues after = dues_of(posting, i + 1);
+        int64_t due_cents[MAX_LEDGER_MONTHS];
+        for (int m = 0; m < MAX_LEDGER_MONTHS; m++)
+            due_cents[m] = after.cents[m] - before.cents[m];
+        struct book_order order = order_of_dues(posting, &posting->purchase->orders[i], due_cents);
+        int signed_month = book_month_index(posting->book, order.order_by);
+        int64_t left = order.committed_cents;
+        for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
+            left -= due_cents[m];
+            committed_cents[m] += m >= signed_month ? left : 0;
+        }
+        contract->start.day = i ? int_min(contract->start.day, order.start.day) : order.start.day;
+        contract->last_day.day = int_max(i ? contract->last_day.day : 0, order.last_day.day);
+        LIST_APPEND(&posting->book->orders, order);
+        before = after;
+    }
+}
+
+/* Sums of the rows so far. */
+struct standing {
+    int64_t prepaid_cents;
+    int64_t unpaid_cents;
+    int64_t book_value_cents;
+    int64_t credits_left_cents;
+};
+
+static void take_row(struct standing *standing, const struct book_row *row)
+{
+    if (book_row_is(row, CATEGORY_PAYABLE))
+        standing->unpaid_cents -= row->cash_cents;
+    else if (row->purchase != PURCHASE_OWNED)
+        standing->prepaid_cents += row->cash_cents - row->expense_cents;
+    else if (row->cost_class == CLASS_CAPEX && !book_row_is(row, CATEGORY_LOAN))
+        standing->book_value_cents += row->cash_cents - row->expense_cents;
+    if (book_row_is(row, CATEGORY_CREDIT))
+        standing->credits_left_cents += row->cash_cents;
+}
+
+/* Credits still to come pay a renter's commitment first. A lessor's money still to come can exceed
+ * all that is to pay, and then nothing is owed. */
+static int64_t owed_cents(const struct posting *posting, const struct standing *standing,
+                          int64_t committed_cents)
+{
+    if (posting->contract.purchase != PURCHASE_OWNED)
+        committed_cents = committed_cents > standing->credits_left_cents
+                              ? committed_cents - standing->credits_left_cents
+                              : 0;
+    int64_t cents = committed_cents + standing->unpaid_cents;
+    return cents > 0 ? cents : 0;
+}
+
+void posting_add_obligations(struct posting *posting)
+{
+    int64_t committed_cents[MAX_LEDGER_MONTHS] = {0};
+    add_orders(posting, committed_cents);
+    const struct book_rows *rows = &posting->rows;
+    struct standing standing = {.credits_left_cents = posting->purchase->credit_cents};
+    size_t next = 0;
+    for (int m = 0; next < rows->count; m++) {
+        struct date month = book_month(posting->book, m);
+        for (; next < rows->count && rows->items[next].month.day == month.day; next++)
+            take_row(&standing, &rows->items[next]);
+        bool is_sold = m >= posting->plan->horizon_months - 1;
+        struct book_balance balance = {posting->contract.number, month, standing.prepaid_cents,
+                                       owed_cents(posting, &standing, committed_cents[m]),
+                                       is_sold ? 0 : standing.book_value_cents};
+        if (balance.prepaid_cents || balance.owed_cents || balance.book_value_cents)
+            LIST_APPEND(&posting->book->balances, balance);
+    }
+}

@@ -1,0 +1,29 @@
+/* Shared by the files that build a book, and by no others. */
+#ifndef FINANCE_POSTING_H
+#define FINANCE_POSTING_H
+
+#include "finance/book.h"
+
+/* One purchase on its way into a book. */
+struct posting {
+    struct book *book;
+    const struct plan *plan;
+    const struct purchase *purchase;
+    struct book_contract contract;
+    bool pays_fees; /* it is the first purchase of its offer */
+    struct book_rows rows;
+};
+
+/* Adds the purchase's orders and balances to the book, from rows that are still the ledger's own.
+ */
+void posting_add_obligations(struct posting *posting);
+void posting_add_surcharges(struct posting *posting);
+/* Splits the unused hours by use, and gives each prepayment to the workloads whose rent it pays. */
+void posting_split_rent(struct posting *posting);
+/* Gives each of the purchase's workloads its part of the rows that are still shared. */
+void posting_split_shared(struct posting *posting);
+void posting_name_workload(const struct posting *posting, int workload, struct book_row *row);
+/* Makes it a row with no quantity. */
+void posting_make_amount(struct book_row *row);
+
+#endif

@@ -1,0 +1,128 @@
+/* Everything known about chips, models and prices, in memory. */
+#ifndef PLANNER_CATALOG_CATALOG_H
+#define PLANNER_CATALOG_CATALOG_H
+
+#include "planner/catalog/offer.h"
+#include "planner/perf/measured_run.h"
+
+/* The shape of a machine that a provider rents, or of a system that can be owned. */
+struct instance {
+    const char *provider;
+    const char *instance;
+    const char *chip;
+    int chips;
+    int vcpus;
+    double ram_gib;
+    double local_nvme_gb;
+    int scale_up_domain;
+    double network_gbps_total;
+    enum fabric fabric;
+    double price_usd_low; /* for a system: the range of prices seen */
+    double price_usd_high;
+    const char *cooling;
+    const char *source;
+};
+
+extern const struct record_type instance_record;
+
+enum rate_kind {
+    RATE_OBJECT_STORAGE,
+    RATE_PARALLEL_STORAGE,
+    RATE_EGRESS,
+    RATE_API_INPUT,
+    RATE_API_OUTPUT
+};
+
+/* A price for something other than chips. */
+struct rate {
+    const char *provider;
+    enum rate_kind kind;
+    const char *item;
+    const char *region;
+    const char *unit;
+    double tier_from_gb;
+    int64_t micros;
+    struct date as_of;
+    const char *source;
+};
+
+/* How a provider sells. It fills the blanks of each offer that its non-blank first four match. */
+struct rule {
+    const char *provider;
+    const char *instance_prefix;
+    const char *chip;
+    enum purchase_kind purchase;
+    int step_chips;
+    int max_instances;
+    int max_days;
+    enum answer capacity_guaranteed;
+    enum answer marketplace;
+    const char *not_sold;
+    const char *source;
+};
+
+/* How often a provider says that it takes back one spot instance in a month. */
+struct spot_band {
+    const char *provider;
+    const char *instance;
+    const char *region;
+    const char *band; /* as published: "5-10%" */
+    double low_share;
+    double high_share; /* blank for the top band, which has no ceiling */
+    struct date as_of;
+    const char *source;
+};
+
+enum catalog_part {
+    PART_CHIPS,
+    PART_MODELS,
+    PART_INSTANCES,
+    PART_OFFERS,
+    PART_RATES,
+    PART_RULES,
+    PART_RUNS, /* the user's own measurements; from here on, none is built in */
+    PART_BANDS,
+    PART_COUNT
+};
+extern const struct record_type *const catalog_records[PART_COUNT];
+
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        struct type *items;                                                                        \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
+/* Start from {0}, add rows, call catalog_link once, and end with catalog_free. */
+struct catalog {
+    LIST_OF(chip) chips;
+    LIST_OF(model) models;
+    LIST_OF(instance) instances;
+    LIST_OF(offer) offers;
+    LIST_OF(rate) rates;
+    LIST_OF(rule) rules;
+    LIST_OF(run) runs;
+    LIST_OF(spot_band) bands;
+    LIST_OF(hardware) hardware; /* each distinct one, once resolved */
+    struct arena text;          /* for the rows' strings */
+};
+
+/* Appends a copy of a record of catalog_records[part], valid until the next is added. Its text is
+ * borrowed. */
+void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record);
+/* The records of one part. */
+const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count);
+/* For a pass over every offer. It asks for a later one's memory, which nearly halves the pass's
+ * time when they outgrow the caches. */
+const struct offer *catalog_offer_in_turn(const struct catalog *catalog, size_t index);
+void catalog_free(struct catalog *catalog);
+
+/* By name, loosely. NULL if there is none. A later row hides an earlier one. */
+const struct chip *catalog_chip(const struct catalog *catalog, const char *id);
+const struct model *catalog_model(const struct catalog *catalog, const char *name);
+const struct instance *catalog_instance(const struct catalog *catalog, const char *provider,
+                                        const char *name);
+/* Explains an unknown chip, with the nearest name. Always false. The error has no place. */
+bool catalog_unknown_chip(const struct catalog *catalog, const char *id, struct error *err);
+
+#endif

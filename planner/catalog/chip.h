@@ -1,0 +1,108 @@
+/* An accelerator's data sheet. All rates are dense. */
+#ifndef PLANNER_CATALOG_CHIP_H
+#define PLANNER_CATALOG_CHIP_H
+
+#include "base/sheet/record.h"
+
+enum format {
+    FORMAT_BLANK = BLANK,
+    FORMAT_FP32,
+    FORMAT_TF32,
+    FORMAT_BF16,
+    FORMAT_FP16,
+    FORMAT_FP8,
+    FORMAT_INT8,
+    FORMAT_FP4,
+    FORMAT_INT4
+};
+extern const char *const format_names[];
+
+/* Chips of one family share silicon and software, and so the models' constants. */
+enum family {
+    FAMILY_BLANK = BLANK,
+    FAMILY_VOLTA,
+    FAMILY_TURING,
+    FAMILY_AMPERE,
+    FAMILY_ADA,
+    FAMILY_HOPPER,
+    FAMILY_BLACKWELL,
+    FAMILY_RUBIN,
+    FAMILY_CDNA3,
+    FAMILY_CDNA4,
+    FAMILY_TPU_V5,
+    FAMILY_TPU_V6, /* v6e and v7, which have the larger matrix unit */
+    FAMILY_NEURON,
+    FAMILY_GAUDI,
+    FAMILY_OTHER
+};
+extern const char *const family_names[];
+
+enum topology {
+    TOPOLOGY_BLANK = BLANK,
+    TOPOLOGY_NONE,
+    TOPOLOGY_PCIE,
+    TOPOLOGY_PAIR,
+    TOPOLOGY_RING,
+    TOPOLOGY_SWITCHED,
+    TOPOLOGY_FULL_MESH,
+    TOPOLOGY_TORUS_2D,
+    TOPOLOGY_TORUS_3D
+};
+
+/* What a user's own measurements say about a chip. Zero is no correction. */
+struct correction {
+    double time_excess; /* 0.25 means that steps take a quarter longer than the model says */
+    double memory_excess;
+    int runs; /* that it rests on */
+};
+
+/* Among the built-in offers, for one chip. */
+struct price_range {
+    double low_usd;
+    double high_usd;
+    int count;
+};
+
+struct chip {
+    const char *id;
+    const char *name;
+    const char *vendor;
+    enum family family;
+    int year;
+    double memory_gb;         /* the vendor's label */
+    double usable_memory_gib; /* what the driver reports */
+    double memory_tb_s;
+    double tflops_fp32;
+    double tflops_tf32;
+    double tflops_bf16; /* FP16 where there is no BF16 hardware */
+    double tflops_fp8;
+    double tops_int8;
+    double tflops_fp4;
+    const char *scale_up;
+    double scale_up_gb_s_per_direction;
+    int scale_up_domain;
+    enum topology topology;
+    double tdp_w;
+    int mig_slices;
+    const char *measured_training; /* this chip or a near relative, if it has published runs */
+    const char *measured_serving;
+    enum answer trains;
+    struct date as_of;
+    const char *source;
+
+    struct price_range usual_rent; /* an hour; set when the catalog is resolved */
+    struct price_range usual_price;
+};
+
+extern const struct record_type chip_record;
+
+bool chip_is_nvidia(const struct chip *chip);
+bool chip_is_amd(const struct chip *chip);
+bool chip_is_tpu(const struct chip *chip);
+bool chip_has_bf16(const struct chip *chip);
+/* The data sheet's rate, or NAN if the chip has no such arithmetic. */
+double chip_tflops(const struct chip *chip, enum format format);
+/* What the data sheet lacks for the chip to be modelled, or NULL. */
+const char *chip_missing_specification(const struct chip *chip);
+
+#endif

@@ -1,0 +1,42 @@
+/* The terms of an offer that go by the calendar. An offer holds them as text, in the forms that
+ * `gpuplan help offers` gives, and this is what the text means. */
+#ifndef PLANNER_CATALOG_CONTRACT_H
+#define PLANNER_CATALOG_CONTRACT_H
+
+#include "planner/catalog/offer.h"
+
+enum { MAX_RAMP_STEPS = 36, MAX_PAYMENT_DAYS = 180, MAX_PAYMENT_MONTHS = 6 };
+
+/* Each value holds from its month, counted from 0, until the next step's. */
+struct ramp {
+    int count;
+    struct ramp_step {
+        int month;
+        int64_t value;
+    } steps[MAX_RAMP_STEPS];
+};
+
+/* All zero is a contract with none of these. */
+struct contract {
+    struct ramp instances;
+    struct ramp hourly_micros;
+    bool prepays_at_signing;
+    int prepay_days_before;
+    struct date prepay_on;
+    int credit_months;
+    struct date credits_until;
+};
+
+/* Errors have no place. */
+bool contract_read(const struct offer *offer, struct contract *out, struct error *err);
+/* `before` is what holds until the first step. */
+int64_t ramp_at(const struct ramp *ramp, int month, int64_t before);
+/* Writes "1:8; 4:16". */
+void ramp_write(const struct ramp *ramp, bool is_money, struct buffer *out);
+
+/* The hourly rate over the first term, weighted by the instances held. */
+int64_t contract_mean_hourly_micros(const struct offer *offer, const struct contract *contract);
+/* How many months after its own a charge is paid. */
+int contract_payment_months(const struct offer *offer);
+
+#endif

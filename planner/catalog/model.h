@@ -1,0 +1,78 @@
+/* A language model's shape, and the sizes that follow from it. */
+#ifndef PLANNER_CATALOG_MODEL_H
+#define PLANNER_CATALOG_MODEL_H
+
+#include "planner/catalog/chip.h"
+
+/* Totals over all layers, from model_derive. A reader that knows a model better than its shape
+ * does may correct them afterwards. */
+struct anatomy {
+    int moe_layers;
+    int attention_layers;       /* that hold a growing cache; the rest keep a fixed state */
+    double mixer_params;        /* attention, and linear-attention or Mamba blocks */
+    double kv_params;           /* of those, what tensor parallelism splits only by KV head */
+    double dense_params;        /* feed-forward weights that every token uses, and the norms */
+    double expert_params;       /* one routed expert in one layer */
+    double embedding_params;    /* one table */
+    double full_cache_values;   /* a token's cache in the layers that see the whole context */
+    double window_cache_values; /* and in those that see only the window */
+    double state_bytes;         /* a sequence's fixed state */
+};
+
+struct model {
+    const char *name;
+    int layers;
+    int hidden;
+    int heads;
+    int kv_heads;
+    int head_dim; /* without the rotary part, under latent attention */
+    int ffn;      /* of the dense layers */
+    enum answer gated;
+    int vocab;
+    enum answer tied;
+    int experts;
+    int active_experts;
+    int expert_ffn;
+    int shared_experts;
+    int dense_layers;
+    int kv_lora_rank; /* above 0 for latent attention (MLA) */
+    int q_lora_rank;
+    int qk_rope_dim;
+    int v_head_dim;
+    int sliding_window;
+    int window_layers;
+    double published_params;
+    const char *source;
+    struct anatomy anatomy;
+    const char *config_text; /* the config.json that it was read from, or NULL */
+    double context_tokens;   /* the longest that the config allows, or 0 */
+    enum format checkpoint;  /* the format that the config says its weights are in */
+};
+
+extern const struct record_type model_record;
+
+/* Gives blank shape values their usual meaning and fills the anatomy. Errors have no place. */
+bool model_derive(struct model *model, struct error *err);
+
+bool model_is_moe(const struct model *model);
+int model_ffn_matrices(const struct model *model);
+double model_routed_params(const struct model *model);
+double model_total_params(const struct model *model);
+double model_active_params(const struct model *model);
+/* The ways that a token's cache can be split: KV heads, or 1 for a latent cache. */
+int model_cache_heads(const struct model *model);
+/* The context that an attention layer sees, averaged over those layers. */
+double model_visible_context(const struct model *model, double context_tokens);
+/* The same, averaged over the positions of a causal sequence. */
+double model_mean_causal_context(const struct model *model, double sequence_tokens);
+/* Multiply-adds x 2 for one query and one key position in one layer, over all heads. */
+double model_attention_flops_per_pair(const struct model *model);
+
+/* A model given by size alone, for one that does not exist yet. */
+
+bool model_size_is_meant(const char *text);
+/* Reads "30B", "30B dense", "400B MoE 17B active" or "235B-A22B", and notes the shape assumed.
+ * The model borrows `text`. The error has no place. */
+bool model_from_size(const char *text, struct lines *notes, struct model *out, struct error *err);
+
+#endif

@@ -1,0 +1,153 @@
+/* Something that can be bought, at a price and on terms. Money and power are for one instance
+ * (one system, if owned), except credits, which are for the contract. */
+#ifndef PLANNER_CATALOG_OFFER_H
+#define PLANNER_CATALOG_OFFER_H
+
+#include "base/index.h"
+#include "planner/catalog/hardware.h"
+
+enum purchase_kind {
+    PURCHASE_BLANK = BLANK,
+    PURCHASE_ON_DEMAND,
+    PURCHASE_SPOT,
+    PURCHASE_RESERVED,
+    PURCHASE_SAVINGS_PLAN,
+    PURCHASE_CAPACITY_BLOCK,
+    PURCHASE_OWNED,
+    PURCHASE_API
+};
+extern const char *const purchase_names[];
+
+enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE };
+extern const char *const origin_names[];
+
+/* Which of a term's charges a prepayment pays. */
+enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDITED_LAST };
+
+enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
+
+/* What the catalog adds to an offer. The pointers are borrowed from it. Each `_from` is the
+ * relative that filled a blank, or NULL where there was none to fill. */
+struct offer_facts {
+    const struct hardware *hardware; /* NULL if the chip is unknown */
+    const struct instance *instance; /* NULL if the name is unknown */
+    /* For spot, the cheapest on-demand offer of the same machine in the same region. That one's is
+     * the next dearer, as long as its terms might rule it out. */
+    const struct offer *on_demand;
+    const struct rate *storage;      /* its provider's cheapest parallel file system, or NULL */
+    const char *not_sold;            /* why a list price cannot be had, or NULL */
+    const struct contract *contract; /* never NULL */
+    const struct spot_band *band;    /* for spot, how often it is taken back, or NULL */
+    const struct service *service;   /* for a per-token service, which has no hardware */
+    bool is_marketplace;
+    int64_t install_micros;
+    double power_kw;
+    double lead_time_weeks;
+    const struct instance *network_from;
+    const struct offer *install_from;
+    const struct offer *power_from;
+    const struct offer *lead_time_from;
+};
+
+struct offer {
+    const char *provider;
+    const char *instance;
+    const char *chip;
+    int chips_per_instance;
+    const char *region;
+    enum purchase_kind purchase;
+    int term_months;
+    int64_t upfront_micros;
+    int64_t hourly_micros;
+    struct date as_of;
+    const char *source;
+    const char *name;
+    const char *variant;
+    enum answer capacity_guaranteed;
+    int min_instances;
+    int step_instances;
+    int max_instances;
+    int max_days;
+    double prepay_share;
+    int64_t credits_micros;
+    double support_share;
+    struct date available_from;
+    struct date valid_until;
+    int scale_up_domain;
+    double network_gbps_per_gpu;
+    int64_t install_micros;
+    double power_kw;
+    double lead_time_weeks;
+    enum origin origin;
+
+    int id;
+    const char *prepay_due;
+    enum crediting prepay_credited;
+    int payment_days;
+    const char *ramp;
+    const char *price_ramp;
+    const char *credits_expire;
+    int64_t monthly_fee_micros;
+    int64_t setup_fee_micros;
+    int64_t storage_micros_per_gb_month;
+    int64_t egress_micros_per_gb;
+    int spare_instances;
+    enum answer spares_billed;
+    double discount_share;
+    enum purchase_kind discount_on;
+    enum answer secondhand;
+    const char *sla;
+    const char *late_delivery;
+    const char *exit_rights;
+    const char *upgrade_rights;
+    const char *notes;
+    const char *original_price;
+    const char *original_currency;
+    double usd_rate;
+
+    int64_t list_micros; /* the effective list price, if this offer is a discount on it; else 0 */
+    struct offer_facts facts;
+};
+
+extern const struct record_type offer_record;
+
+/* The quantities in which an offer is sold, with blanks given their meaning. */
+struct lot {
+    int min;
+    int step;
+    int max;
+};
+#define LOT_OF_ANY_SIZE ((struct lot){.min = 1, .step = 1, .max = INT32_MAX})
+
+struct lot offer_lot(const struct offer *offer);
+/* The smallest order of at least `instances`, ignoring the maximum. Nothing stays nothing. */
+int lot_round_up(struct lot lot, int instances);
+
+bool offer_is_commitment(const struct offer *offer);
+/* Credits, fees or billed spares, which do not go by the instance. */
+bool offer_has_lump_sums(const struct offer *offer);
+/* A quote with no price but a share off the list prices. */
+bool offer_is_discount(const struct offer *offer);
+/* A list price, or a discount on one: it promises no machines. */
+bool offer_is_listed(const struct offer *offer);
+/* Each starts `key` afresh. A product is a machine in a region, bought in one way for one term. */
+void offer_key_machine(const struct offer *offer, struct key *key);
+void offer_key_product(const struct offer *offer, struct key *key);
+/* Of what it says, and not of where or when it was read. */
+uint64_t offer_content_hash(struct offer offer);
+/* A blank or zero price is no price. */
+bool offer_is_priced(const struct offer *offer);
+/* The term's mean hourly rate, with the upfront payment spread at 730 hours a month. BLANK if there
+ * is none. */
+int64_t offer_effective_hourly_micros(const struct offer *offer);
+/* Checks that the terms make sense together. Errors have no place. */
+bool offer_check(const struct offer *offer, struct error *err);
+
+/* An offer that is not on file, for one chip at a time and with every term blank. */
+struct offer offer_made_up(const char *provider, const char *instance, enum purchase_kind purchase);
+
+/* An amount or share that is blank counts as none. */
+int64_t amount_or_none(int64_t micros);
+double share_or_none(double share);
+
+#endif

@@ -1,0 +1,183 @@
+#include "planner/ledger/ledger.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "planner/ledger/journal.h"
+#include "planner/sizing/load_curve.h"
+
+const struct category_traits categories[CATEGORY_COUNT] = {
+    [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
+    [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
+    [CATEGORY_INPUT_TOKENS] = {"input-tokens", false, "requests x input_tokens x the rate"},
+    [CATEGORY_OUTPUT_TOKENS] = {"output-tokens", false, "requests x output_tokens x the rate"},
+    [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
+    [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},
+    [CATEGORY_SPARES] = {"spares", false, "spare instance-hours x the hourly rate"},
+    [CATEGORY_SUPPORT] = {"support", false,
+                          "support_share of the charges, or support_share_per_year of the price"},
+    [CATEGORY_FEE] = {"fee", false, "setup_fee_usd once, and monthly_fee_usd each month"},
+    [CATEGORY_PAYABLE] = {"payable", false,
+                          "invoices wait for payment_days, so their cash moves to a later month"},
+    [CATEGORY_CREDIT] = {"credit", false, "credits_usd, off the earliest charges"},
+    [CATEGORY_STORAGE] = {"storage", false, "GB-months x the storage rate"},
+    [CATEGORY_EGRESS] = {"egress", false, "GB sent x the rate of each tier"},
+    [CATEGORY_HARDWARE] = {"hardware", true, "systems x the price"},
+    [CATEGORY_INSTALLATION] = {"installation", true,
+                               "systems x install_usd: network, storage and fitting"},
+    [CATEGORY_SPARE_PARTS] = {"spare-parts", true, "systems x the price x spares_share"},
+    [CATEGORY_LOAN] = {"loan", true, "the lender's money comes in, and is paid back"},
+    [CATEGORY_INTEREST] = {"interest", false, "what is owed x loan_rate / 12, each month"},
+    [CATEGORY_DEPRECIATION] = {"depreciation", true,
+                               "price, installation and spares, in equal parts over life_months"},
+    [CATEGORY_POWER] = {"power", false,
+                        "kW x draw_share (idle_draw_share when idle) x pue x hours x usd_per_kwh"},
+    [CATEGORY_COLOCATION] = {"colocation", false, "kW x colo_usd_per_kw_month"},
+    [CATEGORY_STAFF] = {"staff", false, "staff_usd_per_year / 12, each month"},
+    [CATEGORY_RESALE] =
+        {"resale", true,
+         "price x resale_share, a forecast; its expense is the book value less that"},
+};
+
+void journal_post(struct journal *journal, struct ledger_row *row)
+{
+    if (!row->cash_cents && !row->expense_cents && !row->quantity_thousandths)
+        return;
+    row->purchase = journal->purchase;
+    journal->cash_cents[row->month] += row->cash_cents;
+    journal->expense_cents[row->month] += row->expense_cents;
+    if (row->category == CATEGORY_UPFRONT || row->category == CATEGORY_PREPAYMENT ||
+        row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION)
+        journal->advance_cents[row->month] += row->cash_cents;
+    journal->sink->take(journal->sink, row);
+}
+
+void journal_post_amount(struct journal *journal, int month, enum category category,
+                         int64_t cash_cents, int64_t expense_cents)
+{
+    journal_post(journal, &(struct ledger_row){.month = month,
+                                               .workload = NO_WORKLOAD,
+                                               .category = category,
+                                               .cash_cents = cash_cents,
+                                               .expense_cents = expense_cents});
+}
+
+void journal_post_priced(struct journal *journal, struct ledger_row *row)
+{
+    row->cash_cents = row->expense_cents =
+        money_charge_cents(row->unit_price_micros, row->quantity_thousandths);
+    journal_post(journal, row);
+}
+
+static int months_booked(const struct plan *plan, const struct purchase *purchase, int work_months)
+{
+    int months = work_months;
+    for (int i = 0; i < purchase->order_count; i++) {
+        const struct order *order = &purchase->orders[i];
+        months = int_max(months, plan_end_month(plan, order->first_month, order->hours));
+    }
+    return months;
+}
+
+static int start_month(const struct purchase *purchase)
+{
+    int month = purchase->assignments[0].first_month;
+    for (int i = 1; i < purchase->assignment_count; i++)
+        month = int_min(month, purchase->assignments[i].first_month);
+    return purchase->order_count ? purchase->orders[0].first_month - purchase->orders[0].months_in
+                                 : month;
+}
+
+static void open_book(struct journal *journal, const struct purchase *purchase)
+{
+    journal->purchase = purchase;
+    journal->start_month = start_month(purchase);
+    journal->work_months = demand_end_month(journal->plan, purchase);
+    journal->months = months_booked(journal->plan, purchase, journal->work_months);
+    size_t bytes = (size_t)(journal->months + MAX_PAYMENT_MONTHS) * sizeof(int64_t);
+    memset(journal->cash_cents, 0, bytes);
+    memset(journal->expense_cents, 0, bytes);
+    memset(journal->advance_cents, 0, bytes);
+}
+
+/* Staff are paid once, with the owned purchase that arrives first. */
+static bool pays_staff(const struct purchase *purchases, int count, int index)
+{
+    for (int i = 0; i < count; i++) {
+        if (i == index || purchases[i].offer->purchase != PURCHASE_OWNED)
+            continue;
+        int earlier_by =
+            purchases[index].orders[0].first_month - purchases[i].orders[0].first_month;
+        if (earlier_by > 0 || (earlier_by == 0 && i < index))
+            return false;
+    }
+    return true;
+}
+
+static bool is_first_of_its_offer(const struct purchase *purchases, int index)
+{
+    for (int i = 0; i < index; i++)
+        if (purchases[i].offer == purchases[index].offer)
+            return false;
+    return true;
+}
+
+void ledger_write(const struct plan *plan, const struct purchase *purchases, int count,
+                  struct ledger_sink *sink)
+{
+    struct journal journal;
+    journal.plan = plan;
+    journal.sink = sink;
+    for (int i = 0; i < count; i++) {
+        open_book(&journal, &purchases[i]);
+        bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
+        if (purchases[i].offer->facts.service) {
+            journal_tokens(&journal);
+            continue;
+        }
+        if (purchases[i].role != ROLE_HELD)
+            (is_owned ? journal_ownership : journal_rental)(&journal);
+        journal_support(&journal);
+        if (!purchase_follows(&purchases[i]))
+            journal_storage_and_egress(&journal);
+        if (is_first_of_its_offer(purchases, i)) {
+            journal_fees(&journal);
+            journal_credits(&journal);
+        }
+        journal_payment_delay(&journal);
+        if (is_owned && pays_staff(purchases, count, i))
+            journal_staff(&journal, purchases[i].orders[0].first_month);
+    }
+}
+
+struct summing_sink {
+    struct ledger_sink sink;
+    const struct plan *plan;
+    struct purchase *purchases;
+    struct totals totals;
+    double present_value_cents;
+};
+
+static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct summing_sink *sum = (struct summing_sink *)sink;
+    struct purchase *purchase = &sum->purchases[row->purchase - sum->purchases];
+    purchase->total_cents += row->cash_cents;
+    purchase->credit_cents -= row->category == CATEGORY_CREDIT ? row->cash_cents : 0;
+    sum->totals.total_cents += row->cash_cents;
+    sum->present_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
+    if (row->month >= sum->plan->horizon_months)
+        sum->totals.after_horizon_cents += row->cash_cents;
+    if (row->category == CATEGORY_RESALE)
+        sum->totals.resale_cents -= row->cash_cents;
+}
+
+struct totals ledger_sum(const struct plan *plan, struct purchase *purchases, int count)
+{
+    struct summing_sink sum = {.sink = {add_row}, .plan = plan, .purchases = purchases};
+    for (int i = 0; i < count; i++)
+        purchases[i].total_cents = purchases[i].credit_cents = 0;
+    ledger_write(plan, purchases, count, &sum.sink);
+    sum.totals.present_value_cents = llround(sum.present_value_cents);
+    return sum.totals;
+}

@@ -1,0 +1,77 @@
+/* The only source of money figures. It turns purchases into monthly rows of cash and expense and
+ * hands them to a sink: ranking sums them, and exports write them. Cash and expense have the same
+ * total. docs/cost-rules.md states the rules. */
+#ifndef PLANNER_LEDGER_LEDGER_H
+#define PLANNER_LEDGER_LEDGER_H
+
+#include "planner/sizing/purchase.h"
+
+enum category {
+    CATEGORY_COMPUTE,
+    CATEGORY_UNUSED,
+    CATEGORY_INPUT_TOKENS,
+    CATEGORY_OUTPUT_TOKENS,
+    CATEGORY_UPFRONT,
+    CATEGORY_PREPAYMENT,
+    CATEGORY_SPARES,
+    CATEGORY_SUPPORT,
+    CATEGORY_FEE,
+    CATEGORY_CREDIT,
+    CATEGORY_PAYABLE,
+    CATEGORY_STORAGE,
+    CATEGORY_EGRESS,
+    CATEGORY_HARDWARE,
+    CATEGORY_INSTALLATION,
+    CATEGORY_SPARE_PARTS,
+    CATEGORY_LOAN,
+    CATEGORY_INTEREST,
+    CATEGORY_DEPRECIATION,
+    CATEGORY_POWER,
+    CATEGORY_COLOCATION,
+    CATEGORY_STAFF,
+    CATEGORY_RESALE,
+    CATEGORY_COUNT
+};
+
+struct category_traits {
+    const char *name;
+    bool is_capex;
+    const char *formula;
+};
+extern const struct category_traits categories[CATEGORY_COUNT];
+
+enum { NO_WORKLOAD = -1 };
+
+struct ledger_row {
+    int month;
+    int workload; /* or NO_WORKLOAD, for what belongs to the whole purchase */
+    const struct purchase *purchase;
+    enum category category;
+    const char *unit; /* NULL in a row that is just an amount */
+    int64_t quantity_thousandths;
+    int64_t unit_price_micros;
+    int64_t cash_cents;
+    int64_t expense_cents;
+    const struct rate *rate; /* the price's source, if it is a rate for storage, egress or tokens */
+    const char *assumption;  /* or the scenario field that gave it; otherwise it is the offer */
+};
+
+/* Embed it first in a struct of your own. Rows come purchase by purchase, not in month order. */
+struct ledger_sink {
+    void (*take)(struct ledger_sink *sink, const struct ledger_row *row);
+};
+
+void ledger_write(const struct plan *plan, const struct purchase *purchases, int count,
+                  struct ledger_sink *sink);
+
+struct totals {
+    int64_t total_cents;
+    int64_t present_value_cents;
+    int64_t after_horizon_cents;
+    int64_t resale_cents; /* what the total has already taken off */
+};
+
+/* Sums the ledger, and sets each purchase's own total. */
+struct totals ledger_sum(const struct plan *plan, struct purchase *purchases, int count);
+
+#endif

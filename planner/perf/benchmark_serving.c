@@ -1,0 +1,93 @@
+/* A serving run's blanks take what is usual for its engine. */
+#include <math.h>
+
+#include "planner/perf/benchmark.h"
+#include "planner/perf/closed_loop.h"
+#include "planner/perf/error_bands.h"
+
+enum { USUAL_TOKENS = 1024 };
+
+/* BLANK for a name that is not known. A version may follow the name. */
+static enum engine engine_of(const struct run *run)
+{
+    for (int known = 0; engine_names[known]; known++)
+        if (text_starts_with(run->engine, engine_names[known]))
+            return (enum engine)known;
+    if (text_starts_with(run->engine, "tensorrt") || text_starts_with(run->engine, "trt"))
+        return ENGINE_TRTLLM;
+    return run->engine[0] ? ENGINE_BLANK : ENGINE_VLLM;
+}
+
+static enum speculation speculation_of(const struct run *run)
+{
+    for (int known = 0; speculation_names[known]; known++)
+        if (text_starts_with(run->speculative, speculation_names[known]))
+            return (enum speculation)known;
+    return !run->speculative[0] || answer_parse(run->speculative) == ANSWER_NO ? SPECULATION_NONE
+                                                                               : SPECULATION_DRAFT;
+}
+
+static struct serving_job job_of(const struct constants *k, const struct benchmark *benchmark)
+{
+    const struct run *run = benchmark->run;
+    struct serving_job job = {
+        .model = benchmark->model,
+        .engine = engine_of(run) == ENGINE_BLANK ? ENGINE_OTHER : engine_of(run),
+        .weights = run->weights == FORMAT_BLANK ? FORMAT_BF16 : run->weights,
+        .kv_cache = run->kv_cache,
+        .speculation = speculation_of(run),
+        .acceptance = k->serve_acceptance,
+        .input_tokens = isnan(run->input_tokens) ? USUAL_TOKENS : run->input_tokens,
+        .output_tokens = isnan(run->output_tokens) ? USUAL_TOKENS : run->output_tokens,
+        .prefix_hit_share = isnan(run->prefix_hit_share) ? 0 : run->prefix_hit_share,
+        .correction = benchmark->correction,
+    };
+    /* NVIDIA's own FP8 and FP4 checkpoints bring an FP8 cache. */
+    bool is_nvidia_recipe =
+        job.engine == ENGINE_TRTLLM || job.engine == ENGINE_OTHER || run->prefill_gpus > 0;
+    if (job.kv_cache == FORMAT_BLANK)
+        job.kv_cache = is_nvidia_recipe && (job.weights == FORMAT_FP8 || job.weights == FORMAT_FP4)
+                           ? FORMAT_FP8
+                           : FORMAT_BF16;
+    return job;
+}
+
+static bool is_round(double tokens)
+{
+    return fmod(tokens, 50) == 0 || fmod(tokens, 64) == 0;
+}
+
+/* Where the run does not say, lengths such as 1,000 or 2,048 were set, and 922 is a mean. */
+static bool has_fixed_lengths(const struct run *run, const struct serving_job *job)
+{
+    if (run->fixed_lengths != ANSWER_BLANK)
+        return run->fixed_lengths == ANSWER_YES;
+    return is_round(job->input_tokens) && is_round(job->output_tokens);
+}
+
+void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
+                       struct prediction *out)
+{
+    const struct run *run = benchmark->run;
+    struct hardware hardware = benchmark_hardware(benchmark);
+    struct serving_job job = job_of(k, benchmark);
+    int prefill_gpus = int_max(0, run->prefill_gpus);
+    struct serving_layout layout = {.pp = int_max(1, run->pp),
+                                    .attention_dp = int_max(1, run->attention_dp)};
+    layout.tp = run->tp > 0 ? run->tp : (run->gpus - prefill_gpus) / layout.pp;
+    layout.ep = model_is_moe(job.model) ? int_max(1, int_min(run->ep, layout.tp)) : 1;
+    struct replica replica = replica_new(k, &hardware, &job, &layout);
+    struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp,
+                               prefill_gpus, run->concurrency, has_fixed_lengths(run, &job)};
+    struct loop_result result = closed_loop_run(&replica, loop);
+    if (engine_of(run) == ENGINE_BLANK)
+        out->warning = "its engine is not known, and is taken as other";
+    if (!replica_holds_one_request(&replica))
+        out->warning = "thought not to fit in memory";
+    out->value[METRIC_SERVING_SPEED] = result.output_tokens_per_s / run->gpus;
+    out->value[METRIC_TTFT] = result.ttft_s * 1000;
+    out->value[METRIC_TPOT] = result.tpot_s * 1000;
+    out->spread[METRIC_SERVING_SPEED] = out->spread[METRIC_TPOT] =
+        error_band_serving(k, &replica, prefill_gpus > 0);
+    out->spread[METRIC_TTFT] = error_band_ttft(k, &replica, prefill_gpus > 0);
+}

@@ -1,0 +1,33 @@
+/* The user's own measurements, as corrections to the models for each chip and kind of work. */
+#ifndef PLANNER_PERF_CALIBRATION_H
+#define PLANNER_PERF_CALIBRATION_H
+
+#include "planner/catalog/catalog.h"
+#include "planner/perf/benchmark.h"
+
+/* One run against the uncorrected model. A ratio is NAN if the run does not bear on it. */
+struct calibration_point {
+    enum run_kind kind;
+    const struct chip *chip;
+    double model_params;
+    double time_ratio; /* measured / predicted */
+    double memory_ratio;
+    double share_of_peak; /* of the chip's arithmetic that the measured speed implies, at least */
+};
+
+struct calibration {
+    struct calibration_point *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct calibration_point calibration_point_of(const struct benchmark *benchmark);
+/* Refuses a run that measures nothing, or is so far off that its unit must be wrong. The error has
+ * no place. */
+bool calibration_check(const struct calibration_point *point, struct error *err);
+/* The geometric mean over the runs of this model on the chip or, with none or a NULL model, over
+ * all of the chip's. */
+struct correction calibration_for(const struct calibration *calibration, enum run_kind kind,
+                                  const struct chip *chip, const struct model *model);
+
+#endif

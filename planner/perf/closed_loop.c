@@ -1,0 +1,102 @@
+#include "planner/perf/closed_loop.h"
+
+#include <math.h>
+
+enum { BISECTIONS = 30 };
+
+/* Requests that end together start together, so their prompts arrive in bunches. This is how many
+ * are ahead of the average one. Long prompts break a bunch up, and varied lengths scatter it. */
+static double prompts_ahead(const struct replica *r, struct closed_loop loop, double batch)
+{
+    const struct constants *k = r->k;
+    double others = (batch - 1) / 2;
+    double lasting =
+        r->job.engine == ENGINE_SGLANG ? k->serve_bunch_share_sglang : k->serve_bunch_share;
+    double tokens = loop.has_fixed_lengths ? k->serve_bunch_tokens : k->serve_bunch_tokens_varied;
+    lasting = loop.has_fixed_lengths ? lasting : k->serve_bunch_share_varied;
+    return others * (lasting + (1 - lasting) / (1 + others * r->prompt_tokens /
+                                                        (r->layout.attention_dp * tokens)));
+}
+
+static struct loop_result run_together(const struct replica *r, struct closed_loop loop)
+{
+    bool is_offline = isnan(loop.concurrency);
+    double waiting =
+        is_offline ? (double)INFINITY : double_max(1, loop.concurrency / loop.replicas);
+    double pp = r->layout.pp;
+    double output = r->job.output_tokens;
+    double batch = double_max(1, double_min(waiting, r->max_sequences));
+    double sequences = double_max(1, batch / pp);
+    double ahead = is_offline ? 0 : prompts_ahead(r, loop, batch);
+    double chunk = r->k->serve_chunk_tokens * r->layout.attention_dp;
+    if (!is_offline)
+        chunk =
+            double_min(chunk, r->prompt_tokens *
+                                  double_max(1 + ahead, sequences * r->tokens_per_step / output));
+    double decode_s = serving_step(r, sequences, 0).total_s;
+    double mixed_s = serving_step(r, sequences, chunk).total_s;
+    double steps_a_prompt = r->prompt_tokens / chunk / pp;
+    double tpot_s = (decode_s / r->tokens_per_step +
+                     (batch - 1 - ahead) * (mixed_s - decode_s) * steps_a_prompt / output) *
+                    serving_bubble(r, batch);
+    double first_s = serving_prompts_s(r, sequences, 1) + ahead * mixed_s * steps_a_prompt +
+                     decode_s * double_min(1, batch - 1);
+    double life_s = first_s + output * tpot_s;
+    double queue_s = is_offline ? 0 : (waiting / batch - 1) * life_s;
+    return (struct loop_result){
+        double_min(loop.replicas * batch, is_offline ? (double)INFINITY : loop.concurrency) *
+            output / life_s,
+        first_s + queue_s, tpot_s};
+}
+
+/* The fewest chips, by doubling, that hold the weights with a fifth to spare. */
+static struct replica prefill_worker(const struct replica *decoder, int pool_gpus)
+{
+    for (int tp = 1;; tp *= 2) {
+        int ways = model_is_moe(decoder->job.model) ? tp : 1;
+        struct serving_layout layout = {.tp = tp, .pp = 1, .ep = ways, .attention_dp = ways};
+        struct replica worker = replica_new(decoder->k, decoder->hardware, &decoder->job, &layout);
+        if (tp * 2 > pool_gpus ||
+            worker.memory.bytes[MEMORY_WEIGHTS] <=
+                0.8 * memory_usable_bytes(decoder->k, decoder->hardware->chip))
+            return worker;
+    }
+}
+
+static double decode_tpot_s(const struct replica *r, double batch)
+{
+    return serving_step(r, double_max(1, batch / r->layout.pp), 0).total_s / r->tokens_per_step *
+           serving_bubble(r, batch);
+}
+
+/* Decoding has no stalls. The batch is the largest that the prefill pool and the clients keep up.
+ */
+static struct loop_result run_apart(const struct replica *r, struct closed_loop loop)
+{
+    struct replica worker = prefill_worker(r, loop.prefill_gpus);
+    double pool_per_s = serving_max_prompts_per_s(&worker) * loop.prefill_gpus / worker.layout.tp;
+    bool is_offline = isnan(loop.concurrency);
+    double clients = is_offline ? (double)INFINITY : loop.concurrency;
+    double first_s = serving_prompts_s(&worker, 0, 1) + serving_handover_s(r) +
+                     (is_offline ? 0 : r->k->serve_bunch_share_pool * (clients - 1) / pool_per_s);
+    double output = r->job.output_tokens;
+    double low = 0;
+    double high = double_max(1, double_min(r->max_sequences, clients / loop.replicas));
+    for (int i = 0; i < BISECTIONS; i++) {
+        double batch = (low + high) / 2;
+        double per_s = loop.replicas * batch / (output * decode_tpot_s(r, batch));
+        *(per_s <= pool_per_s && loop.replicas * batch + per_s * first_s <= clients ? &low
+                                                                                    : &high) =
+            batch;
+    }
+    double tpot_s = decode_tpot_s(r, high);
+    double per_s = loop.replicas * high / (output * tpot_s);
+    return (struct loop_result){
+        per_s * output,
+        is_offline ? first_s : double_max(first_s, clients / per_s - output * tpot_s), tpot_s};
+}
+
+struct loop_result closed_loop_run(const struct replica *replica, struct closed_loop loop)
+{
+    return loop.prefill_gpus ? run_apart(replica, loop) : run_together(replica, loop);
+}

@@ -1,0 +1,69 @@
+/* One benchmark run, of training or of serving: its conditions, and perhaps what was measured. */
+#ifndef PLANNER_PERF_MEASURED_RUN_H
+#define PLANNER_PERF_MEASURED_RUN_H
+
+#include "planner/perf/serving_job.h"
+#include "planner/perf/training_job.h"
+
+enum run_kind { RUN_BLANK = BLANK, RUN_TRAINING, RUN_SERVING };
+
+enum metric {
+    METRIC_TRAINING_SPEED,
+    METRIC_MEMORY,
+    METRIC_SERVING_SPEED,
+    METRIC_TTFT,
+    METRIC_TPOT,
+    METRIC_COUNT
+};
+
+struct metric_traits {
+    const char *column;
+    const char *title;
+    enum run_kind kind;
+};
+extern const struct metric_traits metrics[METRIC_COUNT];
+
+struct run {
+    enum run_kind kind;
+    const char *model;
+    const char *model_config; /* the text of its config.json, in a stored run that named one */
+    const char *chip;
+    int gpus;
+    int scale_up_domain;
+    double network_gbps_per_gpu;
+    int tp;
+    int pp;
+    int ep;
+
+    const char *framework;
+    enum format precision;
+    enum method method;
+    int seq_len;
+    int global_batch;
+    int micro_batch;
+    int cp;
+    int vp;
+    int zero;
+    enum recompute recompute;
+    enum offload offload;
+    enum answer flash_attention;
+
+    const char *engine;
+    int attention_dp;
+    enum format weights;
+    enum format kv_cache;
+    double input_tokens;
+    double output_tokens;
+    double
+        concurrency; /* over the whole deployment; blank means all requests were queued at once */
+    enum answer fixed_lengths;
+    const char *speculative;
+    int prefill_gpus;
+    double prefix_hit_share;
+
+    double measured[METRIC_COUNT];
+};
+
+extern const struct record_type run_record;
+
+#endif

@@ -1,0 +1,54 @@
+/* What a job keeps in one chip's memory. */
+#ifndef PLANNER_PERF_MEMORY_H
+#define PLANNER_PERF_MEMORY_H
+
+#include "planner/perf/constants.h"
+#include "planner/perf/serving_job.h"
+#include "planner/perf/training_job.h"
+
+enum memory_part {
+    MEMORY_WEIGHTS,
+    MEMORY_GRADIENTS,
+    MEMORY_OPTIMIZER,
+    MEMORY_ACTIVATIONS,
+    MEMORY_LOGITS,
+    MEMORY_CACHE,
+    MEMORY_BUFFERS,
+    MEMORY_PART_COUNT
+};
+extern const char *const memory_part_names[MEMORY_PART_COUNT];
+
+struct memory_use {
+    double bytes[MEMORY_PART_COUNT];
+};
+
+double memory_total_bytes(const struct memory_use *use);
+double memory_usable_bytes(const struct constants *k, const struct chip *chip);
+/* Scales and zero points included. */
+double memory_bytes_per_value(enum format format);
+
+/* The fuller of the first and the last pipeline stage. */
+struct memory_use memory_for_training(const struct constants *k, const struct training_job *job,
+                                      const struct training_layout *layout);
+/* What an average layer keeps for one micro-batch, after recomputation. */
+double memory_kept_by_layer(const struct constants *k, const struct training_job *job,
+                            const struct training_layout *layout);
+/* Weights, gradients and optimizer state of the whole model: the least that any layout needs. */
+double memory_training_state_bytes(const struct constants *k, const struct training_job *job);
+/* What one checkpoint writes. */
+double memory_checkpoint_bytes(const struct constants *k, const struct training_job *job);
+
+/* Weights and buffers; the cache is left for the caller to add. */
+struct memory_use memory_for_serving(const struct constants *k, const struct chip *chip,
+                                     const struct serving_job *job,
+                                     const struct serving_layout *layout);
+/* One sequence's cache on one chip, over all pipeline stages. */
+double memory_cache_bytes(const struct serving_job *job, const struct serving_layout *layout,
+                          double context_tokens);
+
+/* Sets the layout to recompute the fewest whole layers that make it fit, and returns its memory.
+ * If nothing is enough it returns 0, and leaves the layout recomputing nothing. */
+double memory_recompute_to_fit(const struct constants *k, const struct training_job *job,
+                               struct training_layout *layout, double room_bytes);
+
+#endif

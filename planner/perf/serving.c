@@ -1,0 +1,315 @@
+#include "planner/perf/serving.h"
+
+#include <math.h>
+
+const char *const serving_part_names[SERVING_PART_COUNT] = {
+    "dense weights", "experts",       "KV cache reads", "prompt attention",
+    "activations",   "communication", "drafting",       "launches and scheduling"};
+
+/* One evaluation. "Local" is the busiest attention group, which the others wait for. */
+struct pass {
+    const struct replica *r;
+    const struct constants *k;
+    const struct model *model;
+    double queries; /* tokens that a sequence puts in a step: its own and the drafts */
+    double tokens;  /* in the whole step */
+    double local_sequences;
+    double local_prompt_tokens;
+    double local_tokens;
+    double attention_ways;
+};
+
+static double max_sequences(const struct replica *r)
+{
+    const struct serving_job *job = &r->job;
+    const struct serving_layout *layout = &r->layout;
+    /* TensorRT-LLM sets aside a request's whole length when it admits it. */
+    double held = job->input_tokens + job->output_tokens * (job->engine == ENGINE_TRTLLM ? 1 : 0.5);
+    double in_cache = r->cache_room_bytes / memory_cache_bytes(job, layout, held);
+    double fed =
+        r->k->serve_chunk_tokens * job->output_tokens / (r->tokens_per_step * r->prompt_tokens);
+    return layout->attention_dp * layout->pp *
+           double_min(in_cache, double_min(r->k->serve_most_sequences, double_max(1, fed)));
+}
+
+struct replica replica_new(const struct constants *k, const struct hardware *hardware,
+                           const struct serving_job *job, const struct serving_layout *layout)
+{
+    const struct chip *chip = hardware->chip;
+    struct replica r = {
+        .k = k,
+        .hardware = hardware,
+        .job = *job,
+        .prompt_tokens = double_max(1, job->input_tokens * (1 - job->prefix_hit_share)),
+        .layout = *layout,
+        .dense = roofline_for_serving(k, chip, serving_dense_format(job)),
+        .experts = roofline_for_serving(k, chip, job->weights),
+        .net = interconnect_for_serving(k, hardware),
+        .memory = memory_for_serving(k, chip, job, layout),
+    };
+    double gain = double_max(1, roofline_peak_flops(chip, job->kv_cache) /
+                                    roofline_peak_flops(chip, FORMAT_BF16));
+    r.cache_flops =
+        r.dense.bf16_flops * gain * (job->model->kv_lora_rank ? k->serve_latent_efficiency : 1);
+    r.prompt_attention_flops = r.dense.bf16_flops / k->serve_efficiency *
+                               k->serve_prompt_attention * pow(gain, k->serve_format_exponent / 2);
+    r.cache_room_bytes =
+        k->serve_cache_share * (memory_usable_bytes(k, chip) - memory_total_bytes(&r.memory));
+    r.tokens_per_step = (1 - pow(job->acceptance, 1 + serving_drafts(job))) / (1 - job->acceptance);
+    r.max_sequences = max_sequences(&r);
+    return r;
+}
+
+struct memory_use replica_memory(const struct replica *replica, double sequences)
+{
+    const struct serving_job *job = &replica->job;
+    const struct serving_layout *layout = &replica->layout;
+    struct memory_use use = replica->memory;
+    use.bytes[MEMORY_CACHE] =
+        double_max(1, sequences / layout->attention_dp) / layout->pp *
+        memory_cache_bytes(job, layout, job->input_tokens + job->output_tokens / 2);
+    return use;
+}
+
+static double roof_s(const struct pass *p, double memory_s, double arithmetic_s)
+{
+    return roofline_overlap(memory_s, arithmetic_s, p->k->serve_roof_norm);
+}
+
+static double dense_s(const struct pass *p)
+{
+    const struct replica *r = p->r;
+    double params = serving_dense_params(&r->job, &r->layout);
+    double bytes = params * memory_bytes_per_value(serving_dense_format(&r->job));
+    return roof_s(p, bytes / r->dense.bytes_per_s, 2 * params * p->local_tokens / r->dense.flops);
+}
+
+/* The output head stays at 16 bits, and sees only the last token of a prompt. */
+static double head_s(const struct pass *p)
+{
+    double params = p->model->anatomy.embedding_params / p->attention_ways;
+    return roof_s(p, 2 * params / p->r->dense.bytes_per_s,
+                  2 * params * p->local_sequences * p->queries / p->r->dense.bf16_flops);
+}
+
+/* Only the experts that some token chooses are read. AWS's compiler reads them all. */
+static double experts_s(const struct pass *p)
+{
+    const struct model *m = p->model;
+    const struct replica *r = p->r;
+    if (!model_is_moe(m))
+        return 0;
+    enum family family = r->hardware->chip->family;
+    double unchosen =
+        family == FAMILY_NEURON ? 0 : pow(1 - (double)m->active_experts / m->experts, p->tokens);
+    double bytes = m->experts * (1 - unchosen) * memory_bytes_per_value(r->job.weights);
+    double flops = 2 * p->tokens * m->active_experts;
+    double per_param_s = roof_s(p, bytes / r->experts.bytes_per_s,
+                                flops / (p->k->serve_expert_efficiency * r->experts.flops));
+    double thinness =
+        1 + p->k->serve_thin_expert_width * r->layout.tp / r->layout.ep / m->expert_ffn;
+    double imbalance = 1 + p->k->serve_expert_imbalance * log2(r->layout.ep);
+    return m->anatomy.moe_layers * m->anatomy.expert_params / r->layout.tp * per_param_s *
+           imbalance * thinness / (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
+}
+
+static double cache_s(const struct pass *p)
+{
+    const struct model *m = p->model;
+    const struct replica *r = p->r;
+    double context = r->job.input_tokens + r->job.output_tokens / 2;
+    /* Latent attention decodes in the latent space, with one wide key and value for all heads. */
+    double pair_flops = m->kv_lora_rank ? 2.0 * m->heads * (2 * m->kv_lora_rank + m->qk_rope_dim)
+                                        : model_attention_flops_per_pair(m);
+    double flops = m->anatomy.attention_layers * model_visible_context(m, context) * p->queries *
+                   pair_flops / p->attention_ways;
+    double bytes_per_s =
+        r->dense.bytes_per_s / p->k->serve_bandwidth_share * p->k->serve_cache_bandwidth_share;
+    return p->local_sequences *
+           roof_s(p, memory_cache_bytes(&r->job, &r->layout, context) / bytes_per_s,
+                  flops / r->cache_flops);
+}
+
+static double prompt_attention_s(const struct pass *p)
+{
+    const struct model *m = p->model;
+    double length = p->r->job.input_tokens;
+    double cached = double_max(1e-9, length - p->r->prompt_tokens);
+    double one_prompt = length * model_mean_causal_context(m, length) -
+                        cached * model_mean_causal_context(m, cached);
+    double pairs = one_prompt * p->local_prompt_tokens / p->r->prompt_tokens;
+    return m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) /
+           p->attention_ways / p->r->prompt_attention_flops;
+}
+
+/* Norms, residuals and routing, which tensor parallelism does not shrink. */
+static double activations_s(const struct pass *p)
+{
+    const struct model *m = p->model;
+    double passes = p->k->serve_activation_passes * m->layers * p->local_tokens +
+                    p->k->serve_routing_passes * m->anatomy.moe_layers * p->tokens *
+                        m->active_experts / p->r->layout.ep;
+    return passes * 2 * m->hidden / p->r->dense.bytes_per_s;
+}
+
+static double scheduling_s(const struct pass *p)
+{
+    const struct constants *k = p->k;
+    enum engine engine = p->r->job.engine;
+    double host_us = k->serve_step_us + k->serve_sequence_us * p->local_sequences * p->queries;
+    double kernels_us = k->serve_layer_us * p->model->layers;
+    if (engine == ENGINE_VLLM || engine == ENGINE_SGLANG)
+        host_us *= k->serve_python_overhead;
+    if (p->r->hardware->chip->family == FAMILY_CDNA3)
+        kernels_us += k->serve_cdna3_moe_us * p->model->anatomy.moe_layers;
+    return (host_us + kernels_us) * 1e-6;
+}
+
+static double all_reduce_s(const struct pass *p)
+{
+    const struct interconnect *net = &p->r->net;
+    struct group group = interconnect_group(net, p->attention_ways, 1);
+    return interconnect_latency_s(net, group) +
+           2 * interconnect_transfer_s(net, group, 2 * p->local_tokens * p->model->hidden);
+}
+
+/* Under attention DP, tokens go to their experts in 8 bits (16 if the weights are) and return
+ * in 16. */
+static double dispatch_s(const struct pass *p)
+{
+    const struct replica *r = p->r;
+    double tp = r->layout.tp;
+    struct group group = interconnect_group(&r->net, tp, 1);
+    double fan_out =
+        r->layout.ep == 1 ? tp : double_min(p->model->active_experts * tp / r->layout.ep, tp);
+    double bytes = p->local_tokens / p->attention_ways * p->model->hidden *
+                   (r->job.weights >= FORMAT_FP8 ? 3 : 4);
+    return 2 * interconnect_latency_s(&r->net, group) +
+           p->k->serve_dispatch_slowdown *
+               interconnect_all_to_all_s(&r->net, group, bytes, fan_out);
+}
+
+static double communication_s(const struct pass *p)
+{
+    const struct serving_layout *layout = &p->r->layout;
+    int dispatches = layout->attention_dp > 1 ? p->model->anatomy.moe_layers : 0;
+    double total_s = (2 * p->model->layers - dispatches) * all_reduce_s(p);
+    if (dispatches)
+        total_s += dispatches * dispatch_s(p);
+    if (layout->pp > 1)
+        total_s += (layout->pp - 1) *
+                   (p->r->net.hop_s + interconnect_send_s(&p->r->net, layout->tp * layout->pp,
+                                                          2 * p->local_tokens * p->model->hidden));
+    return total_s;
+}
+
+/* A step with prompts runs outside the captured graph, so the host launches every kernel. */
+static double launch_floor_s(const struct pass *p)
+{
+    double us = p->k->serve_launch_us * p->model->layers * (p->model->kv_lora_rank ? 2 : 1);
+    if (p->r->job.engine == ENGINE_SGLANG)
+        us *= p->k->serve_sglang_launch;
+    if (p->r->job.engine == ENGINE_TRTLLM)
+        us *= p->k->serve_trtllm_launch;
+    return us * 1e-6;
+}
+
+static struct pass begin_pass(const struct replica *r, double sequences, double prompt_tokens,
+                              double local_prompt_tokens)
+{
+    double groups = r->layout.attention_dp;
+
+    struct pass p = {
+        .r = r,
+        .k = r->k,
+        .model = r->job.model,
+        .queries = 1 + serving_drafts(&r->job),
+        .local_sequences = double_max(sequences / groups, double_min(sequences, 1)),
+        .local_prompt_tokens = local_prompt_tokens,
+        .attention_ways = r->layout.tp / groups,
+    };
+    p.tokens = sequences * p.queries + prompt_tokens;
+    p.local_tokens = p.local_sequences * p.queries + p.local_prompt_tokens;
+    return p;
+}
+
+static struct serving_step step_of(const struct replica *replica, double sequences,
+                                   double prompt_tokens, double local_prompt_tokens)
+{
+    struct pass p = begin_pass(replica, sequences, prompt_tokens, local_prompt_tokens);
+    double one_head_s = head_s(&p);
+    struct serving_step step = {.part_s = {
+                                    [SERVING_DENSE] = dense_s(&p) + one_head_s,
+                                    [SERVING_EXPERTS] = experts_s(&p),
+                                    [SERVING_CACHE] = cache_s(&p),
+                                    [SERVING_PROMPT_ATTENTION] = prompt_attention_s(&p),
+                                    [SERVING_ACTIVATIONS] = activations_s(&p),
+                                    [SERVING_COMMUNICATION] = communication_s(&p),
+                                    [SERVING_OVERHEAD] = scheduling_s(&p),
+                                }};
+    double sum_s = 0;
+    for (int part = 0; part < SERVING_PART_COUNT; part++)
+        sum_s += step.part_s[part];
+
+    sum_s += step.part_s[SERVING_DRAFTS] =
+        (p.queries - 1) * (one_head_s + serving_draft_share(p.k, &replica->job) * sum_s);
+    step.total_s = prompt_tokens > 0 ? roof_s(&p, sum_s, launch_floor_s(&p)) : sum_s;
+    step.part_s[SERVING_OVERHEAD] += step.total_s - sum_s;
+    double scale = 1 + replica->job.correction.time_excess;
+    for (int part = 0; part < SERVING_PART_COUNT; part++)
+        step.part_s[part] *= scale;
+    step.total_s *= scale;
+    return step;
+}
+
+/* Prompts spread over the attention groups, but one prompt stays in one group. */
+struct serving_step serving_step(const struct replica *replica, double sequences,
+                                 double prompt_tokens)
+{
+    double one_prompt = double_min(
+        prompt_tokens, double_min(replica->prompt_tokens, replica->k->serve_chunk_tokens));
+    return step_of(replica, sequences, prompt_tokens,
+                   double_max(prompt_tokens / replica->layout.attention_dp, one_prompt));
+}
+
+double serving_prompts_s(const struct replica *replica, double sequences, double prompts)
+{
+    double at_once = double_min(prompts, replica->layout.attention_dp);
+    double local_tokens = prompts / at_once * replica->prompt_tokens;
+    double chunk = replica->k->serve_chunk_tokens;
+    /* One prompt takes whole steps. Among several, a step's spare room goes to the next. */
+    double steps = double_max(ceil(replica->prompt_tokens / chunk), local_tokens / chunk);
+    return steps * step_of(replica, sequences, local_tokens / steps * at_once, local_tokens / steps)
+                       .total_s;
+}
+
+double serving_max_prompts_per_s(const struct replica *replica)
+{
+    double chunk = replica->k->serve_chunk_tokens * replica->layout.attention_dp;
+    return chunk / replica->prompt_tokens / serving_step(replica, 0, chunk).total_s;
+}
+
+double serving_bubble(const struct replica *replica, double batch)
+{
+    return 1 + replica->k->serve_pipeline_bubble *
+                   (1 - 1 / double_min(replica->layout.pp, double_max(1, batch)));
+}
+
+double serving_handover_s(const struct replica *replica)
+{
+    const struct interconnect *net = &replica->net;
+    double bytes = memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) /
+                   replica->layout.pp;
+    double sending_s =
+        bytes / (net->network_bytes_per_s > 0 ? net->network_bytes_per_s : net->link_bytes_per_s);
+    return (replica->k->serve_handover_ms / 1000 + sending_s) *
+           (1 + replica->job.correction.time_excess);
+}
+
+bool replica_holds_one_request(const struct replica *replica)
+{
+    const struct serving_job *job = &replica->job;
+    double bytes =
+        memory_cache_bytes(job, &replica->layout, job->input_tokens + job->output_tokens);
+    return replica->cache_room_bytes >= bytes / replica->layout.pp;
+}

@@ -1,0 +1,62 @@
+/* What is served, and how one replica is spread over chips. */
+#ifndef PLANNER_PERF_SERVING_JOB_H
+#define PLANNER_PERF_SERVING_JOB_H
+
+#include "planner/catalog/hardware.h"
+#include "planner/catalog/model.h"
+#include "planner/perf/constants.h"
+
+enum engine {
+    ENGINE_BLANK = BLANK,
+    ENGINE_VLLM,
+    ENGINE_SGLANG,
+    ENGINE_TRTLLM,
+    ENGINE_NEURON,
+    ENGINE_JETSTREAM,
+    ENGINE_OTHER
+};
+extern const char *const engine_names[];
+
+enum speculation {
+    SPECULATION_BLANK = BLANK,
+    SPECULATION_NONE,
+    SPECULATION_MTP,
+    SPECULATION_EAGLE,
+    SPECULATION_DRAFT
+};
+extern const char *const speculation_names[];
+
+struct serving_job {
+    const struct model *model;
+    enum engine engine;
+    enum format weights;
+    enum format kv_cache;
+    enum speculation speculation;
+    double input_tokens;
+    double output_tokens;
+    double prefix_hit_share; /* of a prompt's tokens that are already in the cache */
+    double acceptance;       /* of a drafted token */
+    struct correction correction;
+};
+
+/* `tp` chips make a pipeline stage. Attention is split tp / attention_dp ways, and each expert
+ * tp / ep ways. */
+struct serving_layout {
+    int tp;
+    int pp;
+    int ep;
+    int attention_dp;
+};
+
+int serving_drafts(const struct serving_job *job);
+/* The drafter's weights and time against the model's: a layer, or a small model. 0 with none. */
+double serving_draft_share(const struct constants *k, const struct serving_job *job);
+/* 4-bit checkpoints of MoE models keep the weights outside the experts wider. */
+enum format serving_dense_format(const struct serving_job *job);
+/* One chip's share of all weights but experts and embeddings, over all stages. */
+double serving_dense_params(const struct serving_job *job, const struct serving_layout *layout);
+
+/* Why published runs say little about the layout, or NULL. */
+const char *serving_doubt_of(const struct hardware *hardware, const struct serving_layout *layout);
+
+#endif

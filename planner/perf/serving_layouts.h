@@ -1,0 +1,18 @@
+/* The serving layouts that a real engine would start. */
+#ifndef PLANNER_PERF_SERVING_LAYOUTS_H
+#define PLANNER_PERF_SERVING_LAYOUTS_H
+
+#include "planner/perf/serving_job.h"
+
+enum { MAX_SERVING_LAYOUTS = 128 };
+
+/* The plainest first. */
+struct serving_layouts {
+    int count;
+    struct serving_layout items[MAX_SERVING_LAYOUTS];
+};
+
+void serving_layouts_list(const struct serving_job *job, const struct hardware *hardware,
+                          struct serving_layouts *out);
+
+#endif

@@ -1,0 +1,100 @@
+/* The one table of scenario fields. The JSON reader and writer, --set, the form on screen and the
+ * reference page all work from it.
+ *
+ * Wherever a function takes a scenario and a workload, the workload counts only for fields of
+ * SECTION_WORKLOAD, and may be NULL for the others. */
+#ifndef PLANNER_PLAN_FIELDS_H
+#define PLANNER_PLAN_FIELDS_H
+
+#include "planner/plan/scenario.h"
+
+enum section {
+    SECTION_ANY = -1,
+    SECTION_PLAN,
+    SECTION_WORKLOAD,
+    SECTION_ONLY,
+    SECTION_LIMITS,
+    SECTION_ASSUMPTIONS,
+    SECTION_FINANCE
+};
+extern const char *const section_names[];
+
+enum field_type {
+    FIELD_TEXT,    /* char[] of `most` bytes */
+    FIELD_WHOLE,   /* int */
+    FIELD_NUMBER,  /* double */
+    FIELD_SHARE,   /* double, which may be written as a percentage */
+    FIELD_CHOICE,  /* an enum */
+    FIELD_ANSWER,  /* enum answer */
+    FIELD_MONTH,   /* struct month */
+    FIELD_NAMES,   /* struct name_list */
+    FIELD_FIGURES, /* struct figures, for the hours of a day or a week */
+    FIELD_FLAGS    /* unsigned, with a bit for each of `choices` */
+};
+
+enum {
+    FOR_TRAINING = 1 << WORKLOAD_TRAINING,
+    FOR_SERVING = 1 << WORKLOAD_SERVING,
+    FOR_CAPACITY = 1 << WORKLOAD_CAPACITY,
+    FOR_ALL = FOR_TRAINING | FOR_SERVING | FOR_CAPACITY,
+    FOR_HOLDING = 1 << WORKLOAD_HOLDING,
+    FOR_PROMISE = 1 << WORKLOAD_PROMISE,
+    FOR_EVERY = FOR_ALL | FOR_HOLDING | FOR_PROMISE,
+    FOR_SPOT = 1 << 5, /* from here on, they are for assumptions */
+    FOR_OWNED = 1 << 6,
+    FOR_FINANCED = 1 << 7
+};
+
+struct field {
+    const char *name;
+    enum section section;
+    size_t offset;
+    enum field_type type;
+    const char *label;    /* on the form */
+    const char *unit;     /* NULL if it has none */
+    const char *initial;  /* the default as it would be typed; NULL leaves it blank */
+    const char *if_blank; /* what the planner then takes, in words */
+    double min;
+    double max;
+    double step; /* of the arrow keys: added if above 0, a factor if below, else round numbers */
+    const char *const *choices;
+    unsigned excluded;     /* a bit for each of `choices` that this field does not take */
+    unsigned kinds;        /* the workloads that have it, or what an assumption bears on */
+    unsigned required_for; /* and those that must give it */
+    bool is_common;        /* shown on the form even at its default */
+    const char *help;
+    const char *source; /* of an assumption's default */
+};
+
+extern const struct field fields[];
+extern const size_t field_count;
+
+/* NULL if there is none. SECTION_ANY looks outside workloads. */
+const struct field *field_find(enum section section, const char *name);
+bool field_is_list(const struct field *field);
+bool field_applies(const struct field *field, const struct workload *workload);
+/* Says where a field that does not belong here does, or suggests the nearest that does. Always
+ * false. The error has no place. */
+bool field_explain_unknown(enum section section, const struct workload *workload, const char *name,
+                           struct error *err);
+/* As a message names it: "workloads[0].tokens", "assumptions.pue". */
+struct label field_path(const struct field *field, const struct scenario *scenario,
+                        const struct workload *workload);
+/* The line that gave it, GIVEN_BY_EDIT, or 0 if it is at its default. */
+long field_given(const struct field *field, const struct scenario *scenario,
+                 const struct workload *workload);
+
+/* Reads a value as typed, lists with commas between. Empty text restores the default. After an
+ * error, which has no place, nothing has changed. */
+bool field_set(const struct field *field, struct scenario *scenario, struct workload *workload,
+               const char *text, long line, struct error *err);
+void field_reset(const struct field *field, struct scenario *scenario, struct workload *workload);
+/* Adds the value as field_set would read it; nothing if it is blank. */
+void field_format(const struct field *field, const struct scenario *scenario,
+                  const struct workload *workload, struct buffer *out);
+/* Adds what the field takes: "1 to 120", "full, lora or qlora". */
+void field_describe_range(const struct field *field, struct buffer *out);
+/* Its unit as it is written after that value: "month" after 1. Empty if it has none. */
+struct label field_unit_after(const struct field *field, const char *value);
+
+#endif

@@ -1,0 +1,28 @@
+/* How standing work's load moves over the week and from month to month. Every level is a share of
+ * the workload's top load: the peak of its busiest month, for which it is sized. */
+#ifndef PLANNER_PLAN_LOAD_PROFILE_H
+#define PLANNER_PLAN_LOAD_PROFILE_H
+
+#include "planner/plan/scenario.h"
+
+/* A period is all the hours of the week in which each workload is at one level. They go from the
+ * quietest to the busiest. */
+struct load_profile {
+    int period_count;
+    bool rises_together; /* no workload's level falls from one period to the next */
+    double level[MAX_WORKLOADS][HOURS_PER_WEEK];            /* by period */
+    short period_hours[MAX_HORIZON_MONTHS][HOURS_PER_WEEK]; /* by month, then period */
+    double month_level[MAX_WORKLOADS][MAX_HORIZON_MONTHS];
+    double top_growth[MAX_WORKLOADS]; /* its top load against its first month's peak */
+    bool varies[MAX_WORKLOADS];
+};
+
+struct plan;
+
+/* The plan's calendar and jobs must be ready. */
+void load_profile_prepare(struct plan *plan);
+double load_profile_top_requests_per_s(const struct plan *plan, int workload);
+/* The week's mean level. */
+double load_profile_mean_level(const struct workload *workload);
+
+#endif

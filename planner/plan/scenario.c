@@ -1,0 +1,158 @@
+#include "planner/plan/scenario.h"
+
+#include <string.h>
+
+#include "planner/plan/fields.h"
+#include "planner/plan/finance_settings.h"
+
+const char *const workload_kind_names[] = {"training", "serving", "capacity", NULL};
+const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
+const char *const financing_names[] = {"cash", "loan", "lease", NULL};
+const char *const need_names[] = {
+    "spot", "other-stack", "unmeasured", "marketplace", "short-ownership",
+    "api",  "unreserved",  NULL};
+const char *const need_meanings[NEED_COUNT] = {
+    [NEED_SPOT] = "standing work on machines that can be taken back at any moment",
+    [NEED_OTHER_STACK] = "porting the work from NVIDIA's software to another vendor's",
+    [NEED_UNMEASURED] = "a speed that no published run on this chip supports",
+    [NEED_MARKETPLACE] = "renting strangers' machines through a marketplace",
+    [NEED_SHORT_OWNERSHIP] = "owning for under 36 months, where the resale guess decides the cost",
+    [NEED_API] = "a per-token service",
+    [NEED_UNRESERVED] = "counting on more chips than providers give without a contract",
+};
+
+struct label workload_kind_noun(enum workload_kind kind)
+{
+    if (kind <= WORKLOAD_CAPACITY)
+        return label_printf("%s workload", workload_kind_names[kind]);
+    return label_printf("%s", kind == WORKLOAD_HOLDING ? "holding" : "promise");
+}
+
+static void reset_fields(struct scenario *scenario, struct workload *workload)
+{
+    for (size_t i = 0; i < field_count; i++)
+        if ((fields[i].section == SECTION_WORKLOAD) == (workload != NULL))
+            field_reset(&fields[i], scenario, workload);
+}
+
+void scenario_init(struct scenario *scenario)
+{
+    memset(scenario, 0, sizeof *scenario);
+    reset_fields(scenario, NULL);
+}
+
+struct scenario *scenario_copy(const struct scenario *scenario)
+{
+    struct scenario *copy = alloc_zeroed(1, sizeof *copy);
+    *copy = *scenario;
+    return copy;
+}
+
+static int count_named(const struct scenario *scenario, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < scenario->workload_count; i++)
+        count += text_equal(scenario->workloads[i].name, name);
+    return count;
+}
+
+static struct workload *start_workload(struct scenario *scenario, struct workload *workload,
+                                       enum workload_kind kind, struct label name)
+{
+    memset(workload, 0, sizeof *workload);
+    reset_fields(scenario, workload);
+    workload->kind = kind;
+    text_copy(workload->name, sizeof workload->name, name.text);
+    return workload;
+}
+
+struct workload *scenario_add_workload(struct scenario *scenario, enum workload_kind kind)
+{
+    if (scenario->workload_count == MAX_WORKLOADS)
+        return NULL;
+    struct label name = label_printf("%s", workload_kind_names[kind]);
+    for (int number = 2; count_named(scenario, name.text); number++)
+        name = label_printf("%s-%d", workload_kind_names[kind], number);
+    struct workload *workload = &scenario->workloads[scenario->workload_count++];
+    return start_workload(scenario, workload, kind, name);
+}
+
+struct workload *scenario_add_entry(struct scenario *scenario, enum workload_kind kind)
+{
+    struct entries *list = kind == WORKLOAD_HOLDING ? &scenario->holdings : &scenario->promises;
+    if (list->count == MAX_ENTRIES)
+        return NULL;
+    struct workload *entry = &list->items[list->count++];
+    return start_workload(scenario, entry, kind,
+                          label_printf("%s-%d", workload_kind_noun(kind).text, list->count));
+}
+
+const struct entries *scenario_entries(const struct scenario *scenario, enum workload_kind kind)
+{
+    return kind == WORKLOAD_HOLDING ? &scenario->holdings : &scenario->promises;
+}
+
+const char *scenario_list_name(enum workload_kind kind)
+{
+    if (kind <= WORKLOAD_CAPACITY)
+        return "workloads";
+    return kind == WORKLOAD_HOLDING ? "holdings" : "promises";
+}
+
+bool scenario_blame(const struct scenario *scenario, const struct workload *workload,
+                    const char *field_name, struct error *err)
+{
+    const struct field *field = field_find(workload ? SECTION_WORKLOAD : SECTION_ANY, field_name);
+    long line = field_given(field, scenario, workload);
+    if (!line && workload)
+        line = workload->line;
+    error_locate(err, scenario->file, line > 0 ? line : 0,
+                 field_path(field, scenario, workload).text);
+    return false;
+}
+
+static bool check_required(const struct scenario *scenario, const struct workload *workload,
+                           struct error *err)
+{
+    for (const struct field *field = fields; field < fields + field_count; field++) {
+        bool is_traced = workload->trace[0] && text_equal(field->name, "peak_requests_per_s");
+        if ((field->required_for & 1U << workload->kind) && !is_traced &&
+            !field_given(field, scenario, workload)) {
+            error_fill(err, "", 0, "is missing, and a %s needs it (%s)",
+                       workload_kind_noun(workload->kind).text, field->help);
+            return scenario_blame(scenario, workload, field->name, err);
+        }
+    }
+    return true;
+}
+
+static bool check_workload(const struct scenario *scenario, const struct workload *workload,
+                           struct error *err)
+{
+    if (!check_required(scenario, workload, err))
+        return false;
+    if (workload->traffic != TRAFFIC_BLANK &&
+        field_given(field_find(SECTION_WORKLOAD, "hourly_traffic"), scenario, workload)) {
+        error_fill(err, "", 0, "give this or traffic, not both");
+        return scenario_blame(scenario, workload, "hourly_traffic", err);
+    }
+    if (workload->name[0] && count_named(scenario, workload->name) == 1)
+        return true;
+    error_fill(err, "", 0, "each workload needs a name of its own, and '%s' is not one",
+               workload->name);
+    return scenario_blame(scenario, workload, "name", err);
+}
+
+bool scenario_check(const struct scenario *scenario, struct error *err)
+{
+    if (!scenario->workload_count)
+        return error_at(err, scenario->file, 0, "workloads: a plan needs at least one");
+    for (int i = 0; i < scenario->workload_count; i++)
+        if (!check_workload(scenario, &scenario->workloads[i], err))
+            return false;
+    for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
+        for (int i = 0; i < scenario_entries(scenario, kind)->count; i++)
+            if (!check_required(scenario, &scenario_entries(scenario, kind)->items[i], err))
+                return false;
+    return finance_check(scenario, err);
+}

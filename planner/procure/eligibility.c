@@ -1,0 +1,186 @@
+#include "planner/procure/eligibility.h"
+
+#include "planner/catalog/regions.h"
+
+enum { SHORT_OWNERSHIP_MONTHS = 36 };
+
+static const struct filter {
+    const char *name;
+    size_t list;
+    size_t offer_text;
+    bool (*matches)(const char *wanted, const char *text);
+} filters[] = {
+    {"providers", offsetof(struct filters, providers), offsetof(struct offer, provider),
+     text_same_name},
+    {"chips", offsetof(struct filters, chips), offsetof(struct offer, chip), text_same_name},
+    {"regions", offsetof(struct filters, regions), offsetof(struct offer, region), region_matches},
+};
+
+static const struct name_list *filter_names(const struct filter *filter, const struct plan *plan)
+{
+    return (const void *)((const char *)&plan->scenario.only + filter->list);
+}
+
+static const char *filter_text(const struct filter *filter, const struct offer *offer)
+{
+    return *(const char *const *)(const void *)((const char *)offer + filter->offer_text);
+}
+
+static bool is_named(const struct name_list *list, const char *text,
+                     bool (*matches)(const char *, const char *))
+{
+    for (int i = 0; i < list->count; i++)
+        if (matches(list->names[i], text))
+            return true;
+    return false;
+}
+
+static bool passes_filters(const struct plan *plan, const struct offer *offer, bool any_purchase,
+                           struct refusal *why)
+{
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        const struct name_list *names = filter_names(&filters[i], plan);
+        const char *text = filter_text(&filters[i], offer);
+        /* Hardware of one's own, and a quote that names no region, can be anywhere. */
+        if (names->count && text[0] && !is_named(names, text, filters[i].matches))
+            return refuse(why, REFUSED_BY_FILTER, "%s is not in only.%s", text, filters[i].name);
+    }
+    unsigned kinds = plan->scenario.only.purchase;
+    if (kinds && !any_purchase && !(kinds & 1U << offer->purchase))
+        return refuse(why, REFUSED_BY_FILTER, "%s is not in only.purchase",
+                      purchase_names[offer->purchase]);
+    return true;
+}
+
+static bool passes_limits(const struct plan *plan, const struct offer *offer, struct refusal *why)
+{
+    const struct limits *limits = &plan->scenario.limits;
+    int months = offer->purchase == PURCHASE_OWNED ? plan->horizon_months : offer->term_months;
+    if (offer->purchase == PURCHASE_SPOT && limits->spot == ANSWER_NO)
+        return refuse(why, REFUSED_BY_FILTER, "limits.spot is false");
+    return limits->longest_term_months == BLANK || months <= limits->longest_term_months ||
+           refuse(why, REFUSED_BY_FILTER, "it binds for %s, over limits.longest_term_months",
+                  number_of(months, "month").text);
+}
+
+static bool has_price(const struct offer *offer, struct refusal *why)
+{
+    if (offer->purchase == PURCHASE_API)
+        return refuse(why, REFUSED_NOT_SOLD,
+                      "only the built-in per-token prices are ranked; compare it by hand");
+    if (offer_is_priced(offer))
+        return true;
+    if (offer->upfront_micros > 0)
+        return refuse(why, REFUSED_NOT_SOLD,
+                      "unpriced: usd_per_hour is blank; write 0 if all is paid up front");
+    return refuse(why, REFUSED_NOT_SOLD, "unpriced: ask for a quote and import it");
+}
+
+bool eligible(const struct plan *plan, const struct offer *offer, bool any_purchase,
+              struct refusal *why)
+{
+    if (!passes_filters(plan, offer, any_purchase, why) || !passes_limits(plan, offer, why))
+        return false;
+    if (offer->facts.service)
+        return true;
+    if (!has_price(offer, why))
+        return false;
+    if (offer_is_listed(offer) && region_is_restricted(offer->region) &&
+        !is_named(&plan->scenario.only.regions, offer->region, text_same_name))
+        return refuse(
+            why, REFUSED_NOT_SOLD,
+            "%s is a Local Zone or a restricted region; name it in only.regions to use it",
+            offer->region);
+    if (offer->facts.not_sold)
+        return refuse(why, REFUSED_NOT_SOLD, "%s", offer->facts.not_sold);
+    if (!offer->facts.hardware)
+        return refuse(why, REFUSED_NOT_SOLD, "its chip, %s, is not in the catalog", offer->chip);
+    return true;
+}
+
+static bool sells_tokens(const struct catalog *catalog, const char *provider)
+{
+    for (size_t i = 0; i < catalog->rates.count; i++)
+        if (catalog->rates.items[i].kind == RATE_API_INPUT &&
+            text_same_name(catalog->rates.items[i].provider, provider))
+            return true;
+    return false;
+}
+
+void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
+{
+    const struct catalog *catalog = plan->catalog;
+    for (size_t f = 0; f < COUNT_OF(filters); f++) {
+        const struct name_list *names = filter_names(&filters[f], plan);
+        for (int n = 0; n < names->count; n++) {
+            struct suggestion near = {.typed = names->names[n]};
+            size_t i = 0;
+            while (i < catalog->offers.count &&
+                   !filters[f].matches(near.typed,
+                                       filter_text(&filters[f], &catalog->offers.items[i])))
+                i++;
+            if (i < catalog->offers.count || (f == 0 && sells_tokens(catalog, near.typed)))
+                continue;
+            for (i = 0; i < catalog->offers.count && i < 5000; i++)
+                suggestion_offer(&near, filter_text(&filters[f], &catalog->offers.items[i]));
+            lines_add(warnings, "only.%s: no offer matches '%s'%s", filters[f].name, near.typed,
+                      suggestion_hint(&near).text);
+        }
+    }
+}
+
+static bool names_chip(const struct plan *plan, const struct chip *chip)
+{
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        if (plan->chips[i] == chip)
+            return true;
+    return is_named(&plan->scenario.only.chips, chip->id, text_same_name);
+}
+
+static bool is_unreserved(const struct plan *plan, const struct purchase *purchase)
+{
+    const struct offer *offer = purchase->offer;
+    bool has_no_promise =
+        (offer->purchase <= PURCHASE_SPOT || offer->purchase == PURCHASE_SAVINGS_PLAN) &&
+        offer->capacity_guaranteed != ANSWER_YES;
+    bool has_no_known_limit =
+        offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
+    return (has_no_promise || has_no_known_limit) && offer_is_listed(offer) &&
+           purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
+}
+
+static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int workload)
+{
+    bool is_training = plan_is_training(plan, workload);
+    return !(is_training ? chip->measured_training : chip->measured_serving)[0] &&
+           !calibration_for(plan->calibration, is_training ? RUN_TRAINING : RUN_SERVING, chip,
+                            &plan->models[workload])
+                .runs;
+}
+
+unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase)
+{
+    const struct offer *offer = purchase->offer;
+    if (purchase->role == ROLE_HELD)
+        return 0;
+    if (offer->facts.service)
+        return 1U << NEED_API & ~plan->scenario.accept;
+    const struct chip *chip = offer->facts.hardware->chip;
+    bool has[NEED_COUNT] = {
+        [NEED_OTHER_STACK] = !chip_is_nvidia(chip) && !names_chip(plan, chip),
+        [NEED_MARKETPLACE] = offer->facts.is_marketplace,
+        [NEED_SHORT_OWNERSHIP] =
+            offer->purchase == PURCHASE_OWNED && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
+        [NEED_UNRESERVED] = is_unreserved(plan, purchase),
+    };
+    for (int i = 0; i < purchase->assignment_count; i++) {
+        enum workload_kind kind = plan_workload(plan, purchase->assignments[i].workload)->kind;
+        has[NEED_SPOT] |= offer->purchase == PURCHASE_SPOT && kind != WORKLOAD_TRAINING;
+        has[NEED_UNMEASURED] |= kind != WORKLOAD_CAPACITY &&
+                                is_unmeasured(plan, chip, purchase->assignments[i].workload);
+    }
+    unsigned needs = 0;
+    for (int need = 0; need < NEED_COUNT; need++)
+        needs |= (unsigned)has[need] << need;
+    return needs & ~plan->scenario.accept;
+}

@@ -1,0 +1,224 @@
+#include "planner/rank/monte_carlo.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "planner/ledger/owned.h"
+#include "planner/rank/cost_response.h"
+
+enum { MAX_TRIED = 200, MAX_RIVALS = 40, TURN_STEPS = 40 };
+
+/* An option that costs less than the first this often is level with it. */
+#define TIE_SHARE (1.0 / 3)
+
+struct trials {
+    struct ranking *ranking;
+    const struct plan *plan;
+    struct arena arena;
+    int count;
+    int option_count;
+    int rival_count; /* the options that need no more than the first does */
+    struct cost_response exposures[MAX_TRIED];
+    double sigmas[UNCERTAINTY_COUNT];
+    double max_resale_gain; /* used hardware fetches no more than it cost new */
+    const double **streams; /* each is a deviate for every trial, drawn when first wanted */
+};
+
+/* Each cause of error has a stream of its own, so the options that share it move together. */
+static const double *stream(struct trials *t, size_t number)
+{
+    if (t->streams[number])
+        return t->streams[number];
+    double *deviates = arena_zeroed(&t->arena, (size_t)t->count, sizeof *deviates);
+    uint64_t state = (uint64_t)t->plan->scenario.assumptions.seed << 32 | number;
+    for (int i = 0; i < t->count; i++) /* in opposite pairs, which halves the noise */
+        deviates[i] = i % 2 ? -deviates[i - 1] : random_normal(&state);
+    return t->streams[number] = deviates;
+}
+
+/* With no chip, the error that a workload has on all of them. */
+static const double *speed_stream(struct trials *t, int workload, const struct chip *chip)
+{
+    size_t place = chip ? 1 + (size_t)(chip - t->plan->catalog->chips.items) : 0;
+    return stream(t, UNCERTAINTY_COUNT + place * MAX_WORKLOADS + (size_t)workload);
+}
+
+/* `z` has a deviate for each doubt but speed, whose effect is in `added_cents`. */
+static double priced_cents(const struct trials *t, const struct cost_response *e,
+                           double added_cents, const double z[UNCERTAINTY_COUNT])
+{
+    double drift = exp(t->sigmas[UNCERTAINTY_PRICES] * z[UNCERTAINTY_PRICES] * e->floating_years);
+    double floating = e->floating_cents + added_cents;
+    if (e->spot_cents > 0)
+        floating += floating * e->spot_cents / e->floating_cents *
+                    expm1(t->sigmas[UNCERTAINTY_SPOT] * z[UNCERTAINTY_SPOT]);
+    double resale =
+        e->resale_cents > 0
+            ? e->resale_cents * double_min(t->max_resale_gain, expm1(t->sigmas[UNCERTAINTY_RESALE] *
+                                                                     z[UNCERTAINTY_RESALE]))
+            : 0;
+    return e->cents - e->floating_cents + floating * drift - resale;
+}
+
+static double demand_log(const struct trials *t, const struct load_response *r, double z)
+{
+    return r->has_traffic ? t->sigmas[UNCERTAINTY_DEMAND] * z : 0;
+}
+
+static void run_option(struct trials *t, const struct cost_response *e, double *cents)
+{
+    const double *streams[UNCERTAINTY_COUNT];
+    for (size_t uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++)
+        streams[uncertainty] = stream(t, uncertainty);
+    for (const struct load_response *r = e->responses; r < e->responses + e->response_count; r++) {
+        const double *shared = speed_stream(t, r->workload, NULL);
+        const double *own = speed_stream(t, r->workload, r->chip);
+        for (int i = 0; i < t->count; i++)
+            cents[i] += load_response_cents(
+                r, r->speed.shared_sigma * shared[i] + r->speed.own_sigma * own[i] +
+                       demand_log(t, r, streams[UNCERTAINTY_DEMAND][i]));
+    }
+    for (int i = 0; i < t->count; i++) {
+        double z[UNCERTAINTY_COUNT];
+        for (int uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++)
+            z[uncertainty] = streams[uncertainty][i];
+        cents[i] = priced_cents(t, e, cents[i], z);
+    }
+}
+
+/* `cents` goes by option, then by trial. An option with further needs is set against the winner. */
+static void count_wins(const struct trials *t, const double *cents, struct chances *chances)
+{
+    size_t stride = (size_t)t->count;
+    for (const double *trial = cents; trial < cents + stride; trial++) {
+        size_t winner = 0;
+        for (size_t o = 1; o < (size_t)t->option_count; o++) {
+            chances[o].beats_first_share += trial[o * stride] < trial[0];
+            if (trial[o * stride] >= trial[winner * stride])
+                continue;
+            if (o < (size_t)t->rival_count)
+                winner = o;
+            else
+                chances[o].win_share++;
+        }
+        chances[winner].win_share++;
+    }
+}
+
+static void fill_chances(struct trials *t)
+{
+    size_t stride = (size_t)t->count;
+    double *cents = alloc_zeroed((size_t)t->option_count * stride, sizeof *cents);
+    struct chances *chances =
+        arena_zeroed(&t->ranking->arena, (size_t)t->option_count, sizeof *chances);
+    for (size_t o = 0; o < (size_t)t->option_count; o++)
+        run_option(t, &t->exposures[o], cents + o * stride);
+    count_wins(t, cents, chances);
+    for (size_t o = 0; o < (size_t)t->option_count; o++) {
+        chances[o].low_cents = llround(random_quantile(cents + o * stride, t->count, 0.1));
+        chances[o].high_cents = llround(random_quantile(cents + o * stride, t->count, 0.9));
+        chances[o].win_share /= t->count;
+        chances[o].beats_first_share /= t->count;
+        t->ranking->options.items[o].chances = &chances[o];
+    }
+    free(cents);
+}
+
+static double swung_cents(const struct trials *t, int option, enum uncertainty uncertainty,
+                          double deviate)
+{
+    const struct cost_response *e = &t->exposures[option];
+    double z[UNCERTAINTY_COUNT] = {0};
+    double added = 0;
+    z[uncertainty] = deviate;
+    for (const struct load_response *r = e->responses; r < e->responses + e->response_count; r++)
+        added += load_response_cents(
+            r, demand_log(t, r, z[UNCERTAINTY_DEMAND]) -
+                   (r->chip ? t->sigmas[UNCERTAINTY_SPEED] * z[UNCERTAINTY_SPEED] : 0));
+    return priced_cents(t, e, added, z);
+}
+
+static int winner_at(const struct trials *t, enum uncertainty uncertainty, double deviate)
+{
+    int winner = 0;
+    double min = swung_cents(t, 0, uncertainty, deviate) - 1;
+    for (int o = 1; o < int_min(t->rival_count, MAX_RIVALS); o++) {
+        double cents = swung_cents(t, o, uncertainty, deviate);
+        winner = cents < min ? o : winner;
+        min = double_min(min, cents);
+    }
+    return winner;
+}
+
+/* It looks twice as far as the 80% range. */
+static struct tornado_bar swing_of(const struct trials *t, enum uncertainty uncertainty)
+{
+    struct tornado_bar bar = {exp(t->sigmas[uncertainty] * SIGMAS_IN_RANGE),
+                              llround(swung_cents(t, 0, uncertainty, -SIGMAS_IN_RANGE)),
+                              llround(swung_cents(t, 0, uncertainty, SIGMAS_IN_RANGE))};
+    for (int step = 1; step <= 2 * TURN_STEPS && !bar.winner_rank; step++) {
+        int steps_out = (step + 1) / 2;
+        double deviate = (step % 2 ? -2 : 2) * SIGMAS_IN_RANGE * steps_out / TURN_STEPS;
+        int winner = winner_at(t, uncertainty, deviate);
+        bar.winner_rank = winner ? winner + 1 : 0;
+        bar.turns_at = winner ? exp(t->sigmas[uncertainty] * deviate) : 0;
+    }
+    return bar;
+}
+
+static void set_sigmas(struct trials *t)
+{
+    const struct assumptions *assume = &t->plan->scenario.assumptions;
+    const struct cost_response *first = t->exposures;
+    for (const struct load_response *r = first->responses;
+         r < first->responses + first->response_count; r++)
+        t->sigmas[UNCERTAINTY_SPEED] = double_max(t->sigmas[UNCERTAINTY_SPEED],
+                                                  hypot(r->speed.shared_sigma, r->speed.own_sigma));
+    t->sigmas[UNCERTAINTY_DEMAND] = speed_error_sigma(assume->demand_spread);
+    t->sigmas[UNCERTAINTY_PRICES] = speed_error_sigma(assume->price_spread);
+    t->sigmas[UNCERTAINTY_SPOT] = speed_error_sigma(assume->spot_price_spread);
+    t->sigmas[UNCERTAINTY_RESALE] = speed_error_sigma(assume->resale_spread);
+    t->max_resale_gain = 1 / double_max(SLIVER, ownership_resale_share(t->plan, 0)) - 1;
+}
+
+void monte_carlo_run(struct ranking *ranking)
+{
+    const struct plan *plan = ranking->plan;
+    const struct option *options = ranking->options.items;
+    struct trials t = {ranking, plan, .count = plan->scenario.assumptions.trials,
+                       .option_count = (int)double_min((double)ranking->options.count, MAX_TRIED)};
+    if (!t.count)
+        return;
+    struct market market = market_open(plan);
+    t.streams =
+        arena_zeroed(&t.arena, UNCERTAINTY_COUNT + (plan->catalog->chips.count + 1) * MAX_WORKLOADS,
+                     sizeof(double *));
+    for (int o = 0; o < t.option_count; o++) {
+        t.exposures[o] = cost_response_of(&market, &options[o], &t.arena);
+        t.rival_count += !options[o].needs == !options->needs;
+    }
+    market_close(&market);
+    set_sigmas(&t);
+    fill_chances(&t);
+    for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
+         uncertainty++)
+        ranking->tornado[uncertainty] = swing_of(&t, uncertainty);
+    arena_free(&t.arena);
+}
+
+static bool is_level(const struct option *first, const struct option *other)
+{
+    int64_t cents = first->totals.present_value_cents;
+    return (other->totals.present_value_cents - cents) * 1000 <= cents ||
+           (other->chances && other->chances->beats_first_share >= TIE_SHARE);
+}
+
+const struct option *monte_carlo_tie(const struct ranking *ranking)
+{
+    const struct option *first = ranking->options.items;
+    for (size_t i = 1; i < ranking->options.count && !first[i].needs == !first->needs; i++)
+        if (is_level(first, &first[i]))
+            return &first[i];
+    return NULL;
+}

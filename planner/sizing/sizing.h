@@ -1,0 +1,70 @@
+/* How many chips a workload takes on one kind of hardware. */
+#ifndef PLANNER_SIZING_SIZING_H
+#define PLANNER_SIZING_SIZING_H
+
+#include "planner/perf/queueing.h"
+#include "planner/perf/training.h"
+#include "planner/plan/plan.h"
+
+struct size {
+    int gpus;            /* at work */
+    double held_chips;   /* with those stranded in a domain; a fraction on MIG slices */
+    double memory_bytes; /* on a chip; 0 for capacity */
+    const char *doubt;   /* why the published runs say little about this layout, or NULL */
+
+    struct training_layout training;
+    double hours; /* the whole run, with no spot losses */
+
+    struct serving_layout serving;
+    int replicas;        /* at the peak of its busiest month */
+    double replica_load; /* the same, before rounding and any minimum */
+    double prefill_load;
+    int mig_slices;   /* replicas on one chip; 1 unless MIG is used */
+    int prefill_gpus; /* of `gpus`, in a pool of their own */
+    struct serving_layout prefill;
+    struct traffic limit; /* of one replica, within the targets */
+    double sequences;     /* in one replica at the peak */
+    double ttft_ms;       /* at the workload's percentile */
+    double tpot_ms;
+
+    const struct load_curves *load_curves; /* see stairs.h; may be NULL */
+};
+
+/* For training, ever more chips and fewer hours, all within the deadline; otherwise one size.
+ * With none, `reason` says what to change. Both belong to the arena that sizing was given. */
+struct frontier {
+    const struct size *sizes;
+    int count;
+    const char *reason;
+};
+
+struct frontier sizing_frontier(const struct plan *plan, int workload,
+                                const struct hardware *hardware, struct arena *arena);
+
+/* The chips that standing work of this size holds at a share of its top load. A service keeps at
+ * least `min_replicas`, and one. */
+double sizing_chips_at(const struct hardware *hardware, const struct size *size, double share,
+                       int min_replicas);
+
+enum { MAX_RUNNERS_UP = 3 };
+
+/* The next best layouts: for training on as many chips, and for serving at the same traffic. */
+struct runners_up {
+    int count;
+    struct size sizes[MAX_RUNNERS_UP];
+};
+
+/* Keeps `size` if it is among the best so far: the fewest hours, and then the fewest chips. */
+void runners_up_offer(struct runners_up *runners, const struct size *size);
+
+/* A workload as the models see it on some hardware, with its blanks filled. */
+struct training_job sizing_training_job(const struct plan *plan, int workload,
+                                        const struct hardware *hardware);
+struct serving_job sizing_serving_job(const struct plan *plan, int workload,
+                                      const struct hardware *hardware);
+
+/* Words for a job that outgrows the hardware: "needs 1,130 GB; one instance has 640 and ...". */
+const char *sizing_too_large(const struct hardware *hardware, double needed_bytes,
+                             struct arena *arena);
+
+#endif

@@ -1,0 +1,47 @@
+/* What spot capacity loses to preemptions and to waiting. */
+#ifndef PLANNER_SIZING_SPOT_H
+#define PLANNER_SIZING_SPOT_H
+
+#include "planner/plan/plan.h"
+
+struct spot_odds {
+    double up_share;        /* of the time, all the machines wanted are there */
+    double losses_per_hour; /* while they are */
+};
+
+/* From Google H100 probes in 13 zones, 2025-10 (andylizf/skynomad-artifact), at 1, 8 and 16
+ * machines. Beyond 16 the trend is carried on, which is an assumption. */
+struct spot_odds spot_odds(int instances);
+
+/* The same, with the loss rate from the provider's band if that has a ceiling. `band` may be NULL.
+ */
+struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances);
+/* The same, moved as far as the plan's figures for one machine are from the probes'. */
+struct spot_odds spot_odds_in_plan(const struct plan *plan, const struct spot_band *band,
+                                   int instances);
+double spot_up_share_in_plan(const struct plan *plan, double probed_share);
+/* Hardware failures that stop a job on so many chips. */
+double spot_failures_per_hour(const struct plan *plan, int chips);
+
+/* A quick upper bound of up_share, for pruning. */
+double spot_up_share_at_most(double instances);
+
+/* The work to do between checkpoints. */
+double spot_interval_hours(double losses_per_hour, double checkpoint_hours);
+/* Useful hours for each hour held, with checkpoints at the best interval. */
+double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours);
+
+/* How a job's time is spent. */
+struct spot_split {
+    double elapsed_hours;
+    double spot_hours;
+    double on_demand_hours;
+};
+
+/* A run of `work_hours` waits for spot as far as its deadline allows. */
+struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,
+                                 double deadline_hours);
+/* Standing work cannot wait. Restarts on spot are paid while on-demand still carries the load. */
+struct spot_split spot_split_standing(const struct plan *plan, struct spot_odds odds, double hours);
+
+#endif

@@ -1,0 +1,124 @@
+/* Shared by the files that read a quote sheet, and by no others. Errors here have no place. */
+#ifndef PRICING_QUOTES_ROW_H
+#define PRICING_QUOTES_ROW_H
+
+#include "pricing/quotes/headings.h"
+#include "pricing/quotes/quotes.h"
+
+enum { CHIPS_PER_RACK = 72, MAX_PRICE_COLUMNS = 32 };
+
+/* `text` is "" if it is blank. */
+struct cell {
+    const char *text;
+    const struct heading *heading;
+};
+
+/* What a title, a footnote or a line between rows says: "Term: 3 years". */
+struct statement {
+    long row;
+    struct cell cell;
+};
+
+/* A sheet's header, understood. */
+struct quote_sheet {
+    struct batch *batch;
+    const struct sheet *sheet;
+    struct notation notation;
+    struct heading *headings;            /* by position */
+    size_t positions[QUOTE_FIELD_COUNT]; /* SHEET_NO_COLUMN if absent; prices are listed below */
+    size_t prices[MAX_PRICE_COLUMNS];
+    int price_count;
+    struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells, from flags */
+    LIST_OF(statement) statements;        /* for those that no flag fills, in the sheet's order */
+    LIST_OF(statement) statements_of[QUOTE_FIELD_COUNT]; /* the same, by field */
+    struct unit usual_unit; /* of prices: from flags, else from remarks */
+    struct arena arena;
+};
+
+bool quote_sheet_open(struct quote_sheet *sheet, struct error *err);
+/* Takes what titles and footnotes say about every row. */
+bool quote_sheet_read_remarks(struct quote_sheet *sheet, struct error *err);
+/* What stands in for a blank cell in that row. */
+struct cell quote_sheet_fill(const struct quote_sheet *sheet, enum quote_field field, long row);
+/* The currency that prose names, and the unit if it is about prices. */
+struct unit quote_unit_stated(const char *text);
+/* The text that --map puts in place of this one, or NULL. */
+const char *quote_mapped(struct texts maps, const char *text);
+
+/* One offer being read. A row makes several if its prices are for different terms. */
+struct quote {
+    const struct quote_sheet *sheet;
+    const struct grid_row *row;
+    struct error *err;
+    struct offer offer;
+    struct cell price;
+    struct unit price_unit;
+    struct currency currency; /* of amounts that name none */
+    bool has_known_instance;
+    bool names_machine; /* and not just a chip: "8x H100", "HGX H100", "p5.48xlarge" */
+    int chips_ordered;  /* as in "512x H100"; 0 if the name does not say */
+    int instances;      /* that the row is for; 0 if it does not say */
+    struct buffer original;
+};
+
+struct amount {
+    struct decimal number;
+    double value;
+    struct unit unit;    /* from the cell and its heading */
+    struct phrase words; /* that are left */
+};
+
+struct cell quote_cell(const struct quote *quote, enum quote_field field);
+struct cell quote_cell_at(const struct quote *quote, size_t position);
+/* Names the cell's column and quotes its text, before the cause. Always false. */
+bool quote_fail(const struct quote *quote, struct cell cell, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Says that the cell needs a unit, and how --map gives it one of two. Always false. */
+bool quote_needs_unit(const struct quote *quote, struct cell cell, const char *noun,
+                      const char *one, const char *other);
+/* A number with its unit. `allowed` are other words that may stand with it, or NULL. */
+bool quote_amount(const struct quote *quote, struct cell cell, const char *allowed,
+                  struct amount *out);
+/* The amount x times / parts, as dollars. One in another currency is kept as it was written. */
+bool quote_usd(struct quote *quote, struct cell cell, const struct amount *amount, int64_t times,
+               int64_t parts, int64_t *micros);
+bool quote_share(const struct quote *quote, struct cell cell, const struct amount *amount,
+                 double *share);
+/* The chips that one of `basis` stands for. */
+bool quote_chips_in(const struct quote *quote, struct cell cell, enum basis basis, int64_t *chips);
+/* Whether it has a sign for "less than" or "more than". */
+bool quote_is_bound(const char *text);
+/* "64+", "up to 512" or "64-256", in place of one count. */
+bool quote_is_span(struct cell cell);
+bool quote_is_total(struct cell cell);
+/* None, no, nil and the like. */
+bool quote_says_none(struct cell cell);
+/* Keeps a cell that holds no figure among the offer's notes. Always true. */
+bool quote_keep_as_note(struct quote *quote, struct cell cell);
+/* ":12", to follow the file's name; empty for a quote that was typed in. */
+struct label quote_row_suffix(const struct quote *quote);
+void quote_assume(const struct quote *quote, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The steps of reading a row, in order. */
+bool quote_read_deal(struct quote *quote);
+bool quote_read_unit(struct quote *quote);
+bool quote_read_machine(struct quote *quote);
+bool quote_read_counts(struct quote *quote);
+bool quote_read_price(struct quote *quote);
+bool quote_read_payments(struct quote *quote);
+bool quote_read_extras(struct quote *quote);
+bool quote_read_dates(struct quote *quote);
+
+/* The cell that prices the row on this column's terms; with no digits if there is none. */
+struct cell quote_choose_price(const struct quote *quote, const struct heading *column);
+bool quote_same_deal(const struct heading *a, const struct heading *b);
+/* A price as dollars for an instance-hour. */
+bool quote_hourly(struct quote *quote, struct cell cell, struct amount amount, int64_t *micros);
+/* A count as instances. */
+bool quote_instances(const struct quote *quote, struct cell cell, const struct amount *amount,
+                     double *instances);
+bool quote_read_ramp(struct quote *quote, enum quote_field field);
+/* The instance-hours of the first term, or 0 if the row gives no quantity or no term. */
+int64_t quote_term_hours(const struct quote *quote);
+
+#endif

@@ -1,0 +1,36 @@
+/* The workbook and the approval memo. Each is a function of a book and its business case alone. */
+#ifndef REPORT_APPROVAL_DOCUMENTS_H
+#define REPORT_APPROVAL_DOCUMENTS_H
+
+#include "finance/budget.h"
+#include "report/approval/business_case.h"
+
+/* Borrowed. */
+struct documents {
+    const struct book *book;
+    const struct business_case *business_case;
+    enum interval by;
+};
+
+/* Each writes the file aside and renames it. */
+bool documents_save_workbook(const struct documents *documents, const char *path,
+                             struct error *err);
+bool documents_save_html(const struct documents *documents, const char *path, struct error *err);
+bool documents_save_markdown(const struct documents *documents, const char *path,
+                             struct error *err);
+
+/* Words that both use. Each adds whole sentences. */
+void documents_word_origin(const struct book *book, struct buffer *out);
+void documents_word_request(const struct book *book, struct buffer *out);
+/* What is in the amount, and what is not. `out` is empty. */
+void documents_word_amount(const struct book *book, struct buffer *out);
+/* The business case's notes, and for risks the book's too. */
+void documents_notes(const struct documents *documents, enum topic topic, struct lines *out);
+/* What all the orders bind you to, in the reporting currency, before tax and credits. */
+int64_t documents_committed_cents(const struct book *book);
+/* The figures to stack in a chart of cash, of which there is at least one. */
+int documents_parts_of_cash(const struct budget *statement, enum figure figures[FIGURE_COUNT]);
+/* NULL if there is none. */
+const struct book_contract *documents_contract(const struct book *book, int number);
+
+#endif

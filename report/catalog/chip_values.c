@@ -1,0 +1,154 @@
+#include "report/catalog/chip_values.h"
+
+#include <math.h>
+
+#include "planner/catalog/price_check.h"
+
+/* Assumed for a chip of which no machine is on file. */
+#define USUAL_NETWORK_GBPS 400.0
+
+const char *const rental_names[RENTAL_COUNT] = {"Any but spot", "On-demand", "Committed", "Spot"};
+
+static bool is_rented_as(const struct offer *offer, enum rental rental)
+{
+    const bool answers[RENTAL_COUNT] = {
+        offer->purchase != PURCHASE_SPOT, offer->purchase == PURCHASE_ON_DEMAND,
+        offer_is_commitment(offer), offer->purchase == PURCHASE_SPOT};
+    return answers[rental] && offer->purchase != PURCHASE_OWNED &&
+           offer_effective_hourly_micros(offer) > 0;
+}
+
+static bool can_be_had(const struct plan *plan, const struct chip *chip, const struct offer *offer)
+{
+    return !offer->facts.not_sold && price_check_verdict(chip, offer) == PRICE_PLAUSIBLE &&
+           (!offer->valid_until.day || offer->valid_until.day >= plan->today.day);
+}
+
+static double per(double usd, double amount)
+{
+    return amount > 0 ? usd / amount : (double)NAN;
+}
+
+/* NULL for an offer that has no chip. */
+static struct chip_value *value_for(const struct catalog *catalog, struct chip_value *values,
+                                    const struct offer *offer)
+{
+    return offer->facts.hardware ? &values[offer->facts.hardware->chip - catalog->chips.items]
+                                 : NULL;
+}
+
+static void find_cheapest(const struct plan *plan, enum rental rental, struct chip_value *values)
+{
+    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
+        const struct offer *offer = &plan->catalog->offers.items[i];
+        struct chip_value *value = value_for(plan->catalog, values, offer);
+        if (!value || !is_rented_as(offer, rental))
+            continue;
+        double usd = price_check_usd_per_chip(offer);
+        if ((!value->offer || usd < value->usd_per_chip) &&
+            can_be_had(plan, offer->facts.hardware->chip, offer))
+            *value = (struct chip_value){offer, usd};
+    }
+}
+
+struct chip_value *chip_values_of(const struct ranking *ranking, enum rental rental)
+{
+    const struct catalog *catalog = ranking->plan->catalog;
+    struct chip_value *values = alloc_zeroed(catalog->chips.count, sizeof *values);
+    find_cheapest(ranking->plan, rental, values);
+    for (size_t i = 0; i < catalog->chips.count; i++) {
+        const struct chip *chip = &catalog->chips.items[i];
+        double usd = values[i].offer ? values[i].usd_per_chip : (double)NAN;
+        values[i] =
+            (struct chip_value){values[i].offer, usd, per(usd, chip->tflops_bf16 / 1000),
+                                per(usd, chip->memory_gb / 1000), per(usd, chip->memory_tb_s)};
+    }
+    for (size_t i = ranking->options.count; i-- > 0;) {
+        const struct option *option = &ranking->options.items[i];
+        struct chip_value *value = value_for(catalog, values, option->lead);
+        if (value && option->strategy < STRATEGY_SPLIT)
+            value->option = option;
+    }
+    return values;
+}
+
+static bool has_machine(const struct catalog *catalog, const struct chip *chip)
+{
+    for (size_t i = 0; i < catalog->hardware.count; i++)
+        if (catalog->hardware.items[i].chip == chip)
+            return true;
+    return false;
+}
+
+/* On whichever of the chip's machines takes the fewest. With none on file, on its usual node. */
+static struct frontier size_on(const struct plan *plan, int workload, const struct chip *chip,
+                               struct arena *arena)
+{
+    struct frontier best = {0};
+    int widest = 0;
+    for (size_t i = 0; i < plan->catalog->hardware.count; i++) {
+        const struct hardware *hardware = &plan->catalog->hardware.items[i];
+        if (hardware->chip != chip)
+            continue;
+        struct frontier own = sizing_frontier(plan, workload, hardware, arena);
+        bool is_fewer = own.count && (!best.count || own.sizes->gpus < best.sizes->gpus);
+        if (is_fewer || (!best.count && hardware_max_chips(hardware) > widest))
+            best = own;
+        widest = int_max(widest, hardware_max_chips(hardware));
+    }
+    if (widest)
+        return best;
+    struct hardware usual = hardware_describe(chip, int_max(1, int_min(8, chip->scale_up_domain)),
+                                              BLANK, USUAL_NETWORK_GBPS, FABRIC_INFINIBAND);
+    return sizing_frontier(plan, workload, &usual, arena);
+}
+
+/* Returns the chips that one copy of the model runs on: 0 with no model, and -1 if none do. */
+static int add_fit(struct table *table, const struct plan *plan, int workload,
+                   const struct chip *chip)
+{
+    const struct workload *work = plan_workload(plan, workload);
+    const char *model = work->kind == WORKLOAD_CAPACITY ? "capacity" : plan->models[workload].name;
+    struct arena arena = {0};
+    struct frontier frontier = size_on(plan, workload, chip, &arena);
+    const struct size *size = frontier.sizes;
+    int chips = -1;
+    if (!frontier.count) {
+        table_addf(table, "%s: no: %s.", model, frontier.reason);
+    } else if (work->kind == WORKLOAD_CAPACITY) {
+        table_addf(table, "%s: it takes %s.", model, number_of(size->gpus, "chip").text);
+    } else {
+        bool trains = work->kind == WORKLOAD_TRAINING;
+        chips = trains ? size->gpus : size->serving.tp * size->serving.pp;
+        table_addf(table, "%s %s on %s, with %.0f GiB used on each; %s%s.", model,
+                   trains ? "trains" : "is served", number_of(chips, "chip").text,
+                   size->memory_bytes / BYTES_PER_GIB,
+                   trains
+                       ? "the fewest that fit and meet the deadline"
+                       : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text,
+                   has_machine(plan->catalog, chip) ? "" : ", assuming a 400 Gb/s network");
+    }
+    arena_free(&arena);
+    return work->kind == WORKLOAD_CAPACITY ? 0 : chips;
+}
+
+struct table chips_fit_table(const struct plan *plan)
+{
+    struct table_column columns[1 + MAX_WORKLOADS] = {NUMBER_COLUMN("Runs on")};
+    int count = plan->scenario.workload_count;
+    for (int w = 0; w < count; w++)
+        columns[1 + w].name = "Workload";
+    struct table table = table_new("fits", columns, 1 + (size_t)count);
+    for (size_t i = 0; i < plan->catalog->chips.count; i++) {
+        size_t first = table.cells.count;
+        int max = 0;
+        table_add(&table, "");
+        for (int w = 0; w < count; w++) {
+            int chips = add_fit(&table, plan, w, &plan->catalog->chips.items[i]);
+            max = max < 0 || chips < 0 ? -1 : int_max(max, chips);
+        }
+        if (max)
+            table.cells.items[first] = max < 0 ? "no" : arena_printf(&table.arena, "%d", max);
+    }
+    return table;
+}

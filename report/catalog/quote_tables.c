@@ -1,0 +1,172 @@
+#include "report/catalog/quote_tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "planner/rank/risks.h"
+#include "report/catalog/offer_terms.h"
+#include "report/ranking/describe.h"
+
+static double usd_per_chip_hour(const struct offer *offer)
+{
+    return (double)offer_effective_hourly_micros(offer) / MICROS_PER_USD /
+           offer->chips_per_instance;
+}
+
+/* The same terms count most, then on-demand, then the same region and machine. 0 is no match. */
+static int likeness(const struct offer *quote, const struct offer *listed)
+{
+    bool same_terms = listed->purchase == quote->purchase &&
+                      int_max(0, listed->term_months) == int_max(0, quote->term_months);
+    if (listed->origin == ORIGIN_QUOTE || !text_equal(listed->chip, quote->chip) ||
+        !text_equal(listed->provider, quote->provider) ||
+        offer_effective_hourly_micros(listed) == BLANK ||
+        (!same_terms && listed->purchase == PURCHASE_SPOT))
+        return 0;
+    bool same_length = offer_is_commitment(listed) && listed->term_months == quote->term_months;
+    return 1 + 32 * same_terms + 16 * same_length + 8 * (listed->purchase == PURCHASE_ON_DEMAND) +
+           4 * text_equal(listed->region, quote->region) +
+           2 * text_equal(listed->instance, quote->instance) +
+           (listed->chips_per_instance == quote->chips_per_instance);
+}
+
+/* The provider's nearest list price, and of those the cheapest. NULL if there is none. */
+static const struct offer *list_price_beside(const struct catalog *catalog,
+                                             const struct offer *quote)
+{
+    const struct offer *best = NULL;
+    int max = 1;
+    for (size_t i = 0; offer_effective_hourly_micros(quote) != BLANK && i < catalog->offers.count;
+         i++) {
+        const struct offer *listed = &catalog->offers.items[i];
+        int like = likeness(quote, listed);
+        if (like > max ||
+            (like == max && (!best || usd_per_chip_hour(listed) < usd_per_chip_hour(best)))) {
+            best = listed;
+            max = like;
+        }
+    }
+    return best;
+}
+
+static double percent_over(const struct offer *quote, const struct offer *listed)
+{
+    return round(100 * (usd_per_chip_hour(quote) / usd_per_chip_hour(listed) - 1));
+}
+
+static void add_rate(struct table *table, const struct offer *quote)
+{
+    if (offer_is_discount(quote))
+        table_addf(table, "%.4g%% off", 100 * quote->discount_share);
+    else if (!offer_is_priced(quote))
+        table_add(table, "unpriced");
+    else if (quote->purchase == PURCHASE_OWNED)
+        table_add(table, money_cents_compact(quote->upfront_micros / MICROS_PER_CENT).text);
+    else
+        table_add(table, number_grouped(usd_per_chip_hour(quote), 2).text);
+}
+
+struct table quotes_list(const struct quote_view *view)
+{
+    static const struct table_column columns[] = {NUMBER_COLUMN("#"),
+                                                  {"Provider", .min_width = 9},
+                                                  {"Name", .min_width = 8, .drop_order = 1},
+                                                  {"Machine", .min_width = 9},
+                                                  {"Region", .min_width = 9, .drop_order = 5},
+                                                  TEXT_COLUMN("Buy as"),
+                                                  NUMBER_COLUMN("$/GPU-h"),
+                                                  {"v. list", true, .drop_order = 3},
+                                                  {"Valid until", .drop_order = 4},
+                                                  {"Watch", .min_width = 7, .drop_order = 2}};
+    struct table table = table_new("quotes", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < view->count; i++) {
+        const struct offer *quote = view->quotes[i];
+        const struct offer *listed =
+            view->count <= 1000 ? list_price_beside(view->catalog, quote) : NULL;
+        struct risks risks = {0};
+        risks_of_price(view->catalog, quote, view->today, &risks);
+        table_addf(&table, "%d", quote->id);
+        table_add(&table, quote->provider);
+        table_add(&table, quote->name);
+        table_add(&table, describe_machine(quote).text);
+        table_add(&table, quote->region);
+        table_add(&table, describe_buy_as(quote).text);
+        add_rate(&table, quote);
+        table_add(&table,
+                  listed ? label_printf("%+.0f%%", percent_over(quote, listed) + 0.0).text : "");
+        table_add(&table, date_label(quote->valid_until).text);
+        table_add_joined(&table, &risks.marks, " ");
+        risks_free(&risks);
+    }
+    return table;
+}
+
+static bool is_shown(const struct quote_view *view, const struct term *term)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < view->count; i++)
+        term_write(term, view->quotes[i], &text);
+    bool any = text.length > 0;
+    buffer_free(&text);
+    return any || term->is_asked_for;
+}
+
+static void add_stated(struct table *table, struct buffer *text)
+{
+    table_add(table, text->length ? text->bytes : NOT_STATED);
+    buffer_free(text);
+}
+
+static void add_compared(struct table *table, const struct quote_view *view,
+                         const struct offer *quote, const bool *shown)
+{
+    const struct offer *listed = list_price_beside(view->catalog, quote);
+    struct buffer text = {0};
+    struct risks risks = {0};
+    table_addf(table, "#%d %s%s%s", quote->id, quote->provider, quote->name[0] ? " " : "",
+               quote->name);
+    table_add(table, describe_machine(quote).text);
+    table_add(table, quote->region[0] ? quote->region : NOT_STATED);
+    table_add(table, describe_buy_as(quote).text);
+    describe_price(quote, &text);
+    add_stated(table, &text);
+    if (listed)
+        table_addf(table, "$%.2f a GPU-hour, %s; the quote is %.0f%% %s", usd_per_chip_hour(listed),
+                   describe_buy_as(listed).text, fabs(percent_over(quote, listed)),
+                   percent_over(quote, listed) > 0 ? "over" : "under");
+    else
+        table_add(table, "none to compare");
+    for (size_t t = 0; t < term_count; t++) {
+        if (shown[t]) {
+            term_write(&terms[t], quote, &text);
+            add_stated(table, &text);
+        }
+    }
+    table_addf(table, "%s, %s", quote->source, date_label(quote->as_of).text);
+    risks_of_price(view->catalog, quote, view->today, &risks);
+    if (!risks.warnings.count)
+        lines_add(&risks.warnings, "none");
+    table_add_joined(table, &risks.warnings, "; ");
+    risks_free(&risks);
+}
+
+struct table quotes_comparison(const struct quote_view *view)
+{
+    static const char *const first[] = {"quote",  "machine", "region",
+                                        "buy as", "price",   "list price"};
+    LIST_OF(table_column) columns = {0};
+    bool *shown = alloc_zeroed(term_count, sizeof *shown);
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN(first[i]));
+    for (size_t t = 0; t < term_count; t++)
+        if ((shown[t] = is_shown(view, &terms[t])))
+            LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN(terms[t].title));
+    LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN("source"));
+    LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN("warnings"));
+    struct table table = table_new("quotes", columns.items, columns.count);
+    for (size_t i = 0; i < view->count; i++)
+        add_compared(&table, view, view->quotes[i], shown);
+    free(columns.items);
+    free(shown);
+    return table;
+}

@@ -1,0 +1,14 @@
+/* The flags that start a layout. They set the layout only: data, paths and the rest are the user's.
+ */
+#ifndef REPORT_EXPLAIN_LAUNCH_FLAGS_H
+#define REPORT_EXPLAIN_LAUNCH_FLAGS_H
+
+#include "planner/sizing/sizing.h"
+
+/* For MaxText, torchtune or else Megatron-LM. Returns a title that says which. */
+const char *flags_for_training(const struct trainer *trainer, const struct training_layout *layout,
+                               struct buffer *out);
+/* For one replica. */
+void flags_for_vllm(const struct replica *replica, enum duty duty, struct buffer *out);
+
+#endif

@@ -1,0 +1,122 @@
+#include "report/finance/ledger_table.h"
+
+#include <inttypes.h>
+
+#include "planner/plan/fields.h"
+
+enum { PLAIN_COLUMNS = 15 }; /* up to price_source */
+
+void ledger_price_source(const struct plan *plan, const struct ledger_row *row,
+                         struct buffer *source, struct date *as_of)
+{
+    if (row->rate) {
+        *as_of = row->rate->as_of;
+        buffer_printf(source, "%s", row->rate->source);
+    } else if (row->assumption) {
+        const struct field *field = field_find(SECTION_ASSUMPTIONS, row->assumption);
+        *as_of = plan->today;
+        buffer_printf(source, "assumption %s: %s", field->name,
+                      field_given(field, &plan->scenario, NULL) ? "set in the scenario"
+                                                                : field->source);
+    } else {
+        const struct offer *offer = row->purchase->offer;
+        const struct offer *lender =
+            row->category == CATEGORY_INSTALLATION ? offer->facts.install_from : NULL;
+        *as_of = (lender ? lender : offer)->as_of;
+        if (lender)
+            buffer_printf(source, "assumed, scaled from %s: ", lender->instance);
+        buffer_printf(source, "%s", (lender ? lender : offer)->source);
+    }
+}
+
+static struct label quantity_label(int64_t thousandths)
+{
+    if (thousandths % 1000 == 0)
+        return label_printf("%" PRId64, thousandths / 1000);
+    return label_printf("%" PRId64 ".%03d", thousandths / 1000, (int)(thousandths % 1000));
+}
+
+static void add_cells(struct table *table, const struct book_row *row)
+{
+    table_add(table, month_label(month_of(row->month)).text);
+    table_add(table, row->workload);
+    table_add(table, row->provider);
+    table_add(table, row->region);
+    table_add(table, row->item);
+    table_add(table, purchase_names[row->purchase]);
+    table_add(table, row->category);
+    table_add(table, cost_class_names[row->cost_class]);
+    table_add(table, quantity_label(row->quantity_thousandths).text);
+    table_add(table, row->unit);
+    table_add(table, money_micros_plain(row->unit_price_micros).text);
+    table_add(table, money_cents_plain(row->cash_cents).text);
+    table_add(table, money_cents_plain(row->expense_cents).text);
+    table_add(table, date_label(row->price_as_of).text);
+    table_add(table, row->price_source);
+}
+
+static void add_finance_cells(struct table *table, const struct book *book, enum interval by,
+                              const struct book_row *row)
+{
+    table_add(table, period_label(book, by, period_of(book, by, row->month)).text);
+    table_addf(table, "%d", row->contract);
+    table_add(table, figure_traits[budget_section_of(row)].name);
+    table_add(table, row->cost_centre);
+    table_add(table, row->account);
+    table_addf(table, "%.6g", row->share);
+    table_add(table, book_row_is(row, CATEGORY_RESALE) ? "yes" : "no");
+    table_add(table, book->head.currency);
+    table_add(table, number_exact(book->head.usd_rate).text);
+    table_add(table, money_cents_plain(row->reported_cash_cents).text);
+    table_add(table, money_cents_plain(row->reported_expense_cents).text);
+}
+
+static bool has_more_to_say(const struct book *book, enum interval by)
+{
+    const struct book_head *head = &book->head;
+    bool has_more = by != BY_MONTH || head->fiscal_year_start != 1 || head->tax_share > 0 ||
+                    head->contingency_share > 0 || !book_is_in_dollars(book);
+    for (size_t i = 0; !has_more && i < book->rows.count; i++) {
+        const struct book_row *row = &book->rows.items[i];
+        has_more = row->cost_centre[0] || row->account[0] || book_row_is(row, CATEGORY_RESALE);
+    }
+    return has_more;
+}
+
+struct table ledger_table(const struct book *book, enum interval by)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("month"),
+                                                  TEXT_COLUMN("workload"),
+                                                  TEXT_COLUMN("provider"),
+                                                  TEXT_COLUMN("region"),
+                                                  TEXT_COLUMN("item"),
+                                                  TEXT_COLUMN("purchase"),
+                                                  TEXT_COLUMN("category"),
+                                                  TEXT_COLUMN("class"),
+                                                  NUMBER_COLUMN("quantity"),
+                                                  TEXT_COLUMN("unit"),
+                                                  NUMBER_COLUMN("unit_price_usd"),
+                                                  NUMBER_COLUMN("cash_usd"),
+                                                  NUMBER_COLUMN("expense_usd"),
+                                                  TEXT_COLUMN("price_as_of"),
+                                                  TEXT_COLUMN("price_source"),
+                                                  TEXT_COLUMN("period"),
+                                                  NUMBER_COLUMN("contract"),
+                                                  TEXT_COLUMN("section"),
+                                                  TEXT_COLUMN("cost_centre"),
+                                                  TEXT_COLUMN("account"),
+                                                  NUMBER_COLUMN("share"),
+                                                  TEXT_COLUMN("forecast"),
+                                                  TEXT_COLUMN("currency"),
+                                                  NUMBER_COLUMN("usd_rate"),
+                                                  NUMBER_COLUMN("cash"),
+                                                  NUMBER_COLUMN("expense")};
+    bool has_more = has_more_to_say(book, by);
+    struct table table = table_new("ledger", columns, has_more ? COUNT_OF(columns) : PLAIN_COLUMNS);
+    for (size_t i = 0; i < book->rows.count; i++) {
+        add_cells(&table, &book->rows.items[i]);
+        if (has_more)
+            add_finance_cells(&table, book, by, &book->rows.items[i]);
+    }
+    return table;
+}

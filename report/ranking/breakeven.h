@@ -1,0 +1,32 @@
+/* One option against another, as text, as JSON and as a table of months. */
+#ifndef REPORT_RANKING_BREAKEVEN_H
+#define REPORT_RANKING_BREAKEVEN_H
+
+#include "planner/rank/breakeven.h"
+#include "planner/rank/ranking.h"
+#include "report/format/table.h"
+
+/* The option worth setting one against: the first, or for the first, the best that is owned if it
+ * rents and the best that rents if it owns. NULL if the ranking has no other. */
+const struct option *breakeven_rival(const struct ranking *ranking, const struct option *option);
+
+/* Each adds a sentence or two. The second needs a committed option. */
+void breakeven_word_crossing(const struct plan *plan, const struct breakeven *b,
+                             struct buffer *out);
+void breakeven_word_use(const struct breakeven *b, struct buffer *out);
+void breakeven_word_price(const struct breakeven *b, struct buffer *out);
+/* "lambda b200 on-demand": which of an option's offers is meant. */
+struct label breakeven_offer_name(const struct offer *offer);
+/* The peak traffic, in requests a second, at a factor from what_if_self_hosting_factor. */
+double breakeven_self_hosting_peak(const struct plan *plan, const struct option *service,
+                                   double factor);
+void breakeven_word_self_hosting(double peak_requests_per_s, struct buffer *out);
+
+void breakeven_to_lines(const struct plan *plan, const struct breakeven *b, int width,
+                        struct lines *out);
+struct table breakeven_table(const struct plan *plan, const struct breakeven *b);
+/* As members of an object that the caller has begun. */
+void breakeven_write_json(const struct plan *plan, const struct breakeven *b,
+                          struct json_writer *json);
+
+#endif

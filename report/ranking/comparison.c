@@ -1,0 +1,228 @@
+#include "report/ranking/comparison.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/catalog/offer_terms.h"
+#include "report/ranking/comparison_rows.h"
+
+/* The table while it is made, a column at a time. */
+struct layout {
+    struct table table;
+    LIST_OF(table_column) columns;
+    struct lines cells; /* column after column */
+    struct entrant *entrants;
+    size_t count;
+    bool for_reading;
+};
+
+static int64_t worth_cents(const struct option *option)
+{
+    return option->totals.present_value_cents;
+}
+
+/* The one at `place` if there is no other. */
+static const struct option *cheapest_but(const struct shortlist *list, size_t place)
+{
+    size_t best = place;
+    for (size_t i = 0; i < list->count; i++)
+        if (i != place &&
+            (best == place || worth_cents(list->items[i]) < worth_cents(list->items[best])))
+            best = i;
+    return list->items[best];
+}
+
+static void weigh(const struct ranking *ranking, const struct shortlist *list, size_t place,
+                  struct entrant *e)
+{
+    const struct option *rival = cheapest_but(list, place);
+    const struct option *first = ranking->options.items;
+    e->cheapest_cents =
+        worth_cents(worth_cents(rival) < worth_cents(e->option) ? rival : e->option);
+    e->parts = cost_parts_of(e->plan, e->option);
+    cash_of(e->plan, e->option->purchases, e->option->purchase_count, &e->cash);
+    if (rival != e->option)
+        breakeven_of(e->plan, e->option, rival, &e->rival);
+    if (worth_cents(first) >= worth_cents(e->option))
+        return;
+    if (rival == first)
+        e->first = e->rival;
+    else
+        breakeven_of(e->plan, e->option, first, &e->first);
+}
+
+/* "exit rights" as "exit_rights". */
+static struct label key_of(const char *title, const char *suffix)
+{
+    struct label key = label_printf("%s%s", title, suffix);
+    for (char *c = key.text; *c; c++)
+        *c = (char)(isalnum((unsigned char)*c) ? tolower((unsigned char)*c) : '_');
+    return key;
+}
+
+static struct label name_of(const struct aspect *aspect, int index, bool for_reading)
+{
+    if (aspect->kind == ASPECT_TERMS)
+        return for_reading ? label_printf("%s", terms[index].title)
+                           : key_of(terms[index].title, "");
+    if (aspect->kind != ASPECT_CATEGORIES)
+        return label_printf("%s", for_reading ? aspect->title : aspect->key);
+    if (!for_reading)
+        return key_of(categories[index].name, "_usd");
+    return label_printf(" %s", index == CATEGORY_UNUSED ? "unused hours" : categories[index].name);
+}
+
+static void add_column(struct layout *layout, const struct aspect *aspect, int index)
+{
+    bool is_term = aspect->kind == ASPECT_TERMS;
+    bool is_kept = !layout->for_reading || (is_term && terms[index].is_asked_for);
+    const char *blank = layout->for_reading ? "-" : "";
+    size_t start = layout->cells.count;
+    for (struct entrant *e = layout->entrants; e < layout->entrants + layout->count; e++) {
+        struct buffer text = {0};
+        e->index = index;
+        aspect->write(e, &text);
+        is_kept |= text.length > 0;
+        if (!text.length)
+            buffer_printf(&text, "%s", is_term ? NOT_STATED : blank);
+        lines_add(&layout->cells, "%s", buffer_text(&text));
+        buffer_free(&text);
+    }
+    if (!is_kept) {
+        layout->cells.count = start;
+        return;
+    }
+    struct table_column column = {
+        arena_printf(&layout->table.arena, "%s", name_of(aspect, index, layout->for_reading).text),
+        !layout->for_reading && !is_term && aspect->kind != ASPECT_TEXT};
+    LIST_APPEND(&layout->columns, column);
+}
+
+static void add_columns(struct layout *layout)
+{
+    const int counts[] = {[ASPECT_TEXT] = 1,
+                          [ASPECT_NUMBER] = 1,
+                          [ASPECT_CATEGORIES] = CATEGORY_COUNT,
+                          [ASPECT_TERMS] = (int)term_count};
+    for (const struct aspect *aspect = aspects; aspect < aspects + aspect_count; aspect++)
+        for (int i = 0;
+             (layout->for_reading ? aspect->title : aspect->key) && i < counts[aspect->kind]; i++)
+            add_column(layout, aspect, i);
+}
+
+struct table comparison_table(const struct ranking *ranking, const struct shortlist *list,
+                              bool for_reading)
+{
+    struct layout layout = {.table = {.name = "comparison"},
+                            .entrants = alloc_zeroed(list->count, sizeof(struct entrant)),
+                            .count = list->count,
+                            .for_reading = for_reading};
+    struct table *table = &layout.table;
+    for (size_t i = 0; i < list->count; i++) {
+        layout.entrants[i] = (struct entrant){ranking->plan, list->items[i], for_reading};
+        weigh(ranking, list, i, &layout.entrants[i]);
+    }
+    add_columns(&layout);
+    table->column_count = layout.columns.count;
+    table->columns = arena_copy(&table->arena, layout.columns.items, layout.columns.count,
+                                sizeof(struct table_column));
+    for (size_t row = 0; row < list->count; row++)
+        for (size_t column = 0; column < table->column_count; column++)
+            table_add(table, layout.cells.items[column * list->count + row]);
+    free(layout.columns.items);
+    free(layout.entrants);
+    lines_free(&layout.cells);
+    return *table;
+}
+
+const char *comparison_heading(const struct table *table, size_t column)
+{
+    static const char *const before[][2] = {{"first month", "Cash"},
+                                            {"purchases", "What is bought"},
+                                            {"capacity", "Availability"},
+                                            {"SLA", "Terms that are not priced"},
+                                            {"source", "Before you sign"}};
+    const char *name = table->columns[column].name;
+    const char *last = column ? table->columns[column - 1].name : "";
+    for (size_t i = 0; i < COUNT_OF(before); i++)
+        if (text_equal(name, before[i][0]))
+            return before[i][1];
+    if (text_equal(last, "after horizon") && name[0] == ' ')
+        return "The total by part";
+    return text_equal(last, "workloads") ? "Terms that are priced" : NULL;
+}
+
+bool comparison_differs(const struct table *table, size_t column)
+{
+    for (size_t row = 1; row < table_rows(table); row++)
+        if (!text_equal(table_cell(table, row, column), table_cell(table, 0, column)))
+            return true;
+    return false;
+}
+
+/* Which options a comparison has. */
+
+enum { USUAL_COUNT = 3 };
+
+static bool is_quoted(const struct option *option)
+{
+    return option->strategy < STRATEGY_SPLIT && option->lead->origin == ORIGIN_QUOTE;
+}
+
+static bool has_quote_of(const struct shortlist *list, const struct option *option)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (is_quoted(list->items[i]) && list->items[i]->lead->id == option->lead->id)
+            return true;
+    return false;
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    return (*(const struct option *const *)left)->rank -
+           (*(const struct option *const *)right)->rank;
+}
+
+int comparison_fill(const struct ranking *ranking, struct shortlist *list)
+{
+    const struct option *end = ranking->options.items + ranking->options.count;
+    struct index quotes = {0};
+    for (const struct option *option = ranking->options.items; option < end; option++) {
+        if (!is_quoted(option))
+            continue;
+        index_add_number(&quotes, (uint64_t)option->lead->id);
+        if (list->count < MAX_USUALLY_COMPARED && !has_quote_of(list, option))
+            LIST_APPEND(list, option);
+    }
+    int count = (int)quotes.count;
+    index_free(&quotes);
+    for (const struct option *option = ranking->options.items;
+         option < end && list->count < (count ? 2U : USUAL_COUNT); option++)
+        if (shortlist_find(list, option) < 0 && !is_quoted(option))
+            LIST_APPEND(list, option);
+    if (list->count)
+        qsort(list->items, list->count, sizeof(const struct option *), by_rank);
+    return count;
+}
+
+bool comparison_read_ranks(const struct ranking *ranking, const char *ranks, struct shortlist *list,
+                           struct error *err)
+{
+    for (const char *next = ranks;; next++) {
+        char *end = NULL;
+        long rank = strtol(next, &end, 10);
+        next = end + strspn(end, " ");
+        if (rank < 1 || (*next && *next != ','))
+            return error_set(err, "'%.60s' is not a list of ranks; write it like 1,3,7", ranks);
+        if ((size_t)rank > ranking->options.count)
+            return error_set(err, "there is no option %ld; the ranking has only %s", rank,
+                             number_of((double)ranking->options.count, "option").text);
+        const struct option *option = &ranking->options.items[rank - 1];
+        if (shortlist_find(list, option) >= 0)
+            return error_set(err, "option %ld is named twice", rank);
+        LIST_APPEND(list, option);
+        if (!*next)
+            return true;
+    }
+}

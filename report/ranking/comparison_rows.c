@@ -1,0 +1,370 @@
+#include "report/ranking/comparison_rows.h"
+
+#include <math.h>
+
+#include "planner/ledger/footprint.h"
+#include "planner/rank/risks.h"
+#include "planner/sizing/token_services.h"
+#include "report/catalog/offer_terms.h"
+#include "report/ranking/breakeven.h"
+#include "report/ranking/comparison.h"
+
+static void add_usd(const struct entrant *e, int64_t cents, struct buffer *out)
+{
+    if (!e->for_reading)
+        buffer_printf(out, "%s", money_cents_plain(cents).text);
+    else
+        buffer_printf(out, "%s$%s", cents < 0 ? "-" : "",
+                      number_grouped(fabs((double)cents) / 100, 0).text);
+}
+
+static void add_number(double value, int decimals, struct buffer *out)
+{
+    if (isfinite(value))
+        buffer_printf(out, "%.*f", decimals, value);
+}
+
+typedef void offer_writer(const struct entrant *e, const struct offer *offer, struct buffer *out);
+
+static bool is_signed(const struct purchase *purchase)
+{
+    return purchase->role == ROLE_MAIN || purchase->role == ROLE_LAYER;
+}
+
+/* For each offer that is signed for, after its name if there are several. */
+static void add_by_offer(const struct entrant *e, offer_writer *write, struct buffer *out)
+{
+    const struct purchase *end = e->option->purchases + e->option->purchase_count;
+    int count = 0;
+    for (const struct purchase *p = e->option->purchases; p < end; p++)
+        count += is_signed(p);
+    for (const struct purchase *p = e->option->purchases; p < end; p++) {
+        struct buffer text = {0};
+        if (is_signed(p))
+            write(e, p->offer, &text);
+        if (text.length && count > 1)
+            buffer_join(out, COMPARISON_BETWEEN,
+                        label_printf("%.60s: ", breakeven_offer_name(p->offer).text).text);
+        if (text.length)
+            buffer_printf(out, "%s", text.bytes);
+        buffer_free(&text);
+    }
+}
+
+static void write_rank(const struct entrant *e, struct buffer *out)
+{
+    buffer_printf(out, "%d", e->option->rank);
+}
+
+static void write_name(const struct entrant *e, struct buffer *out)
+{
+    const struct option *option = e->option;
+    if (e->for_reading)
+        buffer_printf(out, "%d. ", option->rank);
+    if (option->strategy >= STRATEGY_SPLIT)
+        buffer_printf(out, "%s", describe_product(option).text);
+    else
+        buffer_printf(out, "%s%s%s, %s", describe_seller(option->lead).text,
+                      option->lead->chip[0] ? " " : "", option->lead->chip,
+                      describe_option_buy_as(option).text);
+}
+
+static void write_present_value(const struct entrant *e, struct buffer *out)
+{
+    add_usd(e, e->option->totals.present_value_cents, out);
+}
+
+static void write_excess(const struct entrant *e, struct buffer *out)
+{
+    int64_t cents = e->option->totals.present_value_cents - e->cheapest_cents;
+    if (!e->for_reading)
+        add_usd(e, cents, out);
+    else if (!cents)
+        buffer_printf(out, "the cheapest");
+    else
+        buffer_printf(out, "+%s", money_cents_compact(cents).text);
+    if (e->for_reading && cents && e->cheapest_cents > 0)
+        buffer_printf(out, " (%.1f%%)", 100 * (double)cents / (double)e->cheapest_cents);
+}
+
+static void write_total(const struct entrant *e, struct buffer *out)
+{
+    add_usd(e, e->option->totals.total_cents, out);
+}
+
+static void add_level(const struct breakeven *b, struct buffer *out)
+{
+    const struct option *option = b->options[0];
+    int rank = b->options[1]->rank;
+    double percent = 100 * fabs(b->price_factor - 1);
+    const char *way = b->price_factor < 1 ? "less" : "more";
+    if (isnan(b->price_factor))
+        buffer_printf(out, "no price levels it with option %d", rank);
+    else if (option->totals.present_value_cents < b->options[1]->totals.present_value_cents)
+        buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
+    else
+        buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
+    if (option->purchase_count > 1 && option->lead->purchase != PURCHASE_OWNED)
+        buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
+}
+
+static void write_price_to_win(const struct entrant *e, struct buffer *out)
+{
+    if (e->rival.options[0])
+        add_level(&e->rival, out);
+}
+
+static void write_price_to_be_first(const struct entrant *e, struct buffer *out)
+{
+    if (e->first.options[0] && !e->for_reading)
+        add_number(e->first.price_factor, 6, out);
+    else if (e->first.options[0] && e->first.options[1] != e->rival.options[1])
+        add_level(&e->first, out);
+}
+
+static void write_against(const struct entrant *e, struct buffer *out)
+{
+    if (e->rival.options[0])
+        buffer_printf(out, "%d", e->rival.options[1]->rank);
+}
+
+static double winning_usd(const struct entrant *e, bool of_a_system)
+{
+    bool applies = e->rival.options[0] && e->rival.price_to_win_micros != BLANK &&
+                   (e->option->lead->purchase == PURCHASE_OWNED) == of_a_system;
+    return applies ? (double)e->rival.price_to_win_micros / MICROS_PER_USD : (double)NAN;
+}
+
+/* For reading it is rounded down, so that the price shown does win, and an hourly rate beside an
+ * upfront payment is left out, since the two would move together. */
+static void add_winning(const struct entrant *e, double usd, int decimals, struct buffer *out)
+{
+    const struct offer *lead = e->option->lead;
+    double grain = pow(10, decimals);
+    if (!e->for_reading)
+        add_number(usd, decimals ? 6 : 2, out);
+    else if (!isnan(usd) && (lead->upfront_micros <= 0 || lead->purchase == PURCHASE_OWNED))
+        buffer_printf(out, "$%s",
+                      number_grouped(floor(usd * grain + SLIVER) / grain, decimals).text);
+}
+
+static void write_winning_rate(const struct entrant *e, struct buffer *out)
+{
+    add_winning(e, winning_usd(e, false), 2, out);
+}
+
+static void write_winning_gpu_rate(const struct entrant *e, struct buffer *out)
+{
+    add_winning(e, winning_usd(e, false) / e->option->lead->chips_per_instance, 3, out);
+}
+
+static void write_winning_system(const struct entrant *e, struct buffer *out)
+{
+    add_winning(e, winning_usd(e, true), 0, out);
+}
+
+static void write_winning_factor(const struct entrant *e, struct buffer *out)
+{
+    if (e->rival.options[0])
+        add_number(e->rival.price_factor, 6, out);
+}
+
+static void write_low(const struct entrant *e, struct buffer *out)
+{
+    if (e->option->chances)
+        add_usd(e, e->option->chances->low_cents, out);
+}
+
+static void write_high(const struct entrant *e, struct buffer *out)
+{
+    if (e->option->chances)
+        add_usd(e, e->option->chances->high_cents, out);
+}
+
+static void write_range(const struct entrant *e, struct buffer *out)
+{
+    const struct chances *chances = e->option->chances;
+    if (chances)
+        buffer_printf(out, "%s to %s", money_cents_compact(chances->low_cents).text,
+                      money_cents_compact(chances->high_cents).text);
+}
+
+static void write_all_in(const struct entrant *e, struct buffer *out)
+{
+    double usd = footprint_of(e->plan, e->option).usd_per_gpu_hour;
+    if (e->for_reading && isfinite(usd))
+        buffer_printf(out, "$");
+    add_number(usd, e->for_reading ? 2 : 4, out);
+}
+
+static void write_first_month(const struct entrant *e, struct buffer *out)
+{
+    add_usd(e, e->cash.cents[0], out);
+}
+
+static void write_largest_month(const struct entrant *e, struct buffer *out)
+{
+    int64_t max = 0;
+    for (int m = 0; m < e->cash.months; m++)
+        max = e->cash.cents[m] > max ? e->cash.cents[m] : max;
+    add_usd(e, max, out);
+}
+
+static void write_after_horizon(const struct entrant *e, struct buffer *out)
+{
+    add_usd(e, e->option->totals.after_horizon_cents, out);
+}
+
+static void write_category(const struct entrant *e, struct buffer *out)
+{
+    if (!e->for_reading || e->parts.by_category_cents[e->index])
+        add_usd(e, e->parts.by_category_cents[e->index], out);
+}
+
+static void write_purchases(const struct entrant *e, struct buffer *out)
+{
+    describe_option(e->plan, e->option, out);
+}
+
+static void machine_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+{
+    (void)e;
+    buffer_printf(out, "%s", offer->facts.service ? offer->instance : describe_machine(offer).text);
+}
+
+static void write_machine(const struct entrant *e, struct buffer *out)
+{
+    add_by_offer(e, machine_of, out);
+}
+
+static void write_region(const struct entrant *e, struct buffer *out)
+{
+    struct lines regions = {0};
+    for (int i = 0; i < e->option->purchase_count; i++) {
+        const char *region = e->option->purchases[i].offer->region;
+        lines_add_once(&regions, "%s", region[0] ? region : NOT_STATED);
+    }
+    for (size_t i = 0; i < regions.count; i++)
+        buffer_join(out, ", ", regions.items[i]);
+    lines_free(&regions);
+}
+
+static void write_gpus(const struct entrant *e, struct buffer *out)
+{
+    buffer_printf(out, "%d", option_gpus(e->plan, e->option));
+}
+
+static void write_workloads(const struct entrant *e, struct buffer *out)
+{
+    for (int w = 0; w < e->plan->scenario.workload_count; w++) {
+        const struct workload *workload = plan_workload(e->plan, w);
+        struct placement at = placement_of(e->option, w);
+        if (!at.purchase)
+            continue;
+        buffer_join(out, COMPARISON_BETWEEN, workload->name);
+        if (at.purchase->offer->facts.service) {
+            buffer_printf(out, ": by the token");
+            continue;
+        }
+        const struct size *size = at.assignment->size;
+        buffer_printf(out, ": %d %s", size->gpus, at.purchase->offer->chip);
+        if (workload->kind == WORKLOAD_TRAINING)
+            buffer_printf(out, ", %s", number_of(placement_days(e->plan, at), "day").text);
+        else if (workload->kind == WORKLOAD_SERVING)
+            buffer_printf(out, ", first token %s ms, then %s ms",
+                          number_rounded(size->ttft_ms).text, number_rounded(size->tpot_ms).text);
+    }
+}
+
+static void price_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+{
+    const struct service *service = offer->facts.service;
+    if (service)
+        buffer_printf(out, "%s a million tokens in, %s out",
+                      money_micros_full(service->input->micros).text,
+                      money_micros_full(service->output->micros).text);
+    else if (e->for_reading && offer->upfront_micros <= 0 && offer->hourly_micros > 0 &&
+             offer_effective_hourly_micros(offer) == offer->hourly_micros)
+        buffer_printf(out, "$%.2f a GPU-hour",
+                      (double)offer->hourly_micros / MICROS_PER_USD / offer->chips_per_instance);
+    else
+        describe_price(offer, out);
+}
+
+static void write_price(const struct entrant *e, struct buffer *out)
+{
+    add_by_offer(e, price_of, out);
+}
+
+static void term_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+{
+    term_write(&terms[e->index], offer, out);
+}
+
+static void write_term(const struct entrant *e, struct buffer *out)
+{
+    add_by_offer(e, term_of, out);
+}
+
+static void write_needs(const struct entrant *e, struct buffer *out)
+{
+    buffer_printf(out, "%s",
+                  e->for_reading && !e->option->needs ? "nothing"
+                                                      : describe_needs(e->option->needs).text);
+}
+
+static void write_warnings(const struct entrant *e, struct buffer *out)
+{
+    struct risks risks = {0};
+    risks_of_option(e->plan, e->option, &risks);
+    for (size_t i = 0; i < risks.warnings.count; i++)
+        buffer_join(out, COMPARISON_BETWEEN, risks.warnings.items[i]);
+    risks_free(&risks);
+}
+
+static void source_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+{
+    (void)e;
+    buffer_printf(out, "%s", offer->source);
+    if (offer->as_of.day)
+        buffer_join(out, ", ", date_label(offer->as_of).text);
+}
+
+static void write_source(const struct entrant *e, struct buffer *out)
+{
+    add_by_offer(e, source_of, out);
+}
+
+const struct aspect aspects[] = {
+    {NULL, "rank", ASPECT_NUMBER, write_rank},
+    {"option", "option", ASPECT_TEXT, write_name},
+    {"present value", "present_value_usd", ASPECT_NUMBER, write_present_value},
+    {"over cheapest", "over_cheapest_usd", ASPECT_NUMBER, write_excess},
+    {"total", "total_usd", ASPECT_NUMBER, write_total},
+    {"needs", "needs", ASPECT_TEXT, write_needs},
+    {"price", "price", ASPECT_TEXT, write_price},
+    {"price to win", NULL, ASPECT_TEXT, write_price_to_win},
+    {NULL, "price_to_win_against", ASPECT_NUMBER, write_against},
+    {" ..a node-hour", "price_to_win_usd_per_hour", ASPECT_NUMBER, write_winning_rate},
+    {" ..a GPU-hour", "price_to_win_usd_per_gpu_hour", ASPECT_NUMBER, write_winning_gpu_rate},
+    {" ..a system", "price_to_win_usd_per_system", ASPECT_NUMBER, write_winning_system},
+    {NULL, "price_to_win_factor", ASPECT_NUMBER, write_winning_factor},
+    {"v. option 1", "price_to_beat_first_factor", ASPECT_NUMBER, write_price_to_be_first},
+    {"80% range", NULL, ASPECT_TEXT, write_range},
+    {NULL, "p10_present_value_usd", ASPECT_NUMBER, write_low},
+    {NULL, "p90_present_value_usd", ASPECT_NUMBER, write_high},
+    {"all-in GPU-hour", "all_in_usd_per_gpu_hour", ASPECT_NUMBER, write_all_in},
+    {"first month", "first_month_cash_usd", ASPECT_NUMBER, write_first_month},
+    {"largest month", "largest_month_cash_usd", ASPECT_NUMBER, write_largest_month},
+    {"after horizon", "after_horizon_usd", ASPECT_NUMBER, write_after_horizon},
+    {"", "", ASPECT_CATEGORIES, write_category},
+    {"purchases", "purchases", ASPECT_TEXT, write_purchases},
+    {"machine", "machine", ASPECT_TEXT, write_machine},
+    {"region", "region", ASPECT_TEXT, write_region},
+    {"most GPUs held", "gpus", ASPECT_NUMBER, write_gpus},
+    {"workloads", "workloads", ASPECT_TEXT, write_workloads},
+    {"", "", ASPECT_TERMS, write_term},
+    {"source", "source", ASPECT_TEXT, write_source},
+    {"warnings", "warnings", ASPECT_TEXT, write_warnings},
+};
+const size_t aspect_count = COUNT_OF(aspects);

@@ -1,0 +1,326 @@
+#include "report/ranking/describe.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/io/file.h"
+#include "planner/catalog/price_check.h"
+#include "planner/rank/monte_carlo.h"
+#include "planner/sizing/token_services.h"
+
+struct placement placement_of(const struct option *option, int workload)
+{
+    struct placement found = {0};
+    for (int p = 0; p < option->purchase_count; p++) {
+        const struct purchase *purchase = &option->purchases[p];
+        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
+            if (purchase->assignments[a].workload == workload &&
+                (!found.purchase ||
+                 purchase->assignments[a].first_month > found.assignment->first_month))
+                found = (struct placement){purchase, &purchase->assignments[a]};
+    }
+    return found;
+}
+
+double placement_days(const struct plan *plan, struct placement at)
+{
+    const struct job *job = &plan->jobs.items[at.assignment->workload];
+    int waited = job->repeats ? 0 : at.assignment->first_month - job->first_month;
+    return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
+}
+
+struct label describe_gap(const struct option *option, const struct option *other)
+{
+    int64_t base = other->totals.present_value_cents;
+    int64_t gap = llabs(option->totals.present_value_cents - base);
+    struct label amount = money_cents_compact(gap);
+    return base > 0
+               ? label_printf("%.40s (%.1f%%)", amount.text, 100 * ((double)gap / (double)base))
+               : amount;
+}
+
+const char *describe_title(const struct scenario *scenario)
+{
+    return scenario->name[0] ? scenario->name : file_base_name(scenario->file);
+}
+
+struct label describe_buy_as(const struct offer *offer)
+{
+    if (offer->purchase == PURCHASE_BLANK)
+        return label_printf("any");
+    if (offer_is_commitment(offer) && offer->term_months > 0)
+        return label_printf("%s %dm", offer->purchase == PURCHASE_RESERVED ? "reserved" : "savings",
+                            offer->term_months);
+    return label_printf("%s", offer->purchase == PURCHASE_CAPACITY_BLOCK
+                                  ? "block"
+                                  : purchase_names[offer->purchase]);
+}
+
+struct label describe_option_buy_as(const struct option *option)
+{
+    if (option->strategy == STRATEGY_SINGLE)
+        return describe_buy_as(option->lead);
+    if (option->strategy >= STRATEGY_SPLIT)
+        return label_printf("%s", strategy_names[option->strategy]);
+    const struct purchase *end = option->purchases + option->purchase_count;
+    const struct purchase *p = option->purchases;
+    while (p->offer != option->lead)
+        p++;
+    struct label out = option->strategy == STRATEGY_MIX ? label_printf("%dm", p->offer->term_months)
+                                                        : label_printf("owned");
+    for (p++; p < end && purchase_follows(p); p++)
+        out = p->role == ROLE_PEAK ? label_printf("%s+peak", out.text)
+                                   : label_printf("%s+%dm", out.text, p->offer->term_months);
+    return out;
+}
+
+/* A quote whose name is too long goes by its number, since two cut names could be the same. */
+static struct label brief_seller(const struct offer *offer)
+{
+    enum { MAX_CELLS = 18, PROVIDER_CELLS = 14 };
+    struct label whole = describe_seller(offer);
+    if (text_width(whole.text) <= MAX_CELLS)
+        return whole;
+    int length = (int)text_fit(offer->provider, PROVIDER_CELLS);
+    return label_printf("%s%.*s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", length,
+                        offer->provider, offer->provider[length] ? ".." : "",
+                        offer->id == BLANK ? "" : label_printf(" #%d", offer->id).text);
+}
+
+struct label describe_product(const struct option *option)
+{
+    if (option->strategy >= STRATEGY_SPLIT)
+        return label_printf("%s", option->strategy == STRATEGY_SPLIT
+                                      ? "a provider for each workload"
+                                      : "your holdings");
+    return label_printf("%s%s%.20s, %.28s", brief_seller(option->lead).text,
+                        option->lead->chip[0] ? " " : "", option->lead->chip,
+                        describe_option_buy_as(option).text);
+}
+
+struct label describe_seller(const struct offer *offer)
+{
+    struct buffer whole = {0};
+    struct label out;
+    buffer_printf(&whole, "%s%s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", offer->provider,
+                  offer->name[0] ? " " : "", offer->name);
+    if (!offer->name[0] && offer->id != BLANK)
+        buffer_printf(&whole, " #%d", offer->id);
+    text_copy(out.text, sizeof out.text, whole.bytes);
+    buffer_free(&whole);
+    return out;
+}
+
+struct label describe_machine(const struct offer *offer)
+{
+    struct label chips = label_printf("%dx %.40s", offer->chips_per_instance, offer->chip);
+    if (offer->chips_per_instance == BLANK)
+        return label_printf("%.40s", offer->chip[0] ? offer->chip : "any machine");
+    if (!offer->instance[0] || text_same_name(offer->instance, chips.text))
+        return chips;
+    return label_printf("%.*s (%s)", (int)text_fit(offer->instance, 44), offer->instance,
+                        chips.text);
+}
+
+void describe_price(const struct offer *offer, struct buffer *out)
+{
+    int64_t hourly = offer_effective_hourly_micros(offer);
+    if (offer_is_discount(offer))
+        buffer_printf(out, "%.4g%% off %s%slist prices", 100 * offer->discount_share,
+                      offer->discount_on == PURCHASE_BLANK ? ""
+                                                           : purchase_names[offer->discount_on],
+                      offer->discount_on == PURCHASE_BLANK ? "" : " ");
+    else if (!offer_is_priced(offer))
+        buffer_printf(out, "unpriced");
+    else if (offer->purchase == PURCHASE_OWNED)
+        buffer_printf(out, "%s a system", money_micros_full(offer->upfront_micros).text);
+    else
+        buffer_printf(
+            out, "%s an instance-hour; $%s a GPU-hour%s",
+            money_micros_full(offer->hourly_micros).text,
+            number_grouped((double)hourly / MICROS_PER_USD / offer->chips_per_instance, 2).text,
+            hourly == offer->hourly_micros ? "" : " over the term");
+}
+
+struct label describe_needs(unsigned needs)
+{
+    struct label out = {""};
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (needs & 1U << need)
+            out = label_printf("%s%s%s", out.text, out.text[0] ? ", " : "", need_names[need]);
+    return out;
+}
+
+static void add_degree(struct label *label, const char *name, int degree)
+{
+    if (degree > 1)
+        *label = label_printf("%s, %s %d", label->text, name, degree);
+}
+
+struct label describe_layout(enum workload_kind kind, const struct size *size)
+{
+    struct label out;
+    if (kind == WORKLOAD_TRAINING) {
+        out = label_printf("dp %.0f", training_dp(&size->training));
+        add_degree(&out, "tp", size->training.tp);
+        add_degree(&out, "pp", size->training.pp);
+        add_degree(&out, "cp", size->training.cp);
+        add_degree(&out, "ep", size->training.ep);
+        return label_printf("%s, ZeRO-%d", out.text, size->training.zero);
+    }
+    if (size->mig_slices > 1)
+        return label_printf("%s on MIG slices, %d to a chip",
+                            number_of(size->replicas, "replica").text, size->mig_slices);
+    out = label_printf("%s of tp %d", number_of(size->replicas, "replica").text, size->serving.tp);
+    add_degree(&out, "pp", size->serving.pp);
+    add_degree(&out, "ep", size->serving.ep);
+    add_degree(&out, "attention dp", size->serving.attention_dp);
+    return size->prefill_gpus ? label_printf("%s, and %s for prefill", out.text,
+                                             number_of(size->prefill_gpus, "chip").text)
+                              : out;
+}
+
+const char *describe_provider(const char *provider)
+{
+    static const char *const titles[] = {
+        "AWS",    "GCP",  "Azure",   "CoreWeave", "OCI",       "Lambda", "Nebius",   "Crusoe",
+        "RunPod", "Vast", "Bedrock", "Together",  "Fireworks", "Groq",   "Cerebras", NULL};
+    int known = text_choice(titles, provider);
+    return known < 0 ? provider : titles[known];
+}
+
+static struct label chips_of(const struct purchase *purchase)
+{
+    struct label out = label_printf("%s %s", number_grouped(purchase_gpus(purchase), 0).text,
+                                    purchase->offer->chip);
+    for (char *c = out.text; *c; c++)
+        *c = (char)(*c & 0x80 ? *c : toupper(*c));
+    return out;
+}
+
+static void word_commitment(const struct plan *plan, const struct purchase *purchase,
+                            struct buffer *out)
+{
+    const struct offer *offer = purchase->offer;
+    bool renews = orders_held(plan, purchase->orders, 1,
+                              purchase->orders[purchase->order_count - 1].first_month) == 0;
+    if (purchase->orders->instances < purchase->instances) {
+        buffer_printf(
+            out, "%s %s %s at %s on %d-month terms, rising to %s",
+            offer->purchase == PURCHASE_RESERVED ? "reserve" : "put a savings plan on",
+            number_grouped(purchase->orders->instances * offer->chips_per_instance, 0).text,
+            strchr(chips_of(purchase).text, ' ') + 1, describe_provider(offer->provider),
+            offer->term_months, number_grouped(purchase_gpus(purchase), 0).text);
+        return;
+    }
+    buffer_printf(out,
+                  offer->purchase == PURCHASE_RESERVED
+                      ? "reserve %s at %s for %s%s"
+                      : "cover %s at %s with a savings plan of %s%s",
+                  chips_of(purchase).text, describe_provider(offer->provider),
+                  number_of(offer->term_months, "month").text, renews ? " and renew" : "");
+}
+
+void describe_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out)
+{
+    const struct offer *offer = purchase->offer;
+    const char *provider = describe_provider(offer->provider);
+    if (purchase->role == ROLE_HELD)
+        buffer_printf(out, "use the %s that you hold", chips_of(purchase).text);
+    else if (offer->facts.service)
+        buffer_printf(out, "pay %s by the token for %s%s", provider, offer->instance,
+                      offer->facts.service->is_substitute ? " (a substitute)" : "");
+    else if (offer_is_commitment(offer))
+        word_commitment(plan, purchase, out);
+    else if (offer->purchase == PURCHASE_OWNED)
+        buffer_printf(out, "%s %d %s (%s)%s%s",
+                      plan->scenario.assumptions.financing == FINANCING_LEASE ? "lease" : "buy",
+                      purchase->instances, offer->instance, chips_of(purchase).text,
+                      offer->origin == ORIGIN_BUILT_IN ? "" : " from ",
+                      offer->origin == ORIGIN_BUILT_IN ? "" : provider);
+    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK && purchase->order_count == 1)
+        buffer_printf(out, "book %s at %s as a %d-day capacity block", chips_of(purchase).text,
+                      provider, purchase->orders[0].hours / HOURS_PER_DAY);
+    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
+        buffer_printf(out, "book up to %s at %s in %d capacity blocks", chips_of(purchase).text,
+                      provider, purchase->order_count);
+    else
+        buffer_printf(out, "rent %s at %s on %s", chips_of(purchase).text, provider,
+                      offer->purchase == PURCHASE_SPOT ? "spot" : "demand");
+    if (offer->name[0])
+        buffer_printf(out, " (%s)", offer->name);
+    else if (offer->id != BLANK)
+        buffer_printf(out, " (quote %d)", offer->id);
+}
+
+void describe_option(const struct plan *plan, const struct option *option, struct buffer *out)
+{
+    size_t start = out->length;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct purchase *purchase = &option->purchases[i];
+        if (purchase->role == ROLE_FILL_IN) {
+            buffer_printf(out, " with on-demand for the gaps");
+            continue;
+        }
+        if (purchase->role == ROLE_PEAK) {
+            bool is_elsewhere =
+                !text_equal(purchase->offer->provider, purchase[-1].offer->provider);
+            buffer_printf(out, ", with up to %d more on demand%s%s", purchase_gpus(purchase),
+                          is_elsewhere ? " at " : "",
+                          is_elsewhere ? describe_provider(purchase->offer->provider) : "");
+            continue;
+        }
+        buffer_printf(out, "%s", i ? ", and " : "");
+        describe_purchase(plan, purchase, out);
+        if (purchase->role == ROLE_BRIDGE)
+            buffer_printf(out, " until delivery");
+        else if ((i || option->strategy == STRATEGY_SPLIT) && purchase->role != ROLE_LAYER)
+            buffer_printf(out, " for %s",
+                          plan_workload(plan, purchase->assignments[0].workload)->name);
+    }
+    out->bytes[start] = (char)toupper(out->bytes[start]);
+}
+
+static void word_lead(const struct ranking *ranking, struct buffer *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *next = best + 1;
+    double best_cents = (double)best->totals.present_value_cents;
+    double next_cents = (double)next->totals.present_value_cents;
+    if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
+        return;
+    double percent = round(100 * (1 - best_cents / next_cents));
+    const struct option *tied = monte_carlo_tie(ranking);
+    if (tied)
+        buffer_printf(out, ", a tie with option %d within the estimate's error", tied->rank);
+    else if (percent < 1)
+        buffer_printf(out, ", just under the next option");
+    else
+        buffer_printf(out, ", %.0f%% under the next option", percent);
+}
+
+void describe_recommendation(const struct ranking *ranking, struct buffer *out)
+{
+    if (!ranking->options.count) {
+        buffer_printf(out, ranking->is_pending ? WORDS_PENDING : "No offer can carry this plan.");
+        return;
+    }
+    const struct option *best = &ranking->options.items[0];
+    describe_option(ranking->plan, best, out);
+    buffer_printf(out, ": %s", money_cents_compact(best->totals.total_cents).text);
+    if (best->totals.resale_cents > 0)
+        buffer_printf(out, " after resale");
+    if (ranking->options.count > 1)
+        word_lead(ranking, out);
+    if (best->needs)
+        buffer_printf(out, ", if you accept %s", describe_needs(best->needs).text);
+    buffer_printf(out, ".");
+    const struct offer *offer = option_offer(best);
+    if (offer_is_priced(offer) &&
+        price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
+        buffer_printf(out, " Its price is implausible: check the unit.");
+    if (offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day)
+        buffer_printf(out, " That quote has expired.");
+}

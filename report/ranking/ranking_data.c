@@ -1,0 +1,301 @@
+#include "report/ranking/ranking_data.h"
+
+#include <math.h>
+
+#include "planner/ledger/footprint.h"
+#include "planner/rank/monte_carlo.h"
+#include "planner/rank/risks.h"
+#include "planner/rank/speed_error.h"
+#include "report/ranking/describe.h"
+#include "report/ranking/recommendation.h"
+
+static void put_cents(struct json_writer *json, const char *key, int64_t cents)
+{
+    json_put_literal(json, key, money_cents_plain(cents).text);
+}
+
+static void put_offer(struct json_writer *json, const struct offer *offer, const char *purchase)
+{
+    json_put_text(json, "provider", offer->provider);
+    json_put_text(json, "region", offer->region);
+    json_put_text(json, "instance", offer->instance);
+    json_put_text(json, "chip", offer->chip);
+    json_put_text(json, "purchase", purchase);
+    json_put_whole(json, "term_months", int_max(0, offer->term_months));
+    json_put_text(json, "name", offer->name);
+    json_put_literal(json, "quote_id",
+                     offer->id == BLANK ? "" : label_printf("%d", offer->id).text);
+    json_put_text(json, "variant", offer->variant);
+    json_put_text(json, "origin", origin_names[offer->origin]);
+    json_put_text(json, "price_as_of", date_label(offer->as_of).text);
+}
+
+static void put_purchase(struct json_writer *json, const struct plan *plan,
+                         const struct purchase *purchase)
+{
+    json_begin_object(json, NULL);
+    put_offer(json, purchase->offer, purchase_names[purchase->offer->purchase]);
+    json_put_text(json, "role", role_names[purchase->role]);
+    json_put_whole(json, "instances", purchase->instances);
+    json_put_whole(json, "gpus", purchase_gpus(purchase));
+    put_cents(json, "total_usd", purchase->total_cents);
+    json_begin_array(json, "orders");
+    for (int i = 0; i < purchase->order_count; i++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "start", plan_month_label(plan, purchase->orders[i].first_month).text);
+        json_put_whole(json, "instances", purchase->orders[i].instances);
+        json_put_whole(json, "days", purchase->orders[i].hours / HOURS_PER_DAY);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void put_training(struct json_writer *json, const struct plan *plan, struct placement at)
+{
+    const struct training_layout *layout = &at.assignment->size->training;
+    struct training_job job =
+        sizing_training_job(plan, at.assignment->workload, at.purchase->offer->facts.hardware);
+    json_put_whole(json, "tp", layout->tp);
+    json_put_whole(json, "pp", layout->pp);
+    json_put_whole(json, "dp", (int64_t)training_dp(layout));
+    json_put_whole(json, "ep", layout->ep);
+    json_put_whole(json, "cp", layout->cp);
+    json_put_whole(json, "vp", layout->vp);
+    json_put_whole(json, "zero", layout->zero);
+    json_put_whole(json, "micro_batch", layout->micro_batch);
+    json_put_whole(json, "global_batch", job.global_batch);
+    json_put_text(json, "recompute", recompute_names[layout->recompute]);
+    json_put_text(json, "offload", offload_names[layout->offload]);
+    json_put_number(json, "recomputed_share", layout->recomputed_share, 3);
+}
+
+static void put_serving(struct json_writer *json, const struct size *size)
+{
+    json_put_whole(json, "tp", size->serving.tp);
+    json_put_whole(json, "pp", size->serving.pp);
+    json_put_whole(json, "dp", size->replicas);
+    json_put_whole(json, "ep", size->serving.ep);
+    json_put_whole(json, "attention_dp", size->serving.attention_dp);
+    json_put_whole(json, "prefill_gpus", size->prefill_gpus);
+    json_put_whole(json, "mig_slices", size->mig_slices);
+}
+
+static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at)
+{
+    const struct workload *workload = plan_workload(plan, at.assignment->workload);
+    const struct size *size = at.assignment->size;
+    json_begin_object(json, NULL);
+    json_put_text(json, "name", workload->name);
+    json_put_text(json, "kind", workload_kind_names[workload->kind]);
+    json_put_text(json, "chip", at.purchase->offer->chip);
+    json_put_whole(json, "gpus", size->gpus);
+    json_begin_object(json, "layout");
+    if (workload->kind == WORKLOAD_TRAINING)
+        put_training(json, plan, at);
+    if (size->replicas)
+        put_serving(json, size);
+    json_end_object(json);
+    json_put_number(json, "memory_gib", size->memory_bytes / BYTES_PER_GIB, 2);
+    if (workload->kind == WORKLOAD_TRAINING) {
+        json_put_number(json, "days", placement_days(plan, at), 4);
+        json_put_number(json, "deadline_miss_chance",
+                        deadline_miss_chance(plan, at.purchase, at.assignment), 3);
+    }
+    if (workload->kind == WORKLOAD_SERVING) {
+        json_put_number(json, "ttft_ms", size->replicas ? size->ttft_ms : (double)NAN, 2);
+        json_put_number(json, "ttft_percentile", workload->ttft_percentile, 1);
+        json_put_number(json, "tpot_ms", size->replicas ? size->tpot_ms : (double)NAN, 3);
+    }
+    json_end_object(json);
+}
+
+static const char *const figure_names[] = {"added_usd",
+                                           "p10_present_value_usd",
+                                           "p90_present_value_usd",
+                                           "win_share",
+                                           "all_in_usd_per_gpu_hour",
+                                           "committed_utilisation",
+                                           "kw",
+                                           "mwh",
+                                           "tonnes_co2"};
+
+struct figures_of_option {
+    struct label texts[COUNT_OF(figure_names)]; /* empty where there is no figure */
+};
+
+static struct label figure(double value, int decimals)
+{
+    return isnan(value) ? (struct label){""} : label_printf("%.*f", decimals, value);
+}
+
+static struct figures_of_option figures_of(const struct plan *plan, const struct option *option)
+{
+    const struct chances *chances = option->chances;
+    struct footprint footprint = footprint_of(plan, option);
+    return (struct figures_of_option){{
+        money_cents_plain(option_added_cents(plan, option)),
+        chances ? money_cents_plain(chances->low_cents) : figure(NAN, 0),
+        chances ? money_cents_plain(chances->high_cents) : figure(NAN, 0),
+        figure(chances ? chances->win_share : (double)NAN, 4),
+        figure(footprint.usd_per_gpu_hour, 4),
+        figure(footprint.committed_use_share, 4),
+        figure(footprint.kw, 1),
+        figure(footprint.mwh, 3),
+        figure(footprint.tonnes_co2, 3),
+    }};
+}
+
+void option_write_json(const struct plan *plan, const struct option *option,
+                       struct json_writer *json)
+{
+    json_put_whole(json, "rank", option->rank);
+    put_offer(json, option_offer(option), option_purchase_name(option));
+    json_put_text(json, "strategy", strategy_names[option->strategy]);
+    json_put_whole(json, "gpus", option_gpus(plan, option));
+    put_cents(json, "total_usd", option->totals.total_cents);
+    put_cents(json, "present_value_usd", option->totals.present_value_cents);
+    put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
+    struct figures_of_option figures = figures_of(plan, option);
+    for (size_t i = 0; i < COUNT_OF(figure_names); i++)
+        json_put_literal(json, figure_names[i], figures.texts[i].text);
+    json_put_literal(json, "list_price_rank",
+                     option->list_rank ? label_printf("%d", option->list_rank).text : "");
+    json_begin_array(json, "needs");
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (option->needs & 1U << need)
+            json_put_text(json, NULL, need_names[need]);
+    json_end_array(json);
+    struct risks risks = {0};
+    risks_of_option(plan, option, &risks);
+    json_put_lines(json, "warnings", &risks.warnings);
+    risks_free(&risks);
+    json_begin_array(json, "purchases");
+    for (int i = 0; i < option->purchase_count; i++)
+        put_purchase(json, plan, &option->purchases[i]);
+    json_end_array(json);
+    json_begin_array(json, "workloads");
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        put_workload(json, plan, placement_of(option, i));
+    json_end_array(json);
+}
+
+static void put_decision(struct json_writer *json, const struct ranking *ranking)
+{
+    struct lines reasons = {0};
+    if (ranking->options.count)
+        recommendation_reasons(ranking, &reasons);
+    json_put_lines(json, "reasons", &reasons);
+    lines_free(&reasons);
+    json_put_literal(json, "tie", monte_carlo_tie(ranking) ? "true" : "false");
+    json_begin_array(json, "quotes_to_ask_for");
+    for (const struct target_price *target = ranking->target_prices;
+         target < ranking->target_prices + ranking->target_price_count; target++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "provider", target->on_demand->provider);
+        json_put_text(json, "instance", target->on_demand->instance);
+        json_put_text(json, "chip", target->on_demand->chip);
+        json_put_whole(json, "term_months", ASKED_TERM_MONTHS);
+        json_put_number(json, "wins_below_usd_per_gpu_hour", target->usd_per_gpu_hour, 2);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
+{
+    const struct plan *plan = ranking->plan;
+    struct json_writer json = {.stream = stream};
+    struct buffer recommendation = {0};
+    describe_recommendation(ranking, &recommendation);
+    json_begin_object(&json, NULL);
+    json_put_text(&json, "recommendation", recommendation.bytes);
+    buffer_free(&recommendation);
+    put_decision(&json, ranking);
+    json_put_text(&json, "start", month_label(plan->start).text);
+    json_put_whole(&json, "horizon_months", plan->horizon_months);
+    json_put_lines(&json, "warnings", &plan->warnings);
+    json_begin_array(&json, "options");
+    for (size_t i = 0; i < ranking->options.count && i < top; i++) {
+        json_begin_object(&json, NULL);
+        option_write_json(plan, &ranking->options.items[i], &json);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    struct table rejected = rejections_table(ranking);
+    table_write_json(&rejected, &json);
+    table_free(&rejected);
+    json_end_object(&json);
+}
+
+#define OFFER_COLUMNS                                                                              \
+    TEXT_COLUMN("provider"), TEXT_COLUMN("region"), TEXT_COLUMN("instance"), TEXT_COLUMN("chip"),  \
+        TEXT_COLUMN("purchase"), NUMBER_COLUMN("term_months"), TEXT_COLUMN("name")
+
+static void add_offer(struct table *table, const struct offer *offer, const char *purchase)
+{
+    table_add(table, offer->provider);
+    table_add(table, offer->region);
+    table_add(table, offer->instance);
+    table_add(table, offer->chip);
+    table_add(table, purchase);
+    table_addf(table, "%d", int_max(0, offer->term_months));
+    table_add(table, offer->name);
+}
+
+struct table ranking_table(const struct ranking *ranking, size_t top)
+{
+    static const struct table_column columns[] = {NUMBER_COLUMN("rank"),
+                                                  OFFER_COLUMNS,
+                                                  NUMBER_COLUMN("gpus"),
+                                                  NUMBER_COLUMN("total_usd"),
+                                                  NUMBER_COLUMN("present_value_usd"),
+                                                  NUMBER_COLUMN("after_horizon_usd"),
+                                                  TEXT_COLUMN("price_as_of"),
+                                                  TEXT_COLUMN("origin"),
+                                                  TEXT_COLUMN("needs"),
+                                                  TEXT_COLUMN("warnings"),
+                                                  TEXT_COLUMN("summary")};
+    struct table_column all[COUNT_OF(columns) + COUNT_OF(figure_names)];
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        all[i] = i < COUNT_OF(columns)
+                     ? columns[i]
+                     : (struct table_column)NUMBER_COLUMN(figure_names[i - COUNT_OF(columns)]);
+    struct table table = table_new("options", all, COUNT_OF(all));
+    for (size_t i = 0; i < ranking->options.count && i < top; i++) {
+        const struct option *option = &ranking->options.items[i];
+        struct risks risks = {0};
+        struct buffer summary = {0};
+        risks_of_option(ranking->plan, option, &risks);
+        describe_option(ranking->plan, option, &summary);
+        table_addf(&table, "%d", option->rank);
+        add_offer(&table, option_offer(option), option_purchase_name(option));
+        table_addf(&table, "%d", option_gpus(ranking->plan, option));
+        table_add(&table, money_cents_plain(option->totals.total_cents).text);
+        table_add(&table, money_cents_plain(option->totals.present_value_cents).text);
+        table_add(&table, money_cents_plain(option->totals.after_horizon_cents).text);
+        table_add(&table, date_label(option_offer(option)->as_of).text);
+        table_add(&table, origin_names[option_offer(option)->origin]);
+        table_add(&table, describe_needs(option->needs).text);
+        table_add_joined(&table, &risks.warnings, " | ");
+        table_add(&table, summary.bytes);
+        struct figures_of_option figures = figures_of(ranking->plan, option);
+        for (size_t f = 0; f < COUNT_OF(figure_names); f++)
+            table_add(&table, figures.texts[f].text);
+        buffer_free(&summary);
+        risks_free(&risks);
+    }
+    return table;
+}
+
+struct table rejections_table(const struct ranking *ranking)
+{
+    static const struct table_column columns[] = {OFFER_COLUMNS, TEXT_COLUMN("reason")};
+    struct table table = table_new("rejected", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < ranking->rejections.count; i++) {
+        const struct offer *offer = ranking->rejections.items[i].offer;
+        add_offer(&table, offer, purchase_names[offer->purchase]);
+        table_add(&table, ranking->rejections.items[i].reason);
+    }
+    return table;
+}

@@ -1,0 +1,237 @@
+#include "report/ranking/ranking_text.h"
+
+#include <math.h>
+
+#include "planner/rank/risks.h"
+#include "report/ranking/describe.h"
+#include "report/ranking/recommendation.h"
+
+enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
+
+static int lead_gpus(const struct option *option)
+{
+    int gpus = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        gpus = option->purchases[i].offer == option->lead
+                   ? int_max(gpus, purchase_gpus(&option->purchases[i]))
+                   : gpus;
+    return gpus;
+}
+
+static void word_best(const struct option *option, struct buffer *out)
+{
+    const struct offer *offer = option->lead;
+    bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
+    buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
+                  option->rank);
+    if (option->strategy == STRATEGY_SPLIT)
+        buffer_printf(out, "each with its own best provider");
+    else if (offer->facts.service)
+        buffer_printf(out, "%s", offer->provider);
+    else
+        buffer_printf(out, "%s %s %s %s", number_grouped(lead_gpus(option), 0).text, offer->chip,
+                      is_system ? "in" : "at",
+                      is_system ? offer->instance : describe_seller(offer).text);
+    if (option->strategy == STRATEGY_MIX)
+        buffer_printf(out, ", %s", describe_option_buy_as(option).text);
+    else if (option->strategy == STRATEGY_SINGLE && offer_is_commitment(offer))
+        buffer_printf(out, ", %s", number_of(offer->term_months, "month").text);
+    if (option->needs)
+        buffer_printf(out, "; needs %s", describe_needs(option->needs).text);
+}
+
+void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct kind_best best[KIND_COUNT];
+    ranking_best_by_kind(ranking, best);
+    lines_add(out, "Best of each kind:");
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        const struct rejection *miss = best[kind].rejection;
+        struct buffer text = {0};
+        if (best[kind].option)
+            word_best(best[kind].option, &text);
+        else if (miss && miss->kind != REFUSED_BY_FILTER)
+            buffer_printf(&text, "none. %s: %s", miss->offer->instance, miss->reason);
+        if (text.length)
+            lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,
+                       width);
+        buffer_free(&text);
+    }
+}
+
+static void add_sentences(const struct ranking *ranking,
+                          void (*write)(const struct ranking *, struct lines *), const char *title,
+                          int width, struct lines *out)
+{
+    struct lines sentences = {0};
+    write(ranking, &sentences);
+    if (title && sentences.count)
+        lines_add(out, "%s", title);
+    for (size_t i = 0; i < sentences.count; i++)
+        lines_wrap(out, "  - ", sentences.items[i], width);
+    lines_free(&sentences);
+}
+
+static void add_table(const struct ranking *ranking, const struct shortlist *list, int width,
+                      struct lines *out)
+{
+    struct table table = shortlist_table(ranking, list, false);
+    struct lines rows = {0};
+    table_to_lines(&table, width, &rows);
+    lines_add(out, "%s", rows.items[0]);
+    for (size_t i = 0; i < list->count; i++) {
+        const char *heading = shortlist_heading(ranking, list, i);
+        if (heading)
+            lines_add(out, "%s", heading);
+        lines_add(out, "%s", rows.items[i + 1]);
+    }
+    lines_free(&rows);
+    table_free(&table);
+}
+
+static void add_legend(const struct shortlist *list, int width, struct lines *out)
+{
+    unsigned needs = 0;
+    bool has_quote = false;
+    bool has_several = false;
+    for (size_t i = 0; i < list->count; i++) {
+        needs |= list->items[i]->needs;
+        has_quote |= list->items[i]->lead->origin == ORIGIN_QUOTE;
+        has_several |= list->items[i]->purchase_count > 1;
+    }
+    lines_add(out, "Ordered by present value.%s%s ! a risk.", has_quote ? " * a quote." : "",
+              has_several ? " + with other purchases." : "");
+    if (list->count && list->items[0]->chances)
+        lines_wrap(out, "Wins: ",
+                   needs ? "the share of trials in which it is cheapest; with needs, in which it "
+                           "beats all that have none"
+                         : "the share of trials in which it is cheapest",
+                   width);
+    for (int need = 0; need < NEED_COUNT; need++)
+        if (needs & 1U << need)
+            lines_wrap(out, label_printf("%s: ", need_names[need]).text, need_meanings[need],
+                       width);
+}
+
+static void word_against_list(const struct ranking *ranking, const struct option *option,
+                              struct buffer *out)
+{
+    const struct option *listed =
+        option->list_rank ? &ranking->options.items[option->list_rank - 1] : NULL;
+    buffer_printf(out, "option %d, %s", option->rank,
+                  money_cents_compact(option->totals.total_cents).text);
+    if (!listed || listed->totals.present_value_cents <= 0) {
+        buffer_printf(out, "; no list price of theirs for this chip is ranked");
+        return;
+    }
+    double over =
+        (double)option->totals.present_value_cents / (double)listed->totals.present_value_cents - 1;
+    buffer_printf(out, "; %.0f%% %s their list price, %s (option %d, %s)", 100 * fabs(over),
+                  over > 0 ? "over" : "under", describe_buy_as(listed->lead).text, listed->rank,
+                  money_cents_compact(listed->totals.total_cents).text);
+}
+
+/* Each quote once, ranked or not. A discount goes by its best option. */
+static void add_quotes(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct lines told = {0};
+    size_t options = ranking->options.count;
+    for (size_t i = 0; i < options + ranking->rejections.count && told.count < MAX_QUOTES_TOLD;
+         i++) {
+        const struct offer *offer = i < options ? ranking->options.items[i].lead
+                                                : ranking->rejections.items[i - options].offer;
+        size_t before = told.count;
+        if (offer->origin == ORIGIN_QUOTE)
+            lines_add_once(&told, "%d", offer->id);
+        if (told.count == before)
+            continue;
+        struct buffer text = {0};
+        buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1, offer->chip,
+                      describe_buy_as(offer).text);
+        if (i < options)
+            word_against_list(ranking, &ranking->options.items[i], &text);
+        else
+            buffer_printf(&text, "left out: %s", ranking->rejections.items[i - options].reason);
+        if (!before)
+            lines_add(out, "Your quotes:");
+        lines_wrap(out, "  * ", text.bytes, width);
+        buffer_free(&text);
+    }
+    if (told.count == MAX_QUOTES_TOLD)
+        lines_add(out, "  Any others are under --all and --why.");
+    lines_free(&told);
+}
+
+static void add_warnings(const struct ranking *ranking, int width, struct lines *out)
+{
+    struct risks risks = {0};
+    risks_of_option(ranking->plan, &ranking->options.items[0], &risks);
+    if (risks.warnings.count)
+        lines_add(out, "Before you sign option 1:");
+    for (size_t i = 0; i < risks.warnings.count; i++)
+        lines_wrap(out, "  - ", risks.warnings.items[i], width);
+    risks_free(&risks);
+}
+
+void ranking_to_lines(const struct ranking *ranking, const struct shortlist *list, int width,
+                      struct lines *out)
+{
+    const struct plan *plan = ranking->plan;
+    struct buffer text = {0};
+    describe_recommendation(ranking, &text);
+    lines_wrap(out, "", text.bytes, width);
+    if (ranking->options.count) {
+        add_sentences(ranking, recommendation_reasons, NULL, width, out);
+        lines_add(out, "%s", "");
+        if (ranking->options.items->strategy != STRATEGY_HELD)
+            kinds_to_lines(ranking, width, out);
+        lines_add(out, "%s", "");
+        text.length = 0;
+        buffer_printf(&text, "%s: %s from %s", describe_title(&plan->scenario),
+                      number_of(plan->horizon_months, "month").text, month_label(plan->start).text);
+        lines_wrap(out, "", text.bytes, width);
+        add_table(ranking, list, width, out);
+        lines_add(out, "%s", "");
+        add_legend(list, width, out);
+        add_quotes(ranking, width, out);
+        add_sentences(ranking, recommendation_advice, "Prices that are not on file:", width, out);
+        add_warnings(ranking, width, out);
+        lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
+                  number_of((double)ranking->options.count, "option").text,
+                  number_of((double)ranking->rejections.count, "offer").text);
+    }
+    buffer_free(&text);
+}
+
+/* Names the first few distinct machines among rejections with one reason. */
+static void name_offers(const struct rejection *first, size_t count, int width, struct lines *out)
+{
+    struct lines machines = {0};
+    struct buffer text = {0};
+    for (size_t i = 0; i < count && machines.count <= MAX_OFFERS_NAMED; i++)
+        lines_add_once(&machines, "%s %s", describe_seller(first[i].offer).text,
+                       first[i].offer->instance);
+    for (size_t i = 0; i < machines.count; i++)
+        buffer_join(&text, ", ", i < MAX_OFFERS_NAMED ? machines.items[i] : "and others");
+    lines_wrap(out, label_printf("    %s: ", number_of((double)count, "offer").text).text,
+               buffer_text(&text), width);
+    buffer_free(&text);
+    lines_free(&machines);
+}
+
+void rejections_to_lines(const struct ranking *ranking, size_t max, int width, struct lines *out)
+{
+    const struct rejection *items = ranking->rejections.items;
+    size_t count = ranking->rejections.count;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        if (max-- == 0) {
+            lines_add(out, "%s left out for other reasons (--why lists them all).",
+                      number_of((double)(count - start), "more offer").text);
+            return;
+        }
+        while (end < count && text_equal(items[end].reason, items[start].reason))
+            end++;
+        lines_wrap(out, "- ", items[start].reason, width);
+        name_offers(&items[start], end - start, width, out);
+    }
+}

@@ -1,0 +1,215 @@
+#include "report/ranking/recommendation.h"
+
+#include <math.h>
+
+#include "planner/sizing/token_services.h"
+#include "report/ranking/describe.h"
+
+/* A one-year H100 contract, as SemiAnalysis reported it. */
+#define MARKET_RATE "$2.35 in March 2026, up from $1.70 in October 2025 (SemiAnalysis)"
+
+const char *uncertainty_name(enum uncertainty uncertainty)
+{
+    static const char *const names[UNCERTAINTY_COUNT] = {"speed", "traffic", "future prices",
+                                                         "the spot price", "resale"};
+    return names[uncertainty];
+}
+
+/* "is 30% lower" */
+static struct label uncertainty_change(enum uncertainty uncertainty, double factor)
+{
+    double percent = double_max(1, 100 * fabs(factor - 1));
+    if (uncertainty == UNCERTAINTY_PRICES)
+        return label_printf("%s %.0f%% a year", factor < 1 ? "fall" : "rise", percent);
+    return label_printf("is %.0f%% %s", percent, factor < 1 ? "lower" : "higher");
+}
+
+static const struct option *first_of_kind(const struct ranking *ranking, enum purchase_kind kind)
+{
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        bool is_plain = option->strategy == STRATEGY_SINGLE && option->lead->purchase == kind;
+        for (int p = 0; kind == PURCHASE_ON_DEMAND && p < option->purchase_count; p++)
+            is_plain &= !option->purchases[p].order_count;
+        if (is_plain && (kind == PURCHASE_API || !(option->needs & ~(1U << NEED_UNRESERVED) &
+                                                   ~ranking->options.items->needs)))
+            return option;
+    }
+    return NULL;
+}
+
+static struct label gap(const struct option *dearer, const struct option *best)
+{
+    return money_cents_compact(dearer->totals.present_value_cents -
+                               best->totals.present_value_cents);
+}
+
+static void add_savings(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *plain = first_of_kind(ranking, PURCHASE_ON_DEMAND);
+    struct buffer text = {0};
+    if (ranking->options.count > 1 && !best[1].needs == !best->needs)
+        buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
+                      describe_product(best + 1).text,
+                      plain == best + 1 ? ", the best plain on-demand" : "");
+    if (plain && plain > best + 1 &&
+        plain->totals.present_value_cents > best->totals.present_value_cents)
+        buffer_join(
+            &text, ", and ",
+            label_printf("%s over plain on-demand (option %d)", gap(plain, best).text, plain->rank)
+                .text);
+    if (text.length)
+        lines_add(out, "In present value it saves %s.", text.bytes);
+    buffer_free(&text);
+}
+
+static void add_chances(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *likeliest = best;
+    for (const struct option *o = best;
+         o < best + ranking->options.count && o->chances && !o->needs == !best->needs; o++)
+        likeliest = o->chances->win_share > likeliest->chances->win_share ? o : likeliest;
+    if (!best->chances || best->strategy == STRATEGY_HELD)
+        return;
+    struct label low = money_cents_compact(best->chances->low_cents);
+    struct label high = money_cents_compact(best->chances->high_cents);
+    bool is_level = text_equal(low.text, high.text);
+    lines_add(out,
+              "Four times in five its present value is %s%s%s, and it is the cheapest in %.0f%% of "
+              "trials%s.",
+              low.text, is_level ? "" : " to ", is_level ? "" : high.text,
+              100 * best->chances->win_share,
+              likeliest == best ? ""
+                                : label_printf("; option %d is in %.0f%%", likeliest->rank,
+                                               100 * likeliest->chances->win_share)
+                                      .text);
+}
+
+static void add_turns(const struct ranking *ranking, struct lines *out)
+{
+    struct buffer text = {0};
+    for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
+         uncertainty++) {
+        const struct tornado_bar *bar = &ranking->tornado[uncertainty];
+        if (bar->winner_rank)
+            buffer_join(&text, "; ",
+                        label_printf("option %d if %s %s", bar->winner_rank,
+                                     uncertainty_name(uncertainty),
+                                     uncertainty_change(uncertainty, bar->turns_at).text)
+                            .text);
+    }
+    if (text.length)
+        lines_add(out, "Once signed, it would lose to %s.", text.bytes);
+    else if (ranking->options.count > 1 && ranking->options.items->chances)
+        lines_add(out, "No one change in speed, traffic, prices or resale is likely to unseat it.");
+    buffer_free(&text);
+}
+
+static double mean_requests_per_s(const struct plan *plan, const struct option *option)
+{
+    const struct assignment *a =
+        option_offer(option)->facts.service ? option->purchases->assignments : NULL;
+    double requests = 0;
+    for (int m = 0; a && m < plan->horizon_months; m++)
+        requests += service_requests(plan, a, m);
+    return a ? requests / a->hours / SECONDS_PER_HOUR : 0;
+}
+
+/* Whether the machines, as sized, would carry that mean traffic for no more than they cost now. */
+static bool carries(const struct plan *plan, const struct option *own, double requests_per_s,
+                    double planned_requests_per_s)
+{
+    bool is_fixed = true;
+    for (int i = 0; i < own->purchase_count; i++)
+        is_fixed &= own->purchases[i].order_count > 0;
+    const struct workload *served = plan_workload(plan, 0);
+    return requests_per_s <= planned_requests_per_s ||
+           (is_fixed && requests_per_s <= served->peak_requests_per_s / served->burstiness);
+}
+
+/* For a plan that is one service. Tokens cost in proportion to the traffic; machines, as sized, do
+ * not. */
+static void add_service(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *tokens = first_of_kind(ranking, PURCHASE_API);
+    const struct option *own = ranking->options.items;
+    while (own < ranking->options.items + ranking->options.count - 1 && own->lead->facts.service)
+        own++;
+    if (!tokens || ranking->plan->scenario.workload_count > 1 || own->lead->facts.service ||
+        tokens->totals.present_value_cents <= 0)
+        return;
+    double mean = mean_requests_per_s(ranking->plan, tokens);
+    double level =
+        mean * (double)own->totals.present_value_cents / (double)tokens->totals.present_value_cents;
+    struct buffer text = {0};
+    buffer_printf(&text, "By the token it costs %s at %s (option %d). ",
+                  money_cents_compact(tokens->totals.total_cents).text,
+                  describe_provider(tokens->lead->provider), tokens->rank);
+    if (carries(ranking->plan, own, level, mean))
+        buffer_printf(&text,
+                      "Option %d's machines, as sized, are cheaper above a mean of %s req/s; the "
+                      "plan's is %s.",
+                      own->rank, number_rounded(level).text, number_rounded(mean).text);
+    else
+        buffer_printf(&text,
+                      "That is less than option %d's machines; `breakeven --option %d` gives the "
+                      "traffic at which machines win.",
+                      own->rank, tokens->rank);
+    lines_add(out, "%s", text.bytes);
+    buffer_free(&text);
+}
+
+static void add_promises(const struct ranking *ranking, struct lines *out)
+{
+    const struct option *best = ranking->options.items;
+    const struct option *min = best;
+    if (!ranking->plan->scenario.promises.count)
+        return;
+    int64_t best_cents = option_added_cents(ranking->plan, best);
+    int64_t min_cents = best_cents;
+    for (const struct option *o = best;
+         o < best + ranking->options.count && !o->needs == !best->needs; o++) {
+        int64_t cents = option_added_cents(ranking->plan, o);
+        min = cents < min_cents ? o : min;
+        min_cents = cents < min_cents ? cents : min_cents;
+    }
+    if (min == best)
+        lines_add(out, "Beyond the spend that you have promised it adds %s, the least of any.",
+                  money_cents_compact(best_cents).text);
+    else
+        lines_add(out,
+                  "Beyond the spend that you have promised it adds %s, but option %d (%s) adds "
+                  "only %s: if that spend would otherwise be lost, sign that one.",
+                  money_cents_compact(best_cents).text, min->rank, describe_product(min).text,
+                  money_cents_compact(min_cents).text);
+}
+
+void recommendation_reasons(const struct ranking *ranking, struct lines *out)
+{
+    const struct lines *held = &ranking->plan->held.notes;
+    add_promises(ranking, out);
+    add_savings(ranking, out);
+    add_chances(ranking, out);
+    add_turns(ranking, out);
+    add_service(ranking, out);
+    for (size_t i = 0; i < held->count; i++)
+        lines_add(out, "Your %s.", held->items[i]);
+}
+
+void recommendation_advice(const struct ranking *ranking, struct lines *out)
+{
+    for (const struct target_price *target = ranking->target_prices;
+         target < ranking->target_prices + ranking->target_price_count; target++) {
+        const struct offer *offer = target->on_demand;
+        lines_add(
+            out,
+            "Ask %s for a %d-month quote on %s: it wins below $%.2f a GPU-hour (on demand, $%.2f).",
+            describe_provider(offer->provider), ASKED_TERM_MONTHS, offer->chip,
+            target->usd_per_gpu_hour,
+            (double)offer->hourly_micros / MICROS_PER_USD / offer->chips_per_instance);
+    }
+    if (ranking->target_price_count)
+        lines_add(out, "A one-year H100 contract went for " MARKET_RATE ".");
+}

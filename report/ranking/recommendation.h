@@ -1,0 +1,15 @@
+/* What stands behind the recommendation, and what could change it. */
+#ifndef REPORT_RANKING_RECOMMENDATION_H
+#define REPORT_RANKING_RECOMMENDATION_H
+
+#include "planner/rank/ranking.h"
+
+/* Each adds whole sentences, not wrapped. The ranking is not empty. */
+void recommendation_reasons(const struct ranking *ranking, struct lines *out);
+/* The quotes that are worth asking for. */
+void recommendation_advice(const struct ranking *ranking, struct lines *out);
+
+/* "traffic" */
+const char *uncertainty_name(enum uncertainty uncertainty);
+
+#endif

@@ -1,0 +1,205 @@
+/* Choosing which options to show, and their rows. */
+
+#include <stdlib.h>
+
+#include "planner/rank/risks.h"
+#include "report/ranking/describe.h"
+#include "report/ranking/ranking_text.h"
+
+enum { MAX_QUOTES_SHOWN = 200 };
+
+static bool undercuts_best(const struct ranking *ranking, const struct option *option)
+{
+    return option->totals.present_value_cents <
+           ranking->options.items[0].totals.present_value_cents;
+}
+
+struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper)
+{
+    struct shortlist list = {0};
+    size_t quotes = MAX_QUOTES_SHOWN;
+    bool *is_picked = alloc_zeroed(ranking->options.count, sizeof *is_picked);
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        size_t *places = &plain;
+        if (option->needs && !ranking->options.items[0].needs)
+            places = undercuts_best(ranking, option) ? &cheaper : NULL;
+        if ((!places || !*places) && option->lead->origin == ORIGIN_QUOTE)
+            places = &quotes;
+        if (places && *places) {
+            --*places;
+            is_picked[i] = is_picked[option->list_rank ? (size_t)option->list_rank - 1 : i] = true;
+        }
+    }
+    for (size_t i = 0; i < ranking->options.count; i++)
+        if (is_picked[i])
+            LIST_APPEND(&list, &ranking->options.items[i]);
+    free(is_picked);
+    return list;
+}
+
+int shortlist_find(const struct shortlist *list, const struct option *option)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == option)
+            return (int)i;
+    return -1;
+}
+
+struct shortlist shortlist_top(const struct ranking *ranking, size_t count)
+{
+    struct shortlist list = {0};
+    for (size_t i = 0; i < ranking->options.count && i < count; i++)
+        LIST_APPEND(&list, &ranking->options.items[i]);
+    return list;
+}
+
+const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
+                              size_t index)
+{
+    const struct option *option = list->items[index];
+    const struct option *above = index ? list->items[index - 1] : NULL;
+    if (!option->needs)
+        return NULL;
+    bool is_cheaper = undercuts_best(ranking, option);
+    if (above && above->needs && undercuts_best(ranking, above) == is_cheaper)
+        return NULL;
+    return is_cheaper ? "Cheaper if you accept..." : "If you accept...";
+}
+
+static void add_watch(struct table *table, const struct plan *plan, const struct option *option)
+{
+    struct risks risks = {0};
+    struct buffer text = {0};
+    risks_of_option(plan, option, &risks);
+    buffer_printf(&text, "%s", describe_needs(option->needs).text);
+    for (size_t i = 0; i < risks.marks.count; i++)
+        buffer_join(&text, " ", label_printf("!%s", risks.marks.items[i]).text);
+    table_add(table, buffer_text(&text));
+    buffer_free(&text);
+    risks_free(&risks);
+}
+
+static void add_chances(struct table *table, const struct chances *chances)
+{
+    table_add(table, chances
+                         ? label_printf("%.12s-%.12s", money_cents_compact(chances->low_cents).text,
+                                        money_cents_compact(chances->high_cents).text + 1)
+                               .text
+                         : "");
+    table_add(table, chances ? label_printf("%.0f%%", 100 * chances->win_share).text : "");
+}
+
+static const char *extra_purchase_mark(const struct option *option)
+{
+    int others = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        others += option->purchases[i].role != ROLE_LAYER && option->purchases[i].role != ROLE_PEAK;
+    return others > 1 && option->strategy < STRATEGY_SPLIT ? "+" : "";
+}
+
+/* A split has no one seller or machine. */
+static void add_machine(struct table *table, const struct option *option)
+{
+    const struct offer *offer = option->lead;
+    bool one_seller = true;
+    bool one_chip = true;
+    for (int i = 0; option->strategy == STRATEGY_SPLIT && i < option->purchase_count; i++) {
+        one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
+        one_chip &= text_equal(option->purchases[i].offer->chip, offer->chip);
+    }
+    table_add(table, one_seller ? describe_seller(offer).text : "several");
+    table_add(table, one_seller && one_chip ? offer->instance : "");
+    table_add(table, one_seller && one_chip ? offer->region : "");
+    table_add(table, one_chip ? offer->chip : "several");
+}
+
+struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
+                             bool is_narrow)
+{
+    static const struct table_column columns[] = {
+        {"#", .is_number = true},
+        {"Provider", .min_width = 9},
+        {"Instance", .min_width = 20, .drop_order = 8},
+        {"Region", .min_width = 13, .drop_order = 7},
+        {"Chip", .min_width = 9},
+        {"Buy as", .min_width = 0},
+        {"GPUs", .is_number = true},
+        {"Total", .is_number = true},
+        {"Added", .is_number = true},
+        {"Present", .is_number = true, .drop_order = 2},
+        {"80% range", .is_number = true, .drop_order = 6},
+        {"Wins", .is_number = true, .drop_order = 3},
+
+        {"Watch", .min_width = 5, .drop_order = 1},
+    };
+    struct table_column shown[COUNT_OF(columns)];
+    size_t count = 0;
+    bool has_promises = ranking->plan->scenario.promises.count > 0;
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (has_promises || !text_equal(columns[i].name, "Added"))
+            shown[count++] = columns[i];
+    shown[1].min_width = is_narrow ? 10 : 20;
+    shown[count - 1].min_width = is_narrow ? 5 : 22;
+    struct table table = table_new("options", shown, count);
+
+    for (size_t i = 0; i < list->count; i++) {
+        const struct option *option = list->items[i];
+        table_addf(&table, "%d", option->rank);
+        add_machine(&table, option);
+        table_addf(&table, "%s%s", describe_option_buy_as(option).text,
+                   extra_purchase_mark(option));
+        table_add(&table, number_grouped(option_gpus(ranking->plan, option), 0).text);
+        table_add(&table, money_cents_compact(option->totals.total_cents).text);
+        if (has_promises)
+            table_add(&table, money_cents_compact(option_added_cents(ranking->plan, option)).text);
+        table_add(&table, money_cents_compact(option->totals.present_value_cents).text);
+        add_chances(&table, option->chances);
+
+        add_watch(&table, ranking->plan, option);
+    }
+    return table;
+}
+
+static const struct kind {
+    const char *name;
+    const char *short_name;
+    enum strategy strategy;
+    enum purchase_kind purchase;
+    int domain; /* 0 for any */
+} kinds[KIND_COUNT] = {
+    {"on-demand", "on-demand", STRATEGY_SINGLE, PURCHASE_ON_DEMAND},
+    {"spot", "spot", STRATEGY_SINGLE, PURCHASE_SPOT},
+    {"reserved", "reserved", STRATEGY_SINGLE, PURCHASE_RESERVED},
+    {"savings-plan", "savings", STRATEGY_SINGLE, PURCHASE_SAVINGS_PLAN},
+    {"capacity-block", "block", STRATEGY_SINGLE, PURCHASE_CAPACITY_BLOCK},
+    {"mix", "mix", STRATEGY_MIX, PURCHASE_BLANK},
+    {"by workload", "split", STRATEGY_SPLIT, PURCHASE_BLANK},
+    {"owned", "owned", STRATEGY_SINGLE, PURCHASE_OWNED},
+    {"owned NVL72", "NVL72", STRATEGY_SINGLE, PURCHASE_OWNED, 72},
+    {"owned + peaks", "own+peak", STRATEGY_OWNED_BASE, PURCHASE_BLANK},
+    {"per token", "api", STRATEGY_SINGLE, PURCHASE_API},
+};
+
+static bool is_of_kind(const struct kind *kind, enum strategy strategy, const struct offer *offer)
+{
+    return strategy == kind->strategy &&
+           (kind->purchase == PURCHASE_BLANK || offer->purchase == kind->purchase) &&
+           (!kind->domain ||
+            (offer->facts.hardware && offer->facts.hardware->domain == kind->domain));
+}
+
+void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT])
+{
+    for (const struct kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
+        struct kind_best *b = &best[kind - kinds];
+        *b = (struct kind_best){.kind = kind->name, .short_name = kind->short_name};
+        for (size_t i = 0; !b->option && i < ranking->options.count; i++)
+            if (is_of_kind(kind, ranking->options.items[i].strategy,
+                           ranking->options.items[i].lead))
+                b->option = &ranking->options.items[i];
+        for (size_t i = 0; !b->option && !b->rejection && i < ranking->rejections.count; i++)
+            if (is_of_kind(kind, STRATEGY_SINGLE, ranking->rejections.items[i].offer))
+                b->rejection = &ranking->rejections.items[i];
+    }
+}

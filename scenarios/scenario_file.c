@@ -1,0 +1,313 @@
+#include "scenarios/scenario_file.h"
+
+#include <string.h>
+
+#include "base/io/json.h"
+#include "base/io/json_writer.h"
+#include "planner/plan/fields.h"
+
+struct reader {
+    struct json_document document;
+    struct scenario *scenario;
+    struct error *err;
+};
+
+static bool fail(const struct reader *r, const cJSON *item, const char *path, const char *cause)
+{
+    return error_at(r->err, r->document.file, json_line(&r->document, item), "%s: %s", path, cause);
+}
+
+/* A JSON value as it would be typed. False if it is of the wrong type for the field. */
+static bool as_text(const struct field *field, const cJSON *item, struct buffer *out)
+{
+
+    bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
+    if (cJSON_IsString(item))
+        buffer_printf(out, "%s", item->valuestring);
+    else if (cJSON_IsNumber(item) && (is_numeric || field->type == FIELD_TEXT))
+        buffer_printf(out, "%s", number_exact(item->valuedouble).text);
+    else if (cJSON_IsBool(item) && field->type == FIELD_ANSWER)
+        buffer_printf(out, "%s", cJSON_IsTrue(item) ? "true" : "false");
+    else if (!cJSON_IsNull(item) && !(cJSON_IsArray(item) && field_is_list(field)))
+        return false;
+    for (const cJSON *entry = item->child; entry; entry = entry->next) {
+        if (!(field->type == FIELD_FIGURES ? cJSON_IsNumber(entry) : cJSON_IsString(entry)))
+            return false;
+        buffer_join(out, ",",
+                    cJSON_IsString(entry) ? entry->valuestring
+                                          : number_exact(entry->valuedouble).text);
+    }
+    return true;
+}
+
+static const char *expected_type(const struct field *field)
+{
+    static const char *const words[] = {
+        [FIELD_TEXT] = "should be text, in quotes",
+        [FIELD_WHOLE] = "should be a whole number",
+        [FIELD_NUMBER] = "should be a number",
+        [FIELD_SHARE] = "should be a number, such as 0.08",
+        [FIELD_CHOICE] = "should be a name, in quotes",
+        [FIELD_ANSWER] = "should be true or false",
+        [FIELD_MONTH] = "should be a month, such as \"2027-01\"",
+        [FIELD_NAMES] = "should be a list of names, in [ ]",
+        [FIELD_FIGURES] = "should be a list of numbers, in [ ]",
+        [FIELD_FLAGS] = "should be a list of names, in [ ]",
+    };
+    return words[field->type];
+}
+
+static bool read_field(const struct reader *r, const struct field *field, struct workload *workload,
+                       const cJSON *item)
+{
+    struct label path = field_path(field, r->scenario, workload);
+    struct buffer text = {0};
+    bool ok = as_text(field, item, &text) || fail(r, item, path.text, expected_type(field));
+    if (ok && !field_set(field, r->scenario, workload, buffer_text(&text),
+                         json_line(&r->document, item), r->err))
+        ok = fail(r, item, path.text, r->err->cause);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool report_unknown(const struct reader *r, enum section section,
+                           const struct workload *workload, const cJSON *item)
+{
+    struct field unknown = {.name = item->string, .section = section};
+    field_explain_unknown(section, workload, item->string, r->err);
+    return fail(r, item, field_path(&unknown, r->scenario, workload).text, r->err->cause);
+}
+
+static bool read_section(const struct reader *r, enum section section, struct workload *workload,
+                         const cJSON *object);
+
+static bool read_workload(const struct reader *r, const cJSON *object)
+{
+    struct label path = label_printf("workloads[%d]", r->scenario->workload_count);
+    if (!cJSON_IsObject(object))
+        return fail(r, object, path.text, "should be an object, in { }");
+    const cJSON *kind_item = json_member(object, "kind");
+    int kind = cJSON_IsString(kind_item) ? text_choice(workload_kind_names, kind_item->valuestring)
+                                         : BLANK;
+    if (kind == BLANK)
+        return fail(r, kind_item ? kind_item : object, label_printf("%s.kind", path.text).text,
+                    "should be \"training\", \"serving\" or \"capacity\"");
+    struct workload *workload = scenario_add_workload(r->scenario, (enum workload_kind)kind);
+    if (!workload)
+        return fail(r, object, path.text,
+                    label_printf("a plan holds at most %d workloads", MAX_WORKLOADS).text);
+    workload->line = json_line(&r->document, object);
+    return read_section(r, SECTION_WORKLOAD, workload, object);
+}
+
+static bool read_entries(const struct reader *r, enum workload_kind kind, const cJSON *list)
+{
+    if (!cJSON_IsArray(list))
+        return cJSON_IsNull(list) || fail(r, list, list->string, "should be a list, in [ ]");
+    for (const cJSON *object = list->child; object; object = object->next) {
+        if (!cJSON_IsObject(object))
+            return fail(r, object, list->string, "each should be an object, in { }");
+        struct workload *entry = scenario_add_entry(r->scenario, kind);
+        if (!entry)
+            return fail(r, object, list->string,
+                        label_printf("a plan holds at most %d", MAX_ENTRIES).text);
+        entry->line = json_line(&r->document, object);
+        if (!read_section(r, SECTION_WORKLOAD, entry, object))
+            return false;
+    }
+    return true;
+}
+
+static enum workload_kind entries_named(const char *name)
+{
+    for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
+        if (text_equal(scenario_list_name(kind), name))
+            return kind;
+    return WORKLOAD_BLANK;
+}
+
+static bool read_subsection(const struct reader *r, enum section section, const cJSON *item)
+{
+    if (cJSON_IsNull(item))
+        return true;
+    if (section != SECTION_WORKLOAD)
+        return cJSON_IsObject(item) ? read_section(r, section, NULL, item)
+                                    : fail(r, item, item->string, "should be an object, in { }");
+    if (!cJSON_IsArray(item))
+        return fail(r, item, item->string, "should be a list, in [ ]");
+    for (const cJSON *entry = item->child; entry; entry = entry->next)
+        if (!read_workload(r, entry))
+            return false;
+    return true;
+}
+
+static bool read_schema(const struct reader *r, const cJSON *item)
+{
+    return (cJSON_IsString(item) &&
+            text_copy(r->scenario->schema, sizeof r->scenario->schema, item->valuestring)) ||
+           fail(r, item, SCHEMA_KEY, "should be a path or an address, in quotes");
+}
+
+static enum section subsection_named(const char *name)
+{
+    for (int section = SECTION_WORKLOAD; section_names[section]; section++)
+        if (text_equal(section_names[section], name))
+            return (enum section)section;
+    return SECTION_ANY;
+}
+
+static bool read_section(const struct reader *r, enum section section, struct workload *workload,
+                         const cJSON *object)
+{
+    bool ok = true;
+    for (const cJSON *item = object->child; ok && item; item = item->next) {
+        const struct field *field = field_find(section, item->string);
+        enum section inner = section == SECTION_PLAN ? subsection_named(item->string) : SECTION_ANY;
+        if (inner != SECTION_ANY)
+            ok = read_subsection(r, inner, item);
+        else if (section == SECTION_PLAN && entries_named(item->string) != WORKLOAD_BLANK)
+            ok = read_entries(r, entries_named(item->string), item);
+        else if (section == SECTION_PLAN && text_equal(item->string, SCHEMA_KEY))
+            ok = read_schema(r, item);
+        else if (field && field_applies(field, workload))
+            ok = read_field(r, field, workload, item);
+        else
+            ok = report_unknown(r, section, workload, item);
+    }
+    return ok;
+}
+
+bool scenario_parse(const char *file, const char *text, struct scenario *out, struct error *err)
+{
+    struct reader r = {.scenario = out, .err = err};
+    scenario_init(out);
+    text_copy(out->file, sizeof out->file, file);
+    bool ok = json_open(&r.document, file, text, err) &&
+              read_section(&r, SECTION_PLAN, NULL, r.document.root);
+    json_close(&r.document);
+    return ok;
+}
+
+const struct embedded_file *example_named(const char *name)
+{
+    for (const struct embedded_file *example = example_files; example->name; example++)
+        if (text_equal(example->name, name))
+            return example;
+    return NULL;
+}
+
+bool scenario_load(const char *name, struct scenario *out, struct error *err)
+{
+    const struct embedded_file *example = example_named(name);
+    if (example && !file_is_regular(name))
+        return scenario_parse(name, example->text, out, err);
+    if (!text_equal(name, "-") && !file_exists(name)) {
+        struct suggestion near = {.typed = name};
+        for (example = example_files; example->name; example++)
+            suggestion_offer(&near, example->name);
+        return error_at(err, name, 0,
+                        "there is no such file or example (`gpuplan examples` lists them)%s",
+                        suggestion_hint(&near).text);
+    }
+    struct buffer text = {0};
+    bool ok = file_read_text(name, JSON_MAX_BYTES, &text, err) &&
+              scenario_parse(name, buffer_text(&text), out, err);
+    buffer_free(&text);
+    return ok;
+}
+
+static void write_list(struct json_writer *json, const struct field *field, char *names)
+{
+    char *rest = NULL;
+    json_begin_array(json, field->name);
+    for (const char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
+        (field->type == FIELD_FIGURES ? json_put_literal : json_put_text)(json, NULL, name);
+    json_end_array(json);
+}
+
+static void write_field(struct json_writer *json, const struct field *field,
+                        const struct scenario *scenario, const struct workload *workload)
+{
+    struct buffer value = {0};
+    field_format(field, scenario, workload, &value);
+    bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
+    if (field_is_list(field))
+        write_list(json, field, value.bytes);
+    else if (field->type == FIELD_ANSWER || (is_numeric && !strpbrk(buffer_text(&value), "MBT")))
+        json_put_literal(json, field->name, buffer_text(&value));
+    else
+        json_put_text(json, field->name, buffer_text(&value));
+    buffer_free(&value);
+}
+
+static bool is_written(const struct field *field, enum section section,
+                       const struct scenario *scenario, const struct workload *workload)
+{
+    if (field->section != section || !field_applies(field, workload))
+        return false;
+    bool identifies =
+        workload && (text_equal(field->name, "name") || text_equal(field->name, "kind"));
+    return identifies || field_given(field, scenario, workload);
+}
+
+static void write_fields(struct json_writer *json, enum section section,
+                         const struct scenario *scenario, const struct workload *workload)
+{
+    for (size_t i = 0; i < field_count; i++)
+        if (is_written(&fields[i], section, scenario, workload))
+            write_field(json, &fields[i], scenario, workload);
+}
+
+static void write_if_given(struct json_writer *json, enum section section,
+                           const struct scenario *scenario)
+{
+    bool any = false;
+    for (size_t i = 0; i < field_count; i++)
+        any |= is_written(&fields[i], section, scenario, NULL);
+    if (!any)
+        return;
+    json_begin_object(json, section_names[section]);
+    write_fields(json, section, scenario, NULL);
+    json_end_object(json);
+}
+
+static void write_workloads(struct json_writer *json, const struct scenario *scenario,
+                            const struct workload *items, int count)
+{
+    if (!count)
+        return;
+    json_begin_array(json, scenario_list_name(items->kind));
+    for (int i = 0; i < count; i++) {
+        json_begin_object(json, NULL);
+        write_fields(json, SECTION_WORKLOAD, scenario, &items[i]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void scenario_write(const struct scenario *scenario, FILE *stream)
+{
+    struct json_writer json = {.stream = stream};
+    json_begin_object(&json, NULL);
+    if (scenario->schema[0])
+        json_put_text(&json, SCHEMA_KEY, scenario->schema);
+    write_fields(&json, SECTION_PLAN, scenario, NULL);
+    write_workloads(&json, scenario, scenario->workloads, scenario->workload_count);
+    write_workloads(&json, scenario, scenario->holdings.items, scenario->holdings.count);
+    write_workloads(&json, scenario, scenario->promises.items, scenario->promises.count);
+    for (enum section section = SECTION_ONLY; section_names[section]; section++)
+        write_if_given(&json, section, scenario);
+    json_end_object(&json);
+}
+
+char *scenario_text(const struct scenario *scenario)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    if (stream)
+        scenario_write(scenario, stream);
+    if (!stream || fclose(stream) != 0)
+        alloc_fail();
+    return text;
+}

@@ -1,0 +1,454 @@
+/* The Prices and Chips views. */
+#include "app/prices/quote_draft.h"
+#include "tests/support/server.h"
+#include "tests/support/stores.h"
+#include "tests/support/tmux.h"
+
+/* 16 chips for the 8,760 hours of 2027. */
+static void start_on_capacity(void)
+{
+    write_file("plan.json", json_of("{'start': '2027-01', 'horizon_months': 12, 'workloads': "
+                                    "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"));
+    start_planner("C.UTF-8", "plan.json");
+    press("6");
+    wait_for("[All prices]");
+}
+
+static const char *stored_quotes(void)
+{
+    return gpuplan("quotes", "--format", "csv").out;
+}
+
+static const char *type_quote(const char *provider, const char *price)
+{
+    press("a", provider, "Enter", "h100", "Enter", "1 year", "Enter", price, "Enter", "Enter", "s");
+    return wait_for("Saved quote");
+}
+
+START_TEST(enter_two_quotes_and_compare_them)
+{
+    start_on_capacity();
+    assert_contains(type_quote("Acme", "1.50"), "$210k in total"); /* 16 x 8,760 x 1.50 */
+    press("a", "Zenith", "Enter", "h100", "Enter", "12 months", "Enter", "9,636.00", "Enter");
+    press("node-month", "Enter");
+    wait_for("GPUs a node: ");
+    press("8", "Enter", "s");
+    const char *screen = wait_for("Saved quote 2");
+    assert_contains(screen, "$1.65 a GPU-hour"); /* 9,636 / 730 / 8 */
+    assert_contains(screen, "Ranked 2 of");
+    assert_contains(screen, "$231k in total");
+    assert_contains(screen, "(10.0%)");
+    press("3");
+    wait_until_gone("Your quotes");
+    wait_for_both("Acme", "Zenith");
+}
+END_TEST
+
+START_TEST(a_half_typed_quote_survives_a_lost_connection)
+{
+    start_on_capacity();
+    press("a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter");
+    wait_for("Price: ");
+    stop_planner();
+    start_planner("C.UTF-8", "plan.json");
+    wait_for("You left a quote half typed");
+    press("6", "a");
+    wait_for("This is what you had typed");
+    press("Down", "Down", "Down", "Enter", "1.50/GPU/hr", "Enter", "s");
+    wait_for("$210k in total");
+    assert_row(parse_csv(stored_quotes()), "provider=Acme|term_months=12|usd_per_hour=12.00");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+}
+END_TEST
+
+static void lose_the_connection(void)
+{
+    wait_for("$14.00"); /* 8 x 1.75 */
+    stop_planner();
+    start_planner("C.UTF-8", "plan.json");
+}
+
+static const struct {
+    const char *key;
+    const char *offer;
+    size_t quotes_after;
+} based_quotes[] = {{"Enter", "You left a change to Acme's h100 price unsaved", 1},
+                    {"c", "You left a copy of Acme's h100 price unsaved", 2}};
+
+START_TEST(a_change_or_a_copy_survives_a_lost_connection)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press(based_quotes[_i].key, "Down", "Down", "Down", "Down", "Down", "Enter", "eu", "Enter");
+    press("Home", "Down", "Down", "Down", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    wait_for(based_quotes[_i].offer);
+    press("r");
+    wait_for("This is what you had typed");
+    press("s");
+    wait_for("$245k in total"); /* 16 x 8,760 x 1.75 */
+    assert_row(table_of("quotes"), "provider=Acme|region=eu|usd_per_hour=14.00");
+    ck_assert_uint_eq(table_of("quotes")->count - 1, based_quotes[_i].quotes_after);
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+}
+END_TEST
+
+START_TEST(a_kept_change_waits_until_it_is_dropped)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("Enter", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    press("l", "6", "Tab", "Enter");
+    wait_for_both("This is what you had typed", "$14.00");
+    press("n");
+    wait_for("$12.00");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+    press("Enter", "1.75", "Enter");
+    lose_the_connection();
+    press("d");
+    wait_for("Discarded what you had typed");
+    ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
+    assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=12.00");
+}
+END_TEST
+
+START_TEST(typing_in_the_form_is_undone_and_redone)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("Enter", "Enter", "1.75", "Enter", "Up", "Enter", "2.25", "Enter");
+    wait_for("$18.00"); /* 8 x 2.25 */
+    static const char *const steps[][2] = {
+        {"z", "$14.00"}, {"z", "$12.00"}, {"z", "no typing to undo"},
+        {"Z", "$14.00"}, {"n", "$12.00"}, {"z", "$14.00"}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(steps[i][0]);
+        wait_for(steps[i][1]);
+    }
+    lose_the_connection();
+    press("r", "s");
+    wait_for("Saved quote 1");
+    assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=14.00");
+}
+END_TEST
+
+static const char *const answers[] = {"r", "d", "l", "Escape"};
+
+START_TEST(a_kept_quote_is_offered_after_a_kept_plan)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("1", "Home", "Down", "Enter", "24", "Enter", "6", "Enter", "Enter", "1.75", "Enter");
+    lose_the_connection();
+    wait_for("There is earlier work");
+    press(answers[_i]);
+    wait_for("You left a change to Acme's");
+    press("r");
+    wait_for("$14.00");
+}
+END_TEST
+
+START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
+{
+    start_on_capacity();
+    press("a", "北京云", "Enter", "h100", "Enter", "soon", "Enter", "call us", "Enter");
+    wait_for("The price is not an amount");
+    press("C-u", "€2", "Enter", "Enter");
+    wait_for_both("is not a term", "Term: soon");
+    press("1 year", "Enter");
+    wait_for("Price: ");
+    press("Escape");
+    wait_until_gone("Price: ");
+    press("s");
+    wait_for_both("!Exchange rate", "EUR needs an exchange rate");
+    press("1", "6", "a");
+    wait_for_both("what you had typed", "北京云");
+    press("s", "Enter", "1.10", "Enter", "s");
+    wait_for("Saved quote 1");
+    assert_row(parse_csv(stored_quotes()), "provider=北京云|usd_per_hour=17.60|term_months=12");
+}
+END_TEST
+
+static const char *const stored_rows[] = {
+    ("provider,chip,chips_per_instance,term_months,usd_per_hour,upfront_usd,prepay_share,credits_"
+     "usd,"
+     "support_share,monthly_fee_usd,setup_fee_usd,storage_usd_per_gb_month,egress_usd_per_gb,ramp,"
+     "min_instances,spare_instances,payment_days,valid_until,network_gbps_per_gpu\n"
+     "Acme,h100,8,6,17,1234.567,0.125,5000,0.05,900,7000,0.07,0.01,1:8; "
+     "4:16,8,2,45,2027-02-01,400\n"),
+    ("provider,chip,chips_per_instance,term_months,usd_per_hour,price_ramp\n"
+     "Acme,h100,8,24,18.40,1:18.40; 13:16\n"),
+    ("provider,chip,chips_per_instance,purchase,upfront_usd,install_usd,power_kw,lead_time_weeks\n"
+     "Acme,h100,8,owned,250000,30000,10.2,12\n"),
+    "provider,discount_share\naws,0.12\n"};
+
+/* So no field is shown in one unit and read in another. */
+START_TEST(what_the_form_shows_of_a_quote_reads_back_as_that_quote)
+{
+    const struct app *app = open_app(stored_rows[_i]);
+    struct catalog quotes = {0};
+    struct quote_draft shown = {0};
+    struct quote_draft typed = {0};
+    struct error err;
+    ck_assert(app_load_quotes(app, &quotes, &err));
+    quote_draft_start(&shown, app, DRAFT_CHANGE, quotes.offers.items);
+    quote_draft_start(&typed, app, DRAFT_NEW, NULL);
+    for (int f = 0; f < DRAFT_FIELDS; f++) {
+        ck_assert_ptr_nonnull(draft_help(f));
+        quote_draft_set(&typed, app, f, shown.typed[f]);
+    }
+    ck_assert_msg(!typed.fault, "%s", typed.fault);
+    for (size_t c = 0; c < offer_record.column_count; c++) {
+        const struct column *column = &offer_record.columns[c];
+        struct label scratch[2];
+        if (text_choice((const char *const[]){"id", "source", "original_price", NULL},
+                        column->name) < 0)
+            ck_assert_str_eq(record_format(column, &typed.batch.offers.items->offer, &scratch[0]),
+                             record_format(column, quotes.offers.items, &scratch[1]));
+    }
+    quote_draft_free(&shown);
+    quote_draft_free(&typed);
+    catalog_free(&quotes);
+}
+END_TEST
+
+START_TEST(changes_to_quotes_are_undone_and_redone)
+{
+    gpuplan("quotes", "add", "provider=Acme", "chip=h100", "term=1 yr", "price=2/GPU/hr",
+            "prepay=12.5%", "notes=it's; \"firm\"");
+    const char *states[4] = {stored_quotes()};
+    start_on_capacity();
+    press("Tab", "Enter", "Enter", "1.75", "Enter", "s");
+    wait_for_both("Saved quote 1", "$14.00 on 2026-12-25 (-12.5%)");
+    assert_row(parse_csv(states[1] = stored_quotes()), "usd_per_hour=14.00|prepay_share=0.125");
+    press("c", "Home", "Enter", "Zenith", "Enter", "s");
+    wait_for("Saved quote 2");
+    assert_row(parse_csv(states[2] = stored_quotes()), "provider=Zenith|usd_per_hour=14.00");
+    press("Home", "d");
+    wait_for("Removed quote 1");
+    assert_lacks(states[3] = stored_quotes(), "Acme");
+    const char *const edits[] = {"the change to quote 1", "the new quote 2",
+                                 "the removal of quote 1"};
+    for (int i = 2; i >= 0; i--) {
+        press("u");
+        wait_for(keep("Undid %s", edits[i]));
+        ck_assert_str_eq(stored_quotes(), states[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        press("U");
+        wait_for(keep("Redid %s", edits[i]));
+        ck_assert_str_eq(stored_quotes(), states[i + 1]);
+    }
+    press("Tab", "Tab", "Home", "d");
+    wait_for("undo that one first");
+    press("End", "d");
+    wait_for("Took back import 4");
+    ck_assert_str_eq(stored_quotes(), states[2]);
+}
+END_TEST
+
+START_TEST(an_unsaved_quote_outlasts_a_change_to_the_store)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("a", "aws", "Enter", "h200", "Enter", "1 year", "Enter", "3", "Enter", "Enter", "u");
+    wait_for_both("Undid the new quote 1", "aws, 8x h200, reserved 12m");
+    press("s");
+    wait_for_both("Saved quote 1", "$24.00 an instance-hour");
+}
+END_TEST
+
+START_TEST(redo_is_refused_once_another_program_has_changed_the_store)
+{
+    start_on_capacity();
+    type_quote("Acme", "1.50");
+    press("u");
+    wait_for("Undid the new quote 1");
+    gpuplan("quotes", "add", "provider=Other", "chip=h100", "term=1 yr", "price=2/GPU/hr");
+    press("U");
+    wait_for("the store has changed since then");
+    assert_lacks(stored_quotes(), "Acme");
+}
+END_TEST
+
+START_TEST(an_import_s_settings_are_undone_and_redone)
+{
+    write_file("euros.csv", "Vendor,GPU,Term,Price per GPU-hour\nAcme,H100,1 year,€1.50\n");
+    start_on_capacity();
+    press("i", "euros.csv", "Enter");
+    wait_for("!Rate");
+    press("Enter", "1.10", "Enter");
+    wait_for("1 row ready");
+    static const char *const steps[][2] = {{"Z", "no setting to redo"},
+                                           {"z", "!Rate"},
+                                           {"z", "no setting to undo"},
+                                           {"Z", "1 row ready"}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        press(steps[i][0]);
+        wait_for(steps[i][1]);
+    }
+    press("s");
+    wait_for_both("added 1 offer", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+}
+END_TEST
+
+START_TEST(an_ambiguous_sheet_is_settled_on_screen)
+{
+    write_file("vendor-reply.csv", "Vendor,GPU,GPUs per node,Term,Kosten,Valid until\n"
+                                   "Acme,H100,8,1 year,€1.50,01/02/2027\n"
+                                   "Broken,H100,8,whenever,€2,01/02/2027\n");
+    start_on_capacity();
+    press("i", "ven", "Tab", "Enter");
+    wait_for_both("It cannot be read yet", "not understood");
+    press("Enter", "Kosten", "Enter", "price per GPU-hour", "Enter");
+    wait_for("!Rate");
+    press("Enter", "1.10", "Enter");
+    wait_for("!Dates");
+    press("Enter", "day", "Enter");
+    wait_for("1 row ready to store");
+    press("s");
+    wait_for("or press b to skip");
+    assert_lacks(stored_quotes(), "Acme");
+    press("b");
+    wait_for("to be skipped");
+    press("s");
+    wait_for_both("added 1 offer; skipped 1", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+    const char *stored = stored_quotes();
+    assert_row(parse_csv(stored), "usd_per_hour=13.20|valid_until=2027-02-01");
+    press("u");
+    wait_for_both("Undid the import", "no quotes yet");
+    press("U");
+    wait_for("Redid the import");
+    ck_assert_str_eq(stored_quotes(), stored);
+}
+END_TEST
+
+/* The test holds the store's lock, so the import is under way when Esc comes. */
+START_TEST(a_cancelled_import_stores_nothing)
+{
+    write_file("q.csv", "provider,chip,term,price per GPU-hour\nAcme,h100,1 year,2\n");
+    start_on_capacity();
+    press("i", "q.csv", "Enter");
+    wait_for("1 row ready to store");
+    sqlite3 *db = lock_store();
+    press("s");
+    wait_for("Storing q.csv");
+    press("Escape");
+    wait_for("Cancelling");
+    sqlite3_close(db);
+    wait_for("Cancelled. Nothing was stored.");
+    assert_lacks(gpuplan("imports").out, "q.csv");
+}
+END_TEST
+
+static const char *oci_prices(void)
+{
+    return gpuplan("prices", "--instance", "BM.GPU.H100.8", "--format", "csv").out;
+}
+
+START_TEST(an_update_asks_first_and_can_be_undone)
+{
+    struct reply replies[] = {{"cetools", OCI_LIST}, {0}};
+    const char *mirror = serve(replies);
+    const char *before = oci_prices();
+    start_on_capacity();
+    press("r");
+    wait_for_both("This uses the network", mirror);
+    press("n");
+    wait_until_gone("This uses the network");
+    ck_assert_str_eq(read_file("requests"), "");
+    press("r", "c", "oci", "Enter", "Enter", "y");
+    wait_for_both("The update added 1 row", "oci: updated");
+    assert_row(parse_csv(oci_prices()), "usd_per_hour=72.00");
+    assert_lacks(read_file("requests"), "retail");
+    press("q", "Tab", "Tab");
+    wait_for_both("[History]", "72.00");
+    press("u");
+    wait_for("Undid the update");
+    ck_assert_str_eq(oci_prices(), before);
+    stop_serving();
+}
+END_TEST
+
+static const char *const stalls[] = {NULL, "HTTP/1.0 429 Slow\r\nRetry-After: 250\r\n\r\n"};
+
+START_TEST(a_stalled_update_is_cancelled)
+{
+    struct reply replies[] = {{"AmazonEC2", stalls[_i]}, {"cetools", OCI_LIST}, {0}};
+    serve(replies);
+    start_on_capacity();
+    press("r", "y");
+    wait_for("Updating aws-offers");
+    press("7");
+    wait_for("Best price:");
+    press("Escape");
+    wait_for("The update was cancelled, having added 0 rows");
+    assert_lacks(read_file("requests"), "cetools");
+    stop_serving();
+}
+END_TEST
+
+START_TEST(the_template_and_the_list_are_written)
+{
+    start_on_capacity();
+    press("t", "Enter", "ask.csv", "Enter");
+    wait_for("Wrote ask.csv");
+    ck_assert_str_eq(read_file("ask.csv"), gpuplan("template", "quotes").out);
+    press("f", "lambda", "Enter", "x", "Enter");
+    wait_for("to offers.csv");
+    ck_assert_uint_eq(parse_csv(read_file("offers.csv"))->count,
+                      parse_csv(gpuplan("prices", "--provider=lambda", "--format=csv").out)->count);
+}
+END_TEST
+
+/* The chip's figures are round, and 70.6B parameters in FP8 are more than its 40 GB. */
+START_TEST(chips_show_their_unit_prices_and_lead_to_their_offers)
+{
+    write_file("chip.csv", "chip,vendor,family,memory_gb,memory_tb_s,tflops_bf16,scale_up_domain,"
+                           "scale_up_gb_s_per_direction,topology\n"
+                           "zx1,Zed,hopper,40,4,500,1,32,pcie\n");
+    ck_assert_int_eq(gpuplan("import", "chip.csv").status, 0);
+    gpuplan("quotes", "add", "provider=Acme", "chip=zx1", "chips_per_instance=1", "term=1 yr",
+            "price=3/GPU/hr", "network_gbps_per_gpu=0");
+    start_planner("C", "chat-70b");
+    press("7", "f", "zx1", "Enter");
+    const char *row = strstr(wait_for("llama-3.1-70b: no: needs"), "\n zx1 ");
+    char cells[5][16];
+    ck_assert_ptr_nonnull(row);
+    ck_assert_int_eq(sscanf(row, " zx1 %*s %*s %*s %15s %15s %15s %15s %15s", cells[0], cells[1],
+                            cells[2], cells[3], cells[4]),
+                     5);
+    ck_assert_str_eq(keep("%s %s %s %s %s", cells[0], cells[1], cells[2], cells[3], cells[4]),
+                     "3.00 6.00 75.0 0.75 no");
+    press("f", "C-u", "b200 180", "Enter", "Enter");
+    assert_lacks(wait_for("b200 only"), "gb200");
+    press("Escape");
+    assert_contains(wait_until_gone("b200 only"), "[All prices]");
+}
+END_TEST
+
+void add_screen_prices_suite(SRunner *runner)
+{
+    TCase *tests = screen_suite_begin(runner, "screen_prices");
+    tcase_add_test(tests, enter_two_quotes_and_compare_them);
+    tcase_add_test(tests, a_half_typed_quote_survives_a_lost_connection);
+    tcase_add_loop_test(tests, a_change_or_a_copy_survives_a_lost_connection, 0,
+                        COUNT_OF(based_quotes));
+    tcase_add_test(tests, a_kept_change_waits_until_it_is_dropped);
+    tcase_add_test(tests, typing_in_the_form_is_undone_and_redone);
+    tcase_add_loop_test(tests, a_kept_quote_is_offered_after_a_kept_plan, 0, COUNT_OF(answers));
+    tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
+    tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
+                        COUNT_OF(stored_rows));
+    tcase_add_test(tests, changes_to_quotes_are_undone_and_redone);
+    tcase_add_test(tests, an_unsaved_quote_outlasts_a_change_to_the_store);
+    tcase_add_test(tests, redo_is_refused_once_another_program_has_changed_the_store);
+    tcase_add_test(tests, an_import_s_settings_are_undone_and_redone);
+    tcase_add_test(tests, an_ambiguous_sheet_is_settled_on_screen);
+    tcase_add_test(tests, a_cancelled_import_stores_nothing);
+    tcase_add_test(tests, an_update_asks_first_and_can_be_undone);
+    tcase_add_loop_test(tests, a_stalled_update_is_cancelled, 0, COUNT_OF(stalls));
+    tcase_add_test(tests, the_template_and_the_list_are_written);
+    tcase_add_test(tests, chips_show_their_unit_prices_and_lead_to_their_offers);
+}

@@ -1,0 +1,131 @@
+/* What users have stored with a release, and the names that their programs read, in every later
+ * version. The files in tests/data/released are never edited: a new format adds its own. */
+#include "tests/support/stores.h"
+#include "tests/support/suites.h"
+
+enum { MAX_WORDS = 12 };
+
+/* Two servers for 8,760 hours at $16, less $5,000 of credits. */
+#define RESEARCH_USD 275320.0
+
+static const char *released(const char *name)
+{
+    return project_path(keep("tests/data/released/%s", name));
+}
+
+/* Columns may be added. */
+static void assert_same_cells(struct outcome run, const char *name)
+{
+    ck_assert_msg(run.status == 0, "%s", run.err);
+    const struct grid *then = parse_csv(read_file(released(name)));
+    const struct grid *now = parse_csv(run.out);
+    ck_assert_uint_eq(now->count, then->count);
+    for (size_t row = 1; row < then->count; row++)
+        for (size_t i = 0; i < then->items[0].count; i++) {
+            const char *column = then->items[0].cells[i];
+            ck_assert_str_eq(csv_cell(now, row, column), csv_cell(then, row, column));
+        }
+}
+
+static const cJSON *first_option(const char *plan)
+{
+    struct outcome run = gpuplan("rank", plan, "--format", "json");
+    ck_assert_msg(run.status == 0, "%s", run.err);
+    return cJSON_GetArrayItem(json_member(parse_json(run.out), "options"), 0);
+}
+
+START_TEST(a_released_store_opens_whole)
+{
+    restore_dump("released/store-4.sql");
+    if (_i) /* as a program with newer prices finds it */
+        sql("UPDATE settings SET value = 0 WHERE name = 'catalog_hash'");
+    assert_same_cells(gpuplan("quotes", "--format", "csv"), "quotes.csv");
+    assert_same_cells(gpuplan("export", "fy27", "-o", "-", "--today", "2031-05-05"),
+                      "approved-ledger.csv");
+    assert_same_cells(
+        gpuplan("export", "fy27", "--layout", "statement", "--by", "quarter", "-o", "-"),
+        "approved-statement.csv");
+    ck_assert_int_eq(gpuplan("export", "fy27", "-o", "memo.md").status, 0);
+    assert_contains(read_file("memo.md"), "$302,852.00"); /* with a tenth of tax */
+    ck_assert_double_eq(number_at(first_option("research"), "total_usd"), RESEARCH_USD);
+    ck_assert_str_eq(text_at(first_option("everything"), "provider"), "cirrus");
+    ck_assert_int_eq(gpuplan("undo").status, 0);
+    assert_contains(gpuplan("quotes").out, "cumulus"); /* it had been removed */
+    ck_assert_int_eq(gpuplan("check").status, 0);
+}
+END_TEST
+
+static size_t count_values(const cJSON *value)
+{
+    size_t count = !cJSON_IsArray(value) && !cJSON_IsObject(value);
+    for (const cJSON *member = value->child; member; member = member->next)
+        count += count_values(member);
+    return count;
+}
+
+START_TEST(a_released_scenario_keeps_every_field)
+{
+    struct outcome run = gpuplan("plans", "save", released("scenario.json"), "mine");
+    ck_assert_msg(run.status == 0, "%s", run.err);
+    const cJSON *saved = parse_json(gpuplan("plans", "show", "mine").out);
+    ck_assert_uint_eq(count_values(saved),
+                      count_values(parse_json(read_file(released("scenario.json")))));
+    ck_assert_double_eq(number_at(json_member(saved, "assumptions"), "loan_rate"), 0.09);
+    ck_assert_str_eq(text_at(first_option(released("scenario.json")), "provider"), "aws");
+}
+END_TEST
+
+START_TEST(a_released_pack_ranks_and_unpacks)
+{
+    ck_assert_double_eq(number_at(first_option(released("plan.gpuplan")), "total_usd"),
+                        RESEARCH_USD);
+    ck_assert_int_eq(gpuplan("plans", "unpack", released("plan.gpuplan"), "theirs").status, 0);
+    ck_assert_double_eq(number_at(first_option("theirs"), "total_usd"), RESEARCH_USD);
+}
+END_TEST
+
+/* Cuts the text at the next separator. NULL at its end. */
+static char *next_part(char **rest, const char *separator)
+{
+    return *rest && **rest ? strsep(rest, separator) : NULL;
+}
+
+static void assert_names(char *command, char *names)
+{
+    const char *title = keep("%s", command);
+    const char *words[MAX_WORDS] = {program_path()};
+    for (int i = 1; i < MAX_WORDS - 1; i++)
+        words[i] = next_part(&command, " ");
+    struct outcome run = run_words(words);
+    ck_assert_msg(run.status == 0, "%s: %s", title, run.err);
+    const char *edge = strstr(title, "json") ? "\"" : strstr(title, "--help") ? " " : ",";
+    const char *given =
+        edge[0] == ',' ? keep(",%.*s,", (int)strcspn(run.out, "\n"), run.out) : run.out;
+    for (const char *name; (name = next_part(&names, ","));)
+        ck_assert_msg(strstr(given, keep("%s%s%s", edge, name, edge)), "%s lost %s", title, name);
+}
+
+/* A line has a command, a bar, and the columns, keys or flags that it gave. */
+START_TEST(released_columns_keys_and_flags_are_still_there)
+{
+    restore_dump("released/store-4.sql");
+    ck_assert_int_eq(gpuplan("export", "fy27", "--layout", "focus", "-o", "bill.csv").status, 0);
+    char *text = strdup(read_file(released("names.txt")));
+    int count = 0;
+    for (char *rest = text, *line; (line = next_part(&rest, "\n")); count++) {
+        char *command = next_part(&line, "|");
+        assert_names(command, line);
+    }
+    free(text);
+    ck_assert_int_gt(count, 60);
+}
+END_TEST
+
+void add_released_suite(SRunner *runner)
+{
+    TCase *tests = suite_begin(runner, "released");
+    tcase_add_loop_test(tests, a_released_store_opens_whole, 0, 2);
+    tcase_add_test(tests, a_released_scenario_keeps_every_field);
+    tcase_add_test(tests, a_released_pack_ranks_and_unpacks);
+    tcase_add_test(tests, released_columns_keys_and_flags_are_still_there);
+}

@@ -1,0 +1,45 @@
+/* Looking into the test's store, and running commands on it that meet a fault. */
+#ifndef TESTS_SUPPORT_STORES_H
+#define TESTS_SUPPORT_STORES_H
+
+#include <sqlite3.h>
+
+#include "tests/support/support.h"
+
+#define STORE "store.db"
+
+/* Runs one statement. Its first value, or 0. */
+int64_t sql(const char *text);
+/* Writes many.csv, in which Vendor N asks $1.50 and N tenths of a cent for an H100-hour. */
+void write_vendor_quotes(int count);
+/* Imports so many that the screen makes every list on another thread. */
+enum { LISTED_QUOTES = 3200 };
+void store_long_lists(void);
+/* Keeps every other writer waiting, until sqlite3_close. */
+sqlite3 *lock_store(void);
+sqlite3 *lock_store_from_readers(void);
+/* Makes the store from an SQL dump in tests/data. */
+void restore_dump(const char *name);
+/* Of every row of every table. Fails the test if SQLite finds the file unsound. */
+uint64_t hash_of_rows(const char *path);
+uint64_t hash_of_bytes(const char *path);
+int mode_of(const char *path);
+/* How many names match the shell's pattern. */
+size_t count_files(const char *pattern);
+
+enum fault_kind {
+    FAULT_NONE,
+    FAULT_KILL,      /* SIGKILL, in place of one of SQLite's writes or deletions */
+    FAULT_FULL_DISK, /* that write, and every later one, finds no space */
+    FAULT_NOT_ROOT,  /* so that the modes of files hold */
+};
+struct fault {
+    enum fault_kind kind;
+    int step; /* the write or deletion that it strikes, from 1 */
+};
+
+/* Runs a command of gpuplan; the list ends with NULL. `steps`, unless NULL, gets how many writes
+ * and deletions SQLite made. */
+struct outcome run_with_fault(struct fault fault, const char *const *words, int *steps);
+
+#endif

@@ -1,0 +1,63 @@
+/* What the files of the Break-even view share. */
+#ifndef TUI_BREAKEVEN_VIEW_H
+#define TUI_BREAKEVEN_VIEW_H
+
+#include "tui/study.h"
+#include "tui/widgets/plot.h"
+
+enum breakeven_page {
+    BREAKEVEN_CASH,
+    BREAKEVEN_USE,
+    BREAKEVEN_HORIZONS,
+    BREAKEVEN_SENSITIVITY,
+    BREAKEVEN_DAYS,
+    BREAKEVEN_SWEEP,
+    BREAKEVEN_PAGE_COUNT
+};
+
+struct sweep {
+    struct label field;
+    struct label range;
+};
+
+struct breakeven_state {
+    int page;
+    uint64_t against; /* by option_identity; 0 for the usual rival */
+    int against_rank; /* which tells regions of one product apart */
+    struct position positions[BREAKEVEN_PAGE_COUNT];
+    int run;                  /* which training run, counted round and round */
+    struct sweep sweep;       /* empty until one is picked */
+    struct label asked_field; /* while its range is typed */
+};
+
+struct breakeven_state *breakeven_state(struct screen *screen);
+/* What the chosen option is set against. NULL unless the ranking has two options. */
+const struct option *breakeven_against(struct screen *screen);
+/* Asks, and says in `area` that it is at work or has failed. NULL unless it has a table. */
+const struct table *breakeven_study(struct screen *screen, struct request request,
+                                    struct area area);
+/* The study's question, asked for exact numbers, since charts are drawn from them. */
+struct question breakeven_question(const struct study *study);
+/* The number in a cell of an exact table; NAN if it is empty. */
+double breakeven_cell(const struct table *table, size_t row, size_t column);
+/* Short, or "none" for NAN. */
+struct label breakeven_usd(double usd);
+
+/* These three need two options. */
+void breakeven_draw_cash(struct screen *screen, struct area area);
+void breakeven_draw_use(struct screen *screen, struct area area);
+void breakeven_draw_horizons(struct screen *screen, struct area area);
+/* This needs one. */
+void breakeven_draw_sensitivity(struct screen *screen, struct area area);
+/* These need none. */
+void breakeven_draw_days(struct screen *screen, struct area area);
+void breakeven_draw_sweep(struct screen *screen, struct area area);
+
+/* What was picked, or else the size of the first workload. */
+struct sweep sweep_of(struct screen *screen);
+void sweep_ask_field(struct screen *screen);
+void sweep_ask_range(struct screen *screen);
+/* Sweeps the input under the sensitivity's cursor. */
+void sensitivity_sweep(struct screen *screen);
+
+#endif

@@ -1,0 +1,66 @@
+/* The parts of the Budget view, and the export that any view can start. */
+#ifndef TUI_BUDGET_VIEW_H
+#define TUI_BUDGET_VIEW_H
+
+#include "app/export.h"
+#include "tui/widgets/list.h"
+
+enum budget_page {
+    BUDGET_CASH,
+    BUDGET_LINES,
+    BUDGET_CENTRES,
+    BUDGET_CONTRACTS,
+    BUDGET_ORDERS,
+    BUDGET_DEMAND,
+    BUDGET_SETTINGS,
+    BUDGET_PAGE_COUNT
+};
+
+/* What a page's table was made from. */
+struct budget_look {
+    long edition;
+    int rank;
+    enum interval by;
+    enum measure measure;
+    int first_period; /* of those that go across */
+    int width;
+};
+
+struct budget_state {
+    int page;
+    struct budget_look look;
+    bool hides_chart;
+    struct listing listings[BUDGET_PAGE_COUNT];
+    struct budget_look filled[BUDGET_PAGE_COUNT];
+    int filled_periods[BUDGET_PAGE_COUNT];
+
+    struct book book;
+    long book_edition;
+
+    const struct export_layout *layout; /* the one being exported */
+    const struct approval *approval;    /* and its source, unless that is the chosen option */
+    enum csv_dialect dialect;
+};
+
+struct budget_state *budget_state(struct screen *screen);
+/* The chosen option's, or NULL if there is none. It lasts until the plan or the choice changes. */
+const struct book *budget_book(struct screen *screen);
+
+/* Each fills a page's listing, and returns how many periods it has put across. */
+typedef int budget_filler(const struct book *book, const struct budget_look *look,
+                          struct listing *listing);
+budget_filler budget_fill_cash, budget_fill_lines, budget_fill_centres, budget_fill_contracts,
+    budget_fill_orders, budget_fill_demand;
+
+typedef void budget_chart(const struct book *book, const struct budget_look *look,
+                          struct area area);
+budget_chart budget_chart_cash, budget_chart_lines, budget_chart_centres, budget_chart_balances,
+    budget_chart_demand;
+
+void budget_fill_settings(const struct screen *screen, struct listing *listing);
+/* The help for the setting under the cursor. */
+const char *budget_setting_help(struct screen *screen);
+void budget_edit_setting(struct screen *screen);
+void budget_reset_setting(struct screen *screen);
+
+#endif

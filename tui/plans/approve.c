@@ -1,0 +1,194 @@
+/* Approving the chosen option, previewing an approved plan, and withdrawing one. */
+#include <stdlib.h>
+
+#include "base/io/file.h"
+#include "report/ranking/describe.h"
+#include "tui/budget/view.h"
+#include "tui/chore.h"
+#include "tui/plans/view.h"
+#include "tui/save.h"
+
+#define WITHDRAW "withdraw"
+
+struct approving {
+    struct chore chore;
+    struct app app;        /* the screen's, with a store of its own */
+    struct result *result; /* held */
+    bool needs_trials;
+    int rank;
+    struct plan_location location;
+    bool ok;
+    struct error err;
+};
+
+/* An edit ranks without trials at first, and the business case wants them. The order is the same.
+ */
+static void approve(struct worker *worker)
+{
+    struct approving *job = (struct approving *)worker;
+    struct result *fuller = NULL;
+    job->app.stop = &worker->is_cancelled;
+    bool is_connected = app_connect(&job->app, &job->err);
+    if (is_connected && job->needs_trials)
+        fuller = app_rank(&job->app, &job->result->plan.scenario, RANK_BEST, &job->err);
+    const struct result *result = job->needs_trials ? fuller : job->result;
+    job->ok = is_connected && result &&
+              approvals_add(&job->app, result, &result->ranking.options.items[job->rank - 1],
+                            job->location.name, &job->err);
+    result_free(fuller);
+    app_disconnect(&job->app);
+}
+
+static void finish_approving(struct screen *screen, struct chore *chore)
+{
+    struct approving *job = (struct approving *)chore;
+    plans_refresh(screen);
+    if (job->ok)
+        screen_say(screen, STYLE_STRONG, "Approved option %d as %s. It is frozen under 8 Plans.",
+                   job->rank, job->location.name);
+    else
+        screen_fail(screen, &job->err);
+    if (job->ok && !chore->worker.is_cancelled)
+        plans_go_to(screen, plans_named(screen, PLANS_APPROVED, job->location.name));
+    result_free(job->result);
+    free(job);
+}
+
+static bool approve_as(struct screen *screen, const char *text)
+{
+    struct plan_location location;
+    struct error err;
+    if (!screen_option(screen) || !chore_store_is_free(screen, STORE_READING))
+        return false;
+    if (!approvals_check_name(screen->app, text, &location, &err))
+        return screen_fail(screen, &err);
+    struct approving *job = alloc_zeroed(1, sizeof *job);
+    job->chore.worker.run = approve;
+    job->chore.title = label_printf("Approving");
+    job->chore.finish = finish_approving;
+    job->app = *screen->app;
+    job->result = result_hold(screen->result);
+    job->needs_trials = !screen->has_trials;
+    job->rank = screen_option(screen)->rank;
+    job->location = location;
+    chore_start(screen, &job->chore);
+    return true;
+}
+
+void plans_approve(struct screen *screen)
+{
+    const struct option *option = screen_option(screen);
+    if (!option) {
+        screen_say(screen, STYLE_ERROR, "%s",
+                   screen_unless_ranking(screen,
+                                         "There is no option to approve. The Rank view says why."));
+        return;
+    }
+    if (!chore_is_idle(screen))
+        return;
+    struct buffer name = files_suggest(screen, "-approved");
+    prompt_ask(screen, label_printf("Approve option %d as:", option->rank),
+               file_base_name(name.bytes), approve_as);
+    const struct book *book = budget_book(screen);
+    screen_say(screen, STYLE_PLAIN, "This freezes a request for %s: %s, for %s.",
+               book_amount(book, book_totals(book).requested_cents).text,
+               describe_product(option).text, book->head.title);
+    buffer_free(&name);
+}
+
+static bool withdraw_if_meant(struct screen *screen, const char *text)
+{
+    const char *name = screen->plans->asked_about->plan.name;
+    struct error err;
+    if (!text_equal(text, WITHDRAW)) {
+        screen_say(screen, STYLE_PLAIN, "%s stays approved.", name);
+        return true;
+    }
+    if (!chore_store_is_free(screen, STORE_WRITING))
+        return false;
+    plans_refresh(screen);
+    if (!approvals_withdraw(screen->app, name, &err))
+        return screen_fail(screen, &err);
+    screen_say(screen, STYLE_CAUTION, "Withdrew %s, for good.", name);
+    return true;
+}
+
+void plans_withdraw(struct screen *screen)
+{
+    const struct plan_entry *row = screen->plans->asked_about = plans_current(screen);
+    prompt_ask(screen, label_printf("Type " WITHDRAW " to remove it:"), "", withdraw_if_meant);
+    screen_say(screen, STYLE_CAUTION, "%s is approved. Removing it cannot be undone.",
+               row->plan.name);
+}
+
+void plans_export(struct screen *screen)
+{
+    const struct plan_entry *row = plans_current(screen);
+    if (row && row->approval)
+        files_export_approved(screen, row->approval);
+    else if (plans_current_is_whole(screen))
+        files_export(screen);
+}
+
+/* Frees the table. */
+static void draw_section(struct area *area, const char *title, struct table table)
+{
+    if (table_rows(&table) && area->height > 3) {
+        area_cut_top(area, 1);
+        widget_heading(area, title);
+        widget_table(area, &table);
+    }
+    table_free(&table);
+}
+
+static struct table contracts_in_brief(const struct book *book)
+{
+    static const struct table_column columns[] = {
+        {"Purchase", .min_width = 24}, TEXT_COLUMN("From"), NUMBER_COLUMN("Total")};
+    struct table table = table_new("contracts", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < book->contracts.count; i++) {
+        const struct book_contract *contract = &book->contracts.items[i];
+        table_add(&table, contract->description);
+        table_add(&table, month_label(month_of(contract->start)).text);
+        table_add(&table, money_cents_full(contract->total_cents).text);
+    }
+    return table;
+}
+
+static struct table options_in_brief(const struct approval *approval, int max_rows)
+{
+    static const struct table_column columns[] = {NUMBER_COLUMN("#"),
+                                                  {"Option", .min_width = 20},
+                                                  NUMBER_COLUMN("GPUs"),
+                                                  NUMBER_COLUMN("Total"),
+                                                  TEXT_COLUMN("")};
+    struct table table = table_new("options", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < approval->business_case.options.count && (int)i < max_rows; i++) {
+        const struct case_option *option = &approval->business_case.options.items[i];
+        table_addf(&table, "%d", option->rank);
+        table_add(&table, option->name);
+        table_add(&table, number_grouped(option->gpus, 0).text);
+        table_add(&table, money_cents_compact(option->total_cents).text);
+        table_add(&table, option->rank == approval->book.head.rank ? "approved" : "");
+    }
+    return table;
+}
+
+void plans_draw_approved(struct area *area, const struct approval *approval)
+{
+    const struct book *book = &approval->book;
+    struct buffer words = {0};
+    buffer_printf(&words, "%s: ", book->head.option);
+    book_word_totals(book, &words);
+    buffer_printf(&words, ".");
+    widget_paragraph(area, STYLE_STRONG, "", words.bytes);
+    buffer_free(&words);
+    widget_text(area_cut_top(area, 1), STYLE_FAINT,
+                label_printf("%.20s from %.10s, frozen at the prices of %.10s.",
+                             number_of(book->head.horizon_months, "month").text,
+                             month_label(month_of(book->head.start)).text,
+                             date_label(book->head.made_on).text)
+                    .text);
+    draw_section(area, "What it buys", contracts_in_brief(book));
+    draw_section(area, "The options at the time", options_in_brief(approval, area->height));
+}

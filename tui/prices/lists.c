@@ -1,0 +1,362 @@
+/* The Prices view's lists, made from the catalog, the store and the ranking. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/prices/quotes.h"
+#include "app/warnings.h"
+#include "report/catalog/quote_tables.h"
+#include "report/ranking/offer_rank.h"
+#include "tui/chore.h"
+#include "tui/prices/view.h"
+
+enum { COLUMNS_AFTER_RANK = 2 };
+
+/* A page's list in the making. */
+struct making {
+    struct task task;
+    enum prices_page page;
+    struct label chip;
+    bool is_first;
+    const struct price_records *records;
+    const struct study *study;
+    struct listing made;
+    const struct offer **offers;
+    uint64_t *options; /* the identity of each offer's, or 0 */
+};
+
+struct prices_state *prices_state(struct screen *screen)
+{
+    if (!screen->prices)
+        screen->prices = alloc_zeroed(1, sizeof *screen->prices);
+    return screen->prices;
+}
+
+void prices_release(struct screen *screen)
+{
+    struct prices_state *state = screen->prices;
+    if (!state)
+        return;
+    for (int page = 0; page < PRICES_PAGE_COUNT; page++) {
+        listing_free(&state->lists[page].listing);
+        free(state->lists[page].offers);
+    }
+    price_records_free(state->records);
+    quote_form_free(state->form);
+    importing_free(state->importing);
+    updating_free(state->updating);
+    free(state);
+}
+
+struct price_view prices_view_of(const struct app *app, const struct label *chip, bool for_people)
+{
+    return (struct price_view){&app->catalog, app->today, for_people,
+                               .filter.chip = chip->text[0] ? chip->text : NULL};
+}
+
+static void add_standing(struct table *table, const struct ranking *ranking,
+                         const struct option *option)
+{
+    int64_t best = option ? ranking->options.items->totals.present_value_cents : 0;
+    table_add(table, option ? label_printf("%d", option->rank).text : "");
+    table_add(table, option ? money_cents_compact(option->totals.total_cents).text : "");
+    if (best > 0 && option->rank > 1)
+        table_addf(table, "%+.0f%%",
+                   100 * ((double)option->totals.present_value_cents / (double)best - 1));
+    else
+        table_add(table, "");
+}
+
+static bool is_doubtful(const struct app *app, const struct offer *offer)
+{
+    struct lines warnings = {0};
+    warnings_of_price(app, offer, &warnings);
+    bool any = warnings.count > 0;
+    lines_free(&warnings);
+    return any;
+}
+
+/* Quotes keep their totals longest, and list prices their ages. */
+static struct table widened(const struct table *plain, bool are_quotes)
+{
+    const struct table_column more[] = {{"Days old", true, .drop_order = are_quotes ? 7 : 0},
+                                        {"From", .drop_order = are_quotes ? 9 : 3},
+                                        {"Rank", true, .drop_order = are_quotes ? 0 : 1},
+                                        {"Total", true, .drop_order = are_quotes ? 0 : 5},
+                                        {"v. best", true, .drop_order = are_quotes ? 0 : 6}};
+    LIST_OF(table_column) columns = {0};
+    LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN(" "));
+    for (size_t c = 0; c < plain->column_count; c++) {
+        struct table_column column = plain->columns[c];
+        column.drop_order += 4 * text_equal(column.name, "As of");
+        column.drop_order += 2 * text_equal(column.name, "Instance");
+        LIST_APPEND(&columns, column);
+    }
+    for (size_t c = 0; c < COUNT_OF(more); c++)
+        LIST_APPEND(&columns, more[c]);
+    struct table table = table_new(plain->name, columns.items, columns.count);
+    free(columns.items);
+    return table;
+}
+
+/* Frees `plain`, which has a row for each offer. It stops short if the study is cancelled. */
+static struct table with_standings(struct making *job, struct table plain)
+{
+    const struct app *app = job->study->question.app;
+    const struct ranking *ranking = &job->study->question.result->ranking;
+    struct table table = widened(&plain, job->page == PRICES_QUOTES);
+    struct offer_ranks offer_ranks = offer_ranks_of(ranking);
+    job->options = alloc_zeroed(table_rows(&plain), sizeof *job->options);
+    for (size_t row = 0; row < table_rows(&plain) && !*app->stop; row++) {
+        const struct offer *offer = job->offers[row];
+        const struct option *option = offer_ranks_find(&offer_ranks, offer);
+        job->options[row] = option ? option_identity(option) : 0;
+        table_add(&table, is_doubtful(app, offer) ? " !" : " ");
+        for (size_t c = 0; c < plain.column_count; c++)
+            table_add(&table, table_cell(&plain, row, c));
+        table_addf(&table, "%d", app->today.day - offer->as_of.day);
+        table_add(&table, origin_names[offer->origin]);
+        add_standing(&table, ranking, option);
+    }
+    offer_ranks_free(&offer_ranks);
+    table_free(&plain);
+    return table;
+}
+
+static struct table list_prices(struct making *job)
+{
+    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
+    size_t count;
+    job->offers = prices_in_order(&view, &count);
+    struct table table = with_standings(job, offers_table(&view, job->offers, count));
+    if (job->is_first)
+        job->made.sort_column = (int)table.column_count - COLUMNS_AFTER_RANK;
+    return table;
+}
+
+static struct table list_quotes(struct making *job)
+{
+    const struct app *app = job->study->lasting_app;
+    const struct catalog *quotes = &job->records->quotes;
+    job->offers = alloc_zeroed(quotes->offers.count, sizeof(const struct offer *));
+    for (size_t i = 0; i < quotes->offers.count; i++)
+        job->offers[i] = &quotes->offers.items[i];
+    struct quote_view view = {&app->catalog, app->today, job->offers, quotes->offers.count};
+    return with_standings(job, quotes_list(&view));
+}
+
+static struct table list_history(struct making *job)
+{
+    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
+    return price_history_table(&view, &job->records->history, job->records->retired);
+}
+
+static struct table list_imports(struct making *job)
+{
+    return imports_table(&job->records->log);
+}
+
+static void run_making(struct task *task, const struct study *study)
+{
+    static struct table (*const makers[PRICES_PAGE_COUNT])(struct making *) = {
+        list_prices, list_quotes, list_history, list_imports};
+    struct making *job = (struct making *)task;
+    job->study = study;
+    listing_fill(&job->made, makers[job->page](job));
+    for (size_t row = 0; job->options && row < table_rows(&job->made.table); row++) {
+        bool is_doubted = text_ends_with(table_cell(&job->made.table, row, 0), "!");
+        job->made.looks[row] = (struct row_look){is_doubted ? STYLE_CAUTION : STYLE_PLAIN,
+                                                 .option = job->options[row]};
+    }
+}
+
+static void release_making(struct task *task)
+{
+    struct making *job = (struct making *)task;
+    listing_free(&job->made);
+    free(job->offers);
+    free(job->options);
+    free(job);
+}
+
+static struct task *start_making(struct screen *screen)
+{
+    const struct prices_state *state = screen->prices;
+    const struct prices_list *list = &state->lists[state->page];
+    const struct price_records *records = state->records;
+    size_t offers = screen->app->catalog.offers.count;
+    const size_t rows[PRICES_PAGE_COUNT] = {offers, offers, records->history.offers.count,
+                                            records->log.count};
+    struct making *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct making){{run_making, release_making, rows[state->page] < MANY_LISTED_ROWS},
+                           (enum prices_page)state->page,
+                           state->chip,
+                           !list->edition,
+                           records,
+                           .made = listing_like(&list->listing)};
+    return &job->task;
+}
+
+static void take_over(struct screen *screen, struct prices_list *list, struct making *job)
+{
+    if (job->is_first)
+        list->listing.sort_column = job->made.sort_column;
+    listing_take(&list->listing, &job->made);
+    listing_catch_up(screen, &list->listing);
+    free(list->offers);
+    list->offers = job->offers;
+    job->offers = NULL;
+    list->edition = screen->edition;
+    release_making(&job->task);
+}
+
+static void go_to_sought(struct prices_state *state, struct prices_list *list)
+{
+    if (!state->sought_quote || state->page != PRICES_QUOTES || list->listing.is_pending)
+        return;
+    for (int row = 0; row < (int)table_rows(&list->listing.table); row++)
+        if (list->offers[row]->id == state->sought_quote)
+            listing_go_to(&list->listing, row);
+    state->sought_quote = 0;
+}
+
+static uint64_t hash_rows(const struct screen *screen)
+{
+    const struct prices_state *state = screen->prices;
+    const long inputs[] = {screen->plan_edition, state->page};
+    return hash_bytes(hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs), state->chip.text,
+                      strlen(state->chip.text));
+}
+
+/* When a pending ranking fills in, the rows stay in view until they come again with their ranks. */
+struct prices_list *prices_list(struct screen *screen)
+{
+    struct prices_state *state = prices_state(screen);
+    struct prices_list *list = &state->lists[state->page];
+    uint64_t from = hash_rows(screen);
+    if (prices_are_behind(screen) || list->rows_from != from) {
+        listing_await(&list->listing);
+        list->rows_from = 0;
+    }
+    if ((list->listing.is_pending || list->edition != screen->edition) &&
+        !prices_are_behind(screen) && prices_records(screen)) {
+        struct task *task = study_take(screen, start_making, from + (uint64_t)screen->edition);
+        if (task) {
+            take_over(screen, list, (struct making *)task);
+            list->rows_from = from;
+        }
+    }
+    go_to_sought(state, list);
+    return list;
+}
+
+bool prices_list_is_ready(struct screen *screen)
+{
+    return listing_is_ready(screen, &prices_list(screen)->listing);
+}
+
+const struct offer *prices_offer(struct screen *screen)
+{
+    const struct prices_list *list = prices_list(screen);
+    int row = listing_row(&list->listing);
+    return list->offers && row >= 0 ? list->offers[row] : NULL;
+}
+
+const struct offer **prices_shown(struct screen *screen, size_t *count)
+{
+    const struct prices_list *list = prices_list(screen);
+    *count = list->offers ? list->listing.shown.count : 0;
+    const struct offer **offers = alloc_zeroed(*count, sizeof(const struct offer *));
+    for (size_t i = 0; i < *count; i++)
+        offers[i] = list->offers[list->listing.shown.items[i]];
+    return offers;
+}
+
+static void open_unfiltered(struct screen *screen, enum prices_page page)
+{
+    struct prices_state *state = prices_state(screen);
+    struct listing *listing = &state->lists[page].listing;
+    state->page = (int)page;
+    listing->filter.text[0] = '\0';
+    listing_arrange(listing);
+    screen_open(screen, &prices_view);
+}
+
+void prices_show_chip(struct screen *screen, const char *chip)
+{
+    open_unfiltered(screen, PRICES_LIST);
+    struct listing *listing = &screen->prices->lists[PRICES_LIST].listing;
+    screen->prices->chip = label_printf("%s", chip);
+    listing_await(listing);
+    listing->awaited_row = -1;
+}
+
+void prices_show_quote(struct screen *screen, int id)
+{
+    open_unfiltered(screen, PRICES_QUOTES);
+    screen->prices->sought_quote = id;
+}
+
+/* Reading the store's quotes, history and imports for the Prices view. */
+
+/* The file's size also counts retired prices. So much holds about MANY_LISTED_ROWS. */
+enum { LARGE_STORE_BYTES = 1000000 };
+
+bool prices_are_many(const struct app *app)
+{
+    struct stat facts;
+    return app->catalog.offers.count > MANY_LISTED_ROWS ||
+           (stat(app->store_path, &facts) == 0 && facts.st_size > LARGE_STORE_BYTES);
+}
+
+static void load(struct task *task, const struct study *study)
+{
+    struct price_records *records = (struct price_records *)task;
+    struct app app = *study->question.app;
+    struct error *err = &records->err;
+    if ((task->is_quick || app_connect(&app, err)) &&
+        app_load_history(&app, &records->history, &records->retired, err) &&
+        app_load_quotes(&app, &records->quotes, err) && app_read_imports(&app, &records->log, err))
+        err->cause[0] = '\0';
+    if (!task->is_quick)
+        app_disconnect(&app);
+}
+
+void price_records_free(struct price_records *records)
+{
+    if (!records)
+        return;
+    catalog_free(&records->quotes);
+    catalog_free(&records->history);
+    import_log_free(&records->log);
+    free(records);
+}
+
+static void release(struct task *task)
+{
+    price_records_free((struct price_records *)task);
+}
+
+static struct task *make(struct screen *screen)
+{
+    struct price_records *records = alloc_zeroed(1, sizeof *records);
+    bool is_quick = !prices_are_many(screen->app) && chore_store_is_readable(screen);
+    records->task = (struct task){load, release, is_quick};
+    records->catalog_edition = screen->catalog_edition;
+    return &records->task;
+}
+
+const struct price_records *prices_records(struct screen *screen)
+{
+    struct prices_state *state = prices_state(screen);
+    if (state->records && state->records->catalog_edition == screen->catalog_edition)
+        return state->records;
+    if (screen->chore && screen->chore->changes_prices) /* the store may be halfway */
+        return NULL;
+    price_records_free(state->records);
+    state->records =
+        (struct price_records *)study_take(screen, make, (uint64_t)screen->catalog_edition);
+    if (state->records && state->records->err.cause[0])
+        screen_fail(screen, &state->records->err);
+    return state->records;
+}

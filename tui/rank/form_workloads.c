@@ -1,0 +1,125 @@
+/* Adding, copying and removing workloads, holdings and promises. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/rank/view.h"
+#include "tui/undo.h"
+
+/* Each starts from something that ranks, for the user to change. */
+static const struct starter {
+    const char *name;
+    const char *note;
+    const char *values[2][2];
+} starters[] = {
+    [WORKLOAD_TRAINING] = {"training",
+                           "a run with a deadline",
+                           {{"model", "llama-3.1-8b"}, {"tokens", "1B"}}},
+    [WORKLOAD_SERVING] = {"serving",
+                          "a model behind an endpoint",
+                          {{"model", "llama-3.1-8b"}, {"peak_requests_per_s", "10"}}},
+    [WORKLOAD_CAPACITY] = {"capacity",
+                           "so many chips, every hour",
+                           {{"chip", "h100"}, {"gpus", "8"}}},
+    [WORKLOAD_HOLDING] = {"holding",
+                          "machines already reserved or bought",
+                          {{"chip", "h100"}, {"gpus", "8"}}},
+    [WORKLOAD_PROMISE] = {"promise",
+                          "spend already owed to a provider",
+                          {{"provider", "aws"}, {"usd", "100k"}}},
+};
+
+static int group_of(const struct scenario *scenario, const struct workload *workload)
+{
+    if (workload->kind == WORKLOAD_HOLDING)
+        return FIRST_HOLDING + (int)(workload - scenario->holdings.items);
+    if (workload->kind == WORKLOAD_PROMISE)
+        return FIRST_PROMISE + (int)(workload - scenario->promises.items);
+    return (int)(workload - scenario->workloads);
+}
+
+/* `original` is one to copy, or NULL. */
+static void add(struct screen *screen, enum workload_kind kind, const struct workload *original)
+{
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct workload *added = kind < WORKLOAD_HOLDING ? scenario_add_workload(copy, kind)
+                                                     : scenario_add_entry(copy, kind);
+    struct error err;
+    if (!added) {
+        screen_say(screen, STYLE_ERROR, "The plan has no room for another %s.",
+                   workload_kind_noun(kind).text);
+        free(copy);
+        return;
+    }
+    struct label name = label_printf("%.90s", added->name);
+    if (original)
+        *added = *original;
+    text_copy(added->name, sizeof added->name, name.text);
+    for (size_t i = 0; !original && i < COUNT_OF(starters[kind].values); i++)
+        field_set(field_find(SECTION_WORKLOAD, starters[kind].values[i][0]), copy, added,
+                  starters[kind].values[i][1], GIVEN_BY_EDIT, &err);
+    struct form_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
+                           group_of(copy, added), 0};
+    if (screen_commit(screen, copy, label_printf("adding %.80s", name.text)))
+        form_go_to(screen, row);
+}
+
+static bool add_of_kind(struct screen *screen, const char *name)
+{
+    for (size_t kind = 0; kind < COUNT_OF(starters); kind++) {
+        if (text_equal(starters[kind].name, name)) {
+            add(screen, (enum workload_kind)kind, NULL);
+            return true;
+        }
+    }
+    screen_say(screen, STYLE_ERROR, "Pick one from the list, or press Esc.");
+    return false;
+}
+
+void form_add_workload(struct screen *screen)
+{
+    struct lines kinds = {0};
+    for (size_t kind = 0; kind < COUNT_OF(starters); kind++)
+        lines_add(&kinds, "%s\t%s", starters[kind].name, starters[kind].note);
+    prompt_ask(screen, label_printf("Add:"), starters[0].name, add_of_kind);
+    prompt_offer(screen, PICK_ONE, kinds);
+}
+
+static const struct workload *current_workload(struct screen *screen, const char *verb)
+{
+    const struct workload *workload = form_workload(screen, form_current_row(screen).group);
+    if (!workload)
+        screen_say(screen, STYLE_PLAIN, "Move to a workload to %s it.", verb);
+    return workload;
+}
+
+void form_copy_workload(struct screen *screen)
+{
+    const struct workload *workload = current_workload(screen, "copy");
+    if (workload)
+        add(screen, workload->kind, workload);
+}
+
+void form_remove_workload(struct screen *screen)
+{
+    const struct workload *workload = current_workload(screen, "remove");
+    if (!workload)
+        return;
+    if (workload->kind < WORKLOAD_HOLDING && screen->result->plan.scenario.workload_count == 1) {
+        screen_say(screen, STYLE_ERROR,
+                   "A plan needs a workload. Add another before you remove this one.");
+        return;
+    }
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct workload *gone = screen_twin(screen, copy, workload);
+    struct entries *entries =
+        workload->kind == WORKLOAD_HOLDING ? &copy->holdings : &copy->promises;
+    struct workload *last = workload->kind < WORKLOAD_HOLDING
+                                ? &copy->workloads[--copy->workload_count]
+                                : &entries->items[--entries->count];
+    struct label name = label_printf("%.*s", (int)text_fit(workload->name, 20), workload->name);
+    memmove(gone, gone + 1, (size_t)(last - gone) * sizeof *gone);
+    if (!screen_commit(screen, copy, label_printf("removing %.80s", name.text)))
+        return;
+    struct error_text effect = screen->message;
+    screen_say(screen, STYLE_PLAIN, "Removed %s; u undoes that. %s", name.text, effect.text);
+}

@@ -1,0 +1,94 @@
+/* The offers that are left out, and why. */
+#include <stdlib.h>
+
+#include "report/ranking/describe.h"
+#include "tui/rank/view.h"
+#include "tui/study.h"
+
+enum { REASON_ROWS = 4 };
+
+struct left_out_list {
+    struct task task;
+    struct listing made;
+};
+
+static void run_list(struct task *task, const struct study *study)
+{
+    static const struct table_column columns[] = {{"Provider", .min_width = 10},
+                                                  {"Instance", .min_width = 14},
+                                                  {"Region", .min_width = 12, .drop_order = 2},
+                                                  {"Chip", .drop_order = 1},
+                                                  TEXT_COLUMN("Buy as"),
+                                                  {"Why", .min_width = 38}};
+    const struct ranking *ranking = &study->question.result->ranking;
+    struct table table = table_new("rejected", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < ranking->rejections.count; i++) {
+        const struct offer *offer = ranking->rejections.items[i].offer;
+        table_add(&table, describe_seller(offer).text);
+        table_add(&table, offer->instance);
+        table_add(&table, offer->region);
+        table_add(&table, offer->chip);
+        table_add(&table, describe_buy_as(offer).text);
+        table_add(&table, ranking->rejections.items[i].reason);
+    }
+    listing_fill(&((struct left_out_list *)task)->made, table);
+}
+
+static void release_list(struct task *task)
+{
+    listing_free(&((struct left_out_list *)task)->made);
+    free(task);
+}
+
+static struct task *make_list(struct screen *screen)
+{
+    struct left_out_list *job = alloc_zeroed(1, sizeof *job);
+    *job = (struct left_out_list){
+        {run_list, release_list, screen->result->ranking.rejections.count < MANY_LISTED_ROWS},
+        listing_like(&screen->rank->left_out)};
+    return &job->task;
+}
+
+static struct listing *listing_of(struct screen *screen)
+{
+    struct rank_state *state = rank_state(screen);
+    struct listing *listing = &state->left_out;
+    if (state->left_out_edition == screen->edition)
+        return listing;
+    listing_await(listing);
+    struct task *task = study_take(screen, make_list, (uint64_t)screen->edition);
+    if (task) {
+        listing_take(listing, &((struct left_out_list *)task)->made);
+        listing_catch_up(screen, listing);
+        release_list(task);
+        state->left_out_edition = screen->edition;
+    }
+    return listing;
+}
+
+static void draw_left_out(struct screen *screen, struct area area)
+{
+    const struct ranking *ranking = &screen->result->ranking;
+    struct listing *listing = listing_of(screen);
+    area_cut_left(&area, 1);
+    widget_heading(
+        &area, screen_unless_ranking(
+                   screen, label_printf("%.30s left out, nearest misses first",
+                                        number_of((double)ranking->rejections.count, "offer").text)
+                               .text));
+    struct area foot = area_cut_bottom(&area, REASON_ROWS);
+    listing_draw(screen, listing, area, &left_out_view);
+    screen_hint(screen, listing_status(listing).text);
+    if (listing_row(listing) < 0)
+        return;
+    const struct rejection *rejection = &ranking->rejections.items[listing_row(listing)];
+    struct buffer title = {0};
+    buffer_printf(&title, "%s %s", describe_machine(rejection->offer).text,
+                  rejection->offer->region);
+    widget_heading(&foot, title.bytes);
+    widget_paragraph(&foot, STYLE_PLAIN, "", rejection->reason);
+    buffer_free(&title);
+}
+
+static const struct binding keys[] = {{0}};
+const struct view left_out_view = {"Left out", &options_view, draw_left_out, keys, listing_of};

@@ -1,0 +1,317 @@
+/* The form's keys. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/io/file.h"
+#include "tui/log_reading.h"
+#include "tui/rank/plan_form.h"
+#include "tui/rank/view.h"
+#include "tui/undo.h"
+
+static bool set_current(struct screen *screen, const char *text)
+{
+    struct form_row row = form_current_row(screen);
+    const struct workload *workload = form_workload(screen, row.group);
+    bool ok = form_trace_defer(screen, row.field, workload, text) ||
+              screen_set_in(screen, row.field, workload, text);
+    form_go_to(screen, row);
+    return ok;
+}
+
+bool form_is_editing(const struct screen *screen)
+{
+    return screen->prompt.accept == set_current;
+}
+
+static void toggle_fold(struct screen *screen)
+{
+    struct form_row row = form_current_row(screen);
+    bool *is_unfolded = &rank_state(screen)->is_unfolded[row.group];
+    *is_unfolded = !*is_unfolded;
+    if (row.kind != ROW_MORE || !*is_unfolded)
+        form_go_to(screen, row);
+}
+
+static void step(struct screen *screen, int direction)
+{
+    struct form_row row = form_current_row(screen);
+    if (row.kind == ROW_SECTION || row.kind == ROW_MORE)
+        toggle_fold(screen);
+    if (row.kind != ROW_FIELD)
+        return;
+    struct buffer current = {0};
+    struct label next;
+    form_value(screen, row, &current);
+    if (form_step(&screen->app->catalog, row.field, buffer_text(&current), direction, &next))
+        set_current(screen, next.text);
+    else
+        screen_say(screen, STYLE_PLAIN, "The arrows go no further. Enter lets you type a value.");
+    buffer_free(&current);
+}
+
+static void step_down(struct screen *screen)
+{
+    step(screen, -1);
+}
+
+static void step_up(struct screen *screen)
+{
+    step(screen, 1);
+}
+
+static void ask_value(struct screen *screen, struct form_row row)
+{
+    const struct field *field = row.field;
+    struct buffer current = {0};
+    form_value(screen, row, &current);
+    prompt_ask(screen,
+               field->unit ? label_printf("%s (%s):", field->label, field->unit)
+                           : label_printf("%s:", field->label),
+               buffer_text(&current), set_current);
+    form_offer_choices(screen, field);
+    buffer_free(&current);
+}
+
+static void open_row(struct screen *screen)
+{
+    struct form_row row = form_current_row(screen);
+    if (row.kind == ROW_ADD)
+        form_add_workload(screen);
+    else if (row.field)
+        ask_value(screen, row);
+    else
+        toggle_fold(screen);
+}
+
+static void reset_field(struct screen *screen)
+{
+    if (form_current_row(screen).kind == ROW_FIELD)
+        set_current(screen, "");
+    else
+        screen_say(screen, STYLE_PLAIN,
+                   "Move to a field to put its default back. d removes a workload.");
+}
+
+static const char *field_title(const struct screen *screen, struct form_row row,
+                               struct arena *arena)
+{
+    return arena_printf(arena, "%s (%s)", row.field->label, form_group_name(screen, row.group));
+}
+
+static bool edit_named_field(struct screen *screen, const char *title)
+{
+    struct form_rows rows = form_rows(screen, true);
+    struct arena arena = {0};
+    const struct form_row *row = rows.items;
+    while (row < rows.items + rows.count &&
+           !(row->kind == ROW_FIELD && text_equal(field_title(screen, *row, &arena), title)))
+        row++;
+    bool is_found = row < rows.items + rows.count;
+    if (is_found) {
+        form_go_to(screen, *row);
+        struct form_row at = form_current_row(screen);
+        rank_state(screen)->is_unfolded[row->group] |=
+            at.field != row->field || at.group != row->group;
+        form_go_to(screen, *row);
+        ask_value(screen, *row);
+    } else {
+        screen_say(screen, STYLE_ERROR, "No field has '%s' in its name or its help.", title);
+    }
+    arena_free(&arena);
+    free(rows.items);
+    return is_found;
+}
+
+static void find_field(struct screen *screen)
+{
+    struct form_rows rows = form_rows(screen, true);
+    struct lines titles = {0};
+    for (const struct form_row *row = rows.items; row < rows.items + rows.count; row++)
+        if (row->kind == ROW_FIELD)
+            lines_add(&titles, "%s\t%s: %s", field_title(screen, *row, &titles.arena),
+                      row->field->name, row->field->help);
+    prompt_ask(screen, label_printf("Change which field?"), "", edit_named_field);
+    prompt_offer(screen, PICK_ONE, titles);
+    free(rows.items);
+}
+
+static void move_cursor(struct screen *screen, int rows)
+{
+    struct position *position = &rank_state(screen)->form;
+    position->cursor = int_max(0, int_min(position->cursor + rows, INT16_MAX));
+}
+
+static const struct binding keys[] = {
+    {KEYS_ENTER, 0, "Edit", "Type a value such as 20B, or pick one from a list", open_row},
+    {KEYS_RIGHT, 'l', "Step", "Step the value up, and rank again", step_up},
+    {KEYS_LEFT, 'h', NULL, "Step the value down", step_down},
+    {KEYS_TAB, KEYS_BACK_TAB, "Ranking", "Go to the ranking", rank_switch_pane},
+    {'/', KEYS_F3, "Field", "Find any field by its name or its help, and change it", find_field},
+    {KEYS_DELETE, KEYS_BACKSPACE, NULL, "Put the field's default back", reset_field},
+    {'m', 0, NULL, "Show or fold the rarely used fields of this part", toggle_fold},
+    {'+', 0, NULL, "Add a workload, a holding or a promise", form_add_workload},
+    {'c', 0, NULL, "Copy the workload", form_copy_workload},
+    {'d', 0, NULL, "Remove the workload", form_remove_workload},
+    {'x', 0, NULL, "The offers that are left out, and why", rank_show_left_out},
+    {0},
+};
+const struct view rank_view = {"Rank", .draw = rank_draw, .keys = keys, .move = move_cursor,
+                               .release = rank_release};
+
+/* What the arrow keys do to a value. */
+
+#define USUAL_SHARE_STEP 0.05
+
+/* The next of 1, 1.5, 2, 3, 4, 5, 6, 8, 10 and so on. */
+static double next_round_number(double value, int direction)
+{
+    static const double rungs[] = {0.8, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15};
+    if (value <= 0)
+        return direction;
+    double decade = pow(10, floor(log10(value)));
+    for (size_t i = 0; i < COUNT_OF(rungs); i++) {
+        double rung = decade * rungs[direction > 0 ? i : COUNT_OF(rungs) - 1 - i];
+        if ((rung - value) * direction > value * 1e-9)
+            return rung;
+    }
+    return value;
+}
+
+static bool step_number(const struct field *field, const char *current, int direction,
+                        struct label *out)
+{
+    struct decimal decimal;
+    struct error err;
+    if (!decimal_parse(current, DECIMAL_POINT, &decimal, &err))
+        return false;
+    double value = decimal_value(decimal);
+    double step = field->step == 0 && field->type == FIELD_SHARE ? USUAL_SHARE_STEP : field->step;
+    double next = next_round_number(value, direction);
+    if (step > 0)
+        next =
+            step * (direction > 0 ? floor(value / step + 1e-9) + 1 : ceil(value / step - 1e-9) - 1);
+    else if (step < 0)
+        next = round(value * pow(-step, direction));
+    if (field->type == FIELD_WHOLE)
+        next = direction > 0 ? ceil(next) : floor(next);
+    next = double_max(field->min, double_min(field->max, next));
+    *out = label_printf("%.12g", next);
+    return next != value;
+}
+
+static bool step_choice(const struct field *field, const char *current, int direction,
+                        struct label *out)
+{
+    int count = 0;
+    while (field->choices[count])
+        count++;
+    int choice = text_choice(field->choices, current);
+    for (int tries = 0; tries < count; tries++) {
+        choice = choice < 0 ? 0 : (choice + direction + count) % count;
+        *out = label_printf("%s", field->choices[choice]);
+        if (!(field->excluded & 1U << choice))
+            return true;
+    }
+    return false;
+}
+
+/* The next model or chip in the catalog. */
+static bool step_name(const struct catalog *catalog, const struct field *field, const char *current,
+                      int direction, struct label *out)
+{
+    bool is_model = text_equal(field->name, "model");
+    if (!is_model && !text_equal(field->name, "chip"))
+        return false;
+    const struct model *model = catalog_model(catalog, current);
+    const struct chip *chip = catalog_chip(catalog, current);
+    ptrdiff_t count = (ptrdiff_t)(is_model ? catalog->models.count : catalog->chips.count);
+    ptrdiff_t place = 0;
+    if (is_model && model)
+        place = (model - catalog->models.items + direction + count) % count;
+    else if (!is_model && chip)
+        place = (chip - catalog->chips.items + direction + count) % count;
+    *out = label_printf("%s", is_model ? catalog->models.items[place].name
+                                       : catalog->chips.items[place].id);
+    return true;
+}
+
+bool form_step(const struct catalog *catalog, const struct field *field, const char *current,
+               int direction, struct label *out)
+{
+    struct date date;
+    struct error err;
+    switch (field->type) {
+    case FIELD_TEXT:
+        return step_name(catalog, field, current, direction, out);
+    case FIELD_CHOICE:
+        return step_choice(field, current, direction, out);
+    case FIELD_ANSWER:
+        *out = label_printf("%s", answer_parse(current) == ANSWER_YES ? "false" : "true");
+        return true;
+    case FIELD_MONTH:
+        if (!date_parse(current, DATE_ORDER_UNKNOWN, &date, &err))
+            return false;
+        *out = month_label(month_plus(month_of(date), direction));
+        return true;
+    case FIELD_NAMES:
+    case FIELD_FIGURES:
+    case FIELD_FLAGS:
+        return false;
+    default:
+        return step_number(field, current, direction, out);
+    }
+}
+
+/* Giving a service a long request log. A chore reads it, and the edit is made after that. */
+
+struct giving {
+    struct log_reading reading;
+    int workload;
+    char old_trace[PATH_BYTES];
+};
+
+/* NULL if edits meanwhile have put something else in the service's place, or changed its log. */
+static const struct workload *service_now(const struct screen *screen, const struct giving *job)
+{
+    const struct scenario *then = job->reading.scenario;
+    const struct scenario *now = &screen->result->plan.scenario;
+    const struct workload *found = &now->workloads[job->workload];
+    bool is_same = job->workload < now->workload_count && found->kind == WORKLOAD_SERVING &&
+                   text_equal(found->name, then->workloads[job->workload].name) &&
+                   text_equal(found->trace, job->old_trace) && text_equal(now->file, then->file);
+    return is_same ? found : NULL;
+}
+
+static void give(struct screen *screen, const struct log_reading *reading)
+{
+    const struct giving *job = (const struct giving *)reading;
+    const struct workload *service = service_now(screen, job);
+    const char *path = reading->scenario->workloads[job->workload].trace;
+    if (service)
+        screen_set_in(screen, field_find(SECTION_WORKLOAD, "trace"), service, path);
+    else
+        screen_say(screen, STYLE_CAUTION, "%s was not used, as its service has changed meanwhile.",
+                   file_base_name(path));
+}
+
+bool form_trace_defer(struct screen *screen, const struct field *field,
+                      const struct workload *workload, const char *text)
+{
+    if (field != field_find(SECTION_WORKLOAD, "trace"))
+        return false;
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct workload *twin = screen_twin(screen, copy, workload);
+    struct error ignored; /* the ordinary edit says why */
+    if (!field_set(field, copy, twin, text, GIVEN_BY_EDIT, &ignored) ||
+        !app_has_long_reading(screen->app, copy)) {
+        free(copy);
+        return false;
+    }
+    struct giving *job = alloc_zeroed(1, sizeof *job);
+    job->reading = (struct log_reading){
+        {.title = label_printf("Reading %.50s", file_base_name(text))}, copy, give};
+    job->workload = (int)(twin - copy->workloads);
+    text_copy(job->old_trace, sizeof job->old_trace, workload->trace);
+    log_reading_start(screen, &job->reading);
+    return true;
+}

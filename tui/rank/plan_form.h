@@ -1,0 +1,62 @@
+/* The plan as a form: a row for each field, made from the field table. */
+#ifndef TUI_RANK_PLAN_FORM_H
+#define TUI_RANK_PLAN_FORM_H
+
+#include "tui/screen.h"
+
+/* Fields come in groups, which fold: one for each workload, holding and promise, then these. */
+enum {
+    FIRST_HOLDING = MAX_WORKLOADS,
+    FIRST_PROMISE = FIRST_HOLDING + MAX_ENTRIES,
+    GROUP_PLAN = FIRST_PROMISE + MAX_ENTRIES,
+    GROUP_ONLY,
+    GROUP_LIMITS,
+    GROUP_ASSUMPTIONS,
+    GROUP_FINANCE,
+    GROUP_COUNT
+};
+
+enum row_kind { ROW_FIELD, ROW_WORKLOAD, ROW_SECTION, ROW_MORE, ROW_ADD };
+
+struct form_row {
+    enum row_kind kind;
+    const struct field *field; /* a workload's own row has its name field */
+    int group;
+    int folded; /* how many fields a section or a "more" row hides */
+};
+
+/* The caller frees the items. */
+struct form_rows {
+    struct form_row *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct form_rows form_rows(struct screen *screen, bool unfolds_all);
+struct form_row form_current_row(struct screen *screen);
+/* Puts the cursor on the row that is this one, if it is shown. */
+void form_go_to(struct screen *screen, struct form_row row);
+/* NULL for a group that is no workload, holding or promise. */
+const struct workload *form_workload(const struct screen *screen, int group);
+const char *form_group_name(const struct screen *screen, int group);
+/* The row's value as it would be typed, or for a blank what the planner took, if that is simple. */
+void form_value(const struct screen *screen, struct form_row row, struct buffer *out);
+void form_draw(struct screen *screen, struct area area);
+
+/* The value one press of an arrow away from `current`. False if the field has none. */
+bool form_step(const struct catalog *catalog, const struct field *field, const char *current,
+               int direction, struct label *out);
+/* Gives the open prompt the values that the field takes, if they can be listed. */
+void form_offer_choices(struct screen *screen, const struct field *field);
+
+/* Whether the open prompt is for the field under the cursor. */
+bool form_is_editing(const struct screen *screen);
+/* True if the text names a long request log, which a chore will read and then set. */
+bool form_trace_defer(struct screen *screen, const struct field *field,
+                      const struct workload *workload, const char *text);
+
+void form_add_workload(struct screen *screen);
+void form_copy_workload(struct screen *screen);
+void form_remove_workload(struct screen *screen);
+
+#endif

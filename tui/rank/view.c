@@ -1,0 +1,56 @@
+/* The first screen: the recommendation, and under it the plan beside its ranking. */
+#include <stdlib.h>
+
+#include "report/ranking/describe.h"
+#include "tui/rank/view.h"
+
+enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MAX_HEADLINE_ROWS = 3 };
+
+struct rank_state *rank_state(struct screen *screen)
+{
+    if (!screen->rank)
+        screen->rank = alloc_zeroed(1, sizeof *screen->rank);
+    return screen->rank;
+}
+
+void rank_release(struct screen *screen)
+{
+    struct rank_state *state = rank_state(screen);
+    listing_free(&state->options);
+    listing_free(&state->left_out);
+    free(state->listed.items);
+    free(state);
+}
+
+void rank_switch_pane(struct screen *screen)
+{
+    screen_open(screen, screen->view == &rank_view ? &options_view : &rank_view);
+}
+
+void rank_show_left_out(struct screen *screen)
+{
+    screen_open(screen, &left_out_view);
+}
+
+/* It takes at least two rows, so that an edit seldom shifts what is under it. */
+static void draw_headline(const struct screen *screen, struct area *area)
+{
+    struct buffer sentence = {0};
+    struct area rows = {area->top, area->left, MAX_HEADLINE_ROWS, area->width - 1};
+    describe_recommendation(&screen->result->ranking, &sentence);
+    widget_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
+                     screen_unless_ranking(screen, sentence.bytes));
+    area_cut_top(area, MAX_HEADLINE_ROWS - (rows.height > 0));
+    buffer_free(&sentence);
+}
+
+void rank_draw(struct screen *screen, struct area area)
+{
+    draw_headline(screen, &area);
+    form_draw(screen, area_cut_left(&area, area.width < WIDE_SCREEN ? NARROW_FORM : WIDE_FORM));
+    area_cut_left(&area, 1);
+    if (screen->result->ranking.options.count)
+        options_draw(screen, area);
+    else if (!screen_is_ranking(screen))
+        remedies_draw(screen, area);
+}
