@@ -34,10 +34,11 @@ deps-lint:
 run: all
 	@$(BUILD)/gpuplan $(ARGS)
 
+# `make test SUITES='costs spot'` runs only those.
 test:
 	@sh tools/deps.sh check build test
 	@$(inner) $(BUILD)/gpuplan $(BUILD)/run-tests
-	GPUPLAN_PROGRAM=$(BUILD)/gpuplan $(BUILD)/run-tests
+	GPUPLAN_PROGRAM=$(BUILD)/gpuplan $(BUILD)/run-tests $(SUITES)
 
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g \

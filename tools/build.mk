@@ -14,7 +14,8 @@ LIBRARY := $(filter-out $(BUILD)/cli/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(EMBED
 
 # One set of feature flags everywhere, so only the include paths come from pkg-config.
 pkg = $(shell sh tools/deps.sh pkg-config $(1))
-PACKAGES := ncursesw sqlite3 libcjson libutf8proc yajl zlib libzip expat xlsxwriter libcurl
+PACKAGES := ncursesw sqlite3 libcjson libutf8proc uchardet yajl zlib libzip expat xlsxwriter \
+    libcurl
 FEATURES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR=1
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(filter -I%,$(call pkg,--cflags $(PACKAGES))))
 LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm -pthread

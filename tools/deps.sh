@@ -14,6 +14,7 @@ build library sqlite3      libsqlite3-dev       sqlite-devel        sqlite
 build library libcjson     libcjson-dev         cjson-devel         cjson
 build header  csv.h        libcsv-dev           libcsv-devel        libcsv
 build library libutf8proc  libutf8proc-dev      utf8proc-devel      utf8proc
+build library uchardet     libuchardet-dev      uchardet-devel      uchardet
 build library yajl         libyajl-dev          yajl-devel          yajl
 build library zlib         zlib1g-dev           zlib-devel          zlib
 build library libzip       libzip-dev           libzip-devel        libzip

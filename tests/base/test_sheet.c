@@ -1,7 +1,7 @@
 /* The one reader of tables. */
 #include "base/io/file.h"
 #include "base/sheet/sheet.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,usd_per_hour,upfront_usd,as_of"
 
@@ -84,9 +84,8 @@ START_TEST(a_fault_names_its_file_row_and_cause)
 }
 END_TEST
 
-void add_sheet_suite(SRunner *runner)
+SUITE(sheet)
 {
-    TCase *tests = suite_begin(runner, "sheet");
     tcase_add_loop_test(tests, an_ordinary_file_reads_like_a_clean_one, 0, COUNT_OF(savings));
     tcase_add_test(tests, utf16_is_converted);
     tcase_add_loop_test(tests, a_fault_names_its_file_row_and_cause, 0, COUNT_OF(faults));

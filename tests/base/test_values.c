@@ -1,5 +1,5 @@
 /* Numbers, money, dates and text. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const struct {
     const char *text;
@@ -132,9 +132,8 @@ START_TEST(text_is_measured_in_cells_and_made_safe)
 }
 END_TEST
 
-void add_values_suite(SRunner *runner)
+SUITE(values)
 {
-    TCase *tests = suite_begin(runner, "values");
     tcase_add_loop_test(tests, amounts_are_read_from_their_digits, 0, COUNT_OF(amounts));
     tcase_add_loop_test(tests, other_text_is_not_a_number, 0, COUNT_OF(not_numbers));
     tcase_add_test(tests, money_rounds_halves_away_from_zero);

@@ -1,6 +1,6 @@
 /* The commands, as scripts see them. */
 #include "scenarios/scenario_file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const cJSON *option_at(const char *json, int index)
 {
@@ -210,9 +210,8 @@ START_TEST(the_reference_pages_are_current)
 }
 END_TEST
 
-void add_cli_suite(SRunner *runner)
+SUITE(cli)
 {
-    TCase *tests = suite_begin(runner, "cli");
     tcase_add_loop_test(tests, every_example_ranks_explains_and_exports, 0, 6);
     tcase_add_test(tests, the_ledger_has_its_fixed_columns);
     tcase_add_test(tests, json_has_its_fixed_keys);

@@ -11,12 +11,10 @@
 #define shell(...) run_program("sh", "-c", keep(__VA_ARGS__))
 
 /* For programs that only `make deps-lint` installs. */
-static bool lacks(const char *program)
+static void require(const char *program)
 {
-    bool is_missing = shell("%s --version || false", program).status != 0;
-    if (is_missing)
-        fprintf(stderr, "Skipped a test that needs %s\n", program);
-    return is_missing;
+    if (shell("%s --version || false", program).status != 0)
+        skip_without(program);
 }
 
 static void assert_parses(const struct command *command, const char *example)
@@ -152,8 +150,7 @@ static const struct {
 
 START_TEST(installed_completions_work_in_the_shell)
 {
-    if (lacks(shells[_i].program))
-        return;
+    require(shells[_i].program);
     make_goal("install", "PREFIX=\"$PWD/usr\"");
     ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "my plan").status, 0);
     write_file("ledger 1.csv", "");
@@ -238,8 +235,7 @@ static void assert_both_say(const char *plan, int status)
 
 START_TEST(schema_and_reader_agree)
 {
-    if (lacks("jsonschema"))
-        return;
+    require("jsonschema");
     for (const struct embedded_file *example = example_files; example->name; example++)
         assert_both_say(example->text, 0);
     for (size_t i = 0; i < COUNT_OF(sound_plans); i++)
@@ -287,9 +283,9 @@ START_TEST(lint_refuses_an_include_that_points_the_wrong_way)
 }
 END_TEST
 
-void add_install_suite(SRunner *runner)
+SUITE(install)
 {
-    TCase *tests = screen_suite_begin(runner, "install");
+    use_tmux(tests);
     tcase_add_test(tests, every_command_has_examples_that_parse);
     tcase_add_test(tests, man_page_has_every_command_flag_and_field);
     tcase_add_test(tests, completion_follows_the_tables);

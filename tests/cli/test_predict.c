@@ -1,5 +1,5 @@
 /* `predict`, `calibrate`, and what `explain` says about a layout. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define TRAINING "model,chip,gpus,seq_len,global_batch,tp,pp"
 #define RUN "llama-3.1-70b,h100,64,8192,256,4,4"
@@ -259,9 +259,8 @@ START_TEST(an_impossible_layout_is_a_warning)
 }
 END_TEST
 
-void add_predict_suite(SRunner *runner)
+SUITE(predict)
 {
-    TCase *tests = suite_begin(runner, "predict");
     tcase_add_loop_test(tests, the_published_runs_are_reproduced, 0, COUNT_OF(floors));
     tcase_add_test(tests, rows_come_back_with_ranges_whatever_was_measured);
     tcase_add_test(tests, serving_figures_obey_littles_law);

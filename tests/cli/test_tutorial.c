@@ -1,7 +1,7 @@
 /* Runs the tutorial's commands in order. Each line of a text block must be in the output of the
  * commands before it, however it is spaced. */
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const char *squeezed(const char *text, size_t length)
 {
@@ -55,7 +55,7 @@ START_TEST(the_tutorial_prints_what_it_says)
 }
 END_TEST
 
-void add_tutorial_suite(SRunner *runner)
+SUITE(tutorial)
 {
-    tcase_add_test(suite_begin(runner, "tutorial"), the_tutorial_prints_what_it_says);
+    tcase_add_test(tests, the_tutorial_prints_what_it_says);
 }

@@ -1,6 +1,6 @@
 /* An approved plan against bills. */
 #include "base/io/file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 #include "tests/support/tracked_plan.h"
 
 #define HEADER                                                                                     \
@@ -216,11 +216,7 @@ static double billed_for(const struct grid *sample, const char *instance)
 
 START_TEST(the_finops_foundations_sample)
 {
-    const char *path = project_path("../shared/prices/feeds/focus/focus-1.0-sample.csv");
-    if (!file_exists(path)) {
-        fputs("SKIP: the FOCUS sample is not here\n", stderr);
-        return;
-    }
+    const char *path = sample_path("prices/feeds/focus/focus-1.0-sample.csv");
     approve_a_year("");
     const struct grid *sample = parse_csv(read_file(path));
     double known = billed_for(sample, "g5.4xlarge");
@@ -233,9 +229,8 @@ START_TEST(the_finops_foundations_sample)
 }
 END_TEST
 
-void add_actuals_suite(SRunner *runner)
+SUITE(actuals)
 {
-    TCase *tests = suite_begin(runner, "actuals");
     tcase_add_test(tests, cash_with_a_missing_month_and_a_part_month);
     tcase_add_test(tests, expense_takes_a_correction_in_the_month_that_it_corrects);
     tcase_add_loop_test(tests, accelerators_are_told_from_the_rest, 0, COUNT_OF(sightings));

@@ -1,6 +1,6 @@
 /* Price, quantity and mix. Plans cover January 2027, which has 744 hours. */
 #include "app/plans/repricing.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HOURS 744.0
 #define OFFERS                                                                                     \
@@ -173,9 +173,8 @@ START_TEST(at_the_same_prices_every_kind_of_choice_costs_the_same)
 }
 END_TEST
 
-void add_diff_suite(SRunner *runner)
+SUITE(diff)
 {
-    TCase *tests = suite_begin(runner, "diff");
     tcase_add_test(tests, a_dearer_quote_is_price_and_leaving_it_is_mix);
     tcase_add_test(tests, more_machines_are_quantity);
     tcase_add_test(tests, another_provider_or_chip_is_mix);

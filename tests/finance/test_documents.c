@@ -5,7 +5,7 @@
 #include "app/export.h"
 #include "tests/support/cells.h"
 #include "tests/support/random_plans.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 /* For 36 months from 2027, which have 26,304 hours. With no running costs, owning costs $360,000
  * less $120,000 of resale; reserving, $263,040; and on-demand, $526,080. */
@@ -429,9 +429,8 @@ START_TEST(a_business_case_gives_the_same_files_from_its_records_and_without_its
 }
 END_TEST
 
-void add_documents_suite(SRunner *runner)
+SUITE(documents)
 {
-    TCase *tests = suite_begin(runner, "documents");
     tcase_add_test(tests, the_workbook_of_a_purchase_has_its_figures);
     tcase_add_test(tests, the_tables_are_frozen_and_the_charts_hold_their_data);
     tcase_add_test(tests, the_memo_makes_the_case);

@@ -3,7 +3,7 @@
 #include "report/finance/budget_tables.h"
 #include "report/finance/ledger_table.h"
 #include "tests/support/random_plans.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define OFFER_HEADER                                                                               \
     "provider,instance,chip,chips_per_instance,purchase,term_months,upfront_usd,usd_per_hour,"     \
@@ -389,9 +389,8 @@ START_TEST(a_book_read_back_from_its_records_exports_the_same)
 }
 END_TEST
 
-void add_exports_suite(SRunner *runner)
+SUITE(exports)
 {
-    TCase *tests = suite_begin(runner, "exports");
     tcase_add_test(tests, a_prepaid_year_by_fiscal_quarter);
     tcase_add_test(tests, a_renewal_is_not_owed_until_it_is_signed);
     tcase_add_test(tests, an_unpaid_invoice_is_still_owed_and_a_long_term_is_flagged);

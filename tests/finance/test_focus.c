@@ -2,7 +2,7 @@
 #include "app/plans/tracking.h"
 #include "report/finance/focus.h"
 #include "tests/support/random_plans.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 struct row {
     const struct table *table;
@@ -159,9 +159,8 @@ START_TEST(an_upfront_payment_is_amortised_as_used_and_unused)
 }
 END_TEST
 
-void add_focus_suite(SRunner *runner)
+SUITE(focus)
 {
-    TCase *tests = suite_begin(runner, "focus");
     tcase_add_test(tests, random_plans_follow_the_rules_and_read_back_with_no_variance);
     tcase_add_test(tests, an_upfront_payment_is_amortised_as_used_and_unused);
 }

@@ -202,9 +202,8 @@ START_TEST(no_one_is_asked_who_has_quoted_or_could_not_win)
 }
 END_TEST
 
-void add_breakeven_suite(SRunner *runner)
+SUITE(breakeven)
 {
-    TCase *tests = suite_begin(runner, "breakeven");
     tcase_add_test(tests, owning_crosses_renting_when_the_rent_has_paid_for_it);
     tcase_add_test(tests, a_crossing_that_rests_on_resale_says_so);
     tcase_add_test(tests, a_commitment_pays_above_the_ratio_of_the_rates);

@@ -1,5 +1,5 @@
 /* A contract's terms in the ledger. 2027 has 8,760 hours: 744 in January, 672 in February. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define OFFER(columns, cells)                                                                      \
     "provider,chip,chips_per_instance,term_months,usd_per_hour," columns                           \
@@ -150,9 +150,8 @@ START_TEST(a_discount_for_a_term_makes_a_commitment_of_on_demand)
 }
 END_TEST
 
-void add_contracts_suite(SRunner *runner)
+SUITE(contracts)
 {
-    TCase *tests = suite_begin(runner, "contracts");
     tcase_add_test(tests, a_prepayment_credited_first_pays_the_opening_months);
     tcase_add_test(tests, a_prepayment_credited_last_pays_the_closing_months);
     tcase_add_loop_test(tests, a_prepayment_falls_when_it_is_due, 0, COUNT_OF(dues));

@@ -1,5 +1,5 @@
 /* The cost rules for rentals. Expected amounts are in cents, from the arithmetic beside them. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,term_months,upfront_usd,usd_per_hour"
 #define POOL(gpus, more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': " #gpus more "}"
@@ -212,9 +212,8 @@ START_TEST(blocks_follow_demand_that_steps_down)
 }
 END_TEST
 
-void add_costs_suite(SRunner *runner)
+SUITE(costs)
 {
-    TCase *tests = suite_begin(runner, "costs");
     tcase_add_test(tests, the_worked_cases_come_out_right);
     tcase_add_test(tests, workloads_share_instances);
     tcase_add_test(tests, orders_keep_to_minimum_step_and_maximum);

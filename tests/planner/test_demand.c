@@ -3,7 +3,7 @@
 #include "planner/plan/load_profile.h"
 #include "planner/sizing/load_curve.h"
 #include "scenarios/scenario_file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour\n"
 #define BY_THE_CHIP HEADER "acme,h100,1,on-demand,,1\n"
@@ -297,9 +297,8 @@ START_TEST(a_bridge_is_said_to_hold_only_what_its_months_need)
 }
 END_TEST
 
-void add_demand_suite(SRunner *runner)
+SUITE(demand)
 {
-    TCase *tests = suite_begin(runner, "demand");
     tcase_add_test(tests, presets_have_the_published_ratios_of_peak_to_mean);
     tcase_add_test(tests, a_weekly_shape_follows_the_calendar);
     tcase_add_loop_test(tests, hourly_figures_cost_what_each_hour_needs, 0, 2);

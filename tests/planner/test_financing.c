@@ -1,6 +1,6 @@
 /* Owning in full: loans, leases, sites, the all-in rate and energy. */
 #include "planner/ledger/footprint.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER                                                                                     \
     "provider,chip,chips_per_instance,purchase,upfront_usd,usd_per_hour,install_usd,power_kw,"     \
@@ -245,9 +245,8 @@ START_TEST(every_option_shows_its_energy_where_the_power_is_known)
 }
 END_TEST
 
-void add_financing_suite(SRunner *runner)
+SUITE(financing)
 {
-    TCase *tests = suite_begin(runner, "financing");
     tcase_add_test(tests, a_loan_is_repaid_as_an_annuity);
     tcase_add_test(tests, what_is_left_of_a_loan_is_repaid_at_the_horizon);
     tcase_add_test(tests, a_free_loan_is_repaid_in_equal_parts);

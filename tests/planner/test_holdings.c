@@ -1,5 +1,5 @@
 /* What the team already holds, and what it has promised to spend. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour\n"
 #define ACME HEADER "acme,h100,8,on-demand,,10\n"
@@ -246,9 +246,8 @@ START_TEST(a_promise_that_nothing_can_meet_is_a_warning)
 }
 END_TEST
 
-void add_holdings_suite(SRunner *runner)
+SUITE(holdings)
 {
-    TCase *tests = suite_begin(runner, "holdings");
     tcase_add_test(tests, only_what_is_not_held_is_bought);
     tcase_add_test(tests, holdings_that_carry_everything_are_the_one_option);
     tcase_add_test(tests, a_commitment_starts_when_the_holding_ends);

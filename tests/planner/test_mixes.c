@@ -1,6 +1,6 @@
 /* The best mix against brute force, an owned base, and each workload with its own provider. */
 #include "planner/procure/solve.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 enum { MONTHS = 5, TERMS = 2, MAX_NEED = 5, MAX_ORDER = 6 };
 
@@ -441,9 +441,8 @@ START_TEST(a_split_shares_the_instances_of_one_commitment)
 }
 END_TEST
 
-void add_mixes_suite(SRunner *runner)
+SUITE(mixes)
 {
-    TCase *tests = suite_begin(runner, "mixes");
     tcase_add_test(tests, the_flow_matches_brute_force);
     tcase_add_test(tests, with_lots_it_is_the_best_whenever_it_says_so);
     tcase_add_test(tests, the_first_option_is_the_best_of_all_ways_to_buy_capacity);

@@ -1,7 +1,7 @@
 /* The roofline, memory and interconnect models, against published figures and plain arithmetic. */
 #include "planner/perf/serving.h"
 #include "planner/perf/training.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const struct constants *const k = &default_constants;
 
@@ -148,9 +148,8 @@ START_TEST(a_rack_strands_the_chips_that_no_group_can_use)
 }
 END_TEST
 
-void add_models_suite(SRunner *runner)
+SUITE(models)
 {
-    TCase *tests = suite_begin(runner, "models");
     tcase_add_test(tests, every_shape_gives_its_published_count);
     tcase_add_test(tests, the_cache_is_sized_by_kv_heads);
     tcase_add_test(tests, all_experts_are_resident);

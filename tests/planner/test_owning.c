@@ -1,5 +1,5 @@
 /* The cost rules for owned hardware, and rentals until delivery. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER                                                                                     \
     "provider,chip,chips_per_instance,purchase,upfront_usd,usd_per_hour,install_usd,power_kw,"     \
@@ -134,9 +134,8 @@ START_TEST(a_bridge_shares_instances_with_other_work_on_its_offer)
 }
 END_TEST
 
-void add_owning_suite(SRunner *runner)
+SUITE(owning)
 {
-    TCase *tests = suite_begin(runner, "owning");
     tcase_add_test(tests, a_month_costs_power_space_support_and_staff_once);
     tcase_add_test(tests, hardware_is_ordered_to_arrive_when_needed);
     tcase_add_test(tests, work_before_delivery_is_rented);

@@ -1,7 +1,7 @@
 /* What no estimate may do, on seeded random runs: get worse on better hardware, or beat the
  * roofline. */
 #include "planner/perf/benchmark.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 enum { TRIALS = 1500 };
 
@@ -146,9 +146,8 @@ START_TEST(nothing_beats_the_bare_roofline)
 }
 END_TEST
 
-void add_physics_suite(SRunner *runner)
+SUITE(physics)
 {
-    TCase *tests = suite_begin(runner, "physics");
     tcase_add_loop_test(tests, better_hardware_is_never_worse, 0, COUNT_OF(kinds));
     tcase_add_test(tests, nothing_beats_the_bare_roofline);
 }

@@ -68,9 +68,8 @@ START_TEST(every_assumption_is_listed_with_its_source)
 }
 END_TEST
 
-void add_plan_limits_suite(SRunner *runner)
+SUITE(plan_limits)
 {
-    TCase *tests = suite_begin(runner, "plan_limits");
     tcase_add_loop_test(tests, each_limit_allows_its_figure_and_no_more, 0, 4);
     tcase_add_test(tests, a_loan_eases_the_monthly_cap_but_not_the_capex_cap);
     tcase_add_test(tests, limits_on_terms_and_spot_leave_those_offers_out);

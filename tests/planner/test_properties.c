@@ -1,6 +1,6 @@
 /* What must hold for any plan, on seeded random ones. */
 #include "planner/procure/cover.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const char *random_offer(uint64_t *seed, int number)
 {
@@ -144,9 +144,8 @@ START_TEST(orders_cost_what_brute_force_finds)
 }
 END_TEST
 
-void add_properties_suite(SRunner *runner)
+SUITE(properties)
 {
-    TCase *tests = suite_begin(runner, "properties");
     tcase_add_test(tests, cash_equals_expense_and_all_work_is_carried);
     tcase_add_test(tests, orders_cost_what_brute_force_finds);
 }

@@ -2,7 +2,7 @@
  */
 #include "planner/perf/queueing.h"
 #include "report/catalog/prediction_error.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 enum { REQUESTS = 4000, WARM_UP = 400 };
 
@@ -131,9 +131,8 @@ START_TEST(the_formulas_follow_a_simulation_and_the_targets_hold_as_sized)
 }
 END_TEST
 
-void add_queueing_suite(SRunner *runner)
+SUITE(queueing)
 {
-    TCase *tests = suite_begin(runner, "queueing");
     tcase_add_loop_test(tests, the_formulas_follow_a_simulation_and_the_targets_hold_as_sized, 0,
                         COUNT_OF(services));
 }

@@ -1,7 +1,7 @@
 /* The order of options, and the guards that keep it believable. */
 #include "planner/catalog/regions.h"
 #include "scenarios/scenario_file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define CHAT(more)                                                                                 \
     "{" more                                                                                       \
@@ -161,9 +161,8 @@ START_TEST(a_filter_that_matches_nothing_is_a_warning)
 }
 END_TEST
 
-void add_ranking_suite(SRunner *runner)
+SUITE(ranking)
 {
-    TCase *tests = suite_begin(runner, "ranking");
     tcase_add_loop_test(
         tests, every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offer, 0, 6);
     tcase_add_test(tests, needs_are_listed_until_accepted);

@@ -1,6 +1,6 @@
 /* The least changes that let some offer carry a plan. */
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const struct {
     const char *example;
@@ -57,9 +57,8 @@ START_TEST(the_least_overshoot_is_the_nearest_miss)
 }
 END_TEST
 
-void add_remedies_suite(SRunner *runner)
+SUITE(remedies)
 {
-    TCase *tests = suite_begin(runner, "remedies");
     tcase_add_loop_test(tests, a_raised_limit_works_and_a_tenth_less_does_not, 0,
                         (int)COUNT_OF(cases));
     tcase_add_test(tests, the_least_overshoot_is_the_nearest_miss);

@@ -3,7 +3,7 @@
 #include "planner/perf/training_layouts.h"
 #include "planner/procure/choose_sizes.h"
 #include "report/ranking/describe.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define OFFERS(chip)                                                                               \
     "provider,chip,chips_per_instance,purchase,usd_per_hour\nnode," chip ",8,on-demand,24\n"
@@ -297,9 +297,8 @@ START_TEST(tpu_state_is_sharded_within_a_slice)
 }
 END_TEST
 
-void add_search_suite(SRunner *runner)
+SUITE(search)
 {
-    TCase *tests = suite_begin(runner, "search");
     tcase_add_loop_test(tests, training_finds_what_an_exhaustive_search_finds, 0, COUNT_OF(runs));
     tcase_add_loop_test(tests, serving_finds_what_an_exhaustive_search_finds, 0,
                         COUNT_OF(services));

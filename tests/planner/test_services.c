@@ -1,5 +1,5 @@
 /* Per-token services, at their built-in prices. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour\n"
 #define RENTAL HEADER "acme,h100,1,on-demand,,3\n"
@@ -171,9 +171,8 @@ START_TEST(a_services_price_to_win_moves_all_its_workloads)
 }
 END_TEST
 
-void add_services_suite(SRunner *runner)
+SUITE(services)
 {
-    TCase *tests = suite_begin(runner, "services");
     tcase_add_test(tests, it_charges_for_tokens_in_and_out);
     tcase_add_test(tests, it_charges_for_the_mean_traffic_and_not_for_headroom);
     tcase_add_test(tests, its_bill_follows_growth_from_the_month_of_the_start);

@@ -4,7 +4,7 @@
 #include "planner/sizing/load_curve.h"
 #include "report/ranking/offer_rank.h"
 #include "tests/support/random_plans.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define SERVICE "'kind': 'serving', 'model': 'llama-3.1-70b', 'peak_requests_per_s': 90"
 
@@ -198,9 +198,8 @@ START_TEST(the_index_of_standings_finds_what_a_search_does)
 }
 END_TEST
 
-void add_shortcuts_suite(SRunner *runner)
+SUITE(shortcuts)
 {
-    TCase *tests = suite_begin(runner, "shortcuts");
     tcase_add_loop_test(tests, one_piece_of_work_is_metered_as_several_are, 0, COUNT_OF(loads));
     tcase_add_loop_test(tests, a_mix_that_is_not_tried_would_not_have_won, 0, 3);
     tcase_add_loop_test(tests, totals_kept_from_the_choice_of_size_are_the_ledgers, 0, 3);

@@ -1,7 +1,7 @@
 /* The searches for layouts and chip counts. */
 #include "planner/perf/queueing.h"
 #include "report/ranking/describe.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER                                                                                     \
     "provider,chip,chips_per_instance,purchase,usd_per_hour,network_gbps_per_gpu,min_instances\n"
@@ -150,9 +150,8 @@ START_TEST(a_cluster_of_capacity_needs_a_network)
 }
 END_TEST
 
-void add_sizing_suite(SRunner *runner)
+SUITE(sizing)
 {
-    TCase *tests = suite_begin(runner, "sizing");
     tcase_add_test(tests, machines_with_no_network_do_not_become_a_cluster);
     tcase_add_test(tests, training_meets_its_deadline_at_a_believable_speed);
     tcase_add_test(tests, training_takes_the_cheapest_size_of_its_frontier);

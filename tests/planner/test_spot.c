@@ -3,7 +3,7 @@
 #include "planner/procure/schedule.h"
 #include "planner/rank/speed_error.h"
 #include "planner/sizing/spot.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,usd_per_hour\n"
 #define SPOT "acme,h100,8,spot,10\n"
@@ -258,9 +258,8 @@ START_TEST(a_likely_miss_is_a_warning)
 }
 END_TEST
 
-void add_spot_suite(SRunner *runner)
+SUITE(spot)
 {
-    TCase *tests = suite_begin(runner, "spot");
     tcase_add_test(tests, training_pays_for_lost_work_and_waits);
     tcase_add_test(tests, standing_work_is_filled_in_on_demand);
     tcase_add_test(tests, with_nothing_to_fill_in_it_is_left_out);

@@ -131,9 +131,8 @@ START_TEST(a_frontier_needs_a_run_that_can_be_done)
 }
 END_TEST
 
-void add_sweeps_suite(SRunner *runner)
+SUITE(sweeps)
 {
-    TCase *tests = suite_begin(runner, "sweeps");
     tcase_add_loop_test(tests, the_winner_changes_where_sensitivity_says, 0, 4);
     tcase_add_test(tests, sensitivity_lists_what_matters_most_first_and_nothing_idle);
     tcase_add_test(tests, a_split_that_turns_from_renting_to_owning_is_a_new_winner);

@@ -127,9 +127,8 @@ START_TEST(it_says_what_is_saved_and_what_would_change_the_answer)
 }
 END_TEST
 
-void add_trials_suite(SRunner *runner)
+SUITE(trials)
 {
-    TCase *tests = suite_begin(runner, "trials");
     tcase_add_test(tests, the_same_seed_gives_the_same_trials);
     tcase_add_loop_test(tests, shares_sum_to_one_and_percentiles_are_in_order, 0, 4);
     tcase_add_test(tests, unsigned_prices_move_as_their_spread_says);

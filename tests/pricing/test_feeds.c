@@ -1,7 +1,7 @@
 /* Price feeds. Every file here is synthetic: composed from the layouts, with made-up prices. */
 #include <zlib.h>
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define PRODUCT(sku, system, market)                                                               \
     "{'sku': '" sku                                                                                \
@@ -418,9 +418,8 @@ START_TEST(gpuhunt_drops_calendar_mode_and_tells_cards_apart)
 }
 END_TEST
 
-void add_feeds_suite(SRunner *runner)
+SUITE(feeds)
 {
-    TCase *tests = suite_begin(runner, "feeds");
     tcase_add_test(tests, the_bulk_offer_file_keeps_plain_linux);
     tcase_add_test(tests, the_bulk_csv_joins_a_terms_two_rows);
     tcase_add_test(tests, get_products_is_read_encoded_or_decoded);

@@ -1,5 +1,5 @@
 /* `import` and `prices`. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER                                                                                     \
     "provider,instance,chip,chips_per_instance,region,purchase,term_months,upfront_usd,usd_per_"   \
@@ -126,9 +126,8 @@ START_TEST(minimum_sizes_are_data_on_the_offers)
 }
 END_TEST
 
-void add_import_suite(SRunner *runner)
+SUITE(import)
 {
-    TCase *tests = suite_begin(runner, "import");
     tcase_add_test(tests, an_import_is_listed_with_its_effective_rate);
     tcase_add_test(tests, importing_twice_changes_nothing);
     tcase_add_loop_test(tests, a_bad_row_stores_nothing_from_any_file, 0, COUNT_OF(bad_rows));

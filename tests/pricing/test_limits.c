@@ -1,5 +1,5 @@
 /* Files past each limit are refused by name, in 1 GB of memory. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 #include "tests/support/tracked_plan.h"
 #include "tools/fuzz/packing.h"
 
@@ -256,9 +256,8 @@ START_TEST(a_long_run_of_accents_is_kept_as_it_is)
 }
 END_TEST
 
-void add_limits_suite(SRunner *runner)
+SUITE(limits)
 {
-    TCase *tests = suite_begin(runner, "limits");
     tcase_add_loop_test(tests, a_text_past_a_limit_is_refused, 0, COUNT_OF(texts));
     tcase_add_loop_test(tests, a_workbook_past_a_limit_is_refused, 0, COUNT_OF(workbooks));
     tcase_add_test(tests, sheets_count_together);

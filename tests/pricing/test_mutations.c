@@ -1,7 +1,7 @@
 /* The fuzzer's targets, on its seeds and on seeded mutations of them. */
 #include <glob.h>
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 #include "tools/fuzz/targets.h"
 
 enum { MUTATIONS = 400, MAX_EDITS = 3, MAX_SPAN = 24 };
@@ -61,11 +61,10 @@ START_TEST(a_parser_reads_or_refuses_whatever_it_is_given)
 }
 END_TEST
 
-void add_mutations_suite(SRunner *runner)
+SUITE(mutations)
 {
     int count = 0;
     while (fuzz_targets[count].name)
         count++;
-    tcase_add_loop_test(suite_begin(runner, "mutations"),
-                        a_parser_reads_or_refuses_whatever_it_is_given, 0, count);
+    tcase_add_loop_test(tests, a_parser_reads_or_refuses_whatever_it_is_given, 0, count);
 }

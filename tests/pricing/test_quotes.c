@@ -1,5 +1,5 @@
 /* Quote sheets, as people write them. */
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 START_TEST(the_vendor_sheet_reads_as_worked_out)
 {
@@ -440,9 +440,8 @@ START_TEST(a_change_replaces_what_was_worked_out_before)
 }
 END_TEST
 
-void add_quotes_suite(SRunner *runner)
+SUITE(quotes)
 {
-    TCase *tests = suite_begin(runner, "quotes");
     tcase_add_test(tests, the_vendor_sheet_reads_as_worked_out);
     tcase_add_test(tests, euros_need_a_rate_and_keep_their_original);
     tcase_add_test(tests, a_price_with_no_unit_is_never_guessed);

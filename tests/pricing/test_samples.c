@@ -1,16 +1,11 @@
 /* Real samples of the feeds, which are other people's files and so not in the repository. Where
  * they are absent these tests report a skip. */
-#include "base/io/file.h"
 #include "pricing/feeds/gcp.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static const char *sample(const char *name)
 {
-    const char *path = project_path(keep("../shared/prices/feeds/%s", name));
-    if (file_exists(path))
-        return path;
-    fprintf(stderr, "SKIP: the sample %s is not here\n", name);
-    return NULL;
+    return sample_path(keep("prices/feeds/%s", name));
 }
 
 #define COSTS(instance, region, purchase, usd)                                                     \
@@ -97,8 +92,6 @@ static const struct {
 START_TEST(a_sample_gives_its_published_prices_or_none)
 {
     const char *path = sample(samples[_i].file);
-    if (!path)
-        return;
     const struct grid *rows = preview(path, "--instance=p4d.24xlarge", "--count=1");
     ck_assert_int_eq(rows->count > 1, samples[_i].rows[0] != NULL);
     for (const char *const *row = samples[_i].rows; *row; row++)
@@ -111,8 +104,6 @@ START_TEST(real_reservations_and_spot_history_are_read_for_a_stand_in)
 {
     const char *products = sample("aws/get-products-element-m5.large.json");
     const char *history = sample("aws/spot-price-history-m5.large.json");
-    if (!products || !history)
-        return;
     write_file("stand-in.csv", "provider,instance,chip,chips\naws,m5.large,t4,1\n");
     const struct grid *rows = preview("stand-in.csv", products, history);
     assert_row(rows, "purchase=on-demand|usd_per_hour=0.096");
@@ -128,8 +119,9 @@ END_TEST
 START_TEST(real_gcp_descriptions_are_told_apart)
 {
     const char *path = sample("gcp/gpu-sku-descriptions.derived.csv");
-    const struct grid *rows = path ? parse_csv(read_file(path)) : NULL;
-    for (size_t i = 1; rows && i < rows->count; i++) {
+    const struct grid *rows = parse_csv(read_file(path));
+    ck_assert_uint_gt(rows->count, 1);
+    for (size_t i = 1; i < rows->count; i++) {
         const char *description = csv_cell(rows, i, "description");
         struct gcp_sku sku = gcp_classify(description);
         bool is_plain = !strstr(description, "DWS") && !strstr(description, "Calendar");
@@ -145,9 +137,8 @@ START_TEST(real_gcp_descriptions_are_told_apart)
 }
 END_TEST
 
-void add_samples_suite(SRunner *runner)
+SUITE(samples)
 {
-    TCase *tests = suite_begin(runner, "samples");
     tcase_add_loop_test(tests, a_sample_gives_its_published_prices_or_none, 0, COUNT_OF(samples));
     tcase_add_test(tests, real_reservations_and_spot_history_are_read_for_a_stand_in);
     tcase_add_test(tests, real_gcp_descriptions_are_told_apart);

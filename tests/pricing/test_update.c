@@ -126,9 +126,8 @@ START_TEST(a_proxy_is_used_and_gcp_needs_a_key)
 }
 END_TEST
 
-void add_update_suite(SRunner *runner)
+SUITE(update)
 {
-    TCase *tests = suite_begin(runner, "update");
     tcase_add_test(tests, every_source_is_fetched_page_by_page);
     tcase_add_loop_test(tests, a_failing_source_stores_nothing_and_stops_no_other, 0,
                         COUNT_OF(faults));

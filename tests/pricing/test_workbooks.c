@@ -2,7 +2,7 @@
 #include <xlsxwriter.h>
 #include <zip.h>
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 static lxw_format *shown_as(lxw_workbook *book, const char *code)
 {
@@ -136,9 +136,8 @@ START_TEST(the_template_is_a_workbook_that_names_every_column)
 }
 END_TEST
 
-void add_workbooks_suite(SRunner *runner)
+SUITE(workbooks)
 {
-    TCase *tests = suite_begin(runner, "workbooks");
     tcase_add_test(tests, cells_are_read_as_they_show);
     tcase_add_test(tests, other_writers_workbooks_are_read);
     tcase_add_test(tests, a_zipped_catalog_takes_its_provider_from_its_member);

@@ -1,7 +1,7 @@
 /* Models from a config.json or a size. The configs here are synthetic. */
 #include "base/io/file.h"
 #include "scenarios/model_source.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 /* Attention is 2 x 1024 x 1024 + 2 x 1024 x 256 a layer, and a token's cache 1,024 bytes a layer.
  */
@@ -193,11 +193,7 @@ static void check_real_config(const struct catalog *catalog, const char *folder,
 
 START_TEST(real_configs_count_within_one_percent)
 {
-    const char *folder = project_path("../shared/hf-configs");
-    if (!file_exists(folder)) {
-        fputs("skipped: the real config.json samples are not here\n", stderr);
-        return;
-    }
+    const char *folder = sample_path("hf-configs");
     const struct grid *expected = parse_csv(read_file(keep("%s/expected.csv", folder)));
     const struct catalog *catalog = &open_app(NULL)->catalog;
     ck_assert_uint_gt(expected->count, 30);
@@ -206,9 +202,8 @@ START_TEST(real_configs_count_within_one_percent)
 }
 END_TEST
 
-void add_configs_suite(SRunner *runner)
+SUITE(configs)
 {
-    TCase *tests = suite_begin(runner, "configs");
     tcase_add_loop_test(tests, a_config_is_read_by_its_keys, 0, COUNT_OF(configs));
     tcase_add_loop_test(tests, what_cannot_be_sized_is_refused_by_name, 0, COUNT_OF(refusals));
     tcase_add_test(tests, an_assumption_is_never_silent);

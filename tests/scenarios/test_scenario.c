@@ -2,7 +2,7 @@
 #include "planner/plan/fields.h"
 #include "scenarios/assign.h"
 #include "scenarios/scenario_file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define POOL "{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}"
 
@@ -176,9 +176,8 @@ START_TEST(blanks_take_the_documented_defaults)
 }
 END_TEST
 
-void add_scenario_suite(SRunner *runner)
+SUITE(scenario)
 {
-    TCase *tests = suite_begin(runner, "scenario");
     tcase_add_loop_test(tests, a_fault_names_its_file_line_field_and_cause, 0, COUNT_OF(faults));
     tcase_add_test(tests, counts_may_be_abbreviated);
     tcase_add_test(tests, every_default_is_a_value_of_its_field);

@@ -2,7 +2,7 @@
  * absent that test reports a skip. */
 #include "base/io/file.h"
 #include "scenarios/trace_cache.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "arrival_s,input_tokens,output_tokens\n"
 #define PLAN(more)                                                                                 \
@@ -192,11 +192,7 @@ static const struct {
 
 START_TEST(real_logs_give_their_known_figures)
 {
-    const char *path = project_path(keep("../shared/traces/%s", real_logs[_i].file));
-    if (!file_exists(path)) {
-        fprintf(stderr, "SKIP: the trace %s is not here\n", real_logs[_i].file);
-        return;
-    }
+    const char *path = sample_path(keep("traces/%s", real_logs[_i].file));
     const struct workload *found = traced(rank_log(path));
     ck_assert_double_eq(found->input_tokens, real_logs[_i].input_tokens);
     ck_assert_double_eq(found->output_tokens, real_logs[_i].output_tokens);
@@ -204,9 +200,8 @@ START_TEST(real_logs_give_their_known_figures)
 }
 END_TEST
 
-void add_traces_suite(SRunner *runner)
+SUITE(traces)
 {
-    TCase *tests = suite_begin(runner, "traces");
     tcase_add_test(tests, a_log_gives_the_peak_the_lengths_and_the_bursts);
     tcase_add_test(tests, a_log_is_read_again_only_once_it_has_changed);
     tcase_add_test(tests, what_the_scenario_gives_is_kept);

@@ -110,9 +110,9 @@ START_TEST(an_interrupt_restores_the_terminal)
 }
 END_TEST
 
-void add_screen_suite(SRunner *runner)
+SUITE(screen)
 {
-    TCase *tests = screen_suite_begin(runner, "screen");
+    use_tmux(tests);
     tcase_add_test(tests, edit_the_traffic_then_export_and_save);
     tcase_add_test(tests, enter_explains_and_pages_go_back);
     tcase_add_test(tests, a_bad_value_is_explained_and_what_was_typed_stays);

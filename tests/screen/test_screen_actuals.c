@@ -41,7 +41,8 @@ START_TEST(from_a_bill_to_a_saved_variance)
 }
 END_TEST
 
-void add_screen_actuals_suite(SRunner *runner)
+SUITE(screen_actuals)
 {
-    tcase_add_test(screen_suite_begin(runner, "screen_actuals"), from_a_bill_to_a_saved_variance);
+    use_tmux(tests);
+    tcase_add_test(tests, from_a_bill_to_a_saved_variance);
 }

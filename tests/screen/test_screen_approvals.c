@@ -83,9 +83,9 @@ START_TEST(a_plan_is_packed_visited_and_taken_in)
 }
 END_TEST
 
-void add_screen_approvals_suite(SRunner *runner)
+SUITE(screen_approvals)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_approvals");
+    use_tmux(tests);
     tcase_add_test(tests, approve_change_a_price_see_the_diff_and_export_the_old_figures);
     tcase_add_test(tests, two_plans_are_compared_by_price_quantity_and_mix);
     tcase_add_test(tests, a_plan_is_packed_visited_and_taken_in);

@@ -104,9 +104,9 @@ START_TEST(with_no_option_the_settings_still_work)
 }
 END_TEST
 
-void add_screen_budget_suite(SRunner *runner)
+SUITE(screen_budget)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_budget");
+    use_tmux(tests);
     tcase_add_test(tests, every_page_shows_the_ledgers_figures);
     tcase_add_test(tests, periods_scroll_across_and_a_wide_window_shows_them_all);
     tcase_add_test(tests, settings_change_the_budget_and_the_export_agrees);

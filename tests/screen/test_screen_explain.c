@@ -245,9 +245,9 @@ START_TEST(a_plan_with_no_option_can_still_be_swept)
 }
 END_TEST
 
-void add_screen_explain_suite(SRunner *runner)
+SUITE(screen_explain)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_explain");
+    use_tmux(tests);
     tcase_add_test(tests, compare_gives_exact_figures_and_prices_to_win);
     tcase_add_test(tests, compare_refuses_a_bad_list);
     tcase_add_test(tests, roofline_points_follow_the_parameter_count);

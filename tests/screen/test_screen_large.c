@@ -318,9 +318,9 @@ START_TEST(a_list_that_is_cut_short_by_the_line_is_refused)
 }
 END_TEST
 
-void add_screen_large_suite(SRunner *runner)
+SUITE(screen_large)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_large");
+    use_tmux(tests);
     tcase_add_test(tests, a_ranking_that_follows_its_edit_comes_to_the_same);
     tcase_add_test(tests, a_large_import_is_undone_and_redone);
     tcase_add_test(tests, a_large_undo_leaves_the_keys_alive_and_can_be_cancelled);

@@ -255,9 +255,9 @@ START_TEST(a_draft_that_cannot_be_written_is_said_once)
 }
 END_TEST
 
-void add_screen_plans_suite(SRunner *runner)
+SUITE(screen_plans)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_plans");
+    use_tmux(tests);
     tcase_add_test(tests, make_a_plan_from_nothing);
     tcase_add_test(tests, kill_it_and_recover);
     tcase_add_test(tests, work_lost_to_a_hang_up_can_wait_and_be_discarded);

@@ -428,9 +428,9 @@ START_TEST(chips_show_their_unit_prices_and_lead_to_their_offers)
 }
 END_TEST
 
-void add_screen_prices_suite(SRunner *runner)
+SUITE(screen_prices)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_prices");
+    use_tmux(tests);
     tcase_add_test(tests, enter_two_quotes_and_compare_them);
     tcase_add_test(tests, a_half_typed_quote_survives_a_lost_connection);
     tcase_add_loop_test(tests, a_change_or_a_copy_survives_a_lost_connection, 0,

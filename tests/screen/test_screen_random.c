@@ -101,9 +101,9 @@ START_TEST(no_run_of_keys_breaks_it)
 }
 END_TEST
 
-void add_screen_random_suite(SRunner *runner)
+SUITE(screen_random)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_random");
+    use_tmux(tests);
     tcase_set_timeout(tests, 900);
     tcase_add_loop_test(tests, no_run_of_keys_breaks_it, 0, (int)COUNT_OF(examples));
 }

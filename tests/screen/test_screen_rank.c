@@ -152,9 +152,9 @@ START_TEST(no_color_turns_colours_off)
 }
 END_TEST
 
-void add_screen_rank_suite(SRunner *runner)
+SUITE(screen_rank)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_rank");
+    use_tmux(tests);
     tcase_add_test(tests, more_traffic_makes_owning_win_and_undo_takes_it_back);
     tcase_add_test(tests, an_edit_says_what_moved_and_trials_follow);
     tcase_add_test(tests, workloads_are_added_copied_and_removed);

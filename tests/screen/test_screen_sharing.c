@@ -54,9 +54,9 @@ START_TEST(plans_stay_listed_and_prices_come_when_readers_are_let_in)
 }
 END_TEST
 
-void add_screen_sharing_suite(SRunner *runner)
+SUITE(screen_sharing)
 {
-    TCase *tests = screen_suite_begin(runner, "screen_sharing");
+    use_tmux(tests);
     tcase_add_test(tests, a_quote_is_refused_and_saved_later_as_typed);
     tcase_add_test(tests, a_plan_is_not_deleted_until_the_store_is_free);
     tcase_add_test(tests, plans_stay_listed_and_prices_come_when_readers_are_let_in);

@@ -4,7 +4,7 @@
 
 #include "app/export.h"
 #include "app/plans/approvals.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 /* 8 chips at $16 an hour, for January 2027's 744 hours, cost $11,904. */
 static void approve_team_plan(void)
@@ -193,9 +193,8 @@ START_TEST(a_store_of_the_third_format_keeps_its_plans)
 }
 END_TEST
 
-void add_approvals_suite(SRunner *runner)
+SUITE(approvals)
 {
-    TCase *tests = suite_begin(runner, "approvals");
     tcase_add_test(tests, every_layout_is_the_same_a_year_and_an_undo_later);
     tcase_add_test(tests, it_is_never_changed_and_goes_only_when_withdrawn);
     tcase_add_test(tests, what_is_approved_is_the_request_and_the_options_compared_are_kept);

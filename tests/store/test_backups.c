@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "tests/support/stores.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define RELEASED "released/store-4.sql"
 
@@ -111,9 +111,8 @@ START_TEST(a_check_names_what_is_damaged)
 }
 END_TEST
 
-void add_backups_suite(SRunner *runner)
+SUITE(backups)
 {
-    TCase *tests = suite_begin(runner, "backups");
     tcase_add_test(tests, a_backup_is_private_and_brings_back_what_was_lost);
     tcase_add_test(tests, a_backup_replaces_nothing);
     tcase_add_test(tests, a_backup_is_whole_or_absent);

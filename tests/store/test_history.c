@@ -2,7 +2,7 @@
 #include <utime.h>
 
 #include "tests/support/stores.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define LIST_PRICE                                                                                 \
     "provider,instance,region,purchase,usd_per_hour,origin\naws,p5.48xlarge,us-east-1,on-demand,%" \
@@ -134,9 +134,8 @@ START_TEST(a_store_of_the_first_format_keeps_its_quotes)
 }
 END_TEST
 
-void add_history_suite(SRunner *runner)
+SUITE(history)
 {
-    TCase *tests = suite_begin(runner, "history");
     tcase_add_test(tests, history_shows_changes_and_undo_restores_the_price_before);
     tcase_add_test(tests, a_file_with_no_date_takes_its_time_and_a_copy_adds_nothing);
     tcase_add_test(tests, a_changed_quote_keeps_its_number_and_its_other_terms);

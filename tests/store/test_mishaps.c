@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "tests/support/stores.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define RELEASED "released/store-4.sql"
 
@@ -247,9 +247,8 @@ START_TEST(of_several_saves_under_one_name_one_lands_and_the_rest_are_told)
 }
 END_TEST
 
-void add_mishaps_suite(SRunner *runner)
+SUITE(mishaps)
 {
-    TCase *tests = suite_begin(runner, "mishaps");
     tcase_add_loop_test(tests, a_kill_at_any_step_leaves_the_store_as_it_was, 0, COUNT_OF(changes));
     tcase_add_loop_test(tests, a_disk_that_fills_at_any_step_is_named_and_nothing_changes, 0,
                         COUNT_OF(changes));

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour\n"
 #define THERE "--db", "there.db"
@@ -126,9 +126,8 @@ START_TEST(a_bad_or_newer_file_is_refused)
 }
 END_TEST
 
-void add_packs_suite(SRunner *runner)
+SUITE(packs)
 {
-    TCase *tests = suite_begin(runner, "packs");
     tcase_add_test(tests, it_ranks_the_same_on_a_fresh_store_and_on_one_with_other_quotes);
     tcase_add_test(tests, its_plan_and_quotes_can_be_taken_into_the_store_once);
     tcase_add_test(tests, an_approved_plan_keeps_its_config_and_its_trace);

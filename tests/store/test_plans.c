@@ -5,7 +5,7 @@
 #include "app/plans/autosave.h"
 #include "report/finance/plan_tables.h"
 #include "scenarios/scenario_file.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define CHIPS(count) "{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': " #count "}]}"
 
@@ -201,9 +201,8 @@ START_TEST(differences_pair_workloads_and_ignore_spelled_out_defaults)
 }
 END_TEST
 
-void add_plans_suite(SRunner *runner)
+SUITE(plans)
 {
-    TCase *tests = suite_begin(runner, "plans");
     tcase_add_test(tests, a_plan_is_saved_copied_renamed_and_deleted);
     tcase_add_test(tests, saving_over_another_plan_needs_leave);
     tcase_add_test(tests, bad_input_is_explained_and_saves_nothing);

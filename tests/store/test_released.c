@@ -1,7 +1,7 @@
 /* What users have stored with a release, and the names that their programs read, in every later
  * version. The files in tests/data/released are never edited: a new format adds its own. */
 #include "tests/support/stores.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 enum { MAX_WORDS = 12 };
 
@@ -121,9 +121,8 @@ START_TEST(released_columns_keys_and_flags_are_still_there)
 }
 END_TEST
 
-void add_released_suite(SRunner *runner)
+SUITE(released)
 {
-    TCase *tests = suite_begin(runner, "released");
     tcase_add_loop_test(tests, a_released_store_opens_whole, 0, 2);
     tcase_add_test(tests, a_released_scenario_keeps_every_field);
     tcase_add_test(tests, a_released_pack_ranks_and_unpacks);

@@ -1,7 +1,7 @@
 /* The store and its built-in catalog. */
 #include "report/catalog/catalog_tables.h"
 #include "tests/support/stores.h"
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define QUOTE "provider,chip,chips_per_instance,purchase,usd_per_hour\nacme,h100,8,on-demand,20\n"
 
@@ -137,9 +137,8 @@ START_TEST(several_first_uses_at_once_all_succeed)
 }
 END_TEST
 
-void add_store_suite(SRunner *runner)
+SUITE(store)
 {
-    TCase *tests = suite_begin(runner, "store");
     tcase_add_test(tests, first_use_creates_a_marked_private_store);
     tcase_add_test(tests, every_built_in_row_is_loaded);
     tcase_add_test(tests, the_catalog_holds_dense_rates_and_says_what_cannot_be_ranked);

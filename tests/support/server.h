@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SERVER_H
 #define TESTS_SUPPORT_SERVER_H
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 /* The first whose `sign` is in the request, and that has not been used up, is sent. */
 struct reply {

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SMALL_MARKET_H
 #define TESTS_SUPPORT_SMALL_MARKET_H
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define HEADER                                                                                     \
     "provider,chip,chips_per_instance,purchase,term_months,upfront_usd,usd_per_hour,install_usd,"  \

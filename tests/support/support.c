@@ -37,7 +37,7 @@ void support_start(void)
         setlocale(LC_CTYPE, "en_US.UTF-8");
 }
 
-static void set_up(void)
+void support_set_up(void)
 {
     text_copy(held.folder, sizeof held.folder, "/tmp/gpuplan-test-XXXXXX");
     ck_assert(mkdtemp(held.folder) && chdir(held.folder) == 0);
@@ -61,7 +61,7 @@ static void close_app(void)
     app_close(&held.app);
 }
 
-static void tear_down(void)
+void support_tear_down(void)
 {
     close_app();
     while (held.grid_count)
@@ -70,17 +70,6 @@ static void tear_down(void)
     arena_free(&held.arena);
     ck_assert(chdir(held.project) == 0);
     nftw(held.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-TCase *suite_begin(SRunner *runner, const char *name)
-{
-    Suite *suite = suite_create(name);
-    TCase *tests = tcase_create(name);
-    tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_set_timeout(tests, 180);
-    suite_add_tcase(suite, tests);
-    srunner_add_suite(runner, suite);
-    return tests;
 }
 
 const char *keep(const char *format, ...)
@@ -101,6 +90,14 @@ const char *keep_copy(const char *text)
 const char *project_path(const char *relative)
 {
     return keep("%s/%s", held.project, relative);
+}
+
+const char *sample_path(const char *relative)
+{
+    const char *path = project_path(keep("../shared/%s", relative));
+    if (!file_exists(path))
+        skip_without(keep("the sample %s", relative));
+    return path;
 }
 
 const char *program_path(void)

@@ -12,6 +12,7 @@
 #include "app/app.h"
 #include "base/io/json.h"
 #include "base/sheet/grid.h"
+#include "tests/support/runner.h"
 
 #define TEST_TODAY "2026-12-25"
 
@@ -28,15 +29,19 @@
 #define assert_near(value, expected, share)                                                        \
     ck_assert_double_eq_tol(value, expected, fabs((double)(expected)) * (share))
 
-/* A suite with one case, to which the caller adds tests. */
-TCase *suite_begin(SRunner *runner, const char *name);
+/* For the runner: once, then before and after each test. */
 void support_start(void);
+void support_set_up(void);
+void support_tear_down(void);
 
 const char *keep(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Fails the test on NULL. */
 const char *keep_copy(const char *text);
 /* A path from the top of the repository. */
 const char *project_path(const char *relative);
+/* Other people's files are kept outside the repository. The test is skipped if this one is absent.
+ */
+const char *sample_path(const char *relative);
 const char *program_path(void);
 void write_bytes(const char *path, const char *bytes, size_t length);
 void write_file(const char *path, const char *text);

@@ -100,9 +100,7 @@ void click_on(const char *text)
     send_mouse(0, row, text_width(keep("%.*s", (int)(place - line), line)));
 }
 
-TCase *screen_suite_begin(SRunner *runner, const char *name)
+void use_tmux(TCase *tests)
 {
-    TCase *tests = suite_begin(runner, name);
     tcase_add_checked_fixture(tests, NULL, stop_planner);
-    return tests;
 }

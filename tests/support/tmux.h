@@ -2,14 +2,14 @@
 #ifndef TESTS_SUPPORT_TMUX_H
 #define TESTS_SUPPORT_TMUX_H
 
-#include "tests/support/suites.h"
+#include "tests/support/support.h"
 
 #define tmux(...) run_program("tmux", "-u", "-S", "tmux.socket", "-f", "/dev/null", __VA_ARGS__)
 /* tmux's names for keys, or text. After "Escape", wait before the next press. */
 #define press(...) ck_assert_int_eq(tmux("send-keys", __VA_ARGS__).status, 0)
 
-/* As suite_begin, for tests that call start_planner. */
-TCase *screen_suite_begin(SRunner *runner, const char *name);
+/* For a suite whose tests call start_planner. */
+void use_tmux(TCase *tests);
 
 /* At 80 by 24, until it has drawn. When it ends, the shell prints "ended STATUS" and the
  * terminal's icanon mode. */
