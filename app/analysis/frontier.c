@@ -111,9 +111,9 @@ bool what_if_frontier(const struct question *q, const char *workload, struct tab
     walk_in(&walk);
     for (const struct point *point = walk.points; point < walk.points + walk.count; point++) {
         const struct option *winner = point->result->ranking.options.items;
-        table_addf(out, "%.*f", q->for_reading ? 2 : 4, point->days);
+        table_add_number(out, point->days, q->for_reading ? 2 : 4);
         table_add(out, name_for_run(winner, walk.workload).text);
-        table_addf(out, "%d", placement_of(winner, walk.workload).assignment->size->gpus);
+        table_add_count(out, placement_of(winner, walk.workload).assignment->size->gpus);
         what_if_add_usd(q, out, winner, false);
         what_if_add_usd(q, out, winner, true);
         result_free(point->result);

@@ -65,7 +65,7 @@ static void add_if_it_works(struct search *search, const char *name, const char 
         return;
     table_add(&search->table, name);
     table_add(&search->table, to);
-    table_add(&search->table, money_cents_compact(outcome.total_cents).text);
+    table_add_cents(&search->table, outcome.total_cents);
     table_add(&search->table, describe_needs(outcome.needs).text);
     lines_add(search->changes, "%s", change);
 }

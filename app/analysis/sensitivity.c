@@ -170,9 +170,11 @@ static void add_value(const struct question *q, struct table *table, const struc
     if (value == 0)
         table_add(table, "");
     else if (row->is_replanned)
-        table_add(table, (q->for_reading ? number_count : number_exact)(value).text);
+        table_add_number_as(table, value, q->for_reading ? number_count : number_exact);
+    else if (q->for_reading)
+        table_add_worded(table, value, "x%.2f", value);
     else
-        table_addf(table, "%s%.2f", q->for_reading ? "x" : "", value);
+        table_add_number(table, value, 2);
 }
 
 static void add_row(const struct question *q, struct table *table, const struct row *row)
@@ -180,11 +182,11 @@ static void add_row(const struct question *q, struct table *table, const struct 
     table_add(table, row->input.text);
     for (int side = 0; side < 2; side++) {
         add_value(q, table, row, row->values[side]);
-        table_add(table,
-                  row->cents[side] == BLANK
-                      ? ""
-                      : (q->for_reading ? money_cents_compact : money_cents_plain)(row->cents[side])
-                            .text);
+        if (row->cents[side] == BLANK)
+            table_add(table, "");
+        else
+            table_add_cents_as(table, row->cents[side],
+                               q->for_reading ? money_cents_compact : money_cents_plain);
     }
     add_value(q, table, row, row->turns_at);
     table_add(table, row->then_wins.text);

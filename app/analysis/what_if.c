@@ -61,7 +61,7 @@ void what_if_add_usd(const struct question *q, struct table *table, const struct
         return;
     }
     int64_t cents = present_value ? option->totals.present_value_cents : option->totals.total_cents;
-    table_add(table, (q->for_reading ? money_cents_compact : money_cents_plain)(cents).text);
+    table_add_cents_as(table, cents, q->for_reading ? money_cents_compact : money_cents_plain);
 }
 
 /* Whole ends give whole steps, and ends ten times apart or more, steps of equal ratio. */
@@ -108,11 +108,20 @@ static bool list_values(char *text, struct lines *values, struct error *err)
     return values->count || error_set(err, "write it as FIELD=A,B,C or FIELD=FROM..TO");
 }
 
+/* The number in a value that the user typed, or NAN if it is a word. */
+static double typed_number(const char *text)
+{
+    struct decimal decimal;
+    struct error err;
+    return decimal_parse(text, DECIMAL_POINT, &decimal, &err) ? decimal_value(decimal)
+                                                              : (double)NAN;
+}
+
 static void add_winner(const struct question *q, struct table *table, const struct result *result)
 {
     const struct option *winner = what_if_winner(result);
     table_add(table, winner ? what_if_name(winner).text : "none is feasible");
-    table_add(table, winner ? label_printf("%d", option_gpus(&result->plan, winner)).text : "");
+    table_add_number(table, winner ? option_gpus(&result->plan, winner) : (double)NAN, 0);
     what_if_add_usd(q, table, winner, false);
     what_if_add_usd(q, table, winner, true);
     table_add(table, winner ? describe_needs(winner->needs).text : "");
@@ -135,7 +144,7 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
         error_locate(err, "", 0, label_printf("%.80s", range).text);
     for (size_t i = 0; ok && i < values.count; i++) {
         struct result *result = what_if(q, field, values.items[i], err);
-        table_add(out, values.items[i]);
+        table_add_worded(out, typed_number(values.items[i]), "%s", values.items[i]);
         add_winner(q, out, result);
         ok = result != NULL;
         result_free(result);
@@ -164,7 +173,7 @@ static unsigned needs_in_the_way(const struct option *option, const struct optio
 struct table what_if_horizons(const struct question *q, const struct option *a,
                               const struct option *b)
 {
-    static const char *const horizons[] = {"12", "24", "36", "60"};
+    static const int horizons[] = {12, 24, 36, 60};
     const struct table_column columns[] = {
         NUMBER_COLUMN(q->for_reading ? "months" : "horizon_months"),
         NUMBER_COLUMN(q->for_reading ? "option" : "option_present_value_usd"),
@@ -175,10 +184,10 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
     struct table table = table_new("horizons", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(horizons); i++) {
         struct error err;
-        struct result *result = what_if(q, "horizon_months", horizons[i], &err);
+        struct result *result = what_if(q, "horizon_months", number_exact(horizons[i]).text, &err);
         const struct option *winner = what_if_winner(result);
         const struct option *pair[] = {counterpart(result, a), counterpart(result, b)};
-        table_add(&table, horizons[i]);
+        table_add_count(&table, horizons[i]);
         what_if_add_usd(q, &table, pair[0], true);
         what_if_add_usd(q, &table, pair[1], true);
         table_add(&table, winner ? what_if_name(winner).text : "none: the plan does not fit");

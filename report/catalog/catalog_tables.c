@@ -16,7 +16,15 @@ struct label chip_unranked_reason(const struct catalog *catalog, const struct ch
 
 void table_add_figure(struct table *table, double value, int decimals)
 {
-    table_add(table, isnan(value) ? "-" : number_grouped(value, decimals).text);
+    if (isnan(value))
+        table_add(table, "-");
+    else
+        table_add_grouped(table, value, decimals);
+}
+
+void table_add_price(struct table *table, int64_t micros)
+{
+    table_add_figure(table, micros == BLANK ? (double)NAN : (double)micros / MICROS_PER_USD, 2);
 }
 
 void table_add_chip(struct table *table, const struct chip *chip)
@@ -67,10 +75,10 @@ struct table models_table(const struct catalog *catalog, bool for_people)
             continue;
         }
         table_add(&table, model->name);
-        table_add(&table, number_compact(model_total_params(model)).text);
-        table_add(&table, number_compact(model_active_params(model)).text);
-        table_addf(&table, "%d", model->layers);
-        table_addf(&table, "%d", model->hidden);
+        table_add_number_as(&table, model_total_params(model), number_compact);
+        table_add_number_as(&table, model_active_params(model), number_compact);
+        table_add_count(&table, model->layers);
+        table_add_count(&table, model->hidden);
         table_add(&table, model->experts
                               ? label_printf("%d of %d", model->active_experts, model->experts).text
                               : "-");

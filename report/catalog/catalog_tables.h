@@ -40,6 +40,8 @@ struct table price_history_table(const struct price_view *view, const struct cat
                                  size_t retired);
 /* A dash for NAN. */
 void table_add_figure(struct table *table, double value, int decimals);
+/* In dollars, to the cent. A dash for BLANK. */
+void table_add_price(struct table *table, int64_t micros);
 /* Seven cells: its id, name, GB, TB/s, and TFLOP/s in BF16, FP8 and FP4. */
 void table_add_chip(struct table *table, const struct chip *chip);
 struct table chips_table(const struct catalog *catalog, bool for_people);

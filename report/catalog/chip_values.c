@@ -103,9 +103,10 @@ static struct frontier size_on(const struct plan *plan, int workload, const stru
     return sizing_frontier(plan, workload, &usual, arena);
 }
 
-/* Returns the chips that one copy of the model runs on: 0 with no model, and -1 if none do. */
-static int add_fit(struct table *table, const struct plan *plan, int workload,
-                   const struct chip *chip)
+/* Adds a sentence on how the workload fits. Returns the chips that one copy of the model runs on:
+ * 0 with no model, and -1 if none do. */
+static int describe_fit(const struct plan *plan, int workload, const struct chip *chip,
+                        struct lines *out)
 {
     const struct workload *work = plan_workload(plan, workload);
     const char *model = work->kind == WORKLOAD_CAPACITY ? "capacity" : plan->models[workload].name;
@@ -114,19 +115,19 @@ static int add_fit(struct table *table, const struct plan *plan, int workload,
     const struct size *size = frontier.sizes;
     int chips = -1;
     if (!frontier.count) {
-        table_addf(table, "%s: no: %s.", model, frontier.reason);
+        lines_add(out, "%s: no: %s.", model, frontier.reason);
     } else if (work->kind == WORKLOAD_CAPACITY) {
-        table_addf(table, "%s: it takes %s.", model, number_of(size->gpus, "chip").text);
+        lines_add(out, "%s: it takes %s.", model, number_of(size->gpus, "chip").text);
     } else {
         bool trains = work->kind == WORKLOAD_TRAINING;
         chips = trains ? size->gpus : size->serving.tp * size->serving.pp;
-        table_addf(table, "%s %s on %s, with %.0f GiB used on each; %s%s.", model,
-                   trains ? "trains" : "is served", number_of(chips, "chip").text,
-                   size->memory_bytes / BYTES_PER_GIB,
-                   trains
-                       ? "the fewest that fit and meet the deadline"
-                       : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text,
-                   has_machine(plan->catalog, chip) ? "" : ", assuming a 400 Gb/s network");
+        lines_add(out, "%s %s on %s, with %.0f GiB used on each; %s%s.", model,
+                  trains ? "trains" : "is served", number_of(chips, "chip").text,
+                  size->memory_bytes / BYTES_PER_GIB,
+                  trains
+                      ? "the fewest that fit and meet the deadline"
+                      : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text,
+                  has_machine(plan->catalog, chip) ? "" : ", assuming a 400 Gb/s network");
     }
     arena_free(&arena);
     return work->kind == WORKLOAD_CAPACITY ? 0 : chips;
@@ -140,15 +141,19 @@ struct table chips_fit_table(const struct plan *plan)
         columns[1 + w].name = "Workload";
     struct table table = table_new("fits", columns, 1 + (size_t)count);
     for (size_t i = 0; i < plan->catalog->chips.count; i++) {
-        size_t first = table.cells.count;
+        struct lines fits = {0};
         int max = 0;
-        table_add(&table, "");
         for (int w = 0; w < count; w++) {
-            int chips = add_fit(&table, plan, w, &plan->catalog->chips.items[i]);
+            int chips = describe_fit(plan, w, &plan->catalog->chips.items[i], &fits);
             max = max < 0 || chips < 0 ? -1 : int_max(max, chips);
         }
-        if (max)
-            table.cells.items[first] = max < 0 ? "no" : arena_printf(&table.arena, "%d", max);
+        if (max > 0)
+            table_add_count(&table, max);
+        else
+            table_add(&table, max ? "no" : "");
+        for (size_t w = 0; w < fits.count; w++)
+            table_add(&table, fits.items[w]);
+        lines_free(&fits);
     }
     return table;
 }

@@ -42,10 +42,10 @@ void error_sample_add_row(struct error_sample *sample, const char *title, struct
 {
     if (sample->count) {
         table_add(table, title);
-        table_addf(table, "%zu", sample->count);
-        table_addf(table, "%.1f", 100 * quantile_of(sample->items, sample->count, 0.5));
-        table_addf(table, "%.1f", 100 * quantile_of(sample->items, sample->count, 0.9));
-        table_addf(table, "%.0f", 100.0 * (double)sample->in_range / (double)sample->count);
+        table_add_count(table, (int64_t)sample->count);
+        table_add_number(table, 100 * quantile_of(sample->items, sample->count, 0.5), 1);
+        table_add_number(table, 100 * quantile_of(sample->items, sample->count, 0.9), 1);
+        table_add_number(table, 100.0 * (double)sample->in_range / (double)sample->count, 0);
     }
     free(sample->items);
     *sample = (struct error_sample){0};

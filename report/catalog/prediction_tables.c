@@ -51,7 +51,7 @@ struct table model_table(const struct model *model)
     struct table table = table_new("models", columns, COUNT_OF(columns));
     table_add(&table, model->name);
     for (int i = 0; i < FACT_COUNT; i++)
-        table_addf(&table, "%.0f", facts.items[i].value);
+        table_add_number(&table, facts.items[i].value, 0);
     table_add(&table, model->source);
     return table;
 }
@@ -164,10 +164,10 @@ struct table predictions_brief(const struct predicted_row *rows, size_t count, e
     struct table table = table_new("runs", columns, COUNT_OF(columns));
     for (const struct predicted_row *row = rows; row < rows + count; row++) {
         const struct prediction *p = &row->prediction;
-        table_addf(&table, "%ld", row->cells->number);
+        table_add_count(&table, row->cells->number);
         table_add(&table, row->run->model);
         table_add(&table, row->run->chip);
-        table_addf(&table, "%d", row->run->gpus);
+        table_add_count(&table, row->run->gpus);
         add_rounded(&table, p->value[speed]);
         table_add(&table,
                   isfinite(p->value[speed])
@@ -210,9 +210,9 @@ struct table calibration_table(const struct calibration *calibration)
         struct correction correction = calibration_for(calibration, point->kind, point->chip, NULL);
         table_add(&table, point->chip->id);
         table_add(&table, point->kind == RUN_TRAINING ? "training" : "serving");
-        table_addf(&table, "%d", correction.runs);
-        table_addf(&table, "%.3f", 1 / (1 + correction.time_excess));
-        table_addf(&table, "%.3f", 1 + correction.memory_excess);
+        table_add_count(&table, correction.runs);
+        table_add_number(&table, 1 / (1 + correction.time_excess), 3);
+        table_add_number(&table, 1 + correction.memory_excess, 3);
     }
     return table;
 }

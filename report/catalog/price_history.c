@@ -69,8 +69,8 @@ static void add_sighting(struct table *table, const struct sighting *s, double c
     int64_t hourly = offer_effective_hourly_micros(offer);
     if (!for_people) {
         table_add_record(table, &offer_record, offer);
-        table_add(table, hourly == BLANK ? "" : money_micros_plain(hourly).text);
-        table_add(table, isnan(change) ? "" : label_printf("%.6f", change).text);
+        table_add_micros(table, hourly);
+        table_add_number(table, change, 6);
         table_add(table, s->status);
         table_add_joined(table, &risks->warnings, " | ");
         return;
@@ -81,10 +81,8 @@ static void add_sighting(struct table *table, const struct sighting *s, double c
     table_add(table, describe_buy_as(offer).text);
     table_add(table, offer->variant);
     table_addf(table, "%s%s", date_label(offer->as_of).text, risks->marks.count ? "!" : "");
-    table_add(table, price_micros(offer) == BLANK
-                         ? "-"
-                         : number_grouped((double)price_micros(offer) / MICROS_PER_USD, 2).text);
-    table_add(table, isnan(change) ? "" : label_printf("%+.1f%%", 100 * change).text);
+    table_add_price(table, price_micros(offer));
+    table_add_change(table, change, 1);
     table_add(table, s->status);
 }
 

@@ -30,8 +30,8 @@ bool price_filter_passes(const struct price_filter *filter, const struct offer *
 
 struct priced {
     const struct offer *offer;
-    int64_t hourly_micros; /* effective, or BLANK */
-    int64_t per_chip_micros;
+    int64_t hourly_micros;   /* effective, or BLANK */
+    int64_t per_chip_micros; /* BLANK if that is */
 };
 
 static int cheaper_first(const void *left, const void *right)
@@ -48,20 +48,19 @@ static void add_for_people(struct table *table, const struct priced *p, const st
     const struct offer *offer = p->offer;
     table_add(table, describe_seller(offer).text);
     table_add(table, offer->instance);
-    table_addf(table, "%dx %s", offer->chips_per_instance, offer->chip);
+    table_add_worded(table, offer->chips_per_instance, "%dx %s", offer->chips_per_instance,
+                     offer->chip);
     table_add(table, offer->region);
     table_add(table, describe_buy_as(offer).text);
     table_add(table, offer->variant);
     if (!offer_is_priced(offer))
         table_add(table, "unpriced");
     else if (p->hourly_micros == BLANK)
-        table_addf(table, "%s once",
-                   money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);
+        table_add_worded(table, (double)offer->upfront_micros / MICROS_PER_USD, "%s once",
+                         money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);
     else
-        table_add(table, number_grouped((double)p->hourly_micros / MICROS_PER_USD, 2).text);
-    table_add(table, p->hourly_micros == BLANK
-                         ? "-"
-                         : number_grouped((double)p->per_chip_micros / MICROS_PER_USD, 2).text);
+        table_add_price(table, p->hourly_micros);
+    table_add_price(table, p->per_chip_micros);
     table_addf(table, "%s%s", date_label(offer->as_of).text, risks->marks.count ? "!" : "");
     table_add(table, offer->facts.band ? offer->facts.band->band : "");
     table_add_joined(table, &risks->marks, " ");
@@ -70,8 +69,8 @@ static void add_for_people(struct table *table, const struct priced *p, const st
 static void add_exact(struct table *table, const struct priced *p, const struct risks *risks)
 {
     table_add_record(table, &offer_record, p->offer);
-    table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->hourly_micros).text);
-    table_add(table, p->hourly_micros == BLANK ? "" : money_micros_plain(p->per_chip_micros).text);
+    table_add_micros(table, p->hourly_micros);
+    table_add_micros(table, p->per_chip_micros);
     table_add_joined(table, &risks->warnings, " | ");
     table_add(table, p->offer->facts.band ? p->offer->facts.band->band : "");
 }
@@ -81,7 +80,7 @@ static struct priced priced_of(const struct offer *offer)
     int64_t hourly = offer_effective_hourly_micros(offer);
     return (struct priced){
         offer, hourly,
-        money_scale(amount_or_none(hourly), 1, int_max(1, offer->chips_per_instance))};
+        hourly == BLANK ? BLANK : money_scale(hourly, 1, int_max(1, offer->chips_per_instance))};
 }
 
 static struct table table_of(const struct price_view *view, const struct priced *rows, size_t count)

@@ -57,13 +57,13 @@ static double percent_over(const struct offer *quote, const struct offer *listed
 static void add_rate(struct table *table, const struct offer *quote)
 {
     if (offer_is_discount(quote))
-        table_addf(table, "%.4g%% off", 100 * quote->discount_share);
+        table_add_worded(table, quote->discount_share, "%.4g%% off", 100 * quote->discount_share);
     else if (!offer_is_priced(quote))
         table_add(table, "unpriced");
     else if (quote->purchase == PURCHASE_OWNED)
-        table_add(table, money_cents_compact(quote->upfront_micros / MICROS_PER_CENT).text);
+        table_add_cents(table, quote->upfront_micros / MICROS_PER_CENT);
     else
-        table_add(table, number_grouped(usd_per_chip_hour(quote), 2).text);
+        table_add_grouped(table, usd_per_chip_hour(quote), 2);
 }
 
 struct table quotes_list(const struct quote_view *view)
@@ -85,16 +85,15 @@ struct table quotes_list(const struct quote_view *view)
             view->count <= 1000 ? list_price_beside(view->catalog, quote) : NULL;
         struct risks risks = {0};
         risks_of_price(view->catalog, quote, view->today, &risks);
-        table_addf(&table, "%d", quote->id);
+        table_add_count(&table, quote->id);
         table_add(&table, quote->provider);
         table_add(&table, quote->name);
         table_add(&table, describe_machine(quote).text);
         table_add(&table, quote->region);
         table_add(&table, describe_buy_as(quote).text);
         add_rate(&table, quote);
-        table_add(&table,
-                  listed ? label_printf("%+.0f%%", percent_over(quote, listed) + 0.0).text : "");
-        table_add(&table, date_label(quote->valid_until).text);
+        table_add_change(&table, listed ? percent_over(quote, listed) / 100 + 0.0 : (double)NAN, 0);
+        table_add_date(&table, quote->valid_until);
         table_add_joined(&table, &risks.marks, " ");
         risks_free(&risks);
     }

@@ -73,7 +73,7 @@ struct table explanation_outline(const struct plan *plan, const struct option *o
     struct explanation e = explanation_of(plan, option);
     struct table table = table_new("outline", columns, COUNT_OF(columns));
     for (const struct branch *branch = e.first->next; branch; branch = branch->next) {
-        table_addf(&table, "%d", branch->depth);
+        table_add_count(&table, branch->depth);
         table_add(&table, branch->name);
         table_add(&table, branch->value);
         table_add(&table, branch->basis);

@@ -33,9 +33,11 @@ static struct table table_of(const char *name, struct budget budget)
             table_add(&table, line->keys[k]);
         table_add(&table, budget.book->head.currency);
         for (int p = 0; p < budget.periods; p++)
-            table_add(&table, money_cents_plain(line->cents[p]).text);
-        table_add(&table,
-                  budget_line_is_balance(line) ? "" : money_cents_plain(line->total_cents).text);
+            table_add_cents_as(&table, line->cents[p], money_cents_plain);
+        if (budget_line_is_balance(line))
+            table_add(&table, "");
+        else
+            table_add_cents_as(&table, line->total_cents, money_cents_plain);
     }
     budget_free(&budget);
     return table;
@@ -89,22 +91,24 @@ static void add_order(struct table *table, const struct book *book, enum interva
                       const struct book_order *order)
 {
     const struct book_contract *contract = &book->contracts.items[order->contract - 1];
-    table_add(table, date_label(order->order_by).text);
-    table_addf(table, "%d", order->contract);
+    table_add_date(table, order->order_by);
+    table_add_count(table, order->contract);
     const char *const names[] = {contract->provider, contract->quote,
                                  contract->region,   contract->item,
                                  contract->chip,     purchase_names[contract->purchase]};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         table_add(table, names[i]);
-    table_addf(table, "%d", order->instances);
-    table_addf(table, "%d", order->gpus);
+    table_add_count(table, order->instances);
+    table_add_count(table, order->gpus);
     table_add(table, period_label(book, by, period_of(book, by, order->start)).text);
-    table_add(table, date_label(order->start).text);
-    table_add(table, date_label(order->last_day).text);
-    table_add(table,
-              contract->term_months == BLANK ? "" : label_printf("%d", contract->term_months).text);
+    table_add_date(table, order->start);
+    table_add_date(table, order->last_day);
+    if (contract->term_months == BLANK)
+        table_add(table, "");
+    else
+        table_add_count(table, contract->term_months);
     table_add(table, book->head.currency);
-    table_add(table, money_cents_plain(book_reported_cents(book, order->committed_cents)).text);
+    table_add_cents_as(table, book_reported_cents(book, order->committed_cents), money_cents_plain);
     table_add(table, contract->lease_review == ANSWER_YES ? "yes" : "no");
 }
 
@@ -152,9 +156,9 @@ struct table demand_table(const struct book *book, enum interval by)
     for (int p = 0, count = period_count(book, by); p < count; p++) {
         struct book_demand demand = demand_in_period(book, by, p);
         table_add(&table, period_label(book, by, p).text);
-        table_addf(&table, "%.1f", demand.peak_gpus);
-        table_addf(&table, "%.1f", demand.mean_gpus);
-        table_addf(&table, "%d", demand.committed_gpus);
+        table_add_number(&table, demand.peak_gpus, 1);
+        table_add_number(&table, demand.mean_gpus, 1);
+        table_add_count(&table, demand.committed_gpus);
     }
     return table;
 }

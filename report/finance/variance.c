@@ -10,7 +10,10 @@ typedef struct label cents_writer(int64_t cents);
 
 static void add_if(struct table *table, bool is_known, cents_writer *write, int64_t cents)
 {
-    table_add(table, is_known ? write(cents).text : "");
+    if (is_known)
+        table_add_cents_as(table, cents, write);
+    else
+        table_add(table, "");
 }
 
 static struct label signed_figure(int64_t cents)
@@ -31,9 +34,10 @@ static void add_amounts(struct table *table, const struct variance_amounts *amou
     if (!is_compared || amounts->due_cents <= 0)
         table_add(table, "");
     else if (is_plain)
-        table_addf(table, "%.4f", (double)over_cents / (double)amounts->due_cents);
+        table_add_number(table, (double)over_cents / (double)amounts->due_cents, 4);
     else
-        table_addf(table, "%+.1f%%", 100 * (double)over_cents / (double)amounts->due_cents);
+        table_add_worded(table, (double)over_cents / (double)amounts->due_cents, "%+.1f%%",
+                         100 * (double)over_cents / (double)amounts->due_cents);
     add_if(table, coverage != COVERAGE_OUTSIDE, write, variance_forecast_cents(amounts));
 }
 
@@ -50,7 +54,7 @@ struct table variance_data(const struct variance *variance)
         table_add(&table, month_label(line->month).text);
         table_add(&table, line->provider);
         table_add(&table, coverage_names[line->coverage]);
-        table_addf(&table, "%d", line->billed_hours);
+        table_add_count(&table, line->billed_hours);
         add_amounts(&table, &line->amounts, line->coverage, true);
         table_add(&table, variance->book->head.currency);
         table_add(&table, basis_names[variance->basis]);
@@ -114,8 +118,10 @@ struct table variance_findings(const struct variance *variance, bool is_plain)
         table_add(&table, finding->reason);
         table_add(&table, finding->provider);
         table_add(&table, finding->subject);
-        table_add(&table, is_plain ? label_printf("%lld", (long long)finding->rows).text
-                                   : number_grouped((double)finding->rows, 0).text);
+        if (is_plain)
+            table_add_count(&table, finding->rows);
+        else
+            table_add_grouped(&table, (double)finding->rows, 0);
         add_if(&table, true, is_plain ? money_cents_plain : book_figure,
                finding->cents[variance->basis]);
     }

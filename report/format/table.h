@@ -1,4 +1,8 @@
-/* Results as a table of text, which is then written for a terminal, a spreadsheet or a program. */
+/* A result as a table of typed cells, to be written for a terminal, a spreadsheet or a program.
+ *
+ * A cell keeps its value. People read it in a short form, such as $2.41M, which table_cell gives
+ * to the terminal, HTML and Markdown. CSV and JSON write the value itself, 2412345.67, and sorting
+ * and plotting take it from table_number. Nothing reads a number back from a cell's text. */
 #ifndef REPORT_FORMAT_TABLE_H
 #define REPORT_FORMAT_TABLE_H
 
@@ -24,6 +28,25 @@ struct table_column {
 enum csv_dialect { CSV_PLAIN, CSV_EXCEL, CSV_EXCEL_EUROPE, CSV_DIALECT_COUNT };
 extern const char *const csv_dialect_names[];
 
+enum table_value_type {
+    TABLE_TEXT,   /* no number; a blank is empty text */
+    TABLE_WORDED, /* text, with a number to sort or plot it by */
+    TABLE_COUNT,
+    TABLE_NUMBER,
+    TABLE_CENTS,
+    TABLE_MICROS, /* a price or a rate, in micro-dollars */
+    TABLE_DATE
+};
+
+struct table_value {
+    enum table_value_type type;
+    int decimals; /* that a file gives a TABLE_NUMBER, or BLANK for as many as it needs */
+    union {
+        int64_t whole; /* a count, money, or the day of a date */
+        double number; /* TABLE_NUMBER and TABLE_WORDED */
+    };
+};
+
 /* Start from table_new, or from a name alone and table_add_column, and end with table_free. */
 struct table {
     const char *name; /* its key in JSON */
@@ -34,6 +57,11 @@ struct table {
         size_t count;
         size_t capacity;
     } cells;
+    struct {
+        struct table_value *items; /* one for each cell */
+        size_t count;
+        size_t capacity;
+    } values;
     enum csv_dialect dialect;
     struct arena arena;
 };
@@ -51,11 +79,34 @@ void table_free(struct table *table);
 void table_add(struct table *table, const char *text);
 void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_add_joined(struct table *table, const struct lines *lines, const char *separator);
+/* Words that stand for a number, such as "23 B200" or "$2.1M-2.9M". Files get the words. */
+void table_add_worded(struct table *table, double number, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void table_add_count(struct table *table, int64_t count);
+/* These leave the cell blank if the number is not finite. The comments show how people see it. */
+void table_add_number(struct table *table, double number, int decimals);  /* 1234.50 */
+void table_add_grouped(struct table *table, double number, int decimals); /* 1,234.50 */
+void table_add_share(struct table *table, double share, int decimals);    /* 16% for 0.16 */
+void table_add_change(struct table *table, double share, int decimals);   /* +16% */
+/* `show` is number_compact or the like. */
+void table_add_number_as(struct table *table, double number, struct label (*show)(double));
+void table_add_cents(struct table *table, int64_t cents); /* $2.41M */
+/* `show` is money_cents_full or the like. */
+void table_add_cents_as(struct table *table, int64_t cents, struct label (*show)(int64_t));
+void table_add_micros(struct table *table, int64_t micros); /* 2.49; blank for BLANK */
+void table_add_date(struct table *table, struct date date);
+/* A cell of another table, with its value. */
+void table_add_copy(struct table *table, const struct table *from, size_t row, size_t column);
+void table_add_member(struct table *table, const struct column *column, const void *record);
 /* Adds a cell for each column of the type. */
 void table_add_record(struct table *table, const struct record_type *type, const void *record);
 
 size_t table_rows(const struct table *table);
+/* The cell as people read it. The table owns the text. */
 const char *table_cell(const struct table *table, size_t row, size_t column);
+/* The cell's number, with money in dollars and a date in days. NAN for text and blanks. */
+double table_number(const struct table *table, size_t row, size_t column);
+struct table_value table_value(const struct table *table, size_t row, size_t column);
 
 /* Fills the width that each column needs. */
 void table_measure(const struct table *table, int *widths);

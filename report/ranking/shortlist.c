@@ -1,5 +1,6 @@
 /* Choosing which options to show, and their rows. */
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "planner/rank/risks.h"
@@ -82,12 +83,13 @@ static void add_watch(struct table *table, const struct plan *plan, const struct
 
 static void add_chances(struct table *table, const struct chances *chances)
 {
-    table_add(table, chances
-                         ? label_printf("%.12s-%.12s", money_cents_compact(chances->low_cents).text,
-                                        money_cents_compact(chances->high_cents).text + 1)
-                               .text
-                         : "");
-    table_add(table, chances ? label_printf("%.0f%%", 100 * chances->win_share).text : "");
+    if (chances)
+        table_add_worded(table, (double)chances->low_cents / 100, "%.12s-%.12s",
+                         money_cents_compact(chances->low_cents).text,
+                         money_cents_compact(chances->high_cents).text + 1);
+    else
+        table_add(table, "");
+    table_add_share(table, chances ? chances->win_share : (double)NAN, 0);
 }
 
 static const char *extra_purchase_mark(const struct option *option)
@@ -145,15 +147,15 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
 
     for (size_t i = 0; i < list->count; i++) {
         const struct option *option = list->items[i];
-        table_addf(&table, "%d", option->rank);
+        table_add_count(&table, option->rank);
         add_machine(&table, option);
         table_addf(&table, "%s%s", describe_option_buy_as(option).text,
                    extra_purchase_mark(option));
-        table_add(&table, number_grouped(option_gpus(ranking->plan, option), 0).text);
-        table_add(&table, money_cents_compact(option->totals.total_cents).text);
+        table_add_grouped(&table, option_gpus(ranking->plan, option), 0);
+        table_add_cents(&table, option->totals.total_cents);
         if (has_promises)
-            table_add(&table, money_cents_compact(option_added_cents(ranking->plan, option)).text);
-        table_add(&table, money_cents_compact(option->totals.present_value_cents).text);
+            table_add_cents(&table, option_added_cents(ranking->plan, option));
+        table_add_cents(&table, option->totals.present_value_cents);
         add_chances(&table, option->chances);
 
         add_watch(&table, ranking->plan, option);
