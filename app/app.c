@@ -5,9 +5,10 @@
 #include <time.h>
 
 #include "app/calibrate.h"
-#include "app/plans/pack_file.h"
+#include "app/pack_file.h"
 #include "base/io/file.h"
 #include "base/thread.h"
+#include "db/store.h"
 #include "planner/catalog/link.h"
 #include "scenarios/hf/config.h"
 #include "scenarios/model_source.h"
@@ -91,6 +92,12 @@ void app_disconnect(struct app *copy)
 {
     store_close(copy->store);
     copy->store = NULL;
+}
+
+bool app_store_is_free(const struct app *app, enum store_use use, struct error *err)
+{
+    return use == STORE_READING ? store_can_read_now(app->store, err)
+                                : store_can_write_now(app->store, err);
 }
 
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)

@@ -4,7 +4,6 @@
 
 #include <stdatomic.h>
 
-#include "db/store.h"
 #include "planner/rank/ranking.h"
 
 struct app {
@@ -36,6 +35,9 @@ void app_close(struct app *app);
  * so end with app_disconnect, whatever this returns. */
 bool app_connect(struct app *copy, struct error *err);
 void app_disconnect(struct app *copy);
+/* For a caller that must not wait. False if another process's lock bars that use of the store. */
+enum store_use { STORE_READING, STORE_WRITING };
+bool app_store_is_free(const struct app *app, enum store_use use, struct error *err);
 /* Whether app_open would find a store, and not make one. */
 bool app_has_store(const char *store_path);
 

@@ -1,5 +1,6 @@
 #include "app/calibrate.h"
 
+#include "db/history.h"
 #include "scenarios/hf/config.h"
 #include "scenarios/model_source.h"
 

@@ -3,7 +3,7 @@
 #ifndef APP_CALIBRATE_H
 #define APP_CALIBRATE_H
 
-#include "app/prices/import.h"
+#include "app/history.h"
 #include "scenarios/runs_file.h"
 
 struct import_count {

@@ -16,6 +16,14 @@ void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
 
+/* A growing array of `struct type`. Start from {0}, and end by freeing `items`. */
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        struct type *items;                                                                        \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
 /* Appends to any struct with members `items`, `count` and `capacity`. */
 #define LIST_APPEND(list, value)                                                                   \
     ((list)->items = alloc_grow((list)->items, &(list)->capacity, (list)->count + 1,               \

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 void error_fill(struct error *err, const char *file, long row, const char *format, ...)
 {

@@ -1,7 +1,5 @@
 #include "db/approvals.h"
 
-#include <stdlib.h>
-
 #include "db/connection.h"
 
 /* SQL's length() would read all of the text. 0 if it cannot be opened, as reading it says why. */
@@ -35,13 +33,6 @@ bool store_read_approvals(struct store *store, const char *name, struct stored_a
         LIST_APPEND(out, row);
     }
     return db_finish(store, query, result, err);
-}
-
-void stored_approvals_free(struct stored_approvals *approvals)
-{
-    free(approvals->items);
-    arena_free(&approvals->arena);
-    *approvals = (struct stored_approvals){0};
 }
 
 bool store_add_approval(struct store *store, const struct stored_approval *approval,

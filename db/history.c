@@ -1,7 +1,5 @@
 #include "db/history.h"
 
-#include <stdlib.h>
-
 #include "db/connection.h"
 
 bool history_read(struct store *store, struct import_log *log, struct error *err)
@@ -28,12 +26,6 @@ bool history_read(struct store *store, struct import_log *log, struct error *err
     bool ok = result == SQLITE_DONE || db_fail(store, err);
     sqlite3_finalize(query);
     return ok;
-}
-
-void import_log_free(struct import_log *log)
-{
-    free(log->items);
-    arena_free(&log->text);
 }
 
 bool history_latest_with(struct store *store, enum catalog_part part, int *id, struct error *err)

@@ -3,26 +3,9 @@
 #define DB_HISTORY_H
 
 #include "db/store.h"
-
-struct import_entry {
-    int id;
-    struct date made_on;
-    const char *action; /* import, update, calibrate, add, change or remove */
-    const char *subject;
-    int rows_added;
-    int rows_retired;
-};
-
-/* Start from {0}, and end with import_log_free. Oldest first. */
-struct import_log {
-    struct import_entry *items;
-    size_t count;
-    size_t capacity;
-    struct arena text;
-};
+#include "planner/catalog/import_log.h"
 
 bool history_read(struct store *store, struct import_log *log, struct error *err);
-void import_log_free(struct import_log *log);
 /* The latest import that added rows to `part`, or 0. */
 bool history_latest_with(struct store *store, enum catalog_part part, int *id, struct error *err);
 /* The latest import of any kind, or 0. */

@@ -1,7 +1,5 @@
 #include "db/plans.h"
 
-#include <stdlib.h>
-
 #include "db/connection.h"
 
 bool store_read_plans(struct store *store, const char *name, struct stored_plans *out,
@@ -22,13 +20,6 @@ bool store_read_plans(struct store *store, const char *name, struct stored_plans
         LIST_APPEND(out, plan);
     }
     return db_finish(store, query, result, err);
-}
-
-void stored_plans_free(struct stored_plans *plans)
-{
-    free(plans->items);
-    arena_free(&plans->arena);
-    *plans = (struct stored_plans){0};
 }
 
 bool store_add_plan(struct store *store, struct stored_plan *plan, struct error *err)

@@ -3,26 +3,11 @@
 #define DB_PLANS_H
 
 #include "db/store.h"
-
-struct stored_plan {
-    const char *name;
-    const char *text; /* the scenario, as JSON */
-    struct date saved_on;
-    int revision; /* no two saves in one store share one, even of different plans */
-};
-
-/* Start from {0}, and end with stored_plans_free. */
-struct stored_plans {
-    struct stored_plan *items;
-    size_t count;
-    size_t capacity;
-    struct arena arena;
-};
+#include "planner/plan/stored_plan.h"
 
 /* Adds the plan with this name, if there is one; or with NULL every plan, by name. */
 bool store_read_plans(struct store *store, const char *name, struct stored_plans *out,
                       struct error *err);
-void stored_plans_free(struct stored_plans *plans);
 /* The name must be free. A revision of 0 is replaced with a new one. */
 bool store_add_plan(struct store *store, struct stored_plan *plan, struct error *err);
 bool store_remove_plan(struct store *store, const char *name, struct error *err);

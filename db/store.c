@@ -130,15 +130,23 @@ void store_close(struct store *store)
     free(store);
 }
 
-bool store_is_free(struct store *store, enum store_use use, struct error *err)
+static bool runs_without_waiting(struct store *store, const char *sql, struct error *err)
 {
-    static const char *const trials[] = {
-        [STORE_READING] = "PRAGMA user_version", [STORE_WRITING] = "BEGIN IMMEDIATE; ROLLBACK"};
     sqlite3_busy_timeout(store->db, BRIEF_WAIT_MS);
-    bool is_free = sqlite3_exec(store->db, trials[use], NULL, NULL, NULL) != SQLITE_BUSY ||
-                   db_fail(store, err);
+    bool is_free =
+        sqlite3_exec(store->db, sql, NULL, NULL, NULL) != SQLITE_BUSY || db_fail(store, err);
     sqlite3_busy_timeout(store->db, BUSY_WAIT_MS);
     return is_free;
+}
+
+bool store_can_read_now(struct store *store, struct error *err)
+{
+    return runs_without_waiting(store, "PRAGMA user_version", err);
+}
+
+bool store_can_write_now(struct store *store, struct error *err)
+{
+    return runs_without_waiting(store, "BEGIN IMMEDIATE; ROLLBACK", err);
 }
 
 bool store_begin(struct store *store, struct error *err)

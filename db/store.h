@@ -25,10 +25,10 @@ enum offer_scope { OFFERS_QUOTED, OFFERS_NOT_RETIRED, OFFERS_RETIRED };
 bool store_load_offers(struct store *store, enum offer_scope scope, struct catalog *catalog,
                        struct error *err);
 
-/* For a caller that cannot wait its turn. False if another connection bars that use for more than a
- * moment; other faults are left for the use to find. Not inside a transaction. */
-enum store_use { STORE_READING, STORE_WRITING };
-bool store_is_free(struct store *store, enum store_use use, struct error *err);
+/* For a caller that cannot wait its turn. Each is false if another connection's lock bars that use
+ * for more than a moment; other faults are left for the use to find. Not inside a transaction. */
+bool store_can_read_now(struct store *store, struct error *err);
+bool store_can_write_now(struct store *store, struct error *err);
 
 /* All changes lie between these two. store_end commits if all went `ok` and something is worth
  * keeping, and otherwise rolls back. It is true if nothing has failed. */

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/io/file.h"
 #include "base/text/number.h"
 #include "base/version.h"

@@ -3,9 +3,10 @@
 
 #include "base/io/file.h"
 #include "base/sheet/tables.h"
+#include "pricing/batch/names.h"
 #include "pricing/feeds/aws.h"
 #include "pricing/feeds/gcp.h"
-#include "pricing/names.h"
+#include "pricing/import.h"
 #include "pricing/quotes/sheets.h"
 
 static const struct feed_format {

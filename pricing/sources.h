@@ -2,8 +2,8 @@
 #ifndef PRICING_SOURCES_H
 #define PRICING_SOURCES_H
 
-#include "pricing/batch.h"
 #include "pricing/download.h"
+#include "pricing/import.h"
 
 #define GCP_KEY_VARIABLE "GPUPLAN_GCP_KEY"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "scenarios/model_source.h"
 
 /* A table of shapes often gives a window without the layers that use it. These families mix. */

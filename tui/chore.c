@@ -18,13 +18,13 @@ bool chore_store_is_free(struct screen *screen, enum store_use use)
 {
     struct error err;
     return chore_is_idle(screen) &&
-           (store_is_free(screen->app->store, use, &err) || screen_fail(screen, &err));
+           (app_store_is_free(screen->app, use, &err) || screen_fail(screen, &err));
 }
 
 bool chore_store_is_readable(const struct screen *screen)
 {
     struct error ignored;
-    return store_is_free(screen->app->store, STORE_READING, &ignored);
+    return app_store_is_free(screen->app, STORE_READING, &ignored);
 }
 
 static bool report(struct progress *progress, const char *name, int64_t done_bytes,

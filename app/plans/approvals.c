@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "db/approvals.h"
+#include "db/plans.h"
 #include "scenarios/scenario_file.h"
 
 /* It rises only if an older program would misread the document; new members need no change. */

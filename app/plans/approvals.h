@@ -2,9 +2,8 @@
 #ifndef APP_PLANS_APPROVALS_H
 #define APP_PLANS_APPROVALS_H
 
-#include "app/plans/frozen_scenario.h"
+#include "app/frozen_scenario.h"
 #include "app/plans/plans.h"
-#include "db/approvals.h"
 #include "finance/book.h"
 #include "report/approval/business_case.h"
 

@@ -9,6 +9,7 @@
 #include "base/index.h"
 #include "base/io/file.h"
 #include "db/history.h"
+#include "db/plans.h"
 #include "planner/catalog/link.h"
 #include "scenarios/scenario_file.h"
 

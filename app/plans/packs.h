@@ -2,7 +2,7 @@
 #ifndef APP_PLANS_PACKS_H
 #define APP_PLANS_PACKS_H
 
-#include "app/plans/pack_file.h"
+#include "app/pack_file.h"
 
 /* An error unless it ends in the extension. */
 bool packs_check_path(const char *path, struct error *err);

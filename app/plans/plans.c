@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/pack_file.h"
 #include "app/plans/approvals.h"
-#include "app/plans/pack_file.h"
 #include "base/index.h"
 #include "base/io/json.h"
+#include "db/approvals.h"
+#include "db/plans.h"
 #include "scenarios/assign.h"
 #include "scenarios/scenario_file.h"
 

@@ -3,8 +3,7 @@
 #define APP_PLANS_PLANS_H
 
 #include "app/app.h"
-#include "db/approvals.h"
-#include "db/plans.h"
+#include "planner/plan/stored_plan.h"
 
 /* Where a plan is kept. Both names are empty for an example or a new plan. */
 struct plan_location {

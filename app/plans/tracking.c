@@ -1,5 +1,6 @@
 #include "app/plans/tracking.h"
 
+#include "db/approvals.h"
 #include <string.h>
 
 static bool check_maps(struct texts maps, struct error *err)

@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "base/io/file.h"
+#include "db/history.h"
 #include "pricing/quotes/headings.h"
 #include "report/catalog/templates.h"
 #include "report/format/xlsx_write.h"
@@ -103,38 +104,6 @@ bool app_store_batch(struct app *app, struct batch *batch, const char *action, c
     return store_end(app->store, ok, added > 0, err);
 }
 
-bool app_read_imports(const struct app *app, struct import_log *log, struct error *err)
-{
-    return history_read(app->store, log, err);
-}
-
-bool app_latest_import(const struct app *app, int *id, struct error *err)
-{
-    return history_latest(app->store, id, err);
-}
-
-int app_own_import(const struct app *app)
-{
-    return history_current(app->store);
-}
-
-bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err)
-{
-    struct import_log log = {0};
-    const struct import_entry *entry = NULL;
-    bool ok = store_begin(app->store, err) && history_read(app->store, &log, err);
-    for (size_t i = 0; i < log.count; i++)
-        entry = !id || log.items[i].id == id ? &log.items[i] : entry;
-    if (ok && !entry)
-        ok = id ? error_set(err, "there is no import %d; `gpuplan imports` lists them", id)
-                : error_set(err, "there is nothing to undo");
-    if (ok && (ok = history_undo(app->store, entry->id, err)))
-        buffer_printf(undone, "Undid import %d of %s: %s %s.", entry->id,
-                      date_label(entry->made_on).text, entry->action, entry->subject);
-    import_log_free(&log);
-    return store_end(app->store, ok, true, err);
-}
-
 struct batch_file import_totals(const struct batch *batch)
 {
     struct batch_file all = {0};
@@ -149,67 +118,6 @@ struct label import_counts(size_t added, size_t repeated, const char *noun)
 {
     return label_printf("added %s%s", number_of((double)added, noun).text,
                         repeated ? label_printf("; %zu already stored", repeated).text : "");
-}
-
-struct table imports_table(const struct import_log *log)
-{
-    static const struct table_column columns[] = {
-        NUMBER_COLUMN("id"),    TEXT_COLUMN("date"),        TEXT_COLUMN("action"),
-        NUMBER_COLUMN("added"), NUMBER_COLUMN("withdrawn"), {"subject", .min_width = 20}};
-    struct table table = table_new("imports", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < log->count; i++) {
-        const struct import_entry *entry = &log->items[i];
-        table_addf(&table, "%d", entry->id);
-        table_add(&table, date_label(entry->made_on).text);
-        table_add(&table, entry->action);
-        table_addf(&table, "%d", entry->rows_added);
-        table_addf(&table, "%d", entry->rows_retired);
-        table_add(&table, entry->subject);
-    }
-    return table;
-}
-
-static bool take_out(struct store *store, struct import_undo *undo, struct error *err)
-{
-    for (int i = undo->count; i-- > 0;)
-        if (!history_copy(store, undo->ids[i], &undo->script, err) ||
-            !history_undo(store, undo->ids[i], err))
-            return false;
-    return history_latest(store, &undo->latest_left, err);
-}
-
-static bool bring_back(struct store *store, const struct import_undo *undo, struct error *err)
-{
-    int latest;
-    return history_latest(store, &latest, err) &&
-           (latest == undo->latest_left ||
-            error_set(err, "the store has changed since then; enter or import it again")) &&
-           history_restore(store, &undo->script, err);
-}
-
-int app_shelf_rows(const struct app *app, struct import_undo *undo)
-{
-    struct import_log log = {0};
-    struct error ignored;
-    if (!undo->is_out && app_read_imports(app, &log, &ignored))
-        undo->rows = 0;
-    for (const struct import_entry *entry = log.items; entry && entry < log.items + log.count;
-         entry++)
-        for (int i = 0; i < undo->count; i++)
-            undo->rows += entry->id == undo->ids[i] ? entry->rows_added + entry->rows_retired : 0;
-    import_log_free(&log);
-    return undo->rows;
-}
-
-bool app_swap_import(struct app *app, struct import_undo *undo, struct error *err)
-{
-    bool ok = store_begin(app->store, err) &&
-              (undo->is_out ? bring_back(app->store, undo, err) : take_out(app->store, undo, err));
-    ok = store_end(app->store, ok, true, err);
-    undo->is_out ^= ok;
-    if (!undo->is_out)
-        buffer_free(&undo->script);
-    return ok;
 }
 
 bool app_write_template(int which, const char *path, struct error *err)

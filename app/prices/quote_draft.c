@@ -306,7 +306,7 @@ bool quote_draft_store(struct quote_draft *draft, struct app *app, int *quote_id
                   : app_store_batch(app, &draft->batch, "add", quote->provider, import_id, err) &&
                         (*import_id || error_set(err, "You have this very quote already."));
     *quote_id = quote->id;
-    *import_id = history_current(app->store);
+    *import_id = app_own_import(app);
     return ok;
 }
 

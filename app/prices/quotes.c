@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/plans/pack_file.h"
+#include "app/pack_file.h"
+#include "db/history.h"
+#include "pricing/quotes/quotes.h"
 
 static int by_id(const void *a, const void *b)
 {

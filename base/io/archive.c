@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <zip.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/io/file.h"
 
 /* By the sizes that it declares, to which archive_read holds it. */

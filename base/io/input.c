@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 
 enum { PIECE_BYTES = 256 * 1024 };
 

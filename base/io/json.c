@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
 #include "base/index.h"
+#include "base/io/bounds.h"
 
 struct json_place {
     const cJSON *item;

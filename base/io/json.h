@@ -5,7 +5,7 @@
 #include <cjson/cJSON.h>
 
 #include "base/error.h"
-#include "base/text/text.h"
+#include "base/text.h"
 
 #define JSON_MAX_BYTES ((size_t)4 << 20)
 

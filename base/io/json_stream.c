@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <yajl/yajl_parse.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 
 static const struct node absent = {.key = "", .text = ""};
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 struct json_writer {
     FILE *stream;

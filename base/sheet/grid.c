@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 
 enum { SLICE_BYTES = 65536 };
 

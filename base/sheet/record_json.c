@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 
 /* With no record, the columns' names. */
 static void write_row(struct json_writer *json, const struct record_type *type, const bool *is_used,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/text/unit.h"
 
 #define DIGITS "0123456789"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/io/file.h"
 #include "base/io/json_stream.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
 #include "base/index.h"
+#include "base/io/bounds.h"
 #include "base/io/json_stream.h"
 #include "base/sheet/tables.h"
 

@@ -3,7 +3,7 @@
 #define BASE_TEXT_DATE_H
 
 #include "base/error.h"
-#include "base/text/text.h"
+#include "base/text.h"
 
 struct date {
     int day; /* since 1970-01-01; 0 is a blank date */

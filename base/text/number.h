@@ -3,7 +3,7 @@
 #define BASE_TEXT_NUMBER_H
 
 #include "base/error.h"
-#include "base/text/text.h"
+#include "base/text.h"
 
 /* The decimal mark of the text around a number. It settles "1,234" and "1.234". */
 enum decimal_mark {

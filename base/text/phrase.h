@@ -3,7 +3,7 @@
 #ifndef BASE_TEXT_PHRASE_H
 #define BASE_TEXT_PHRASE_H
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 enum { PHRASE_WORDS = 32, WORD_BYTES = 24 };
 

@@ -1,5 +1,5 @@
 /* `gpuplan backup` and `gpuplan check`. They open the store themselves, to leave it as it is. */
-#include "app/backup.h"
+#include "app/maintenance/backup.h"
 #include "base/io/file.h"
 #include "base/text/number.h"
 #include "cli/commands.h"

@@ -3,7 +3,7 @@
 #define FINANCE_FOCUS_BILLS_H
 
 #include "finance/spend.h"
-#include "pricing/batch.h"
+#include "pricing/batch/batch.h"
 
 /* All of it is borrowed. */
 struct bill_request {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "finance/focus/bill_parts.h"
-#include "pricing/names.h"
+#include "pricing/batch/names.h"
 
 enum { MAX_SEEN = 20000, MAX_JUDGEMENTS = 2000, MAX_WORDS = 256, MAX_RUN = 10 };
 enum { SHORTEST_NAME = 4 };

@@ -7,7 +7,7 @@
 
 #include "base/sheet/grid.h"
 #include "finance/focus/bill_parts.h"
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 #include "report/finance/focus.h"
 
 enum { MAX_HEADINGS = 5, NO_POSITION = -1 };

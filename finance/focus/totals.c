@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "finance/focus/bill_parts.h"
 
 enum { SAMPLES_PER_FILE = 2000, MAX_METERED_HOURS = 25, SHORTEST_MONTH_HOURS = 28 * HOURS_PER_DAY };

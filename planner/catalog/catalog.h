@@ -86,13 +86,6 @@ enum catalog_part {
 };
 extern const struct record_type *const catalog_records[PART_COUNT];
 
-#define LIST_OF(type)                                                                              \
-    struct {                                                                                       \
-        struct type *items;                                                                        \
-        size_t count;                                                                              \
-        size_t capacity;                                                                           \
-    }
-
 /* Start from {0}, add rows, call catalog_link once, and end with catalog_free. */
 struct catalog {
     LIST_OF(chip) chips;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 #define US                                                                                         \
     "us* eastus* westus* centralus northcentralus southcentralus westcentralus north-america "

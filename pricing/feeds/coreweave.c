@@ -1,8 +1,8 @@
 /* The table on CoreWeave's price page, saved as CSV. An "NVL72" row is one node of four GPUs. */
 #include <stdlib.h>
 
+#include "pricing/batch/names.h"
 #include "pricing/feeds/feed.h"
-#include "pricing/names.h"
 
 enum { MODEL, COUNT, ON_DEMAND, SPOT, MEMORY, REGION };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 
 enum { MAX_UNKNOWN_KEPT = 2000, MAX_QUIET_DAYS = 45 };
 

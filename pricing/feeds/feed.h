@@ -5,7 +5,7 @@
 
 #include "base/io/json_stream.h"
 #include "base/sheet/grid.h"
-#include "pricing/batch.h"
+#include "pricing/batch/batch.h"
 
 typedef bool feed_reader(struct batch *batch, struct input *input, struct error *err);
 feed_reader azure_read, coreweave_read, gpuhunt_read, oci_read, skypilot_read;

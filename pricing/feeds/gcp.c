@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 
 static const struct gcp_series all_series[] = {
     {"a2-highgpu-", "a100", "a2", 0},

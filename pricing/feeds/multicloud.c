@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/io/file.h"
-#include "pricing/names.h"
+#include "pricing/batch/names.h"
 
 static const char *known_provider(const struct catalog *names, const char *text, size_t length)
 {

@@ -1,7 +1,7 @@
 /* The cells of a quote's row, as text, amounts and shares. */
 #include <string.h>
 
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 #include "pricing/quotes/row.h"
 
 struct cell quote_cell_at(const struct quote *quote, size_t position)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/io/file.h"
+#include "pricing/batch/names.h"
 #include "pricing/feeds/feed.h"
-#include "pricing/names.h"
 
 /* It becomes an instance of the provider "own", and an estimated price. */
 struct system {

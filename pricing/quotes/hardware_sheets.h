@@ -3,7 +3,7 @@
 #define PRICING_QUOTES_HARDWARE_SHEETS_H
 
 #include "base/sheet/sheet.h"
-#include "pricing/batch.h"
+#include "pricing/batch/batch.h"
 
 struct hardware_sheet {
     const struct record_type *type;

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "pricing/batch/names.h"
 #include "pricing/feeds/aws.h"
-#include "pricing/names.h"
 #include "pricing/quotes/row.h"
 
 enum { CHIPS_ON_A_BOARD = 8, CHIPS_IN_A_TRAY = 4, MAX_SERVER_CHIPS = 16 };

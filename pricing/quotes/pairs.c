@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pricing/quotes/quotes.h"
 #include "pricing/quotes/row.h"
 
 struct one_row {

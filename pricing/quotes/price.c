@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "planner/catalog/price_check.h"
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 #include "pricing/quotes/row.h"
 
 /* Vendors reckon a month at 720 to 744 hours. */

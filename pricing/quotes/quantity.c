@@ -4,7 +4,7 @@
 
 #include "planner/catalog/contract.h"
 #include "planner/catalog/discounts.h"
-#include "pricing/names.h"
+#include "pricing/batch/names.h"
 #include "pricing/quotes/row.h"
 
 enum { MAX_TERM_YEARS = MAX_TERM_MONTHS / 12 };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/io/file.h"
 #include "planner/catalog/discounts.h"
 #include "pricing/quotes/row.h"

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "pricing/quotes/row.h"
 
 enum { MAX_WORDS_OF_A_VALUE = 4, MAX_STATEMENTS = 1000 };

@@ -3,7 +3,7 @@
 #define PRICING_QUOTES_SHEETS_H
 
 #include "base/io/archive.h"
-#include "pricing/batch.h"
+#include "pricing/batch/batch.h"
 
 bool sheets_read(struct batch *batch, struct input *input, struct error *err);
 /* Reads every sheet that holds such a table, or the one that --sheet names. */

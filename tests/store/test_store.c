@@ -1,4 +1,5 @@
 /* The store and its built-in catalog. */
+#include "db/store.h"
 #include "report/catalog/catalog_tables.h"
 #include "tests/support/stores.h"
 #include "tests/support/support.h"

@@ -2,7 +2,7 @@
 #ifndef TOOLS_FUZZ_PACKING_H
 #define TOOLS_FUZZ_PACKING_H
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 enum workbook_part {
     WORKBOOK_SHEET,

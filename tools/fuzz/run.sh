@@ -16,11 +16,11 @@ sources_of() {
     scenarios) echo planner/plan/fields.c planner/plan/scenario.c planner/catalog/model.c ;;
     configs) echo scenarios/hf_*.c ;;
     tables) echo planner/perf/measured_run.c planner/catalog/model.c base/sheet/sheet.c base/sheet/record.c ;;
-    quotes) echo pricing/quote_*.c pricing/names.c planner/catalog/offer.c base/text/unit.c ;;
+    quotes) echo pricing/quote_*.c pricing/batch/names.c planner/catalog/offer.c base/text/unit.c ;;
     feeds) ls pricing/*.c | grep -v quote ;;
     workbooks) echo base/sheet/xlsx_read.c base/sheet/xlsx_read.c ;;
     bills) echo app/bill_*.c ;;
-    packs) echo planner/catalog/offer.c planner/catalog/chip.c planner/catalog/catalog.c app/plans/frozen_scenario.c ;;
+    packs) echo planner/catalog/offer.c planner/catalog/chip.c planner/catalog/catalog.c app/frozen_scenario.c ;;
     values) echo base/text/date.c base/text/number.c base/text/phrase.c base/text/unit.c ;;
     *) echo scenarios/trace.c base/sheet/sheet.c ;;
     esac

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "app/plans/pack_file.h"
+#include "app/pack_file.h"
 #include "report/ranking/describe.h"
 #include "scenarios/scenario_file.h"
 #include "tui/chore.h"

@@ -3,7 +3,7 @@
 #ifndef TUI_WIDGETS_LIST_H
 #define TUI_WIDGETS_LIST_H
 
-#include "base/text/text.h"
+#include "base/text.h"
 #include "tui/widgets/widgets.h"
 
 struct row_look {

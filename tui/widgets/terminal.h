@@ -4,7 +4,7 @@
 #define TUI_WIDGETS_TERMINAL_H
 
 #include "base/error.h"
-#include "base/text/text.h"
+#include "base/text.h"
 
 /* A key is a Unicode code point, or one of these. */
 enum key_code {

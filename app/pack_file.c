@@ -1,10 +1,10 @@
-#include "app/plans/pack_file.h"
+#include "app/pack_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 #include "base/io/file.h"
 
 #define MARK "gpuplan_pack"

@@ -1,11 +1,13 @@
-#include "app/backup.h"
+#include "app/maintenance/backup.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "app/plans/approvals.h"
+#include "db/approvals.h"
 #include "db/backup.h"
 #include "db/history.h"
+#include "db/plans.h"
 #include "scenarios/scenario_file.h"
 
 bool app_back_up(const struct app *app, const char *place, struct buffer *path, struct error *err)

@@ -1,7 +1,7 @@
 /* A scenario with all that it took from the day, from defaults and from other files, so that it
  * means the same at another time or on another machine. Approved and packed plans each hold one. */
-#ifndef APP_PLANS_FROZEN_SCENARIO_H
-#define APP_PLANS_FROZEN_SCENARIO_H
+#ifndef APP_FROZEN_SCENARIO_H
+#define APP_FROZEN_SCENARIO_H
 
 #include "app/app.h"
 #include "base/sheet/record_json.h"

@@ -1,8 +1,8 @@
 /* Amounts in other currencies, as dollars at the rates that the user gives. */
-#ifndef PRICING_EXCHANGE_H
-#define PRICING_EXCHANGE_H
+#ifndef PRICING_BATCH_EXCHANGE_H
+#define PRICING_BATCH_EXCHANGE_H
 
-#include "pricing/batch.h"
+#include "pricing/batch/batch.h"
 
 bool exchange_check_rates(struct texts rates, struct error *err);
 bool exchange_is_usd(struct currency currency);

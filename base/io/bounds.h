@@ -1,9 +1,9 @@
 /* How large, deep and many the things that users bring may be. Together these keep the reading of
  * any file within 1 GB of memory. docs/limits.md states them. */
-#ifndef BASE_BOUNDS_H
-#define BASE_BOUNDS_H
+#ifndef BASE_IO_BOUNDS_H
+#define BASE_IO_BOUNDS_H
 
-#include "base/text/text.h"
+#include "base/text.h"
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)

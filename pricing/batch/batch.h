@@ -1,7 +1,7 @@
 /* The one sink that every reader of prices feeds. A batch holds what some files say, ready to be
  * shown or stored, with the rows that could not be read. It touches no store. */
-#ifndef PRICING_BATCH_H
-#define PRICING_BATCH_H
+#ifndef PRICING_BATCH_BATCH_H
+#define PRICING_BATCH_BATCH_H
 
 #include "base/io/input.h"
 #include "base/text/unit.h"
@@ -80,21 +80,7 @@ struct batch {
     size_t discounted; /* list prices that those apply to */
 };
 
-/* Call batch_free whatever this returns. It fails if an option makes no sense. */
-bool batch_open(struct batch *batch, const struct import_options *options,
-                const struct catalog *known, struct error *err);
-/* Reads a file of any format. A failure is the whole file's; a bad row is only listed. */
-bool batch_read_path(struct batch *batch, const char *path, struct error *err);
-/* Refuses all but a provider's feed, so that a server can send no quotes or chips. */
-bool batch_read_feed(struct batch *batch, struct input *input, struct error *err);
-/* Reads one quote from COLUMN=VALUE pairs. What they leave out comes from `base`, if not NULL. */
-bool batch_read_pairs(struct batch *batch, struct texts pairs, const struct offer *base,
-                      struct error *err);
-/* After the last file: joins what is spread over several, dates the rows, and notes doubts. */
-bool batch_finish(struct batch *batch, struct error *err);
-void batch_free(struct batch *batch);
-
-/* The rest is for readers, and is about the file that was begun last. */
+/* These are for the readers, and are about the file that was begun last. */
 
 struct batch_file *batch_begin_file(struct batch *batch, const char *name, struct date changed_on);
 struct batch_file *batch_file(const struct batch *batch);

@@ -1,4 +1,4 @@
-#include "pricing/names.h"
+#include "pricing/batch/names.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "pricing/exchange.h"
+#include "pricing/batch/exchange.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Backing up and checking the store. Each takes an app from app_locate, and changes no store. */
-#ifndef APP_BACKUP_H
-#define APP_BACKUP_H
+#ifndef APP_MAINTENANCE_BACKUP_H
+#define APP_MAINTENANCE_BACKUP_H
 
 #include "app/app.h"
 

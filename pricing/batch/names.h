@@ -1,6 +1,6 @@
 /* Providers, chips and instances by the names that people write. */
-#ifndef PRICING_NAMES_H
-#define PRICING_NAMES_H
+#ifndef PRICING_BATCH_NAMES_H
+#define PRICING_BATCH_NAMES_H
 
 #include "planner/catalog/catalog.h"
 

@@ -1,9 +1,9 @@
 /* A packed plan: one file with a plan and the whole catalog that ranks it. docs/store.md describes
  * the format. */
-#ifndef APP_PLANS_PACK_FILE_H
-#define APP_PLANS_PACK_FILE_H
+#ifndef APP_PACK_FILE_H
+#define APP_PACK_FILE_H
 
-#include "app/plans/frozen_scenario.h"
+#include "app/frozen_scenario.h"
 
 #define PACK_EXTENSION ".gpuplan"
 

@@ -1,4 +1,4 @@
-#include "base/bounds.h"
+#include "base/io/bounds.h"
 
 #include "base/text/number.h"
 

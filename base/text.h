@@ -1,6 +1,6 @@
 /* UTF-8 text: building it, comparing names, and measuring it in terminal cells. */
-#ifndef BASE_TEXT_TEXT_H
-#define BASE_TEXT_TEXT_H
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
 
 #include "base/alloc.h"
 

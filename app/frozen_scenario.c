@@ -1,4 +1,4 @@
-#include "app/plans/frozen_scenario.h"
+#include "app/frozen_scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,0 +1,38 @@
+/* The store's history. Every change to the catalog is recorded as an import, be it a file of
+ * prices, an edited quote or a calibration, and can be undone. */
+#ifndef APP_HISTORY_H
+#define APP_HISTORY_H
+
+#include "app/app.h"
+#include "planner/catalog/import_log.h"
+#include "report/format/table.h"
+
+bool app_read_imports(const struct app *app, struct import_log *log, struct error *err);
+/* The store's latest import of any kind, or 0. */
+bool app_latest_import(const struct app *app, int *id, struct error *err);
+/* The import that this app last made, which another process may have followed with its own. */
+int app_own_import(const struct app *app);
+
+/* Undoes import `id`, or with 0 the latest. `undone` gets a line about it. */
+bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err);
+
+struct table imports_table(const struct import_log *log);
+
+enum { MAX_SHELVED = 16 };
+
+/* Imports that leave the store and come back together. End with buffer_free on `script`. */
+struct import_undo {
+    int ids[MAX_SHELVED]; /* oldest first */
+    int count;
+    bool is_out;
+    int latest_left; /* the store's latest import, while they are out */
+    struct buffer script;
+    int rows; /* as app_shelf_rows last found */
+};
+
+/* Undoes the imports or, if they are out, brings them back as they were. */
+bool app_swap_import(struct app *app, struct import_undo *undo, struct error *err);
+/* How many rows they add or retire. It can only find out while they are in the store. */
+int app_shelf_rows(const struct app *app, struct import_undo *undo);
+
+#endif
