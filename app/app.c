@@ -164,10 +164,9 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
-    plan->max_threads = thread_cores();
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
         !read_traces((struct trace_source){app->traces, takes_stale}, result, carried, err) ||
-        !plan_prepare(plan, err)) {
+        !ranking_prepare(plan, err)) {
         result_free(result);
         return NULL;
     }

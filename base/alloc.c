@@ -123,17 +123,6 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
-void arena_adopt(struct arena *arena, struct arena *other)
-{
-    size_t bytes = arena_bytes(arena);
-    struct arena_block **end = &other->newest;
-    for (; *end; end = &(*end)->older)
-        (*end)->older_bytes += bytes;
-    *end = arena->newest;
-    *arena = *other;
-    other->newest = NULL;
-}
-
 void arena_reset(struct arena *arena)
 {
     struct arena_block *kept = arena->newest;

@@ -42,8 +42,6 @@ char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 
 char *arena_vprintf(struct arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);
 /* How much memory it holds. */
 size_t arena_bytes(const struct arena *arena);
-/* Takes over all that `other` holds, and leaves it empty. */
-void arena_adopt(struct arena *arena, struct arena *other);
 /* Ends every allocation, but keeps some memory for the next ones. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

@@ -37,8 +37,3 @@ void thread_join(struct thread *thread)
         pthread_join(thread->id, NULL);
     thread->is_joinable = false;
 }
-
-int thread_cores(void)
-{
-    return int_max(1, (int)sysconf(_SC_NPROCESSORS_ONLN));
-}

@@ -17,7 +17,5 @@ struct thread {
 void thread_start(struct thread *thread);
 /* Waits for it, if it has started. */
 void thread_join(struct thread *thread);
-/* At least 1. */
-int thread_cores(void);
 
 #endif

@@ -8,7 +8,7 @@ awk '
 BEGIN {
     # The headers that describe data, with their tables of names and columns.
     types = " planner/perf/benchmark.h planner/catalog/catalog.h planner/catalog/chip.h planner/plan/fields.h" \
-            " planner/catalog/hardware.h planner/catalog/model.h planner/catalog/offer.h planner/procure/option.h planner/perf/measured_run.h" \
+            " planner/catalog/hardware.h planner/catalog/model.h planner/catalog/offer.h planner/procure/option.h planner/catalog/measured_run.h" \
             " planner/plan/scenario.h "
 
     # What each folder may use besides itself and base/.

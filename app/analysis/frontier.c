@@ -26,8 +26,7 @@ static bool find_run(const struct plan *plan, const char *name, int *out, struct
 {
     int count = 0;
     for (int i = 0; i < plan->scenario.workload_count; i++) {
-        if (plan_is_training(plan, i) &&
-            (!name || text_equal(name, plan_workload(plan, i)->name))) {
+        if (plan_is_run(plan, i) && (!name || text_equal(name, plan_workload(plan, i)->name))) {
             *out = i;
             count++;
         }

@@ -121,16 +121,6 @@ const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, 
     return parts[part].items;
 }
 
-const struct offer *catalog_offer_in_turn(const struct catalog *catalog, size_t index)
-{
-    enum { OFFERS_AHEAD = 8, CACHE_LINE_BYTES = 64 };
-    const struct offer *offer = &catalog->offers.items[index];
-    for (size_t at = 0; index + OFFERS_AHEAD < catalog->offers.count && at < sizeof *offer;
-         at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)(offer + OFFERS_AHEAD) + at);
-    return offer;
-}
-
 void catalog_free(struct catalog *catalog)
 {
     free(catalog->chips.items);

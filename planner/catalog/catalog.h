@@ -2,8 +2,9 @@
 #ifndef PLANNER_CATALOG_CATALOG_H
 #define PLANNER_CATALOG_CATALOG_H
 
+#include "planner/catalog/measured_run.h"
+#include "planner/catalog/model.h"
 #include "planner/catalog/offer.h"
-#include "planner/perf/measured_run.h"
 
 /* The shape of a machine that a provider rents, or of a system that can be owned. */
 struct instance {
@@ -105,9 +106,6 @@ struct catalog {
 void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *record);
 /* The records of one part. */
 const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count);
-/* For a pass over every offer. It asks for a later one's memory, which nearly halves the pass's
- * time when they outgrow the caches. */
-const struct offer *catalog_offer_in_turn(const struct catalog *catalog, size_t index);
 void catalog_free(struct catalog *catalog);
 
 /* By name, loosely. NULL if there is none. A later row hides an earlier one. */

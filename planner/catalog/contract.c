@@ -103,8 +103,10 @@ void ramp_write(const struct ramp *ramp, bool is_money, struct buffer *out)
             (is_money ? money_micros_plain(step->value) : number_exact((double)step->value)).text);
 }
 
-int64_t contract_mean_hourly_micros(const struct offer *offer, const struct contract *contract)
+static int64_t mean_hourly_micros(const struct offer *offer, const struct contract *contract)
 {
+    if (!contract->hourly_micros.count)
+        return offer->hourly_micros;
     int64_t sum = 0;
     int64_t weight = 0;
     for (int m = 0; m < offer->term_months; m++) {
@@ -113,6 +115,17 @@ int64_t contract_mean_hourly_micros(const struct offer *offer, const struct cont
         weight += instances;
     }
     return weight ? money_scale(sum, 1, weight) : offer->hourly_micros;
+}
+
+int64_t contract_mean_hourly_micros(const struct offer *offer)
+{
+    if (offer->facts.contract)
+        return mean_hourly_micros(offer, offer->facts.contract);
+    struct contract contract;
+    struct error ignored;
+    return offer->price_ramp[0] && contract_read(offer, &contract, &ignored)
+               ? mean_hourly_micros(offer, &contract)
+               : offer->hourly_micros;
 }
 
 int contract_payment_months(const struct offer *offer)

@@ -1,5 +1,6 @@
-/* The terms of an offer that go by the calendar. An offer holds them as text, in the forms that
- * `gpuplan help offers` gives, and this is what the text means. */
+/* The terms of an offer that go by the calendar: ramps, when a prepayment is due, and when credits
+ * lapse. An offer stores them as text, in the forms that `gpuplan help offers` gives. catalog_link
+ * reads that text once, and the planner sees only the result. */
 #ifndef PLANNER_CATALOG_CONTRACT_H
 #define PLANNER_CATALOG_CONTRACT_H
 
@@ -34,8 +35,9 @@ int64_t ramp_at(const struct ramp *ramp, int month, int64_t before);
 /* Writes "1:8; 4:16". */
 void ramp_write(const struct ramp *ramp, bool is_money, struct buffer *out);
 
-/* The hourly rate over the first term, weighted by the instances held. */
-int64_t contract_mean_hourly_micros(const struct offer *offer, const struct contract *contract);
+/* The hourly rate over the first term, weighted by the instances held. An offer in a linked catalog
+ * has its contract read already; one that is only being imported or listed has it read here. */
+int64_t contract_mean_hourly_micros(const struct offer *offer);
 /* How many months after its own a charge is paid. */
 int contract_payment_months(const struct offer *offer);
 

@@ -9,7 +9,7 @@ static bool covers_kind(const struct offer *discount, const struct offer *listed
     enum purchase_kind kind =
         discount->discount_on != PURCHASE_BLANK ? discount->discount_on : discount->purchase;
     if (kind == PURCHASE_BLANK) /* as in an enterprise agreement, which leaves out spot */
-        return listed->purchase == PURCHASE_ON_DEMAND || offer_is_commitment(listed);
+        return offer_is_on_demand(listed) || offer_is_commitment(listed);
     return listed->purchase == kind && (!offer_is_commitment(listed) || discount->term_months < 1 ||
                                         discount->term_months == listed->term_months);
 }

@@ -91,7 +91,7 @@ static void fill_owned(struct offer *offer, const struct offer *const *systems, 
 
 static bool is_system(const struct offer *offer)
 {
-    return offer->purchase == PURCHASE_OWNED && offer->facts.hardware;
+    return offer_is_owned(offer) && offer->facts.hardware;
 }
 
 /* Only built-in systems lend, so that one vendor's quote never moves the cost of another's. */

@@ -132,7 +132,7 @@ static void link_hardware(struct catalog *catalog)
     struct offer *offers = catalog->offers.items;
     size_t *places = alloc_zeroed(catalog->offers.count, sizeof *places);
     for (size_t i = 0; i < catalog->offers.count; i++) {
-        offer_key_machine(catalog_offer_in_turn(catalog, i), &key);
+        offer_key_machine(&catalog->offers.items[i], &key);
         key_add_number(&key, offers[i].scale_up_domain);
         key_add_number(&key, offers[i].network_gbps_per_gpu);
         size_t first = index_intern(&machines, &key, i);
@@ -158,9 +158,7 @@ static bool has_conditions(const struct offer *offer)
 
 struct listed_price {
     struct offer *offer;
-    size_t place;                /* the first offer of the same machine in the same region */
-    enum purchase_kind purchase; /* these two are copies, so that sorting leaves the offers alone */
-    int64_t hourly_micros;
+    size_t place; /* the first offer of the same machine in the same region */
 };
 
 /* By place; on-demand before spot; the dearest first. */
@@ -169,8 +167,8 @@ static int linking_order(const void *left, const void *right)
     const struct listed_price *a = left;
     const struct listed_price *b = right;
     int order = order_of((int64_t)a->place, (int64_t)b->place);
-    order = order ? order : order_of(a->purchase, b->purchase);
-    order = order ? order : order_of(b->hourly_micros, a->hourly_micros);
+    order = order ? order : order_of(offer_is_spot(a->offer), offer_is_spot(b->offer));
+    order = order ? order : order_of(b->offer->hourly_micros, a->offer->hourly_micros);
     return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
 }
 
@@ -183,21 +181,21 @@ static void link_on_demand(struct catalog *catalog)
     size_t count = 0;
     for (size_t i = 0; i < catalog->offers.count; i++) {
         struct offer *offer = &catalog->offers.items[i];
-        if (offer->purchase > PURCHASE_SPOT || !offer_is_priced(offer) || offer->facts.not_sold)
+        if (!(offer_is_on_demand(offer) || offer_is_spot(offer)) || !offer_is_priced(offer) ||
+            offer->facts.not_sold)
             continue;
         offer_key_machine(offer, &key);
         key_add_text(&key, offer->region);
-        prices[count++] = (struct listed_price){offer, index_intern(&places, &key, i),
-                                                offer->purchase, offer->hourly_micros};
+        prices[count++] = (struct listed_price){offer, index_intern(&places, &key, i)};
     }
     qsort(prices, count, sizeof *prices, linking_order);
     const struct offer *cheapest = NULL;
     for (size_t i = 0; i < count; i++) {
         struct offer *offer = prices[i].offer;
         cheapest = i && prices[i].place == prices[i - 1].place ? cheapest : NULL;
-        if (offer->purchase == PURCHASE_SPOT || has_conditions(offer))
+        if (offer_is_spot(offer) || has_conditions(offer))
             offer->facts.on_demand = cheapest;
-        cheapest = offer->purchase == PURCHASE_ON_DEMAND ? offer : cheapest;
+        cheapest = offer_is_on_demand(offer) ? offer : cheapest;
     }
     free(prices);
     key_free(&key);
@@ -227,7 +225,7 @@ static void link_bands(struct catalog *catalog)
     }
     for (size_t i = 0; catalog->bands.count && i < catalog->offers.count; i++) {
         struct offer *offer = &catalog->offers.items[i];
-        if (offer->purchase != PURCHASE_SPOT)
+        if (!offer_is_spot(offer))
             continue;
         key_place(&key, offer->provider, offer->instance, offer->region);
         size_t place = index_find(&places, &key);

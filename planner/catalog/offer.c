@@ -4,8 +4,6 @@
 
 #include "planner/catalog/contract.h"
 
-const char *const purchase_names[] = {"on-demand",      "spot",  "reserved", "savings-plan",
-                                      "capacity-block", "owned", "api",      NULL};
 const char *const origin_names[] = {"built-in", "feed", "quote", NULL};
 
 static const char *const crediting_names[] = {"evenly", "first", "last", NULL};
@@ -134,11 +132,6 @@ bool offer_has_lump_sums(const struct offer *offer)
            offer->setup_fee_micros > 0 || offer->spares_billed == ANSWER_YES;
 }
 
-bool offer_is_commitment(const struct offer *offer)
-{
-    return offer->purchase == PURCHASE_RESERVED || offer->purchase == PURCHASE_SAVINGS_PLAN;
-}
-
 bool offer_is_discount(const struct offer *offer)
 {
     return offer->discount_share > 0 && offer->hourly_micros == BLANK &&
@@ -169,7 +162,7 @@ void offer_key_product(const struct offer *offer, struct key *key)
 
 bool offer_is_priced(const struct offer *offer)
 {
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         return offer->upfront_micros > 0;
     /* A commitment paid wholly up front says so with a rate of 0. A blank rate is not that. */
     return offer->hourly_micros > 0 ||
@@ -178,30 +171,26 @@ bool offer_is_priced(const struct offer *offer)
 
 int64_t offer_effective_hourly_micros(const struct offer *offer)
 {
-    if (!offer_is_priced(offer) || offer->purchase == PURCHASE_OWNED)
+    if (!offer_is_priced(offer) || offer_is_owned(offer))
         return BLANK;
     if (!offer_is_commitment(offer))
         return offer->hourly_micros;
-    struct contract contract;
-    struct error ignored;
-    int64_t hourly = offer->price_ramp[0] && contract_read(offer, &contract, &ignored)
-                         ? contract_mean_hourly_micros(offer, &contract)
-                         : offer->hourly_micros;
-    return hourly + money_scale(amount_or_none(offer->upfront_micros), 1,
-                                (int64_t)HOURS_PER_MEAN_MONTH * offer->term_months);
+    return contract_mean_hourly_micros(offer) +
+           money_scale(amount_or_none(offer->upfront_micros), 1,
+                       (int64_t)HOURS_PER_MEAN_MONTH * offer->term_months);
 }
 
 static bool check_payments(const struct offer *offer, struct error *err)
 {
     const char *kind = purchase_names[offer->purchase];
-    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    bool is_owned = offer_is_owned(offer);
     if (offer_is_commitment(offer))
         return offer->term_months >= 1 ||
                error_set(err, "term_months: a %s offer needs a term", kind);
     if (offer->term_months > 0)
         return error_set(err, "term_months: %s has no term; clear it, or make the row reserved",
                          kind);
-    if (offer->prepay_share > 0 && offer->purchase != PURCHASE_CAPACITY_BLOCK)
+    if (offer->prepay_share > 0 && !offer_is_block(offer))
         return error_set(err, "prepay_share: %s has no term to prepay; clear it", kind);
     if (is_owned && offer->hourly_micros > 0)
         return error_set(err,
@@ -268,4 +257,9 @@ uint64_t offer_content_hash(struct offer offer)
     offer.source = offer.original_price = "";
     offer.id = BLANK;
     return record_hash(&offer_record, &offer);
+}
+
+const char *provider_payee(const char *provider)
+{
+    return text_equal(provider, "bedrock") ? "aws" : provider;
 }

@@ -5,18 +5,7 @@
 
 #include "base/index.h"
 #include "planner/catalog/hardware.h"
-
-enum purchase_kind {
-    PURCHASE_BLANK = BLANK,
-    PURCHASE_ON_DEMAND,
-    PURCHASE_SPOT,
-    PURCHASE_RESERVED,
-    PURCHASE_SAVINGS_PLAN,
-    PURCHASE_CAPACITY_BLOCK,
-    PURCHASE_OWNED,
-    PURCHASE_API
-};
-extern const char *const purchase_names[];
+#include "planner/catalog/purchase_kind.h"
 
 enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE };
 extern const char *const origin_names[];
@@ -123,7 +112,36 @@ struct lot offer_lot(const struct offer *offer);
 /* The smallest order of at least `instances`, ignoring the maximum. Nothing stays nothing. */
 int lot_round_up(struct lot lot, int instances);
 
-bool offer_is_commitment(const struct offer *offer);
+static inline bool offer_is_on_demand(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_BY_USE;
+}
+
+static inline bool offer_is_spot(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_AS_SPOT;
+}
+
+static inline bool offer_is_commitment(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_BY_TERM;
+}
+
+static inline bool offer_is_block(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_BY_BLOCK;
+}
+
+static inline bool offer_is_owned(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_OUTRIGHT;
+}
+
+static inline bool offer_is_per_token(const struct offer *offer)
+{
+    return purchase_billing(offer->purchase) == BILLED_BY_TOKEN;
+}
+
 /* Credits, fees or billed spares, which do not go by the instance. */
 bool offer_has_lump_sums(const struct offer *offer);
 /* A quote with no price but a share off the list prices. */
@@ -145,6 +163,9 @@ bool offer_check(const struct offer *offer, struct error *err);
 
 /* An offer that is not on file, for one chip at a time and with every term blank. */
 struct offer offer_made_up(const char *provider, const char *instance, enum purchase_kind purchase);
+
+/* The provider whose bill its charges are on, and whose committed spend they count toward. */
+const char *provider_payee(const char *provider);
 
 /* An amount or share that is blank counts as none. */
 int64_t amount_or_none(int64_t micros);

@@ -1,5 +1,8 @@
 #include "planner/catalog/price_check.h"
 
+#include "base/text/money.h"
+#include "base/text/number.h"
+
 /* All assumptions. The usual slips are 8 times (a node for a GPU) and 730 times (a month for an
  * hour). Real prices for one chip already span about 6 times, so a quote gets a narrow margin
  * around the built-in range. A list price may be from a dearer region, and spot falls further. */
@@ -14,8 +17,8 @@ static const struct price_range any_system = {2000, 150000, 0};
 
 double price_check_usd_per_chip(const struct offer *offer)
 {
-    int64_t micros = offer->purchase == PURCHASE_OWNED ? offer->upfront_micros
-                                                       : offer_effective_hourly_micros(offer);
+    int64_t micros =
+        offer_is_owned(offer) ? offer->upfront_micros : offer_effective_hourly_micros(offer);
     return (double)micros / MICROS_PER_USD / offer->chips_per_instance;
 }
 
@@ -23,15 +26,13 @@ void price_check_learn(struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->offers.count; i++) {
         const struct offer *offer = &catalog->offers.items[i];
-        if (offer->origin != ORIGIN_BUILT_IN || !offer_is_priced(offer) ||
-            offer->purchase == PURCHASE_SPOT)
+        if (offer->origin != ORIGIN_BUILT_IN || !offer_is_priced(offer) || offer_is_spot(offer))
             continue;
         const struct chip *known = catalog_chip(catalog, offer->chip);
         if (!known)
             continue;
         struct chip *chip = &catalog->chips.items[known - catalog->chips.items];
-        struct price_range *range =
-            offer->purchase == PURCHASE_OWNED ? &chip->usual_price : &chip->usual_rent;
+        struct price_range *range = offer_is_owned(offer) ? &chip->usual_price : &chip->usual_rent;
         double usd = price_check_usd_per_chip(offer);
         *range = (struct price_range){range->count ? double_min(range->low_usd, usd) : usd,
                                       double_max(range->high_usd, usd), range->count + 1};
@@ -41,19 +42,63 @@ void price_check_learn(struct catalog *catalog)
 enum plausibility price_check_verdict(const struct chip *chip, const struct offer *offer)
 {
     if (!chip || offer->origin == ORIGIN_BUILT_IN || !offer_is_priced(offer) ||
-        offer->purchase == PURCHASE_API)
+        offer_is_per_token(offer))
         return PRICE_PLAUSIBLE;
-    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    bool is_owned = offer_is_owned(offer);
     struct price_range range = is_owned ? chip->usual_price : chip->usual_rent;
     if (!range.count)
         range = is_owned ? any_system : any_rental;
     bool is_known = range.count >= MIN_PRICES_FOR_A_RANGE;
     double lowest_share = is_known ? LOWEST_SHARE : 1 / HIGHEST_TIMES / (is_owned ? 1 : 2);
     double usd = price_check_usd_per_chip(offer);
-    if (usd < range.low_usd * (offer->purchase == PURCHASE_SPOT ? LOWEST_SPOT_SHARE : lowest_share))
+    if (usd < range.low_usd * (offer_is_spot(offer) ? LOWEST_SPOT_SHARE : lowest_share))
         return PRICE_TOO_LOW;
     double times = HIGHEST_TIMES;
     if (is_known && !offer_is_listed(offer))
         times = offer_is_commitment(offer) ? HIGHEST_COMMITMENT_TIMES : HIGHEST_QUOTE_TIMES;
     return usd > range.high_usd * times ? PRICE_TOO_HIGH : PRICE_PLAUSIBLE;
+}
+
+static void check_unit(const struct chip *chip, const struct offer *offer, struct risks *risks)
+{
+    enum plausibility verdict = price_check_verdict(chip, offer);
+    if (verdict == PRICE_PLAUSIBLE)
+        return;
+    bool is_owned = offer_is_owned(offer);
+    const struct price_range *usual = is_owned ? &chip->usual_price : &chip->usual_rent;
+    risks_mark(risks, "implausible", "$%s a %s is implausibly %s for %s%s; check the price's unit",
+               number_rounded(price_check_usd_per_chip(offer)).text, is_owned ? "GPU" : "GPU-hour",
+               verdict == PRICE_TOO_LOW ? "low" : "high", chip->id,
+               usual->count ? label_printf(" (built-in prices run from $%s to $%s)",
+                                           number_rounded(usual->low_usd).text,
+                                           number_rounded(usual->high_usd).text)
+                                  .text
+                            : "");
+}
+
+void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
+                    struct risks *risks)
+{
+    if (offer_is_priced(offer))
+        check_unit(offer->facts.hardware ? offer->facts.hardware->chip
+                                         : catalog_chip(catalog, offer->chip),
+                   offer, risks);
+    const struct offer *on_demand = offer->facts.on_demand;
+    if (offer->valid_until.day && offer->valid_until.day < today.day)
+        risks_mark(risks, "expired", "the %s quote expired on %s", offer->provider,
+                   date_label(offer->valid_until).text);
+    if (offer->as_of.day && today.day - offer->as_of.day > STALE_PRICE_DAYS)
+        risks_mark(risks, "old", "the price of %s is %d days old, from %s", offer->instance,
+                   today.day - offer->as_of.day, date_label(offer->as_of).text);
+    if (offer_is_spot(offer) && on_demand && offer->hourly_micros >= on_demand->hourly_micros)
+        risks_mark(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",
+                   money_micros_plain(offer->hourly_micros).text,
+                   offer->hourly_micros > on_demand->hourly_micros ? "above" : "no cheaper than",
+                   money_micros_plain(on_demand->hourly_micros).text);
+}
+
+void risks_free(struct risks *risks)
+{
+    lines_free(&risks->warnings);
+    lines_free(&risks->marks);
 }

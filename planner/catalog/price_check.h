@@ -1,4 +1,5 @@
-/* Tells a price that is likely a mistake of unit, such as a node's price entered for one GPU. */
+/* What may be wrong with a price: it is old or has expired, or it is so far from the built-in
+ * prices that its unit is likely mistaken, as when a node's price is entered for one GPU. */
 #ifndef PLANNER_CATALOG_PRICE_CHECK_H
 #define PLANNER_CATALOG_PRICE_CHECK_H
 
@@ -12,5 +13,20 @@ void price_check_learn(struct catalog *catalog);
 double price_check_usd_per_chip(const struct offer *offer);
 /* `chip` may be NULL. */
 enum plausibility price_check_verdict(const struct chip *chip, const struct offer *offer);
+
+/* What a buyer should know before signing. Start from {0}, and end with risks_free. */
+struct risks {
+    struct lines warnings; /* sentences */
+    struct lines marks;    /* a word for each of the graver ones, for a row of a table */
+};
+#define risks_warn(risks, ...) lines_add_once(&(risks)->warnings, __VA_ARGS__)
+#define risks_mark(risks, mark, ...)                                                               \
+    (lines_add_once(&(risks)->marks, mark), risks_warn(risks, __VA_ARGS__))
+void risks_free(struct risks *risks);
+
+/* Adds those of the price alone: its age, its expiry, a likely mistake of unit, and spot above
+ * on-demand. */
+void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
+                    struct risks *risks);
 
 #endif

@@ -22,11 +22,6 @@ static int first_promise_to(const struct entries *promises, const char *provider
     return first;
 }
 
-const char *cash_payee(const char *provider)
-{
-    return text_equal(provider, "bedrock") ? "aws" : provider;
-}
-
 static void count_row(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct counter *counter = (struct counter *)sink;
@@ -38,7 +33,7 @@ static void count_row(struct ledger_sink *sink, const struct ledger_row *row)
     else if (categories[row->category].is_capex && row->category != CATEGORY_LOAN)
         cash->capex_cents += row->cash_cents;
     const struct entries *promises = &counter->plan->scenario.promises;
-    int first = first_promise_to(promises, cash_payee(row->purchase->offer->provider));
+    int first = first_promise_to(promises, provider_payee(row->purchase->offer->provider));
     if (first < promises->count)
         counter->spent_cents[first][row->month] += row->cash_cents;
 }

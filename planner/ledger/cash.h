@@ -14,7 +14,5 @@ struct cash {
 
 void cash_of(const struct plan *plan, const struct purchase *purchases, int count,
              struct cash *out);
-/* The provider whose bill it is on, and whose promises it counts toward. */
-const char *cash_payee(const char *provider);
 
 #endif

@@ -91,7 +91,7 @@ static int64_t invoiced_cents(const struct journal *journal, int month)
     const struct offer *offer = journal->purchase->offer;
     int64_t advance = journal->advance_cents[month];
     int64_t cash = journal->cash_cents[month];
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         return take_up_to(&cash, advance);
     return take_up_to(&cash,
                       cash - advance - money_share(advance, share_or_none(offer->support_share)));

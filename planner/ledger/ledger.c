@@ -6,39 +6,6 @@
 #include "planner/ledger/journal.h"
 #include "planner/sizing/load_curve.h"
 
-const struct category_traits categories[CATEGORY_COUNT] = {
-    [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
-    [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
-    [CATEGORY_INPUT_TOKENS] = {"input-tokens", false, "requests x input_tokens x the rate"},
-    [CATEGORY_OUTPUT_TOKENS] = {"output-tokens", false, "requests x output_tokens x the rate"},
-    [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
-    [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},
-    [CATEGORY_SPARES] = {"spares", false, "spare instance-hours x the hourly rate"},
-    [CATEGORY_SUPPORT] = {"support", false,
-                          "support_share of the charges, or support_share_per_year of the price"},
-    [CATEGORY_FEE] = {"fee", false, "setup_fee_usd once, and monthly_fee_usd each month"},
-    [CATEGORY_PAYABLE] = {"payable", false,
-                          "invoices wait for payment_days, so their cash moves to a later month"},
-    [CATEGORY_CREDIT] = {"credit", false, "credits_usd, off the earliest charges"},
-    [CATEGORY_STORAGE] = {"storage", false, "GB-months x the storage rate"},
-    [CATEGORY_EGRESS] = {"egress", false, "GB sent x the rate of each tier"},
-    [CATEGORY_HARDWARE] = {"hardware", true, "systems x the price"},
-    [CATEGORY_INSTALLATION] = {"installation", true,
-                               "systems x install_usd: network, storage and fitting"},
-    [CATEGORY_SPARE_PARTS] = {"spare-parts", true, "systems x the price x spares_share"},
-    [CATEGORY_LOAN] = {"loan", true, "the lender's money comes in, and is paid back"},
-    [CATEGORY_INTEREST] = {"interest", false, "what is owed x loan_rate / 12, each month"},
-    [CATEGORY_DEPRECIATION] = {"depreciation", true,
-                               "price, installation and spares, in equal parts over life_months"},
-    [CATEGORY_POWER] = {"power", false,
-                        "kW x draw_share (idle_draw_share when idle) x pue x hours x usd_per_kwh"},
-    [CATEGORY_COLOCATION] = {"colocation", false, "kW x colo_usd_per_kw_month"},
-    [CATEGORY_STAFF] = {"staff", false, "staff_usd_per_year / 12, each month"},
-    [CATEGORY_RESALE] =
-        {"resale", true,
-         "price x resale_share, a forecast; its expense is the book value less that"},
-};
-
 void journal_post(struct journal *journal, struct ledger_row *row)
 {
     if (!row->cash_cents && !row->expense_cents && !row->quantity_thousandths)
@@ -104,7 +71,7 @@ static void open_book(struct journal *journal, const struct purchase *purchase)
 static bool pays_staff(const struct purchase *purchases, int count, int index)
 {
     for (int i = 0; i < count; i++) {
-        if (i == index || purchases[i].offer->purchase != PURCHASE_OWNED)
+        if (i == index || !offer_is_owned(purchases[i].offer))
             continue;
         int earlier_by =
             purchases[index].orders[0].first_month - purchases[i].orders[0].first_month;
@@ -130,7 +97,7 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
     journal.sink = sink;
     for (int i = 0; i < count; i++) {
         open_book(&journal, &purchases[i]);
-        bool is_owned = purchases[i].offer->purchase == PURCHASE_OWNED;
+        bool is_owned = offer_is_owned(purchases[i].offer);
         if (purchases[i].offer->facts.service) {
             journal_tokens(&journal);
             continue;

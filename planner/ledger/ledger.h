@@ -4,41 +4,8 @@
 #ifndef PLANNER_LEDGER_LEDGER_H
 #define PLANNER_LEDGER_LEDGER_H
 
+#include "planner/plan/cost_category.h"
 #include "planner/sizing/purchase.h"
-
-enum category {
-    CATEGORY_COMPUTE,
-    CATEGORY_UNUSED,
-    CATEGORY_INPUT_TOKENS,
-    CATEGORY_OUTPUT_TOKENS,
-    CATEGORY_UPFRONT,
-    CATEGORY_PREPAYMENT,
-    CATEGORY_SPARES,
-    CATEGORY_SUPPORT,
-    CATEGORY_FEE,
-    CATEGORY_CREDIT,
-    CATEGORY_PAYABLE,
-    CATEGORY_STORAGE,
-    CATEGORY_EGRESS,
-    CATEGORY_HARDWARE,
-    CATEGORY_INSTALLATION,
-    CATEGORY_SPARE_PARTS,
-    CATEGORY_LOAN,
-    CATEGORY_INTEREST,
-    CATEGORY_DEPRECIATION,
-    CATEGORY_POWER,
-    CATEGORY_COLOCATION,
-    CATEGORY_STAFF,
-    CATEGORY_RESALE,
-    CATEGORY_COUNT
-};
-
-struct category_traits {
-    const char *name;
-    bool is_capex;
-    const char *formula;
-};
-extern const struct category_traits categories[CATEGORY_COUNT];
 
 enum { NO_WORKLOAD = -1 };
 

@@ -69,8 +69,7 @@ static void post_term(struct journal *journal, const struct order *orders, int c
                       struct charge *owed)
 {
     const struct offer *offer = journal->purchase->offer;
-    double share =
-        offer->purchase == PURCHASE_CAPACITY_BLOCK ? 1 : share_or_none(offer->prepay_share);
+    double share = offer_is_block(offer) ? 1 : share_or_none(offer->prepay_share);
     int start = term_start(orders);
     int end = plan_end_month(journal->plan, orders->first_month, orders->hours);
     struct charge term[MAX_LEDGER_MONTHS];

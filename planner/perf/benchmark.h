@@ -4,8 +4,8 @@
 #define PLANNER_PERF_BENCHMARK_H
 
 #include "planner/catalog/hardware.h"
+#include "planner/catalog/measured_run.h"
 #include "planner/perf/constants.h"
-#include "planner/perf/measured_run.h"
 
 struct benchmark {
     const struct run *run;

@@ -6,12 +6,6 @@
 #include "planner/perf/serving.h"
 #include "planner/perf/training.h"
 
-/* On one chip, in the time of one step. */
-struct step_work {
-    double flops;
-    double bytes;
-};
-
 /* For serving_step with the same arguments. A pipeline is taken to be full. */
 struct step_work intensity_of_serving(const struct replica *replica, double sequences,
                                       double prompt_tokens);

@@ -6,6 +6,12 @@
 #include "planner/catalog/chip.h"
 #include "planner/perf/constants.h"
 
+/* What one chip does in the time of a step: where that step stands on its roofline. */
+struct step_work {
+    double flops;
+    double bytes; /* through the chip's memory */
+};
+
 struct roofline {
     double flops;      /* a second, in GEMMs of the job's format */
     double bf16_flops; /* the same at 16 bits */

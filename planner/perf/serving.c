@@ -17,6 +17,7 @@ struct pass {
     double local_prompt_tokens;
     double local_tokens;
     double attention_ways;
+    struct step_work work; /* of the parts that have been timed */
 };
 
 static double max_sequences(const struct replica *r)
@@ -76,24 +77,33 @@ static double roof_s(const struct pass *p, double memory_s, double arithmetic_s)
     return roofline_overlap(memory_s, arithmetic_s, p->k->serve_roof_norm);
 }
 
-static double dense_s(const struct pass *p)
+static void count_work(struct pass *p, double flops, double bytes)
+{
+    p->work.flops += flops;
+    p->work.bytes += bytes;
+}
+
+static double dense_s(struct pass *p)
 {
     const struct replica *r = p->r;
     double params = serving_dense_params(&r->job, &r->layout);
     double bytes = params * memory_bytes_per_value(serving_dense_format(&r->job));
-    return roof_s(p, bytes / r->dense.bytes_per_s, 2 * params * p->local_tokens / r->dense.flops);
+    double flops = 2 * params * p->local_tokens;
+    count_work(p, flops, bytes);
+    return roof_s(p, bytes / r->dense.bytes_per_s, flops / r->dense.flops);
 }
 
 /* The output head stays at 16 bits, and sees only the last token of a prompt. */
-static double head_s(const struct pass *p)
+static double head_s(struct pass *p)
 {
     double params = p->model->anatomy.embedding_params / p->attention_ways;
-    return roof_s(p, 2 * params / p->r->dense.bytes_per_s,
-                  2 * params * p->local_sequences * p->queries / p->r->dense.bf16_flops);
+    double flops = 2 * params * p->local_sequences * p->queries;
+    count_work(p, flops, 2 * params);
+    return roof_s(p, 2 * params / p->r->dense.bytes_per_s, flops / p->r->dense.bf16_flops);
 }
 
 /* Only the experts that some token chooses are read. AWS's compiler reads them all. */
-static double experts_s(const struct pass *p)
+static double experts_s(struct pass *p)
 {
     const struct model *m = p->model;
     const struct replica *r = p->r;
@@ -109,11 +119,13 @@ static double experts_s(const struct pass *p)
     double thinness =
         1 + p->k->serve_thin_expert_width * r->layout.tp / r->layout.ep / m->expert_ffn;
     double imbalance = 1 + p->k->serve_expert_imbalance * log2(r->layout.ep);
-    return m->anatomy.moe_layers * m->anatomy.expert_params / r->layout.tp * per_param_s *
-           imbalance * thinness / (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
+    double params = m->anatomy.moe_layers * m->anatomy.expert_params / r->layout.tp;
+    count_work(p, params * flops, params * bytes);
+    return params * per_param_s * imbalance * thinness /
+           (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
 }
 
-static double cache_s(const struct pass *p)
+static double cache_s(struct pass *p)
 {
     const struct model *m = p->model;
     const struct replica *r = p->r;
@@ -125,12 +137,12 @@ static double cache_s(const struct pass *p)
                    pair_flops / p->attention_ways;
     double bytes_per_s =
         r->dense.bytes_per_s / p->k->serve_bandwidth_share * p->k->serve_cache_bandwidth_share;
-    return p->local_sequences *
-           roof_s(p, memory_cache_bytes(&r->job, &r->layout, context) / bytes_per_s,
-                  flops / r->cache_flops);
+    double bytes = memory_cache_bytes(&r->job, &r->layout, context);
+    count_work(p, p->local_sequences * flops, p->local_sequences * bytes);
+    return p->local_sequences * roof_s(p, bytes / bytes_per_s, flops / r->cache_flops);
 }
 
-static double prompt_attention_s(const struct pass *p)
+static double prompt_attention_s(struct pass *p)
 {
     const struct model *m = p->model;
     double length = p->r->job.input_tokens;
@@ -138,18 +150,22 @@ static double prompt_attention_s(const struct pass *p)
     double one_prompt = length * model_mean_causal_context(m, length) -
                         cached * model_mean_causal_context(m, cached);
     double pairs = one_prompt * p->local_prompt_tokens / p->r->prompt_tokens;
-    return m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) /
-           p->attention_ways / p->r->prompt_attention_flops;
+    double flops =
+        m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) / p->attention_ways;
+    count_work(p, flops, 0);
+    return flops / p->r->prompt_attention_flops;
 }
 
 /* Norms, residuals and routing, which tensor parallelism does not shrink. */
-static double activations_s(const struct pass *p)
+static double activations_s(struct pass *p)
 {
     const struct model *m = p->model;
     double passes = p->k->serve_activation_passes * m->layers * p->local_tokens +
                     p->k->serve_routing_passes * m->anatomy.moe_layers * p->tokens *
                         m->active_experts / p->r->layout.ep;
-    return passes * 2 * m->hidden / p->r->dense.bytes_per_s;
+    double bytes = passes * 2 * m->hidden;
+    count_work(p, 0, bytes);
+    return bytes / p->r->dense.bytes_per_s;
 }
 
 static double scheduling_s(const struct pass *p)
@@ -238,6 +254,7 @@ static struct serving_step step_of(const struct replica *replica, double sequenc
 {
     struct pass p = begin_pass(replica, sequences, prompt_tokens, local_prompt_tokens);
     double one_head_s = head_s(&p);
+    struct step_work head = p.work;
     struct serving_step step = {.part_s = {
                                     [SERVING_DENSE] = dense_s(&p) + one_head_s,
                                     [SERVING_EXPERTS] = experts_s(&p),
@@ -251,8 +268,13 @@ static struct serving_step step_of(const struct replica *replica, double sequenc
     for (int part = 0; part < SERVING_PART_COUNT; part++)
         sum_s += step.part_s[part];
 
-    sum_s += step.part_s[SERVING_DRAFTS] =
-        (p.queries - 1) * (one_head_s + serving_draft_share(p.k, &replica->job) * sum_s);
+    /* Each draft runs the head, and a drafter that is a share of the model. */
+    double drafts = p.queries - 1;
+    double share = serving_draft_share(p.k, &replica->job);
+    sum_s += step.part_s[SERVING_DRAFTS] = drafts * (one_head_s + share * sum_s);
+    count_work(&p, drafts * (head.flops + share * p.work.flops),
+               drafts * (head.bytes + share * p.work.bytes));
+    step.work = p.work;
     step.total_s = prompt_tokens > 0 ? roof_s(&p, sum_s, launch_floor_s(&p)) : sum_s;
     step.part_s[SERVING_OVERHEAD] += step.total_s - sum_s;
     double scale = 1 + replica->job.correction.time_excess;

@@ -40,6 +40,7 @@ struct replica {
 struct serving_step {
     double part_s[SERVING_PART_COUNT]; /* they add up to the total */
     double total_s;
+    struct step_work work;
 };
 
 struct replica replica_new(const struct constants *k, const struct hardware *hardware,

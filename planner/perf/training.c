@@ -22,6 +22,8 @@ struct pass {
     double redone;  /* share of the forward pass that runs twice */
     double repeats; /* time against a layer that recomputes nothing */
     double moe_share;
+    struct step_work layer_work; /* of one micro-batch, in the parts that have been timed */
+    struct step_work head_work;
 };
 
 /* Matrices are padded to whole tiles. */
@@ -79,8 +81,16 @@ static double gemm_passes(const struct pass *p)
     return (p->t->job.method == METHOD_FULL ? 3 : 2) + p->redone;
 }
 
-/* One forward pass through the chosen experts, whose small matrices run below the usual rate. */
+/* One forward pass through the chosen experts. */
 static double expert_flops(const struct pass *p)
+{
+    const struct model *m = p->model;
+    return 2 * (p->shard.tokens * m->active_experts) * m->anatomy.expert_params * p->moe_share /
+           p->layout->tp;
+}
+
+/* Their small matrices run below the usual rate, and so take as long as this many would. */
+static double slowed_expert_flops(const struct pass *p)
 {
     const struct model *m = p->model;
     if (!model_is_moe(m))
@@ -89,23 +99,26 @@ static double expert_flops(const struct pass *p)
     double width = m->expert_ffn / (p->layout->ep > 1 ? 1.0 : p->layout->tp);
     double tokens_per_expert = routed_tokens / m->experts * p->shard.expert_ways / p->layout->tp;
     double smallness = 1024 * (1.0 / m->hidden + 1 / width + 1 / tokens_per_expert);
-    return 2 * routed_tokens * m->anatomy.expert_params * p->moe_share / p->layout->tp *
-           (1 + p->k->train_expert_penalty * smallness) * padding(m->hidden) * padding(width);
+    return expert_flops(p) * (1 + p->k->train_expert_penalty * smallness) * padding(m->hidden) *
+           padding(width);
 }
 
-static double gemm_s(const struct pass *p)
+static double gemm_s(struct pass *p)
 {
     const struct layer_shard *s = &p->shard;
-    double flops = 2 * s->tokens * s->dense_params + expert_flops(p);
+    double dense_flops = 2 * s->tokens * s->dense_params;
+    double flops = dense_flops + slowed_expert_flops(p);
     double bytes = 2 * (s->dense_params + s->expert_params +
                         s->tokens * (s->gemm_in_width + s->gemm_out_width));
+    p->layer_work.flops += gemm_passes(p) * (dense_flops + expert_flops(p));
+    p->layer_work.bytes += gemm_passes(p) * bytes;
     return gemm_passes(p) * (flops / p->t->roofline.flops +
                              p->k->train_gemm_traffic_share * bytes / p->t->roofline.bytes_per_s);
 }
 
 /* FlashAttention's backward pass costs 2.5 forward passes. Without it, every score is worked out,
  * masked or not, and goes through memory. */
-static double attention_s(const struct pass *p)
+static double attention_s(struct pass *p)
 {
     const struct training_job *job = &p->t->job;
     double causal = model_mean_causal_context(p->model, job->seq_len);
@@ -116,9 +129,10 @@ static double attention_s(const struct pass *p)
     double score_bytes = job->keeps_scores ? pairs * p->model->heads * p->k->train_score_bytes *
                                                  p->k->train_score_passes
                                            : 0;
-    return (3.5 + p->redone) * pairs * model_attention_flops_per_pair(p->model) /
-               p->t->attention_flops +
-           p->repeats * score_bytes / p->t->roofline.bytes_per_s;
+    double flops = (3.5 + p->redone) * pairs * model_attention_flops_per_pair(p->model);
+    p->layer_work.flops += flops;
+    p->layer_work.bytes += p->repeats * score_bytes;
+    return flops / p->t->attention_flops + p->repeats * score_bytes / p->t->roofline.bytes_per_s;
 }
 
 static double elementwise_passes(const struct pass *p)
@@ -127,7 +141,7 @@ static double elementwise_passes(const struct pass *p)
                                       : p->k->train_elementwise_fused;
 }
 
-static double elementwise_s(const struct pass *p)
+static double elementwise_s(struct pass *p)
 {
     const struct layer_shard *s = &p->shard;
     double width = elementwise_passes(p) * s->kept_width;
@@ -137,6 +151,7 @@ static double elementwise_s(const struct pass *p)
     if (p->t->job.method == METHOD_QLORA)
         bytes +=
             gemm_passes(p) * p->k->train_dequantize_bytes * (s->dense_params + s->expert_params);
+    p->layer_work.bytes += bytes;
     return bytes / p->t->roofline.bytes_per_s;
 }
 
@@ -200,7 +215,7 @@ static double activation_offload_s(const struct pass *p)
 }
 
 /* One micro-batch through one layer, forward and back. Fills the parts, and returns their sum. */
-static double layer_s(const struct pass *p, double part_s[TRAINING_PART_COUNT])
+static double layer_s(struct pass *p, double part_s[TRAINING_PART_COUNT])
 {
     double tp_s = tensor_parallel_s(p);
     double cp_s = context_parallel_s(p);
@@ -227,13 +242,14 @@ static double layer_s(const struct pass *p, double part_s[TRAINING_PART_COUNT])
     return total_s + part_s[TRAINING_OFFLOAD];
 }
 
-static double head_s(const struct pass *p)
+static double head_s(struct pass *p)
 {
     const struct roofline *roof = &p->t->roofline;
     double logits = p->shard.tokens * p->model->vocab / p->layout->tp;
     double flops = (gemm_passes(p) - p->redone) * 2 * logits * p->model->hidden;
+    p->head_work = (struct step_work){flops, 2 * elementwise_passes(p) * logits};
     return flops / double_min(roof->flops, roof->bf16_flops) +
-           2 * elementwise_passes(p) * logits / roof->bytes_per_s;
+           p->head_work.bytes / roof->bytes_per_s;
 }
 
 /* The slowest stage's time for a micro-batch. Tuned stacks move layers off the head's stage. */
@@ -354,8 +370,8 @@ double training_stage_floor_s(const struct trainer *trainer, const struct traini
 {
     struct pass p = begin_pass(trainer, layout);
     double part_s[TRAINING_PART_COUNT];
-    return slowest_stage_s(&p, layer_s(&p, part_s), head_s(&p)) *
-           (1 + trainer->job.correction.time_excess);
+    double one_layer_s = layer_s(&p, part_s);
+    return slowest_stage_s(&p, one_layer_s, head_s(&p)) * (1 + trainer->job.correction.time_excess);
 }
 
 struct training_step training_step(const struct trainer *trainer,
@@ -372,6 +388,9 @@ struct training_step training_step(const struct trainer *trainer,
     double layers_run = micro_batches * p.model->layers / layout->pp;
     for (int part = 0; part < TRAINING_PART_COUNT; part++)
         step.part_s[part] *= layers_run;
+    double heads_run = micro_batches / layout->pp;
+    step.work = (struct step_work){layers_run * p.layer_work.flops + heads_run * p.head_work.flops,
+                                   layers_run * p.layer_work.bytes + heads_run * p.head_work.bytes};
     step.part_s[TRAINING_HEAD] = micro_batches * one_head_s / layout->pp;
     step.part_s[TRAINING_PIPELINE] =
         double_max(0, turns * stage_s - layers_run * one_layer_s - step.part_s[TRAINING_HEAD]);

@@ -38,6 +38,7 @@ struct trainer {
 struct training_step {
     double part_s[TRAINING_PART_COUNT]; /* they add up to the total */
     double total_s;
+    struct step_work work;
     double tokens_per_s_per_gpu;
 };
 

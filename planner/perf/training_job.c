@@ -1,11 +1,7 @@
 #include "planner/perf/training_job.h"
 
-const char *const method_names[] = {"full", "lora", "qlora", NULL};
 const char *const framework_names[] = {"megatron",  "maxtext",  "torchtitan", "torchtune", "fsdp",
                                        "deepspeed", "nanotron", "other",      NULL};
-const char *const recompute_names[] = {"none", "selective", "full", NULL};
-
-const char *const offload_names[] = {"none", "optimizer", "activations", "both", NULL};
 
 const struct framework_traits *framework_traits(enum framework framework)
 {

@@ -3,10 +3,8 @@
 #define PLANNER_PERF_TRAINING_JOB_H
 
 #include "planner/catalog/chip.h"
+#include "planner/catalog/measured_run.h"
 #include "planner/catalog/model.h"
-
-enum method { METHOD_BLANK = BLANK, METHOD_FULL, METHOD_LORA, METHOD_QLORA };
-extern const char *const method_names[];
 
 enum framework {
     FRAMEWORK_BLANK = BLANK,
@@ -36,19 +34,6 @@ struct framework_traits {
     bool has_ep;
 };
 const struct framework_traits *framework_traits(enum framework framework);
-
-enum recompute { RECOMPUTE_BLANK = BLANK, RECOMPUTE_NONE, RECOMPUTE_SELECTIVE, RECOMPUTE_FULL };
-extern const char *const recompute_names[];
-
-/* What is kept in the host's memory instead of the chip's. A set of two bits. */
-enum offload {
-    OFFLOAD_BLANK = BLANK,
-    OFFLOAD_NONE,
-    OFFLOAD_OPTIMIZER,
-    OFFLOAD_ACTIVATIONS,
-    OFFLOAD_BOTH
-};
-extern const char *const offload_names[];
 
 struct training_job {
     const struct model *model;

@@ -389,7 +389,7 @@ struct label field_path(const struct field *field, const struct scenario *scenar
 {
     if (field->section == SECTION_WORKLOAD)
         return label_printf("%s[%td].%s", scenario_list_name(workload->kind),
-                            workload - (workload->kind > WORKLOAD_CAPACITY
+                            workload - (!kind_is_work(workload->kind)
                                             ? scenario_entries(scenario, workload->kind)->items
                                             : scenario->workloads),
                             field->name);

@@ -20,7 +20,7 @@ enum section {
 extern const char *const section_names[];
 
 enum field_type {
-    FIELD_TEXT,    /* char[] of `most` bytes */
+    FIELD_TEXT,    /* char[] of `max` bytes */
     FIELD_WHOLE,   /* int */
     FIELD_NUMBER,  /* double */
     FIELD_SHARE,   /* double, which may be written as a percentage */
@@ -32,17 +32,18 @@ enum field_type {
     FIELD_FLAGS    /* unsigned, with a bit for each of `choices` */
 };
 
+/* Sets of the things that a field is for. */
 enum {
-    FOR_TRAINING = 1 << WORKLOAD_TRAINING,
-    FOR_SERVING = 1 << WORKLOAD_SERVING,
-    FOR_CAPACITY = 1 << WORKLOAD_CAPACITY,
-    FOR_ALL = FOR_TRAINING | FOR_SERVING | FOR_CAPACITY,
+#define WORKLOAD_KIND(id, ...) FOR_##id = 1 << WORKLOAD_##id,
+#include "planner/plan/workload_kinds.def"
+#undef WORKLOAD_KIND
+    FOR_ALL = (1 << WORKLOAD_KIND_COUNT) - 1, /* kinds of work */
     FOR_HOLDING = 1 << WORKLOAD_HOLDING,
     FOR_PROMISE = 1 << WORKLOAD_PROMISE,
     FOR_EVERY = FOR_ALL | FOR_HOLDING | FOR_PROMISE,
-    FOR_SPOT = 1 << 5, /* from here on, they are for assumptions */
-    FOR_OWNED = 1 << 6,
-    FOR_FINANCED = 1 << 7
+    FOR_SPOT = FOR_PROMISE << 1, /* from here on, they are for assumptions */
+    FOR_OWNED = FOR_SPOT << 1,
+    FOR_FINANCED = FOR_OWNED << 1
 };
 
 struct field {

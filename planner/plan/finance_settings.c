@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "planner/ledger/ledger.h"
+#include "planner/plan/cost_category.h"
 
 const char *const surcharge_names[] = {"tax", "contingency", NULL};
 

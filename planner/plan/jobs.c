@@ -41,7 +41,7 @@ bool jobs_split_by_month(const struct plan *plan, const struct jobs *jobs, int r
             split_runs(plan, job, ready, before, after);
             continue;
         }
-        bool is_run = plan_is_training(plan, job.workload);
+        bool is_run = plan_is_run(plan, job.workload);
         double early_hours =
             plan_hours(plan, job.first_month,
                        int_max(0, int_min(ready, plan->horizon_months) - job.first_month));

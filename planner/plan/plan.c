@@ -2,11 +2,8 @@
 
 #include <math.h>
 
-#include "planner/ledger/cash.h"
 #include "planner/plan/fields.h"
 #include "planner/plan/sites.h"
-#include "planner/procure/eligibility.h"
-#include "planner/procure/holdings.h"
 
 enum { USUAL_HORIZON_MONTHS = 12 };
 
@@ -15,9 +12,9 @@ const struct workload *plan_workload(const struct plan *plan, int index)
     return &plan->scenario.workloads[index];
 }
 
-bool plan_is_training(const struct plan *plan, int workload)
+bool plan_is_run(const struct plan *plan, int workload)
 {
-    return plan_workload(plan, workload)->kind == WORKLOAD_TRAINING;
+    return kind_is_run(plan_workload(plan, workload)->kind);
 }
 
 bool plan_is_stopped(const struct plan *plan)
@@ -89,7 +86,7 @@ static double hours_allowed(const struct workload *workload)
 static int months_named(const struct plan *plan, const struct workload *workload)
 {
     int first = workload->start_month - 1;
-    if (workload->kind == WORKLOAD_TRAINING)
+    if (kind_is_run(workload->kind))
         return plan_end_month(
             plan,
             int_min(MAX_HORIZON_MONTHS, first + (workload->runs - 1) * workload->every_months),
@@ -102,13 +99,13 @@ static int default_horizon(const struct plan *plan)
     int months = 1;
     for (int i = 0; i < plan->scenario.workload_count; i++) {
         months = int_max(months, months_named(plan, plan_workload(plan, i)));
-        if (!plan_is_training(plan, i))
+        if (!plan_is_run(plan, i))
             months = int_max(months, USUAL_HORIZON_MONTHS);
     }
     return int_min(months, MAX_HORIZON_MONTHS);
 }
 
-static struct job training_job(struct plan *plan, int index)
+static struct job run_job(struct plan *plan, int index)
 {
     const struct workload *workload = plan_workload(plan, index);
     struct job job = {index, workload->start_month - 1, hours_allowed(workload), 0};
@@ -155,7 +152,7 @@ static bool add_job(struct plan *plan, int index, struct error *err)
         return scenario_blame(&plan->scenario, workload, "start_month", err);
     }
     plan->jobs.items[plan->jobs.count++] =
-        (plan_is_training(plan, index) ? training_job : standing_job)(plan, index);
+        (plan_is_run(plan, index) ? run_job : standing_job)(plan, index);
     return true;
 }
 
@@ -176,7 +173,7 @@ static void warn_of_config(struct plan *plan, int index)
 {
     const struct workload *workload = plan_workload(plan, index);
     const struct model *model = &plan->models[index];
-    bool is_serving = workload->kind == WORKLOAD_SERVING;
+    bool is_serving = kind_has_traffic(workload->kind);
     double tokens =
         is_serving ? workload->input_tokens + workload->output_tokens : workload->seq_len;
     if (is_serving && model->checkpoint >= FORMAT_FP8 &&
@@ -209,7 +206,7 @@ static void warn_of_percentages(struct plan *plan, const struct workload *worklo
 
 static bool is_paid_by(const char *provider, struct suggestion *near)
 {
-    const char *payee = cash_payee(provider);
+    const char *payee = provider_payee(provider);
     suggestion_offer(near, payee);
     return text_same_name(payee, near->typed);
 }
@@ -249,10 +246,9 @@ bool plan_prepare(struct plan *plan, struct error *err)
     }
     for (int i = 0; i < plan->scenario.promises.count; i++)
         warn_of_promise(plan, &plan->scenario.promises.items[i]);
-    eligible_warn_unmatched(plan, &plan->warnings);
     sites_apply(&plan->scenario);
     load_profile_prepare(plan);
-    return holdings_allot(plan, err);
+    return true;
 }
 
 void plan_free(struct plan *plan)

@@ -46,7 +46,6 @@ struct plan {
     const struct calibration *calibration; /* borrowed */
     struct constants constants;
     struct date today;
-    int max_threads;         /* that a ranking may use; 0 counts as 1 */
     const atomic_bool *stop; /* NULL, or a flag that makes a ranking give up, unfinished */
     struct month start;
     int horizon_months;
@@ -68,7 +67,7 @@ bool plan_prepare(struct plan *plan, struct error *err);
 void plan_free(struct plan *plan);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
-bool plan_is_training(const struct plan *plan, int workload);
+bool plan_is_run(const struct plan *plan, int workload);
 bool plan_is_stopped(const struct plan *plan);
 int plan_hours(const struct plan *plan, int first_month, int months);
 double plan_discounted_hours(const struct plan *plan, int first_month, int months);

@@ -5,7 +5,6 @@
 #include "planner/plan/fields.h"
 #include "planner/plan/finance_settings.h"
 
-const char *const workload_kind_names[] = {"training", "serving", "capacity", NULL};
 const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
 const char *const financing_names[] = {"cash", "loan", "lease", NULL};
 const char *const need_names[] = {
@@ -20,13 +19,6 @@ const char *const need_meanings[NEED_COUNT] = {
     [NEED_API] = "a per-token service",
     [NEED_UNRESERVED] = "counting on more chips than providers give without a contract",
 };
-
-struct label workload_kind_noun(enum workload_kind kind)
-{
-    if (kind <= WORKLOAD_CAPACITY)
-        return label_printf("%s workload", workload_kind_names[kind]);
-    return label_printf("%s", kind == WORKLOAD_HOLDING ? "holding" : "promise");
-}
 
 static void reset_fields(struct scenario *scenario, struct workload *workload)
 {
@@ -94,7 +86,7 @@ const struct entries *scenario_entries(const struct scenario *scenario, enum wor
 
 const char *scenario_list_name(enum workload_kind kind)
 {
-    if (kind <= WORKLOAD_CAPACITY)
+    if (kind_is_work(kind))
         return "workloads";
     return kind == WORKLOAD_HOLDING ? "holdings" : "promises";
 }

@@ -5,6 +5,7 @@
 
 #include "planner/perf/serving_job.h"
 #include "planner/perf/training_job.h"
+#include "planner/plan/workload_kind.h"
 
 enum {
     MAX_WORKLOADS = 32,
@@ -17,18 +18,6 @@ enum {
     MAX_NAMES = 32,
     SHORT_NAME_BYTES = 64
 };
-
-enum workload_kind {
-    WORKLOAD_BLANK = BLANK,
-    WORKLOAD_TRAINING,
-    WORKLOAD_SERVING,
-    WORKLOAD_CAPACITY,
-    WORKLOAD_HOLDING, /* these two are not work, but are described by the same fields */
-    WORKLOAD_PROMISE
-};
-extern const char *const workload_kind_names[]; /* of the three kinds of work */
-/* "training workload", "holding" */
-struct label workload_kind_noun(enum workload_kind kind);
 
 enum traffic_shape {
     TRAFFIC_BLANK = BLANK,

@@ -61,12 +61,12 @@ static double size_floor_cents(const struct plan *plan, const struct offer *offe
                                const struct jobs *jobs, int index, const struct size *size)
 {
     const struct job *job = &jobs->items[index];
-    if (offer->purchase == PURCHASE_OWNED || offer->price_ramp[0] || offer->ramp[0])
+    if (offer_is_owned(offer) || offer->price_ramp[0] || offer->ramp[0])
         return 0;
-    bool is_spot = offer->purchase == PURCHASE_SPOT;
+    bool is_spot = offer_is_spot(offer);
     double instances = jobs->count > 1 ? size->held_chips / offer->chips_per_instance
                                        : purchase_instances_for(offer, size->held_chips);
-    double hours = plan_is_training(plan, job->workload) ? size->hours : job->hours;
+    double hours = plan_is_run(plan, job->workload) ? size->hours : job->hours;
     hours = double_max(0, hours - 0.001); /* the ledger rounds them to thousandths */
     if (plan->load_profile.varies[job->workload])
         return 0;
@@ -97,7 +97,7 @@ static double credit_cents(const struct offer *offer)
 static bool is_outdone(const struct offer *offer, const struct jobs *jobs, struct frontier frontier,
                        int s)
 {
-    if (jobs->count > 1 || s + 1 == frontier.count || offer->purchase == PURCHASE_SPOT)
+    if (jobs->count > 1 || s + 1 == frontier.count || offer_is_spot(offer))
         return false;
     return purchase_instances_for(offer, frontier.sizes[s].held_chips) ==
            purchase_instances_for(offer, frontier.sizes[s + 1].held_chips);

@@ -55,8 +55,8 @@ static bool passes_filters(const struct plan *plan, const struct offer *offer, b
 static bool passes_limits(const struct plan *plan, const struct offer *offer, struct refusal *why)
 {
     const struct limits *limits = &plan->scenario.limits;
-    int months = offer->purchase == PURCHASE_OWNED ? plan->horizon_months : offer->term_months;
-    if (offer->purchase == PURCHASE_SPOT && limits->spot == ANSWER_NO)
+    int months = offer_is_owned(offer) ? plan->horizon_months : offer->term_months;
+    if (offer_is_spot(offer) && limits->spot == ANSWER_NO)
         return refuse(why, REFUSED_BY_FILTER, "limits.spot is false");
     return limits->longest_term_months == BLANK || months <= limits->longest_term_months ||
            refuse(why, REFUSED_BY_FILTER, "it binds for %s, over limits.longest_term_months",
@@ -65,7 +65,7 @@ static bool passes_limits(const struct plan *plan, const struct offer *offer, st
 
 static bool has_price(const struct offer *offer, struct refusal *why)
 {
-    if (offer->purchase == PURCHASE_API)
+    if (offer_is_per_token(offer))
         return refuse(why, REFUSED_NOT_SOLD,
                       "only the built-in per-token prices are ranked; compare it by hand");
     if (offer_is_priced(offer))
@@ -140,22 +140,18 @@ static bool names_chip(const struct plan *plan, const struct chip *chip)
 static bool is_unreserved(const struct plan *plan, const struct purchase *purchase)
 {
     const struct offer *offer = purchase->offer;
-    bool has_no_promise =
-        (offer->purchase <= PURCHASE_SPOT || offer->purchase == PURCHASE_SAVINGS_PLAN) &&
-        offer->capacity_guaranteed != ANSWER_YES;
-    bool has_no_known_limit =
-        offer->purchase == PURCHASE_CAPACITY_BLOCK && offer->max_instances == BLANK;
+    bool has_no_promise = !purchase_types[offer->purchase].can_hold_machines &&
+                          offer->capacity_guaranteed != ANSWER_YES;
+    bool has_no_known_limit = offer_is_block(offer) && offer->max_instances == BLANK;
     return (has_no_promise || has_no_known_limit) && offer_is_listed(offer) &&
            purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
 }
 
 static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int workload)
 {
-    bool is_training = plan_is_training(plan, workload);
-    return !(is_training ? chip->measured_training : chip->measured_serving)[0] &&
-           !calibration_for(plan->calibration, is_training ? RUN_TRAINING : RUN_SERVING, chip,
-                            &plan->models[workload])
-                .runs;
+    enum run_kind kind = workload_types[plan_workload(plan, workload)->kind].measured_as;
+    return !(kind == RUN_TRAINING ? chip->measured_training : chip->measured_serving)[0] &&
+           !calibration_for(plan->calibration, kind, chip, &plan->models[workload]).runs;
 }
 
 unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase)
@@ -170,14 +166,14 @@ unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase
         [NEED_OTHER_STACK] = !chip_is_nvidia(chip) && !names_chip(plan, chip),
         [NEED_MARKETPLACE] = offer->facts.is_marketplace,
         [NEED_SHORT_OWNERSHIP] =
-            offer->purchase == PURCHASE_OWNED && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
+            offer_is_owned(offer) && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
         [NEED_UNRESERVED] = is_unreserved(plan, purchase),
     };
     for (int i = 0; i < purchase->assignment_count; i++) {
         enum workload_kind kind = plan_workload(plan, purchase->assignments[i].workload)->kind;
-        has[NEED_SPOT] |= offer->purchase == PURCHASE_SPOT && kind != WORKLOAD_TRAINING;
-        has[NEED_UNMEASURED] |= kind != WORKLOAD_CAPACITY &&
-                                is_unmeasured(plan, chip, purchase->assignments[i].workload);
+        has[NEED_SPOT] |= offer_is_spot(offer) && !kind_is_run(kind);
+        has[NEED_UNMEASURED] |=
+            kind_has_model(kind) && is_unmeasured(plan, chip, purchase->assignments[i].workload);
     }
     unsigned needs = 0;
     for (int need = 0; need < NEED_COUNT; need++)

@@ -76,7 +76,7 @@ static double share_left(const struct plan *plan, int workload, int month)
 static int replicas_left(const struct plan *plan, int workload, int month)
 {
     const struct workload *w = plan_workload(plan, workload);
-    return w->kind == WORKLOAD_SERVING ? w->min_replicas - plan->held.replicas[workload][month] : 0;
+    return kind_has_traffic(w->kind) ? w->min_replicas - plan->held.replicas[workload][month] : 0;
 }
 
 static bool is_carried(const struct plan *plan, int workload, int month)
@@ -123,7 +123,7 @@ static bool can_join(const struct plan *plan, int workload, const struct chip *c
 bool holdings_join(const struct plan *plan, int workload, const struct offer *offer)
 {
     return can_join(plan, workload, offer->facts.hardware->chip,
-                    offer->purchase == PURCHASE_OWNED ? "own" : offer->provider);
+                    offer_is_owned(offer) ? "own" : offer->provider);
 }
 
 /* Returns whether it takes any. */
@@ -241,7 +241,7 @@ static bool carry(struct allotment *at, struct job *job)
         sizing_frontier(plan, job->workload, at->hardware, &plan->held.arena);
     if (!frontier.count)
         return false;
-    if (!plan_is_training(plan, job->workload))
+    if (!plan_is_run(plan, job->workload))
         return carry_standing(at, job, frontier.sizes);
     const struct size *size = size_for_runs(at, job, frontier);
     return size && carry_runs(at, job, size);
@@ -251,7 +251,7 @@ enum turn { NAMES_THE_CHIP, OTHER_STANDING, TRAINING, TURN_COUNT };
 
 static enum turn turn_of(const struct plan *plan, int workload)
 {
-    if (plan_is_training(plan, workload))
+    if (plan_is_run(plan, workload))
         return TRAINING;
     return plan->chips[workload] ? NAMES_THE_CHIP : OTHER_STANDING;
 }

@@ -8,7 +8,7 @@ static double owned_kw(const struct purchase *purchases, int count)
 {
     double kw = 0;
     for (const struct purchase *p = purchases; p < purchases + count; p++)
-        kw += p->offer->purchase == PURCHASE_OWNED ? p->instances * p->offer->facts.power_kw : 0;
+        kw += offer_is_owned(p->offer) ? p->instances * p->offer->facts.power_kw : 0;
     return kw;
 }
 

@@ -11,7 +11,7 @@
 
 static bool is_owned(const struct pool *pool)
 {
-    return pool->offers[0]->purchase == PURCHASE_OWNED;
+    return offer_is_owned(pool->offers[0]);
 }
 
 int mix_ready_month(const struct plan *plan, const struct pool *pool)
@@ -144,7 +144,7 @@ static int floor_in(const struct plan *plan, const struct pool *pool, const stru
     for (const struct assignment *a = work->assignments;
          is_owned(pool) && a < work->assignments + work->assignment_count; a++)
         if (demand_active_thousandths(plan, a, month) &&
-            (plan_is_training(plan, a->workload) ||
+            (plan_is_run(plan, a->workload) ||
              plan_workload(plan, a->workload)->cluster == ANSWER_YES))
             chips += a->size->held_chips;
     chips =
@@ -178,7 +178,7 @@ static struct lot lot_of(const struct plan *plan, const struct offer *offer,
                          const struct purchase *work)
 {
     struct lot lot = offer_lot(offer);
-    if (offer->purchase != PURCHASE_OWNED)
+    if (!offer_is_owned(offer))
         return lot;
     for (int i = 0; i < work->assignment_count; i++) {
         const struct serving_layout *layout = &work->assignments[i].size->serving;
@@ -192,7 +192,7 @@ static struct lot lot_of(const struct plan *plan, const struct offer *offer,
 static void describe_term(const struct plan *plan, const struct offer *offer, struct lot lot,
                           int months, struct flow_term *term)
 {
-    bool owns = offer->purchase == PURCHASE_OWNED;
+    bool owns = offer_is_owned(offer);
     int ready = schedule_ready_month(plan, offer);
     term->months = owns ? plan->horizon_months : offer->term_months;
     for (int m = 0; m < months; m++) {
@@ -237,7 +237,7 @@ static struct purchase *add_layer(const struct plan *plan, struct candidate *can
     layer->chips_below = below;
     layer->orders = candidate->orders[index];
     if (index)
-        layer->role = offer->purchase == PURCHASE_ON_DEMAND ? ROLE_PEAK : ROLE_LAYER;
+        layer->role = offer_is_on_demand(offer) ? ROLE_PEAK : ROLE_LAYER;
     return layer;
 }
 

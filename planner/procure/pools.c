@@ -49,7 +49,7 @@ static int64_t rate_micros(const struct offer *offer)
 
 static bool can_take_peaks(const struct plan *plan, const struct offer *offer)
 {
-    return offer->purchase == PURCHASE_ON_DEMAND && schedule_ready_month(plan, offer) == 0;
+    return offer_is_on_demand(offer) && schedule_ready_month(plan, offer) == 0;
 }
 
 /* With no room, the dearest goes. */
@@ -68,7 +68,7 @@ static void add_commitment(struct pool *pool, const struct offer *offer)
 
 static void add_member(struct pool *pool, struct pool *alone, const struct offer *offer)
 {
-    if (offer->purchase == PURCHASE_ON_DEMAND) {
+    if (offer_is_on_demand(offer)) {
         if (!pool->peak || rate_micros(offer) < rate_micros(pool->peak))
             pool->peak = offer;
         return;
@@ -161,8 +161,8 @@ struct pools pools_find(const struct plan *plan)
     LIST_OF(seed) firsts = {0};
     struct pools pools = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
-        bool is_owned = offer->purchase == PURCHASE_OWNED;
+        const struct offer *offer = &plan->catalog->offers.items[i];
+        bool is_owned = offer_is_owned(offer);
         bool is_peak = can_take_peaks(plan, offer);
         if (!(is_owned || is_peak || offer_is_commitment(offer)) ||
             !eligible(plan, offer, false, NULL))

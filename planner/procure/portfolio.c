@@ -42,9 +42,8 @@ void portfolio_add_candidate(struct portfolio *portfolio, const struct candidate
 
 static bool can_merge(const struct purchase *a, const struct purchase *b)
 {
-    return a->offer == b->offer && a->offer->purchase == PURCHASE_ON_DEMAND &&
-           !purchase_follows(a) && !purchase_follows(b) &&
-           a->assignment_count + b->assignment_count <= MAX_WORKLOADS;
+    return a->offer == b->offer && offer_is_on_demand(a->offer) && !purchase_follows(a) &&
+           !purchase_follows(b) && a->assignment_count + b->assignment_count <= MAX_WORKLOADS;
 }
 
 static void merge_into(struct arena *arena, struct purchase *into, const struct purchase *other)
@@ -176,9 +175,9 @@ static const struct option *best_for(struct portfolio_builder *builder, const st
     *r = (struct remainder){.next = builder->remainders, .jobs = *jobs, .taker = taker};
     builder->remainders = r;
     for (size_t i = 0; i < plan->catalog->offers.count && !plan_is_stopped(plan); i++) {
-        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
+        const struct offer *offer = &plan->catalog->offers.items[i];
         struct option option;
-        if ((taker == ANY_OFFER || offer->purchase != PURCHASE_OWNED) &&
+        if ((taker == ANY_OFFER || !offer_is_owned(offer)) &&
             eligible(plan, offer, taker == A_RENTAL_OF_ANY_KIND, NULL) &&
             may_beat(builder, offer, jobs, &r->best) &&
             assemble(builder, (struct source){offer, NULL}, jobs, taker, &option, NULL))
@@ -263,7 +262,7 @@ static bool suits(struct portfolio_builder *builder, const struct pool *pool,
                   const struct jobs *jobs)
 {
     return mix_may_pay(builder->chooser.plan, pool, jobs) &&
-           (!pool->peak || pool->offers[0]->purchase == PURCHASE_OWNED ||
+           (!pool->peak || offer_is_owned(pool->offers[0]) ||
             !isinf(choose_sizes_floor_cents(&builder->chooser, pool->peak, jobs)));
 }
 
@@ -319,7 +318,7 @@ bool portfolio_from_source(struct portfolio_builder *builder, struct source sour
         return false;
     const struct offer *lead = out->lead;
     if (source.pool)
-        out->strategy = lead->purchase == PURCHASE_OWNED ? STRATEGY_OWNED_BASE : STRATEGY_MIX;
+        out->strategy = offer_is_owned(lead) ? STRATEGY_OWNED_BASE : STRATEGY_MIX;
     if (!plan->held.purchase_count)
         return true;
     struct portfolio portfolio;

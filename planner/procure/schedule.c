@@ -14,7 +14,7 @@
 int schedule_ready_month(const struct plan *plan, const struct offer *offer)
 {
     struct date ready = offer->available_from;
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         ready.day =
             int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
     return ready.day ? plan_first_whole_month(plan, ready) : 0;
@@ -27,10 +27,10 @@ static double chips_wanted_together(const struct plan *plan, const struct purcha
     double max = own->size->held_chips;
     const struct assignment *end = purchase->assignments + purchase->assignment_count;
     for (const struct assignment *starter = purchase->assignments;
-         !plan_is_training(plan, own->workload) && starter < end; starter++) {
+         !plan_is_run(plan, own->workload) && starter < end; starter++) {
         double chips = 0;
         for (const struct assignment *a = purchase->assignments; a < end; a++)
-            if (!plan_is_training(plan, a->workload) &&
+            if (!plan_is_run(plan, a->workload) &&
                 demand_hours_thousandths(plan, a->first_month, a->hours, starter->first_month))
                 chips += a->size->held_chips;
         if (demand_hours_thousandths(plan, own->first_month, own->hours, starter->first_month))
@@ -48,9 +48,9 @@ struct spot_outlook schedule_spot_outlook(const struct plan *plan, const struct 
         offer_lot(offer),
         purchase_instances_for(offer, chips_wanted_together(plan, purchase, assignment)));
     struct spot_odds odds = {.up_share = 1};
-    if (offer->purchase == PURCHASE_SPOT)
+    if (offer_is_spot(offer))
         odds = spot_odds_in_plan(plan, offer->facts.band, instances);
-    if (!plan_is_training(plan, workload))
+    if (!plan_is_run(plan, workload))
         return (struct spot_outlook){odds, 1, 0};
     struct training_job job = {.model = &plan->models[workload],
                                .method = plan_workload(plan, workload)->method};
@@ -126,7 +126,7 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs,
     for (int i = 0; i < jobs->count; i++) {
         struct assignment *a = &candidate->assignments[0][i];
         struct spot_outlook outlook = schedule_spot_outlook(plan, spot, a);
-        struct spot_split split = plan_is_training(plan, a->workload)
+        struct spot_split split = plan_is_run(plan, a->workload)
                                       ? spot_split_run(outlook.odds, outlook.goodput,
                                                        a->size->hours, jobs->items[i].hours)
                                       : spot_split_standing(plan, outlook.odds, a->hours);
@@ -150,8 +150,8 @@ static bool apply_spot(const struct plan *plan, const struct jobs *jobs,
                   "%s: waiting for spot would %s, and no on-demand offer of this machine in its "
                   "region can fill in; import one",
                   plan_workload(plan, workload)->name,
-                  plan_is_training(plan, workload) ? "miss the deadline"
-                                                   : "leave the work without machines");
+                  plan_is_run(plan, workload) ? "miss the deadline"
+                                              : "leave the work without machines");
 }
 
 double schedule_cost_usd(const struct plan *plan, const struct offer *offer, int first_month)
@@ -161,9 +161,7 @@ double schedule_cost_usd(const struct plan *plan, const struct offer *offer, int
         prepaid * plan_hours(plan, first_month, offer->term_months) * plan->discount[first_month] +
         (1 - prepaid) * plan_discounted_hours(plan, first_month, offer->term_months) *
             plan->discount[contract_payment_months(offer)];
-    int64_t hourly = offer->price_ramp[0]
-                         ? contract_mean_hourly_micros(offer, offer->facts.contract)
-                         : offer->hourly_micros;
+    int64_t hourly = contract_mean_hourly_micros(offer);
     return ((double)hourly * hours +
             (double)amount_or_none(offer->upfront_micros) * plan->discount[first_month]) *
            (1 + share_or_none(offer->support_share)) / MICROS_PER_USD;
@@ -173,10 +171,9 @@ void schedule_time_orders(const struct plan *plan, const struct offer *offer, st
                           int count)
 {
     for (struct order *order = orders; order < orders + count; order++)
-        order->hours =
-            plan_hours(plan, order->first_month,
-                       offer->purchase == PURCHASE_OWNED ? plan->horizon_months - order->first_month
-                                                         : offer->term_months - order->months_in);
+        order->hours = plan_hours(plan, order->first_month,
+                                  offer_is_owned(offer) ? plan->horizon_months - order->first_month
+                                                        : offer->term_months - order->months_in);
 }
 
 /* Commitments, and owned systems, whose term is the rest of the horizon. */
@@ -184,7 +181,7 @@ static bool apply_term(const struct plan *plan, struct candidate *candidate, str
 {
     struct purchase *purchase = &candidate->purchases[0];
     const struct offer *offer = purchase->offer;
-    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    bool is_owned = offer_is_owned(offer);
     struct cover_problem problem;
     problem.months = demand_end_month(plan, purchase);
     problem.term_months = is_owned ? plan->horizon_months : offer->term_months;
@@ -216,7 +213,7 @@ bool schedule_apply(const struct plan *plan, struct source source, const struct 
     const struct offer *offer = source.offer;
     for (int i = 0; i < jobs->count; i++) {
         const struct job *job = &jobs->items[i];
-        double hours = plan_is_training(plan, job->workload) ? sizes[i]->hours : job->hours;
+        double hours = plan_is_run(plan, job->workload) ? sizes[i]->hours : job->hours;
         candidate->assignments[0][i] =
             (struct assignment){job->workload,
                                 job->first_month,
@@ -233,11 +230,11 @@ bool schedule_apply(const struct plan *plan, struct source source, const struct 
                                                 .orders = candidate->orders[0]};
     if (source.pool)
         return mix_apply(plan, source.pool, candidate, why);
-    if (offer->purchase == PURCHASE_SPOT)
+    if (offer_is_spot(offer))
         return apply_spot(plan, jobs, candidate, why);
-    if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
+    if (offer_is_block(offer))
         return blocks_book(plan, &candidate->purchases[0], candidate->orders[0], why) &&
                schedule_hold_peak(plan, &candidate->purchases[0], why);
     return schedule_hold_peak(plan, &candidate->purchases[0], why) &&
-           (offer->purchase == PURCHASE_ON_DEMAND || apply_term(plan, candidate, why));
+           (offer_is_on_demand(offer) || apply_term(plan, candidate, why));
 }

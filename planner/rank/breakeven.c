@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "planner/ledger/cash.h"
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 #include "planner/sizing/token_services.h"
 
 enum { HALVINGS = 48, MAX_TIMES = 1000 };
@@ -83,7 +83,7 @@ typedef void price_setter(struct repriced *r, double value);
 static void set_main_price(struct repriced *r, double micros)
 {
     r->contract.hourly_micros.count = 0;
-    *(r->offer.purchase == PURCHASE_OWNED ? &r->offer.upfront_micros : &r->offer.hourly_micros) =
+    *(offer_is_owned(&r->offer) ? &r->offer.upfront_micros : &r->offer.hourly_micros) =
         llround(micros);
 }
 
@@ -175,8 +175,8 @@ static double solve(const struct repricing *r, double usual)
 static void find_price(const struct plan *plan, struct breakeven *b)
 {
     const struct offer *lead = b->options[0]->lead;
-    int64_t usual = lead->purchase == PURCHASE_OWNED ? lead->upfront_micros
-                                                     : offer_effective_hourly_micros(lead);
+    int64_t usual =
+        offer_is_owned(lead) ? lead->upfront_micros : offer_effective_hourly_micros(lead);
     double micros =
         usual > 0 ? solve(&(struct repricing){plan, b->options, set_main_price}, (double)usual)
                   : (double)NAN;

@@ -44,8 +44,8 @@ struct market market_open(const struct plan *plan)
 {
     struct market market = {plan};
     for (size_t i = 0; i < plan->catalog->offers.count; i++) {
-        const struct offer *offer = catalog_offer_in_turn(plan->catalog, i);
-        if (offer->purchase != PURCHASE_ON_DEMAND || !eligible(plan, offer, true, NULL))
+        const struct offer *offer = &plan->catalog->offers.items[i];
+        if (!offer_is_on_demand(offer) || !eligible(plan, offer, true, NULL))
             continue;
         note_price(&market, offer->provider, offer);
         if (!offer->facts.is_marketplace)
@@ -116,7 +116,7 @@ static double metered_cents(struct market *market, const struct meter *meter, in
     for (int i = 0; i < purchase.assignment_count; i++) {
         struct assignment *a = &assignments[i];
         *a = purchase.assignments[i];
-        if (a->workload == workload && plan_is_training(plan, workload))
+        if (a->workload == workload && plan_is_run(plan, workload))
             a->hours *= load;
         else if (a->workload == workload)
             a->load_excess = load - 1;
@@ -191,11 +191,11 @@ static struct load_response respond(struct market *market, const struct purchase
     const struct plan *plan = market->plan;
     const struct hardware *hardware = group->offer->facts.hardware;
     struct load_response response = {a->workload, hardware ? hardware->chip : NULL,
-                                     plan_workload(plan, a->workload)->kind == WORKLOAD_SERVING};
+                                     kind_has_traffic(plan_workload(plan, a->workload)->kind)};
     int chips_below[MAX_LEDGER_MONTHS];
     if (hardware)
         response.speed = speed_error_of(plan, group, a);
-    if (!hardware || group->offer->purchase == PURCHASE_CAPACITY_BLOCK) {
+    if (!hardware || offer_is_block(group->offer)) {
         add_in_proportion(
             group,
             plan->discount[(a->first_month + plan_end_month(plan, a->first_month, a->hours) - 1) /
@@ -233,7 +233,7 @@ static void add_price(struct ledger_sink *sink, const struct ledger_row *row)
                     row->category == CATEGORY_OUTPUT_TOKENS;
     if (is_usage && !row->purchase->order_count)
         add_floating(s->exposure, s->plan, row->month, cents);
-    if (is_usage && row->purchase->offer->purchase == PURCHASE_SPOT)
+    if (is_usage && offer_is_spot(row->purchase->offer))
         s->exposure->spot_cents += cents;
     if (row->category == CATEGORY_RESALE &&
         s->plan->scenario.assumptions.financing != FINANCING_LEASE)
@@ -268,7 +268,7 @@ struct cost_response cost_response_of(struct market *market, const struct option
         add_later_terms(&exposure, plan, p);
         for (int a = 0; !purchase_follows(p) && p->role != ROLE_HELD && a < p->assignment_count;
              a++)
-            if (plan_workload(plan, p->assignments[a].workload)->kind != WORKLOAD_CAPACITY)
+            if (kind_has_model(plan_workload(plan, p->assignments[a].workload)->kind))
                 exposure.responses[exposure.response_count++] =
                     respond(market, p, count, &p->assignments[a]);
     }

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/index.h"
-#include "base/thread.h"
+#include "planner/procure/eligibility.h"
+#include "planner/procure/holdings.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/target_price.h"
 
@@ -88,7 +89,7 @@ static void pair_quotes_with_list(struct ranking *ranking)
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct offer *offer = options[i].lead;
         for (int l = 0; offer->origin != ORIGIN_QUOTE && options[i].strategy == STRATEGY_SINGLE &&
-                        l < (offer->purchase == PURCHASE_SPOT ? 1 : LIKENESSES);
+                        l < (offer_is_spot(offer) ? 1 : LIKENESSES);
              l++) {
             key_likeness(&key, offer, l);
             index_intern(&listed, &key, i);
@@ -151,6 +152,51 @@ static void add_split(struct ranking *ranking, struct portfolio_builder *builder
         LIST_APPEND(&ranking->options, split);
 }
 
+static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
+{
+    struct rejection rejection = {offer, why->kind,
+                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
+                                  why->excess};
+    LIST_APPEND(&ranking->rejections, rejection);
+}
+
+/* A mix is listed if it beats each of its offers alone. An owned base need only beat owning it all.
+ */
+static bool earns_its_place(const struct option *mix, const struct pool *pool,
+                            const struct offer *offers, const int64_t *alone_cents)
+{
+    int64_t cents = mix->totals.present_value_cents;
+    bool wins = !pool->peak || mix->strategy == STRATEGY_OWNED_BASE ||
+                cents < alone_cents[pool->peak - offers];
+    for (int i = 0; i < pool->count; i++)
+        wins &= cents < alone_cents[pool->offers[i] - offers];
+    return wins;
+}
+
+/* Tries every offer alone, and every pool as a mix. */
+static void try_offers(struct ranking *ranking, struct portfolio_builder *builder)
+{
+    const struct catalog *catalog = ranking->plan->catalog;
+    const struct pools *pools = builder->pools;
+    int64_t *alone_cents = alloc_zeroed(catalog->offers.count, sizeof *alone_cents);
+    struct option option;
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct offer *offer = &catalog->offers.items[i];
+        struct refusal why;
+        bool ok = portfolio_from_source(builder, (struct source){offer, NULL}, &option, &why);
+        alone_cents[i] = ok ? option.totals.present_value_cents : INT64_MAX;
+        if (ok)
+            LIST_APPEND(&ranking->options, option);
+        else
+            reject(ranking, offer, &why);
+    }
+    for (const struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
+        if (portfolio_from_source(builder, (struct source){pool->offers[0], pool}, &option, NULL) &&
+            earns_its_place(&option, pool, catalog->offers.items, alone_cents))
+            LIST_APPEND(&ranking->options, option);
+    free(alone_cents);
+}
+
 static void add_options(struct ranking *ranking, struct portfolio_builder *builder)
 {
     const struct plan *plan = ranking->plan;
@@ -160,13 +206,21 @@ static void add_options(struct ranking *ranking, struct portfolio_builder *build
         if (portfolio_of_holdings(builder, &option, &why))
             LIST_APPEND(&ranking->options, option);
         else
-            ranking_reject(ranking, plan->held.purchases->offer, &why);
+            reject(ranking, plan->held.purchases->offer, &why);
         return;
     }
-    ranking_try_offers(ranking, builder);
+    try_offers(ranking, builder);
     if (!targets_are_out_of_reach(ranking))
         add_services(ranking, builder);
     add_split(ranking, builder);
+}
+
+bool ranking_prepare(struct plan *plan, struct error *err)
+{
+    if (!plan_prepare(plan, err))
+        return false;
+    eligible_warn_unmatched(plan, &plan->warnings);
+    return holdings_allot(plan, err);
 }
 
 void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth)
@@ -195,129 +249,4 @@ void ranking_free(struct ranking *ranking)
     free(ranking->rejections.items);
     arena_free(&ranking->arena);
     *ranking = (struct ranking){0};
-}
-
-enum { MAX_THREADS = 8 };
-
-struct mixed {
-    const struct pool *pool;
-    struct option option;
-};
-
-/* One of `count` equal runs of the offers, and of the stacks. */
-struct share {
-    struct thread thread;
-    size_t index;
-    size_t count;
-    struct ranking *found;
-    struct portfolio_builder *builder;
-    int64_t *pure_cents; /* each offer's present value; a share writes only its own */
-    LIST_OF(mixed) mixes;
-    struct ranking own_found; /* all shares but the first use these two */
-    struct portfolio_builder own_assembler;
-};
-
-void ranking_reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
-{
-    struct rejection rejection = {offer, why->kind,
-                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
-                                  why->excess};
-    LIST_APPEND(&ranking->rejections, rejection);
-}
-
-static void try_offers(struct share *share)
-{
-    const struct catalog *catalog = share->found->plan->catalog;
-    size_t end = catalog->offers.count * (share->index + 1) / share->count;
-    for (size_t i = catalog->offers.count * share->index / share->count; i < end; i++) {
-        const struct offer *offer = catalog_offer_in_turn(catalog, i);
-        struct option option;
-        struct refusal why;
-        bool ok =
-            portfolio_from_source(share->builder, (struct source){offer, NULL}, &option, &why);
-        share->pure_cents[i] = ok ? option.totals.present_value_cents : INT64_MAX;
-        if (ok)
-            LIST_APPEND(&share->found->options, option);
-        else
-            ranking_reject(share->found, offer, &why);
-    }
-}
-
-static void try_stacks(struct share *share)
-{
-    const struct pools *pools = share->builder->pools;
-    size_t end = pools->count * (share->index + 1) / share->count;
-    for (size_t i = pools->count * share->index / share->count; i < end; i++) {
-        struct mixed mix = {&pools->items[i]};
-        if (portfolio_from_source(share->builder, (struct source){mix.pool->offers[0], mix.pool},
-                                  &mix.option, NULL))
-            LIST_APPEND(&share->mixes, mix);
-    }
-}
-
-static void try_share(struct thread *thread)
-{
-    try_offers((struct share *)thread);
-    try_stacks((struct share *)thread);
-}
-
-static void start_helper(struct share *share)
-{
-    const struct plan *plan = share->found->plan;
-    share->own_found.plan = plan;
-    share->own_assembler = (struct portfolio_builder){
-        size_chooser_new(plan, &share->own_found.arena), share->builder->pools};
-    share->found = &share->own_found;
-    share->builder = &share->own_assembler;
-    thread_start(&share->thread);
-}
-
-static void finish_helper(struct share *share, struct ranking *ranking)
-{
-    struct ranking *found = share->found;
-    thread_join(&share->thread);
-    for (size_t i = 0; i < found->options.count; i++)
-        LIST_APPEND(&ranking->options, found->options.items[i]);
-    for (size_t i = 0; i < found->rejections.count; i++)
-        LIST_APPEND(&ranking->rejections, found->rejections.items[i]);
-    arena_adopt(&ranking->arena, &found->arena);
-    free(found->options.items);
-    free(found->rejections.items);
-}
-
-/* A mix is listed if it beats each of its offers alone. An owned base need only beat owning it all.
- */
-static bool earns_its_place(const struct mixed *mix, const struct offer *offers,
-                            const int64_t *pure_cents)
-{
-    const struct pool *pool = mix->pool;
-    int64_t cents = mix->option.totals.present_value_cents;
-    bool wins = !pool->peak || mix->option.strategy == STRATEGY_OWNED_BASE ||
-                cents < pure_cents[pool->peak - offers];
-    for (int i = 0; i < pool->count; i++)
-        wins &= cents < pure_cents[pool->offers[i] - offers];
-    return wins;
-}
-
-void ranking_try_offers(struct ranking *ranking, struct portfolio_builder *builder)
-{
-    const struct catalog *catalog = ranking->plan->catalog;
-    int worth = int_min(MAX_THREADS, (int)(catalog->offers.count / OFFERS_PER_THREAD));
-    size_t count = (size_t)int_max(1, int_min(worth, ranking->plan->max_threads));
-    int64_t *pure_cents = alloc_zeroed(catalog->offers.count, sizeof *pure_cents);
-    struct share shares[MAX_THREADS];
-    for (size_t i = 0; i < count; i++)
-        shares[i] = (struct share){{try_share}, i, count, ranking, builder, pure_cents};
-    for (size_t i = 1; i < count; i++)
-        start_helper(&shares[i]);
-    try_share(&shares[0].thread);
-    for (size_t i = 1; i < count; i++)
-        finish_helper(&shares[i], ranking);
-    for (struct share *share = shares; share < shares + count; share++) {
-        for (size_t i = 0; i < share->mixes.count; i++)
-            if (earns_its_place(&share->mixes.items[i], catalog->offers.items, pure_cents))
-                LIST_APPEND(&ranking->options, share->mixes.items[i].option);
-        free(share->mixes.items);
-    }
-    free(pure_cents);
 }

@@ -56,18 +56,10 @@ enum ranking_depth {
     RANK_ORDER_ONLY /* as the first, without advice or trials */
 };
 
+/* Calls plan_prepare, then checks the plan against the offers and places work on its holdings. */
+bool ranking_prepare(struct plan *plan, struct error *err);
 /* End with ranking_free. */
 void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth);
 void ranking_free(struct ranking *ranking);
-
-/* Tries every offer alone, and every stack as a mix. A large catalog is shared out among threads,
- * which changes nothing in the result. */
-
-/* Fewer offers than this are not worth a thread, which has to size each machine for itself. */
-enum { OFFERS_PER_THREAD = 10000 };
-
-/* Adds the options and rejections, in no useful order. The assembler uses the ranking's arena. */
-void ranking_try_offers(struct ranking *ranking, struct portfolio_builder *builder);
-void ranking_reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why);
 
 #endif

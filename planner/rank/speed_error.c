@@ -2,37 +2,24 @@
 
 #include <math.h>
 
-#include "planner/perf/error_bands.h"
 #include "planner/plan/fields.h"
 #include "planner/procure/schedule.h"
+#include "planner/sizing/workload_sizing.h"
 
 double speed_error_sigma(double spread)
 {
     return log(spread) / SIGMAS_IN_RANGE;
 }
 
-static double model_spread(const struct plan *plan, const struct hardware *hardware,
-                           const struct assignment *a)
-{
-    if (plan_is_training(plan, a->workload)) {
-        struct training_job job = sizing_training_job(plan, a->workload, hardware);
-        struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
-        return error_band_training(trainer.k, &trainer, &a->size->training);
-    }
-    if (!a->size->replicas)
-        return 1;
-    struct serving_job job = sizing_serving_job(plan, a->workload, hardware);
-    struct replica replica = replica_new(&plan->constants, hardware, &job, &a->size->serving);
-    return error_band_serving(replica.k, &replica, a->size->prefill_gpus > 0);
-}
-
 struct speed_error speed_error_of(const struct plan *plan, const struct purchase *purchase,
                                   const struct assignment *a)
 {
-    double sigma = speed_error_sigma(model_spread(plan, purchase->offer->facts.hardware, a));
+    double sigma = speed_error_sigma(
+        sizing_of(plan, a->workload)
+            ->error_band(plan, a->workload, purchase->offer->facts.hardware, a->size));
     const struct assumptions *assumed = &plan->scenario.assumptions;
     bool is_guessed =
-        plan_is_training(plan, a->workload) &&
+        plan_is_run(plan, a->workload) &&
         !field_given(field_find(SECTION_ASSUMPTIONS, "whole_run_share"), &plan->scenario, NULL);
     return (struct speed_error){
         hypot(sigma * sqrt(assumed->shared_error_share),
@@ -62,13 +49,13 @@ double deadline_miss_chance(const struct plan *plan, const struct purchase *purc
                             const struct assignment *a)
 {
     const struct job *job = &plan->jobs.items[a->workload];
-    struct speed_error doubt = speed_error_of(plan, purchase, a);
+    struct speed_error error = speed_error_of(plan, purchase, a);
     double allowed =
         job->hours -
         (job->repeats ? 0 : plan_hours(plan, job->first_month, a->first_month - job->first_month));
-    double sigma = hypot(doubt.shared_sigma, doubt.own_sigma);
+    double sigma = hypot(error.shared_sigma, error.own_sigma);
     double hours = a->size->hours;
-    if (purchase->offer->purchase == PURCHASE_SPOT && !purchase->offer->facts.on_demand) {
+    if (offer_is_spot(purchase->offer) && !purchase->offer->facts.on_demand) {
         hours = a->hours;
         sigma = hypot(sigma, waiting_sigma(plan, purchase, a));
     }

@@ -75,7 +75,7 @@ void target_prices_find(struct ranking *ranking, struct portfolio_builder *build
     for (size_t i = 0; i < ranking->options.count && i < 1000 && tried.count < MAX_TRIED; i++) {
         const struct option *option = &ranking->options.items[i];
         size_t before = tried.count;
-        if (option->strategy == STRATEGY_SINGLE && option->lead->purchase == PURCHASE_ON_DEMAND &&
+        if (option->strategy == STRATEGY_SINGLE && offer_is_on_demand(option->lead) &&
             option->lead->origin != ORIGIN_QUOTE && !(option->needs & ~(1U << NEED_UNRESERVED)) &&
             !has_commitment(ranking->plan->catalog, option->lead))
             lines_add_once(&tried, "%s", option->lead->provider);

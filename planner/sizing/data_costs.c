@@ -1,24 +1,15 @@
 #include "planner/sizing/data_costs.h"
 
-#include <math.h>
+#include "planner/sizing/workload_sizing.h"
 
-#define BYTES_PER_STORED_TOKEN 4.0
+#include <math.h>
 
 double data_storage_gb(const struct plan *plan, const struct purchase *purchase, int workload)
 {
-    const struct workload *w = plan_workload(plan, workload);
-    if (purchase->offer->purchase == PURCHASE_OWNED)
+    double given_gb = plan_workload(plan, workload)->storage_gb;
+    if (offer_is_owned(purchase->offer))
         return 0;
-    if (!isnan(w->storage_gb))
-        return w->storage_gb;
-    if (w->kind != WORKLOAD_TRAINING)
-        return 0;
-    struct training_job job = {.model = &plan->models[workload], .method = w->method};
-    double frozen_bytes = w->method == METHOD_FULL ? 0 : 2 * model_total_params(job.model);
-    return (plan->scenario.assumptions.checkpoints_kept *
-                memory_checkpoint_bytes(&plan->constants, &job) +
-            frozen_bytes + w->tokens * BYTES_PER_STORED_TOKEN) /
-           BYTES_PER_GB;
+    return isnan(given_gb) ? sizing_of(plan, workload)->storage_gb(plan, workload) : given_gb;
 }
 
 double data_gb_per_unit(const struct rate *rate)

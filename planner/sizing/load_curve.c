@@ -160,7 +160,7 @@ static double chips_in(const struct plan *plan, const struct purchase *purchase,
 static bool holdings_take_run(const struct plan *plan, const struct purchase *purchase,
                               const struct assignment *a, int month)
 {
-    return plan_is_training(plan, a->workload) && purchase->role != ROLE_HELD &&
+    return plan_is_run(plan, a->workload) && purchase->role != ROLE_HELD &&
            plan->held.relief[a->workload][demand_run_start(plan, a, month)] > 0;
 }
 

@@ -2,15 +2,17 @@
 
 #include <math.h>
 
+#include "planner/perf/error_bands.h"
 #include "planner/perf/mig.h"
 #include "planner/perf/serving_layouts.h"
+#include "planner/sizing/workload_sizing.h"
 
 /* A layout that published runs barely cover must save this much to be chosen. */
 #define UNPROVEN_MARGIN 1.15
 enum { MAX_SLICES = 7 };
 
 /* Replicas of one layout that carry the peak between them. */
-struct prefill_pool {
+struct replica_set {
     struct serving_layout layout;
     double replicas; /* 0 if no number of them would */
     double load;     /* the same before rounding and any minimum */
@@ -26,7 +28,7 @@ struct search {
     struct serving_layouts layouts;
     struct size best;
     double best_score;
-    struct size min;           /* with no margin for doubt */
+    struct size min;           /* the fewest chips, however unproven the layout */
     const struct size *chosen; /* set while runners-up are collected; then nothing is pruned */
     struct runners_up runners;
     /* For the reason, when nothing works: the best idle latencies of layouts that fit. */
@@ -47,49 +49,51 @@ static void note_miss(struct search *s, struct traffic limit)
         s->min_ttft_s = double_min(s->min_ttft_s, limit.ttft_s);
 }
 
-/* A pool of `max_chips` or more is of no use, and may come back larger than it need be. */
-static struct prefill_pool size_pool(struct search *s, const struct hardware *hardware,
-                                     struct serving_layout layout, enum duty duty, double max_chips)
+/* A set of `max_chips` or more is of no use, and may come back larger than it need be. */
+static struct replica_set size_set(struct search *s, const struct hardware *hardware,
+                                   struct serving_layout layout, enum duty duty, double max_chips)
 {
     const struct workload *w = s->workload;
-    struct prefill_pool pool = {.layout = layout};
+    struct replica_set set = {.layout = layout};
     int chips = layout.tp * layout.pp;
     if (chips >= max_chips)
-        return pool;
+        return set;
     struct replica replica = replica_new(&s->plan->constants, hardware, &s->job, &layout);
     struct station station = {&replica, duty, w->ttft_percentile / 100};
     if (!replica_holds_one_request(&replica))
-        return pool;
+        return set;
     double wanted_per_s =
         s->peak_per_s * (1 + w->headroom_share) / s->plan->scenario.assumptions.serving_load_share;
     double ttft_s = w->ttft_ms / 1000 - (duty == DUTY_PREFILL ? serving_handover_s(&replica) : 0);
-    pool.limit =
+    set.limit =
         queueing_limit(&station, ttft_s, tpot_target_s(w), wanted_per_s / floor(max_chips / chips));
     if (duty == DUTY_BOTH)
-        note_miss(s, pool.limit);
-    pool.load = wanted_per_s / pool.limit.requests_per_s;
-    double replicas = double_max(w->min_replicas, ceil(pool.load));
-    pool.replicas = replicas * chips <= MAX_CHIPS ? replicas : 0;
-    return pool;
+        note_miss(s, set.limit);
+    set.load = wanted_per_s / set.limit.requests_per_s;
+    double replicas = double_max(w->min_replicas, ceil(set.load));
+    set.replicas = replicas * chips <= MAX_CHIPS ? replicas : 0;
+    return set;
 }
 
-static int chips_of(const struct prefill_pool *pool)
+static int chips_of(const struct replica_set *set)
 {
-    return (int)pool->replicas * pool->layout.tp * pool->layout.pp;
+    return (int)set->replicas * set->layout.tp * set->layout.pp;
 }
 
-static struct size size_of(const struct search *s, const struct prefill_pool *pool)
+static struct size size_of(const struct search *s, const struct replica_set *set)
 {
     return (struct size){
-        .gpus = chips_of(pool),
+        .gpus = chips_of(set),
         .held_chips =
-            hardware_held_chips(s->hardware, chips_of(pool), pool->layout.tp * pool->layout.pp),
-        .doubt = serving_doubt_of(s->hardware, &pool->layout),
-        .serving = pool->layout,
-        .replicas = (int)pool->replicas,
-        .replica_load = pool->load,
+            hardware_held_chips(s->hardware, chips_of(set), set->layout.tp * set->layout.pp),
+        .doubt = serving_doubt_of(s->hardware, &set->layout),
+        .joined_chips = set->layout.tp * set->layout.pp,
+        .format = s->workload->weights,
+        .serving = set->layout,
+        .replicas = (int)set->replicas,
+        .replica_load = set->load,
         .mig_slices = 1,
-        .limit = pool->limit,
+        .limit = set->limit,
     };
 }
 
@@ -137,11 +141,11 @@ static void try_together(struct search *s)
 {
     for (int i = 0; i < s->layouts.count; i++) {
         struct serving_layout layout = s->layouts.items[i];
-        struct prefill_pool pool =
-            size_pool(s, s->hardware, layout, DUTY_BOTH,
-                      serving_doubt_of(s->hardware, &layout) ? s->min.held_chips : s->best_score);
-        if (pool.replicas > 0) {
-            struct size size = size_of(s, &pool);
+        struct replica_set set =
+            size_set(s, s->hardware, layout, DUTY_BOTH,
+                     serving_doubt_of(s->hardware, &layout) ? s->min.held_chips : s->best_score);
+        if (set.replicas > 0) {
+            struct size size = size_of(s, &set);
             consider(s, &size);
         }
     }
@@ -153,32 +157,32 @@ static void try_slices(struct search *s)
     for (int slices = 2; slices <= MAX_SLICES; slices++) {
         struct mig_slice storage;
         const struct hardware *slice = mig_hardware(s->hardware, slices, &storage);
-        struct prefill_pool pool = slice ? size_pool(s, slice, (struct serving_layout){1, 1, 1, 1},
-                                                     DUTY_BOTH, s->best_score * slices)
-                                         : (struct prefill_pool){0};
-        if (pool.replicas == 0)
+        struct replica_set set = slice ? size_set(s, slice, (struct serving_layout){1, 1, 1, 1},
+                                                  DUTY_BOTH, s->best_score * slices)
+                                       : (struct replica_set){0};
+        if (set.replicas == 0)
             continue;
-        struct size size = size_of(s, &pool);
+        struct size size = size_of(s, &set);
         size.mig_slices = slices;
         size.gpus = divide_up(size.replicas, slices);
-        size.held_chips = s->plan->scenario.workload_count > 1 ? pool.replicas / slices : size.gpus;
+        size.held_chips = s->plan->scenario.workload_count > 1 ? set.replicas / slices : size.gpus;
         size.doubt = "it runs on MIG slices, which no published run does; check that the provider "
                      "allows them";
         consider(s, &size);
     }
 }
 
-static struct prefill_pool smallest_prefill_pool(struct search *s)
+static struct replica_set smallest_prefill_set(struct search *s)
 {
-    struct prefill_pool best = {0};
+    struct replica_set best = {0};
     for (int i = 0; i < s->layouts.count; i++) {
         struct serving_layout layout = s->layouts.items[i];
         if (serving_doubt_of(s->hardware, &layout) && layout.attention_dp == 1)
             continue;
-        struct prefill_pool pool = size_pool(s, s->hardware, layout, DUTY_PREFILL,
-                                             best.replicas > 0 ? chips_of(&best) : s->best_score);
-        if (pool.replicas > 0 && (best.replicas == 0 || chips_of(&pool) < chips_of(&best)))
-            best = pool;
+        struct replica_set set = size_set(s, s->hardware, layout, DUTY_PREFILL,
+                                          best.replicas > 0 ? chips_of(&best) : s->best_score);
+        if (set.replicas > 0 && (best.replicas == 0 || chips_of(&set) < chips_of(&best)))
+            best = set;
     }
     return best;
 }
@@ -186,12 +190,12 @@ static struct prefill_pool smallest_prefill_pool(struct search *s)
 /* Prefill workers take the chips that the decode replicas strand, as far as they go. */
 static void try_apart(struct search *s)
 {
-    struct prefill_pool prefill = smallest_prefill_pool(s);
+    struct replica_set prefill = smallest_prefill_set(s);
     for (int i = 0; prefill.replicas > 0 && i < s->layouts.count; i++) {
         struct serving_layout layout = s->layouts.items[i];
-        struct prefill_pool decode =
-            size_pool(s, s->hardware, layout, DUTY_DECODE,
-                      layout.pp > 1 ? 0 : s->min.held_chips - chips_of(&prefill));
+        struct replica_set decode =
+            size_set(s, s->hardware, layout, DUTY_DECODE,
+                     layout.pp > 1 ? 0 : s->min.held_chips - chips_of(&prefill));
         if (decode.replicas == 0 ||
             chips_of(&decode) + chips_of(&prefill) > hardware_max_chips(s->hardware))
             continue;
@@ -200,6 +204,7 @@ static void try_apart(struct search *s)
         size.prefill_gpus = chips_of(&prefill);
         size.prefill_load = prefill.load;
         size.gpus += size.prefill_gpus;
+        size.joined_chips = size.gpus;
         size.held_chips = double_max(
             size.held_chips, hardware_held_chips(s->hardware, size.gpus, prefill.layout.tp));
         size.doubt = size.doubt ? size.doubt
@@ -207,6 +212,26 @@ static void try_apart(struct search *s)
                                   "and cache transfers to run";
         consider(s, &size);
     }
+}
+
+struct serving_job sizing_serving_job(const struct plan *plan, int workload,
+                                      const struct hardware *hardware)
+{
+    const struct workload *w = plan_workload(plan, workload);
+    bool lacks_engine = w->engine == ENGINE_TRTLLM && !chip_is_nvidia(hardware->chip);
+    return (struct serving_job){
+        .model = &plan->models[workload],
+        .engine = lacks_engine ? ENGINE_VLLM : w->engine,
+        .weights = w->weights,
+        .kv_cache = w->kv_cache,
+        .speculation = w->speculative,
+        .acceptance = isnan(w->acceptance) ? plan->constants.serve_acceptance : w->acceptance,
+        .prefix_hit_share = w->prefix_hit_share,
+        .correction = calibration_for(plan->calibration, RUN_SERVING, hardware->chip,
+                                      &plan->models[workload]),
+        .input_tokens = w->input_tokens,
+        .output_tokens = w->output_tokens,
+    };
 }
 
 static void search_all(struct search *s, const struct plan *plan, int workload,
@@ -273,9 +298,17 @@ static void describe_peak(const struct search *s, struct size *size)
     size->ttft_ms = peak.ttft_s * 1000;
 }
 
-struct frontier serving_search(const struct plan *plan, int workload,
-                               const struct hardware *hardware, struct arena *arena)
+struct frontier serving_frontier(const struct plan *plan, int workload,
+                                 const struct hardware *hardware, struct arena *arena)
 {
+    enum format weights = plan_workload(plan, workload)->weights;
+    if (!chip_has_bf16(hardware->chip) &&
+        (weights == FORMAT_FP8 || weights == FORMAT_FP4 || weights == FORMAT_BF16))
+        return (struct frontier){
+            .reason = arena_printf(arena,
+                                   "%s has no BF16, FP8 or FP4 kernels; set weights to fp16 or "
+                                   "int4 if the model allows",
+                                   hardware->chip->id)};
     struct search s = {0};
     search_all(&s, plan, workload, hardware);
     if (!s.best.gpus)
@@ -292,4 +325,18 @@ struct runners_up serving_runners_up(const struct plan *plan, int workload,
     struct search s = {.chosen = chosen};
     search_all(&s, plan, workload, hardware);
     return s.runners;
+}
+
+double serving_error_band(const struct plan *plan, int workload, const struct hardware *hardware,
+                          const struct size *size)
+{
+    struct serving_job job = sizing_serving_job(plan, workload, hardware);
+    struct replica replica = replica_new(&plan->constants, hardware, &job, &size->serving);
+    return error_band_serving(replica.k, &replica, size->prefill_gpus > 0);
+}
+
+double serving_storage_gb(const struct plan *plan, int workload)
+{
+    (void)plan, (void)workload;
+    return 0;
 }

@@ -4,9 +4,6 @@
 
 #include "planner/sizing/sizing.h"
 
-struct frontier serving_search(const struct plan *plan, int workload,
-                               const struct hardware *hardware, struct arena *arena);
-
 struct runners_up serving_runners_up(const struct plan *plan, int workload,
                                      const struct hardware *hardware, const struct size *chosen);
 

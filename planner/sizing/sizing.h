@@ -10,6 +10,8 @@ struct size {
     int gpus;            /* at work */
     double held_chips;   /* with those stranded in a domain; a fraction on MIG slices */
     double memory_bytes; /* on a chip; 0 for capacity */
+    int joined_chips;    /* that have to reach each other over a fast link or network */
+    enum format format;  /* that its arithmetic should be in; blank if it has no model */
     const char *doubt;   /* why the published runs say little about this layout, or NULL */
 
     struct training_layout training;
@@ -27,7 +29,7 @@ struct size {
     double ttft_ms;       /* at the workload's percentile */
     double tpot_ms;
 
-    const struct load_curves *load_curves; /* see stairs.h; may be NULL */
+    const struct load_curves *load_curves; /* see load_curve.h; may be NULL */
 };
 
 /* For training, ever more chips and fewer hours, all within the deadline; otherwise one size.

@@ -69,7 +69,7 @@ const struct offer *service_offer(const struct plan *plan, const char *provider,
     const struct workload *w = plan_workload(plan, workload);
     const struct model *model = &plan->models[workload];
     struct service best = {0};
-    if (w->kind != WORKLOAD_SERVING || w->chip[0] || plan->scenario.only.chips.count)
+    if (!kind_has_traffic(w->kind) || w->chip[0] || plan->scenario.only.chips.count)
         return NULL;
     for (const struct rate *rate = catalog->rates.items;
          rate < catalog->rates.items + catalog->rates.count; rate++) {

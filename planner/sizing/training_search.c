@@ -3,6 +3,9 @@
  * recomputation, finish inside a capacity block, or make up for waiting. */
 #include "planner/sizing/training_search.h"
 
+#include "planner/perf/error_bands.h"
+#include "planner/sizing/workload_sizing.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,7 +17,8 @@ struct search {
     struct trainer trainer;
     struct layout_list shapes;
     double *floor_s; /* by shape: its least time for a micro-batch, or 0 until that is needed */
-    enum offload offload; /* that the user allows */
+    enum offload offload;  /* that the user allows */
+    enum format precision; /* that the user asks for */
     double room_bytes;
     double steps_hours; /* hours of the whole run for each second of a step */
 };
@@ -99,6 +103,8 @@ static struct size fastest_on(struct search *s, int gpus, double hours)
     if (best.gpus) {
         best.held_chips =
             hardware_held_chips(hardware, gpus, layouts_domain_group(hardware, &best.training));
+        best.joined_chips = gpus;
+        best.format = s->precision;
         best.doubt = layouts_doubt(hardware, &best.training);
     }
     return best;
@@ -168,6 +174,39 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
     return frontier;
 }
 
+/* An assumption: 4M tokens a step for a run of 100B, growing so as to reach Llama 3.1 405B's 16M
+ * or so at its 15.6T, and small enough to leave 500 steps. Nine times a power of two divides among
+ * many cluster sizes, racks of 72 included; a torus comes only in powers of two. */
+static int default_batch(const struct workload *workload, const struct hardware *hardware)
+{
+    double step_tokens =
+        double_min(4e6 * pow(workload->tokens / 1e11, 0.3), workload->tokens / 500);
+    int doublings = (int)lround(log2(step_tokens / workload->seq_len / 9));
+    if (doublings < 3)
+        return 1 << int_max(0, doublings + 3);
+    return (hardware->topology >= TOPOLOGY_TORUS_2D ? 8 : 9) << int_min(doublings, 16);
+}
+
+struct training_job sizing_training_job(const struct plan *plan, int workload,
+                                        const struct hardware *hardware)
+{
+    const struct workload *w = plan_workload(plan, workload);
+    enum framework framework = w->framework;
+    if (framework == FRAMEWORK_BLANK)
+        framework = w->method == METHOD_QLORA ? FRAMEWORK_TORCHTUNE : FRAMEWORK_MEGATRON;
+    return (struct training_job){
+        .model = &plan->models[workload],
+        .framework = chip_is_tpu(hardware->chip) ? FRAMEWORK_MAXTEXT : framework,
+        .method = w->method,
+        .precision = roofline_arithmetic(hardware->chip, w->precision),
+        .seq_len = w->seq_len,
+        .keeps_scores = w->flash_attention == ANSWER_NO,
+        .correction = calibration_for(plan->calibration, RUN_TRAINING, hardware->chip,
+                                      &plan->models[workload]),
+        .global_batch = w->global_batch == BLANK ? default_batch(w, hardware) : w->global_batch,
+    };
+}
+
 static struct search search_begin(const struct plan *plan, int workload,
                                   const struct hardware *hardware)
 {
@@ -179,6 +218,7 @@ static struct search search_begin(const struct plan *plan, int workload,
     struct search s = {
         .trainer = trainer_new(&plan->constants, hardware, &job),
         .offload = plan_workload(plan, workload)->offload,
+        .precision = plan_workload(plan, workload)->precision,
         .room_bytes = memory_usable_bytes(&plan->constants, hardware->chip) *
                       (1 - assume->memory_margin_share),
         .steps_hours = steps / SECONDS_PER_HOUR / assume->whole_run_share,
@@ -194,9 +234,26 @@ static void search_end(struct search *s)
     free(s->shapes.items);
 }
 
-struct frontier training_search(const struct plan *plan, int workload,
-                                const struct hardware *hardware, struct arena *arena)
+/* Software that the chip lacks for this run, or NULL. */
+static const char *find_obstacle(const struct workload *workload, const struct chip *chip)
 {
+    if (chip->trains == ANSWER_NO)
+        return "is for inference only";
+    if (!chip_has_bf16(chip) && workload->precision != FORMAT_FP16 &&
+        workload->precision != FORMAT_FP32)
+        return "has no BF16 hardware; set precision to fp16 if the model allows";
+    if (workload->method == METHOD_QLORA && !chip_is_nvidia(chip) && !chip_is_amd(chip))
+        return "has no QLoRA kernels; use lora";
+    return NULL;
+}
+
+struct frontier training_frontier(const struct plan *plan, int workload,
+                                  const struct hardware *hardware, struct arena *arena)
+{
+    const char *obstacle = find_obstacle(plan_workload(plan, workload), hardware->chip);
+    if (obstacle)
+        return (struct frontier){.reason =
+                                     arena_printf(arena, "%s %s", hardware->chip->id, obstacle)};
     struct search s = search_begin(plan, workload, hardware);
     struct counts counts = chip_counts(&s);
     struct frontier frontier = walk_counts(&s, &counts, plan->jobs.items[workload].hours, arena);
@@ -231,4 +288,25 @@ struct runners_up training_runners_up(const struct plan *plan, int workload,
     s.floor_s = floors;
     search_end(&s);
     return runners;
+}
+
+double training_error_band(const struct plan *plan, int workload, const struct hardware *hardware,
+                           const struct size *size)
+{
+    struct training_job job = sizing_training_job(plan, workload, hardware);
+    struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
+    return error_band_training(trainer.k, &trainer, &size->training);
+}
+
+/* Its checkpoints, any frozen weights at 16 bits, and its data. */
+double training_storage_gb(const struct plan *plan, int workload)
+{
+    const double bytes_per_stored_token = 4;
+    const struct workload *w = plan_workload(plan, workload);
+    struct training_job job = {.model = &plan->models[workload], .method = w->method};
+    double frozen_bytes = w->method == METHOD_FULL ? 0 : 2 * model_total_params(job.model);
+    return (plan->scenario.assumptions.checkpoints_kept *
+                memory_checkpoint_bytes(&plan->constants, &job) +
+            frozen_bytes + w->tokens * bytes_per_stored_token) /
+           BYTES_PER_GB;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
 #include "report/explain/parts.h"
 

@@ -73,7 +73,7 @@ static void explain_spot(struct explanation *e, const struct plan *plan, struct 
                  at.purchase->offer->facts.band && at.purchase->offer->facts.band->high_share > 0
                      ? ", from the top of the provider's monthly band"
                      : "");
-    if (plan_is_training(plan, a->workload))
+    if (plan_is_run(plan, a->workload))
         explain_item(e, "useful share of spot", percent(outlook.goodput),
                      "after checkpoints, lost work and restarts");
     explain_item(e, "held on spot", number_of(a->hours * a->duty, "hour"),

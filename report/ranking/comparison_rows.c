@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
 #include "planner/sizing/token_services.h"
 #include "report/catalog/offer_terms.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
 #include "planner/rank/speed_error.h"

@@ -1,5 +1,5 @@
 /* Owning in full: loans, leases, sites, the all-in rate and energy. */
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 #include "tests/support/support.h"
 
 #define HEADER                                                                                     \

@@ -72,8 +72,8 @@ static void check_coverage(const struct plan *plan, const struct option *option)
         }
     }
     for (int w = 0; w < plan->jobs.count; w++)
-        ck_assert(plan_is_training(plan, w) ? hours[w] > 0 && hours[w] <= plan->jobs.items[w].hours
-                                            : hours[w] == plan->jobs.items[w].hours);
+        ck_assert(plan_is_run(plan, w) ? hours[w] > 0 && hours[w] <= plan->jobs.items[w].hours
+                                       : hours[w] == plan->jobs.items[w].hours);
 }
 
 START_TEST(cash_equals_expense_and_all_work_is_carried)

@@ -126,59 +126,6 @@ START_TEST(totals_kept_from_the_choice_of_size_are_the_ledgers)
 }
 END_TEST
 
-static void write_many_quotes(const char *path)
-{
-    static const char *const terms[] = {"on-demand,", "reserved,12", "spot,", "reserved,36"};
-    uint64_t seed = 7;
-    FILE *file = fopen(path, "w");
-    ck_assert_ptr_nonnull(file);
-    fputs("provider,chip,chips_per_instance,region,purchase,term_months,usd_per_hour\n", file);
-    for (int i = 0; i < 3 * OFFERS_PER_THREAD; i++)
-        fprintf(file, "cloud,%s,8,r%d,%s,%u\n", i / 4 % 16 ? "a100-80" : "h100", i / 4,
-                terms[i % 4], (i % 4 ? 14 : 24) + random_below(&seed, 9));
-    fclose(file);
-}
-
-static bool same_option(const struct option *a, const struct option *b)
-{
-    return a->lead == b->lead && a->strategy == b->strategy &&
-           a->totals.present_value_cents == b->totals.present_value_cents &&
-           a->purchases->assignments->size->gpus == b->purchases->assignments->size->gpus &&
-           (!a->chances || a->chances->high_cents == b->chances->high_cents);
-}
-
-START_TEST(threads_change_nothing_in_a_ranking)
-{
-    write_many_quotes("many.csv");
-    const struct result *result =
-        rank_offers(read_file("many.csv"), "{'horizon_months': 14, 'workloads': [{" SERVICE
-                                           ", 'chip': 'h100', 'traffic': 'chat'}]}");
-    static struct plan plans[2];
-    struct ranking by[2];
-    for (int i = 0; i < 2; i++) {
-        plans[i] = result->plan;
-        plans[i].max_threads = 1 + 2 * i;
-        ranking_build(&by[i], &plans[i], RANK_ALL);
-    }
-    ck_assert_uint_eq(by[0].options.count, by[1].options.count);
-    ck_assert_uint_eq(by[0].rejections.count, by[1].rejections.count);
-    size_t differences = 0;
-    size_t mixes = 0;
-    for (size_t i = 0; i < by[0].options.count; i++) {
-        differences += !same_option(&by[0].options.items[i], &by[1].options.items[i]);
-        mixes += by[0].options.items[i].strategy == STRATEGY_MIX;
-    }
-    for (size_t i = 0; i < by[0].rejections.count; i++)
-        differences +=
-            by[0].rejections.items[i].offer != by[1].rejections.items[i].offer ||
-            !text_equal(by[0].rejections.items[i].reason, by[1].rejections.items[i].reason);
-    ck_assert_uint_eq(differences, 0);
-    ck_assert_uint_gt(mixes, 100);
-    ranking_free(&by[0]);
-    ranking_free(&by[1]);
-}
-END_TEST
-
 START_TEST(the_index_of_standings_finds_what_a_search_does)
 {
     const struct result *result =
@@ -203,6 +150,5 @@ SUITE(shortcuts)
     tcase_add_loop_test(tests, one_piece_of_work_is_metered_as_several_are, 0, COUNT_OF(loads));
     tcase_add_loop_test(tests, a_mix_that_is_not_tried_would_not_have_won, 0, 3);
     tcase_add_loop_test(tests, totals_kept_from_the_choice_of_size_are_the_ledgers, 0, 3);
-    tcase_add_test(tests, threads_change_nothing_in_a_ranking);
     tcase_add_test(tests, the_index_of_standings_finds_what_a_search_does);
 }

@@ -311,7 +311,7 @@ void breakeven_draw_days(struct screen *screen, struct area area)
     int runs[MAX_WORKLOADS];
     int count = 0;
     for (int w = 0; w < plan->scenario.workload_count; w++)
-        if (plan_is_training(plan, w))
+        if (plan_is_run(plan, w))
             runs[count++] = w;
     if (!count) {
         widget_paragraph(

@@ -1,6 +1,6 @@
 /* The hours and the energy of what an option buys. Holdings are not in it. */
-#ifndef PLANNER_LEDGER_FOOTPRINT_H
-#define PLANNER_LEDGER_FOOTPRINT_H
+#ifndef PLANNER_PROCURE_FOOTPRINT_H
+#define PLANNER_PROCURE_FOOTPRINT_H
 
 #include "planner/procure/option.h"
 

@@ -1,11 +1,26 @@
 /* One benchmark run, of training or of serving: its conditions, and perhaps what was measured. */
-#ifndef PLANNER_PERF_MEASURED_RUN_H
-#define PLANNER_PERF_MEASURED_RUN_H
+#ifndef PLANNER_CATALOG_MEASURED_RUN_H
+#define PLANNER_CATALOG_MEASURED_RUN_H
 
-#include "planner/perf/serving_job.h"
-#include "planner/perf/training_job.h"
+#include "planner/catalog/chip.h"
 
 enum run_kind { RUN_BLANK = BLANK, RUN_TRAINING, RUN_SERVING };
+
+enum method { METHOD_BLANK = BLANK, METHOD_FULL, METHOD_LORA, METHOD_QLORA };
+extern const char *const method_names[];
+
+enum recompute { RECOMPUTE_BLANK = BLANK, RECOMPUTE_NONE, RECOMPUTE_SELECTIVE, RECOMPUTE_FULL };
+extern const char *const recompute_names[];
+
+/* What is kept in the host's memory instead of the chip's. A set of two bits. */
+enum offload {
+    OFFLOAD_BLANK = BLANK,
+    OFFLOAD_NONE,
+    OFFLOAD_OPTIMIZER,
+    OFFLOAD_ACTIVATIONS,
+    OFFLOAD_BOTH
+};
+extern const char *const offload_names[];
 
 enum metric {
     METRIC_TRAINING_SPEED,
@@ -54,8 +69,7 @@ struct run {
     enum format kv_cache;
     double input_tokens;
     double output_tokens;
-    double
-        concurrency; /* over the whole deployment; blank means all requests were queued at once */
+    double concurrency; /* over the whole deployment; blank if all requests were queued at once */
     enum answer fixed_lengths;
     const char *speculative;
     int prefill_gpus;

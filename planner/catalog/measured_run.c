@@ -1,4 +1,8 @@
-#include "planner/perf/measured_run.h"
+#include "planner/catalog/measured_run.h"
+
+const char *const method_names[] = {"full", "lora", "qlora", NULL};
+const char *const recompute_names[] = {"none", "selective", "full", NULL};
+const char *const offload_names[] = {"none", "optimizer", "activations", "both", NULL};
 
 const struct metric_traits metrics[METRIC_COUNT] = {
     [METRIC_TRAINING_SPEED] = {"tokens_per_s_per_gpu", "Training tokens/s", RUN_TRAINING},

@@ -1,4 +1,4 @@
-#include "planner/ledger/footprint.h"
+#include "planner/procure/footprint.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@
 static double instance_kw(const struct offer *offer)
 {
     const struct hardware *hardware = offer->facts.hardware;
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         return offer->facts.power_kw;
     return offer->chips_per_instance * hardware->chip->tdp_w / 1000 *
            (hardware->domain == 72 ? 120 / 86.4 : 10.2 / 5.6);
@@ -21,7 +21,7 @@ static double pue_of(const struct plan *plan, const struct offer *offer)
 {
     static const char *const clouds[] = {"aws", "azure", "gcp", NULL};
     static const double pues[] = {1.135, 1.185, 1.1};
-    int cloud = offer->purchase == PURCHASE_OWNED ? -1 : text_choice(clouds, offer->provider);
+    int cloud = offer_is_owned(offer) ? -1 : text_choice(clouds, offer->provider);
     return cloud < 0 ? plan->scenario.assumptions.pue : pues[cloud];
 }
 
