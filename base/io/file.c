@@ -6,20 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void decode_windows_1252(const unsigned char *bytes, size_t length, struct buffer *out)
-{
-    static const uint16_t from_0x80[] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    for (size_t i = 0; i < length; i++) {
-        bool is_special = bytes[i] >= 0x80 && bytes[i] < 0xA0;
-        buffer_add_code_point(out, is_special ? from_0x80[bytes[i] - 0x80] : bytes[i]);
-    }
-}
-
 /* Drops a DOS end-of-file mark, and makes every line end '\n'. */
-static void normalise(struct buffer *text)
+static void unify_line_ends(struct buffer *text)
 {
     char *to = text->bytes;
     for (const char *from = text->bytes; *from; from++) {
@@ -29,23 +17,6 @@ static void normalise(struct buffer *text)
     }
     *to = '\0';
     text->length = (size_t)(to - text->bytes);
-}
-
-static bool check_is_text(const struct input *input, struct error *err)
-{
-    static const struct {
-        const char *start;
-        const char *cause;
-    } others[] = {
-        {"PK\3\4", "is a workbook or a zip archive, where text is expected"},
-        {"\xD0\xCF\x11\xE0",
-         "is an .xls workbook, or one with a password; save it as .xlsx or CSV"},
-        {"%PDF-", "is a PDF; copy its table into a spreadsheet, and save that as .xlsx or CSV"},
-    };
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (strncmp(input->piece.bytes, others[i].start, strlen(others[i].start)) == 0)
-            return error_at(err, input->name, 0, "%s", others[i].cause);
-    return true;
 }
 
 /* Text copied from a chat or a README may still have its fence of backticks. */
@@ -58,23 +29,22 @@ static void blank_fence(struct buffer *text)
     }
 }
 
-bool file_decode(struct input *input, size_t max_bytes, struct buffer *out, struct error *err)
+bool file_read_rest_as_text(struct input *input, size_t max_bytes, struct buffer *out,
+                            struct error *err)
 {
-    if (!check_is_text(input, err) || !input_read_rest(input, max_bytes, out, err))
+    if (input->why_not_text)
+        return error_at(err, input->name, 0, "%s", input->why_not_text);
+    if (!input_read_rest(input, max_bytes, out, err))
         return false;
     if (strlen(out->bytes) != out->length) {
         long line = 1;
         for (const char *c = out->bytes; (c = strchr(c, '\n')); c++)
             line++;
-        return error_at(err, input->name, line, "is not a text file: it holds a zero byte");
+        return error_at(err, input->name, line,
+                        "is not a text file: it holds a zero byte; if it is UTF-16 with no "
+                        "byte-order mark, save it as UTF-8");
     }
-    if (!text_is_utf8(out->bytes)) {
-        struct buffer raw = *out;
-        *out = (struct buffer){0};
-        decode_windows_1252((const unsigned char *)raw.bytes, raw.length, out);
-        buffer_free(&raw);
-    }
-    normalise(out);
+    unify_line_ends(out);
     blank_fence(out);
     return true;
 }
@@ -82,7 +52,7 @@ bool file_decode(struct input *input, size_t max_bytes, struct buffer *out, stru
 bool file_read_text(const char *path, size_t max_bytes, struct buffer *out, struct error *err)
 {
     struct input input;
-    bool ok = input_open(&input, path, err) && file_decode(&input, max_bytes, out, err);
+    bool ok = input_open(&input, path, err) && file_read_rest_as_text(&input, max_bytes, out, err);
     input_close(&input);
     return ok;
 }

@@ -13,10 +13,11 @@ struct embedded_file {
 };
 
 /* Reads `path` ("-" is standard input) as UTF-8 with '\n' line ends and no byte-order mark.
- * Gzip, UTF-16 and Windows-1252 are converted. The caller frees `out`, whatever the result. */
+ * The caller frees `out`, whatever the result. */
 bool file_read_text(const char *path, size_t max_bytes, struct buffer *out, struct error *err);
 /* The same, for a file that is open already. */
-bool file_decode(struct input *input, size_t max_bytes, struct buffer *out, struct error *err);
+bool file_read_rest_as_text(struct input *input, size_t max_bytes, struct buffer *out,
+                            struct error *err);
 
 /* A file with no name, which goes when the caller closes it. */
 bool file_open_scratch(int *descriptor, struct error *err);

@@ -11,53 +11,56 @@
 
 enum { PIECE_BYTES = 256 * 1024 };
 
-static uint32_t utf16_unit(const char *bytes, bool big_endian)
+#define ZIP_START "PK\3\4"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Why a file that starts so cannot be read as text, or NULL. */
+static const char *binary_format_of(const char *start)
 {
-    return (uint32_t)(unsigned char)bytes[!big_endian] << 8 | (unsigned char)bytes[big_endian];
+    static const struct {
+        const char *start;
+        const char *cause;
+    } formats[] = {
+        {ZIP_START, "is a workbook or a zip archive, where text is expected"},
+        {"\xD0\xCF\x11\xE0",
+         "is an .xls workbook, or one with a password; save it as .xlsx or CSV"},
+        {"%PDF-", "is a PDF; copy its table into a spreadsheet, and save that as .xlsx or CSV"},
+        {"PAR1", "is Parquet; export it as CSV, which may be gzipped"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strncmp(start, formats[i].start, strlen(formats[i].start)) == 0)
+            return formats[i].cause;
+    return NULL;
 }
 
-static void decode_utf16(struct input *input)
+/* Adds the next bytes of the file to `undecoded`. */
+static bool read_bytes(struct input *input, struct error *err)
 {
-    struct buffer raw = input->piece;
-    input->piece = (struct buffer){0};
-    buffer_add(&input->piece, "", 0);
-    for (size_t i = 0; i + 1 < raw.length; i += 2) {
-        uint32_t c = utf16_unit(raw.bytes + i, input->encoding == INPUT_UTF16_BIG);
-        uint32_t high = input->high_surrogate;
-        input->high_surrogate = c >> 10 == 0x36 ? c : 0;
-        if (high && c >> 10 == 0x37)
-            buffer_add_code_point(&input->piece, 0x10000 + ((high & 0x3FF) << 10) + (c & 0x3FF));
-        else if (!input->high_surrogate)
-            buffer_add_code_point(&input->piece, c >> 11 == 0x1B ? 0xFFFD : c);
-    }
-    buffer_free(&raw);
-}
-
-static bool read_piece(struct input *input, struct error *err)
-{
-    struct buffer *piece = &input->piece;
-    piece->bytes = alloc_grow(piece->bytes, &piece->capacity, PIECE_BYTES + 1, 1);
-    int got = gzread(input->stream, piece->bytes, PIECE_BYTES);
+    struct buffer *bytes = &input->undecoded;
+    bytes->bytes = alloc_grow(bytes->bytes, &bytes->capacity, bytes->length + PIECE_BYTES + 1, 1);
+    int got = int_max(0, gzread(input->stream, bytes->bytes + bytes->length, PIECE_BYTES));
     int fault = Z_OK;
     gzerror(input->stream, &fault);
-    piece->length = (size_t)int_max(0, got);
-    piece->bytes[piece->length] = '\0';
-    input->read_bytes += (int64_t)piece->length;
+    bytes->length += (size_t)got;
+    bytes->bytes[bytes->length] = '\0';
+    input->read_bytes += got;
     if (fault == Z_ERRNO)
         return error_at(err, input->name, 0, "cannot read: %s", strerror(errno));
     return fault == Z_OK || error_at(err, input->name, 0, "the gzip data is %s; fetch it again",
                                      fault == Z_BUF_ERROR ? "cut off" : "damaged");
 }
 
-static enum input_encoding find_encoding(const struct buffer *start)
+static bool make_piece(struct input *input, struct error *err)
 {
-    const char *bytes = start->bytes;
-    if (start->length < 2)
-        return INPUT_BYTES;
-    if (utf16_unit(bytes, false) == 0xFEFF || (bytes[0] && !bytes[1]))
-        return INPUT_UTF16_LITTLE;
-    return utf16_unit(bytes, true) == 0xFEFF || (!bytes[0] && bytes[1]) ? INPUT_UTF16_BIG
-                                                                        : INPUT_BYTES;
+    if (input->why_not_text) {
+        input->piece.length = 0;
+        buffer_add(&input->piece, input->undecoded.bytes, input->undecoded.length);
+        input->undecoded.length = 0;
+        return true;
+    }
+    return decoder_convert(&input->decoder, &input->undecoded, gzeof(input->stream), &input->piece,
+                           err) ||
+           error_at(err, input->name, 0, "%s", err->cause);
 }
 
 static bool start(struct input *input, int descriptor, struct error *err)
@@ -72,14 +75,15 @@ static bool start(struct input *input, int descriptor, struct error *err)
         return error_at(err, input->name, 0, "cannot read: %s", strerror(errno));
     }
     gzbuffer(input->stream, PIECE_BYTES / 4);
-    if (!read_piece(input, err))
+    if (!read_bytes(input, err))
+        return false;
+    input->why_not_text = binary_format_of(input->undecoded.bytes);
+    if (!make_piece(input, err))
         return false;
     struct buffer *piece = &input->piece;
-    if ((input->encoding = find_encoding(piece)) != INPUT_BYTES)
-        decode_utf16(input);
     size_t marks = 0;
-    while (strncmp(piece->bytes + marks, "\xEF\xBB\xBF", 3) == 0)
-        marks += 3;
+    while (text_starts_with(piece->bytes + marks, BYTE_ORDER_MARK))
+        marks += strlen(BYTE_ORDER_MARK);
     memmove(piece->bytes, piece->bytes + marks, (piece->length -= marks) + 1);
     return true;
 }
@@ -104,6 +108,8 @@ void input_close(struct input *input)
     if (input->stream)
         gzclose(input->stream);
     buffer_free(&input->piece);
+    buffer_free(&input->undecoded);
+    decoder_free(&input->decoder);
     input->stream = NULL;
 }
 
@@ -122,12 +128,9 @@ bool input_next(struct input *input, struct error *err)
     if (input->progress &&
         !input->progress->report(input->progress, input->name, done_bytes, input->total_bytes))
         return error_at(err, input->name, 0, "cancelled");
-    if (!check_size(input, done_bytes, err) ||
-        (input->guard && !input->guard->allows_more(input->guard, err)) || !read_piece(input, err))
-        return false;
-    if (input->encoding != INPUT_BYTES)
-        decode_utf16(input);
-    return true;
+    return check_size(input, done_bytes, err) &&
+           (!input->guard || input->guard->allows_more(input->guard, err)) &&
+           read_bytes(input, err) && make_piece(input, err);
 }
 
 bool input_read_rest(struct input *input, size_t max_bytes, struct buffer *out, struct error *err)
@@ -145,7 +148,7 @@ bool input_read_rest(struct input *input, size_t max_bytes, struct buffer *out, 
 
 bool input_is_zip(const struct input *input)
 {
-    return strncmp(input->piece.bytes, "PK\3\4", 4) == 0;
+    return strncmp(input->piece.bytes, ZIP_START, strlen(ZIP_START)) == 0;
 }
 
 bool input_is_gzip(const struct input *input)

@@ -1,8 +1,9 @@
-/* A file read piece by piece, in little memory: gzip is unpacked, UTF-16 becomes UTF-8, and a
- * byte-order mark is dropped. It is the only user of zlib. */
+/* A file read piece by piece, in little memory. Gzip is unpacked, and text becomes UTF-8 with no
+ * byte-order mark. This is the only user of zlib. */
 #ifndef BASE_IO_INPUT_H
 #define BASE_IO_INPUT_H
 
+#include "base/io/decode.h"
 #include "base/text/date.h"
 
 /* Embed it first in a struct of your own. `total_bytes` is 0 if unknown. False cancels the work. */
@@ -16,20 +17,19 @@ struct input_guard {
     bool (*allows_more)(const struct input_guard *guard, struct error *err);
 };
 
-enum input_encoding { INPUT_BYTES, INPUT_UTF16_LITTLE, INPUT_UTF16_BIG };
-
 struct input {
     const char *name;                /* borrowed, for messages */
     struct date changed_on;          /* blank for a pipe */
     struct buffer piece;             /* the current one, which is empty at the end */
+    const char *why_not_text;        /* set for a zip, a PDF and the like, whose pieces are bytes */
     struct progress *progress;       /* borrowed; may be NULL */
-    const struct input_guard *guard; /* the same */
+    const struct input_guard *guard; /* borrowed; may be NULL */
 
     struct gzFile_s *stream;
     int64_t total_bytes;
     int64_t read_bytes; /* once unpacked */
-    enum input_encoding encoding;
-    uint32_t high_surrogate;
+    struct buffer undecoded;
+    struct decoder decoder;
 };
 
 /* Both load the first piece, which is enough to tell the format by. "-" is standard input. Call

@@ -76,7 +76,7 @@ bool tables_read(struct file_tables *pages, struct input *input,
     if (input_is_zip(input))
         return read_zip(pages, input, err);
     struct buffer text = {0};
-    bool ok = file_decode(input, MAX_TABLE_FILE_BYTES, &text, err) &&
+    bool ok = file_read_rest_as_text(input, MAX_TABLE_FILE_BYTES, &text, err) &&
               (json_starts(text.bytes)
                    ? tables_read_json(pages, input->name, text.bytes, err)
                    : tables_read_text(pages, input->name, text.bytes, vocabulary, err));

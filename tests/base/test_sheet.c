@@ -41,17 +41,6 @@ START_TEST(an_ordinary_file_reads_like_a_clean_one)
 }
 END_TEST
 
-START_TEST(utf16_is_converted)
-{
-    struct buffer text = {0};
-    struct error err;
-    write_bytes("in.txt", "\xFF\xFEZ\0\xFC\0\x3D\xD8\x00\xDE\r\0\n\0", 14);
-    ck_assert(file_read_text("in.txt", 100, &text, &err));
-    ck_assert_str_eq(text.bytes, "Zü\U0001F600\n");
-    buffer_free(&text);
-}
-END_TEST
-
 static const struct {
     const char *text;
     const char *message;
@@ -87,6 +76,5 @@ END_TEST
 SUITE(sheet)
 {
     tcase_add_loop_test(tests, an_ordinary_file_reads_like_a_clean_one, 0, COUNT_OF(savings));
-    tcase_add_test(tests, utf16_is_converted);
     tcase_add_loop_test(tests, a_fault_names_its_file_row_and_cause, 0, COUNT_OF(faults));
 }
