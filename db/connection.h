@@ -46,11 +46,6 @@ const char *db_text(sqlite3_stmt *query, int column, struct arena *arena);
 /* Ends the query. True if `result` says that it reached its last row. */
 bool db_finish(struct store *store, sqlite3_stmt *query, int result, struct error *err);
 
-/* Refuses another program's file and a newer version's. Only inside a transaction. */
-bool schema_read_format(struct store *store, struct error *err);
-bool schema_is_current(const struct store *store);
-/* Backs up a store of an older format, and migrates it. */
-bool schema_upgrade(struct store *store, struct error *err);
 bool built_in_is_current(struct store *store, bool *current, struct error *err);
 /* Replaces the built-in rows if this program's differ, unless a newer program wrote them. */
 bool built_in_refresh(struct store *store, struct error *err);

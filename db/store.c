@@ -8,6 +8,7 @@
 
 #include "base/io/file.h"
 #include "db/connection.h"
+#include "db/schema.h"
 
 enum { BUSY_WAIT_MS = 15000, BRIEF_WAIT_MS = 100 };
 

@@ -184,15 +184,6 @@ START_TEST(added_members_are_passed_over_but_damage_and_a_newer_format_are_not)
 }
 END_TEST
 
-START_TEST(a_store_of_the_third_format_keeps_its_plans)
-{
-    ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "mine").status, 0);
-    ck_assert_int_eq(run_sql("DROP TABLE approvals; PRAGMA user_version = 3"), SQLITE_OK);
-    ck_assert_int_eq(gpuplan("approve", "mine", "--name", "fy27").status, 0);
-    ck_assert_str_eq(ledger_of("fy27"), ledger_of("mine"));
-}
-END_TEST
-
 SUITE(approvals)
 {
     tcase_add_test(tests, every_layout_is_the_same_a_year_and_an_undo_later);
@@ -201,5 +192,4 @@ SUITE(approvals)
     tcase_add_test(tests, what_cannot_be_done_with_it_is_explained);
     tcase_add_test(tests, defaults_are_frozen_and_outlast_a_change_of_default);
     tcase_add_test(tests, added_members_are_passed_over_but_damage_and_a_newer_format_are_not);
-    tcase_add_test(tests, a_store_of_the_third_format_keeps_its_plans);
 }

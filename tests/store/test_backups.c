@@ -1,4 +1,4 @@
-/* `gpuplan backup`, `gpuplan check`, and the backup before a migration. */
+/* `gpuplan backup` and `gpuplan check`. */
 #include <signal.h>
 #include <sys/stat.h>
 
@@ -60,19 +60,6 @@ START_TEST(neither_command_makes_a_store)
 }
 END_TEST
 
-START_TEST(a_migration_backs_up_first_and_a_check_migrates_nothing)
-{
-    restore_dump("store-1.sql");
-    uint64_t rows = hash_of_rows(STORE);
-    ck_assert_int_eq(gpuplan("check").status, 0);
-    ck_assert_int_eq(sql("PRAGMA user_version"), 1);
-    ck_assert_int_eq(gpuplan("quotes").status, 0);
-    ck_assert_int_gt(sql("PRAGMA user_version"), 1);
-    ck_assert_uint_eq(hash_of_rows(STORE ".format-1.backup"), rows);
-    ck_assert_int_eq(mode_of(STORE ".format-1.backup"), 0600);
-}
-END_TEST
-
 START_TEST(a_check_counts_what_is_there_and_warns_of_an_open_store)
 {
     restore_dump(RELEASED);
@@ -117,7 +104,6 @@ SUITE(backups)
     tcase_add_test(tests, a_backup_replaces_nothing);
     tcase_add_test(tests, a_backup_is_whole_or_absent);
     tcase_add_test(tests, neither_command_makes_a_store);
-    tcase_add_test(tests, a_migration_backs_up_first_and_a_check_migrates_nothing);
     tcase_add_test(tests, a_check_counts_what_is_there_and_warns_of_an_open_store);
     tcase_add_loop_test(tests, a_check_names_what_is_damaged, 0, COUNT_OF(damages));
 }

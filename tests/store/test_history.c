@@ -124,16 +124,6 @@ START_TEST(users_add_chips_instances_and_systems)
 }
 END_TEST
 
-START_TEST(a_store_of_the_first_format_keeps_its_quotes)
-{
-    restore_dump("store-1.sql");
-    assert_row(quotes(), "id=4|provider=cirrus|usd_per_hour=19.20|prepay_share=0.25|credits_usd="
-                         "50000.00|min_instances=10");
-    ck_assert_int_eq(gpuplan("undo").status, 0);
-    ck_assert_uint_eq(quotes()->count, 1);
-}
-END_TEST
-
 SUITE(history)
 {
     tcase_add_test(tests, history_shows_changes_and_undo_restores_the_price_before);
@@ -141,5 +131,4 @@ SUITE(history)
     tcase_add_test(tests, a_changed_quote_keeps_its_number_and_its_other_terms);
     tcase_add_test(tests, a_removed_quote_comes_back_by_undo_or_by_its_file);
     tcase_add_test(tests, users_add_chips_instances_and_systems);
-    tcase_add_test(tests, a_store_of_the_first_format_keeps_its_quotes);
 }

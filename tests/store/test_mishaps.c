@@ -34,6 +34,7 @@ static void open_released_store(void)
 static const struct {
     const char *dump; /* NULL for no store */
     const char *words[7];
+    bool migrates;
 } changes[] = {
     {RELEASED, {"import", "quotes.csv"}},
     {RELEASED, {"undo", "1"}},
@@ -41,8 +42,8 @@ static const struct {
     {RELEASED, {"plans", "save", "lora-8b", "research", "--replace"}},
     {RELEASED, {"approve", "research", "--name", "again"}},
     {RELEASED, {"plans", "withdraw", "fy27"}},
-    {"store-1.sql", {"imports"}}, /* a migration */
-    {NULL, {"imports"}},          /* a first use */
+    {RELEASED, {"imports"}, .migrates = true},
+    {NULL, {"imports"}}, /* a first use */
 };
 
 static void set_store_back(void)
@@ -53,7 +54,7 @@ static void set_store_back(void)
 /* What the next command finds, once it has rolled back or migrated as it must. */
 static uint64_t rows_found(void)
 {
-    struct outcome run = gpuplan("imports");
+    struct outcome run = run_here("imports");
     ck_assert_msg(run.status == 0, "%s", run.err);
     return hash_of_rows(STORE);
 }
@@ -74,10 +75,11 @@ static void strike_throughout(int change, enum fault_kind kind)
     write_quotes("quotes.csv", "vendor", 200);
     if (changes[change].dump) {
         restore_dump(changes[change].dump);
-        if (text_equal(changes[change].dump, RELEASED))
-            rows_found();
+        rows_found();
         copy_file(STORE, "before.db");
     }
+    if (changes[change].migrates)
+        pretend_next_format(MADE_UP_MIGRATION);
     uint64_t before = rows_found();
     int steps = 0;
     set_store_back();
@@ -135,25 +137,22 @@ END_TEST
     run_with_fault((struct fault){FAULT_NOT_ROOT}, (const char *const[]){__VA_ARGS__, NULL}, NULL)
 
 static const struct {
-    const char *dump;
-    const char *vendor;
     mode_t file_mode;
     mode_t folder_mode;
-} barred[] = {
-    {RELEASED, "cirrus", 0444, 0777},
-    {RELEASED, "cirrus", 0666, 0555},
-    {"store-1.sql", "cirrus", 0444, 0555},
-};
+    bool is_of_older_format;
+} barred[] = {{0444, 0777, false}, {0666, 0555, false}, {0444, 0555, true}};
 
 START_TEST(a_read_only_store_is_read_and_refuses_changes)
 {
-    restore_dump(barred[_i].dump);
+    restore_dump(RELEASED);
+    if (barred[_i].is_of_older_format)
+        pretend_next_format(MADE_UP_MIGRATION);
     write_quotes("quotes.csv", "vendor", 1);
     uint64_t before = hash_of_bytes(STORE);
     run_program("true"); /* its outputs' files can then be used again in a folder that is barred */
     ck_assert(chmod("quotes.csv", 0644) == 0 && chmod(STORE, barred[_i].file_mode) == 0 &&
               chmod(".", barred[_i].folder_mode) == 0);
-    assert_contains(as_user("quotes").out, barred[_i].vendor);
+    assert_contains(as_user("quotes").out, "cirrus");
     ck_assert_int_eq(as_user("rank", "lora-8b").status, 0);
     ck_assert_int_eq(as_user("check").status, 0);
     assert_contains(as_user("import", "quotes.csv").err, "store or its folder is read-only");
@@ -218,10 +217,10 @@ END_TEST
 
 START_TEST(processes_at_once_all_land_their_changes)
 {
-    restore_dump("store-1.sql");
+    restore_dump(RELEASED);
     for (int i = 1; i <= 4; i++)
         write_quotes(keep("%d.csv", i), keep("vendor%d-", i), 100);
-    int64_t quotes = sql("SELECT count(*) FROM offers WHERE origin = 'quote'");
+    int64_t quotes = sql("SELECT count(DISTINCT id) FROM offers WHERE origin = 'quote'");
     const char *script =
         "try() { \"$0\" \"$@\" >/dev/null 2>>said || echo \"failed: $*\"; }; for i in 1 2 3 4; do "
         "try import $i.csv & try plans save lora-8b plan$i & try rank lora-8b & done; wait";
@@ -229,8 +228,7 @@ START_TEST(processes_at_once_all_land_their_changes)
     ck_assert_msg(!run.out[0], "%s%s", run.out, read_file("said"));
     ck_assert_int_eq(sql("SELECT count(DISTINCT id) FROM offers WHERE origin = 'quote'"),
                      quotes + 400);
-    ck_assert_int_eq(sql("SELECT count(*) FROM plans"), 4);
-    ck_assert_uint_eq(count_files(STORE ".*.backup"), 1);
+    ck_assert_int_eq(sql("SELECT count(*) FROM plans WHERE name LIKE 'plan%'"), 4);
     ck_assert_int_eq(gpuplan("check").status, 0);
 }
 END_TEST

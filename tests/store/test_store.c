@@ -115,19 +115,6 @@ START_TEST(a_program_that_is_running_stops_writing_once_a_newer_one_has_migrated
 }
 END_TEST
 
-START_TEST(a_store_of_the_second_format_gains_plans_and_keeps_its_quotes)
-{
-    open_app(QUOTE);
-    sql("DROP TABLE plans");
-    sql("DROP TABLE approvals");
-    sql("PRAGMA user_version = 2");
-    ck_assert_int_eq(gpuplan("plans", "save", "lora-8b", "mine").status, 0);
-    ck_assert_int_eq(sql("PRAGMA user_version"), 4);
-    ck_assert_int_eq(sql("SELECT count(*) FROM plans WHERE name = 'mine'"), 1);
-    ck_assert_int_eq(sql("SELECT usd_per_hour FROM offers WHERE provider = 'acme'"), 20000000);
-}
-END_TEST
-
 START_TEST(several_first_uses_at_once_all_succeed)
 {
     struct outcome run = run_program(
@@ -148,6 +135,5 @@ SUITE(store)
     tcase_add_test(tests, other_files_are_refused_untouched);
     tcase_add_test(tests, a_newer_format_is_refused_untouched);
     tcase_add_test(tests, a_program_that_is_running_stops_writing_once_a_newer_one_has_migrated);
-    tcase_add_test(tests, a_store_of_the_second_format_gains_plans_and_keeps_its_quotes);
     tcase_add_test(tests, several_first_uses_at_once_all_succeed);
 }

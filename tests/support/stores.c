@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "db/schema.h"
 
-enum { NOBODY = 65534, MAX_WORDS = 16 };
+enum { NOBODY = 65534, MAX_WORDS = 16, MAX_MIGRATIONS = 64 };
 
 static sqlite3 *open_database(const char *path)
 {
@@ -201,4 +202,16 @@ struct outcome run_with_fault(struct fault fault, const char *const *words, int 
         *steps = *steps_taken;
     munmap(steps_taken, sizeof(int));
     return run;
+}
+
+void pretend_next_format(const char *migration)
+{
+    static const char *migrations[MAX_MIGRATIONS];
+    size_t count = 0;
+    for (; schema_migrations[count]; count++) {
+        ck_assert_uint_lt(count + 2, MAX_MIGRATIONS);
+        migrations[count] = schema_migrations[count];
+    }
+    migrations[count] = migration;
+    schema_migrations = migrations;
 }

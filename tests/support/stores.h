@@ -41,5 +41,13 @@ struct fault {
 /* Runs a command of gpuplan; the list ends with NULL. `steps`, unless NULL, gets how many writes
  * and deletions SQLite made. */
 struct outcome run_with_fault(struct fault fault, const char *const *words, int *steps);
+/* The same with no fault. Unlike gpuplan(), it runs this process's code, and so sees the next. */
+#define run_here(...)                                                                              \
+    run_with_fault((struct fault){FAULT_NONE}, (const char *const[]){__VA_ARGS__, NULL}, NULL)
+
+/* Makes this process a later gpuplan, whose one further format comes of running `migration`. */
+#define MADE_UP_MIGRATION                                                                          \
+    "ALTER TABLE offers ADD COLUMN made_up INTEGER; UPDATE offers SET made_up = 7"
+void pretend_next_format(const char *migration);
 
 #endif
