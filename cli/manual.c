@@ -4,6 +4,8 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "report/reference/reference.h"
+#include "tui/frame.h"
+#include "tui/rank/view.h"
 #include "tui/widgets/list.h"
 
 struct entry {

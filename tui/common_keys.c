@@ -1,8 +1,9 @@
 /* The keys that work in every view. */
 #include "tui/frame.h"
-#include "tui/save.h"
-#include "tui/undo.h"
-#include "tui/widgets/list.h"
+#include "tui/rank/view.h"
+#include "tui/shell/export.h"
+#include "tui/shell/save.h"
+#include "tui/shell/undo.h"
 
 static bool is_at_top(const struct screen *screen)
 {
@@ -25,14 +26,15 @@ static void step_back(struct screen *screen)
 
 static void escape(struct screen *screen)
 {
-    if (screen->view != &rank_view)
+    const struct view *view = screen->view;
+    if (view != &rank_view && !(view->escape && view->escape(screen)))
         step_back(screen);
 }
 
 static void back_or_quit(struct screen *screen)
 {
     if (is_at_top(screen))
-        files_quit(screen);
+        save_and_quit(screen);
     else
         step_back(screen);
 }
@@ -86,26 +88,26 @@ MOVEMENT(move_up, -1)
 MOVEMENT(move_down, 1)
 MOVEMENT(move_page_up, -terminal_area().height / 2)
 MOVEMENT(move_page_down, terminal_area().height / 2)
-MOVEMENT(move_location, -INT32_MAX / 2)
+MOVEMENT(move_home, -INT32_MAX / 2)
 MOVEMENT(move_end, INT32_MAX / 2)
 
 const struct binding common_keys[] = {
     {'q', 0, "Quit", "Go back; from the Rank view, quit", back_or_quit},
     {'?', KEYS_F1, "Help", "Show this help", show_help},
     {'u', 0, "Undo", "Undo the last edit", edits_undo},
-    {'w', KEYS_F2, "Save", "Save the plan", files_save},
-    {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
+    {'w', KEYS_F2, "Save", "Save the plan", save_plan},
+    {'e', KEYS_F5, "Export", "Export the chosen option", export_ask},
     {'U', KEYS_CONTROL('r'), "Redo", "Redo it", edits_redo},
-    {'W', 0, NULL, "Save the plan under another name, or as a file", files_save_as},
+    {'W', 0, NULL, "Save the plan under another name, or as a file", save_plan_as},
     {']', 0, NULL, "Choose the next option", choose_next},
     {'[', 0, NULL, "Choose the option before", choose_previous},
-    {'Q', KEYS_F10, NULL, "Quit from any view", files_quit},
+    {'Q', KEYS_F10, NULL, "Quit from any view", save_and_quit},
     {KEYS_ESCAPE, 0, NULL, "Cancel, clear the filter, or go back", escape},
     {KEYS_UP, 'k', NULL, "Up a row", move_up},
     {KEYS_DOWN, 'j', NULL, "Down a row", move_down},
     {KEYS_PAGE_UP, 0, NULL, "Up a page", move_page_up},
     {KEYS_PAGE_DOWN, 0, NULL, "Down a page", move_page_down},
-    {KEYS_HOME, 'g', NULL, "To the top", move_location},
+    {KEYS_HOME, 'g', NULL, "To the top", move_home},
     {KEYS_END, 'G', NULL, "To the bottom", move_end},
     {'M', 0, NULL, "Turn the mouse off or on", toggle_mouse},
     {KEYS_CONTROL('l'), 0, NULL, "Draw the screen again", repaint},

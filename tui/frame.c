@@ -1,8 +1,15 @@
 #include "tui/frame.h"
 
 #include "report/ranking/describe.h"
-#include "tui/chore.h"
-#include "tui/widgets/list.h"
+#include "tui/breakeven/view.h"
+#include "tui/budget/view.h"
+#include "tui/chips/view.h"
+#include "tui/compare/view.h"
+#include "tui/explain/view.h"
+#include "tui/plans/view.h"
+#include "tui/prices/view.h"
+#include "tui/rank/view.h"
+#include "tui/shell/chore.h"
 
 enum { MIN_ROWS = 16, MIN_COLUMNS = 72, ROOMY_COLUMNS = 82, MAX_MESSAGE_ROWS = 4 };
 
@@ -21,17 +28,17 @@ static void draw_tabs(struct screen *screen, struct area line)
             label_printf("%*s%d %s%*s", padding, "", i + 1, tabs[i]->title, padding, "");
         area_cut_left(&line, !padding);
         struct area tab = area_cut_left(&line, text_width(name.text));
-        widget_text(tab, tabs[i] == root ? STYLE_SELECTED : STYLE_PLAIN, name.text);
+        paint_text(tab, tabs[i] == root ? STYLE_SELECTED : STYLE_PLAIN, name.text);
         screen_add_hotspot(screen, (struct hotspot){tab, .key = '1' + i});
     }
     const char *title = describe_title(&screen->result->plan.scenario);
     const char *packed = line.width < 30 ? " pack" : " packed ";
-    widget_text(area_cut_right(&line, screen->app->pack ? text_width(packed) : 1), STYLE_CAUTION,
-                screen->app->pack ? packed : "");
+    paint_text(area_cut_right(&line, screen->app->pack ? text_width(packed) : 1), STYLE_CAUTION,
+               screen->app->pack ? packed : "");
     if (line.width < 30)
         return;
-    widget_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");
-    widget_text(area_cut_right(&line, text_width(title)), STYLE_FAINT, title);
+    paint_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");
+    paint_text(area_cut_right(&line, text_width(title)), STYLE_FAINT, title);
 }
 
 static struct label key_entry(const struct screen *screen, const struct binding *binding)
@@ -52,8 +59,8 @@ static void draw_key(struct screen *screen, struct area spot, const struct bindi
     struct label name = terminal_key_name(binding->key);
     screen_add_hotspot(screen, (struct hotspot){spot, .key = binding->key});
     area_cut_left(&spot, 1);
-    widget_text(area_cut_left(&spot, text_width(name.text) + 1), STYLE_ACCENT, name.text);
-    widget_text(spot, STYLE_PLAIN, key_entry(screen, binding).text);
+    paint_text(area_cut_left(&spot, text_width(name.text) + 1), STYLE_ACCENT, name.text);
+    paint_text(spot, STYLE_PLAIN, key_entry(screen, binding).text);
 }
 
 static bool is_pinned(const struct binding *binding)
@@ -102,7 +109,7 @@ static void draw_message(const struct screen *screen, struct area *above)
     lines_wrap(&lines, " ", text, above->width);
     int max = has_message || screen->prompt.accept ? MAX_MESSAGE_ROWS : 1;
     struct area area = area_cut_bottom(above, int_min(int_max(1, (int)lines.count), max));
-    widget_paragraph(&area, has_message ? screen->message_style : STYLE_FAINT, " ", text);
+    paint_paragraph(&area, has_message ? screen->message_style : STYLE_FAINT, " ", text);
     lines_free(&lines);
 }
 

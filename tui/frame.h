@@ -2,10 +2,18 @@
 #ifndef TUI_FRAME_H
 #define TUI_FRAME_H
 
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 void frame_draw(struct screen *screen);
 /* Moves in whatever has the focus. */
 void frame_move(struct screen *screen, int rows);
+
+enum { TAB_COUNT = 8 };
+
+/* The views that keys 1 to 8 open. */
+extern const struct view *const tabs[TAB_COUNT];
+extern const struct view help_view;
+/* The keys that work in every view. */
+extern const struct binding common_keys[];
 
 #endif

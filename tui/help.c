@@ -1,5 +1,6 @@
 /* The keys of the view that help was asked from, made from its bindings. */
-#include "tui/widgets/list.h"
+#include "tui/frame.h"
+#include "tui/rank/view.h"
 
 enum { WIDEST_HELP = 100 };
 
@@ -55,7 +56,7 @@ static void draw_help(struct screen *screen, struct area area)
     add_keys("Everywhere, with 1 to 8 for the views", common_keys, width, &lines);
     add_reading(side.width ? side.width - 1 : width, side.width ? &reading : &lines);
     for (size_t i = 0; i < reading.count; i++)
-        widget_text(area_cut_top(&side, 1), i ? STYLE_PLAIN : STYLE_STRONG, reading.items[i]);
+        paint_text(area_cut_top(&side, 1), i ? STYLE_PLAIN : STYLE_STRONG, reading.items[i]);
     lines_free(&reading);
     widget_scroll(screen, area, &lines);
 }

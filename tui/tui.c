@@ -4,13 +4,14 @@
 #include <stdlib.h>
 
 #include "scenarios/scenario_file.h"
-#include "tui/chore.h"
 #include "tui/frame.h"
-#include "tui/rank_changes.h"
-#include "tui/save.h"
-#include "tui/study.h"
-#include "tui/undo.h"
-#include "tui/widgets/list.h"
+#include "tui/plans/view.h"
+#include "tui/rank/view.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/rank_changes.h"
+#include "tui/shell/save.h"
+#include "tui/shell/study.h"
+#include "tui/shell/undo.h"
 
 enum { PAUSE_MS = 60, PROGRESS_MS = 100, WHEEL_ROWS = 3 };
 
@@ -98,14 +99,15 @@ static void begin(struct screen *screen, bool was_named)
     screen_open(screen, &rank_view);
     if (plan->warnings.count)
         screen_say(screen, STYLE_CAUTION, "Note: %s", plan->warnings.items[0]);
-    files_start(screen, was_named);
+    save_start(screen);
+    plans_greet(screen, was_named);
 }
 
 static void end(struct screen *screen)
 {
     chore_end(screen);
     studies_end(screen);
-    files_end(screen);
+    save_end(screen);
     for (int i = 0; i < TAB_COUNT; i++)
         if (tabs[i]->release)
             tabs[i]->release(screen);
@@ -124,8 +126,8 @@ static struct screen *new_screen(struct app *app, const struct tui_start *start)
     screen->location = start->location;
     screen->list_all = start->list_all;
     screen->uses_mouse = start->uses_mouse;
-    screen->has_trials = true;
-    screen->edition = screen->catalog_edition = 1;
+    screen->is_final = true;
+    screen->ranking_version = screen->catalog_version = 1;
     return screen;
 }
 

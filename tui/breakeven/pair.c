@@ -27,7 +27,7 @@ static void draw_sentences(struct area *area, struct lines *sentences)
     struct area foot =
         area_cut_bottom(area, int_min((int)lines.count, area->height - MIN_CHART_ROWS));
     for (size_t i = 0; i < sentences->count; i++)
-        widget_paragraph(&foot, STYLE_PLAIN, "- ", sentences->items[i]);
+        paint_paragraph(&foot, STYLE_PLAIN, "- ", sentences->items[i]);
     lines_free(&lines);
     lines_free(sentences);
 }
@@ -225,7 +225,7 @@ static void draw_horizon_rows(struct area area, const struct table *found,
             table_add(&table, c && columns[c].is_number
                                   ? breakeven_usd(breakeven_cell(found, row, c)).text
                                   : table_cell(found, row, c));
-    widget_table(&area, &table);
+    paint_table(&area, &table);
     table_free(&table);
 }
 

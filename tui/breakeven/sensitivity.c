@@ -69,14 +69,14 @@ static void draw_bars(struct area line, struct span span, const double *usd)
 static struct area draw_words(struct area line, enum style style, const struct label *cells)
 {
     bool is_wide = line.width >= WIDE_COLUMNS - 2;
-    widget_text(area_cut_left(&line, NAME_WIDTH + 12 * is_wide), style, cells[INPUT].text);
+    paint_text(area_cut_left(&line, NAME_WIDTH + 12 * is_wide), style, cells[INPUT].text);
     for (int c = LOW; c <= HIGH_USD; c++)
         if (is_wide || c == LOW || c == HIGH)
-            widget_pair(area_cut_left(&line, VALUE_WIDTH + 2 * is_wide), style, "", cells[c].text);
-    widget_text(area_cut_right(&line, 36 * is_wide), style, cells[THEN_WINS].text);
-    widget_text(area_cut_right(&line, 2 * is_wide), style, "");
-    widget_pair(area_cut_right(&line, TURN_WIDTH), style, "",
-                cells[TURNS_AT].text[0] ? cells[TURNS_AT].text : "none");
+            paint_pair(area_cut_left(&line, VALUE_WIDTH + 2 * is_wide), style, "", cells[c].text);
+    paint_text(area_cut_right(&line, 36 * is_wide), style, cells[THEN_WINS].text);
+    paint_text(area_cut_right(&line, 2 * is_wide), style, "");
+    paint_pair(area_cut_right(&line, TURN_WIDTH), style, "",
+               cells[TURNS_AT].text[0] ? cells[TURNS_AT].text : "none");
     area_cut_left(&line, 2);
     area_cut_right(&line, 1);
     return line;
@@ -104,14 +104,14 @@ static void draw_head(struct area *area, struct span span)
     struct label planned =
         label_printf("Present value  %s as planned, %.12s  ", terminal_glyphs()->down,
                      breakeven_usd(span.planned_usd).text);
-    widget_text(area_cut_left(&legend, text_width(planned.text)), STYLE_FAINT, planned.text);
+    paint_text(area_cut_left(&legend, text_width(planned.text)), STYLE_FAINT, planned.text);
     for (int side = 0; side < 2; side++) {
-        widget_text(area_cut_left(&legend, 2), (enum style)(STYLE_SERIES + side),
-                    terminal_glyphs()->fills[side]);
-        widget_text(area_cut_left(&legend, 14), STYLE_PLAIN, side ? "at the high" : "at the low");
+        paint_text(area_cut_left(&legend, 2), (enum style)(STYLE_SERIES + side),
+                   terminal_glyphs()->fills[side]);
+        paint_text(area_cut_left(&legend, 14), STYLE_PLAIN, side ? "at the high" : "at the low");
     }
-    widget_pair(draw_words(area_cut_top(area, 1), STYLE_STRONG, titles), STYLE_FAINT,
-                breakeven_usd(span.low_usd).text, breakeven_usd(span.high_usd).text);
+    paint_pair(draw_words(area_cut_top(area, 1), STYLE_STRONG, titles), STYLE_FAINT,
+               breakeven_usd(span.low_usd).text, breakeven_usd(span.high_usd).text);
 }
 
 static void draw_detail(struct area area, const struct table *table, size_t row)
@@ -129,8 +129,8 @@ static void draw_detail(struct area area, const struct table *table, size_t row)
         buffer_printf(&text, "No other option wins in that range.");
     if (is_after_signing(table, row))
         buffer_printf(&text, " This is its 80%% range, with option 1's commitments kept.");
-    widget_heading(&area, table_cell(table, row, INPUT));
-    widget_paragraph(&area, STYLE_PLAIN, "", text.bytes);
+    paint_heading(&area, table_cell(table, row, INPUT));
+    paint_paragraph(&area, STYLE_PLAIN, "", text.bytes);
     buffer_free(&text);
 }
 
@@ -147,7 +147,7 @@ void breakeven_draw_sensitivity(struct screen *screen, struct area area)
     const struct table *table = breakeven_study(screen, (struct request){find_sensitivity}, area);
     int count = table ? (int)table_rows(table) : 0;
     if (table && !count)
-        widget_text(area, STYLE_PLAIN, "No input that was tried moves the cost.");
+        paint_text(area, STYLE_PLAIN, "No input that was tried moves the cost.");
     if (!count)
         return;
     struct span span = span_of(table, screen->result->ranking.options.items);

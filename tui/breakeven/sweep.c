@@ -51,14 +51,12 @@ static struct label usual_range(const struct plan *plan, const struct field *fie
 
 struct sweep sweep_of(struct screen *screen)
 {
-    static const char *const sizes[] = {[WORKLOAD_TRAINING] = "tokens",
-                                        [WORKLOAD_SERVING] = "peak_requests_per_s",
-                                        [WORKLOAD_CAPACITY] = "gpus"};
     const struct plan *plan = &screen->result->plan;
     const struct workload *workload = plan_workload(plan, 0);
     if (breakeven_state(screen)->sweep.field.text[0])
         return screen->breakeven->sweep;
-    const struct field *field = field_find(SECTION_WORKLOAD, sizes[workload->kind]);
+    const struct field *field =
+        field_find(SECTION_WORKLOAD, workload_types[workload->kind].amount_field);
     return (struct sweep){name_of(&plan->scenario, field, workload),
                           usual_range(plan, field, workload)};
 }
@@ -207,7 +205,7 @@ static void draw_value_bars(struct area area, const struct table *table)
         bars[row] = (struct plot_bar){label_printf("%s", table_cell(table, (size_t)row, VALUE)),
                                       isnan(usd) ? 0 : usd, breakeven_usd(usd)};
     }
-    widget_text(area_cut_top(&area, 1), STYLE_FAINT, "Present value");
+    paint_text(area_cut_top(&area, 1), STYLE_FAINT, "Present value");
     plot_bars(&area, bars, count, 0);
     free(bars);
 }
@@ -258,7 +256,7 @@ static void draw_rows(struct screen *screen, struct area area, const struct tabl
     struct lines winners = {0};
     struct area signs = area_cut_left(&area, 2);
     list_winners(table, page == BREAKEVEN_DAYS, area.width, &lines);
-    widget_text(area_cut_top(&area, 1), STYLE_STRONG, lines.items[0]);
+    paint_text(area_cut_top(&area, 1), STYLE_STRONG, lines.items[0]);
     area_cut_top(&signs, 1);
     *top = int_max(0, int_min(*top, count - area.height));
     for (int row = 0; row < count && area.height > 0; row++) {
@@ -267,13 +265,13 @@ static void draw_rows(struct screen *screen, struct area area, const struct tabl
         if (row < *top)
             continue;
         if (area.height == 1 && row + 1 < count) {
-            widget_text(area, STYLE_FAINT,
-                        label_printf(".. and %d more; Down scrolls", count - row).text);
+            paint_text(area, STYLE_FAINT,
+                       label_printf(".. and %d more; Down scrolls", count - row).text);
             break;
         }
-        widget_text(area_cut_top(&signs, 1), (enum style)(STYLE_SERIES + series),
-                    has_winner ? terminal_glyphs()->markers[series] : "");
-        widget_text(area_cut_top(&area, 1), STYLE_PLAIN, lines.items[row + 1]);
+        paint_text(area_cut_top(&signs, 1), (enum style)(STYLE_SERIES + series),
+                   has_winner ? terminal_glyphs()->markers[series] : "");
+        paint_text(area_cut_top(&area, 1), STYLE_PLAIN, lines.items[row + 1]);
     }
     lines_free(&winners);
     lines_free(&lines);
@@ -314,17 +312,17 @@ void breakeven_draw_days(struct screen *screen, struct area area)
         if (plan_is_run(plan, w))
             runs[count++] = w;
     if (!count) {
-        widget_paragraph(
+        paint_paragraph(
             &area, STYLE_PLAIN, "",
             "This plan has no training run. Add one in view 1 to see what speed costs.");
         return;
     }
     int run = runs[breakeven_state(screen)->run % count];
     const char *name = plan_workload(plan, run)->name;
-    widget_text(area_cut_top(&area, 1), STYLE_ACCENT,
-                label_printf("The whole plan's cost, with '%.*s' done in fewer days",
-                             (int)text_fit(name, 12), name)
-                    .text);
+    paint_text(area_cut_top(&area, 1), STYLE_ACCENT,
+               label_printf("The whole plan's cost, with '%.*s' done in fewer days",
+                            (int)text_fit(name, 12), name)
+                   .text);
     const struct table *table = breakeven_study(
         screen, (struct request){find_frontier, .text = label_printf("%d", run)}, area);
     if (table)
@@ -346,7 +344,7 @@ void breakeven_draw_sweep(struct screen *screen, struct area area)
                               .text = label_printf("%s=%s", sweep.field.text, sweep.range.text)};
     struct area line = area_cut_top(&area, 1);
     screen_add_hotspot(screen, (struct hotspot){line, .key = 's'});
-    widget_text(line, STYLE_ACCENT, request.text.text);
+    paint_text(line, STYLE_ACCENT, request.text.text);
     const struct table *table = breakeven_study(screen, request, area);
     if (table)
         draw_winners(screen, area, table, BREAKEVEN_SWEEP, sweep.field.text);

@@ -1,10 +1,11 @@
 /* Where two options cross, and what would change the answer. */
+#include "tui/breakeven/view.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "report/ranking/breakeven.h"
 #include "report/ranking/describe.h"
-#include "tui/breakeven/view.h"
 #include "tui/widgets/option_picker.h"
 
 enum { ROOMY_ROWS = 46, PAGES_IN_SIGHT = 3, PAIR_ROWS = 2 };
@@ -56,9 +57,9 @@ const struct table *breakeven_study(struct screen *screen, struct request reques
 {
     const struct finding *found = study_ask(screen, request);
     if (!found)
-        widget_text(area, STYLE_FAINT, "Planning each case afresh..");
+        paint_text(area, STYLE_FAINT, "Planning each case afresh..");
     else if (found->err.cause[0])
-        widget_paragraph(&area, STYLE_ERROR, "", found->err.cause);
+        paint_paragraph(&area, STYLE_ERROR, "", found->err.cause);
     return found && !found->err.cause[0] ? &found->table : NULL;
 }
 
@@ -92,9 +93,9 @@ static void draw_pair(struct screen *screen, struct area area)
         struct label worth = label_printf(
             " %.12s present value", money_cents_compact(option->totals.present_value_cents).text);
         screen_add_hotspot(screen, (struct hotspot){line, .key = side ? 'a' : 'o'});
-        widget_text(area_cut_left(&line, 2), (enum style)(STYLE_SERIES + side),
-                    terminal_glyphs()->markers[side]);
-        widget_text(area_cut_right(&line, text_width(worth.text)), STYLE_PLAIN, worth.text);
+        paint_text(area_cut_left(&line, 2), (enum style)(STYLE_SERIES + side),
+                   terminal_glyphs()->markers[side]);
+        paint_text(area_cut_right(&line, text_width(worth.text)), STYLE_PLAIN, worth.text);
         if (line.width >= WIDE_COLUMNS)
             describe_option(&screen->result->plan, option, &text);
         else
@@ -102,8 +103,8 @@ static void draw_pair(struct screen *screen, struct area area)
         if (option->needs)
             buffer_printf(&text, "; needs %s", describe_needs(option->needs).text);
         struct label lead = label_printf("Option %d: ", option->rank);
-        widget_text(area_cut_left(&line, text_width(lead.text)), STYLE_STRONG, lead.text);
-        widget_text(line, STYLE_PLAIN, buffer_text(&text));
+        paint_text(area_cut_left(&line, text_width(lead.text)), STYLE_STRONG, lead.text);
+        paint_text(line, STYLE_PLAIN, buffer_text(&text));
         buffer_free(&text);
     }
 }
@@ -114,8 +115,8 @@ static void draw_page(struct screen *screen, struct area area, int index)
     if (count >= pages[index].min_options)
         pages[index].draw(screen, area);
     else if (count)
-        widget_paragraph(&area, STYLE_CAUTION, "",
-                         "The plan has only one option, so there is nothing to set it against.");
+        paint_paragraph(&area, STYLE_CAUTION, "",
+                        "The plan has only one option, so there is nothing to set it against.");
     else
         option_draw_none(screen, area);
 }
@@ -137,7 +138,7 @@ static void draw_three(struct screen *screen, struct area area)
     for (int i = 0; i < PAGES_IN_SIGHT; i++) {
         screen_add_hotspot(screen,
                            (struct hotspot){areas[i], .target = current, .value = first + i});
-        widget_heading(
+        paint_heading(
             &areas[i],
             label_printf(first + i == *current ? "[%s]" : "%s", pages[first + i].title).text);
         draw_page(screen, areas[i], first + i);

@@ -2,8 +2,10 @@
 #ifndef TUI_BREAKEVEN_VIEW_H
 #define TUI_BREAKEVEN_VIEW_H
 
-#include "tui/study.h"
+#include "tui/shell/study.h"
 #include "tui/widgets/plot.h"
+
+extern const struct view breakeven_view;
 
 enum breakeven_page {
     BREAKEVEN_CASH,

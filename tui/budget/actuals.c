@@ -1,9 +1,11 @@
 /* The Actuals view: an approved plan against its bills. */
+#include "tui/budget/actuals.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "tui/budget/actuals.h"
-#include "tui/save.h"
+#include "tui/budget/view.h"
+#include "tui/shell/save.h"
 #include "tui/widgets/plot.h"
 
 enum { MIN_CHART_ROWS = 8, MIN_TABLE_ROWS = 5, MAX_CHART_ROWS = 34 };
@@ -136,7 +138,7 @@ static void draw_chart(const struct variance *variance, bool is_cumulative, stru
                 names[curve], is_cumulative ? SERIES_LINE : kind, NULL, amounts, count};
     }
     if (is_cumulative)
-        widget_heading(&area, "Running totals");
+        paint_heading(&area, "Running totals");
     plot_draw(area, &plot);
     arena_free(&arena);
 }
@@ -184,10 +186,10 @@ static void draw_headline(const struct actuals_state *state, struct area *area)
     buffer_printf(&title, "%s by %s%s, against %s", state->tracking->approval.name,
                   basis_names[state->basis], state->is_complete ? ", whole months" : "",
                   state->inputs[ACTUALS_BILL].items[0]);
-    widget_text(area_cut_top(area, 1), STYLE_PLAIN, title.bytes);
+    paint_text(area_cut_top(area, 1), STYLE_PLAIN, title.bytes);
     variance_summary(&state->variance, &summary);
     for (size_t i = 0; i < summary.count; i++)
-        widget_paragraph(area, i ? STYLE_PLAIN : STYLE_STRONG, "", summary.items[i]);
+        paint_paragraph(area, i ? STYLE_PLAIN : STYLE_STRONG, "", summary.items[i]);
     lines_free(&summary);
     buffer_free(&title);
 }
@@ -207,19 +209,19 @@ static void draw_pages(struct screen *screen, struct actuals_state *state, struc
 
 static void draw_empty(const struct actuals_state *state, struct area area)
 {
-    widget_heading(&area, "Plan against actual");
+    paint_heading(&area, "Plan against actual");
     if (state->err.cause[0]) {
-        widget_paragraph(&area, STYLE_ERROR, "", error_describe(&state->err).text);
+        paint_paragraph(&area, STYLE_ERROR, "", error_describe(&state->err).text);
         area_cut_top(&area, 1);
     }
-    widget_paragraph(&area, STYLE_PLAIN, "",
-                     "This sets an approved plan against your clouds' FOCUS billing exports, by "
-                     "month and provider. Plans are approved in the Plans view.");
+    paint_paragraph(&area, STYLE_PLAIN, "",
+                    "This sets an approved plan against your clouds' FOCUS billing exports, by "
+                    "month and provider. Plans are approved in the Plans view.");
     area_cut_top(&area, 1);
-    widget_paragraph(&area, STYLE_PLAIN, "a  ", "Pick an approved plan");
-    widget_paragraph(&area, STYLE_PLAIN, "b  ", "Pick the bills: CSV, which may be gzipped");
-    widget_paragraph(&area, STYLE_PLAIN, "o  ", "Give an option, such as --rate or --match");
-    widget_paragraph(&area, STYLE_PLAIN, "v  ", "Switch between cash and expense");
+    paint_paragraph(&area, STYLE_PLAIN, "a  ", "Pick an approved plan");
+    paint_paragraph(&area, STYLE_PLAIN, "b  ", "Pick the bills: CSV, which may be gzipped");
+    paint_paragraph(&area, STYLE_PLAIN, "o  ", "Give an option, such as --rate or --match");
+    paint_paragraph(&area, STYLE_PLAIN, "v  ", "Switch between cash and expense");
 }
 
 static void draw(struct screen *screen, struct area area)
@@ -288,7 +290,7 @@ static bool write_csv(struct screen *screen, const char *path)
 static bool take_csv_path(struct screen *screen, const char *path)
 {
     if (text_ends_with(path, ".csv"))
-        return files_confirm(screen, path, write_csv);
+        return save_confirm_path(screen, path, write_csv);
     screen_say(screen, STYLE_ERROR, "The name must end in .csv.");
     return false;
 }

@@ -5,7 +5,7 @@
 #include "app/prices/import.h"
 #include "base/io/file.h"
 #include "tui/budget/actuals.h"
-#include "tui/chore.h"
+#include "tui/shell/chore.h"
 
 static const struct {
     const char *name;

@@ -60,7 +60,7 @@ static void chart_running_totals(const struct book *book, enum interval by, stru
             cents[p] += cents[p - 1];
         add_series(&plot, &statement, figure, SERIES_LINE);
     }
-    widget_heading(&area, "Running totals");
+    paint_heading(&area, "Running totals");
     if (plot.count)
         plot_draw(area, &plot);
     budget_free(&statement);
@@ -107,10 +107,10 @@ static void chart_shares(const struct book *book, enum measure measure, unsigned
     for (int i = 0; i < count; i++)
         bars[i].figure = label_printf("%s %3.0f%%", number_compact(bars[i].amount / 100).text,
                                       100 * bars[i].amount / sum);
-    widget_heading(&area, label_printf("%s over the whole plan, %s",
-                                       measure == MEASURE_CASH ? "Cash paid out" : "Expense",
-                                       book->head.currency)
-                              .text);
+    paint_heading(&area, label_printf("%s over the whole plan, %s",
+                                      measure == MEASURE_CASH ? "Cash paid out" : "Expense",
+                                      book->head.currency)
+                             .text);
     plot_bars(&area, bars, int_min(count, area.height), 0);
     budget_free(&budget);
 }

@@ -1,6 +1,6 @@
 /* The finance settings, as a page of the Budget view. */
 #include "tui/budget/view.h"
-#include "tui/undo.h"
+#include "tui/shell/undo.h"
 
 struct setting {
     const struct field *field; /* NULL past the last row */

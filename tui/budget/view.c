@@ -1,11 +1,12 @@
 /* The Budget view: the chosen option's book, a page at a time. */
+#include "tui/budget/view.h"
+
 #include <stdlib.h>
 
 #include "report/finance/budget_tables.h"
 #include "tui/budget/actuals.h"
-#include "tui/budget/view.h"
 #include "tui/plans/view.h"
-#include "tui/save.h"
+#include "tui/shell/export.h"
 
 enum { MIN_CHART_ROWS = 8, MIN_TABLE_ROWS = 5, MAX_CHART_ROWS = 34, MIN_CHART_COLUMNS = 56 };
 
@@ -47,23 +48,24 @@ static void release(struct screen *screen)
     actuals_release(screen);
 }
 
-const struct book *budget_book(struct screen *screen)
+/* The chosen option's book, or NULL. It lasts until the ranking or the choice changes. */
+static const struct book *budget_book(struct screen *screen)
 {
     struct budget_state *state = budget_state(screen);
     const struct option *option = screen_option(screen);
     if (!option)
         return NULL;
-    if (state->book_edition != screen->edition || state->book.head.rank != option->rank) {
+    if (state->book_version != screen->ranking_version || state->book.head.rank != option->rank) {
         book_free(&state->book);
         state->book = book_build(&screen->result->plan, option);
-        state->book_edition = screen->edition;
+        state->book_version = screen->ranking_version;
     }
     return &state->book;
 }
 
 static bool same_look(const struct budget_look *a, const struct budget_look *b)
 {
-    return a->edition == b->edition && a->rank == b->rank && a->by == b->by &&
+    return a->ranking_version == b->ranking_version && a->rank == b->rank && a->by == b->by &&
            a->measure == b->measure && a->first_period == b->first_period && a->width == b->width;
 }
 
@@ -74,7 +76,8 @@ static struct listing *listing_of(struct screen *screen)
     const struct book *book = budget_book(screen);
     int page = state->page;
     struct listing *listing = &state->listings[page];
-    state->look.edition = screen->edition;
+    state->look.ranking_version = screen->ranking_version;
+    state->look.by = screen->export.by;
     state->look.rank = book ? book->head.rank : 0;
     state->look.width = terminal_area().width - 2;
     if (book && state->look.first_period >= period_count(book, state->look.by))
@@ -116,10 +119,10 @@ static void draw_headline(const struct book *book, struct area *area)
 {
     struct buffer text = {0};
     buffer_printf(&text, "Option %d: %s.", book->head.rank, book->head.option);
-    widget_text(area_cut_top(area, 1), STYLE_PLAIN, text.bytes);
+    paint_text(area_cut_top(area, 1), STYLE_PLAIN, text.bytes);
     text.length = 0;
     describe_totals(book, &text);
-    widget_paragraph(area, STYLE_STRONG, "", text.bytes);
+    paint_paragraph(area, STYLE_STRONG, "", text.bytes);
     buffer_free(&text);
 }
 
@@ -188,7 +191,7 @@ static void draw(struct screen *screen, struct area area)
     if (book)
         draw_headline(book, &area);
     else
-        widget_paragraph(
+        paint_paragraph(
             &area, STYLE_CAUTION, "",
             screen_unless_ranking(
                 screen,
@@ -199,9 +202,9 @@ static void draw(struct screen *screen, struct area area)
         listing_draw(screen, listing, area, &budget_view);
         screen_hint(screen, budget_setting_help(screen));
     } else if (book && state->page == BUDGET_ORDERS && !book->orders.count) {
-        widget_paragraph(&area, STYLE_PLAIN, "",
-                         "There is nothing to order: this option commits to nothing, and is paid "
-                         "as it is used.");
+        paint_paragraph(&area, STYLE_PLAIN, "",
+                        "There is nothing to order: this option commits to nothing, and is paid "
+                        "as it is used.");
     } else if (book) {
         draw_chart(screen, listing, &area);
         listing_draw(screen, listing, area, &budget_view);
@@ -216,9 +219,8 @@ static void turn(struct screen *screen, int by)
 
 static void next_period(struct screen *screen)
 {
-    struct budget_look *look = &budget_state(screen)->look;
-    look->by = (look->by + 1) % INTERVAL_COUNT;
-    look->first_period = 0;
+    screen->export.by = (screen->export.by + 1) % INTERVAL_COUNT;
+    budget_state(screen)->look.first_period = 0;
 }
 
 static void switch_measure(struct screen *screen)
@@ -278,7 +280,7 @@ static void open_actuals(struct screen *screen)
 static const struct binding keys[] = {
     {KEYS_TAB, 0, "Page", "The next page", screen_next_page},
     {'p', 0, "Period", "By month, quarter or fiscal year", next_period},
-    {'e', KEYS_F5, "Export", "Export the chosen option", files_export},
+    {'e', KEYS_F5, "Export", "Export the chosen option", export_ask},
     {'A', 0, "Approve", "Approve the chosen option, which freezes it", plans_approve},
     {KEYS_ENTER, 0, "Settings", "Go to the finance settings; there, change one", open_settings},
     {'t', 0, "Track", "Track an approved plan against its bills", open_actuals},

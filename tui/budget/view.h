@@ -5,6 +5,8 @@
 #include "app/export.h"
 #include "tui/widgets/list.h"
 
+extern const struct view budget_view, actuals_view;
+
 enum budget_page {
     BUDGET_CASH,
     BUDGET_LINES,
@@ -18,7 +20,7 @@ enum budget_page {
 
 /* What a page's table was made from. */
 struct budget_look {
-    long edition;
+    long ranking_version;
     int rank;
     enum interval by;
     enum measure measure;
@@ -35,16 +37,10 @@ struct budget_state {
     int filled_periods[BUDGET_PAGE_COUNT];
 
     struct book book;
-    long book_edition;
-
-    const struct export_layout *layout; /* the one being exported */
-    const struct approval *approval;    /* and its source, unless that is the chosen option */
-    enum csv_dialect dialect;
+    long book_version;
 };
 
 struct budget_state *budget_state(struct screen *screen);
-/* The chosen option's, or NULL if there is none. It lasts until the plan or the choice changes. */
-const struct book *budget_book(struct screen *screen);
 
 /* Each fills a page's listing, and returns how many periods it has put across. */
 typedef int budget_filler(const struct book *book, const struct budget_look *look,

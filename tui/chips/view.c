@@ -1,4 +1,5 @@
-/* The Chips view: what each chip has, what that costs, and what it can do for the plan. */
+#include "tui/chips/view.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -6,7 +7,6 @@
 #include "report/ranking/describe.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
-#include "tui/study.h"
 #include "tui/widgets/plot.h"
 
 enum { SHORT_DETAIL_ROWS = 9, TALL_DETAIL_ROWS = 20, CHART_COLUMNS = 34 };
@@ -16,7 +16,7 @@ struct chips_state {
     int rental;
     struct chip_value *values; /* for each of the catalog's chips */
     int *places;               /* in the catalog, of each row's chip */
-    long edition;              /* the listing was made for these three */
+    long ranking_version;      /* the listing was made for these three */
     int listed_rental;
     bool has_fits;
 };
@@ -95,10 +95,10 @@ static struct listing *listing_of(struct screen *screen)
     }
     struct chips_state *state = screen->chips;
     const struct table *fits = fits_of(screen);
-    if (state->edition != screen->edition || state->listed_rental != state->rental ||
-        state->has_fits != (fits != NULL))
+    if (state->ranking_version != screen->ranking_version ||
+        state->listed_rental != state->rental || state->has_fits != (fits != NULL))
         fill(screen, state, fits);
-    state->edition = screen->edition;
+    state->ranking_version = screen->ranking_version;
     state->listed_rental = state->rental;
     state->has_fits = fits != NULL;
     return &state->listing;
@@ -107,7 +107,7 @@ static struct listing *listing_of(struct screen *screen)
 static void put_part(struct area *area, const char *title, struct buffer *text)
 {
     if (text->length)
-        widget_paragraph(area, STYLE_PLAIN, label_printf("%-7s", title).text, text->bytes);
+        paint_paragraph(area, STYLE_PLAIN, label_printf("%-7s", title).text, text->bytes);
     buffer_free(text);
 }
 
@@ -135,7 +135,7 @@ static void draw_detail(struct screen *screen, struct area area, size_t place)
     struct buffer text = {0};
     buffer_printf(&text, "%s: ", chip->name[0] ? chip->name : chip->id);
     describe_design(chip, &text);
-    widget_heading(&area, text.bytes);
+    paint_heading(&area, text.bytes);
     buffer_free(&text);
     /* The source keeps its rows, however many workloads there are. */
     struct area above = area;
@@ -194,7 +194,7 @@ static void draw_chart(const struct screen *screen, struct area area, int measur
     }
     qsort(bars, (size_t)count, sizeof *bars, by_amount);
     area_cut_left(&area, 2);
-    widget_heading(&area, titles[measure]);
+    paint_heading(&area, titles[measure]);
     plot_bars(&area, bars, int_min(count, area.height), 0);
     free(bars);
 }
@@ -205,7 +205,7 @@ static void draw(struct screen *screen, struct area area)
     struct chips_state *state = screen->chips;
     area_cut_left(&area, 1);
     struct area top = area_cut_top(&area, 1);
-    widget_text(area_cut_left(&top, 12), STYLE_STRONG, "Best price:");
+    paint_text(area_cut_left(&top, 12), STYLE_STRONG, "Best price:");
     widget_pages(screen, &top, rental_names, RENTAL_COUNT, &state->rental);
     int row = listing_row(listing);
     bool is_tall = area.height >= TALL_ROWS;

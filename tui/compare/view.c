@@ -1,11 +1,12 @@
-/* Two to four options side by side. */
+#include "tui/compare/view.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/ranking/comparison.h"
-#include "tui/study.h"
+#include "tui/explain/view.h"
+#include "tui/shell/study.h"
 #include "tui/widgets/option_picker.h"
-#include "tui/widgets/widgets.h"
 
 enum { TITLE_WIDTH = 18, WIDEST_CELL = 62, GAP = 2 };
 _Static_assert((int)MAX_USUALLY_COMPARED <= (int)MAX_MARKS, "what is shown can be marked");
@@ -77,17 +78,17 @@ static void draw_notes(struct area *area, const struct ranking *ranking,
                     ? label_printf("the best of your %d quotes", choice->quotes)
                     : label_printf("your quote%s", choice->quotes > 1 ? "s" : "");
     if (choice->marked < 2)
-        widget_text(
+        paint_text(
             area_cut_top(area, 1), STYLE_FAINT,
             label_printf("%s %.30s. a adds an option, d drops one.",
                          choice->marked ? "Your one mark, with" : "Nothing is marked: showing",
                          shown.text)
                 .text);
     if (left_out)
-        widget_text(area_cut_top(area, 1), STYLE_CAUTION,
-                    label_printf("%.20s cannot carry this plan. 1, then x, says why.",
-                                 number_of(left_out, "quote").text)
-                        .text);
+        paint_text(area_cut_top(area, 1), STYLE_CAUTION,
+                   label_printf("%.20s cannot carry this plan. 1, then x, says why.",
+                                number_of(left_out, "quote").text)
+                       .text);
 }
 
 /* An area with no height if the row is out of sight. */
@@ -125,13 +126,13 @@ static void draw_aspect(struct scroller *rows, const struct table *table, size_t
     }
     for (size_t row = 0; row < height; row++) {
         struct area line = next_row(rows);
-        widget_text(area_cut_left(&line, 2), STYLE_ACCENT,
-                    is_flagged && !row ? terminal_glyphs()->differs : "");
-        widget_text(area_cut_left(&line, TITLE_WIDTH - 2), is_flagged ? STYLE_ACCENT : STYLE_FAINT,
-                    row || !column ? "" : title);
+        paint_text(area_cut_left(&line, 2), STYLE_ACCENT,
+                   is_flagged && !row ? terminal_glyphs()->differs : "");
+        paint_text(area_cut_left(&line, TITLE_WIDTH - 2), is_flagged ? STYLE_ACCENT : STYLE_FAINT,
+                   row || !column ? "" : title);
         for (size_t i = 0; i < table_rows(table); i++) {
-            widget_text(area_cut_left(&line, width - GAP), style,
-                        row < cells[i].count ? cells[i].items[row] : "");
+            paint_text(area_cut_left(&line, width - GAP), style,
+                       row < cells[i].count ? cells[i].items[row] : "");
             area_cut_left(&line, GAP);
         }
     }
@@ -150,7 +151,7 @@ static int draw_aspects(struct scroller rows, const struct table *table, bool hi
             continue;
         if (heading) {
             struct area line = next_row(&rows);
-            widget_heading(&line, heading);
+            paint_heading(&line, heading);
         }
         heading = NULL;
         draw_aspect(&rows, table, column, differs ? STYLE_PLAIN : STYLE_FAINT);
@@ -200,7 +201,7 @@ static void draw(struct screen *screen, struct area area)
     if (found && found->table.column_count)
         draw_table(screen, area, &found->table, &choice.list);
     else
-        widget_text(area, STYLE_FAINT, "Working out the prices to win..");
+        paint_text(area, STYLE_FAINT, "Working out the prices to win..");
     free(choice.list.items);
 }
 

@@ -36,9 +36,8 @@ static void draw_bars(struct area *area, struct bars *bars, double full)
     int shown = bars->count <= area->height ? bars->count : int_max(0, area->height - 1);
     qsort(bars->items, (size_t)bars->count, sizeof *bars->items, larger_first);
     plot_bars(area, bars->items, shown, full);
-    widget_text(area_cut_top(area, 1), STYLE_FAINT,
-                shown < bars->count ? label_printf(".. and %d more", bars->count - shown).text
-                                    : "");
+    paint_text(area_cut_top(area, 1), STYLE_FAINT,
+               shown < bars->count ? label_printf(".. and %d more", bars->count - shown).text : "");
     bars->count = 0;
 }
 
@@ -54,15 +53,15 @@ void explain_draw_cost(struct area *area, const struct plan *plan, const struct 
 {
     struct cost_parts parts = cost_parts_of(plan, option);
     struct bars bars = {0};
-    widget_heading(area, label_printf("Cost by part: %.30s in cash",
-                                      money_cents_full(option->totals.total_cents).text)
-                             .text);
+    paint_heading(area, label_printf("Cost by part: %.30s in cash",
+                                     money_cents_full(option->totals.total_cents).text)
+                            .text);
     for (int category = 0; category < CATEGORY_COUNT; category++)
         add_cash(&bars, categories[category].name, parts.by_category_cents[category], option);
     draw_bars(area, &bars, 0);
     if (plan->scenario.workload_count < 2 || area->height < 2)
         return;
-    widget_heading(area, "By workload");
+    paint_heading(area, "By workload");
     for (int w = 0; w < plan->scenario.workload_count; w++)
         add_cash(&bars, plan_workload(plan, w)->name, parts.by_workload_cents[w], option);
     add_cash(&bars, "(shared or unused)", parts.shared_cents, option);
@@ -80,10 +79,10 @@ void explain_draw_time(struct area *area, const struct chip_parts *parts)
     struct bars bars = {0};
     for (int i = 0; i < parts->step_count; i++) {
         const struct step_parts *step = &parts->steps[i];
-        widget_heading(area,
-                       label_printf("One %s step, with %.30s: %.20s", step->name, step->load.text,
-                                    duration(step->total_s, step->total_s).text)
-                           .text);
+        paint_heading(area,
+                      label_printf("One %s step, with %.30s: %.20s", step->name, step->load.text,
+                                   duration(step->total_s, step->total_s).text)
+                          .text);
         for (int part = 0; part < step->part_count; part++)
             if (step->part_s[part] >= step->total_s * MIN_SHOWN_SHARE)
                 add_bar(&bars, step->part_names[part], step->part_s[part], step->total_s,
@@ -101,21 +100,21 @@ static struct label gibibytes(double bytes)
 static void draw_gauge(struct area line, double used_share)
 {
     const struct glyphs *glyphs = terminal_glyphs();
-    widget_text(area_cut_left(&line, 1), STYLE_PLAIN, "[");
-    widget_text(area_cut_right(&line, 1), STYLE_PLAIN, "]");
+    paint_text(area_cut_left(&line, 1), STYLE_PLAIN, "[");
+    paint_text(area_cut_right(&line, 1), STYLE_PLAIN, "]");
     for (struct area rest = line; rest.width > 0;)
-        widget_text(area_cut_left(&rest, 1), STYLE_FAINT, glyphs->across);
-    widget_bar(line, STYLE_SERIES, used_share);
+        paint_text(area_cut_left(&rest, 1), STYLE_FAINT, glyphs->across);
+    paint_bar(line, STYLE_SERIES, used_share);
 }
 
 void explain_draw_memory(struct area *area, const struct chip_parts *parts)
 {
     double used = memory_total_bytes(&parts->memory);
     struct bars bars = {0};
-    widget_heading(area, label_printf("Memory on a chip: %.16s of %.16s usable, %.16s free",
-                                      gibibytes(used).text, gibibytes(parts->usable_bytes).text,
-                                      gibibytes(parts->usable_bytes - used).text)
-                             .text);
+    paint_heading(area, label_printf("Memory on a chip: %.16s of %.16s usable, %.16s free",
+                                     gibibytes(used).text, gibibytes(parts->usable_bytes).text,
+                                     gibibytes(parts->usable_bytes - used).text)
+                            .text);
     draw_gauge(area_cut_top(area, 1), used / parts->usable_bytes);
     for (int part = 0; part < MEMORY_PART_COUNT; part++)
         if (parts->memory.bytes[part] >= parts->usable_bytes * MIN_SHOWN_SHARE)
@@ -130,13 +129,13 @@ static void draw_reading(struct area line, const struct chip_parts *parts,
     double flops_per_byte = step->work.flops / step->work.bytes;
     double memory_roof = flops_per_byte * parts->peak_bytes_per_s;
     double flops = step->work.flops / step->total_s;
-    widget_text(line, STYLE_PLAIN,
-                label_printf("%s: %.12s TFLOP/s at %.12s FLOP/byte, %.0f%% of the %s roof",
-                             step->name, number_rounded(flops / 1e12).text,
-                             number_rounded(flops_per_byte).text,
-                             100 * flops / double_min(memory_roof, parts->peak_flops),
-                             memory_roof < parts->peak_flops ? "memory" : "arithmetic")
-                    .text);
+    paint_text(line, STYLE_PLAIN,
+               label_printf("%s: %.12s TFLOP/s at %.12s FLOP/byte, %.0f%% of the %s roof",
+                            step->name, number_rounded(flops / 1e12).text,
+                            number_rounded(flops_per_byte).text,
+                            100 * flops / double_min(memory_roof, parts->peak_flops),
+                            memory_roof < parts->peak_flops ? "memory" : "arithmetic")
+                   .text);
 }
 
 void explain_draw_roofline(struct area *area, const struct chip_parts *parts)
@@ -148,11 +147,11 @@ void explain_draw_roofline(struct area *area, const struct chip_parts *parts)
     double roof_y[] = {0, parts->peak_flops / 1e12, parts->peak_flops / 1e12};
     struct plot plot = {{"FLOP a byte of memory traffic", .is_log = true},
                         {"TFLOP/s a chip", .is_log = true}};
-    widget_heading(area,
-                   label_printf("Roofline: %.12s TFLOP/s in %s, and %.3g TB/s of memory",
-                                number_rounded(parts->peak_flops / 1e12).text,
-                                format_names[parts->arithmetic], parts->peak_bytes_per_s / 1e12)
-                       .text);
+    paint_heading(area,
+                  label_printf("Roofline: %.12s TFLOP/s in %s, and %.3g TB/s of memory",
+                               number_rounded(parts->peak_flops / 1e12).text,
+                               format_names[parts->arithmetic], parts->peak_bytes_per_s / 1e12)
+                      .text);
     struct area foot = area_cut_bottom(area, parts->step_count);
     for (int i = 0; i < parts->step_count; i++) {
         const struct step_parts *step = &parts->steps[i];

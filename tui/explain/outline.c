@@ -5,12 +5,12 @@
 
 #include "report/explain/explanation.h"
 #include "tui/explain/view.h"
-#include "tui/study.h"
+#include "tui/shell/study.h"
 
 enum { DEEPEST = 8, NAME_AND_VALUE_WIDTH = 74, DETAIL_ROWS = 5, WIDEST_VALUE = 24 };
 
 /* A row that is in sight. */
-struct twig {
+struct node {
     size_t row;
     int depth;
     struct label path;
@@ -20,7 +20,7 @@ struct twig {
 
 struct tree {
     const struct table *table; /* NULL until it is worked out */
-    LIST_OF(twig) twigs;
+    LIST_OF(node) nodes;
 };
 
 static void find_outline(const struct study *study, struct finding *out)
@@ -42,7 +42,7 @@ static int place_of(const struct lines *lines, const char *text)
     return -1;
 }
 
-/* The total starts open. The caller frees the twigs. */
+/* The total starts open. The caller frees the nodes. */
 static struct tree tree_of(struct screen *screen)
 {
     const struct explain_state *state = explain_state(screen);
@@ -58,12 +58,12 @@ static struct tree tree_of(struct screen *screen)
         if (depth > deepest_shown)
             continue;
         paths[depth + 1] = hash_bytes(paths[depth], name, strlen(name));
-        struct twig twig = {row, depth, label_printf("%" PRIx64, paths[depth + 1]),
+        struct node node = {row, depth, label_printf("%" PRIx64, paths[depth + 1]),
                             depth_at(tree.table, row + 1) > depth};
-        twig.is_open = twig.has_children && (state->opens_all || row == 0) !=
-                                                (place_of(&state->flipped, twig.path.text) >= 0);
-        deepest_shown = depth + twig.is_open;
-        LIST_APPEND(&tree.twigs, twig);
+        node.is_open = node.has_children && (state->opens_all || row == 0) !=
+                                                (place_of(&state->flipped, node.path.text) >= 0);
+        deepest_shown = depth + node.is_open;
+        LIST_APPEND(&tree.nodes, node);
     }
     return tree;
 }
@@ -72,20 +72,20 @@ void outline_toggle(struct screen *screen)
 {
     struct explain_state *state = explain_state(screen);
     struct tree tree = tree_of(screen);
-    if (!tree.twigs.count)
+    if (!tree.nodes.count)
         return;
     int *cursor = &state->position.cursor;
-    *cursor = int_max(0, int_min(*cursor, (int)tree.twigs.count - 1));
-    const struct twig *twig = &tree.twigs.items[*cursor];
-    while (!twig->has_children && twig->depth && tree.twigs.items[*cursor].depth >= twig->depth)
+    *cursor = int_max(0, int_min(*cursor, (int)tree.nodes.count - 1));
+    const struct node *node = &tree.nodes.items[*cursor];
+    while (!node->has_children && node->depth && tree.nodes.items[*cursor].depth >= node->depth)
         --*cursor;
-    const char *path = tree.twigs.items[*cursor].path.text;
+    const char *path = tree.nodes.items[*cursor].path.text;
     int place = place_of(&state->flipped, path);
     if (place < 0)
         lines_add(&state->flipped, "%s", path);
     else
         state->flipped.items[place] = state->flipped.items[--state->flipped.count];
-    free(tree.twigs.items);
+    free(tree.nodes.items);
 }
 
 void outline_toggle_all(struct screen *screen)
@@ -98,30 +98,30 @@ void outline_toggle_all(struct screen *screen)
 }
 
 /* A row with no figure has its words after its name. */
-static void draw_twig(const struct tree *tree, const struct twig *twig, struct area line,
+static void draw_node(const struct tree *tree, const struct node *node, struct area line,
                       enum style style)
 {
     const struct glyphs *glyphs = terminal_glyphs();
-    const char *name = table_cell(tree->table, twig->row, OUTLINE_NAME);
-    const char *value = table_cell(tree->table, twig->row, OUTLINE_VALUE);
-    const char *basis = table_cell(tree->table, twig->row, OUTLINE_BASIS);
-    const char *sign = twig->is_open ? glyphs->falling : glyphs->more;
+    const char *name = table_cell(tree->table, node->row, OUTLINE_NAME);
+    const char *value = table_cell(tree->table, node->row, OUTLINE_VALUE);
+    const char *basis = table_cell(tree->table, node->row, OUTLINE_BASIS);
+    const char *sign = node->is_open ? glyphs->falling : glyphs->more;
     enum style aside = style == STYLE_SELECTED ? style : STYLE_FAINT;
-    widget_text(line, style, "");
-    area_cut_left(&line, 2 * twig->depth);
-    widget_text(area_cut_left(&line, 2), style, twig->has_children ? sign : "");
+    paint_text(line, style, "");
+    area_cut_left(&line, 2 * node->depth);
+    paint_text(area_cut_left(&line, 2), style, node->has_children ? sign : "");
     if (!value[0] && basis[0]) {
-        widget_text(area_cut_left(&line, text_width(name) + 2), style, name);
-        widget_text(line, aside, basis);
+        paint_text(area_cut_left(&line, text_width(name) + 2), style, name);
+        paint_text(line, aside, basis);
         return;
     }
-    struct area pair = area_cut_left(&line, NAME_AND_VALUE_WIDTH - 2 * twig->depth);
-    widget_text(area_cut_right(&pair, int_min(text_width(value), WIDEST_VALUE)), style, value);
+    struct area pair = area_cut_left(&line, NAME_AND_VALUE_WIDTH - 2 * node->depth);
+    paint_text(area_cut_right(&pair, int_min(text_width(value), WIDEST_VALUE)), style, value);
     area_cut_right(&pair, 1);
-    widget_text(pair, style, name);
+    paint_text(pair, style, name);
     area_cut_left(&line, 2);
     if (line.width >= 16)
-        widget_text(line, aside, basis);
+        paint_text(line, aside, basis);
 }
 
 static void draw_detail(const struct table *table, size_t row, struct area area)
@@ -131,8 +131,8 @@ static void draw_detail(const struct table *table, size_t row, struct area area)
     struct buffer title = {0};
     buffer_printf(&title, "%s%s%s", table_cell(table, row, OUTLINE_NAME), value[0] ? ": " : "",
                   value);
-    widget_heading(&area, title.bytes);
-    widget_paragraph(&area, STYLE_PLAIN, "", basis);
+    paint_heading(&area, title.bytes);
+    paint_paragraph(&area, STYLE_PLAIN, "", basis);
     buffer_free(&title);
 }
 
@@ -140,26 +140,26 @@ void outline_draw(struct screen *screen, struct area area)
 {
     struct position *position = &explain_state(screen)->position;
     struct tree tree = tree_of(screen);
-    int count = (int)tree.twigs.count;
+    int count = (int)tree.nodes.count;
     if (!count) {
-        widget_text(area, STYLE_FAINT, "Working it out..");
+        paint_text(area, STYLE_FAINT, "Working it out..");
         return;
     }
     struct area detail = area_cut_bottom(&area, int_min(DETAIL_ROWS, area.height / 3));
     position_settle(position, count, area.height);
     for (int i = position->top; i < count && area.height > 0; i++) {
-        const struct twig *twig = &tree.twigs.items[i];
+        const struct node *node = &tree.nodes.items[i];
         struct area line = area_cut_top(&area, 1);
-        enum style style = twig->is_open ? STYLE_STRONG : STYLE_PLAIN;
+        enum style style = node->is_open ? STYLE_STRONG : STYLE_PLAIN;
         screen_add_hotspot(screen, (struct hotspot){line, .target = &position->cursor, .value = i,
-                                                    .key = twig->has_children ? KEYS_ENTER : 0});
-        draw_twig(&tree, twig, line, i == position->cursor ? STYLE_SELECTED : style);
+                                                    .key = node->has_children ? KEYS_ENTER : 0});
+        draw_node(&tree, node, line, i == position->cursor ? STYLE_SELECTED : style);
     }
-    draw_detail(tree.table, tree.twigs.items[position->cursor].row, detail);
+    draw_detail(tree.table, tree.nodes.items[position->cursor].row, detail);
     screen_hint(
         screen,
         label_printf("%d of %d. Enter opens a row with %s, down to its inputs and their sources.",
                      position->cursor + 1, count, terminal_glyphs()->more)
             .text);
-    free(tree.twigs.items);
+    free(tree.nodes.items);
 }

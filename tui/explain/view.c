@@ -1,7 +1,8 @@
 /* How the chosen option's cost, size and speed come about. */
+#include "tui/explain/view.h"
+
 #include <stdlib.h>
 
-#include "tui/explain/view.h"
 #include "tui/widgets/option_picker.h"
 
 enum { ROOFLINE_ROWS = 12, ROOMY_ROWS = 46 };
@@ -28,7 +29,7 @@ static void draw_title(struct area *area, const struct plan *plan, const struct 
     describe_option(plan, option, &words);
     buffer_printf(&text, "%s: %s", buffer_text(&words),
                   money_cents_compact(option->totals.total_cents).text);
-    widget_paragraph(&rows, STYLE_STRONG, "", text.bytes);
+    paint_paragraph(&rows, STYLE_STRONG, "", text.bytes);
     area_cut_top(area, rows.top - area->top);
     buffer_free(&words);
     buffer_free(&text);
@@ -51,22 +52,22 @@ static bool draw_workload(struct screen *screen, struct area *area, struct chip_
     struct buffer text = {0};
     *parts = chip_parts_of(plan, at);
     screen_add_hotspot(screen, (struct hotspot){line, .target = index, .value = *index + 1});
-    widget_text(area_cut_right(&line, count > 1 ? text_width(next.text) : 0), STYLE_ACCENT,
-                next.text);
+    paint_text(area_cut_right(&line, count > 1 ? text_width(next.text) : 0), STYLE_ACCENT,
+               next.text);
     buffer_printf(&text, "%s at %s", workload->name, describe_provider(offer->provider));
     if (!offer->facts.service)
         buffer_printf(&text, " on %d %s", placement_max_gpus(plan, at), offer->chip);
     if (parts->step_count)
         buffer_printf(&text, ": %s", describe_layout(workload->kind, at.assignment->size).text);
-    widget_text(line, STYLE_ACCENT, text.bytes);
+    paint_text(line, STYLE_ACCENT, text.bytes);
     buffer_free(&text);
     if (!parts->step_count)
-        widget_paragraph(area, STYLE_PLAIN, "",
-                         offer->facts.service
-                             ? "It is bought by the token. The provider runs the chips, so there "
-                               "is no step, memory or roofline to show."
-                             : "It asks for chips and names no model, so there is no step, memory "
-                               "or roofline to show.");
+        paint_paragraph(area, STYLE_PLAIN, "",
+                        offer->facts.service
+                            ? "It is bought by the token. The provider runs the chips, so there "
+                              "is no step, memory or roofline to show."
+                            : "It asks for chips and names no model, so there is no step, memory "
+                              "or roofline to show.");
     return parts->step_count > 0;
 }
 
@@ -79,7 +80,7 @@ static void draw_all_pages(struct screen *screen, struct area area)
     int bottom = area.top + area.height;
     explain_draw_cost(&cost, &screen->result->plan, screen_option(screen));
     area = (struct area){cost.top, area.left, bottom - cost.top, area.width};
-    widget_heading(&area, "From the total down");
+    paint_heading(&area, "From the total down");
     outline_draw(screen, area);
     if (!draw_workload(screen, &right, &parts))
         return;

@@ -5,6 +5,8 @@
 #include "report/explain/parts.h"
 #include "tui/widgets/widgets.h"
 
+extern const struct view explain_view;
+
 enum explain_page {
     EXPLAIN_OUTLINE,
     EXPLAIN_COST,

@@ -3,10 +3,10 @@
 
 #include "base/io/file.h"
 #include "report/ranking/describe.h"
-#include "tui/budget/view.h"
-#include "tui/chore.h"
 #include "tui/plans/view.h"
-#include "tui/save.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/export.h"
+#include "tui/shell/save.h"
 
 #define WITHDRAW "withdraw"
 
@@ -68,7 +68,7 @@ static bool approve_as(struct screen *screen, const char *text)
     job->chore.finish = finish_approving;
     job->app = *screen->app;
     job->result = result_hold(screen->result);
-    job->needs_trials = !screen->has_trials;
+    job->needs_trials = !screen->is_final;
     job->rank = screen_option(screen)->rank;
     job->location = location;
     chore_start(screen, &job->chore);
@@ -86,13 +86,14 @@ void plans_approve(struct screen *screen)
     }
     if (!chore_is_idle(screen))
         return;
-    struct buffer name = files_suggest(screen, "-approved");
+    struct buffer name = save_suggest_path(screen, "-approved");
     prompt_ask(screen, label_printf("Approve option %d as:", option->rank),
                file_base_name(name.bytes), approve_as);
-    const struct book *book = budget_book(screen);
+    struct book book = book_build(&screen->result->plan, option);
     screen_say(screen, STYLE_PLAIN, "This freezes a request for %s: %s, for %s.",
-               book_amount(book, book_totals(book).requested_cents).text,
-               describe_product(option).text, book->head.title);
+               book_amount(&book, book_totals(&book).requested_cents).text,
+               describe_product(option).text, book.head.title);
+    book_free(&book);
     buffer_free(&name);
 }
 
@@ -125,9 +126,9 @@ void plans_export(struct screen *screen)
 {
     const struct plan_entry *row = plans_current(screen);
     if (row && row->approval)
-        files_export_approved(screen, row->approval);
+        export_ask_approved(screen, row->approval);
     else if (plans_current_is_whole(screen))
-        files_export(screen);
+        export_ask(screen);
 }
 
 /* Frees the table. */
@@ -135,8 +136,8 @@ static void draw_section(struct area *area, const char *title, struct table tabl
 {
     if (table_rows(&table) && area->height > 3) {
         area_cut_top(area, 1);
-        widget_heading(area, title);
-        widget_table(area, &table);
+        paint_heading(area, title);
+        paint_table(area, &table);
     }
     table_free(&table);
 }
@@ -181,14 +182,14 @@ void plans_draw_approved(struct area *area, const struct approval *approval)
     buffer_printf(&words, "%s: ", book->head.option);
     book_word_totals(book, &words);
     buffer_printf(&words, ".");
-    widget_paragraph(area, STYLE_STRONG, "", words.bytes);
+    paint_paragraph(area, STYLE_STRONG, "", words.bytes);
     buffer_free(&words);
-    widget_text(area_cut_top(area, 1), STYLE_FAINT,
-                label_printf("%.20s from %.10s, frozen at the prices of %.10s.",
-                             number_of(book->head.horizon_months, "month").text,
-                             month_label(month_of(book->head.start)).text,
-                             date_label(book->head.made_on).text)
-                    .text);
+    paint_text(area_cut_top(area, 1), STYLE_FAINT,
+               label_printf("%.20s from %.10s, frozen at the prices of %.10s.",
+                            number_of(book->head.horizon_months, "month").text,
+                            month_label(month_of(book->head.start)).text,
+                            date_label(book->head.made_on).text)
+                   .text);
     draw_section(area, "What it buys", contracts_in_brief(book));
     draw_section(area, "The options at the time", options_in_brief(approval, area->height));
 }

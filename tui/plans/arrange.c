@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "scenarios/scenario_file.h"
-#include "tui/chore.h"
 #include "tui/plans/view.h"
-#include "tui/save.h"
-#include "tui/undo.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/save.h"
+#include "tui/shell/undo.h"
 
 /* A plan with no name is none. Undoing and redoing are the same swap. */
 struct exchange {
@@ -26,7 +26,7 @@ static void release(struct edit *edit)
     free(edit);
 }
 
-static bool is_home(const struct screen *screen, const struct stored_plan *plan)
+static bool is_open_plan(const struct screen *screen, const struct stored_plan *plan)
 {
     return plan->name && text_equal(plan->name, screen->location.name);
 }
@@ -35,19 +35,19 @@ static bool is_home(const struct screen *screen, const struct stored_plan *plan)
 static void follow(struct screen *screen, const struct exchange *exchange)
 {
     const struct stored_plan *added = &exchange->added;
-    if (is_home(screen, &exchange->gone) && added->name) {
+    if (is_open_plan(screen, &exchange->gone) && added->name) {
         text_copy(screen->location.name, sizeof screen->location.name, added->name);
-    } else if (is_home(screen, &exchange->gone)) {
+    } else if (is_open_plan(screen, &exchange->gone)) {
         free(screen->saved_text);
         screen->saved_text = NULL;
         screen->is_changed = true;
-    } else if (is_home(screen, added) && added->revision == screen->location.revision) {
+    } else if (is_open_plan(screen, added) && added->revision == screen->location.revision) {
         char *text = plans_text(screen->app, &screen->result->plan.scenario, &screen->location);
         if (text_equal(text, added->text))
             screen_note_saved(screen, &screen->location);
         free(text);
     }
-    files_keep_draft(screen);
+    save_draft(screen);
 }
 
 static bool swap(struct screen *screen, struct exchange *exchange)

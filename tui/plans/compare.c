@@ -4,8 +4,8 @@
 #include "app/plans/repricing.h"
 #include "report/ranking/describe.h"
 #include "tui/plans/view.h"
-#include "tui/save.h"
-#include "tui/study.h"
+#include "tui/shell/export.h"
+#include "tui/shell/study.h"
 
 enum { GAP = 2, WIDEST_NAMES = 34, WIDEST_SIDE = 72 };
 
@@ -120,13 +120,13 @@ static void add_differences(struct screen *screen, struct page *page)
 static void draw_row(const struct page *page, const struct page_row *row, struct area line)
 {
     if (row->is_heading) {
-        widget_heading(&line, row->cells[0]);
+        paint_heading(&line, row->cells[0]);
         return;
     }
     for (int c = 0; c <= SIDES; c++) {
         struct area cell = area_cut_left(&line, page->widths[c]);
         area_cut_right(&cell, GAP);
-        widget_text(cell, c ? row->style : STYLE_FAINT, row->cells[c]);
+        paint_text(cell, c ? row->style : STYLE_FAINT, row->cells[c]);
     }
 }
 
@@ -139,7 +139,7 @@ static void draw_names(struct screen *screen, const struct page *page, struct ar
     struct page_row notes = {STYLE_FAINT, .cells = {"", states[0].text, states[1].text}};
     draw_row(page, &names, area_cut_top(area, 1));
     draw_row(page, &notes, area_cut_top(area, 1));
-    widget_heading(area, "At today's prices");
+    paint_heading(area, "At today's prices");
 }
 
 static void draw(struct screen *screen, struct area area)
@@ -300,13 +300,13 @@ static void draw_diff(struct screen *screen, struct area area)
 {
     area_cut_left(&area, 1);
     area_cut_right(&area, 1);
-    widget_heading(&area, screen->plans->pair->rows[1] ? "Why the cost differs"
-                                                       : "Approved, against today's prices");
+    paint_heading(&area, screen->plans->pair->rows[1] ? "Why the cost differs"
+                                                      : "Approved, against today's prices");
     const struct finding *found = plans_diff(screen, area.width);
     struct lines lines = {0};
     if (!found || !found->lines.count) {
-        widget_paragraph(&area, STYLE_CAUTION, "",
-                         found ? error_describe(&found->err).text : "Ranking..");
+        paint_paragraph(&area, STYLE_CAUTION, "",
+                        found ? error_describe(&found->err).text : "Ranking..");
         return;
     }
     lines_add_all(&lines, &found->lines);
@@ -318,9 +318,9 @@ static void export_approved(struct screen *screen)
     const struct plan_entry *const *rows = screen->plans->pair->rows;
     const struct plan_entry *row = rows[0]->approval || !rows[1] ? rows[0] : rows[1];
     if (row->approval)
-        files_export_approved(screen, row->approval);
+        export_ask_approved(screen, row->approval);
     else
-        files_export(screen);
+        export_ask(screen);
 }
 
 static const struct binding diff_keys[] = {

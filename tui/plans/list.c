@@ -5,9 +5,9 @@
 #include "app/pack_file.h"
 #include "report/ranking/describe.h"
 #include "scenarios/scenario_file.h"
-#include "tui/chore.h"
 #include "tui/plans/view.h"
-#include "tui/study.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/study.h"
 
 /* So much takes about 20 ms to read. */
 enum { LARGE_APPROVAL_BYTES = 500000 };
@@ -133,7 +133,7 @@ const char *plans_describe(struct screen *screen, const struct plan_entry *row)
 }
 
 /* `seen` is borrowed. A plan that has been listed before keeps its address. */
-static void shelve(struct screen *screen, struct plan_entry seen)
+static void add_row(struct screen *screen, struct plan_entry seen)
 {
     struct plans_state *state = screen->plans;
     struct plan_entry *row = state->newest;
@@ -153,7 +153,7 @@ static void shelve(struct screen *screen, struct plan_entry seen)
     LIST_APPEND(&state->rows, row);
 }
 
-static void shelve_stored(struct screen *screen)
+static void add_stored(struct screen *screen)
 {
     struct stored_plans saved = {0};
     struct stored_approvals approved = {0};
@@ -161,13 +161,13 @@ static void shelve_stored(struct screen *screen)
     if (!plans_list(screen->app, &saved, &approved, &err))
         screen_fail(screen, &err);
     for (size_t i = 0; i < saved.count; i++)
-        shelve(screen, (struct plan_entry){PLANS_SAVED, saved.items[i]});
+        add_row(screen, (struct plan_entry){PLANS_SAVED, saved.items[i]});
     for (size_t i = 0; i < approved.count; i++) {
         const struct stored_approval *one = &approved.items[i];
-        shelve(screen,
-               (struct plan_entry){PLANS_APPROVED,
-                                   {one->name, "", one->approved_on, one->revision},
-                                   .is_unread = one->document_bytes > LARGE_APPROVAL_BYTES});
+        add_row(screen,
+                (struct plan_entry){PLANS_APPROVED,
+                                    {one->name, "", one->approved_on, one->revision},
+                                    .is_unread = one->document_bytes > LARGE_APPROVAL_BYTES});
     }
     stored_plans_free(&saved);
     stored_approvals_free(&approved);
@@ -180,13 +180,13 @@ static void keep_stored(struct plans_state *state, const struct plan_entries *be
             LIST_APPEND(&state->rows, before->items[i]);
 }
 
-static void shelve_drafts(struct screen *screen)
+static void add_drafts(struct screen *screen)
 {
     struct drafts drafts = {0};
     drafts_find(screen->app, &drafts);
     for (size_t i = 0; i < drafts.count; i++) {
         const struct draft *draft = &drafts.items[i];
-        shelve(screen, (struct plan_entry){PLANS_DRAFTS, {draft->source, draft->text}, *draft});
+        add_row(screen, (struct plan_entry){PLANS_DRAFTS, {draft->source, draft->text}, *draft});
     }
     drafts_free(&drafts);
 }
@@ -199,13 +199,13 @@ static void gather(struct screen *screen)
     state->rows = (struct plan_entries){0};
     LIST_APPEND(&state->rows, &state->open);
     if (!screen->app->pack) { /* at a pack's prices, no other plan would cost what it does */
-        shelve_drafts(screen);
+        add_drafts(screen);
         if (!screen->chore && chore_store_is_free(screen, STORE_READING))
-            shelve_stored(screen);
+            add_stored(screen);
         else
             keep_stored(state, &before);
         for (const struct embedded_file *example = example_files; example->name; example++)
-            shelve(screen, (struct plan_entry){PLANS_EXAMPLES, {example->name, example->text}});
+            add_row(screen, (struct plan_entry){PLANS_EXAMPLES, {example->name, example->text}});
     }
     free(before.items);
 }
@@ -257,8 +257,9 @@ static const struct plan_entry *under_cursor(const struct plans_state *state)
 struct listing *plans_listing(struct screen *screen)
 {
     struct plans_state *state = plans_state(screen);
-    struct label now = label_printf("%ld %d %d %d", screen->edition, screen->location.revision,
-                                    screen->is_changed, screen->chore != NULL);
+    struct label now =
+        label_printf("%ld %d %d %d", screen->ranking_version, screen->location.revision,
+                     screen->is_changed, screen->chore != NULL);
     if (text_equal(now.text, state->made_from.text))
         return &state->listing;
     const struct plan_entry *current = under_cursor(state);

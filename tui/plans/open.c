@@ -5,13 +5,12 @@
 #include "app/plans/packs.h"
 #include "base/io/file.h"
 #include "scenarios/scenario_file.h"
-#include "tui/chore.h"
-#include "tui/log_reading.h"
 #include "tui/plans/view.h"
 #include "tui/prices/view.h"
-#include "tui/save.h"
-#include "tui/undo.h"
-#include "tui/widgets/choices.h"
+#include "tui/rank/view.h"
+#include "tui/shell/log_reading.h"
+#include "tui/shell/save.h"
+#include "tui/shell/undo.h"
 
 /* `row` is NULL for a file. */
 static bool show(struct screen *screen, const struct scenario *scenario,
@@ -26,7 +25,7 @@ static bool show(struct screen *screen, const struct scenario *scenario,
     screen_say(screen, note.text[0] ? STYLE_CAUTION : STYLE_PLAIN,
                is_lost_work ? "Restored your work on %s; w saves it. %s" : "Opened %s. %s",
                file_base_name(scenario->file), note.text);
-    if (is_lost_work && files_is_safe(screen))
+    if (is_lost_work && save_has_draft(screen))
         plans_discard_draft(screen, row, label_printf("taking the restored work off the list"));
     else if (row && row->approval)
         screen_say(screen, STYLE_CAUTION,
@@ -118,7 +117,7 @@ void plans_open(struct screen *screen)
     if (row && row->section == PLANS_OPEN)
         screen_open(screen, &rank_view);
     else if (row && plans_current_is_whole(screen))
-        files_settle(screen, "opening another plan", open_asked);
+        save_before(screen, "opening another plan", open_asked);
 }
 
 static bool read_file(struct screen *screen, const char *path)
@@ -137,14 +136,6 @@ static bool read_file(struct screen *screen, const char *path)
                : screen_fail(screen, &err);
 }
 
-bool plans_is_at_home(struct screen *screen)
-{
-    if (screen->app->pack)
-        screen_say(screen, STYLE_CAUTION,
-                   "Not in a packed plan. Q leaves it; i under 8 Plans takes it into your store.");
-    return !screen->app->pack;
-}
-
 void plans_ask_file(struct screen *screen, const char *offered)
 {
     prompt_ask_path(screen, label_printf("Open the file:"), offered, read_file);
@@ -157,8 +148,8 @@ static void ask_file(struct screen *screen)
 
 void plans_open_file(struct screen *screen)
 {
-    if (plans_is_at_home(screen))
-        files_settle(screen, "opening another plan", ask_file);
+    if (screen_has_own_store(screen))
+        save_before(screen, "opening another plan", ask_file);
 }
 
 static void leave_for_later(struct screen *screen)
@@ -225,152 +216,4 @@ void plans_greet(struct screen *screen, bool was_named)
         screen_say(screen, STYLE_ACCENT,
                    "This is an example: the arrows change it. For your own, press 8 then +.");
     }
-}
-
-/* A new plan, from a few questions. */
-
-enum { FIELD_QUESTIONS = 3, ALL_QUESTIONS = FIELD_QUESTIONS + 2 };
-
-struct field_question {
-    const char *field;
-    const char *words;
-    const char *offered;
-    struct lines (*choices)(const struct catalog *catalog); /* or NULL */
-};
-
-static const struct {
-    const char *note;
-    struct field_question questions[FIELD_QUESTIONS];
-} kinds[] = {
-    [WORKLOAD_TRAINING] = {"train or fine-tune a model by a deadline",
-                           {{"model", "Which model?", "llama-3.1-8b", choices_of_models},
-                            {"tokens", "How many tokens?", "1B"},
-                            {"deadline_days", "Within how many days?", "14"}}},
-    [WORKLOAD_SERVING] = {"run a model behind an endpoint",
-                          {{"model", "Which model?", "llama-3.1-8b", choices_of_models},
-                           {"peak_requests_per_s", "Requests a second, at the peak?", "10"},
-                           {"horizon_months", "For how many months?", "12"}}},
-    [WORKLOAD_CAPACITY] = {"keep so many chips, every hour",
-                           {{"chip", "Which chip?", "h100", choices_of_chips},
-                            {"gpus", "How many chips?", "8"},
-                            {"horizon_months", "For how many months?", "12"}}},
-};
-
-static void leave(struct screen *screen)
-{
-    screen_say(screen, STYLE_PLAIN, "No new plan was made.");
-}
-
-static void ask(struct screen *screen, const char *words, const char *offered,
-                bool (*accept)(struct screen *, const char *))
-{
-    prompt_ask(
-        screen,
-        label_printf("New plan, %d of %d. %s", screen->plans->question + 1, ALL_QUESTIONS, words),
-        offered, accept);
-    screen->prompt.cancelled = leave;
-}
-
-static const struct field *field_of(const struct field_question *question)
-{
-    const struct field *field = field_find(SECTION_WORKLOAD, question->field);
-    return field ? field : field_find(SECTION_PLAN, question->field);
-}
-
-static const struct field_question *present_question(const struct plans_state *state)
-{
-    return &kinds[state->coming->workloads[0].kind].questions[state->question - 1];
-}
-
-static bool set(struct scenario *scenario, const struct field *field, const char *text,
-                struct error *err)
-{
-    return field_set(field, scenario, &scenario->workloads[0], text, GIVEN_BY_EDIT, err);
-}
-
-static bool take_name(struct screen *screen, const char *text)
-{
-    struct scenario *scenario = screen->plans->coming;
-    struct plan_location location;
-    struct error err;
-    if (!plan_location_parse_name(text, &location, &err) ||
-        (chore_store_is_readable(screen) && !plans_check_free(screen->app, location.name, &err)) ||
-        !set(scenario, field_find(SECTION_PLAN, "name"), location.name, &err))
-        return screen_fail(screen, &err);
-    text_copy(scenario->file, sizeof scenario->file, location.name);
-    if (!screen_load(screen, scenario, &location, true))
-        return false;
-    screen_open(screen, &rank_view);
-    files_save(screen);
-    return true;
-}
-
-static void ask_name(struct screen *screen)
-{
-    struct label name = label_printf("New plan");
-    for (int number = 2; plans_saved_as(screen, name.text); number++)
-        name = label_printf("New plan %d", number);
-    ask(screen, "What is it called?", name.text, take_name);
-}
-
-static void ask_next(struct screen *screen);
-
-/* The questions to come hold their offered answers, so each answer can be tried as it is given. */
-static bool take_field(struct screen *screen, const char *text)
-{
-    struct plans_state *state = screen->plans;
-    const struct field *field = field_of(present_question(state));
-    struct error err;
-    if (!set(state->coming, field, text, &err) || !app_check(screen->app, state->coming, &err)) {
-        screen_say(screen, STYLE_ERROR, "%s: %s", field->label, err.cause);
-        return false;
-    }
-    ask_next(screen);
-    return true;
-}
-
-static void ask_next(struct screen *screen)
-{
-    if (++screen->plans->question > FIELD_QUESTIONS) {
-        ask_name(screen);
-        return;
-    }
-    const struct field_question *question = present_question(screen->plans);
-    ask(screen, question->words, question->offered, take_field);
-    screen_say(screen, STYLE_PLAIN, "%s.", field_of(question)->help);
-    if (question->choices)
-        prompt_offer(screen, PICK_ONE, question->choices(&screen->app->catalog));
-}
-
-static bool take_kind(struct screen *screen, const char *text)
-{
-    struct scenario *scenario = screen->plans->coming;
-    int kind = text_choice(workload_kind_names, text);
-    struct error err;
-    if (kind < 0) {
-        screen_say(screen, STYLE_ERROR, "Pick one from the list, or press Esc.");
-        return false;
-    }
-    scenario_init(scenario);
-    scenario_add_workload(scenario, (enum workload_kind)kind);
-    for (int i = 0; i < FIELD_QUESTIONS; i++)
-        set(scenario, field_of(&kinds[kind].questions[i]), kinds[kind].questions[i].offered, &err);
-    ask_next(screen);
-    return true;
-}
-
-static void ask_kind(struct screen *screen)
-{
-    struct lines choices = {0};
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-        lines_add(&choices, "%s\t%s", workload_kind_names[kind], kinds[kind].note);
-    plans_state(screen)->question = 0;
-    ask(screen, "What is it for?", workload_kind_names[0], take_kind);
-    prompt_offer(screen, PICK_ONE, choices);
-}
-
-void plans_new(struct screen *screen)
-{
-    if (plans_is_at_home(screen))
-        files_settle(screen, "starting a new plan", ask_kind);
 }

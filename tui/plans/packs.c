@@ -4,10 +4,10 @@
 #include "app/plans/packs.h"
 #include "app/prices/import.h"
 #include "base/io/file.h"
-#include "tui/chore.h"
 #include "tui/plans/view.h"
 #include "tui/prices/view.h"
-#include "tui/save.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/save.h"
 #include "tui/tui.h"
 
 struct packing {
@@ -66,7 +66,7 @@ static bool start_packing(struct screen *screen, const char *path)
 static bool pack_as(struct screen *screen, const char *path)
 {
     struct error err;
-    return packs_check_path(path, &err) ? files_confirm(screen, path, start_packing)
+    return packs_check_path(path, &err) ? save_confirm_path(screen, path, start_packing)
                                         : screen_fail(screen, &err);
 }
 
@@ -77,7 +77,7 @@ void plans_pack(struct screen *screen)
         return;
     struct buffer path = {0};
     if (row->section == PLANS_OPEN)
-        path = files_suggest(screen, PACK_EXTENSION);
+        path = save_suggest_path(screen, PACK_EXTENSION);
     else
         buffer_printf(&path, "%s" PACK_EXTENSION, plans_name(screen, row));
     prompt_ask_path(screen, label_printf("Pack it to:"), path.bytes, pack_as);
@@ -95,7 +95,7 @@ static void say_taken_in(struct screen *screen, int import_id)
 }
 
 /* What was taken in during a visit becomes one change to the prices, which u takes back. */
-static void come_home(struct screen *screen, int import_before)
+static void return_from_visit(struct screen *screen, int import_before)
 {
     struct error err;
     int latest;
@@ -139,7 +139,7 @@ static void finish_visit(struct screen *screen, struct chore *chore)
     } else if (job->start.result) {
         tui_visit(&job->visited, &job->start);
         terminal_use_mouse(screen->uses_mouse);
-        come_home(screen, job->latest_import);
+        return_from_visit(screen, job->latest_import);
     } else {
         plans_ask_file(screen, job->path);
         screen_fail(screen, &job->err);

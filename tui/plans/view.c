@@ -1,9 +1,10 @@
 /* View 8: the list of plans, and a preview of the one under the cursor. */
+#include "tui/plans/view.h"
+
 #include <stdlib.h>
 
 #include "report/ranking/describe.h"
 #include "report/ranking/ranking_text.h"
-#include "tui/plans/view.h"
 
 enum { MIN_PREVIEW_ROWS = 7, MAX_OPTIONS = 10, NAME_COLUMNS = 20 };
 
@@ -17,11 +18,11 @@ static void draw_entries(struct area *area, const struct workload *items, int co
         struct buffer words = {0};
         workload_in_words(&items[i], &words);
         if (i == max - 1 && count > max) {
-            widget_text(line, STYLE_FAINT, label_printf(".. and %d more", count - i).text);
+            paint_text(line, STYLE_FAINT, label_printf(".. and %d more", count - i).text);
         } else {
-            widget_text(area_cut_left(&line, width), STYLE_FAINT, items[i].name);
+            paint_text(area_cut_left(&line, width), STYLE_FAINT, items[i].name);
             area_cut_left(&line, 2);
-            widget_text(line, STYLE_PLAIN, buffer_text(&words));
+            paint_text(line, STYLE_PLAIN, buffer_text(&words));
         }
         buffer_free(&words);
     }
@@ -32,17 +33,17 @@ static void draw_options(struct area *area, const struct ranking *ranking)
     struct shortlist list = shortlist_top(ranking, (size_t)int_min(MAX_OPTIONS, area->height - 3));
     struct table table = shortlist_table(ranking, &list, area->width < WIDE_COLUMNS);
     area_cut_top(area, 1);
-    widget_heading(area, "Its best options");
-    widget_table(area, &table);
+    paint_heading(area, "Its best options");
+    paint_table(area, &table);
     table_free(&table);
     free(list.items);
     struct lines kinds = {0};
     kinds_to_lines(ranking, area->width, &kinds);
     if (kinds.count && (int)kinds.count < area->height) {
         area_cut_top(area, 1);
-        widget_heading(area, "The best of each kind");
+        paint_heading(area, "The best of each kind");
         for (size_t i = 1; i < kinds.count; i++) /* the first is a title too */
-            widget_text(area_cut_top(area, 1), STYLE_PLAIN, kinds.items[i]);
+            paint_text(area_cut_top(area, 1), STYLE_PLAIN, kinds.items[i]);
     }
     lines_free(&kinds);
 }
@@ -52,19 +53,19 @@ static void draw_answer(struct screen *screen, struct area *area, const struct p
     struct error_text why_not;
     const struct result *result = plans_result(screen, row, &why_not);
     if (!result) {
-        widget_paragraph(area, STYLE_CAUTION, "", why_not.text);
+        paint_paragraph(area, STYLE_CAUTION, "", why_not.text);
         return;
     }
     struct buffer words = {0};
     describe_recommendation(&result->ranking, &words);
-    widget_paragraph(area, STYLE_STRONG, "", words.bytes);
+    paint_paragraph(area, STYLE_STRONG, "", words.bytes);
     buffer_free(&words);
-    widget_text(area_cut_top(area, 1), STYLE_FAINT,
-                label_printf("%.20s from %.10s, at %s prices.",
-                             number_of(result->plan.horizon_months, "month").text,
-                             month_label(result->plan.start).text,
-                             screen->app->pack ? "the packed" : "today's")
-                    .text);
+    paint_text(area_cut_top(area, 1), STYLE_FAINT,
+               label_printf("%.20s from %.10s, at %s prices.",
+                            number_of(result->plan.horizon_months, "month").text,
+                            month_label(result->plan.start).text,
+                            screen->app->pack ? "the packed" : "today's")
+                   .text);
     if (result->ranking.options.count && area->height > 5)
         draw_options(area, &result->ranking);
 }
@@ -73,7 +74,7 @@ static void draw_preview(struct screen *screen, struct area area, const struct p
 {
     struct error err;
     struct scenario *scenario = plans_scenario(screen, row, &err);
-    widget_heading(&area, scenario && scenario->name[0] ? scenario->name : plans_name(screen, row));
+    paint_heading(&area, scenario && scenario->name[0] ? scenario->name : plans_name(screen, row));
     bool is_roomy = area.height > 2 * MIN_PREVIEW_ROWS;
     if (scenario)
         draw_entries(&area, scenario->workloads, scenario->workload_count,
@@ -86,7 +87,7 @@ static void draw_preview(struct screen *screen, struct area area, const struct p
     if (row->approval)
         plans_draw_approved(&area, row->approval);
     else if (row->is_unread)
-        widget_paragraph(&area, STYLE_CAUTION, "", "Reading the approved plan..");
+        paint_paragraph(&area, STYLE_CAUTION, "", "Reading the approved plan..");
     else
         draw_answer(screen, &area, row);
     free(scenario);

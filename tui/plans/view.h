@@ -7,6 +7,8 @@
 #include "report/finance/plan_tables.h"
 #include "tui/widgets/list.h"
 
+extern const struct view plans_view;
+
 /* In the order of the list. */
 enum plan_section {
     PLANS_OPEN,
@@ -100,8 +102,6 @@ bool plans_current_is_whole(struct screen *screen);
 /* Offers lost work, or gives a first run its hint. */
 void plans_greet(struct screen *screen, bool was_named);
 void plans_open(struct screen *screen);
-/* False, having said so, on the screen of a packed plan. */
-bool plans_is_at_home(struct screen *screen);
 void plans_open_file(struct screen *screen);
 void plans_ask_file(struct screen *screen, const char *offered);
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "report/catalog/templates.h"
-#include "tui/chore.h"
 #include "tui/prices/view.h"
-#include "tui/save.h"
-#include "tui/undo.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/save.h"
+#include "tui/shell/undo.h"
 #include "tui/widgets/choices.h"
 
 /* So many take about a tenth of a second to move. */
@@ -244,7 +244,7 @@ static bool write_template(struct screen *screen, const char *path)
 
 static bool take_template_path(struct screen *screen, const char *path)
 {
-    return files_confirm(screen, path, write_template);
+    return save_confirm_path(screen, path, write_template);
 }
 
 static bool take_template_kind(struct screen *screen, const char *name)
@@ -338,7 +338,7 @@ static bool write_list(struct screen *screen, const char *path)
 static bool take_list_path(struct screen *screen, const char *path)
 {
     if (text_ends_with(path, ".csv"))
-        return files_confirm(screen, path, write_list);
+        return save_confirm_path(screen, path, write_list);
     screen_say(screen, STYLE_ERROR, "The list is written as CSV, so end the name with .csv.");
     return false;
 }

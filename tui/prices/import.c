@@ -45,7 +45,7 @@ static void draw(struct screen *screen, struct area area)
             (struct entry){setting_specs[i].name, buffer_finish(&text, &lines.arena), i == wanted};
     }
     entries_draw(screen, &area, "Import", entries, SETTING_COUNT + 1, &importing->position);
-    widget_heading(&area, "Preview: nothing is stored yet");
+    paint_heading(&area, "Preview: nothing is stored yet");
     if (importing->reading)
         reading_write(importing->reading, area.width - 1, &lines);
     else if (!screen->chore)

@@ -2,8 +2,8 @@
 #ifndef TUI_PRICES_IMPORT_H
 #define TUI_PRICES_IMPORT_H
 
-#include "tui/chore.h"
 #include "tui/prices/view.h"
+#include "tui/shell/chore.h"
 
 enum setting {
     SETTING_FILE,
@@ -39,7 +39,7 @@ struct reading {
     struct lines settings[SETTING_COUNT];
     struct lines paths;
     char store_path[PATH_BYTES];
-    long catalog_edition;
+    long catalog_version;
     struct app app;
     struct import_options options;
     struct batch batch;

@@ -117,7 +117,7 @@ void importing_read(struct screen *screen)
         lines_add_all(&reading->settings[i], &importing->settings[i]);
     text_copy(reading->store_path, sizeof reading->store_path, screen->app->store_path);
     reading->options.today = screen->app->today;
-    reading->catalog_edition = screen->catalog_edition;
+    reading->catalog_version = screen->catalog_version;
     reading->chore = (struct chore){
         {.run = run_read}, label_printf("Reading %.80s", name_of(reading).text), finish_read};
     screen->scroll_top = 0;
@@ -182,7 +182,7 @@ void importing_store(struct screen *screen)
     struct error err;
     if (!chore_is_idle(screen))
         return;
-    if (!reading || reading->catalog_edition != screen->catalog_edition) {
+    if (!reading || reading->catalog_version != screen->catalog_version) {
         importing_read(screen);
         screen_say(screen, STYLE_PLAIN, "Look over the new reading, then press s to store it.");
     } else if (!reading->ok ||

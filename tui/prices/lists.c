@@ -7,8 +7,8 @@
 #include "app/warnings.h"
 #include "report/catalog/quote_tables.h"
 #include "report/ranking/offer_rank.h"
-#include "tui/chore.h"
 #include "tui/prices/view.h"
+#include "tui/shell/chore.h"
 
 enum { COLUMNS_AFTER_RANK = 2 };
 
@@ -191,7 +191,7 @@ static struct task *start_making(struct screen *screen)
     *job = (struct making){{run_making, release_making, rows[state->page] < MANY_LISTED_ROWS},
                            (enum prices_page)state->page,
                            state->chip,
-                           !list->edition,
+                           !list->ranking_version,
                            records,
                            .made = listing_like(&list->listing)};
     return &job->task;
@@ -206,7 +206,7 @@ static void take_over(struct screen *screen, struct prices_list *list, struct ma
     free(list->offers);
     list->offers = job->offers;
     job->offers = NULL;
-    list->edition = screen->edition;
+    list->ranking_version = screen->ranking_version;
     release_making(&job->task);
 }
 
@@ -223,7 +223,7 @@ static void go_to_sought(struct prices_state *state, struct prices_list *list)
 static uint64_t hash_rows(const struct screen *screen)
 {
     const struct prices_state *state = screen->prices;
-    const long inputs[] = {screen->plan_edition, state->page};
+    const long inputs[] = {screen->plan_version, state->page};
     return hash_bytes(hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs), state->chip.text,
                       strlen(state->chip.text));
 }
@@ -238,9 +238,10 @@ struct prices_list *prices_list(struct screen *screen)
         listing_await(&list->listing);
         list->rows_from = 0;
     }
-    if ((list->listing.is_pending || list->edition != screen->edition) &&
+    if ((list->listing.is_pending || list->ranking_version != screen->ranking_version) &&
         !prices_are_behind(screen) && prices_records(screen)) {
-        struct task *task = study_take(screen, start_making, from + (uint64_t)screen->edition);
+        struct task *task =
+            study_take(screen, start_making, from + (uint64_t)screen->ranking_version);
         if (task) {
             take_over(screen, list, (struct making *)task);
             list->rows_from = from;
@@ -342,20 +343,20 @@ static struct task *make(struct screen *screen)
     struct price_records *records = alloc_zeroed(1, sizeof *records);
     bool is_quick = !prices_are_many(screen->app) && chore_store_is_readable(screen);
     records->task = (struct task){load, release, is_quick};
-    records->catalog_edition = screen->catalog_edition;
+    records->catalog_version = screen->catalog_version;
     return &records->task;
 }
 
 const struct price_records *prices_records(struct screen *screen)
 {
     struct prices_state *state = prices_state(screen);
-    if (state->records && state->records->catalog_edition == screen->catalog_edition)
+    if (state->records && state->records->catalog_version == screen->catalog_version)
         return state->records;
     if (screen->chore && screen->chore->changes_prices) /* the store may be halfway */
         return NULL;
     price_records_free(state->records);
     state->records =
-        (struct price_records *)study_take(screen, make, (uint64_t)screen->catalog_edition);
+        (struct price_records *)study_take(screen, make, (uint64_t)screen->catalog_version);
     if (state->records && state->records->err.cause[0])
         screen_fail(screen, &state->records->err);
     return state->records;

@@ -6,8 +6,8 @@
 #include "report/catalog/offer_terms.h"
 #include "report/ranking/describe.h"
 #include "report/ranking/offer_rank.h"
-#include "tui/chore.h"
 #include "tui/prices/view.h"
+#include "tui/shell/chore.h"
 #include "tui/widgets/choices.h"
 #include "tui/widgets/entries.h"
 
@@ -20,7 +20,7 @@ struct quote_form {
     struct quote_draft fresh;
     struct quote_draft based; /* a change or a copy */
     struct quote_draft *draft;
-    long catalog_edition; /* that it was last read with */
+    long catalog_version; /* that it was last read with */
     struct position position;
     bool is_unfolded;
     bool has_warned;
@@ -101,17 +101,17 @@ static void draw_reading(struct screen *screen, const struct quote_draft *draft,
     if (screen->result->ranking.options.count) {
         struct buffer best = {0};
         describe_recommendation(&screen->result->ranking, &best);
-        widget_heading(&foot, "The option to beat");
-        widget_paragraph(&foot, STYLE_PLAIN, "", buffer_text(&best));
+        paint_heading(&foot, "The option to beat");
+        paint_paragraph(&foot, STYLE_PLAIN, "", buffer_text(&best));
         buffer_free(&best);
     }
-    widget_heading(&area, "How it is read");
+    paint_heading(&area, "How it is read");
     if (draft->fault) {
-        widget_paragraph(&area, draft->is_unfinished ? STYLE_PLAIN : STYLE_ERROR, "", draft->fault);
+        paint_paragraph(&area, draft->is_unfinished ? STYLE_PLAIN : STYLE_ERROR, "", draft->fault);
         return;
     }
     for (size_t i = 0; i < draft->batch.notes.count; i++)
-        widget_paragraph(&area, STYLE_CAUTION, "! ", draft->batch.notes.items[i]);
+        paint_paragraph(&area, STYLE_CAUTION, "! ", draft->batch.notes.items[i]);
     terms_to_lines(&draft->batch.offers.items[0].offer, "", area.width, &lines);
     lines_add(&lines, " ");
     lines_add(&lines, " s saves it and ranks it.");
@@ -121,9 +121,9 @@ static void draw_reading(struct screen *screen, const struct quote_draft *draft,
 static void draw(struct screen *screen, struct area area)
 {
     struct quote_form *form = form_of(screen);
-    if (form->catalog_edition != screen->catalog_edition)
+    if (form->catalog_version != screen->catalog_version)
         quote_draft_read(form->draft, screen->app);
-    form->catalog_edition = screen->catalog_edition;
+    form->catalog_version = screen->catalog_version;
     const struct quote_draft *draft = form->draft;
     struct entry entries[DRAFT_FIELDS + ACTION_ROWS] = {
         [ROW_SAVE] = {"Save and rank"},
@@ -331,7 +331,7 @@ static void open_form(struct screen *screen, struct quote_draft *draft, int row)
 {
     struct quote_form *form = form_of(screen);
     form->draft = draft;
-    form->catalog_edition = 0;
+    form->catalog_version = 0;
     form->position = (struct position){row};
     form->is_guided = false;
     screen_open(screen, &form_view);

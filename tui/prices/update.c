@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/prices/update.h"
-#include "tui/chore.h"
 #include "tui/prices/view.h"
+#include "tui/shell/chore.h"
 
 enum { MAX_NOTES = 10 };
 

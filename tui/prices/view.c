@@ -1,8 +1,9 @@
 /* The Prices view: every price, your quotes, how they have changed, and what brought them in. */
 #include "tui/prices/view.h"
+
 #include "app/prices/quotes.h"
 #include "report/ranking/offer_rank.h"
-#include "tui/chore.h"
+#include "tui/shell/chore.h"
 
 enum { SHORT_DETAIL_ROWS = 8, TALL_DETAIL_ROWS = 12, MIN_TERMS_ROWS = 16 };
 
@@ -30,13 +31,13 @@ static void draw_detail(struct screen *screen, struct area area)
 {
     struct lines lines = {0};
     prices_write_offer(screen, area.width, &lines);
-    widget_heading(&area, "This price");
+    paint_heading(&area, "This price");
     for (size_t i = 0; i < lines.count && area.height > 0; i++) {
         const char *line = lines.items[i];
         enum style style = text_starts_with(line, " !") ? STYLE_CAUTION : STYLE_PLAIN;
         if (area.height == 1 && i + 1 < lines.count)
-            widget_text(area_cut_right(&area, 10), STYLE_FAINT, " (o: more)");
-        widget_text(area_cut_top(&area, 1), line[0] == ' ' ? style : STYLE_STRONG, line);
+            paint_text(area_cut_right(&area, 10), STYLE_FAINT, " (o: more)");
+        paint_text(area_cut_top(&area, 1), line[0] == ' ' ? style : STYLE_STRONG, line);
     }
     lines_free(&lines);
 }
@@ -45,9 +46,9 @@ static void draw_terms(struct screen *screen, struct area area)
 {
     struct lines lines = {0};
     prices_write_terms(screen, area.width, &lines);
-    widget_heading(&area, lines.items[0]);
+    paint_heading(&area, lines.items[0]);
     for (size_t i = 1; i < lines.count && area.height > 0; i++)
-        widget_text(area_cut_top(&area, 1), i == 1 ? STYLE_STRONG : STYLE_PLAIN, lines.items[i]);
+        paint_text(area_cut_top(&area, 1), i == 1 ? STYLE_STRONG : STYLE_PLAIN, lines.items[i]);
     lines_free(&lines);
 }
 
@@ -59,12 +60,12 @@ static void draw(struct screen *screen, struct area area)
     widget_pages(screen, &area, page_names, PRICES_PAGE_COUNT, &state->page);
     if (state->chip.text[0] && (state->page == PRICES_LIST || state->page == PRICES_HISTORY)) {
         struct label only = label_printf(" %.14s only (Esc: all) ", state->chip.text);
-        widget_text(area_cut_right(&top, text_width(only.text)), STYLE_CAUTION, only.text);
+        paint_text(area_cut_right(&top, text_width(only.text)), STYLE_CAUTION, only.text);
     }
     struct listing *listing = listing_of(screen);
     if (!listing->is_pending && !table_rows(&listing->table)) {
         area_cut_top(&area, 1);
-        widget_paragraph(&area, STYLE_PLAIN, "", pages[state->page].when_empty);
+        paint_paragraph(&area, STYLE_PLAIN, "", pages[state->page].when_empty);
         return;
     }
     if (prices_offer(screen)) {
@@ -181,15 +182,12 @@ static void turn(struct screen *screen, int by)
     page_turn(&prices_state(screen)->page, by, PRICES_PAGE_COUNT);
 }
 
-static void escape(struct screen *screen)
+static bool list_every_chip(struct screen *screen)
 {
-    const struct binding *common = common_keys;
-    while (common->key != KEYS_ESCAPE)
-        common++;
-    if (prices_state(screen)->chip.text[0] && !listing_of(screen)->filter.text[0])
+    bool is_narrowed = prices_state(screen)->chip.text[0] && !listing_of(screen)->filter.text[0];
+    if (is_narrowed)
         prices_show_chip(screen, "");
-    else
-        common->action(screen);
+    return is_narrowed;
 }
 
 static const struct binding keys[] = {
@@ -209,10 +207,13 @@ static const struct binding keys[] = {
     {'v', 0, NULL, "Show every term of the listed quotes side by side", show_terms},
     {'t', 0, NULL, "Write an empty sheet for a vendor to fill in", prices_ask_template},
     {'x', 0, NULL, "Write this list as CSV, with every column", prices_ask_export},
-    {KEYS_ESCAPE, 0, NULL, "Clear the filter, list every chip again, or go back", escape},
     {0},
 };
 
-const struct view prices_view = {
-    "Prices",    .draw = draw, .keys = keys, .listing = listing_of, .release = prices_release,
-    .turn = turn};
+const struct view prices_view = {"Prices",
+                                 .draw = draw,
+                                 .keys = keys,
+                                 .listing = listing_of,
+                                 .release = prices_release,
+                                 .turn = turn,
+                                 .escape = list_every_chip};

@@ -4,8 +4,10 @@
 
 #include "app/prices/import.h"
 #include "report/catalog/catalog_tables.h"
-#include "tui/study.h"
+#include "tui/shell/study.h"
 #include "tui/widgets/list.h"
+
+extern const struct view prices_view;
 
 enum prices_page { PRICES_LIST, PRICES_QUOTES, PRICES_HISTORY, PRICES_IMPORTS, PRICES_PAGE_COUNT };
 
@@ -14,7 +16,7 @@ typedef void prices_writer(struct screen *screen, int width, struct lines *out);
 /* What the store has besides the catalog. */
 struct price_records {
     struct task task;
-    long catalog_edition;
+    long catalog_version;
     struct catalog quotes;
     struct catalog history;
     size_t retired;
@@ -26,7 +28,7 @@ struct prices_list {
     struct listing listing;
     const struct offer **offers; /* one for each row, on the pages that list offers */
     uint64_t rows_from;          /* a hash of what its rows and their ranks depend on */
-    long edition;
+    long ranking_version;
 };
 
 struct prices_state {

@@ -3,7 +3,7 @@
 
 #include "report/ranking/describe.h"
 #include "tui/rank/view.h"
-#include "tui/study.h"
+#include "tui/shell/study.h"
 
 enum { REASON_ROWS = 4 };
 
@@ -53,15 +53,15 @@ static struct listing *listing_of(struct screen *screen)
 {
     struct rank_state *state = rank_state(screen);
     struct listing *listing = &state->left_out;
-    if (state->left_out_edition == screen->edition)
+    if (state->left_out_version == screen->ranking_version)
         return listing;
     listing_await(listing);
-    struct task *task = study_take(screen, make_list, (uint64_t)screen->edition);
+    struct task *task = study_take(screen, make_list, (uint64_t)screen->ranking_version);
     if (task) {
         listing_take(listing, &((struct left_out_list *)task)->made);
         listing_catch_up(screen, listing);
         release_list(task);
-        state->left_out_edition = screen->edition;
+        state->left_out_version = screen->ranking_version;
     }
     return listing;
 }
@@ -71,7 +71,7 @@ static void draw_left_out(struct screen *screen, struct area area)
     const struct ranking *ranking = &screen->result->ranking;
     struct listing *listing = listing_of(screen);
     area_cut_left(&area, 1);
-    widget_heading(
+    paint_heading(
         &area, screen_unless_ranking(
                    screen, label_printf("%.30s left out, nearest misses first",
                                         number_of((double)ranking->rejections.count, "offer").text)
@@ -85,8 +85,8 @@ static void draw_left_out(struct screen *screen, struct area area)
     struct buffer title = {0};
     buffer_printf(&title, "%s %s", describe_machine(rejection->offer).text,
                   rejection->offer->region);
-    widget_heading(&foot, title.bytes);
-    widget_paragraph(&foot, STYLE_PLAIN, "", rejection->reason);
+    paint_heading(&foot, title.bytes);
+    paint_paragraph(&foot, STYLE_PLAIN, "", rejection->reason);
     buffer_free(&title);
 }
 

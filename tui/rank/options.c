@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "report/ranking/describe.h"
+#include "tui/explain/view.h"
 #include "tui/rank/view.h"
-#include "tui/rank_changes.h"
-#include "tui/study.h"
-#include "tui/undo.h"
+#include "tui/shell/rank_changes.h"
+#include "tui/shell/study.h"
+#include "tui/shell/undo.h"
 
 enum { CHEAPER_ROWS = 3, MIN_PLAIN_ROWS = 3 };
 
@@ -49,8 +50,8 @@ static struct shortlist pick_best(struct screen *screen, int rows)
 
 static uint64_t hash_inputs(const struct screen *screen, struct area area)
 {
-    const long inputs[] = {screen->edition, area.height, area.width, lists_everything(screen->rank),
-                           screen->view == &options_view};
+    const long inputs[] = {screen->ranking_version, area.height, area.width,
+                           lists_everything(screen->rank), screen->view == &options_view};
     return hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
 }
 
@@ -59,7 +60,7 @@ static void refresh(struct screen *screen, struct area area)
 {
     struct rank_state *state = rank_state(screen);
     int row = listing_row(&state->options);
-    if (row >= 0 && state->listed_edition == screen->edition &&
+    if (row >= 0 && state->listed_version == screen->ranking_version &&
         state->followed_rank == screen->selected_rank)
         state->followed_rank = screen->selected_rank = row ? state->listed.items[row]->rank : 0;
     bool is_current = state->made_from == hash_inputs(screen, area);
@@ -85,14 +86,14 @@ static void draw_status(struct screen *screen, struct area line)
         label_printf("  x %s left out", number_grouped((double)ranking->rejections.count, 0).text);
     struct area spot =
         area_cut_right(&line, state->options.filter.text[0] ? 0 : text_width(left_out.text));
-    widget_text(spot, STYLE_FAINT, left_out.text);
+    paint_text(spot, STYLE_FAINT, left_out.text);
     screen_add_hotspot(screen, (struct hotspot){spot, .key = 'x'});
-    widget_text(line, state->options.filter.text[0] ? STYLE_CAUTION : STYLE_FAINT,
-                state->listed.count < ranking->options.count
-                    ? label_printf("The best %zu of %zu options", state->listed.count,
-                                   ranking->options.count)
-                          .text
-                    : listing_status(&state->options).text);
+    paint_text(line, state->options.filter.text[0] ? STYLE_CAUTION : STYLE_FAINT,
+               state->listed.count < ranking->options.count
+                   ? label_printf("The best %zu of %zu options", state->listed.count,
+                                  ranking->options.count)
+                         .text
+                   : listing_status(&state->options).text);
 }
 
 void options_draw(struct screen *screen, struct area area)
@@ -121,7 +122,7 @@ static void open_choice(struct screen *screen)
     if (screen_option(screen))
         screen_open(screen, &explain_view);
     else if (!screen_is_ranking(screen))
-        remedies_apply(screen);
+        relaxations_pane_apply(screen);
 }
 
 static void mark_choice(struct screen *screen)
@@ -280,7 +281,8 @@ static struct row_form row_form_of(const struct screen *screen)
 }
 
 static void fill(struct listing *listing, const struct ranking *ranking,
-                 const struct shortlist *list, const struct moves *moves, struct row_form form)
+                 const struct shortlist *list, const struct rank_changes *moves,
+                 struct row_form form)
 {
     struct table plain = shortlist_table(ranking, list, form.is_narrow);
     struct table table = widened(&plain, form.is_narrow);
@@ -307,7 +309,7 @@ static void fill(struct listing *listing, const struct ranking *ranking,
 
 struct whole_list {
     struct task task;
-    struct moves *moves; /* held */
+    struct rank_changes *moves; /* held */
     struct row_form form;
     struct listing made;
 };
@@ -344,7 +346,7 @@ static void note_listed(struct screen *screen, struct shortlist list)
 {
     free(screen->rank->listed.items);
     screen->rank->listed = list;
-    screen->rank->listed_edition = screen->edition;
+    screen->rank->listed_version = screen->ranking_version;
 }
 
 /* Rows that differ only in their form stay until the new ones come. */
@@ -352,12 +354,12 @@ static bool fill_whole(struct screen *screen)
 {
     struct rank_state *state = screen->rank;
     struct row_form form = row_form_of(screen);
-    const long inputs[] = {screen->edition, form.bar_cells, form.shows_moves};
+    const long inputs[] = {screen->ranking_version, form.bar_cells, form.shows_moves};
     uint64_t from = hash_bytes(HASH_SEED, (const char *)inputs, sizeof inputs);
     if (state->whole_from == from)
         return true;
     bool lists_all = state->whole_from || state->options.is_pending;
-    if (!lists_all || state->listed_edition != screen->edition) {
+    if (!lists_all || state->listed_version != screen->ranking_version) {
         state->whole_from = 0;
         listing_await(&state->options);
         note_listed(screen, shortlist_top(&screen->result->ranking, SIZE_MAX));

@@ -35,7 +35,7 @@ static void draw_reasons(const struct screen *screen, struct area *area)
     recommendation_reasons(&screen->result->ranking, &sentences);
     recommendation_advice(&screen->result->ranking, &sentences);
     for (size_t i = 0; i < sentences.count; i++)
-        widget_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
+        paint_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
     lines_free(&sentences);
 }
 
@@ -47,19 +47,19 @@ static void draw_choice(const struct screen *screen, struct area area, bool in_b
     struct lines warnings = {0};
     struct buffer text = {0};
     warnings_of_option(screen->result, option, &warnings);
-    widget_heading(&area, label_printf("#%d %.40s, priced %.10s", option->rank, offer->instance,
-                                       date_label(offer->as_of).text)
-                              .text);
+    paint_heading(&area, label_printf("#%d %.40s, priced %.10s", option->rank, offer->instance,
+                                      date_label(offer->as_of).text)
+                             .text);
     describe_option(plan, option, &text);
     buffer_printf(&text, ".");
     if (!in_brief || (option->rank > 1 && !option->needs && !warnings.count))
-        widget_paragraph(&area, STYLE_PLAIN, "", text.bytes);
+        paint_paragraph(&area, STYLE_PLAIN, "", text.bytes);
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)
-            widget_paragraph(&area, STYLE_CAUTION, label_printf("%s: ", need_names[need]).text,
-                             need_meanings[need]);
+            paint_paragraph(&area, STYLE_CAUTION, label_printf("%s: ", need_names[need]).text,
+                            need_meanings[need]);
     for (size_t i = 0; i < warnings.count; i++)
-        widget_paragraph(&area, STYLE_PLAIN, "! ", warnings.items[i]);
+        paint_paragraph(&area, STYLE_PLAIN, "! ", warnings.items[i]);
     if (in_brief && option->rank == 1 && area.height >= 2)
         draw_reasons(screen, &area);
     buffer_free(&text);
@@ -68,10 +68,10 @@ static void draw_choice(const struct screen *screen, struct area area, bool in_b
 
 static void draw_case(const struct screen *screen, struct area area)
 {
-    widget_heading(&area, "Why the first, and what would change it");
+    paint_heading(&area, "Why the first, and what would change it");
     draw_reasons(screen, &area);
-    if (!screen->has_trials)
-        widget_text(area, STYLE_FAINT, "  Running trials..");
+    if (!screen->is_final)
+        paint_text(area, STYLE_FAINT, "  Running trials..");
 }
 
 static void draw_kinds(const struct screen *screen, struct area *area, bool in_brief)
@@ -82,9 +82,9 @@ static void draw_kinds(const struct screen *screen, struct area *area, bool in_b
     struct area rows =
         area_cut_bottom(area, int_min((int)lines.count, in_brief ? 2 : area->height));
     if (!in_brief)
-        widget_heading(&rows, "Best of each kind");
+        paint_heading(&rows, "Best of each kind");
     for (size_t i = !in_brief; i < lines.count; i++)
-        widget_text(area_cut_top(&rows, 1), in_brief ? STYLE_FAINT : STYLE_PLAIN, lines.items[i]);
+        paint_text(area_cut_top(&rows, 1), in_brief ? STYLE_FAINT : STYLE_PLAIN, lines.items[i]);
     lines_free(&lines);
 }
 

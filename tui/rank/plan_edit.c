@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/io/file.h"
-#include "tui/log_reading.h"
-#include "tui/rank/plan_form.h"
 #include "tui/rank/view.h"
-#include "tui/undo.h"
+#include "tui/shell/log_reading.h"
+#include "tui/shell/undo.h"
+#include "tui/widgets/choices.h"
 
 static bool set_current(struct screen *screen, const char *text)
 {
@@ -68,7 +68,7 @@ static void ask_value(struct screen *screen, struct form_row row)
                field->unit ? label_printf("%s (%s):", field->label, field->unit)
                            : label_printf("%s:", field->label),
                buffer_text(&current), set_current);
-    form_offer_choices(screen, field);
+    choices_offer_for_field(screen, field);
     buffer_free(&current);
 }
 
@@ -276,7 +276,7 @@ static const struct workload *service_now(const struct screen *screen, const str
     const struct scenario *then = job->reading.scenario;
     const struct scenario *now = &screen->result->plan.scenario;
     const struct workload *found = &now->workloads[job->workload];
-    bool is_same = job->workload < now->workload_count && found->kind == WORKLOAD_SERVING &&
+    bool is_same = job->workload < now->workload_count && kind_has_traffic(found->kind) &&
                    text_equal(found->name, then->workloads[job->workload].name) &&
                    text_equal(found->trace, job->old_trace) && text_equal(now->file, then->file);
     return is_same ? found : NULL;
@@ -300,7 +300,7 @@ bool form_trace_defer(struct screen *screen, const struct field *field,
     if (field != field_find(SECTION_WORKLOAD, "trace"))
         return false;
     struct scenario *copy = screen_copy_scenario(screen);
-    struct workload *twin = screen_twin(screen, copy, workload);
+    struct workload *twin = screen_workload_in(screen, copy, workload);
     struct error ignored; /* the ordinary edit says why */
     if (!field_set(field, copy, twin, text, GIVEN_BY_EDIT, &ignored) ||
         !app_has_long_reading(screen->app, copy)) {

@@ -1,4 +1,6 @@
 /* Which rows the form has. */
+#include "tui/rank/plan_form.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -163,7 +165,7 @@ static void draw_field(struct screen *screen, struct form_row row, struct area l
     struct label name = label_printf("%s%s", row.group == GROUP_PLAN ? "" : " ", row.field->label);
     struct label value =
         shown_value(screen, row, has_focus, line.width - text_width(name.text) - 1);
-    widget_pair(line, has_focus ? STYLE_SELECTED : STYLE_PLAIN, name.text, value.text);
+    paint_pair(line, has_focus ? STYLE_SELECTED : STYLE_PLAIN, name.text, value.text);
     if (has_focus)
         offer_arrows(screen, line, value.text);
 }
@@ -171,7 +173,7 @@ static void draw_field(struct screen *screen, struct form_row row, struct area l
 static const char *kind_name(enum workload_kind kind)
 {
     static const char *const others[] = {"held", "promised"};
-    return kind < WORKLOAD_HOLDING ? workload_kind_names[kind] : others[kind - WORKLOAD_HOLDING];
+    return kind_is_work(kind) ? workload_kind_names[kind] : others[kind - WORKLOAD_HOLDING];
 }
 
 static void draw_row(struct screen *screen, struct form_row row, struct area line, bool has_focus)
@@ -183,14 +185,14 @@ static void draw_row(struct screen *screen, struct form_row row, struct area lin
     if (row.kind == ROW_FIELD)
         draw_field(screen, row, line, has_focus);
     else if (row.kind == ROW_WORKLOAD)
-        widget_pair(line, strong, form_group_name(screen, row.group),
-                    kind_name(form_workload(screen, row.group)->kind));
+        paint_pair(line, strong, form_group_name(screen, row.group),
+                   kind_name(form_workload(screen, row.group)->kind));
     else if (row.kind == ROW_SECTION)
-        widget_pair(line, strong, form_group_name(screen, row.group), fold.text);
+        paint_pair(line, strong, form_group_name(screen, row.group), fold.text);
     else
-        widget_text(line, faint,
-                    row.kind == ROW_ADD ? "+ add a workload"
-                                        : label_printf(" %.20s", fold.text).text);
+        paint_text(line, faint,
+                   row.kind == ROW_ADD ? "+ add a workload"
+                                       : label_printf(" %.20s", fold.text).text);
 }
 
 static void hint_at(struct screen *screen, struct form_row row)
@@ -227,7 +229,7 @@ static struct area draw_box(const struct screen *screen, struct area area)
     bool is_cut = text_width(title) > area.width - 5;
     buffer_printf(&text, "%.*s%s%s", (int)text_fit(title, area.width - (is_cut ? 7 : 5)), title,
                   is_cut ? ".." : "", screen->is_changed ? "*" : "");
-    area = widget_box(area, screen->view == &rank_view ? STYLE_ACCENT : STYLE_FAINT, text.bytes);
+    area = paint_box(area, screen->view == &rank_view ? STYLE_ACCENT : STYLE_FAINT, text.bytes);
     buffer_free(&text);
     return area;
 }

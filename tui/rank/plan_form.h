@@ -2,7 +2,7 @@
 #ifndef TUI_RANK_PLAN_FORM_H
 #define TUI_RANK_PLAN_FORM_H
 
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 /* Fields come in groups, which fold: one for each workload, holding and promise, then these. */
 enum {
@@ -46,9 +46,6 @@ void form_draw(struct screen *screen, struct area area);
 /* The value one press of an arrow away from `current`. False if the field has none. */
 bool form_step(const struct catalog *catalog, const struct field *field, const char *current,
                int direction, struct label *out);
-/* Gives the open prompt the values that the field takes, if they can be listed. */
-void form_offer_choices(struct screen *screen, const struct field *field);
-
 /* Whether the open prompt is for the field under the cursor. */
 bool form_is_editing(const struct screen *screen);
 /* True if the text names a long request log, which a chore will read and then set. */

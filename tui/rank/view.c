@@ -1,8 +1,9 @@
 /* The first screen: the recommendation, and under it the plan beside its ranking. */
+#include "tui/rank/view.h"
+
 #include <stdlib.h>
 
 #include "report/ranking/describe.h"
-#include "tui/rank/view.h"
 
 enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MAX_HEADLINE_ROWS = 3 };
 
@@ -38,8 +39,8 @@ static void draw_headline(const struct screen *screen, struct area *area)
     struct buffer sentence = {0};
     struct area rows = {area->top, area->left, MAX_HEADLINE_ROWS, area->width - 1};
     describe_recommendation(&screen->result->ranking, &sentence);
-    widget_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
-                     screen_unless_ranking(screen, sentence.bytes));
+    paint_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
+                    screen_unless_ranking(screen, sentence.bytes));
     area_cut_top(area, MAX_HEADLINE_ROWS - (rows.height > 0));
     buffer_free(&sentence);
 }
@@ -52,5 +53,5 @@ void rank_draw(struct screen *screen, struct area area)
     if (screen->result->ranking.options.count)
         options_draw(screen, area);
     else if (!screen_is_ranking(screen))
-        remedies_draw(screen, area);
+        relaxations_pane_draw(screen, area);
 }

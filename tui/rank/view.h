@@ -7,13 +7,15 @@
 #include "tui/rank/plan_form.h"
 #include "tui/widgets/list.h"
 
+extern const struct view rank_view, options_view, left_out_view;
+
 struct rank_state {
     struct position form;
     bool is_unfolded[GROUP_COUNT];
 
-    struct listing options; /* or the remedies, when there is no option */
+    struct listing options; /* or the relaxations, when there is no option */
     struct shortlist listed;
-    long listed_edition;
+    long listed_version;
     bool shows_every_option;
     uint64_t made_from;  /* a hash of all that the listing shows */
     uint64_t whole_from; /* the same for its rows, if it has every option; or 0 */
@@ -21,7 +23,7 @@ struct rank_state {
     int followed_rank; /* the choice when the cursor was last put on it */
 
     struct listing left_out;
-    long left_out_edition;
+    long left_out_version;
 };
 
 struct rank_state *rank_state(struct screen *screen);
@@ -39,7 +41,7 @@ void summary_draw(struct screen *screen, struct area area);
 int summary_rows(struct area pane);
 
 /* In place of the ranking, for a plan with no option. */
-void remedies_draw(struct screen *screen, struct area area);
-void remedies_apply(struct screen *screen);
+void relaxations_pane_draw(struct screen *screen, struct area area);
+void relaxations_pane_apply(struct screen *screen);
 
 #endif

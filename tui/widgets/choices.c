@@ -4,7 +4,6 @@
 
 #include "base/index.h"
 #include "report/ranking/describe.h"
-#include "tui/rank/plan_form.h"
 
 struct lines choices_of_models(const struct catalog *catalog)
 {
@@ -88,7 +87,7 @@ static struct lines choices_of_field(const struct field *field)
     return choices;
 }
 
-void form_offer_choices(struct screen *screen, const struct field *field)
+void choices_offer_for_field(struct screen *screen, const struct field *field)
 {
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (text_equal(field->name, named[i].field))

@@ -6,7 +6,7 @@ void entries_draw(struct screen *screen, struct area *area, const char *title,
                   const struct entry *entries, int count, struct position *position)
 {
     struct area box = area_cut_left(area, int_max(NARROW_BOX, int_min(WIDE_BOX, area->width / 3)));
-    struct area inside = widget_box(box, STYLE_ACCENT, title);
+    struct area inside = paint_box(box, STYLE_ACCENT, title);
     area_cut_left(area, 1);
     position_settle(position, count, int_max(1, inside.height));
     if (position->top + inside.height < count)
@@ -20,9 +20,9 @@ void entries_draw(struct screen *screen, struct area *area, const char *title,
             style = i == position->cursor ? STYLE_SELECTED : STYLE_ERROR;
         screen_add_hotspot(screen, (struct hotspot){line, .target = &position->cursor, .value = i,
                                                     .key = KEYS_ENTER});
-        widget_text(area_cut_left(&line, 1), style, entry->is_wrong ? "!" : "");
-        widget_text(area_cut_right(&line, 1), style, "");
-        widget_pair(line, style, entry->name, entry->value ? entry->value : "");
+        paint_text(area_cut_left(&line, 1), style, entry->is_wrong ? "!" : "");
+        paint_text(area_cut_right(&line, 1), style, "");
+        paint_pair(line, style, entry->name, entry->value ? entry->value : "");
     }
 }
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "tui/shell/search.h"
+
 struct sort_key {
     int row;
     int direction;
@@ -226,7 +228,7 @@ static void draw_cell(const struct listing *listing, struct area *line, size_t c
 {
     struct buffer cell = {0};
     table_pad_cell(&cell, text, listing->widths[column], listing->table.columns[column].is_number);
-    widget_text(area_cut_left(line, listing->widths[column]), style, buffer_text(&cell));
+    paint_text(area_cut_left(line, listing->widths[column]), style, buffer_text(&cell));
     area_cut_left(line, listing->gap);
     buffer_free(&cell);
 }
@@ -266,7 +268,7 @@ static void draw_row(struct screen *screen, struct listing *listing, struct area
     screen_add_hotspot(screen,
                        (struct hotspot){line, view, &listing->position.cursor, .value = place,
                                         .key = style == STYLE_SELECTED ? KEYS_ENTER : 0});
-    widget_text(line, style, "");
+    paint_text(line, style, "");
     const char *first = table_cell(&listing->table, row, 0);
     if (is_marked)
         draw_cell(listing, &line, 0, style,
@@ -301,7 +303,7 @@ void listing_draw(struct screen *screen, struct listing *listing, struct area ar
                   const struct view *view)
 {
     if (listing->is_pending)
-        widget_text(area, STYLE_FAINT, WORDS_LISTING);
+        paint_text(area, STYLE_FAINT, WORDS_LISTING);
     if (area.height <= 0 || !listing->table.column_count || listing->is_pending)
         return;
     fit(screen, listing, area.width);
@@ -309,11 +311,11 @@ void listing_draw(struct screen *screen, struct listing *listing, struct area ar
     draw_header(screen, listing, area_cut_top(&area, 1), view);
     scroll_to_cursor(listing, area.height);
     if (!listing->shown.count && listing->filter.text[0])
-        widget_text(area, STYLE_CAUTION, "Nothing matches the filter. Esc clears it.");
+        paint_text(area, STYLE_CAUTION, "Nothing matches the filter. Esc clears it.");
     for (int place = listing->position.top; place < (int)listing->shown.count && area.height > 0;
          place++) {
         if (heading_at(listing, place) && area.height > 1)
-            widget_text(area_cut_top(&area, 1), STYLE_CAUTION, heading_at(listing, place));
+            paint_text(area_cut_top(&area, 1), STYLE_CAUTION, heading_at(listing, place));
         else if (heading_at(listing, place) && place != listing->position.cursor)
             return;
         draw_row(screen, listing, area_cut_top(&area, 1), place, view);
@@ -454,36 +456,3 @@ const struct binding listing_keys[] = {
     {'N', 0, NULL, "Find the one before", find_previous},
     {0},
 };
-
-struct search search_for(const char *typed)
-{
-    struct search search = {0};
-    char *words = arena_printf(&search.words.arena, "%s", typed);
-    search_fold(words);
-    for (const char *word = words + strspn(words, " "); *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        lines_add(&search.words, "%.*s", (int)length, word);
-        word += length;
-    }
-    return search;
-}
-
-void search_fold(char *text)
-{
-    for (; *text; text++)
-        if (*text >= 'A' && *text <= 'Z')
-            *text = (char)(*text - 'A' + 'a');
-}
-
-bool search_finds(const struct search *search, const char *folded)
-{
-    for (size_t i = 0; i < search->words.count; i++)
-        if (!strstr(folded, search->words.items[i]))
-            return false;
-    return true;
-}
-
-void search_free(struct search *search)
-{
-    lines_free(&search->words);
-}

@@ -84,17 +84,4 @@ void listing_find(struct screen *screen);
 /* Sorts the focused view's listing by a column from 1, or reverses it. */
 void listing_sort_by(struct screen *screen, int column);
 
-/* Words typed to find or filter with: a text matches if it has them all, ignoring ASCII case. */
-
-/* End with search_free. */
-struct search {
-    struct lines words;
-};
-
-struct search search_for(const char *typed);
-/* Puts a text in lower case, as search_finds needs it. */
-void search_fold(char *text);
-bool search_finds(const struct search *search, const char *folded);
-void search_free(struct search *search);
-
 #endif

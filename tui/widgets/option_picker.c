@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "report/ranking/describe.h"
-#include "tui/widgets/widgets.h"
 
 enum { NAME_WIDTH = 34, MAX_CHOICES = 3000 };
 
@@ -72,5 +71,5 @@ const struct option *option_picked(struct screen *screen, const char *text)
 
 void option_draw_none(const struct screen *screen, struct area area)
 {
-    widget_paragraph(&area, STYLE_CAUTION, "", screen_unless_ranking(screen, no_option));
+    paint_paragraph(&area, STYLE_CAUTION, "", screen_unless_ranking(screen, no_option));
 }

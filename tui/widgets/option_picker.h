@@ -3,7 +3,7 @@
 #define TUI_WIDGETS_OPTION_PICKER_H
 
 #include "report/ranking/ranking_text.h"
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 /* Offers those in `among`, or with NULL, the whole ranking. False, after saying so, if that has
  * none. */

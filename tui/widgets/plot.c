@@ -1,3 +1,5 @@
+#include "tui/widgets/plot.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -190,8 +192,8 @@ static void draw_callout(const struct canvas *canvas)
     int column = dot.across / DOTS_ACROSS;
     bool is_above = row > 0 && (column >= width || row == area.height - 1);
     column = int_max(0, int_min(is_above ? column - width : column + 1, area.width - width));
-    widget_text((struct area){area.top + row + (is_above ? -1 : 1), area.left + column, 1, width},
-                STYLE_STRONG, callout->text);
+    paint_text((struct area){area.top + row + (is_above ? -1 : 1), area.left + column, 1, width},
+               STYLE_STRONG, callout->text);
     put_cell(canvas, dot, STYLE_STRONG, "X");
 }
 
@@ -199,15 +201,15 @@ static void draw_callout(const struct canvas *canvas)
 static void draw_legend(struct area *area, const struct plot *plot)
 {
     struct area line = area_cut_top(area, 1);
-    widget_text(area_cut_left(&line, text_width(plot->y.title) + 2), STYLE_FAINT, plot->y.title);
+    paint_text(area_cut_left(&line, text_width(plot->y.title) + 2), STYLE_FAINT, plot->y.title);
     for (int i = 0; i < plot->count; i++) {
         const struct series *series = &plot->series[i];
         if (!series->name)
             continue;
         if (line.width < text_width(series->name) + 2)
             line = area_cut_top(area, 1);
-        widget_text(area_cut_left(&line, 2), ink_of(plot, i), sign_of(plot, i));
-        widget_text(area_cut_left(&line, text_width(series->name) + 2), STYLE_PLAIN, series->name);
+        paint_text(area_cut_left(&line, 2), ink_of(plot, i), sign_of(plot, i));
+        paint_text(area_cut_left(&line, text_width(series->name) + 2), STYLE_PLAIN, series->name);
     }
 }
 
@@ -229,7 +231,7 @@ static void draw_upright_axis(struct canvas *canvas, struct area *foot)
             label_printf("%*.40s%s", width, scale_tick_name(&canvas->y, i).text, tick).text);
     }
     area_cut_left(foot, width);
-    widget_text(area_cut_left(foot, 1), STYLE_FAINT, glyphs->corners[2]);
+    paint_text(area_cut_left(foot, 1), STYLE_FAINT, glyphs->corners[2]);
 }
 
 /* Its title sits in the rule, and the ticks' names under it. */
@@ -238,10 +240,10 @@ static void draw_level_axis(const struct canvas *canvas, struct area foot, int m
     struct area rule = area_cut_top(&foot, 1);
     const char *title = canvas->plot->x.title;
     if (title)
-        widget_text(area_cut_right(&rule, text_width(title) + 1), STYLE_FAINT,
-                    label_printf(" %s", title).text);
+        paint_text(area_cut_right(&rule, text_width(title) + 1), STYLE_FAINT,
+                   label_printf(" %s", title).text);
     while (rule.width)
-        widget_text(area_cut_left(&rule, 1), STYLE_FAINT, terminal_glyphs()->across);
+        paint_text(area_cut_left(&rule, 1), STYLE_FAINT, terminal_glyphs()->across);
     int free_from = -margin;
     for (int i = 0; i < canvas->x.tick_count; i++) {
         struct label name = scale_tick_name(&canvas->x, i);
@@ -273,7 +275,7 @@ static void draw_series(const struct canvas *canvas)
 void plot_draw(struct area area, const struct plot *plot)
 {
     if (area.height < 6 || area.width < 28) {
-        widget_text(area, STYLE_FAINT, "The chart needs a larger window.");
+        paint_text(area, STYLE_FAINT, "The chart needs a larger window.");
         return;
     }
     struct area foot = area_cut_bottom(&area, 2);
@@ -309,10 +311,10 @@ void plot_bars(struct area *area, const struct plot_bar *bars, int count, double
     name_width = int_min(name_width, area->width / 2);
     for (int i = 0; i < count; i++) {
         struct area line = area_cut_top(area, 1);
-        widget_pair(area_cut_left(&line, name_width + figure_width + 2), STYLE_PLAIN,
-                    bars[i].name.text, bars[i].figure.text);
+        paint_pair(area_cut_left(&line, name_width + figure_width + 2), STYLE_PLAIN,
+                   bars[i].name.text, bars[i].figure.text);
         area_cut_left(&line, 1);
-        widget_bar(line, style_of(bars[i].amount < 0 ? 2 : 0),
-                   full > 0 ? fabs(bars[i].amount) / full : 0);
+        paint_bar(line, style_of(bars[i].amount < 0 ? 2 : 0),
+                  full > 0 ? fabs(bars[i].amount) / full : 0);
     }
 }

@@ -1,8 +1,8 @@
 /* Changing the plan and the prices, and taking changes back. */
-#ifndef TUI_UNDO_H
-#define TUI_UNDO_H
+#ifndef TUI_SHELL_UNDO_H
+#define TUI_SHELL_UNDO_H
 
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 /* Something done that can be undone. Embed it first in a struct of your own. After a failure, undo
  * and redo have said why and changed nothing. */
@@ -38,8 +38,8 @@ bool screen_set(struct screen *screen, const struct field *field, const char *te
 bool screen_set_in(struct screen *screen, const struct field *field,
                    const struct workload *workload, const char *text);
 /* What one of those is in a copy. NULL stays NULL. */
-struct workload *screen_twin(const struct screen *screen, struct scenario *copy,
-                             const struct workload *workload);
+struct workload *screen_workload_in(const struct screen *screen, struct scenario *copy,
+                                    const struct workload *workload);
 /* Opens another plan, which counts as saved unless `is_unsaved`. It can be undone. */
 bool screen_load(struct screen *screen, const struct scenario *scenario,
                  const struct plan_location *location, bool is_unsaved);

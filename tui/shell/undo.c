@@ -1,11 +1,11 @@
 /* The history of edits. */
-#include "tui/undo.h"
+#include "tui/shell/undo.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/chore.h"
 #include "tui/prices/view.h"
+#include "tui/shell/chore.h"
 
 enum { MAX_EDITS = 2000 };
 

@@ -1,10 +1,10 @@
-/* Exporting the chosen option or an approved plan: what, then where. */
+#include "tui/shell/export.h"
+
 #include <stdlib.h>
 
 #include "app/plans/approvals.h"
-#include "tui/budget/view.h"
-#include "tui/chore.h"
-#include "tui/save.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/save.h"
 
 struct exporting {
     struct chore chore;
@@ -52,7 +52,7 @@ static void finish_export(struct screen *screen, struct chore *chore)
 
 static bool write_export(struct screen *screen, const char *path)
 {
-    const struct budget_state *state = budget_state(screen);
+    const struct export_choice *state = &screen->export;
     if (!state->approval && !screen_option(screen)) {
         screen_say(screen, STYLE_ERROR, "%s",
                    screen_unless_ranking(screen, "There is no longer an option to export."));
@@ -63,7 +63,7 @@ static bool write_export(struct screen *screen, const char *path)
     job->result = result_hold(screen->result);
     job->request = (struct export_request){
         .layout = state->layout,
-        .by = state->look.by,
+        .by = state->by,
         .dialect = state->dialect,
         .top = SIZE_MAX,
         .compared = {job->marked, (size_t)screen_marked(screen, job->marked)}};
@@ -81,32 +81,32 @@ static bool write_export(struct screen *screen, const char *path)
 
 static bool export_as(struct screen *screen, const char *path)
 {
-    return files_confirm(screen, path, write_export);
+    return save_confirm_path(screen, path, write_export);
 }
 
 static void ask_path(struct screen *screen, const struct export_layout *layout)
 {
     struct error err;
     bool is_usual = export_layout_for(layout->extension, &err) == layout;
-    const struct approval *approval = budget_state(screen)->approval;
+    const struct approval *approval = screen->export.approval;
     struct label ending = label_printf("%s%s%s", is_usual ? "" : "-", is_usual ? "" : layout->name,
                                        layout->extension);
     struct buffer path = {0};
     if (approval)
         buffer_printf(&path, "%s%s", approval->name, ending.text);
     else
-        path = files_suggest(screen, ending.text);
-    budget_state(screen)->layout = layout;
+        path = save_suggest_path(screen, ending.text);
+    screen->export.layout = layout;
     prompt_ask_path(screen, path_question(layout), path.bytes, export_as);
     buffer_free(&path);
 }
 
-static struct label period_choice(const struct budget_state *state)
+static struct label period_choice(const struct export_choice *state)
 {
-    return label_printf("period: %s", interval_names[state->look.by]);
+    return label_printf("period: %s", interval_names[state->by]);
 }
 
-static struct label dialect_choice(const struct budget_state *state)
+static struct label dialect_choice(const struct export_choice *state)
 {
     return label_printf("csv: %s", csv_dialect_names[state->dialect]);
 }
@@ -116,11 +116,11 @@ static void ask_layout(struct screen *screen, const char *offered);
 /* The last two choices are settings, which step and ask again. */
 static bool take_choice(struct screen *screen, const char *choice)
 {
-    struct budget_state *state = budget_state(screen);
+    struct export_choice *state = &screen->export;
     struct error err;
     const struct export_layout *layout = export_layout_named(choice, &err);
     if (text_equal(choice, period_choice(state).text)) {
-        state->look.by = (state->look.by + 1) % INTERVAL_COUNT;
+        state->by = (state->by + 1) % INTERVAL_COUNT;
         ask_layout(screen, period_choice(state).text);
     } else if (text_equal(choice, dialect_choice(state).text)) {
         state->dialect = (state->dialect + 1) % CSV_DIALECT_COUNT;
@@ -135,7 +135,7 @@ static bool take_choice(struct screen *screen, const char *choice)
 
 static void ask_layout(struct screen *screen, const char *offered)
 {
-    const struct budget_state *state = budget_state(screen);
+    const struct export_choice *state = &screen->export;
     const struct option *option = screen_option(screen);
     struct lines choices = {0};
     if (!option && !state->approval) {
@@ -160,13 +160,13 @@ static void ask_layout(struct screen *screen, const char *offered)
     prompt_offer(screen, PICK_ONE, choices);
 }
 
-void files_export(struct screen *screen)
+void export_ask(struct screen *screen)
 {
-    files_export_approved(screen, NULL);
+    export_ask_approved(screen, NULL);
 }
 
-void files_export_approved(struct screen *screen, const struct approval *approval)
+void export_ask_approved(struct screen *screen, const struct approval *approval)
 {
-    budget_state(screen)->approval = approval;
+    screen->export.approval = approval;
     ask_layout(screen, export_layouts[0].name);
 }

@@ -5,10 +5,9 @@
 
 #include "scenarios/scenario_file.h"
 #include "tui/prices/view.h"
-#include "tui/rank_changes.h"
-#include "tui/save.h"
-#include "tui/study.h"
-#include "tui/undo.h"
+#include "tui/shell/rank_changes.h"
+#include "tui/shell/save.h"
+#include "tui/shell/undo.h"
 
 /* It holds the other side of the change, so undoing and redoing are the same swap. */
 struct plan_edit {
@@ -42,7 +41,7 @@ static void show(struct screen *screen, struct result *result)
     screen->selected_rank = follow_choice(screen, &result->ranking);
     result_free(screen->result);
     screen->result = result;
-    screen->edition++;
+    screen->ranking_version++;
 }
 
 static bool is_new_warning(const struct lines *before, const char *warning)
@@ -72,9 +71,9 @@ static void show_changed(struct screen *screen, struct result *result, bool is_s
     studies_forget(screen);
     note_moves(screen, is_same_plan);
     show(screen, result);
-    screen->plan_edition++;
+    screen->plan_version++;
     screen->ranking_fault.text[0] = '\0';
-    screen->has_trials = screen->list_all && !screen_is_ranking(screen);
+    screen->is_final = screen->list_all && !screen_is_ranking(screen);
     if (warning)
         screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
     else if (screen->moves)
@@ -107,7 +106,7 @@ static void note_changes(struct screen *screen)
     char *text = scenario_text(&screen->result->plan.scenario);
     screen->is_changed = !screen->saved_text || !text_equal(text, screen->saved_text);
     free(text);
-    files_keep_draft(screen);
+    save_draft(screen);
 }
 
 static void swap_locations(struct screen *screen, struct plan_edit *edit)
@@ -202,7 +201,8 @@ bool screen_set_in(struct screen *screen, const struct field *field,
 {
     struct scenario *copy = screen_copy_scenario(screen);
     struct error err;
-    if (field_set(field, copy, screen_twin(screen, copy, workload), text, GIVEN_BY_EDIT, &err))
+    if (field_set(field, copy, screen_workload_in(screen, copy, workload), text, GIVEN_BY_EDIT,
+                  &err))
         return screen_commit(screen, copy,
                              label_printf("%s: %.*s", field->label, (int)text_fit(text, 20),
                                           text[0] ? text : "default"));
@@ -211,8 +211,8 @@ bool screen_set_in(struct screen *screen, const struct field *field,
     return false;
 }
 
-struct workload *screen_twin(const struct screen *screen, struct scenario *copy,
-                             const struct workload *workload)
+struct workload *screen_workload_in(const struct screen *screen, struct scenario *copy,
+                                    const struct workload *workload)
 {
     const struct scenario *scenario = &screen->result->plan.scenario;
     if (!workload)
@@ -260,7 +260,7 @@ bool screen_adopt(struct screen *screen, struct app *fresh)
     screen->app->traces = old.traces;
     bool ok = screen_rank_again(screen);
     if (ok) {
-        screen->catalog_edition++;
+        screen->catalog_version++;
         old.traces = fresh->traces;
         *fresh = old;
     } else {
@@ -297,11 +297,11 @@ void screen_fill_in(struct screen *screen)
 {
     struct request request = {.run = screen->list_all ? rank_all : rank_best};
     const struct finding *finding =
-        screen->has_trials || prices_are_behind(screen) ? NULL : study_ask(screen, request);
+        screen->is_final || prices_are_behind(screen) ? NULL : study_ask(screen, request);
     if (!finding)
         return;
     bool was_pending = screen_is_ranking(screen);
-    screen->has_trials = true;
+    screen->is_final = true;
     if (finding->result)
         show(screen, result_hold(finding->result));
     else if (was_pending)

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 #include "base/io/file.h"
-#include "tui/widgets/list.h"
-#include "tui/widgets/widgets.h"
+#include "tui/shell/screen.h"
+#include "tui/shell/search.h"
 
 enum { MAX_FILES = 2000, MAX_ROWS = 22, WIDEST = 110, NARROWEST = 30 };
 
@@ -219,10 +219,10 @@ static void draw_choice(struct screen *screen, struct area line, const char *cho
     screen_add_hotspot(screen,
                        (struct hotspot){line, .target = &prompt->highlighted, .value = place,
                                         .key = is_list ? KEYS_TAB : KEYS_ENTER});
-    widget_text(area_cut_left(&line, value_width), is_highlighted ? STYLE_SELECTED : STYLE_PLAIN,
-                value.bytes);
-    widget_text(line, is_highlighted ? STYLE_SELECTED : STYLE_FAINT,
-                choice + length + (choice[length] != 0));
+    paint_text(area_cut_left(&line, value_width), is_highlighted ? STYLE_SELECTED : STYLE_PLAIN,
+               value.bytes);
+    paint_text(line, is_highlighted ? STYLE_SELECTED : STYLE_FAINT,
+               choice + length + (choice[length] != 0));
     buffer_free(&value);
 }
 
@@ -241,7 +241,7 @@ void picker_draw(struct screen *screen, struct area area)
     value_width += prompt->picking == PICK_MANY ? 7 : 3;
     area = area_cut_bottom(&area, count ? int_min(count, MAX_ROWS) + 2 : 0);
     area = area_cut_left(&area, int_max(NARROWEST, int_min(WIDEST, value_width + note_width + 3)));
-    area = widget_box(area, STYLE_ACCENT, label_printf("%d to pick from", count).text);
+    area = paint_box(area, STYLE_ACCENT, label_printf("%d to pick from", count).text);
     int top = int_max(0, int_min(prompt->highlighted - area.height / 2, count - area.height));
     for (int i = top; i < count && area.height > 0; i++)
         draw_choice(screen, area_cut_top(&area, 1), matches.items[i], i, value_width);

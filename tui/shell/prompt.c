@@ -1,8 +1,10 @@
 /* The line editor at the foot of the screen. */
+#include "tui/shell/prompt.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/widgets/widgets.h"
+#include "tui/shell/screen.h"
 
 void prompt_close(struct prompt *prompt)
 {
@@ -188,7 +190,7 @@ static void draw_keys(struct screen *screen, struct area *line)
         if (!words[i] || line->width < text_width(words[i]) + kept)
             return;
         struct area spot = area_cut_right(line, text_width(words[i]));
-        widget_text(spot, STYLE_FAINT, words[i]);
+        paint_text(spot, STYLE_FAINT, words[i]);
         add_key_spot(screen, spot.top, spot.left, spot.width, keys[i]);
     }
 }
@@ -200,9 +202,8 @@ void prompt_draw(struct screen *screen, struct area line)
     if (prompt->takes_one_key)
         offer_letters(screen, line);
     int asking = text_width(prompt->question.text) + 1;
-    widget_text(
-        area_cut_left(&line, int_min(asking, line.width - (prompt->takes_one_key ? 1 : 14))),
-        STYLE_ACCENT, prompt->question.text);
+    paint_text(area_cut_left(&line, int_min(asking, line.width - (prompt->takes_one_key ? 1 : 14))),
+               STYLE_ACCENT, prompt->question.text);
     draw_keys(screen, &line);
     const char *shown = prompt->text; /* scrolled so that the cursor is in view */
     const char *cursor = prompt->text + prompt->cursor;

@@ -1,4 +1,4 @@
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -47,6 +47,14 @@ void screen_hint(struct screen *screen, const char *text)
 void screen_add_hotspot(struct screen *screen, struct hotspot hotspot)
 {
     LIST_APPEND(&screen->hotspots, hotspot);
+}
+
+bool screen_has_own_store(struct screen *screen)
+{
+    if (screen->app->pack)
+        screen_say(screen, STYLE_CAUTION,
+                   "Not in a packed plan. Q leaves it; i under 8 Plans takes it into your store.");
+    return !screen->app->pack;
 }
 
 bool screen_is_ranking(const struct screen *screen)

@@ -1,15 +1,15 @@
-#include "tui/save.h"
+#include "tui/shell/save.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/plans/autosave.h"
 #include "base/io/file.h"
 #include "report/ranking/describe.h"
-#include "tui/chore.h"
-#include "tui/plans/view.h"
-#include "tui/undo.h"
+#include "tui/shell/chore.h"
+#include "tui/shell/undo.h"
 
-struct files_state {
+struct save_state {
     char pending_path[PATH_BYTES]; /* awaiting leave to overwrite */
     bool (*pending_write)(struct screen *, const char *path);
     struct plan_location target;         /* of the save that is under way */
@@ -19,66 +19,65 @@ struct files_state {
     bool has_said_so;
 };
 
-void files_start(struct screen *screen, bool was_named)
+void save_start(struct screen *screen)
 {
-    screen->files = alloc_zeroed(1, sizeof *screen->files);
-    plans_greet(screen, was_named);
+    screen->save = alloc_zeroed(1, sizeof *screen->save);
 }
 
 /* Unless the user quit, the terminal has gone, and the draft is all that is left. */
-void files_end(struct screen *screen)
+void save_end(struct screen *screen)
 {
     if (screen->is_done)
-        draft_drop(&screen->files->draft);
-    draft_release(&screen->files->draft);
-    free(screen->files);
+        draft_drop(&screen->save->draft);
+    draft_release(&screen->save->draft);
+    free(screen->save);
 }
 
-void files_keep_draft(struct screen *screen)
+void save_draft(struct screen *screen)
 {
-    struct files_state *files = screen->files;
+    struct save_state *state = screen->save;
     struct error err;
     if (!screen->is_changed)
-        draft_drop(&files->draft);
-    files->is_draft_behind =
-        screen->is_changed && !draft_keep(screen->app, &files->draft,
+        draft_drop(&state->draft);
+    state->is_draft_behind =
+        screen->is_changed && !draft_keep(screen->app, &state->draft,
                                           &screen->result->plan.scenario, &screen->location, &err);
-    if (!files->is_draft_behind || files->has_said_so)
+    if (!state->is_draft_behind || state->has_said_so)
         return;
-    files->has_said_so = true;
+    state->has_said_so = true;
     screen_say(screen, STYLE_CAUTION, "Unsaved work will not survive a crash, so save with w. %s",
                error_describe(&err).text);
 }
 
-bool files_is_safe(const struct screen *screen)
+bool save_has_draft(const struct screen *screen)
 {
-    return !screen->files->is_draft_behind;
+    return !screen->save->is_draft_behind;
 }
 
 static bool answer_overwrite(struct screen *screen, const char *key)
 {
     if (key[0] == 'y')
-        screen->files->pending_write(screen, screen->files->pending_path);
+        screen->save->pending_write(screen, screen->save->pending_path);
     return key[0] == 'y' || key[0] == 'n';
 }
 
-bool files_confirm(struct screen *screen, const char *path,
-                   bool (*write)(struct screen *, const char *path))
+bool save_confirm_path(struct screen *screen, const char *path,
+                       bool (*write)(struct screen *, const char *path))
 {
-    struct files_state *files = screen->files;
-    if (!path[0] || !text_copy(files->pending_path, sizeof files->pending_path, path)) {
+    struct save_state *state = screen->save;
+    if (!path[0] || !text_copy(state->pending_path, sizeof state->pending_path, path)) {
         screen_say(screen, STYLE_ERROR, "Type a file name, or press Esc.");
         return false;
     }
     if (!file_exists(path))
         return write(screen, path);
-    files->pending_write = write;
+    state->pending_write = write;
     screen_say(screen, STYLE_CAUTION, "%s exists.", path);
     prompt_ask_key(screen, label_printf("Overwrite it? (y/n)"), answer_overwrite);
     return true;
 }
 
-struct buffer files_suggest(const struct screen *screen, const char *ending)
+struct buffer save_suggest_path(const struct screen *screen, const char *ending)
 {
     const char *location = plan_location_text(&screen->location);
     const char *name = location[0] ? location : screen->result->plan.scenario.file;
@@ -96,14 +95,14 @@ static bool answer_clash(struct screen *screen, const char *key)
     if (key[0] == 'y')
         save_to_target(screen);
     else if (key[0] == 'n')
-        ask_name(screen, plan_location_text(&screen->files->target));
+        ask_name(screen, plan_location_text(&screen->save->target));
     return key[0] == 'y' || key[0] == 'n';
 }
 
 static bool save_to_target(struct screen *screen)
 {
-    struct files_state *files = screen->files;
-    struct plan_location *target = &files->target;
+    struct save_state *state = screen->save;
+    struct plan_location *target = &state->target;
     bool was_read = target->revision != 0;
     struct error err;
     if (target->name[0] && !chore_store_is_free(screen, STORE_WRITING))
@@ -121,14 +120,14 @@ static bool save_to_target(struct screen *screen)
     screen_note_saved(screen, target);
     screen_say(screen, STYLE_STRONG, "Saved %s%s.", plan_location_text(target),
                target->name[0] ? " in Plans" : "");
-    if (files->after_save)
-        files->after_save(screen);
+    if (state->after_save)
+        state->after_save(screen);
     return true;
 }
 
 static bool save_under(struct screen *screen, const char *text)
 {
-    struct plan_location *target = &screen->files->target;
+    struct plan_location *target = &screen->save->target;
     struct error err;
     if (!plan_location_parse(text, target, &err))
         return screen_fail(screen, &err);
@@ -159,7 +158,7 @@ static void ask_first_name(struct screen *screen)
 /* If its home cannot be written, another is asked for, under the reason. */
 static void save(struct screen *screen)
 {
-    screen->files->target = screen->location;
+    screen->save->target = screen->location;
     if (!plan_location_text(&screen->location)[0])
         ask_first_name(screen);
     else if (!save_to_target(screen))
@@ -167,15 +166,15 @@ static void save(struct screen *screen)
                         save_under);
 }
 
-void files_save(struct screen *screen)
+void save_plan(struct screen *screen)
 {
-    screen->files->after_save = NULL;
+    screen->save->after_save = NULL;
     save(screen);
 }
 
-void files_save_as(struct screen *screen)
+void save_plan_as(struct screen *screen)
 {
-    screen->files->after_save = NULL;
+    screen->save->after_save = NULL;
     ask_first_name(screen);
 }
 
@@ -184,13 +183,13 @@ static bool answer_settle(struct screen *screen, const char *key)
     if (key[0] == 'y')
         save(screen);
     else if (key[0] == 'n')
-        screen->files->after_save(screen);
+        screen->save->after_save(screen);
     return key[0] == 'y' || key[0] == 'n';
 }
 
-void files_settle(struct screen *screen, const char *doing, void (*then)(struct screen *))
+void save_before(struct screen *screen, const char *doing, void (*then)(struct screen *))
 {
-    screen->files->after_save = then;
+    screen->save->after_save = then;
     if (screen->is_changed)
         prompt_ask_key(screen, label_printf("Save your changes before %s? (y/n)", doing),
                        answer_settle);
@@ -203,7 +202,7 @@ static void quit(struct screen *screen)
     screen->is_done = true;
 }
 
-void files_quit(struct screen *screen)
+void save_and_quit(struct screen *screen)
 {
-    files_settle(screen, "quitting", quit);
+    save_before(screen, "quitting", quit);
 }

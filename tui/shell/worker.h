@@ -1,6 +1,6 @@
 /* A thread that wakes the screen when it is done. */
-#ifndef TUI_WORKER_H
-#define TUI_WORKER_H
+#ifndef TUI_SHELL_WORKER_H
+#define TUI_SHELL_WORKER_H
 
 #include <stdatomic.h>
 

@@ -2,11 +2,11 @@
  *
  * A view asks in every frame that needs the answer. Work starts once the keys pause, and is
  * cancelled when a frame no longer asks. Answers are kept until the plan or the prices change. */
-#ifndef TUI_STUDY_H
-#define TUI_STUDY_H
+#ifndef TUI_SHELL_STUDY_H
+#define TUI_SHELL_STUDY_H
 
 #include "app/analysis/what_if.h"
-#include "tui/screen.h"
+#include "tui/shell/screen.h"
 
 struct study;
 

@@ -1,11 +1,11 @@
 /* Long work on files, or on the store one piece at a time. The foot shows its progress, Esc cancels
  * it, and the other keys go on working. */
-#ifndef TUI_CHORE_H
-#define TUI_CHORE_H
+#ifndef TUI_SHELL_CHORE_H
+#define TUI_SHELL_CHORE_H
 
 #include "base/io/input.h"
-#include "tui/screen.h"
-#include "tui/worker.h"
+#include "tui/shell/screen.h"
+#include "tui/shell/worker.h"
 
 /* Embed it first in a struct of your own. worker.run must not touch the screen or its app: it opens
  * an app of its own from the store's path. */

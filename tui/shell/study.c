@@ -1,8 +1,8 @@
-#include "tui/study.h"
+#include "tui/shell/study.h"
 
 #include <stdlib.h>
 
-#include "tui/worker.h"
+#include "tui/shell/worker.h"
 
 enum { MAX_RUNNING = 2 };
 

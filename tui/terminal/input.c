@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tui/widgets/terminal.h"
+#include "tui/terminal/terminal.h"
 
 enum { ESCAPE_DELAY_MS = 25, MAX_EMPTY_READS = 100 };
 

@@ -1,8 +1,6 @@
-#include "tui/chore.h"
+#include "tui/shell/chore.h"
 
-#include "tui/plans/view.h"
-#include "tui/study.h"
-#include "tui/widgets/widgets.h"
+#include "tui/shell/study.h"
 
 enum { BAR_CELLS = 20 };
 
@@ -11,7 +9,7 @@ bool chore_is_idle(struct screen *screen)
     if (screen->chore)
         screen_say(screen, STYLE_CAUTION, "%s: wait for that%s.", screen->chore->title.text,
                    screen->chore->is_firm ? "" : ", or press Esc to cancel it");
-    return !screen->chore && plans_is_at_home(screen);
+    return !screen->chore && screen_has_own_store(screen);
 }
 
 bool chore_store_is_free(struct screen *screen, enum store_use use)
@@ -91,19 +89,19 @@ void chore_draw(const struct screen *screen, struct area line)
     double done = (double)chore->done_bytes;
     double all = (double)chore->all_bytes;
     struct area end = area_cut_right(&line, BAR_CELLS + 26);
-    widget_text(line, STYLE_STRONG,
-                label_printf(" %.60s %.30s", chore->title.text, step ? step : "").text);
+    paint_text(line, STYLE_STRONG,
+               label_printf(" %.60s %.30s", chore->title.text, step ? step : "").text);
     struct area bar = area_cut_left(&end, BAR_CELLS);
     if (all > 0)
-        widget_bar(bar, STYLE_ACCENT, double_min(1, done / all));
+        paint_bar(bar, STYLE_ACCENT, double_min(1, done / all));
     struct label amount = all > 0 ? label_printf("%.0f%%", 100 * double_min(1, done / all))
                                   : label_printf("%.0f MB", done / 1e6);
-    widget_text(end, STYLE_PLAIN,
-                label_printf(" %8.20s  %s", done > 0 ? amount.text : "",
-                             chore->is_firm               ? ""
-                             : chore->worker.is_cancelled ? "Cancelling"
-                                                          : "Esc Cancel")
-                    .text);
+    paint_text(end, STYLE_PLAIN,
+               label_printf(" %8.20s  %s", done > 0 ? amount.text : "",
+                            chore->is_firm               ? ""
+                            : chore->worker.is_cancelled ? "Cancelling"
+                                                         : "Esc Cancel")
+                   .text);
 }
 
 bool chore_see_through(struct screen *screen)

@@ -1,4 +1,4 @@
-#include "tui/widgets/terminal.h"
+#include "tui/terminal/terminal.h"
 
 #include <curses.h>
 #include <errno.h>

@@ -1,17 +1,17 @@
-#include "tui/rank_changes.h"
+#include "tui/shell/rank_changes.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "report/ranking/describe.h"
 
-struct standing {
+struct old_place {
     int rank;
     int64_t total_cents;
 };
 
-struct moves {
-    LIST_OF(standing) offer_ranks;
+struct rank_changes {
+    LIST_OF(old_place) options;
     struct index places; /* by identity */
     struct label winner;
     int other_holders;
@@ -23,16 +23,16 @@ static void key_option(const struct option *option, struct key *key)
     key_add_number(key, (double)option_identity(option));
 }
 
-struct moves *rank_changes_note(const struct ranking *ranking)
+struct rank_changes *rank_changes_note(const struct ranking *ranking)
 {
-    struct moves *moves = alloc_zeroed(1, sizeof *moves);
+    struct rank_changes *moves = alloc_zeroed(1, sizeof *moves);
     struct key key = {0};
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
         key_option(option, &key);
         index_intern(&moves->places, &key, i);
-        LIST_APPEND(&moves->offer_ranks,
-                    ((struct standing){option->rank, option->totals.total_cents}));
+        LIST_APPEND(&moves->options,
+                    ((struct old_place){option->rank, option->totals.total_cents}));
     }
     if (ranking->options.count)
         moves->winner = describe_product(ranking->options.items);
@@ -40,29 +40,30 @@ struct moves *rank_changes_note(const struct ranking *ranking)
     return moves;
 }
 
-struct moves *rank_changes_hold(struct moves *moves)
+struct rank_changes *rank_changes_hold(struct rank_changes *moves)
 {
     if (moves)
         moves->other_holders++;
     return moves;
 }
 
-void rank_changes_free(struct moves *moves)
+void rank_changes_free(struct rank_changes *moves)
 {
     if (!moves || moves->other_holders-- > 0)
         return;
-    free(moves->offer_ranks.items);
+    free(moves->options.items);
     index_free(&moves->places);
     free(moves);
 }
 
-static const struct standing *standing_of(const struct moves *moves, const struct option *option)
+static const struct old_place *old_place_of(const struct rank_changes *moves,
+                                            const struct option *option)
 {
     struct key key = {0};
     key_option(option, &key);
     size_t place = index_find(&moves->places, &key);
     key_free(&key);
-    return place == INDEX_ABSENT ? NULL : &moves->offer_ranks.items[place];
+    return place == INDEX_ABSENT ? NULL : &moves->options.items[place];
 }
 
 static struct label change_of(int64_t before_cents, int64_t after_cents)
@@ -75,11 +76,12 @@ static struct label change_of(int64_t before_cents, int64_t after_cents)
     return label_printf("%+.*f%%", fabs(ratio - 1) < 0.01, 100 * (ratio - 1));
 }
 
-struct label rank_changes_of(const struct moves *moves, const struct option *option, bool in_brief)
+struct label rank_changes_of(const struct rank_changes *moves, const struct option *option,
+                             bool in_brief)
 {
-    const struct standing *was = moves ? standing_of(moves, option) : NULL;
+    const struct old_place *was = moves ? old_place_of(moves, option) : NULL;
     if (!was)
-        return label_printf("%s", moves && moves->offer_ranks.count ? "new" : "");
+        return label_printf("%s", moves && moves->options.count ? "new" : "");
     struct label change = change_of(was->total_cents, option->totals.total_cents);
     if (was->rank == option->rank)
         return change;
@@ -92,13 +94,13 @@ struct label rank_changes_of(const struct moves *moves, const struct option *opt
 
 void rank_changes_say(struct screen *screen)
 {
-    const struct moves *moves = screen->moves;
+    const struct rank_changes *moves = screen->moves;
     const struct ranking *ranking = &screen->result->ranking;
-    if (!ranking->options.count || !moves->offer_ranks.count)
+    if (!ranking->options.count || !moves->options.count)
         return;
     const struct option *best = ranking->options.items;
-    const struct standing *was = standing_of(moves, best);
-    int64_t before = moves->offer_ranks.items->total_cents;
+    const struct old_place *was = old_place_of(moves, best);
+    int64_t before = moves->options.items->total_cents;
     int64_t after = best->totals.total_cents;
     struct label money = label_printf("cost");
     if (after != before)

@@ -1,4 +1,4 @@
-#include "tui/log_reading.h"
+#include "tui/shell/log_reading.h"
 
 #include <stdlib.h>
 

@@ -2,31 +2,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/rank/view.h"
-#include "tui/undo.h"
+#include "tui/rank/plan_form.h"
+#include "tui/shell/undo.h"
 
-/* Each starts from something that ranks, for the user to change. */
-static const struct starter {
+enum { KINDS_TO_ADD = WORKLOAD_PROMISE + 1, STARTING_VALUES = 2 };
+
+/* What can be added, with values that let it rank until the user changes them. */
+struct starter {
     const char *name;
     const char *note;
-    const char *values[2][2];
-} starters[] = {
-    [WORKLOAD_TRAINING] = {"training",
-                           "a run with a deadline",
-                           {{"model", "llama-3.1-8b"}, {"tokens", "1B"}}},
-    [WORKLOAD_SERVING] = {"serving",
-                          "a model behind an endpoint",
-                          {{"model", "llama-3.1-8b"}, {"peak_requests_per_s", "10"}}},
-    [WORKLOAD_CAPACITY] = {"capacity",
-                           "so many chips, every hour",
-                           {{"chip", "h100"}, {"gpus", "8"}}},
-    [WORKLOAD_HOLDING] = {"holding",
-                          "machines already reserved or bought",
-                          {{"chip", "h100"}, {"gpus", "8"}}},
-    [WORKLOAD_PROMISE] = {"promise",
-                          "spend already owed to a provider",
-                          {{"provider", "aws"}, {"usd", "100k"}}},
+    struct starter_question values[STARTING_VALUES];
 };
+
+static struct starter starter_of(enum workload_kind kind)
+{
+    static const struct starter holding = {"holding",
+                                           "machines already reserved or bought",
+                                           {{"chip", .answer = "h100"}, {"gpus", .answer = "8"}}};
+    static const struct starter promise = {
+        "promise",
+        "spend already owed to a provider",
+        {{"provider", .answer = "aws"}, {"usd", .answer = "100k"}}};
+    if (!kind_is_work(kind))
+        return kind == WORKLOAD_HOLDING ? holding : promise;
+    const struct workload_type *type = &workload_types[kind];
+    return (struct starter){
+        workload_kind_names[kind], type->summary, {type->questions[0], type->questions[1]}};
+}
 
 static int group_of(const struct scenario *scenario, const struct workload *workload)
 {
@@ -41,8 +43,8 @@ static int group_of(const struct scenario *scenario, const struct workload *work
 static void add(struct screen *screen, enum workload_kind kind, const struct workload *original)
 {
     struct scenario *copy = screen_copy_scenario(screen);
-    struct workload *added = kind < WORKLOAD_HOLDING ? scenario_add_workload(copy, kind)
-                                                     : scenario_add_entry(copy, kind);
+    struct workload *added =
+        kind_is_work(kind) ? scenario_add_workload(copy, kind) : scenario_add_entry(copy, kind);
     struct error err;
     if (!added) {
         screen_say(screen, STYLE_ERROR, "The plan has no room for another %s.",
@@ -54,9 +56,9 @@ static void add(struct screen *screen, enum workload_kind kind, const struct wor
     if (original)
         *added = *original;
     text_copy(added->name, sizeof added->name, name.text);
-    for (size_t i = 0; !original && i < COUNT_OF(starters[kind].values); i++)
-        field_set(field_find(SECTION_WORKLOAD, starters[kind].values[i][0]), copy, added,
-                  starters[kind].values[i][1], GIVEN_BY_EDIT, &err);
+    for (size_t i = 0; !original && i < STARTING_VALUES; i++)
+        field_set(field_find(SECTION_WORKLOAD, starter_of(kind).values[i].field), copy, added,
+                  starter_of(kind).values[i].answer, GIVEN_BY_EDIT, &err);
     struct form_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
                            group_of(copy, added), 0};
     if (screen_commit(screen, copy, label_printf("adding %.80s", name.text)))
@@ -65,9 +67,9 @@ static void add(struct screen *screen, enum workload_kind kind, const struct wor
 
 static bool add_of_kind(struct screen *screen, const char *name)
 {
-    for (size_t kind = 0; kind < COUNT_OF(starters); kind++) {
-        if (text_equal(starters[kind].name, name)) {
-            add(screen, (enum workload_kind)kind, NULL);
+    for (enum workload_kind kind = 0; kind < KINDS_TO_ADD; kind++) {
+        if (text_equal(starter_of(kind).name, name)) {
+            add(screen, kind, NULL);
             return true;
         }
     }
@@ -78,9 +80,9 @@ static bool add_of_kind(struct screen *screen, const char *name)
 void form_add_workload(struct screen *screen)
 {
     struct lines kinds = {0};
-    for (size_t kind = 0; kind < COUNT_OF(starters); kind++)
-        lines_add(&kinds, "%s\t%s", starters[kind].name, starters[kind].note);
-    prompt_ask(screen, label_printf("Add:"), starters[0].name, add_of_kind);
+    for (enum workload_kind kind = 0; kind < KINDS_TO_ADD; kind++)
+        lines_add(&kinds, "%s\t%s", starter_of(kind).name, starter_of(kind).note);
+    prompt_ask(screen, label_printf("Add:"), starter_of(0).name, add_of_kind);
     prompt_offer(screen, PICK_ONE, kinds);
 }
 
@@ -104,18 +106,17 @@ void form_remove_workload(struct screen *screen)
     const struct workload *workload = current_workload(screen, "remove");
     if (!workload)
         return;
-    if (workload->kind < WORKLOAD_HOLDING && screen->result->plan.scenario.workload_count == 1) {
+    if (kind_is_work(workload->kind) && screen->result->plan.scenario.workload_count == 1) {
         screen_say(screen, STYLE_ERROR,
                    "A plan needs a workload. Add another before you remove this one.");
         return;
     }
     struct scenario *copy = screen_copy_scenario(screen);
-    struct workload *gone = screen_twin(screen, copy, workload);
+    struct workload *gone = screen_workload_in(screen, copy, workload);
     struct entries *entries =
         workload->kind == WORKLOAD_HOLDING ? &copy->holdings : &copy->promises;
-    struct workload *last = workload->kind < WORKLOAD_HOLDING
-                                ? &copy->workloads[--copy->workload_count]
-                                : &entries->items[--entries->count];
+    struct workload *last = kind_is_work(workload->kind) ? &copy->workloads[--copy->workload_count]
+                                                         : &entries->items[--entries->count];
     struct label name = label_printf("%.*s", (int)text_fit(workload->name, 20), workload->name);
     memmove(gone, gone + 1, (size_t)(last - gone) * sizeof *gone);
     if (!screen_commit(screen, copy, label_printf("removing %.80s", name.text)))

@@ -1,9 +1,9 @@
 /* Reading a scenario's long request logs as a chore. The app remembers what they came to, so what
  * waited for them then takes no time. */
-#ifndef TUI_LOG_READING_H
-#define TUI_LOG_READING_H
+#ifndef TUI_SHELL_LOG_READING_H
+#define TUI_SHELL_LOG_READING_H
 
-#include "tui/chore.h"
+#include "tui/shell/chore.h"
 
 /* Embed it first in an allocated struct of your own, and set the first three. */
 struct log_reading {

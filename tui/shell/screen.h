@@ -1,11 +1,12 @@
 /* The state that the views share. A key goes to a named action through its view's table, which the
  * key bar and the help also read. The whole screen is drawn afresh after every event. */
-#ifndef TUI_SCREEN_H
-#define TUI_SCREEN_H
+#ifndef TUI_SHELL_SCREEN_H
+#define TUI_SHELL_SCREEN_H
 
+#include "app/export.h"
 #include "app/plans/plans.h"
 #include "planner/plan/fields.h"
-#include "tui/widgets/prompt.h"
+#include "tui/shell/prompt.h"
 
 struct binding {
     int key;
@@ -25,15 +26,9 @@ struct view {
     void (*move)(struct screen *screen, int rows); /* in place of the listing, or of scroll_top */
     void (*turn)(struct screen *screen, int by);   /* for screen_next_page and its opposite */
     void (*enter)(struct screen *screen);          /* when it is opened */
-    void (*release)(struct screen *screen);        /* a tab's state, once at the end */
+    bool (*escape)(struct screen *screen);  /* true if Esc had something of its own to clear */
+    void (*release)(struct screen *screen); /* a tab's state, once at the end */
 };
-
-extern const struct view rank_view, options_view, left_out_view, explain_view, compare_view,
-    breakeven_view, budget_view, prices_view, chips_view, plans_view, help_view;
-extern const struct view actuals_view;
-enum { TAB_COUNT = 8 };
-extern const struct view *const tabs[TAB_COUNT];
-extern const struct binding common_keys[];
 
 /* What a click does in an area of this frame. Members that are zero are skipped. */
 struct hotspot {
@@ -52,6 +47,14 @@ struct marks {
     int count;
 };
 
+/* What has been said about the next export. */
+struct export_choice {
+    const struct export_layout *layout;
+    const struct approval *approval; /* NULL exports the chosen option */
+    enum interval by;                /* also the Budget view's period */
+    enum csv_dialect dialect;
+};
+
 struct screen {
     struct app *app;
     bool list_all;
@@ -59,21 +62,22 @@ struct screen {
     bool is_done;
 
     /* The plan and its ranking. Any event may replace it, so keep no pointer into it or the
-     * catalog without checking `edition`. */
+     * catalog without checking `ranking_version`. */
     struct result *result;
-    bool has_trials;
+    bool is_final;
     struct error_text ranking_fault; /* why a pending ranking will not come, or nothing */
-    long edition;                    /* grows whenever `result` is replaced */
-    long catalog_edition;            /* and this, whenever the catalog is */
-    long plan_edition;               /* and this, whenever the plan or the catalog is */
+    long ranking_version;            /* grows whenever `result` is replaced */
+    long catalog_version;            /* and this, whenever the catalog is */
+    long plan_version;               /* and this, whenever the plan or the catalog is */
     int selected_rank;               /* of the chosen option; 0 follows the first */
     uint64_t followed; /* its option_identity, which lasts while a ranking is pending */
     struct marks marks;
-    struct moves *moves; /* the ranking before the last edit */
+    struct rank_changes *moves; /* the ranking before the last edit */
 
     struct plan_location location;
     char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
     bool is_changed;
+    struct export_choice export;
 
     const struct view *view;
     const struct view *behind_help;
@@ -89,7 +93,7 @@ struct screen {
     struct edits *edits;
     struct studies *studies;
     struct chore *chore;
-    struct files_state *files;
+    struct save_state *save;
     struct rank_state *rank;
     struct explain_state *explain;
     struct compare_state *compare;
@@ -111,6 +115,9 @@ bool screen_fail(struct screen *screen, const struct error *err);
 void screen_hint(struct screen *screen, const char *text);
 /* Of those that overlap, the last added wins. */
 void screen_add_hotspot(struct screen *screen, struct hotspot hotspot);
+
+/* False, having said so, while a packed plan is open, since that brings its own prices. */
+bool screen_has_own_store(struct screen *screen);
 
 /* Whether the ranking is still pending, and so empty. */
 bool screen_is_ranking(const struct screen *screen);

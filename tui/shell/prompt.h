@@ -1,9 +1,9 @@
 /* A question at the foot of the screen, with a list to pick from above it if it has one. */
-#ifndef TUI_WIDGETS_PROMPT_H
-#define TUI_WIDGETS_PROMPT_H
+#ifndef TUI_SHELL_PROMPT_H
+#define TUI_SHELL_PROMPT_H
 
 #include "planner/plan/scenario.h"
-#include "tui/widgets/terminal.h"
+#include "tui/terminal/paint.h"
 
 struct screen;
 

@@ -1,6 +1,6 @@
-#include "tui/worker.h"
+#include "tui/shell/worker.h"
 
-#include "tui/widgets/terminal.h"
+#include "tui/terminal/terminal.h"
 
 static void work(struct thread *thread)
 {

@@ -2,26 +2,25 @@
 #include <stdlib.h>
 
 #include "app/analysis/relaxations.h"
-
 #include "tui/rank/view.h"
-#include "tui/study.h"
-#include "tui/undo.h"
+#include "tui/shell/study.h"
+#include "tui/shell/undo.h"
 
-static void find_remedies(const struct study *study, struct finding *out)
+static void find_relaxations(const struct study *study, struct finding *out)
 {
     out->table = relaxations_find(&study->question, &out->lines);
 }
 
-static const struct finding *remedies(struct screen *screen)
+static const struct finding *relaxations(struct screen *screen)
 {
-    return study_ask(screen, (struct request){.run = find_remedies});
+    return study_ask(screen, (struct request){.run = find_relaxations});
 }
 
 static void fill(struct screen *screen, const struct finding *found)
 {
     static const struct table_column none[] = {TEXT_COLUMN("")};
     struct rank_state *state = rank_state(screen);
-    uint64_t made_from = 2 * (uint64_t)screen->edition + (found != NULL);
+    uint64_t made_from = 2 * (uint64_t)screen->ranking_version + (found != NULL);
     if (state->made_from == made_from)
         return;
     struct table table = found ? table_new("", found->table.columns, found->table.column_count)
@@ -33,34 +32,34 @@ static void fill(struct screen *screen, const struct finding *found)
     state->made_from = made_from;
 }
 
-void remedies_draw(struct screen *screen, struct area area)
+void relaxations_pane_draw(struct screen *screen, struct area area)
 {
-    const struct finding *found = remedies(screen);
+    const struct finding *found = relaxations(screen);
     struct lines reasons = {0};
     fill(screen, found);
-    widget_heading(&area, "Any one of these makes it work");
+    paint_heading(&area, "Any one of these makes it work");
     if (found && found->lines.count) {
         listing_draw(screen, &screen->rank->options,
                      area_cut_top(&area, int_min((int)found->lines.count + 1, area.height / 2)),
                      &options_view);
-        widget_text(area_cut_top(&area, 2), STYLE_FAINT,
-                    screen->view == &options_view ? "Enter makes the change."
-                                                  : "Tab, then Enter, makes the change.");
+        paint_text(area_cut_top(&area, 2), STYLE_FAINT,
+                   screen->view == &options_view ? "Enter makes the change."
+                                                 : "Tab, then Enter, makes the change.");
     } else {
-        widget_text(area_cut_top(&area, 2), STYLE_FAINT,
-                    found ? "No one change is enough. u undoes the last edit."
-                          : "Looking for the least change..");
+        paint_text(area_cut_top(&area, 2), STYLE_FAINT,
+                   found ? "No one change is enough. u undoes the last edit."
+                         : "Looking for the least change..");
     }
-    widget_heading(&area, "The nearest misses (x lists them all)");
+    paint_heading(&area, "The nearest misses (x lists them all)");
     rejections_to_lines(&screen->result->ranking, (size_t)area.height, area.width, &reasons);
     for (size_t i = 0; i < reasons.count; i++)
-        widget_text(area_cut_top(&area, 1), STYLE_PLAIN, reasons.items[i]);
+        paint_text(area_cut_top(&area, 1), STYLE_PLAIN, reasons.items[i]);
     lines_free(&reasons);
 }
 
-void remedies_apply(struct screen *screen)
+void relaxations_pane_apply(struct screen *screen)
 {
-    const struct finding *found = remedies(screen);
+    const struct finding *found = relaxations(screen);
     int row = listing_row(&rank_state(screen)->options);
     if (!found || row < 0 || row >= (int)found->lines.count)
         return;

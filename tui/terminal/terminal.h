@@ -1,7 +1,7 @@
 /* The terminal: setting it up, putting it back, reading keys and drawing clipped text.
  * Only terminal.c and terminal_input.c call curses. */
-#ifndef TUI_WIDGETS_TERMINAL_H
-#define TUI_WIDGETS_TERMINAL_H
+#ifndef TUI_TERMINAL_TERMINAL_H
+#define TUI_TERMINAL_TERMINAL_H
 
 #include "base/error.h"
 #include "base/text.h"
@@ -88,13 +88,6 @@ struct area {
     int height;
     int width;
 };
-
-/* Each takes rows or columns off one side of `area`, and returns them. */
-struct area area_cut_top(struct area *area, int rows);
-struct area area_cut_bottom(struct area *area, int rows);
-struct area area_cut_left(struct area *area, int columns);
-struct area area_cut_right(struct area *area, int columns);
-bool area_holds(struct area area, int row, int column);
 
 bool terminal_open(struct error *err);
 void terminal_close(void);

@@ -1,0 +1,29 @@
+/* Saving, exporting and quitting, with the questions and drafts that keep work from being lost. */
+#ifndef TUI_SHELL_SAVE_H
+#define TUI_SHELL_SAVE_H
+
+#include "tui/shell/screen.h"
+
+/* Once the screen is up, and after it has gone. */
+void save_start(struct screen *screen);
+void save_end(struct screen *screen);
+/* After every change to the plan or to screen->is_changed. */
+void save_draft(struct screen *screen);
+
+/* Whether the plan as it stands would outlive a crash. */
+bool save_has_draft(const struct screen *screen);
+
+/* To the plan's home, or as save_plan_as if it has none. */
+void save_plan(struct screen *screen);
+void save_plan_as(struct screen *screen);
+/* Calls `then` once unsaved work has been saved or given up. `doing` is as in "before quitting". */
+void save_before(struct screen *screen, const char *doing, void (*then)(struct screen *));
+void save_and_quit(struct screen *screen);
+/* Calls `write`, once the user agrees if there is a file at `path` already. It is for a prompt to
+ * return. */
+bool save_confirm_path(struct screen *screen, const char *path,
+                       bool (*write)(struct screen *, const char *path));
+/* The plan's file or name with another ending, for a prompt to offer. The caller frees it. */
+struct buffer save_suggest_path(const struct screen *screen, const char *ending);
+
+#endif
