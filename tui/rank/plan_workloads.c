@@ -5,7 +5,7 @@
 #include "tui/rank/plan_form.h"
 #include "tui/shell/undo.h"
 
-enum { KINDS_TO_ADD = WORKLOAD_PROMISE + 1, STARTING_VALUES = 2 };
+enum { STARTING_VALUES = 2 };
 
 /* What can be added, with values that let it rank until the user changes them. */
 struct starter {
@@ -67,7 +67,7 @@ static void add(struct screen *screen, enum workload_kind kind, const struct wor
 
 static bool add_of_kind(struct screen *screen, const char *name)
 {
-    for (enum workload_kind kind = 0; kind < KINDS_TO_ADD; kind++) {
+    for (enum workload_kind kind = 0; kind <= WORKLOAD_PROMISE; kind++) {
         if (text_equal(starter_of(kind).name, name)) {
             add(screen, kind, NULL);
             return true;
@@ -80,7 +80,7 @@ static bool add_of_kind(struct screen *screen, const char *name)
 void form_add_workload(struct screen *screen)
 {
     struct lines kinds = {0};
-    for (enum workload_kind kind = 0; kind < KINDS_TO_ADD; kind++)
+    for (enum workload_kind kind = 0; kind <= WORKLOAD_PROMISE; kind++)
         lines_add(&kinds, "%s\t%s", starter_of(kind).name, starter_of(kind).note);
     prompt_ask(screen, label_printf("Add:"), starter_of(0).name, add_of_kind);
     prompt_offer(screen, PICK_ONE, kinds);
