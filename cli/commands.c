@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/commands/handlers.h"
 
 #define TAKES(flag) ((uint64_t)1 << FLAG_##flag)
 

@@ -8,6 +8,7 @@
 #include "app/plans/plans.h"
 #include "app/prices/update.h"
 #include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "finance/variance.h"
 #include "planner/plan/fields.h"
 #include "report/catalog/templates.h"
@@ -363,7 +364,8 @@ enum exit_code run_completion(int count, char *const *words)
 {
     struct arguments before;
     struct error err;
-    arguments_parse(count - 1, words, &before, &err); /* it keeps what it read before any error */
+    arguments_parse(commands, count - 1, words, &before,
+                    &err); /* it keeps what it read before any error */
     struct candidates candidates = {.typed = count > 1 ? words[count - 1] : "",
                                     .store_path = before.flags[FLAG_DB]};
     gather(&candidates, &before, count > 2 ? words[count - 2] : "");

@@ -2,7 +2,7 @@
 #ifndef CLI_COMPLETION_H
 #define CLI_COMPLETION_H
 
-#include "cli/arguments.h"
+#include "cli/io/arguments.h"
 
 /* Start with `typed` and the store's path, and end with candidates_free. */
 struct candidates {

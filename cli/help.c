@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/io/print.h"
 #include "report/reference/json_schema.h"
 #include "report/reference/reference.h"
 
@@ -72,7 +73,7 @@ enum exit_code run_help(struct app *app, const struct arguments *arguments)
 {
     (void)app;
     const char *name = arguments->operands.count ? arguments->operands.items[0] : NULL;
-    const struct command *command = name ? command_named(name) : commands;
+    const struct command *command = name ? command_named(commands, name) : commands;
     if (command) {
         print_command_help(command);
         return EXIT_OK;

@@ -7,6 +7,7 @@
 #include "app/plans/packs.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/io/print.h"
 
 /* A packed plan, given as a command's SCENARIO, brings its own catalog and date. */
 static bool enter_any_pack(struct app *app, const struct arguments *arguments, struct error *err)
@@ -56,7 +57,7 @@ enum exit_code run_command_line(int argc, char **argv)
     struct arguments arguments;
     struct error err;
     enum exit_code code = EXIT_USAGE;
-    if (arguments_parse(argc, argv, &arguments, &err)) {
+    if (arguments_parse(commands, argc, argv, &arguments, &err)) {
         code = run(&arguments);
     } else {
         const char *name = arguments.command->name;

@@ -123,7 +123,16 @@ struct book {
 extern const struct record_type book_head_record, book_row_record, book_contract_record,
     book_order_record, book_balance_record, book_demand_record;
 
-struct book book_build(const struct plan *plan, const struct option *option);
+/* How a book words its title, its option and each contract. The caller supplies these, so that a
+ * book reads like the ranking that it came from. */
+struct book_wording {
+    const char *(*title)(const struct scenario *scenario);
+    void (*option)(const struct plan *plan, const struct option *option, struct buffer *out);
+    void (*purchase)(const struct plan *plan, const struct purchase *purchase, struct buffer *out);
+};
+
+struct book book_build(const struct plan *plan, const struct option *option,
+                       const struct book_wording *wording);
 void book_free(struct book *book);
 
 bool book_row_is(const struct book_row *row, enum category category);

@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "finance/posting.h"
+#include "finance/price_source.h"
 #include "planner/plan/finance_settings.h"
 #include "planner/rank/risks.h"
 #include "planner/sizing/load_curve.h"
-#include "report/finance/ledger_table.h"
-#include "report/ranking/describe.h"
 
 /* ASC 842 and IFRS 16 exempt a lease of this long or less. */
 enum { SHORT_LEASE_MONTHS = 12 };
@@ -18,13 +17,13 @@ static const char *own(struct book *book, const char *text)
 }
 
 static struct book_head head_of(struct book *book, const struct plan *plan,
-                                const struct option *option)
+                                const struct option *option, const struct book_wording *wording)
 {
     const struct finance *finance = &plan->scenario.finance;
     struct currency currency = finance_currency(finance);
     struct buffer words = {0};
-    describe_option(plan, option, &words);
-    return (struct book_head){.title = own(book, describe_title(&plan->scenario)),
+    wording->option(plan, option, &words);
+    return (struct book_head){.title = own(book, wording->title(&plan->scenario)),
                               .option = buffer_finish(&words, &book->arena),
                               .rank = option->rank,
                               .made_on = plan->today,
@@ -50,11 +49,12 @@ static bool needs_lease_review(const struct plan *plan, const struct purchase *p
 
 /* Its dates are those of its work, until its orders widen them. */
 static struct book_contract contract_of(struct book *book, const struct plan *plan,
-                                        const struct purchase *purchase)
+                                        const struct purchase *purchase,
+                                        const struct book_wording *wording)
 {
     const struct offer *offer = purchase->offer;
     struct buffer words = {0};
-    describe_purchase(plan, purchase, &words);
+    wording->purchase(plan, purchase, &words);
     int first_month = purchase->assignments[0].first_month;
     for (int i = 1; i < purchase->assignment_count; i++)
         first_month = int_min(first_month, purchase->assignments[i].first_month);
@@ -167,9 +167,10 @@ static bool has_cost_centres(const struct scenario *scenario)
 }
 
 static void post_purchase(struct book *book, const struct plan *plan, const struct option *option,
-                          const struct purchase *purchase)
+                          const struct purchase *purchase, const struct book_wording *wording)
 {
-    struct posting posting = {book, plan, purchase, contract_of(book, plan, purchase), true};
+    struct posting posting = {book, plan, purchase, contract_of(book, plan, purchase, wording),
+                              true};
     for (const struct purchase *earlier = option->purchases; earlier < purchase; earlier++)
         posting.pays_fees &= earlier->offer != purchase->offer;
     struct collector collector = {{collect}, &posting};
@@ -261,12 +262,13 @@ static struct book_demand demand_in(const struct book *book, const struct plan *
     return demand;
 }
 
-struct book book_build(const struct plan *plan, const struct option *option)
+struct book book_build(const struct plan *plan, const struct option *option,
+                       const struct book_wording *wording)
 {
     struct book book = {0};
-    book.head = head_of(&book, plan, option);
+    book.head = head_of(&book, plan, option, wording);
     for (int i = 0; i < option->purchase_count; i++)
-        post_purchase(&book, plan, option, &option->purchases[i]);
+        post_purchase(&book, plan, option, &option->purchases[i], wording);
     convert(&book);
     posting_sort_rows(&book.rows);
     for (int month = 0, count = book_month_count(&book); month < count; month++)

@@ -4,6 +4,10 @@
 
 #include "finance/budget.h"
 
+/* The column in which our own FOCUS export names a row's category, so that it reads back exactly.
+ */
+#define FOCUS_CATEGORY_COLUMN "x_GpuplanCategory"
+
 enum { MEASURE_COUNT = MEASURE_EXPENSE + 1 };
 
 /* How an amount falls within its month. Only what runs says anything about the months to come. */

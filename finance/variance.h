@@ -3,7 +3,6 @@
 #define FINANCE_VARIANCE_H
 
 #include "finance/spend.h"
-#include "report/format/table.h"
 
 extern const char *const basis_names[]; /* by enum measure */
 
@@ -51,16 +50,5 @@ void variance_free(struct variance *variance);
 int64_t variance_forecast_cents(const struct variance_amounts *amounts);
 /* The same, with running charges to come scaled as those so far were. False if there were none. */
 bool variance_trend_cents(const struct variance *variance, int64_t *cents);
-
-/* For programs: plain numbers, and no total row. */
-struct table variance_data(const struct variance *variance);
-/* For people. Each ends with a row of totals or has the largest first. */
-struct table variance_table(const struct variance *variance);
-struct table variance_findings(const struct variance *variance, bool is_plain);
-/* Each adds paragraphs: the result, how it came about, and what to be wary of. */
-void variance_summary(const struct variance *variance, struct lines *out);
-void variance_method(const struct variance *variance, struct lines *out);
-void variance_warnings(const struct variance *variance, struct lines *out);
-void variance_write_json(const struct variance *variance, const char *name, FILE *stream);
 
 #endif

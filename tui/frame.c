@@ -1,6 +1,6 @@
 #include "tui/frame.h"
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/breakeven/view.h"
 #include "tui/budget/view.h"
 #include "tui/chips/view.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "app/analysis/what_if.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 enum { MAX_POINTS = 40, LAST_HALVINGS = 4, MAX_TIMES_CHEAPEST = 10 };
 #define STEP_SHARE 0.75

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "planner/plan/fields.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "scenarios/assign.h"
 
 /* The workloads' own limits, which are all eased by raising them; a chip, by leaving it open. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "planner/plan/fields.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "scenarios/assign.h"
 
 enum { USUAL_STEPS = 9, MAX_STEPS = 200, TRAFFIC_DOUBLINGS = 10, TRAFFIC_HALVINGS = 9 };

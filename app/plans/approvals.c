@@ -4,6 +4,7 @@
 
 #include "db/approvals.h"
 #include "db/plans.h"
+#include "report/describe/describe.h"
 #include "scenarios/scenario_file.h"
 
 /* It rises only if an older program would misread the document; new members need no change. */
@@ -178,7 +179,7 @@ bool approvals_add(const struct app *app, const struct result *result, const str
     struct plan_location location;
     if (!approvals_check_name(app, name, &location, err))
         return false;
-    struct approval frozen = {.book = book_build(&result->plan, option),
+    struct approval frozen = {.book = option_book(&result->plan, option),
                               .business_case = business_case_build(&result->ranking, option),
                               .plan = frozen_of(result)};
     text_copy(frozen.name, sizeof frozen.name, location.name);

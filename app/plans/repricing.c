@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "app/warnings.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 static const char *next_key(const struct diff *diff)
 {
@@ -27,7 +27,7 @@ void diff_add_option(struct diff *diff, const char *name, const struct result *r
 {
     diff_take(diff, next_key(diff),
               arena_printf(&diff->notes.arena, "%s, option %d", name, option->rank),
-              book_build(&result->plan, option));
+              option_book(&result->plan, option));
 }
 
 static bool same_product(const struct offer *a, const struct offer *b)
@@ -194,7 +194,7 @@ static void reprice(const struct app *app, const struct result *result, struct o
     option->totals = ledger_sum(&result->plan, option->purchases, option->purchase_count);
     note_risks(app, option, &out->notes);
     diff_take(out, "same-choice", "The same choice at today's prices",
-              book_build(&result->plan, option));
+              option_book(&result->plan, option));
     struct price_volume_mix bridge = pvm_build(out->sides[0].book, out->sides[1].book);
     if (fabs(bridge.total.gpu_hours[AFTER] - bridge.total.gpu_hours[BEFORE]) >= 1)
         lines_add(&out->notes, "The same choice takes other hours now, as the estimates of speed "
@@ -246,7 +246,7 @@ static bool add_best(const struct app *app, const struct approval *approval,
         if (best->needs)
             lines_add(&out->notes, "Today's best needs you to accept: %s.",
                       describe_needs(best->needs).text);
-        diff_take(out, "best-today", "Today's best option", book_build(&result->plan, best));
+        diff_take(out, "best-today", "Today's best option", option_book(&result->plan, best));
     } else {
         lines_add(&out->notes, "No offer on file today can carry the plan.");
     }

@@ -4,7 +4,7 @@
 
 #include "app/plans/approvals.h"
 #include "finance/focus/bills.h"
-#include "finance/variance.h"
+#include "report/finance/variance.h"
 
 /* Start from {0}, and end with tracking_free. */
 struct tracking {

@@ -1,5 +1,5 @@
 #include "app/plans/tracking.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 
 static void add_paragraphs(struct lines *out, const struct variance *variance,
                            void (*write)(const struct variance *, struct lines *))

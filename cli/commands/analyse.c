@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "app/analysis/what_if.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/ranking/breakeven.h"
 #include "report/reference/reference.h"
 

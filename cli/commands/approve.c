@@ -1,6 +1,7 @@
 #include "app/plans/approvals.h"
 #include "base/io/file.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
+#include "report/describe/describe.h"
 
 static enum exit_code approve_option(const struct app *app, const struct result *result,
                                      const struct option *option, const struct arguments *arguments)
@@ -9,7 +10,7 @@ static enum exit_code approve_option(const struct app *app, const struct result 
     struct error err;
     if (!approvals_add(app, result, option, name, &err))
         return print_error(&err);
-    struct book book = book_build(&result->plan, option);
+    struct book book = option_book(&result->plan, option);
     struct lines said = {0};
     struct buffer totals = {0};
     print_price_risks(app, option);
@@ -30,16 +31,6 @@ enum exit_code run_approve(struct app *app, const struct arguments *arguments)
         return with_option(app, arguments, approve_option);
     struct error err;
     error_fill(&err, "", 0, "approve needs --name NAME, to keep the plan under");
-    print_error(&err);
-    return EXIT_USAGE;
-}
-
-enum exit_code print_frozen(const char *name)
-{
-    struct error err;
-    error_fill(&err, name, 0,
-               "an approved plan is one frozen option, so no flag can change it or pick another; "
-               "`gpuplan plans save` makes a copy to work on");
     print_error(&err);
     return EXIT_USAGE;
 }

@@ -2,7 +2,7 @@
 #include "app/maintenance/backup.h"
 #include "base/io/file.h"
 #include "base/text/number.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 
 static bool locate(struct app *app, const struct arguments *arguments, struct error *err)
 {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "app/prices/quotes.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/catalog/catalog_tables.h"
 #include "scenarios/scenario_file.h"
 

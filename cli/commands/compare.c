@@ -1,7 +1,7 @@
 /* gpuplan compare: options side by side. */
 #include <stdlib.h>
 
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/ranking/comparison.h"
 
 static void print_comparison(const struct ranking *ranking, const struct shortlist *list,

@@ -1,6 +1,6 @@
 #include "app/plans/packs.h"
 #include "app/plans/repricing.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 
 struct comparing {
     const struct app *app;

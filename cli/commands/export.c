@@ -2,7 +2,8 @@
 
 #include "app/export.h"
 #include "app/plans/approvals.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
+#include "report/describe/describe.h"
 #include "report/ranking/comparison.h"
 
 static bool read_choice(const struct arguments *arguments, enum flag flag,
@@ -97,7 +98,7 @@ static enum exit_code export_option(const struct app *app, const struct result *
                                     const struct option *option, const struct arguments *arguments)
 {
     print_price_risks(app, option);
-    struct book book = book_build(&result->plan, option);
+    struct book book = option_book(&result->plan, option);
     enum exit_code code =
         write_export((struct export_request){.book = &book, .result = result}, arguments);
     book_free(&book);

@@ -1,10 +1,10 @@
 /* The commands that bring prices in from files, and that list and undo what was brought in. */
 #include <stdlib.h>
 
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/catalog/catalog_tables.h"
-#include "report/catalog/offer_terms.h"
 #include "report/catalog/templates.h"
+#include "report/describe/offer_terms.h"
 
 enum { MAX_FILES_LISTED = 20 };
 

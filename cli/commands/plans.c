@@ -4,7 +4,7 @@
 
 #include "app/plans/approvals.h"
 #include "app/plans/packs.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/finance/plan_tables.h"
 #include "scenarios/scenario_file.h"
 

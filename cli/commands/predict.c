@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "app/calibrate.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/catalog/prediction_tables.h"
 
 static void print_model(const struct model *model, const struct lines *notes,

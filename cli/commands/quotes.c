@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "app/prices/quotes.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/catalog/catalog_tables.h"
-#include "report/catalog/offer_terms.h"
 #include "report/catalog/quote_tables.h"
+#include "report/describe/offer_terms.h"
 
 struct quoting {
     struct app *app;

@@ -1,58 +1,16 @@
-/* The commands that take a scenario. */
+/* `gpuplan rank`, `gpuplan explain`, and `gpuplan` alone, which opens the screen. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "app/analysis/relaxations.h"
 #include "app/plans/approvals.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 #include "report/explain/explanation.h"
 #include "report/ranking/ranking_data.h"
 #include "report/ranking/ranking_text.h"
 #include "tui/tui.h"
 
-enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5, FEW_REASONS = 12 };
-
-struct result *rank_named(const struct app *app, const struct arguments *arguments,
-                          const char *name, struct plan_location *location, struct error *err)
-{
-    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
-    const struct words *sets = &arguments->repeats[FLAG_SET];
-    bool ok = plans_load_changed(app, name, (struct texts){sets->items, sets->count}, scenario,
-                                 location, err);
-    struct result *result =
-        ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
-    if (result && name && approvals_has(app, name))
-        lines_add(
-            &result->plan.warnings,
-            "this is the scenario of %s at today's prices, not the figures that were approved",
-            name);
-    free(scenario);
-    return result;
-}
-
-static const char *scenario_named(const struct arguments *arguments)
-{
-    return arguments->operands.count ? arguments->operands.items[0] : NULL;
-}
-
-struct result *rank_scenario(const struct app *app, const struct arguments *arguments)
-{
-    struct plan_location location;
-    struct error err;
-    struct result *result = rank_named(app, arguments, scenario_named(arguments), &location, &err);
-    if (!result)
-        print_error(&err);
-    return result;
-}
-
-enum exit_code print_infeasible(const struct ranking *ranking)
-{
-    struct lines lines = {0};
-    lines_add(&lines, "gpuplan: no offer can carry this plan:");
-    rejections_to_lines(ranking, FEW_REASONS, print_width(), &lines);
-    print_lines(&lines, stderr);
-    return EXIT_INFEASIBLE;
-}
+enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5 };
 
 static void add_remedies(const struct question *q, struct lines *out)
 {
@@ -123,38 +81,6 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
         result, .location = location, .list_all = arguments->flags[FLAG_ALL] != NULL,
         .uses_mouse = !arguments->flags[FLAG_NO_MOUSE], .was_named = arguments->operands.count > 0};
     return tui_run(app, &start, &err) ? EXIT_OK : print_error(&err);
-}
-
-const struct option *pick_option(const struct result *result, const struct arguments *arguments,
-                                 enum flag flag, size_t usual)
-{
-    size_t rank = arguments->flags[flag] ? arguments->numbers[flag] : usual;
-    struct error err;
-    if (rank <= result->ranking.options.count)
-        return &result->ranking.options.items[rank - 1];
-    error_fill(&err, result->plan.scenario.file, 0, "--%s %s: the ranking has only %s",
-               flag_specs[flag].name, arguments->flags[flag],
-               number_of((double)result->ranking.options.count, "option").text);
-    print_error(&err);
-    return NULL;
-}
-
-enum exit_code with_option(const struct app *app, const struct arguments *arguments,
-                           option_action *action)
-{
-    struct result *result = rank_scenario(app, arguments);
-    if (!result)
-        return EXIT_FAILED;
-    enum exit_code code;
-    print_notes(&result->plan.warnings);
-    if (result->ranking.options.count) {
-        const struct option *option = pick_option(result, arguments, FLAG_OPTION, 1);
-        code = option ? action(app, result, option, arguments) : EXIT_FAILED;
-    } else {
-        code = print_infeasible(&result->ranking);
-    }
-    result_free(result);
-    return code;
 }
 
 static enum exit_code explain(const struct app *app, const struct result *result,

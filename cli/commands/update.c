@@ -1,6 +1,6 @@
 /* `gpuplan update`. */
 #include "app/prices/update.h"
-#include "cli/commands.h"
+#include "cli/commands/handlers.h"
 
 static struct update update_of(const struct app *app, const struct arguments *arguments,
                                struct progress *progress)

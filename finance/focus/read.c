@@ -8,7 +8,6 @@
 #include "base/sheet/grid.h"
 #include "finance/focus/bill_parts.h"
 #include "pricing/batch/exchange.h"
-#include "report/finance/focus.h"
 
 enum { MAX_HEADINGS = 5, NO_POSITION = -1 };
 #define MAX_AMOUNT 1e12

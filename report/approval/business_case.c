@@ -7,8 +7,8 @@
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
 #include "report/approval/case_parts.h"
+#include "report/describe/describe.h"
 #include "report/ranking/breakeven.h"
-#include "report/ranking/describe.h"
 #include "report/ranking/recommendation.h"
 
 const char *const topic_names[] = {"standing", "reason", "break-even", "risk", NULL};

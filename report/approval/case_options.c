@@ -1,12 +1,12 @@
 /* Which options a business case compares, why each lost, and what each pays. */
 #include <stdlib.h>
 
+#include "finance/price_source.h"
 #include "planner/ledger/cash.h"
 #include "report/approval/case_parts.h"
-#include "report/finance/ledger_table.h"
+#include "report/describe/describe.h"
 #include "report/ranking/breakeven.h"
 #include "report/ranking/comparison.h"
-#include "report/ranking/describe.h"
 
 enum { MAX_CHARTED = 3, MAX_IN_MEMO = 6, NEXT_BEST = 5 };
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/io/file.h"
+#include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
-#include "report/ranking/describe.h"
 
 struct memo {
     const struct documents *documents;

@@ -6,7 +6,7 @@
 #include "planner/catalog/supersede.h"
 #include "planner/rank/risks.h"
 #include "report/catalog/catalog_tables.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 struct sighting {
     const struct offer *offer;

@@ -4,7 +4,7 @@
 #include "planner/catalog/regions.h"
 #include "planner/rank/risks.h"
 #include "report/catalog/catalog_tables.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 static bool any_matches(const char *names, const char *text,
                         bool (*matches)(const char *, const char *))

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "planner/rank/risks.h"
-#include "report/catalog/offer_terms.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
+#include "report/describe/offer_terms.h"
 
 static double usd_per_chip_hour(const struct offer *offer)
 {

@@ -1,8 +1,8 @@
 /* The money in an explanation: each purchase's terms, and its ledger summed by category. */
+#include "finance/price_source.h"
 #include "planner/sizing/load_curve.h"
-#include "report/catalog/offer_terms.h"
+#include "report/describe/offer_terms.h"
 #include "report/explain/explanation.h"
-#include "report/finance/ledger_table.h"
 
 struct subtotal {
     struct ledger_row first; /* with no purchase while there is none */

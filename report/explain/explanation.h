@@ -3,8 +3,8 @@
 #define REPORT_EXPLAIN_EXPLANATION_H
 
 #include "planner/plan/fields.h"
+#include "report/describe/describe.h"
 #include "report/format/table.h"
-#include "report/ranking/describe.h"
 
 /* A row of the outline. All of it is in the table's arena. */
 struct branch {

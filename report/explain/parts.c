@@ -102,21 +102,3 @@ struct chip_parts chip_parts_of(const struct plan *plan, struct placement at)
         return (struct chip_parts){0};
     return kind == WORKLOAD_TRAINING ? training_parts(plan, at) : serving_parts(plan, at);
 }
-
-int placement_max_gpus(const struct plan *plan, struct placement at)
-{
-    return at.purchase->offer->facts.service ? 0
-                                             : demand_max_gpus(plan, at.purchase, at.assignment);
-}
-
-int placements_of(const struct option *option, int index, struct placement *out)
-{
-    int count = 0;
-    for (int p = 0; p < option->purchase_count; p++) {
-        const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            if (purchase->assignments[a].hours > 0 && count++ == index && out)
-                *out = (struct placement){purchase, &purchase->assignments[a]};
-    }
-    return count;
-}

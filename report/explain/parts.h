@@ -3,7 +3,7 @@
 #define REPORT_EXPLAIN_PARTS_H
 
 #include "planner/perf/intensity.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 /* An option's cash, cut two ways. Each adds up to its total. */
 struct cost_parts {
@@ -35,11 +35,5 @@ struct chip_parts {
 };
 /* With no steps for capacity and for a per-token service, where no model is placed on a chip. */
 struct chip_parts chip_parts_of(const struct plan *plan, struct placement at);
-
-/* The most chips that the workload has there at once; 0 for a per-token service. */
-int placement_max_gpus(const struct plan *plan, struct placement at);
-/* Fills `out`, if that is not NULL, with the option's placement at `index`. Returns how many there
- * are: one for each workload, and one more where it moves to another purchase. */
-int placements_of(const struct option *option, int index, struct placement *out);
 
 #endif

@@ -5,6 +5,7 @@
 #include <ctype.h>
 
 #include "base/io/json.h"
+#include "finance/spend.h"
 #include "planner/sizing/load_curve.h"
 
 static const struct table_column columns[] = {

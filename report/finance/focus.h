@@ -6,8 +6,6 @@
 #include "finance/budget.h"
 #include "report/format/table.h"
 
-#define FOCUS_CATEGORY_COLUMN "x_GpuplanCategory"
-
 /* A billing period is a month, whatever `by` is. */
 struct table focus_table(const struct book *book, enum interval by);
 

@@ -8,8 +8,4 @@
 /* `by` only fills its period column. That and the columns after it are left out of a monthly ledger
  * with no finance setting and no forecast. */
 struct table ledger_table(const struct book *book, enum interval by);
-/* Where a row's price comes from, and its date. */
-void ledger_price_source(const struct plan *plan, const struct ledger_row *row,
-                         struct buffer *source, struct date *as_of);
-
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/io/file.h"
 #include "planner/plan/fields.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/ranking_text.h"
 
 static const char *model_name(const char *model)

@@ -1,7 +1,7 @@
 /* A variance as tables and as JSON. What is not known is blank, and never 0. */
 #include <stdlib.h>
 
-#include "finance/variance.h"
+#include "report/finance/variance.h"
 
 static const char *const coverage_names[] = {"whole", "part", "no-bill", "outside-plan"};
 static const char *const verdict_names[] = {"counted", "doubtful", "ignored"};

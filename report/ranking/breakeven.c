@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "report/describe/describe.h"
 #include "report/format/ascii_chart.h"
-#include "report/ranking/describe.h"
 #include "report/ranking/ranking_data.h"
 
 void breakeven_word_crossing(const struct plan *plan, const struct breakeven *b, struct buffer *out)

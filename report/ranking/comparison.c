@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/catalog/offer_terms.h"
+#include "report/describe/offer_terms.h"
 #include "report/ranking/comparison_rows.h"
 
 /* The table while it is made, a column at a time. */

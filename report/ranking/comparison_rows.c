@@ -5,7 +5,7 @@
 #include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
 #include "planner/sizing/token_services.h"
-#include "report/catalog/offer_terms.h"
+#include "report/describe/offer_terms.h"
 #include "report/ranking/breakeven.h"
 #include "report/ranking/comparison.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 /* A discount stands for all the prices that it makes. */
 static bool goes_by_id(const struct offer *offer)

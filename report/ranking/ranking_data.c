@@ -6,7 +6,7 @@
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
 #include "planner/rank/speed_error.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/recommendation.h"
 
 static void put_cents(struct json_writer *json, const char *key, int64_t cents)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "planner/rank/risks.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/recommendation.h"
 
 enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "planner/sizing/token_services.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 /* A one-year H100 contract, as SemiAnalysis reported it. */
 #define MARKET_RATE "$2.35 in March 2026, up from $1.70 in October 2025 (SemiAnalysis)"

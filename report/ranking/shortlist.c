@@ -1,11 +1,10 @@
-/* Choosing which options to show, and their rows. */
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/rank/risks.h"
-#include "report/ranking/describe.h"
-#include "report/ranking/ranking_text.h"
+#include "report/describe/describe.h"
+#include "report/ranking/shortlist.h"
 
 enum { MAX_QUOTES_SHOWN = 200 };
 

@@ -28,7 +28,8 @@ static void assert_parses(const struct command *command, const char *example)
         words[count++] = word;
     struct arguments arguments;
     struct error err;
-    ck_assert_msg(arguments_parse(count, words, &arguments, &err), "%s: %s", example, err.cause);
+    ck_assert_msg(arguments_parse(commands, count, words, &arguments, &err), "%s: %s", example,
+                  err.cause);
     ck_assert_msg(arguments.command == command, "%s is not of %s", example, command->name);
     arguments_free(&arguments);
     free(text);

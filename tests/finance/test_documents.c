@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "app/export.h"
+#include "report/describe/describe.h"
 #include "tests/support/cells.h"
 #include "tests/support/random_plans.h"
 #include "tests/support/support.h"
@@ -33,7 +34,7 @@ static bool save_as(struct export_request request, const char *path, struct erro
 
 static void save_all(const struct result *result, int rank, enum interval by)
 {
-    struct book book = book_build(&result->plan, &result->ranking.options.items[rank - 1]);
+    struct book book = option_book(&result->plan, &result->ranking.options.items[rank - 1]);
     struct error err;
     for (size_t i = 0; i < COUNT_OF(files); i++)
         ck_assert_msg(save_as((struct export_request){.by = by, .book = &book, .result = result},
@@ -264,7 +265,7 @@ START_TEST(every_total_is_the_ledgers_and_every_formula_gives_its_value)
         const struct result *result = rank_with(app, random_plan(&seed, trial));
         for (size_t i = (size_t)trial % 2; i < result->ranking.options.count; i += 2) {
             const struct option *option = &result->ranking.options.items[i];
-            struct book book = book_build(&result->plan, option);
+            struct book book = option_book(&result->plan, option);
             save_all(result, option->rank, (enum interval)(i % INTERVAL_COUNT));
             check_totals(&book, option);
             book_free(&book);
@@ -360,7 +361,7 @@ START_TEST(a_failed_write_leaves_the_old_file_whole)
         open_app(NULL),
         "{'horizon_months': 36, 'only': {'purchase': ['owned']}, "
         "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8, 'start_month': 12}]}");
-    struct book book = book_build(&result->plan, result->ranking.options.items);
+    struct book book = option_book(&result->plan, result->ranking.options.items);
     struct rlimit limit;
     struct error err;
     write_file(cramped[_i].path, "the old one");
@@ -401,7 +402,7 @@ START_TEST(a_business_case_gives_the_same_files_from_its_records_and_without_its
     struct error err;
     struct arena arena = {0};
     struct result *gone = app_rank(app, &ranked->plan.scenario, RANK_BEST, &err);
-    struct book book = book_build(&gone->plan, gone->ranking.options.items);
+    struct book book = option_book(&gone->plan, gone->ranking.options.items);
     struct business_case business_case =
         business_case_build(&gone->ranking, gone->ranking.options.items);
     struct business_case copy = business_case;

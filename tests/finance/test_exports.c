@@ -1,5 +1,6 @@
 /* The book, its layouts and the export command. */
 #include "app/export.h"
+#include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "report/finance/ledger_table.h"
 #include "tests/support/random_plans.h"
@@ -317,7 +318,7 @@ START_TEST(every_layout_and_period_has_the_same_total)
     for (int trial = 0; trial < 12; trial++) {
         const struct result *result = rank_with(app, random_plan(&seed, trial));
         for (size_t i = 0; i < result->ranking.options.count; i++, checked++) {
-            struct book book = book_build(&result->plan, &result->ranking.options.items[i]);
+            struct book book = option_book(&result->plan, &result->ranking.options.items[i]);
             check_book(&book, &result->ranking.options.items[i]);
             book_free(&book);
         }
@@ -370,7 +371,7 @@ START_TEST(a_book_read_back_from_its_records_exports_the_same)
                "'finance': {'currency': 'GBP=1.27', 'tax_share': 0.2, 'fiscal_year_start': 7}, "
                "'workloads': [" WORK("a", 5, ", 'start_month': 3, 'cost_centre': 'x'") "," WORK(
                    "b", 6, ", 'start_month': 4") "]}");
-    struct book book = book_build(&result->plan, find_option(result, "acme", PURCHASE_OWNED));
+    struct book book = option_book(&result->plan, find_option(result, "acme", PURCHASE_OWNED));
     struct arena arena = {0};
     struct book copy = {*(struct book_head *)reread(&book_head_record, &book.head, 1, &arena)};
 #define REREAD(list, type)                                                                         \

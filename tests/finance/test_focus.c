@@ -1,5 +1,6 @@
 /* The FOCUS export, against the specification's rules and read back as a bill. */
 #include "app/plans/tracking.h"
+#include "report/describe/describe.h"
 #include "report/finance/focus.h"
 #include "tests/support/random_plans.h"
 #include "tests/support/support.h"
@@ -124,7 +125,7 @@ START_TEST(random_plans_follow_the_rules_and_read_back_with_no_variance)
         const struct result *result = rank_with(app, random_plan(&seed, trial));
         for (size_t i = 0; i < result->ranking.options.count; i++, checked++) {
             const struct option *option = &result->ranking.options.items[i];
-            struct book book = book_build(&result->plan, option);
+            struct book book = option_book(&result->plan, option);
             struct table table = focus_table(&book, BY_MONTH);
             table.dialect = (enum csv_dialect)(checked % CSV_DIALECT_COUNT);
             check_sums(&table, &book);

@@ -2,7 +2,7 @@
 #include "planner/perf/serving_layouts.h"
 #include "planner/perf/training_layouts.h"
 #include "planner/procure/choose_sizes.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tests/support/support.h"
 
 #define OFFERS(chip)                                                                               \

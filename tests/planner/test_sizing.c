@@ -1,6 +1,6 @@
 /* The searches for layouts and chip counts. */
 #include "planner/perf/queueing.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tests/support/support.h"
 
 #define HEADER                                                                                     \

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "report/describe/describe.h"
 #include "report/ranking/breakeven.h"
-#include "report/ranking/describe.h"
 #include "tui/widgets/option_picker.h"
 
 enum { ROOMY_ROWS = 46, PAGES_IN_SIGHT = 3, PAIR_ROWS = 2 };

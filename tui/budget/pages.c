@@ -1,8 +1,8 @@
 /* The Budget view's tables. Amounts are exact, so what does not fit is dropped or scrolled to. */
 #include <stdlib.h>
 
+#include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
-#include "report/ranking/describe.h"
 #include "tui/budget/view.h"
 
 enum { GAP = 2, NAME_SHARE_DIVISOR = 3 };

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "tui/budget/actuals.h"
 #include "tui/plans/view.h"
@@ -57,7 +58,7 @@ static const struct book *budget_book(struct screen *screen)
         return NULL;
     if (state->book_version != screen->ranking_version || state->book.head.rank != option->rank) {
         book_free(&state->book);
-        state->book = book_build(&screen->result->plan, option);
+        state->book = option_book(&screen->result->plan, option);
         state->book_version = screen->ranking_version;
     }
     return &state->book;

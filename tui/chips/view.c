@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "report/catalog/chip_values.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
 #include "tui/widgets/plot.h"

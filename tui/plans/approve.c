@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/io/file.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/plans/view.h"
 #include "tui/shell/chore.h"
 #include "tui/shell/export.h"
@@ -89,7 +89,7 @@ void plans_approve(struct screen *screen)
     struct buffer name = save_suggest_path(screen, "-approved");
     prompt_ask(screen, label_printf("Approve option %d as:", option->rank),
                file_base_name(name.bytes), approve_as);
-    struct book book = book_build(&screen->result->plan, option);
+    struct book book = option_book(&screen->result->plan, option);
     screen_say(screen, STYLE_PLAIN, "This freezes a request for %s: %s, for %s.",
                book_amount(&book, book_totals(&book).requested_cents).text,
                describe_product(option).text, book.head.title);

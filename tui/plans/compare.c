@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "app/plans/repricing.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/plans/view.h"
 #include "tui/shell/export.h"
 #include "tui/shell/study.h"

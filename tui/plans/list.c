@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "app/pack_file.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "scenarios/scenario_file.h"
 #include "tui/plans/view.h"
 #include "tui/shell/chore.h"

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/ranking_text.h"
 
 enum { MIN_PREVIEW_ROWS = 7, MAX_OPTIONS = 10, NAME_COLUMNS = 20 };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "app/warnings.h"
-#include "report/catalog/offer_terms.h"
 #include "report/catalog/quote_tables.h"
+#include "report/describe/offer_terms.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
 

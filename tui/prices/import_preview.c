@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/io/file.h"
-#include "report/catalog/offer_terms.h"
+#include "report/describe/offer_terms.h"
 #include "tui/prices/import.h"
 
 enum { MAX_LISTED = 100, MAX_PROBLEMS = 30 };

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/plans/autosave.h"
-#include "report/catalog/offer_terms.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
+#include "report/describe/offer_terms.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
 #include "tui/shell/chore.h"

@@ -1,7 +1,7 @@
 /* The offers that are left out, and why. */
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/rank/view.h"
 #include "tui/shell/study.h"
 

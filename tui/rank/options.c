@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/explain/view.h"
 #include "tui/rank/view.h"
 #include "tui/shell/rank_changes.h"

@@ -1,7 +1,7 @@
 /* What stands under the ranking: the chosen option's risks, the best of each kind, and the case for
  * the first. */
 #include "app/warnings.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "report/ranking/recommendation.h"
 #include "tui/rank/view.h"
 

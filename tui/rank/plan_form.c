@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/rank/view.h"
 
 static const struct {

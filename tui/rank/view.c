@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MAX_HEADLINE_ROWS = 3 };
 

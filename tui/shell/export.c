@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/plans/approvals.h"
+#include "report/describe/describe.h"
 #include "tui/shell/chore.h"
 #include "tui/shell/save.h"
 
@@ -26,7 +27,8 @@ static void run_export(struct worker *worker)
 {
     struct exporting *job = (struct exporting *)worker;
     struct export_request request = job->request;
-    struct book book = job->option ? book_build(&job->result->plan, job->option) : (struct book){0};
+    struct book book =
+        job->option ? option_book(&job->result->plan, job->option) : (struct book){0};
     request.book = job->option ? &book : request.book;
     if (export_save(&request, job->path, &job->err))
         export_describe(&request, job->path, &job->said);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 struct old_place {
     int rank;

@@ -5,7 +5,7 @@
 
 #include "app/plans/autosave.h"
 #include "base/io/file.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 #include "tui/shell/chore.h"
 #include "tui/shell/undo.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 void screen_open(struct screen *screen, const struct view *view)
 {

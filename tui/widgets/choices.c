@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/index.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 struct lines choices_of_models(const struct catalog *catalog)
 {

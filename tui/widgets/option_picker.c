@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 enum { NAME_WIDTH = 34, MAX_CHOICES = 3000 };
 

@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "cli/io/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,7 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
 
 const char *const output_format_names[] = {"table", "csv", "json", NULL};
 
-const struct command *command_named(const char *name)
+const struct command *command_named(const struct command *commands, const char *name)
 {
     for (const struct command *command = commands + 1; command->name; command++)
         if (text_equal(command->name, name))
@@ -156,7 +156,8 @@ static bool check_against_command(const struct arguments *arguments, struct erro
     return error_set(err, "unknown command '%.60s'%s", near.typed, suggestion_hint(&near).text);
 }
 
-bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err)
+bool arguments_parse(const struct command *commands, int count, char *const *words,
+                     struct arguments *out, struct error *err)
 {
     *out = (struct arguments){.command = commands};
     bool flags_ended = false;
@@ -166,8 +167,8 @@ bool arguments_parse(int count, char *const *words, struct arguments *out, struc
         bool is_first = out->command == commands && !out->operands.count && !flags_ended;
         if (is_flag && text_equal(word, "--"))
             flags_ended = true;
-        else if (!is_flag && is_first && command_named(word))
-            out->command = command_named(word);
+        else if (!is_flag && is_first && command_named(commands, word))
+            out->command = command_named(commands, word);
         else if (!is_flag)
             LIST_APPEND(&out->operands, word);
         else if (!take_flag(count, words, &i, out, err))

@@ -1,6 +1,6 @@
 /* An offer's terms in words, the same wherever offers are shown or compared. */
-#ifndef REPORT_CATALOG_OFFER_TERMS_H
-#define REPORT_CATALOG_OFFER_TERMS_H
+#ifndef REPORT_DESCRIBE_OFFER_TERMS_H
+#define REPORT_DESCRIBE_OFFER_TERMS_H
 
 #include "planner/catalog/catalog.h"
 #include "report/format/table.h"

@@ -1,6 +1,6 @@
-/* The command line: one table of flags, one of commands, and what was typed. */
-#ifndef CLI_ARGUMENTS_H
-#define CLI_ARGUMENTS_H
+/* The table of flags, what a command is, and the parser of a command line. */
+#ifndef CLI_IO_ARGUMENTS_H
+#define CLI_IO_ARGUMENTS_H
 
 #include "app/app.h"
 
@@ -59,7 +59,7 @@ struct flag_spec {
     const char *value; /* its placeholder; NULL if the flag takes none */
     const char *help;
     char letter;
-    bool is_whole; /* its value is a whole number, from `least` up */
+    bool is_whole; /* its value is a whole number, from `min` up */
     size_t min;
 };
 extern const struct flag_spec flag_specs[FLAG_COUNT];
@@ -96,16 +96,16 @@ struct command {
     const char *example;
 };
 
-/* Ends with a NULL name. The first, with an empty name, is what runs when none is named. */
-extern const struct command commands[];
-const struct command *command_named(const char *name);
+/* `commands` is the table of cli/commands.h, here and below. NULL if it has no such command. */
+const struct command *command_named(const struct command *commands, const char *name);
 bool command_takes(const struct command *command, enum flag flag);
 
 /* An error here is one of usage. */
-bool arguments_parse(int count, char *const *words, struct arguments *out, struct error *err);
+bool arguments_parse(const struct command *commands, int count, char *const *words,
+                     struct arguments *out, struct error *err);
 void arguments_free(struct arguments *arguments);
 
-/* From `least` up; what is over a billion is taken as that. */
+/* From `min` up; what is over a billion is taken as that. */
 bool arguments_whole(const char *text, size_t min, size_t *out, struct error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -9,27 +9,6 @@
 #include "planner/catalog/price_check.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/sizing/token_services.h"
-
-struct placement placement_of(const struct option *option, int workload)
-{
-    struct placement found = {0};
-    for (int p = 0; p < option->purchase_count; p++) {
-        const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            if (purchase->assignments[a].workload == workload &&
-                (!found.purchase ||
-                 purchase->assignments[a].first_month > found.assignment->first_month))
-                found = (struct placement){purchase, &purchase->assignments[a]};
-    }
-    return found;
-}
-
-double placement_days(const struct plan *plan, struct placement at)
-{
-    const struct job *job = &plan->jobs.items[at.assignment->workload];
-    int waited = job->repeats ? 0 : at.assignment->first_month - job->first_month;
-    return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
-}
 
 struct label describe_gap(const struct option *option, const struct option *other)
 {
@@ -281,6 +260,12 @@ void describe_option(const struct plan *plan, const struct option *option, struc
                           plan_workload(plan, purchase->assignments[0].workload)->name);
     }
     out->bytes[start] = (char)toupper(out->bytes[start]);
+}
+
+struct book option_book(const struct plan *plan, const struct option *option)
+{
+    static const struct book_wording wording = {describe_title, describe_option, describe_purchase};
+    return book_build(plan, option, &wording);
 }
 
 static void word_lead(const struct ranking *ranking, struct buffer *out)

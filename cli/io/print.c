@@ -1,8 +1,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "app/warnings.h"
-#include "cli/commands.h"
+#include "cli/io/print.h"
 
 enum { USUAL_WIDTH = 80, NARROWEST = 60, WIDEST = 160 };
 
@@ -65,14 +64,6 @@ void print_notes(const struct lines *notes)
 {
     for (size_t i = 0; i < notes->count; i++)
         print_line("gpuplan: warning: ", notes->items[i], stderr);
-}
-
-void print_price_risks(const struct app *app, const struct option *option)
-{
-    struct lines warnings = {0};
-    warnings_of_prices(app, option, &warnings);
-    print_notes(&warnings);
-    lines_free(&warnings);
 }
 
 void print_message(const char *text)

@@ -1,23 +1,13 @@
 /* Options, purchases and layouts, put into words. */
-#ifndef REPORT_RANKING_DESCRIBE_H
-#define REPORT_RANKING_DESCRIBE_H
+#ifndef REPORT_DESCRIBE_DESCRIBE_H
+#define REPORT_DESCRIBE_DESCRIBE_H
 
+#include "finance/book.h"
 #include "planner/rank/ranking.h"
+#include "report/describe/placement.h"
 
 /* Stands in for whatever a pending ranking cannot say yet. */
 #define WORDS_PENDING "Ranking.."
-
-/* Whose work an assignment is, and on which purchase. */
-struct placement {
-    const struct purchase *purchase;
-    const struct assignment *assignment;
-};
-
-/* Where a workload mainly runs: after any bridge. */
-struct placement placement_of(const struct option *option, int workload);
-
-/* From the first of a training workload's start month to the end of its run, waits included. */
-double placement_days(const struct plan *plan, struct placement at);
 
 const char *describe_provider(const char *provider); /* "CoreWeave" */
 /* "12m+peak" for a mix, and otherwise as describe_buy_as. */
@@ -38,6 +28,8 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
                        struct buffer *out);
 /* All of an option's purchases, as a sentence without its full stop. */
 void describe_option(const struct plan *plan, const struct option *option, struct buffer *out);
+/* The option's book, worded by the functions above. End with book_free. */
+struct book option_book(const struct plan *plan, const struct option *option);
 /* One sentence: what to sign, its cost, and its lead over the next option. */
 void describe_recommendation(const struct ranking *ranking, struct buffer *out);
 

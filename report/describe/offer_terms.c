@@ -1,9 +1,9 @@
-#include "report/catalog/offer_terms.h"
+#include "report/describe/offer_terms.h"
 
 #include <math.h>
 
 #include "planner/catalog/contract.h"
-#include "report/ranking/describe.h"
+#include "report/describe/describe.h"
 
 static void write_upfront(const struct offer *offer, struct buffer *out)
 {

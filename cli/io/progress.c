@@ -1,9 +1,10 @@
-/* A progress bar on standard error, for work that takes long enough to wonder about. */
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
+#include "base/text/number.h"
+#include "cli/io/progress.h"
+#include <stdio.h>
 
 enum { BAR_CELLS = 20, NAME_CELLS = 28, REDRAW_MS = 100 };
 
