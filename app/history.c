@@ -42,11 +42,11 @@ struct table imports_table(const struct import_log *log)
     struct table table = table_new("imports", columns, COUNT_OF(columns));
     for (size_t i = 0; i < log->count; i++) {
         const struct import_entry *entry = &log->items[i];
-        table_addf(&table, "%d", entry->id);
-        table_add(&table, date_label(entry->made_on).text);
+        table_add_count(&table, entry->id);
+        table_add_date(&table, entry->made_on);
         table_add(&table, entry->action);
-        table_addf(&table, "%d", entry->rows_added);
-        table_addf(&table, "%d", entry->rows_retired);
+        table_add_count(&table, entry->rows_added);
+        table_add_count(&table, entry->rows_retired);
         table_add(&table, entry->subject);
     }
     return table;

@@ -113,8 +113,8 @@ bool what_if_frontier(const struct question *q, const char *workload, struct tab
         table_add_number(out, point->days, q->for_reading ? 2 : 4);
         table_add(out, name_for_run(winner, walk.workload).text);
         table_add_count(out, placement_of(winner, walk.workload).assignment->size->gpus);
-        what_if_add_usd(q, out, winner, false);
-        what_if_add_usd(q, out, winner, true);
+        what_if_add_usd(out, winner, false);
+        what_if_add_usd(out, winner, true);
         result_free(point->result);
     }
     return true;

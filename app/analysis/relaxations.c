@@ -74,8 +74,7 @@ static void add_if_it_works(struct search *search, const char *name, const char 
 static double rung_value(const struct field *field, int rung)
 {
     int decade = (int)floor((double)rung / RUNGS_A_DECADE);
-    double value =
-        strtod(label_printf("%de%d", 10 + rung - decade * RUNGS_A_DECADE, decade).text, NULL);
+    double value = what_if_decimal(10 + rung - decade * RUNGS_A_DECADE, decade);
     return double_min(field->max, field->type == FIELD_WHOLE ? ceil(value) : value);
 }
 
@@ -124,21 +123,17 @@ static void ease(struct search *search, const struct field *field, const struct 
     struct label path = field_path(field, scenario, workload);
     struct label lifted = label_printf("%.90s=", path.text);
     struct buffer name = {0};
-    struct buffer value = {0};
-    struct decimal from;
-    struct error err;
-    field_format(field, scenario, workload, &value);
+    double from = field_number(field, scenario, workload);
     buffer_printf(&name, "%s%s", field->section == SECTION_ONLY ? "Only: " : "", field->label);
     if (workload && scenario->workload_count > 1)
         buffer_printf(&name, " of %s", workload->name);
-    if (field->unit && decimal_parse(buffer_text(&value), DECIMAL_POINT, &from, &err))
-        raise_limit(search, field, name.bytes, path.text, decimal_value(from));
+    if (field->unit && !isnan(from))
+        raise_limit(search, field, name.bytes, path.text, from);
     else if (field_given(field, scenario, workload))
         add_if_it_works(search, name.bytes, field->type == FIELD_ANSWER ? "allowed" : "any",
                         lifted.text);
     if (!workload && field_given(field, scenario, NULL))
         buffer_join(&search->all_lifted, " ", lifted.text);
-    buffer_free(&value);
     buffer_free(&name);
 }
 

@@ -55,7 +55,7 @@ static double allowed(const struct field *field, double value)
 
 static double halfway(const struct field *field, double a, double b)
 {
-    return allowed(field, strtod(label_printf("%.3g", (a + b) / 2).text, NULL));
+    return allowed(field, what_if_round((a + b) / 2, 3));
 }
 
 /* Whether the winner is another; if so it is named in `winner`. */
@@ -97,14 +97,9 @@ static void add_input(const struct question *q, const struct field *field,
 {
     const struct plan *plan = &q->result->plan;
     struct input input = {q, field, field_path(field, &plan->scenario, workload),
-                          text_equal(field->name, "horizon_months") ? plan->horizon_months : 0};
-    struct buffer text = {0};
-    struct decimal value;
-    struct error err;
-    field_format(field, &plan->scenario, workload, &text);
-    if (text.length && decimal_parse(text.bytes, DECIMAL_POINT, &value, &err))
-        input.value = decimal_value(value);
-    buffer_free(&text);
+                          field_number(field, &plan->scenario, workload)};
+    if (isnan(input.value))
+        input.value = text_equal(field->name, "horizon_months") ? plan->horizon_months : 0;
     struct row row = {
         label_printf("%.40s%s%s", workload ? workload->name : "", workload ? "." : "", field->name),
         true};
@@ -135,7 +130,7 @@ static void add_inputs(const struct question *q, struct rows *rows)
     }
 }
 
-static void add_doubts(const struct ranking *ranking, struct rows *rows)
+static void add_uncertainties(const struct ranking *ranking, struct rows *rows)
 {
     for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
          uncertainty++) {
@@ -170,7 +165,7 @@ static void add_value(const struct question *q, struct table *table, const struc
     if (value == 0)
         table_add(table, "");
     else if (row->is_replanned)
-        table_add_number_as(table, value, q->for_reading ? number_count : number_exact);
+        table_add_number_as(table, value, number_count);
     else if (q->for_reading)
         table_add_worded(table, value, "x%.2f", value);
     else
@@ -185,8 +180,7 @@ static void add_row(const struct question *q, struct table *table, const struct 
         if (row->cents[side] == BLANK)
             table_add(table, "");
         else
-            table_add_cents_as(table, row->cents[side],
-                               q->for_reading ? money_cents_compact : money_cents_plain);
+            table_add_cents(table, row->cents[side]);
     }
     add_value(q, table, row, row->turns_at);
     table_add(table, row->then_wins.text);
@@ -205,7 +199,7 @@ struct table what_if_sensitivity(const struct question *q)
     struct table table = table_new("sensitivity", columns, COUNT_OF(columns));
     struct rows rows = {0};
     add_inputs(q, &rows);
-    add_doubts(&q->result->ranking, &rows);
+    add_uncertainties(&q->result->ranking, &rows);
     if (rows.count)
         qsort(rows.items, rows.count, sizeof *rows.items, wider_first);
     for (size_t i = 0; i < rows.count; i++)

@@ -53,15 +53,30 @@ bool what_if_same_choice(const struct option *a, const struct option *b)
            (a->strategy != STRATEGY_SPLIT || option_same_product(&leads[0], &leads[1]));
 }
 
-void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
-                     bool present_value)
+void what_if_add_usd(struct table *table, const struct option *option, bool present_value)
 {
     if (!option) {
         table_add(table, "");
         return;
     }
     int64_t cents = present_value ? option->totals.present_value_cents : option->totals.total_cents;
-    table_add_cents_as(table, cents, q->for_reading ? money_cents_compact : money_cents_plain);
+    table_add_cents(table, cents);
+}
+
+/* Dividing by a power of ten, which is exact, gives the double nearest to the decimal. */
+double what_if_decimal(double digits, int exponent)
+{
+    return exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
+}
+
+double what_if_round(double value, int figures)
+{
+    if (value == 0)
+        return 0;
+    int exponent = (int)floor(log10(fabs(value))) + 1 - figures;
+    long double scale = powl(10, abs(exponent));
+    long double digits = exponent < 0 ? (long double)value * scale : (long double)value / scale;
+    return what_if_decimal((double)nearbyintl(digits), exponent);
 }
 
 /* Whole ends give whole steps, and ends ten times apart or more, steps of equal ratio. */
@@ -71,7 +86,7 @@ static double step_between(double from, double to, double along)
         return along == 0 ? from : to;
     bool by_ratio = from > 0 && to > 0 && fabs(log10(to / from)) >= 1;
     double value = by_ratio ? from * pow(to / from, along) : from + (to - from) * along;
-    value = strtod(label_printf(by_ratio ? "%.3g" : "%.6g", value).text, NULL);
+    value = what_if_round(value, by_ratio ? 3 : 6);
     return from == floor(from) && to == floor(to) && fabs(to - from) > 1 ? round(value) : value;
 }
 
@@ -117,13 +132,13 @@ static double typed_number(const char *text)
                                                               : (double)NAN;
 }
 
-static void add_winner(const struct question *q, struct table *table, const struct result *result)
+static void add_winner(struct table *table, const struct result *result)
 {
     const struct option *winner = what_if_winner(result);
     table_add(table, winner ? what_if_name(winner).text : "none is feasible");
     table_add_number(table, winner ? option_gpus(&result->plan, winner) : (double)NAN, 0);
-    what_if_add_usd(q, table, winner, false);
-    what_if_add_usd(q, table, winner, true);
+    what_if_add_usd(table, winner, false);
+    what_if_add_usd(table, winner, true);
     table_add(table, winner ? describe_needs(winner->needs).text : "");
 }
 
@@ -145,7 +160,7 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
     for (size_t i = 0; ok && i < values.count; i++) {
         struct result *result = what_if(q, field, values.items[i], err);
         table_add_worded(out, typed_number(values.items[i]), "%s", values.items[i]);
-        add_winner(q, out, result);
+        add_winner(out, result);
         ok = result != NULL;
         result_free(result);
     }
@@ -188,10 +203,10 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
         const struct option *winner = what_if_winner(result);
         const struct option *pair[] = {counterpart(result, a), counterpart(result, b)};
         table_add_count(&table, horizons[i]);
-        what_if_add_usd(q, &table, pair[0], true);
-        what_if_add_usd(q, &table, pair[1], true);
+        what_if_add_usd(&table, pair[0], true);
+        what_if_add_usd(&table, pair[1], true);
         table_add(&table, winner ? what_if_name(winner).text : "none: the plan does not fit");
-        what_if_add_usd(q, &table, winner, true);
+        what_if_add_usd(&table, winner, true);
         table_add(&table, describe_needs(needs_in_the_way(pair[0], winner) |
                                          needs_in_the_way(pair[1], winner))
                               .text);

@@ -1,5 +1,4 @@
-/* Questions that are answered by ranking a changed scenario again. With `for_reading`, a table's
- * amounts are short; otherwise they are exact numbers. */
+/* Questions that are answered by ranking a changed scenario again. */
 #ifndef APP_ANALYSIS_WHAT_IF_H
 #define APP_ANALYSIS_WHAT_IF_H
 
@@ -9,7 +8,7 @@
 struct question {
     const struct app *app;
     const struct result *result;
-    bool for_reading;
+    bool for_reading; /* tables get short headings and fewer decimals, for people */
 };
 
 /* The ranking after FIELD=VALUE. NULL after an error. */
@@ -21,9 +20,12 @@ const struct option *what_if_winner(const struct result *result);
 struct label what_if_name(const struct option *option);
 /* Whether two rankings' options are the same decision, whatever the region and the size. */
 bool what_if_same_choice(const struct option *a, const struct option *b);
-/* Adds a cell; an empty one if `option` is NULL. */
-void what_if_add_usd(const struct question *q, struct table *table, const struct option *option,
-                     bool present_value);
+/* digits x 10^exponent */
+double what_if_decimal(double digits, int exponent);
+/* To that many significant figures, so that the values tried are ones that a person would type. */
+double what_if_round(double value, int figures);
+/* Adds the option's total or present value as a cell, which is blank if `option` is NULL. */
+void what_if_add_usd(struct table *table, const struct option *option, bool present_value);
 
 /* The winner at each value of FIELD=A,B,C or FIELD=FROM..TO[:STEPS]. Free the table either way. */
 bool what_if_sweep(const struct question *q, const char *range, struct table *out,

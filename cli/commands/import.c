@@ -100,8 +100,8 @@ static void print_counts(const struct batch *batch, int id, enum output_format f
     for (size_t i = 0; i < batch->files.count; i++) {
         const struct batch_file *file = &batch->files.items[i];
         table_add(&table, file->name);
-        table_addf(&table, "%zu", file->added);
-        table_addf(&table, "%zu", file->repeated);
+        table_add_count(&table, (int64_t)file->added);
+        table_add_count(&table, (int64_t)file->repeated);
         table_add(&table, file->format);
         if (batch->files.count <= MAX_FILES_LISTED)
             lines_add(&lines, "%s (%s): %s.", file->name, file->format,

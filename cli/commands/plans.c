@@ -40,13 +40,15 @@ static void list_approved(struct errand *errand, struct table *table, struct sce
                        frozen_scenario(&approval.plan, scenario, &errand->err);
         table_add(table, row->name);
         table_add(table, row->title);
-        table_add(table, date_label(row->approved_on).text);
+        table_add_date(table, row->approved_on);
         table_add(table, "");
         add_work(table, is_read ? scenario : NULL, &errand->err);
         table_add(table, "approved");
-        table_add(table,
-                  is_read ? money_cents_plain(book_totals(&approval.book).requested_usd_cents).text
-                          : "");
+        if (is_read)
+            table_add_cents_as(table, book_totals(&approval.book).requested_usd_cents,
+                               money_cents_plain);
+        else
+            table_add(table, "");
         approval_free(&approval);
     }
 }
@@ -69,8 +71,8 @@ static bool list(struct errand *errand)
         bool is_read = scenario_parse(plan->name, plan->text, scenario, &errand->err);
         table_add(&table, plan->name);
         table_add(&table, scenario->name);
-        table_add(&table, date_label(plan->saved_on).text);
-        table_addf(&table, "%d", plan->revision);
+        table_add_date(&table, plan->saved_on);
+        table_add_count(&table, plan->revision);
         add_work(&table, is_read ? scenario : NULL, &errand->err);
         table_add(&table, "saved");
         table_add(&table, "");

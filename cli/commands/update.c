@@ -26,7 +26,7 @@ static void record(struct table *outcomes, const struct price_source *source,
     struct buffer line = {0};
     table_add(outcomes, source->name);
     table_add(outcomes, outcome->verdict);
-    table_addf(outcomes, "%zu", outcome->added);
+    table_add_count(outcomes, (int64_t)outcome->added);
     table_add(outcomes, outcome->detail.text);
     buffer_printf(&line, "%s: %s: %s", source->name, outcome->verdict, outcome->detail.text);
     print_message(line.bytes);

@@ -247,14 +247,30 @@ static struct label format_whole(const struct field *field, int whole)
     return field->choices ? label_printf("%s", field->choices[whole]) : label_printf("%d", whole);
 }
 
-void field_format(const struct field *field, const struct scenario *scenario,
-                  const struct workload *workload, struct buffer *out)
+static union member member_of(const struct field *field, const struct scenario *scenario,
+                              const struct workload *workload)
 {
     union member value = {.list = {0}};
     const char *owner =
         field->section == SECTION_WORKLOAD ? (const char *)workload : (const char *)scenario;
     assert(owner);
     memcpy(&value, owner + field->offset, member_size(field));
+    return value;
+}
+
+double field_number(const struct field *field, const struct scenario *scenario,
+                    const struct workload *workload)
+{
+    union member value = member_of(field, scenario, workload);
+    if (field->type == FIELD_WHOLE && value.whole != BLANK)
+        return value.whole;
+    return field->type == FIELD_NUMBER || field->type == FIELD_SHARE ? value.number : (double)NAN;
+}
+
+void field_format(const struct field *field, const struct scenario *scenario,
+                  const struct workload *workload, struct buffer *out)
+{
+    union member value = member_of(field, scenario, workload);
     if (field->type == FIELD_TEXT)
         buffer_printf(out, "%s", value.text);
     else if (field_is_list(field))

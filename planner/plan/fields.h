@@ -93,6 +93,9 @@ void field_reset(const struct field *field, struct scenario *scenario, struct wo
 /* Adds the value as field_set would read it; nothing if it is blank. */
 void field_format(const struct field *field, const struct scenario *scenario,
                   const struct workload *workload, struct buffer *out);
+/* The value of a whole number, a number or a share. NAN if it is blank or of another type. */
+double field_number(const struct field *field, const struct scenario *scenario,
+                    const struct workload *workload);
 /* Adds what the field takes: "1 to 120", "full, lora or qlora". */
 void field_describe_range(const struct field *field, struct buffer *out);
 /* Its unit as it is written after that value: "month" after 1. Empty if it has none. */

@@ -108,13 +108,13 @@ struct table case_options_table(const struct business_case *business_case, const
     struct table table = table_new(name, columns, COUNT_OF(columns));
     for (size_t i = 0; i < business_case->options.count && i < top; i++) {
         const struct case_option *option = &business_case->options.items[i];
-        table_addf(&table, "%d", option->rank);
+        table_add_count(&table, option->rank);
         table_add(&table, option->name);
         table_add(&table, option->description);
-        table_addf(&table, "%d", option->gpus);
-        table_add(&table, money_cents_plain(option->total_cents).text);
-        table_add(&table, money_cents_plain(option->present_value_cents).text);
-        table_add(&table, money_cents_plain(-option->resale_cents).text);
+        table_add_count(&table, option->gpus);
+        table_add_cents(&table, option->total_cents);
+        table_add_cents(&table, option->present_value_cents);
+        table_add_cents(&table, -option->resale_cents);
         table_add(&table, option->verdict);
     }
     return table;

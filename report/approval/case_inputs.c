@@ -4,6 +4,7 @@
 #include "report/approval/case_parts.h"
 #include "report/explain/explanation.h"
 #include "report/explain/parts.h"
+#include <math.h>
 
 static void word_need(const struct plan *plan, int index, struct buffer *out)
 {
@@ -75,14 +76,12 @@ static void add_workload(struct business_case *business_case, const struct plan 
 }
 
 /* A share as a percentage, and a blank as what the planner takes for it. */
-static void make_readable(const struct field *field, struct buffer *value, struct buffer *source)
+static void make_readable(const struct field *field, double number, struct buffer *value,
+                          struct buffer *source)
 {
-    struct decimal share;
-    struct error ignored;
-    if (field->type == FIELD_SHARE &&
-        decimal_parse(buffer_text(value), DECIMAL_POINT, &share, &ignored)) {
+    if (field->type == FIELD_SHARE && !isnan(number)) {
         value->length = 0;
-        buffer_printf(value, "%.10g%%", 100 * decimal_value(share));
+        buffer_printf(value, "%.10g%%", 100 * number);
     } else if (field->if_blank && text_equal(buffer_text(value), "auto")) {
         value->length = source->length = 0;
         buffer_printf(value, "%s", field->if_blank);
@@ -101,7 +100,7 @@ static void add_assumption(struct business_case *business_case, const struct pla
     bool is_given = field_given(field, &plan->scenario, NULL);
     bool is_key =
         field->section != SECTION_FINANCE && (is_given || text_choice(key_names, field->name) >= 0);
-    make_readable(field, &value, &source);
+    make_readable(field, field_number(field, &plan->scenario, NULL), &value, &source);
     struct case_assumption assumption = {.name = field->name,
                                          .title = field->label,
                                          .value = buffer_finish(&value, &business_case->arena),

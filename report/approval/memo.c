@@ -1,11 +1,228 @@
-/* The approval memo: what it says, in whichever markup. */
-#include "report/approval/memo.h"
+/* The approval memo. It is written once, through a struct markup, for both HTML and Markdown.
+ * It should print on two pages, so its tables, which come first here, are cut to a few rows. */
 
 #include <stdlib.h>
 
 #include "base/io/file.h"
+#include "report/approval/documents.h"
 #include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
+#include "report/format/markup.h"
+
+/* The rows of a table for which the memo has room. End with table_free. */
+struct excerpt {
+    struct table table;
+    int marked_row;  /* or NO_ROW */
+    size_t left_out; /* rows that only the workbook has */
+};
+
+enum { MAX_WORKLOAD_ROWS = 5, MAX_PERIODS = 12, MAX_ORDER_ROWS = 5, MAX_PRICE_ROWS = 4 };
+enum { SHARED_ROWS = 18, MAX_SOURCE_WIDTH = 70 };
+
+static void add_amount(struct table *table, const struct book *book, int64_t reported_cents)
+{
+    table_add_worded(table, (double)reported_cents / 100, "%s",
+                     book_amount(book, reported_cents).text);
+}
+
+static struct table memo_figures(const struct book *book)
+{
+    struct budget years = budget_statement(book, BY_YEAR);
+    const struct budget_line *requested = &years.lines.items[FIGURE_REQUESTED];
+    struct label first_year =
+        label_printf("Of that, paid in %.12s", period_label(book, BY_YEAR, 0).text);
+    const char *const titles[] = {"Requested", first_year.text, "Committed, before tax and credits",
+                                  "Present value, as ranked"};
+    struct table table = {.name = "figures"};
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        table_add_column(&table, (struct table_column)NUMBER_COLUMN(titles[i]));
+    add_amount(&table, book, requested->total_cents);
+    add_amount(&table, book, requested->cents[0]);
+    add_amount(&table, book, documents_committed_cents(book));
+    table_add_cents_as(&table, book->head.present_value_cents, money_cents_full);
+    budget_free(&years);
+    return table;
+}
+
+static struct excerpt excerpt_of(const struct table_column *columns, size_t count)
+{
+    return (struct excerpt){table_new("memo", columns, count), NO_ROW};
+}
+
+/* If there is no room for another row, counts it as left out. */
+static bool has_room(struct excerpt *excerpt, size_t max)
+{
+    bool is_full = table_rows(&excerpt->table) >= max;
+    excerpt->left_out += is_full;
+    return !is_full;
+}
+
+static struct excerpt memo_workloads(const struct business_case *business_case)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("Workload"), TEXT_COLUMN("Need"),
+                                                  TEXT_COLUMN("Sized as")};
+    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < business_case->workloads.count; i++) {
+        if (!has_room(&out, MAX_WORKLOAD_ROWS))
+            continue;
+        table_add(&out.table, business_case->workloads.items[i].name);
+        table_add(&out.table, business_case->workloads.items[i].need);
+        table_add(&out.table, business_case->workloads.items[i].sizing);
+    }
+    return out;
+}
+
+static struct excerpt memo_options(const struct documents *documents)
+{
+    static const struct table_column columns[] = {
+        NUMBER_COLUMN("Rank"), TEXT_COLUMN("Option"), NUMBER_COLUMN("Total"),
+        NUMBER_COLUMN("Present value"), TEXT_COLUMN("Verdict, by present value")};
+    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < documents->business_case->options.count; i++) {
+        const struct case_option *option = &documents->business_case->options.items[i];
+        if (option->prominence > SHOWN_IN_MEMO)
+            continue;
+        if (option->rank == documents->book->head.rank)
+            out.marked_row = (int)table_rows(&out.table);
+        table_add_count(&out.table, option->rank);
+        table_add(&out.table,
+                  option->rank == documents->book->head.rank ? "As above" : option->description);
+        table_add_cents(&out.table, option->total_cents);
+        table_add_cents(&out.table, option->present_value_cents);
+        table_add(&out.table, option->verdict);
+    }
+    return out;
+}
+
+/* A figure that is nothing, or only repeats what is requested, gets no column. */
+static bool is_worth_a_column(const struct budget *statement, enum figure figure)
+{
+    const struct budget_line *lines = statement->lines.items;
+    bool is_all_opex = budget_line_is_empty(statement, &lines[FIGURE_CAPEX]) &&
+                       budget_line_is_empty(statement, &lines[FIGURE_FINANCING]);
+    if (figure == FIGURE_CASH || figure == FIGURE_BOOK_VALUE ||
+        (figure == FIGURE_OPEX && is_all_opex))
+        return false;
+    return figure == FIGURE_REQUESTED || !budget_line_is_empty(statement, &lines[figure]);
+}
+
+/* The period after the last is the total. */
+static void add_period(struct table *table, const struct budget *statement, int period)
+{
+    bool is_total = period == statement->periods;
+    table_add(table,
+              is_total ? "Total" : period_label(statement->book, statement->by, period).text);
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        const struct budget_line *line = &statement->lines.items[figure];
+        if (!is_worth_a_column(statement, figure))
+            continue;
+        if (is_total && budget_line_is_balance(line))
+            table_add(table, "");
+        else
+            table_add_cents_as(table, is_total ? line->total_cents : line->cents[period],
+                               book_figure);
+    }
+}
+
+/* The periods share the second page with the orders and the risks. */
+static int room_for_periods(const struct documents *documents)
+{
+    struct lines risks = {0};
+    documents_notes(documents, TOPIC_RISK, &risks);
+    int taken = (int)risks.count + int_min(MAX_ORDER_ROWS, (int)documents->book->orders.count);
+    lines_free(&risks);
+    return int_min(MAX_PERIODS, SHARED_ROWS - taken);
+}
+
+/* By the period asked for, or by the shortest longer one that fits. */
+static struct excerpt memo_schedule(const struct documents *documents)
+{
+    enum interval by = documents->by;
+    while (by < BY_YEAR && period_count(documents->book, by) > room_for_periods(documents))
+        by++;
+    struct budget statement = budget_statement(documents->book, by);
+    struct excerpt out = {{.name = "memo"}, statement.periods};
+    table_add_column(&out.table, (struct table_column)TEXT_COLUMN(documents->book->head.currency));
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (is_worth_a_column(&statement, figure))
+            table_add_column(&out.table,
+                             (struct table_column)NUMBER_COLUMN(figure_traits[figure].title));
+    for (int period = 0; period <= statement.periods; period++)
+        add_period(&out.table, &statement, period);
+    budget_free(&statement);
+    return out;
+}
+
+static struct excerpt memo_orders(const struct book *book)
+{
+    static const struct table_column columns[] = {
+        TEXT_COLUMN("Order by"), TEXT_COLUMN("What"), NUMBER_COLUMN("GPUs"),
+        TEXT_COLUMN("From"),     TEXT_COLUMN("To"),   NUMBER_COLUMN("Commits, before tax")};
+    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
+    struct book_order *orders = orders_by_date(book);
+    for (const struct book_order *order = orders; order < orders + book->orders.count; order++) {
+        const struct book_contract *contract = documents_contract(book, order->contract);
+        if (!contract || !has_room(&out, MAX_ORDER_ROWS))
+            continue;
+        bool is_leased =
+            contract->purchase == PURCHASE_OWNED && contract->lease_review == ANSWER_YES;
+        bool has_seller = !text_equal(contract->provider, "own");
+        table_add_date(&out.table, order->order_by);
+        table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item,
+                   is_leased ? "leased" : purchase_names[contract->purchase],
+                   has_seller ? ", " : "", has_seller ? describe_provider(contract->provider) : "",
+                   contract->region[0] ? " " : "", contract->region);
+        table_add_grouped(&out.table, order->gpus, 0);
+        table_add_date(&out.table, order->start);
+        table_add_date(&out.table, order->last_day);
+        add_amount(&out.table, book, book_reported_cents(book, order->committed_cents));
+    }
+    free(orders);
+    return out;
+}
+
+static void add_price(struct table *table, const struct case_price *price)
+{
+    int shown = (int)text_fit(price->source, MAX_SOURCE_WIDTH);
+    bool has_range = price->high_micros > price->low_micros;
+    table_addf(table, "%s %s, %s", price->provider, price->item,
+               text_equal(price->category, categories[CATEGORY_COMPUTE].name) ? price->purchase
+                                                                              : price->category);
+    table_add_worded(table, (double)price->low_micros / MICROS_PER_USD, "%s%s%s",
+                     money_micros_full(price->low_micros).text, has_range ? " to " : "",
+                     has_range ? money_micros_full(price->high_micros).text : "");
+    table_add(table, price->unit);
+    table_add_date(table, price->as_of);
+    table_addf(table, "%.*s%s", shown, price->source, price->source[shown] ? "..." : "");
+}
+
+static bool is_for_machines(const struct case_price *price)
+{
+    static const enum category main[] = {CATEGORY_COMPUTE, CATEGORY_UPFRONT, CATEGORY_HARDWARE,
+                                         CATEGORY_INPUT_TOKENS, CATEGORY_OUTPUT_TOKENS};
+    for (size_t i = 0; i < COUNT_OF(main); i++)
+        if (text_equal(price->category, categories[main[i]].name))
+            return true;
+    return false;
+}
+
+/* The prices of the machines go before those of power, storage and the like. */
+static struct excerpt memo_prices(const struct documents *documents)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("Priced"), NUMBER_COLUMN("Price"),
+                                                  TEXT_COLUMN("Unit"), TEXT_COLUMN("As of"),
+                                                  TEXT_COLUMN("Source")};
+    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < documents->business_case->prices.count; i++) {
+            const struct case_price *price = &documents->business_case->prices.items[i];
+            if (price->rank == documents->book->head.rank && is_for_machines(price) == !pass &&
+                has_room(&out, MAX_PRICE_ROWS))
+                add_price(&out.table, price);
+        }
+    }
+    return out;
+}
 
 struct memo {
     const struct documents *documents;
@@ -193,213 +410,4 @@ bool documents_save_html(const struct documents *documents, const char *path, st
 bool documents_save_markdown(const struct documents *documents, const char *path, struct error *err)
 {
     return save(documents, &markdown_markup, path, err);
-}
-
-enum { MAX_WORKLOAD_ROWS = 5, MAX_PERIODS = 12, MAX_ORDER_ROWS = 5, MAX_PRICE_ROWS = 4 };
-enum { SHARED_ROWS = 18, MAX_SOURCE_WIDTH = 70 };
-
-static void add_figure(struct table *table, struct lines *values, const char *title,
-                       struct label value)
-{
-    table_add_column(table, (struct table_column)NUMBER_COLUMN(title));
-    lines_add(values, "%s", value.text);
-}
-
-struct table memo_figures(const struct book *book)
-{
-    struct budget years = budget_statement(book, BY_YEAR);
-    const struct budget_line *requested = &years.lines.items[FIGURE_REQUESTED];
-    struct table table = {.name = "figures"};
-    struct lines values = {0};
-    add_figure(&table, &values, "Requested", book_amount(book, requested->total_cents));
-    add_figure(&table, &values,
-               label_printf("Of that, paid in %.12s", period_label(book, BY_YEAR, 0).text).text,
-               book_amount(book, requested->cents[0]));
-    add_figure(&table, &values, "Committed, before tax and credits",
-               book_amount(book, documents_committed_cents(book)));
-    add_figure(&table, &values, "Present value, as ranked",
-               money_cents_full(book->head.present_value_cents));
-    for (size_t i = 0; i < values.count; i++)
-        table_add(&table, values.items[i]);
-    lines_free(&values);
-    budget_free(&years);
-    return table;
-}
-
-static struct excerpt excerpt_of(const struct table_column *columns, size_t count)
-{
-    return (struct excerpt){table_new("memo", columns, count), NO_ROW};
-}
-
-/* Counts the row if there is none. */
-static bool has_room(struct excerpt *excerpt, size_t max)
-{
-    bool is_full = table_rows(&excerpt->table) >= max;
-    excerpt->left_out += is_full;
-    return !is_full;
-}
-
-struct excerpt memo_workloads(const struct business_case *business_case)
-{
-    static const struct table_column columns[] = {TEXT_COLUMN("Workload"), TEXT_COLUMN("Need"),
-                                                  TEXT_COLUMN("Sized as")};
-    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (size_t i = 0; i < business_case->workloads.count; i++) {
-        if (!has_room(&out, MAX_WORKLOAD_ROWS))
-            continue;
-        table_add(&out.table, business_case->workloads.items[i].name);
-        table_add(&out.table, business_case->workloads.items[i].need);
-        table_add(&out.table, business_case->workloads.items[i].sizing);
-    }
-    return out;
-}
-
-struct excerpt memo_options(const struct documents *documents)
-{
-    static const struct table_column columns[] = {
-        NUMBER_COLUMN("Rank"), TEXT_COLUMN("Option"), NUMBER_COLUMN("Total"),
-        NUMBER_COLUMN("Present value"), TEXT_COLUMN("Verdict, by present value")};
-    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (size_t i = 0; i < documents->business_case->options.count; i++) {
-        const struct case_option *option = &documents->business_case->options.items[i];
-        if (option->prominence > SHOWN_IN_MEMO)
-            continue;
-        if (option->rank == documents->book->head.rank)
-            out.marked_row = (int)table_rows(&out.table);
-        table_addf(&out.table, "%d", option->rank);
-        table_add(&out.table,
-                  option->rank == documents->book->head.rank ? "As above" : option->description);
-        table_add(&out.table, money_cents_compact(option->total_cents).text);
-        table_add(&out.table, money_cents_compact(option->present_value_cents).text);
-        table_add(&out.table, option->verdict);
-    }
-    return out;
-}
-
-/* A figure that is nothing, or only repeats what is requested, gets no column. */
-static bool is_worth_a_column(const struct budget *statement, enum figure figure)
-{
-    const struct budget_line *lines = statement->lines.items;
-    bool is_all_opex = budget_line_is_empty(statement, &lines[FIGURE_CAPEX]) &&
-                       budget_line_is_empty(statement, &lines[FIGURE_FINANCING]);
-    if (figure == FIGURE_CASH || figure == FIGURE_BOOK_VALUE ||
-        (figure == FIGURE_OPEX && is_all_opex))
-        return false;
-    return figure == FIGURE_REQUESTED || !budget_line_is_empty(statement, &lines[figure]);
-}
-
-/* The period after the last is the total. */
-static void add_period(struct table *table, const struct budget *statement, int period)
-{
-    bool is_total = period == statement->periods;
-    table_add(table,
-              is_total ? "Total" : period_label(statement->book, statement->by, period).text);
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        const struct budget_line *line = &statement->lines.items[figure];
-        if (!is_worth_a_column(statement, figure))
-            continue;
-        if (is_total && budget_line_is_balance(line))
-            table_add(table, "");
-        else
-            table_add(table, book_figure(is_total ? line->total_cents : line->cents[period]).text);
-    }
-}
-
-/* The periods share the second page with the orders and the risks. */
-static int room_for_periods(const struct documents *documents)
-{
-    struct lines risks = {0};
-    documents_notes(documents, TOPIC_RISK, &risks);
-    int taken = (int)risks.count + int_min(MAX_ORDER_ROWS, (int)documents->book->orders.count);
-    lines_free(&risks);
-    return int_min(MAX_PERIODS, SHARED_ROWS - taken);
-}
-
-struct excerpt memo_schedule(const struct documents *documents)
-{
-    enum interval by = documents->by;
-    while (by < BY_YEAR && period_count(documents->book, by) > room_for_periods(documents))
-        by++;
-    struct budget statement = budget_statement(documents->book, by);
-    struct excerpt out = {{.name = "memo"}, statement.periods};
-    table_add_column(&out.table, (struct table_column)TEXT_COLUMN(documents->book->head.currency));
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        if (is_worth_a_column(&statement, figure))
-            table_add_column(&out.table,
-                             (struct table_column)NUMBER_COLUMN(figure_traits[figure].title));
-    for (int period = 0; period <= statement.periods; period++)
-        add_period(&out.table, &statement, period);
-    budget_free(&statement);
-    return out;
-}
-
-struct excerpt memo_orders(const struct book *book)
-{
-    static const struct table_column columns[] = {
-        TEXT_COLUMN("Order by"), TEXT_COLUMN("What"), NUMBER_COLUMN("GPUs"),
-        TEXT_COLUMN("From"),     TEXT_COLUMN("To"),   NUMBER_COLUMN("Commits, before tax")};
-    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    struct book_order *orders = orders_by_date(book);
-    for (const struct book_order *order = orders; order < orders + book->orders.count; order++) {
-        const struct book_contract *contract = documents_contract(book, order->contract);
-        if (!contract || !has_room(&out, MAX_ORDER_ROWS))
-            continue;
-        bool is_leased =
-            contract->purchase == PURCHASE_OWNED && contract->lease_review == ANSWER_YES;
-        bool has_seller = !text_equal(contract->provider, "own");
-        table_add(&out.table, date_label(order->order_by).text);
-        table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item,
-                   is_leased ? "leased" : purchase_names[contract->purchase],
-                   has_seller ? ", " : "", has_seller ? describe_provider(contract->provider) : "",
-                   contract->region[0] ? " " : "", contract->region);
-        table_add(&out.table, number_grouped(order->gpus, 0).text);
-        table_add(&out.table, date_label(order->start).text);
-        table_add(&out.table, date_label(order->last_day).text);
-        table_add(&out.table,
-                  book_amount(book, book_reported_cents(book, order->committed_cents)).text);
-    }
-    free(orders);
-    return out;
-}
-
-static void add_price(struct table *table, const struct case_price *price)
-{
-    int shown = (int)text_fit(price->source, MAX_SOURCE_WIDTH);
-    bool has_range = price->high_micros > price->low_micros;
-    table_addf(table, "%s %s, %s", price->provider, price->item,
-               text_equal(price->category, categories[CATEGORY_COMPUTE].name) ? price->purchase
-                                                                              : price->category);
-    table_addf(table, "%s%s%s", money_micros_full(price->low_micros).text, has_range ? " to " : "",
-               has_range ? money_micros_full(price->high_micros).text : "");
-    table_add(table, price->unit);
-    table_add(table, date_label(price->as_of).text);
-    table_addf(table, "%.*s%s", shown, price->source, price->source[shown] ? "..." : "");
-}
-
-static bool is_for_machines(const struct case_price *price)
-{
-    static const enum category main[] = {CATEGORY_COMPUTE, CATEGORY_UPFRONT, CATEGORY_HARDWARE,
-                                         CATEGORY_INPUT_TOKENS, CATEGORY_OUTPUT_TOKENS};
-    for (size_t i = 0; i < COUNT_OF(main); i++)
-        if (text_equal(price->category, categories[main[i]].name))
-            return true;
-    return false;
-}
-
-/* The prices of the machines go before those of power, storage and the like. */
-struct excerpt memo_prices(const struct documents *documents)
-{
-    static const struct table_column columns[] = {TEXT_COLUMN("Priced"), NUMBER_COLUMN("Price"),
-                                                  TEXT_COLUMN("Unit"), TEXT_COLUMN("As of"),
-                                                  TEXT_COLUMN("Source")};
-    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < documents->business_case->prices.count; i++) {
-            const struct case_price *price = &documents->business_case->prices.items[i];
-            if (price->rank == documents->book->head.rank && is_for_machines(price) == !pass &&
-                has_room(&out, MAX_PRICE_ROWS))
-                add_price(&out.table, price);
-        }
-    }
-    return out;
 }

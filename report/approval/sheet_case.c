@@ -50,7 +50,8 @@ void workbook_add_options(struct xlsx *workbook, const struct documents *documen
                    TAB_FIRST_ROW + (int)(chosen - business_case->options.items));
 }
 
-/* Only a plain decimal or percentage is taken for a number: "24x7" and "EUR=1.10" stay text. */
+/* An approval stores each assumption as it would be typed, whatever its type. A plain decimal or a
+ * percentage becomes a number in the sheet, while "24x7" and "EUR=1.10" stay text. */
 static void add_value(struct tab *tab, const char *text)
 {
     struct decimal number;

@@ -117,8 +117,10 @@ static void add_carried(struct table *table, const struct predicted_row *row, co
                         const char *cell)
 {
     const struct column *column = numeric_column(name);
-    struct label scratch;
-    table_add(table, column ? record_format(column, row->run, &scratch) : cell);
+    if (column)
+        table_add_member(table, column, row->run);
+    else
+        table_add(table, cell);
 }
 
 struct table predictions_table(const struct grid_row *header, const struct predicted_row *rows,
@@ -134,16 +136,11 @@ struct table predictions_table(const struct grid_row *header, const struct predi
             const double figures[] = {value, value / row->prediction.spread[metric],
                                       value * row->prediction.spread[metric]};
             for (size_t i = 0; metrics[metric].kind == kind && i < COUNT_OF(figures); i++)
-                table_add(&table, isfinite(value) ? label_printf("%.6g", figures[i]).text : "");
+                table_add_significant(&table, figures[i], 6);
         }
         table_add(&table, row->prediction.warning ? row->prediction.warning : "");
     }
     return table;
-}
-
-static void add_rounded(struct table *table, double value)
-{
-    table_add(table, isfinite(value) ? number_rounded(value).text : "");
 }
 
 struct table predictions_brief(const struct predicted_row *rows, size_t count, enum run_kind kind)
@@ -168,7 +165,7 @@ struct table predictions_brief(const struct predicted_row *rows, size_t count, e
         table_add(&table, row->run->model);
         table_add(&table, row->run->chip);
         table_add_count(&table, row->run->gpus);
-        add_rounded(&table, p->value[speed]);
+        table_add_number_as(&table, p->value[speed], number_rounded);
         table_add(&table,
                   isfinite(p->value[speed])
                       ? label_printf("%s-%s",
@@ -176,9 +173,10 @@ struct table predictions_brief(const struct predicted_row *rows, size_t count, e
                                      number_compact(p->value[speed] * p->spread[speed]).text)
                             .text
                       : "");
-        add_rounded(&table, row->run->measured[speed]);
-        add_rounded(&table, p->value[is_training ? METRIC_MEMORY : METRIC_TTFT]);
-        add_rounded(&table, p->value[METRIC_TPOT]);
+        table_add_number_as(&table, row->run->measured[speed], number_rounded);
+        table_add_number_as(&table, p->value[is_training ? METRIC_MEMORY : METRIC_TTFT],
+                            number_rounded);
+        table_add_number_as(&table, p->value[METRIC_TPOT], number_rounded);
         table_add(&table, p->warning ? p->warning : "");
     }
     return table;

@@ -71,9 +71,19 @@ static struct price_volume_mix bridge_to(const struct diff *diff, int side)
     return pvm_build(diff->sides[0].book, diff->sides[side].book);
 }
 
-static struct label signed_label(int64_t cents, struct label amount)
+static struct label signed_in_full(int64_t cents)
 {
-    return label_printf("%s%.60s", cents > 0 ? "+" : "", amount.text);
+    return label_printf("%s%.60s", cents > 0 ? "+" : "", money_cents_full(cents).text);
+}
+
+static struct label compact_or_dash(int64_t cents)
+{
+    return cents ? money_cents_compact(cents) : label_printf("-");
+}
+
+static struct label signed_compact(int64_t cents)
+{
+    return label_printf("%s%.60s", cents > 0 ? "+" : "", compact_or_dash(cents).text);
 }
 
 static struct table effects_table(const struct pvm_figures *total)
@@ -84,11 +94,11 @@ static struct table effects_table(const struct pvm_figures *total)
     for (int i = 0; i <= EFFECT_COUNT; i++) {
         int64_t cents = i < EFFECT_COUNT ? total->effect_cents[i] : pvm_change_cents(total);
         table_add(&table, i < EFFECT_COUNT ? effects[i].title : "Change");
-        table_add(&table, signed_label(cents, money_cents_full(cents)).text);
+        table_add_cents_as(&table, cents, signed_in_full);
         if (i < EFFECT_COUNT)
             table_add(&table, cents ? effects[i].meaning : "");
         else if (cents && total->cents[BEFORE] > 0)
-            table_addf(&table, "%+.1f%%", 100 * (double)cents / (double)total->cents[BEFORE]);
+            table_add_change(&table, (double)cents / (double)total->cents[BEFORE], 1);
         else
             table_add(&table, "");
     }
@@ -125,11 +135,9 @@ static struct table products_table(const struct price_volume_mix *bridge)
         table_add(&table, product->region);
         table_addf(&table, "%s to %s", number_grouped(figures->gpu_hours[BEFORE], 0).text,
                    number_grouped(figures->gpu_hours[AFTER], 0).text);
-        for (int place = 0; place < MONEY_COUNT; place++) {
-            int64_t cents = money_at(figures, place);
-            struct label amount = cents ? money_cents_compact(cents) : label_printf("-");
-            table_add(&table, signed_label(place < FIRST_CHANGE ? 0 : cents, amount).text);
-        }
+        for (int place = 0; place < MONEY_COUNT; place++)
+            table_add_cents_as(&table, money_at(figures, place),
+                               place < FIRST_CHANGE ? compact_or_dash : signed_compact);
     }
     return table;
 }
@@ -198,11 +206,11 @@ static void add_rows(struct table *table, const char *key, const struct price_vo
             product->item, product->chip,     purchase_names[product->purchase]};
         for (size_t t = 0; t < COUNT_OF(texts); t++)
             table_add(table, texts[t]);
-        table_addf(table, "%d", int_max(0, product->term_months));
+        table_add_count(table, int_max(0, product->term_months));
         for (int side = 0; side < BOTH_BOOKS; side++)
-            table_addf(table, "%.1f", line->figures.gpu_hours[side]);
+            table_add_number(table, line->figures.gpu_hours[side], 1);
         for (int place = 0; place < MONEY_COUNT; place++)
-            table_add(table, money_cents_plain(money_at(&line->figures, place)).text);
+            table_add_cents(table, money_at(&line->figures, place));
     }
 }
 

@@ -7,6 +7,7 @@
 #include "base/io/json.h"
 #include "finance/spend.h"
 #include "planner/sizing/load_curve.h"
+#include <math.h>
 
 static const struct table_column columns[] = {
     TEXT_COLUMN("BillingAccountId"),
@@ -184,23 +185,22 @@ static void add_costs(struct table *table, const struct charge *charge)
     table_add(table, frequency_of(charge));
     table_addf(table, "Planned %s: %s, %s", charge->row->category, charge->row->item,
                purchase_names[charge->row->purchase]);
-    table_add(table, money_cents_plain(charge->billed_cents).text);
-    table_add(table, money_cents_plain(charge->effective_cents).text);
-    table_add(table, money_cents_plain(priced_cents).text);
-    table_add(table, money_cents_plain(priced_cents).text);
+    table_add_cents(table, charge->billed_cents);
+    table_add_cents(table, charge->effective_cents);
+    table_add_cents(table, priced_cents);
+    table_add_cents(table, priced_cents);
 }
 
 static void add_quantities(struct table *table, const struct charge *charge)
 {
     bool is_priced = charge->kind <= CHARGE_PURCHASE;
     bool is_consumed = charge->kind == CHARGE_USAGE && !charge->is_unused;
-    struct label quantity =
-        label_printf("%.3f", (double)charge->row->quantity_thousandths / THOUSANDTHS);
+    double quantity = (double)charge->row->quantity_thousandths / THOUSANDTHS;
     struct label unit = unit_of(charge->row);
     table_add(table, is_priced ? pricing_of(charge) : "");
-    table_add(table, is_priced ? quantity.text : "");
+    table_add_number(table, is_priced ? quantity : (double)NAN, 3);
     table_add(table, is_priced ? unit.text : "");
-    table_add(table, is_consumed ? quantity.text : "");
+    table_add_number(table, is_consumed ? quantity : (double)NAN, 3);
     table_add(table, is_consumed ? unit.text : "");
 }
 
@@ -259,10 +259,8 @@ static void add_own_columns(struct table *table, const struct book_row *row)
     table_add(table, row->chip);
     table_add(table, purchase_names[row->purchase]);
     table_add(table, book_row_is(row, CATEGORY_RESALE) ? "yes" : "no");
-    table_add(table, text_equal(row->unit, AMOUNT_UNIT)
-                         ? ""
-                         : money_micros_plain(row->unit_price_micros).text);
-    table_add(table, date_label(row->price_as_of).text);
+    table_add_micros(table, text_equal(row->unit, AMOUNT_UNIT) ? BLANK : row->unit_price_micros);
+    table_add_date(table, row->price_as_of);
     table_add(table, row->price_source);
 }
 

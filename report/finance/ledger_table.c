@@ -1,19 +1,11 @@
 #include "report/finance/ledger_table.h"
-
-#include <inttypes.h>
+#include "planner/sizing/load_curve.h"
 
 enum { PLAIN_COLUMNS = 15 }; /* up to price_source */
 
-static struct label quantity_label(int64_t thousandths)
-{
-    if (thousandths % 1000 == 0)
-        return label_printf("%" PRId64, thousandths / 1000);
-    return label_printf("%" PRId64 ".%03d", thousandths / 1000, (int)(thousandths % 1000));
-}
-
 static void add_cells(struct table *table, const struct book_row *row)
 {
-    table_add(table, month_label(month_of(row->month)).text);
+    table_add_month(table, month_of(row->month));
     table_add(table, row->workload);
     table_add(table, row->provider);
     table_add(table, row->region);
@@ -21,12 +13,13 @@ static void add_cells(struct table *table, const struct book_row *row)
     table_add(table, purchase_names[row->purchase]);
     table_add(table, row->category);
     table_add(table, cost_class_names[row->cost_class]);
-    table_add(table, quantity_label(row->quantity_thousandths).text);
+    table_add_number(table, (double)row->quantity_thousandths / THOUSANDTHS,
+                     row->quantity_thousandths % THOUSANDTHS ? 3 : 0);
     table_add(table, row->unit);
-    table_add(table, money_micros_plain(row->unit_price_micros).text);
-    table_add(table, money_cents_plain(row->cash_cents).text);
-    table_add(table, money_cents_plain(row->expense_cents).text);
-    table_add(table, date_label(row->price_as_of).text);
+    table_add_micros(table, row->unit_price_micros);
+    table_add_cents(table, row->cash_cents);
+    table_add_cents(table, row->expense_cents);
+    table_add_date(table, row->price_as_of);
     table_add(table, row->price_source);
 }
 
@@ -34,16 +27,16 @@ static void add_finance_cells(struct table *table, const struct book *book, enum
                               const struct book_row *row)
 {
     table_add(table, period_label(book, by, period_of(book, by, row->month)).text);
-    table_addf(table, "%d", row->contract);
+    table_add_count(table, row->contract);
     table_add(table, figure_traits[budget_section_of(row)].name);
     table_add(table, row->cost_centre);
     table_add(table, row->account);
-    table_addf(table, "%.6g", row->share);
+    table_add_significant(table, row->share, 6);
     table_add(table, book_row_is(row, CATEGORY_RESALE) ? "yes" : "no");
     table_add(table, book->head.currency);
-    table_add(table, number_exact(book->head.usd_rate).text);
-    table_add(table, money_cents_plain(row->reported_cash_cents).text);
-    table_add(table, money_cents_plain(row->reported_expense_cents).text);
+    table_add_number_as(table, book->head.usd_rate, number_exact);
+    table_add_cents(table, row->reported_cash_cents);
+    table_add_cents(table, row->reported_expense_cents);
 }
 
 static bool has_more_to_say(const struct book *book, enum interval by)

@@ -158,10 +158,14 @@ static void add_money(struct table *table, const char *name, const struct option
 {
     table_add(table, name);
     for (int side = 0; side < SIDES; side++)
-        table_add(table, best[side] ? money_cents_full(cents[side]).text : "");
+        if (best[side])
+            table_add_cents_as(table, cents[side], money_cents_full);
+        else
+            table_add(table, "");
     int64_t change = cents[1] - cents[0];
     if (best[0] && best[1] && change)
-        table_addf(table, "%s%s", change > 0 ? "+" : "", money_cents_compact(change).text);
+        table_add_worded(table, (double)change / 100, "%s%s", change > 0 ? "+" : "",
+                         money_cents_compact(change).text);
     else
         table_add(table, "");
 }

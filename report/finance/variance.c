@@ -1,4 +1,4 @@
-/* A variance as tables and as JSON. What is not known is blank, and never 0. */
+/* A figure that is not known, such as the actual of a month with no bill, is blank and never 0. */
 #include <stdlib.h>
 
 #include "report/finance/variance.h"
@@ -24,21 +24,17 @@ static struct label signed_figure(int64_t cents)
 static void add_amounts(struct table *table, const struct variance_amounts *amounts,
                         enum coverage coverage, bool is_plain)
 {
-    cents_writer *write = is_plain ? money_cents_plain : book_figure;
     bool is_compared = coverage <= COVERAGE_PART;
     int64_t over_cents = amounts->actual_cents - amounts->due_cents;
-    add_if(table, coverage != COVERAGE_OUTSIDE, write, amounts->plan_cents);
-    add_if(table, is_compared, write, amounts->due_cents);
-    add_if(table, coverage != COVERAGE_NONE, write, amounts->actual_cents);
-    add_if(table, is_compared, is_plain ? write : signed_figure, over_cents);
+    add_if(table, coverage != COVERAGE_OUTSIDE, book_figure, amounts->plan_cents);
+    add_if(table, is_compared, book_figure, amounts->due_cents);
+    add_if(table, coverage != COVERAGE_NONE, book_figure, amounts->actual_cents);
+    add_if(table, is_compared, signed_figure, over_cents);
     if (!is_compared || amounts->due_cents <= 0)
         table_add(table, "");
-    else if (is_plain)
-        table_add_number(table, (double)over_cents / (double)amounts->due_cents, 4);
     else
-        table_add_worded(table, (double)over_cents / (double)amounts->due_cents, "%+.1f%%",
-                         100 * (double)over_cents / (double)amounts->due_cents);
-    add_if(table, coverage != COVERAGE_OUTSIDE, write, variance_forecast_cents(amounts));
+        table_add_change(table, (double)over_cents / (double)amounts->due_cents, is_plain ? 2 : 1);
+    add_if(table, coverage != COVERAGE_OUTSIDE, book_figure, variance_forecast_cents(amounts));
 }
 
 struct table variance_data(const struct variance *variance)
@@ -51,7 +47,7 @@ struct table variance_data(const struct variance *variance)
     struct table table = table_new("months", columns, COUNT_OF(columns));
     for (size_t i = 0; i < variance->lines.count; i++) {
         const struct variance_line *line = &variance->lines.items[i];
-        table_add(&table, month_label(line->month).text);
+        table_add_month(&table, line->month);
         table_add(&table, line->provider);
         table_add(&table, coverage_names[line->coverage]);
         table_add_count(&table, line->billed_hours);
@@ -87,7 +83,7 @@ struct table variance_table(const struct variance *variance)
     struct table table = table_new("months", columns, COUNT_OF(columns));
     for (size_t i = 0; i < variance->lines.count; i++) {
         const struct variance_line *line = &variance->lines.items[i];
-        table_add(&table, month_label(line->month).text);
+        table_add_month(&table, line->month);
         table_add(&table, line->provider);
         table_add(&table, coverage_label(line).text);
         add_amounts(&table, &line->amounts, line->coverage, false);
@@ -118,12 +114,9 @@ struct table variance_findings(const struct variance *variance, bool is_plain)
         table_add(&table, finding->reason);
         table_add(&table, finding->provider);
         table_add(&table, finding->subject);
-        if (is_plain)
-            table_add_count(&table, finding->rows);
-        else
-            table_add_grouped(&table, (double)finding->rows, 0);
-        add_if(&table, true, is_plain ? money_cents_plain : book_figure,
-               finding->cents[variance->basis]);
+
+        table_add_grouped(&table, (double)finding->rows, 0);
+        table_add_cents_as(&table, finding->cents[variance->basis], book_figure);
     }
     return table;
 }
@@ -176,8 +169,6 @@ void variance_write_json(const struct variance *variance, const char *name, FILE
     put_paragraphs(variance, &json, "warnings", variance_warnings);
     json_end_object(&json);
 }
-
-/* A variance in sentences. */
 
 static struct label amount(const struct variance *variance, int64_t cents)
 {

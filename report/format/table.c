@@ -5,19 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/io/file.h"
-
-const char *const csv_dialect_names[] = {"plain", "excel", "excel-europe", NULL};
-
-static const struct csv_marks {
-    const char *start;
-    const char *between;
-    const char *line_end;
-    char decimal;
-} csv_marks[CSV_DIALECT_COUNT] = {[CSV_PLAIN] = {"", ",", "\n", '.'},
-                                  [CSV_EXCEL] = {"\uFEFF", ",", "\r\n", '.'},
-                                  [CSV_EXCEL_EUROPE] = {"\uFEFF", ";", "\r\n", ','}};
-
 struct table table_new(const char *name, const struct table_column *columns, size_t count)
 {
     struct table table = {.name = name, .column_count = count};
@@ -130,6 +117,15 @@ void table_add_change(struct table *table, double share, int decimals)
     add_finite(table, share, decimals + 2, label_printf("%+.*f%%", decimals, 100 * share));
 }
 
+void table_add_significant(struct table *table, double number, int digits)
+{
+    if (isfinite(number))
+        add_cell(table, (struct table_value){TABLE_NUMBER, .digits = digits, .number = number},
+                 label_printf("%.*g", digits, number).text);
+    else
+        table_add(table, "");
+}
+
 void table_add_number_as(struct table *table, double number, struct label (*show)(double))
 {
     add_finite(table, number, BLANK, show(number));
@@ -158,6 +154,12 @@ void table_add_date(struct table *table, struct date date)
 {
     add_cell(table, (struct table_value){date.day ? TABLE_DATE : TABLE_TEXT, .whole = date.day},
              date_label(date).text);
+}
+
+void table_add_month(struct table *table, struct month month)
+{
+    add_cell(table, (struct table_value){TABLE_DATE, .whole = month_first_day(month).day},
+             month_label(month).text);
 }
 
 void table_add_copy(struct table *table, const struct table *from, size_t row, size_t column)
@@ -230,62 +232,9 @@ double table_number(const struct table *table, size_t row, size_t column)
     return NAN;
 }
 
-static void write_csv_cell(const char *text, bool is_number, char decimal, FILE *stream)
+bool table_is_figure(const struct table *table, size_t row, size_t column)
 {
-    struct buffer cell = {0};
-    buffer_add(&cell, text, strlen(text));
-    text_make_printable(cell.bytes);
-    char first = cell.bytes[strspn(cell.bytes, " ")];
-    bool is_formula = !is_number && first && strchr("=+-@", first);
-    bool is_quoted = strpbrk(cell.bytes, ",;\"") != NULL;
-    fputs(is_quoted ? "\"" : "", stream);
-    fputs(is_formula ? "'" : "", stream);
-    for (const char *c = cell.bytes; *c; c++) {
-        if (*c == '"')
-            putc('"', stream);
-        putc(is_number && *c == '.' ? decimal : *c, stream);
-    }
-    fputs(is_quoted ? "\"" : "", stream);
-    buffer_free(&cell);
-}
-
-void table_write_csv(const struct table *table, FILE *stream)
-{
-    const struct csv_marks *marks = &csv_marks[table->dialect];
-    fputs(marks->start, stream);
-    for (size_t row = 0; row <= table_rows(table); row++) {
-        for (size_t c = 0; c < table->column_count; c++) {
-            const struct table_column *column = &table->columns[c];
-            write_csv_cell(row ? table_cell(table, row - 1, c) : column->name,
-                           row && column->is_number, marks->decimal, stream);
-            fputs(c + 1 < table->column_count ? marks->between : marks->line_end, stream);
-        }
-    }
-}
-
-bool table_save_csv(const struct table *table, const char *path, struct error *err)
-{
-    struct output output;
-    if (!output_open(&output, path, err))
-        return false;
-    table_write_csv(table, output.stream);
-    return output_commit(&output, err);
-}
-
-void table_write_json_members(const struct table *table, size_t row, struct json_writer *json)
-{
-    for (size_t c = 0; c < table->column_count; c++)
-        (table->columns[c].is_number ? json_put_literal : json_put_text)(
-            json, table->columns[c].name, table_cell(table, row, c));
-}
-
-void table_write_json(const struct table *table, struct json_writer *json)
-{
-    json_begin_array(json, table->name);
-    for (size_t row = 0; row < table_rows(table); row++) {
-        json_begin_object(json, NULL);
-        table_write_json_members(table, row, json);
-        json_end_object(json);
-    }
-    json_end_array(json);
+    enum table_value_type type = table_value(table, row, column).type;
+    return table->columns[column].is_number && type != TABLE_TEXT && type != TABLE_WORDED &&
+           type != TABLE_DATE;
 }

@@ -434,7 +434,10 @@ bool xlsx_write(const struct table *tables, size_t count, const char *path, stru
         for (size_t row = 0; row < table_rows(table); row++) {
             tab_row(tab, ROW_PLAIN);
             for (size_t c = 0; c < table->column_count; c++)
-                tab_text(tab, CELL_PROSE, table_cell(table, row, c));
+                if (table_is_figure(table, row, c))
+                    tab_number(tab, CELL_GENERAL, table_number(table, row, c));
+                else
+                    tab_text(tab, CELL_PROSE, table_cell(table, row, c));
         }
     }
     return workbook && xlsx_finish(workbook, err);

@@ -5,7 +5,7 @@
 
 #include "report/format/table.h"
 
-/* Each sheet takes its table's name. Every cell is written as text. */
+/* A workbook with a sheet for each table, under the table's name. */
 bool xlsx_write(const struct table *tables, size_t count, const char *path, struct error *err);
 
 struct xlsx;

@@ -162,9 +162,9 @@ struct table breakeven_table(const struct plan *plan, const struct breakeven *b)
                                                   NUMBER_COLUMN("against_cumulative_usd")};
     struct table table = table_new("months", columns, COUNT_OF(columns));
     for (int m = 0; m < b->months; m++) {
-        table_add(&table, plan_month_label(plan, m).text);
-        table_add(&table, money_cents_plain(b->cumulative_cents[0][m]).text);
-        table_add(&table, money_cents_plain(b->cumulative_cents[1][m]).text);
+        table_add_month(&table, month_plus(plan->start, m));
+        table_add_cents(&table, b->cumulative_cents[0][m]);
+        table_add_cents(&table, b->cumulative_cents[1][m]);
     }
     return table;
 }

@@ -7,12 +7,12 @@
 #include "report/describe/offer_terms.h"
 #include "report/ranking/comparison_rows.h"
 
-/* The table while it is made, a column at a time. */
+/* The table while it is made. Whether a column is kept is known only once all of its cells are, so
+ * they are gathered a column at a time and then copied across. */
 struct layout {
     struct table table;
-    LIST_OF(table_column) columns;
-    struct lines cells; /* column after column */
-    struct entrant *entrants;
+    struct table *cells; /* for each column of `table`, a table of that one column */
+    struct compared_option *compared;
     size_t count;
     bool for_reading;
 };
@@ -34,7 +34,7 @@ static const struct option *cheapest_but(const struct shortlist *list, size_t pl
 }
 
 static void weigh(const struct ranking *ranking, const struct shortlist *list, size_t place,
-                  struct entrant *e)
+                  struct compared_option *e)
 {
     const struct option *rival = cheapest_but(list, place);
     const struct option *first = ranking->options.items;
@@ -73,36 +73,47 @@ static struct label name_of(const struct aspect *aspect, int index, bool for_rea
     return label_printf(" %s", index == CATEGORY_UNUSED ? "unused hours" : categories[index].name);
 }
 
+/* False if the option has nothing to say, and gets `blank`. */
+static bool add_cell(const struct aspect *aspect, const struct compared_option *compared,
+                     const char *blank, struct table *cells)
+{
+    size_t before = table_rows(cells);
+    struct buffer text = {0};
+    if (aspect->add)
+        aspect->add(compared, cells);
+    else
+        aspect->write(compared, &text);
+    bool is_stated = text.length || table_rows(cells) > before;
+    if (table_rows(cells) == before)
+        table_add(cells, is_stated ? text.bytes : blank);
+    buffer_free(&text);
+    return is_stated;
+}
+
 static void add_column(struct layout *layout, const struct aspect *aspect, int index)
 {
     bool is_term = aspect->kind == ASPECT_TERMS;
     bool is_kept = !layout->for_reading || (is_term && terms[index].is_asked_for);
     const char *blank = layout->for_reading ? "-" : "";
-    size_t start = layout->cells.count;
-    for (struct entrant *e = layout->entrants; e < layout->entrants + layout->count; e++) {
-        struct buffer text = {0};
-        e->index = index;
-        aspect->write(e, &text);
-        is_kept |= text.length > 0;
-        if (!text.length)
-            buffer_printf(&text, "%s", is_term ? NOT_STATED : blank);
-        lines_add(&layout->cells, "%s", buffer_text(&text));
-        buffer_free(&text);
+    struct label name = name_of(aspect, index, layout->for_reading);
+    struct table_column column = {name.text, !layout->for_reading && aspect->add};
+    struct table cells = {0};
+    table_add_column(&cells, column);
+    for (size_t i = 0; i < layout->count; i++) {
+        layout->compared[i].index = index;
+        is_kept |= add_cell(aspect, &layout->compared[i], is_term ? NOT_STATED : blank, &cells);
     }
     if (!is_kept) {
-        layout->cells.count = start;
+        table_free(&cells);
         return;
     }
-    struct table_column column = {
-        arena_printf(&layout->table.arena, "%s", name_of(aspect, index, layout->for_reading).text),
-        !layout->for_reading && !is_term && aspect->kind != ASPECT_TEXT};
-    LIST_APPEND(&layout->columns, column);
+    layout->cells[layout->table.column_count] = cells;
+    table_add_column(&layout->table, column);
 }
 
 static void add_columns(struct layout *layout)
 {
-    const int counts[] = {[ASPECT_TEXT] = 1,
-                          [ASPECT_NUMBER] = 1,
+    const int counts[] = {[ASPECT_SINGLE] = 1,
                           [ASPECT_CATEGORIES] = CATEGORY_COUNT,
                           [ASPECT_TERMS] = (int)term_count};
     for (const struct aspect *aspect = aspects; aspect < aspects + aspect_count; aspect++)
@@ -114,25 +125,25 @@ static void add_columns(struct layout *layout)
 struct table comparison_table(const struct ranking *ranking, const struct shortlist *list,
                               bool for_reading)
 {
-    struct layout layout = {.table = {.name = "comparison"},
-                            .entrants = alloc_zeroed(list->count, sizeof(struct entrant)),
-                            .count = list->count,
-                            .for_reading = for_reading};
+    struct layout layout = {
+        .table = {.name = "comparison"},
+        .cells = alloc_zeroed(aspect_count + CATEGORY_COUNT + term_count, sizeof(struct table)),
+        .compared = alloc_zeroed(list->count, sizeof(struct compared_option)),
+        .count = list->count,
+        .for_reading = for_reading};
     struct table *table = &layout.table;
     for (size_t i = 0; i < list->count; i++) {
-        layout.entrants[i] = (struct entrant){ranking->plan, list->items[i], for_reading};
-        weigh(ranking, list, i, &layout.entrants[i]);
+        layout.compared[i] = (struct compared_option){ranking->plan, list->items[i], for_reading};
+        weigh(ranking, list, i, &layout.compared[i]);
     }
     add_columns(&layout);
-    table->column_count = layout.columns.count;
-    table->columns = arena_copy(&table->arena, layout.columns.items, layout.columns.count,
-                                sizeof(struct table_column));
     for (size_t row = 0; row < list->count; row++)
         for (size_t column = 0; column < table->column_count; column++)
-            table_add(table, layout.cells.items[column * list->count + row]);
-    free(layout.columns.items);
-    free(layout.entrants);
-    lines_free(&layout.cells);
+            table_add_copy(table, &layout.cells[column], row, 0);
+    for (size_t column = 0; column < table->column_count; column++)
+        table_free(&layout.cells[column]);
+    free(layout.cells);
+    free(layout.compared);
     return *table;
 }
 
@@ -161,8 +172,7 @@ bool comparison_differs(const struct table *table, size_t column)
     return false;
 }
 
-/* Which options a comparison has. */
-
+/* How many options are compared when there is no quote. */
 enum { USUAL_COUNT = 3 };
 
 static bool is_quoted(const struct option *option)

@@ -9,22 +9,19 @@
 #include "report/ranking/breakeven.h"
 #include "report/ranking/comparison.h"
 
-static void add_usd(const struct entrant *e, int64_t cents, struct buffer *out)
+static struct label whole_dollars(int64_t cents)
 {
-    if (!e->for_reading)
-        buffer_printf(out, "%s", money_cents_plain(cents).text);
-    else
-        buffer_printf(out, "%s$%s", cents < 0 ? "-" : "",
-                      number_grouped(fabs((double)cents) / 100, 0).text);
+    return label_printf("%s$%s", cents < 0 ? "-" : "",
+                        number_grouped(fabs((double)cents) / 100, 0).text);
 }
 
-static void add_number(double value, int decimals, struct buffer *out)
+static void add_usd(struct table *cells, int64_t cents)
 {
-    if (isfinite(value))
-        buffer_printf(out, "%.*f", decimals, value);
+    table_add_cents_as(cells, cents, whole_dollars);
 }
 
-typedef void offer_writer(const struct entrant *e, const struct offer *offer, struct buffer *out);
+typedef void offer_writer(const struct compared_option *e, const struct offer *offer,
+                          struct buffer *out);
 
 static bool is_signed(const struct purchase *purchase)
 {
@@ -32,7 +29,7 @@ static bool is_signed(const struct purchase *purchase)
 }
 
 /* For each offer that is signed for, after its name if there are several. */
-static void add_by_offer(const struct entrant *e, offer_writer *write, struct buffer *out)
+static void write_by_offer(const struct compared_option *e, offer_writer *write, struct buffer *out)
 {
     const struct purchase *end = e->option->purchases + e->option->purchase_count;
     int count = 0;
@@ -51,12 +48,12 @@ static void add_by_offer(const struct entrant *e, offer_writer *write, struct bu
     }
 }
 
-static void write_rank(const struct entrant *e, struct buffer *out)
+static void add_rank(const struct compared_option *e, struct table *cells)
 {
-    buffer_printf(out, "%d", e->option->rank);
+    table_add_count(cells, e->option->rank);
 }
 
-static void write_name(const struct entrant *e, struct buffer *out)
+static void write_name(const struct compared_option *e, struct buffer *out)
 {
     const struct option *option = e->option;
     if (e->for_reading)
@@ -69,30 +66,33 @@ static void write_name(const struct entrant *e, struct buffer *out)
                       describe_option_buy_as(option).text);
 }
 
-static void write_present_value(const struct entrant *e, struct buffer *out)
+static void add_present_value(const struct compared_option *e, struct table *cells)
 {
-    add_usd(e, e->option->totals.present_value_cents, out);
+    add_usd(cells, e->option->totals.present_value_cents);
 }
 
-static void write_excess(const struct entrant *e, struct buffer *out)
+static void add_excess(const struct compared_option *e, struct table *cells)
 {
     int64_t cents = e->option->totals.present_value_cents - e->cheapest_cents;
+    struct label share =
+        e->cheapest_cents > 0
+            ? label_printf(" (%.1f%%)", 100 * (double)cents / (double)e->cheapest_cents)
+            : (struct label){""};
     if (!e->for_reading)
-        add_usd(e, cents, out);
+        add_usd(cells, cents);
     else if (!cents)
-        buffer_printf(out, "the cheapest");
+        table_add_worded(cells, 0, "the cheapest");
     else
-        buffer_printf(out, "+%s", money_cents_compact(cents).text);
-    if (e->for_reading && cents && e->cheapest_cents > 0)
-        buffer_printf(out, " (%.1f%%)", 100 * (double)cents / (double)e->cheapest_cents);
+        table_add_worded(cells, (double)cents / 100, "+%s%s", money_cents_compact(cents).text,
+                         share.text);
 }
 
-static void write_total(const struct entrant *e, struct buffer *out)
+static void add_total(const struct compared_option *e, struct table *cells)
 {
-    add_usd(e, e->option->totals.total_cents, out);
+    add_usd(cells, e->option->totals.total_cents);
 }
 
-static void add_level(const struct breakeven *b, struct buffer *out)
+static void write_level(const struct breakeven *b, struct buffer *out)
 {
     const struct option *option = b->options[0];
     int rank = b->options[1]->rank;
@@ -108,27 +108,31 @@ static void add_level(const struct breakeven *b, struct buffer *out)
         buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
 }
 
-static void write_price_to_win(const struct entrant *e, struct buffer *out)
+static void write_price_to_win(const struct compared_option *e, struct buffer *out)
 {
     if (e->rival.options[0])
-        add_level(&e->rival, out);
+        write_level(&e->rival, out);
 }
 
-static void write_price_to_be_first(const struct entrant *e, struct buffer *out)
+static void write_price_to_be_first(const struct compared_option *e, struct buffer *out)
 {
-    if (e->first.options[0] && !e->for_reading)
-        add_number(e->first.price_factor, 6, out);
-    else if (e->first.options[0] && e->first.options[1] != e->rival.options[1])
-        add_level(&e->first, out);
+    if (e->first.options[0] && e->first.options[1] != e->rival.options[1])
+        write_level(&e->first, out);
 }
 
-static void write_against(const struct entrant *e, struct buffer *out)
+static void add_factor_to_be_first(const struct compared_option *e, struct table *cells)
+{
+    if (e->first.options[0])
+        table_add_number(cells, e->first.price_factor, 6);
+}
+
+static void add_against(const struct compared_option *e, struct table *cells)
 {
     if (e->rival.options[0])
-        buffer_printf(out, "%d", e->rival.options[1]->rank);
+        table_add_count(cells, e->rival.options[1]->rank);
 }
 
-static double winning_usd(const struct entrant *e, bool of_a_system)
+static double winning_usd(const struct compared_option *e, bool of_a_system)
 {
     bool applies = e->rival.options[0] && e->rival.price_to_win_micros != BLANK &&
                    (e->option->lead->purchase == PURCHASE_OWNED) == of_a_system;
@@ -137,51 +141,52 @@ static double winning_usd(const struct entrant *e, bool of_a_system)
 
 /* For reading it is rounded down, so that the price shown does win, and an hourly rate beside an
  * upfront payment is left out, since the two would move together. */
-static void add_winning(const struct entrant *e, double usd, int decimals, struct buffer *out)
+static void add_winning(const struct compared_option *e, double usd, int decimals,
+                        struct table *cells)
 {
     const struct offer *lead = e->option->lead;
     double grain = pow(10, decimals);
     if (!e->for_reading)
-        add_number(usd, decimals ? 6 : 2, out);
+        table_add_number(cells, usd, decimals ? 6 : 2);
     else if (!isnan(usd) && (lead->upfront_micros <= 0 || lead->purchase == PURCHASE_OWNED))
-        buffer_printf(out, "$%s",
-                      number_grouped(floor(usd * grain + SLIVER) / grain, decimals).text);
+        table_add_worded(cells, usd, "$%s",
+                         number_grouped(floor(usd * grain + SLIVER) / grain, decimals).text);
 }
 
-static void write_winning_rate(const struct entrant *e, struct buffer *out)
+static void add_winning_rate(const struct compared_option *e, struct table *cells)
 {
-    add_winning(e, winning_usd(e, false), 2, out);
+    add_winning(e, winning_usd(e, false), 2, cells);
 }
 
-static void write_winning_gpu_rate(const struct entrant *e, struct buffer *out)
+static void add_winning_gpu_rate(const struct compared_option *e, struct table *cells)
 {
-    add_winning(e, winning_usd(e, false) / e->option->lead->chips_per_instance, 3, out);
+    add_winning(e, winning_usd(e, false) / e->option->lead->chips_per_instance, 3, cells);
 }
 
-static void write_winning_system(const struct entrant *e, struct buffer *out)
+static void add_winning_system(const struct compared_option *e, struct table *cells)
 {
-    add_winning(e, winning_usd(e, true), 0, out);
+    add_winning(e, winning_usd(e, true), 0, cells);
 }
 
-static void write_winning_factor(const struct entrant *e, struct buffer *out)
+static void add_winning_factor(const struct compared_option *e, struct table *cells)
 {
     if (e->rival.options[0])
-        add_number(e->rival.price_factor, 6, out);
+        table_add_number(cells, e->rival.price_factor, 6);
 }
 
-static void write_low(const struct entrant *e, struct buffer *out)
+static void add_low(const struct compared_option *e, struct table *cells)
 {
     if (e->option->chances)
-        add_usd(e, e->option->chances->low_cents, out);
+        add_usd(cells, e->option->chances->low_cents);
 }
 
-static void write_high(const struct entrant *e, struct buffer *out)
+static void add_high(const struct compared_option *e, struct table *cells)
 {
     if (e->option->chances)
-        add_usd(e, e->option->chances->high_cents, out);
+        add_usd(cells, e->option->chances->high_cents);
 }
 
-static void write_range(const struct entrant *e, struct buffer *out)
+static void write_range(const struct compared_option *e, struct buffer *out)
 {
     const struct chances *chances = e->option->chances;
     if (chances)
@@ -189,55 +194,57 @@ static void write_range(const struct entrant *e, struct buffer *out)
                       money_cents_compact(chances->high_cents).text);
 }
 
-static void write_all_in(const struct entrant *e, struct buffer *out)
+static void add_all_in(const struct compared_option *e, struct table *cells)
 {
     double usd = footprint_of(e->plan, e->option).usd_per_gpu_hour;
-    if (e->for_reading && isfinite(usd))
-        buffer_printf(out, "$");
-    add_number(usd, e->for_reading ? 2 : 4, out);
+    if (!e->for_reading)
+        table_add_number(cells, usd, 4);
+    else if (isfinite(usd))
+        table_add_worded(cells, usd, "$%.2f", usd);
 }
 
-static void write_first_month(const struct entrant *e, struct buffer *out)
+static void add_first_month(const struct compared_option *e, struct table *cells)
 {
-    add_usd(e, e->cash.cents[0], out);
+    add_usd(cells, e->cash.cents[0]);
 }
 
-static void write_largest_month(const struct entrant *e, struct buffer *out)
+static void add_largest_month(const struct compared_option *e, struct table *cells)
 {
     int64_t max = 0;
     for (int m = 0; m < e->cash.months; m++)
         max = e->cash.cents[m] > max ? e->cash.cents[m] : max;
-    add_usd(e, max, out);
+    add_usd(cells, max);
 }
 
-static void write_after_horizon(const struct entrant *e, struct buffer *out)
+static void add_after_horizon(const struct compared_option *e, struct table *cells)
 {
-    add_usd(e, e->option->totals.after_horizon_cents, out);
+    add_usd(cells, e->option->totals.after_horizon_cents);
 }
 
-static void write_category(const struct entrant *e, struct buffer *out)
+static void add_category(const struct compared_option *e, struct table *cells)
 {
     if (!e->for_reading || e->parts.by_category_cents[e->index])
-        add_usd(e, e->parts.by_category_cents[e->index], out);
+        add_usd(cells, e->parts.by_category_cents[e->index]);
 }
 
-static void write_purchases(const struct entrant *e, struct buffer *out)
+static void write_purchases(const struct compared_option *e, struct buffer *out)
 {
     describe_option(e->plan, e->option, out);
 }
 
-static void machine_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+static void machine_of(const struct compared_option *e, const struct offer *offer,
+                       struct buffer *out)
 {
     (void)e;
     buffer_printf(out, "%s", offer->facts.service ? offer->instance : describe_machine(offer).text);
 }
 
-static void write_machine(const struct entrant *e, struct buffer *out)
+static void write_machine(const struct compared_option *e, struct buffer *out)
 {
-    add_by_offer(e, machine_of, out);
+    write_by_offer(e, machine_of, out);
 }
 
-static void write_region(const struct entrant *e, struct buffer *out)
+static void write_region(const struct compared_option *e, struct buffer *out)
 {
     struct lines regions = {0};
     for (int i = 0; i < e->option->purchase_count; i++) {
@@ -249,12 +256,12 @@ static void write_region(const struct entrant *e, struct buffer *out)
     lines_free(&regions);
 }
 
-static void write_gpus(const struct entrant *e, struct buffer *out)
+static void add_gpus(const struct compared_option *e, struct table *cells)
 {
-    buffer_printf(out, "%d", option_gpus(e->plan, e->option));
+    table_add_count(cells, option_gpus(e->plan, e->option));
 }
 
-static void write_workloads(const struct entrant *e, struct buffer *out)
+static void write_workloads(const struct compared_option *e, struct buffer *out)
 {
     for (int w = 0; w < e->plan->scenario.workload_count; w++) {
         const struct workload *workload = plan_workload(e->plan, w);
@@ -276,7 +283,7 @@ static void write_workloads(const struct entrant *e, struct buffer *out)
     }
 }
 
-static void price_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+static void price_of(const struct compared_option *e, const struct offer *offer, struct buffer *out)
 {
     const struct service *service = offer->facts.service;
     if (service)
@@ -291,29 +298,29 @@ static void price_of(const struct entrant *e, const struct offer *offer, struct 
         describe_price(offer, out);
 }
 
-static void write_price(const struct entrant *e, struct buffer *out)
+static void write_price(const struct compared_option *e, struct buffer *out)
 {
-    add_by_offer(e, price_of, out);
+    write_by_offer(e, price_of, out);
 }
 
-static void term_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+static void term_of(const struct compared_option *e, const struct offer *offer, struct buffer *out)
 {
     term_write(&terms[e->index], offer, out);
 }
 
-static void write_term(const struct entrant *e, struct buffer *out)
+static void write_term(const struct compared_option *e, struct buffer *out)
 {
-    add_by_offer(e, term_of, out);
+    write_by_offer(e, term_of, out);
 }
 
-static void write_needs(const struct entrant *e, struct buffer *out)
+static void write_needs(const struct compared_option *e, struct buffer *out)
 {
     buffer_printf(out, "%s",
                   e->for_reading && !e->option->needs ? "nothing"
                                                       : describe_needs(e->option->needs).text);
 }
 
-static void write_warnings(const struct entrant *e, struct buffer *out)
+static void write_warnings(const struct compared_option *e, struct buffer *out)
 {
     struct risks risks = {0};
     risks_of_option(e->plan, e->option, &risks);
@@ -322,7 +329,8 @@ static void write_warnings(const struct entrant *e, struct buffer *out)
     risks_free(&risks);
 }
 
-static void source_of(const struct entrant *e, const struct offer *offer, struct buffer *out)
+static void source_of(const struct compared_option *e, const struct offer *offer,
+                      struct buffer *out)
 {
     (void)e;
     buffer_printf(out, "%s", offer->source);
@@ -330,41 +338,42 @@ static void source_of(const struct entrant *e, const struct offer *offer, struct
         buffer_join(out, ", ", date_label(offer->as_of).text);
 }
 
-static void write_source(const struct entrant *e, struct buffer *out)
+static void write_source(const struct compared_option *e, struct buffer *out)
 {
-    add_by_offer(e, source_of, out);
+    write_by_offer(e, source_of, out);
 }
 
 const struct aspect aspects[] = {
-    {NULL, "rank", ASPECT_NUMBER, write_rank},
-    {"option", "option", ASPECT_TEXT, write_name},
-    {"present value", "present_value_usd", ASPECT_NUMBER, write_present_value},
-    {"over cheapest", "over_cheapest_usd", ASPECT_NUMBER, write_excess},
-    {"total", "total_usd", ASPECT_NUMBER, write_total},
-    {"needs", "needs", ASPECT_TEXT, write_needs},
-    {"price", "price", ASPECT_TEXT, write_price},
-    {"price to win", NULL, ASPECT_TEXT, write_price_to_win},
-    {NULL, "price_to_win_against", ASPECT_NUMBER, write_against},
-    {" ..a node-hour", "price_to_win_usd_per_hour", ASPECT_NUMBER, write_winning_rate},
-    {" ..a GPU-hour", "price_to_win_usd_per_gpu_hour", ASPECT_NUMBER, write_winning_gpu_rate},
-    {" ..a system", "price_to_win_usd_per_system", ASPECT_NUMBER, write_winning_system},
-    {NULL, "price_to_win_factor", ASPECT_NUMBER, write_winning_factor},
-    {"v. option 1", "price_to_beat_first_factor", ASPECT_NUMBER, write_price_to_be_first},
-    {"80% range", NULL, ASPECT_TEXT, write_range},
-    {NULL, "p10_present_value_usd", ASPECT_NUMBER, write_low},
-    {NULL, "p90_present_value_usd", ASPECT_NUMBER, write_high},
-    {"all-in GPU-hour", "all_in_usd_per_gpu_hour", ASPECT_NUMBER, write_all_in},
-    {"first month", "first_month_cash_usd", ASPECT_NUMBER, write_first_month},
-    {"largest month", "largest_month_cash_usd", ASPECT_NUMBER, write_largest_month},
-    {"after horizon", "after_horizon_usd", ASPECT_NUMBER, write_after_horizon},
-    {"", "", ASPECT_CATEGORIES, write_category},
-    {"purchases", "purchases", ASPECT_TEXT, write_purchases},
-    {"machine", "machine", ASPECT_TEXT, write_machine},
-    {"region", "region", ASPECT_TEXT, write_region},
-    {"most GPUs held", "gpus", ASPECT_NUMBER, write_gpus},
-    {"workloads", "workloads", ASPECT_TEXT, write_workloads},
+    {NULL, "rank", ASPECT_SINGLE, .add = add_rank},
+    {"option", "option", ASPECT_SINGLE, write_name},
+    {"present value", "present_value_usd", ASPECT_SINGLE, .add = add_present_value},
+    {"over cheapest", "over_cheapest_usd", ASPECT_SINGLE, .add = add_excess},
+    {"total", "total_usd", ASPECT_SINGLE, .add = add_total},
+    {"needs", "needs", ASPECT_SINGLE, write_needs},
+    {"price", "price", ASPECT_SINGLE, write_price},
+    {"price to win", NULL, ASPECT_SINGLE, write_price_to_win},
+    {NULL, "price_to_win_against", ASPECT_SINGLE, .add = add_against},
+    {" ..a node-hour", "price_to_win_usd_per_hour", ASPECT_SINGLE, .add = add_winning_rate},
+    {" ..a GPU-hour", "price_to_win_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_winning_gpu_rate},
+    {" ..a system", "price_to_win_usd_per_system", ASPECT_SINGLE, .add = add_winning_system},
+    {NULL, "price_to_win_factor", ASPECT_SINGLE, .add = add_winning_factor},
+    {"v. option 1", NULL, ASPECT_SINGLE, write_price_to_be_first},
+    {NULL, "price_to_beat_first_factor", ASPECT_SINGLE, .add = add_factor_to_be_first},
+    {"80% range", NULL, ASPECT_SINGLE, write_range},
+    {NULL, "p10_present_value_usd", ASPECT_SINGLE, .add = add_low},
+    {NULL, "p90_present_value_usd", ASPECT_SINGLE, .add = add_high},
+    {"all-in GPU-hour", "all_in_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_all_in},
+    {"first month", "first_month_cash_usd", ASPECT_SINGLE, .add = add_first_month},
+    {"largest month", "largest_month_cash_usd", ASPECT_SINGLE, .add = add_largest_month},
+    {"after horizon", "after_horizon_usd", ASPECT_SINGLE, .add = add_after_horizon},
+    {"", "", ASPECT_CATEGORIES, .add = add_category},
+    {"purchases", "purchases", ASPECT_SINGLE, write_purchases},
+    {"machine", "machine", ASPECT_SINGLE, write_machine},
+    {"region", "region", ASPECT_SINGLE, write_region},
+    {"most GPUs held", "gpus", ASPECT_SINGLE, .add = add_gpus},
+    {"workloads", "workloads", ASPECT_SINGLE, write_workloads},
     {"", "", ASPECT_TERMS, write_term},
-    {"source", "source", ASPECT_TEXT, write_source},
-    {"warnings", "warnings", ASPECT_TEXT, write_warnings},
+    {"source", "source", ASPECT_SINGLE, write_source},
+    {"warnings", "warnings", ASPECT_SINGLE, write_warnings},
 };
 const size_t aspect_count = COUNT_OF(aspects);

@@ -1,12 +1,15 @@
-/* What a comparison says of one option. */
+/* What a comparison says of each option: a table of aspects, each with the function that fills its
+ * cell. comparison.c lays them out. */
 #ifndef REPORT_RANKING_COMPARISON_ROWS_H
 #define REPORT_RANKING_COMPARISON_ROWS_H
 
 #include "planner/ledger/cash.h"
 #include "planner/rank/breakeven.h"
 #include "report/explain/parts.h"
+#include "report/format/table.h"
 
-struct entrant {
+/* An option, with the figures that several aspects share. */
+struct compared_option {
     const struct plan *plan;
     const struct option *option;
     bool for_reading;
@@ -18,14 +21,16 @@ struct entrant {
     int index; /* of the category or the term, in a column that is one of many */
 };
 
-enum aspect_kind { ASPECT_TEXT, ASPECT_NUMBER, ASPECT_CATEGORIES, ASPECT_TERMS };
+enum aspect_kind { ASPECT_SINGLE, ASPECT_CATEGORIES, ASPECT_TERMS };
 
 /* A column, or for the last two kinds, a column for each. */
 struct aspect {
     const char *title; /* for reading; NULL leaves it out */
     const char *key;   /* in the exact form; NULL leaves it out */
     enum aspect_kind kind;
-    void (*write)(const struct entrant *entrant, struct buffer *out);
+    /* It has one of these: `write` for words, `add` for a figure. Adding nothing leaves a blank. */
+    void (*write)(const struct compared_option *compared, struct buffer *out);
+    void (*add)(const struct compared_option *compared, struct table *cells);
 };
 extern const struct aspect aspects[];
 extern const size_t aspect_count;

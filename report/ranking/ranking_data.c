@@ -110,40 +110,40 @@ static void put_workload(struct json_writer *json, const struct plan *plan, stru
     json_end_object(json);
 }
 
-static const char *const figure_names[] = {"added_usd",
-                                           "p10_present_value_usd",
-                                           "p90_present_value_usd",
-                                           "win_share",
-                                           "all_in_usd_per_gpu_hour",
-                                           "committed_utilisation",
-                                           "kw",
-                                           "mwh",
-                                           "tonnes_co2"};
+#define FIGURE_COLUMNS                                                                             \
+    NUMBER_COLUMN("added_usd"), NUMBER_COLUMN("p10_present_value_usd"),                            \
+        NUMBER_COLUMN("p90_present_value_usd"), NUMBER_COLUMN("win_share"),                        \
+        NUMBER_COLUMN("all_in_usd_per_gpu_hour"), NUMBER_COLUMN("committed_utilisation"),          \
+        NUMBER_COLUMN("kw"), NUMBER_COLUMN("mwh"), NUMBER_COLUMN("tonnes_co2")
 
-struct figures_of_option {
-    struct label texts[COUNT_OF(figure_names)]; /* empty where there is no figure */
-};
-
-static struct label figure(double value, int decimals)
-{
-    return isnan(value) ? (struct label){""} : label_printf("%.*f", decimals, value);
-}
-
-static struct figures_of_option figures_of(const struct plan *plan, const struct option *option)
+static void add_figures(struct table *table, const struct plan *plan, const struct option *option)
 {
     const struct chances *chances = option->chances;
     struct footprint footprint = footprint_of(plan, option);
-    return (struct figures_of_option){{
-        money_cents_plain(option_added_cents(plan, option)),
-        chances ? money_cents_plain(chances->low_cents) : figure(NAN, 0),
-        chances ? money_cents_plain(chances->high_cents) : figure(NAN, 0),
-        figure(chances ? chances->win_share : (double)NAN, 4),
-        figure(footprint.usd_per_gpu_hour, 4),
-        figure(footprint.committed_use_share, 4),
-        figure(footprint.kw, 1),
-        figure(footprint.mwh, 3),
-        figure(footprint.tonnes_co2, 3),
-    }};
+    table_add_cents(table, option_added_cents(plan, option));
+    if (chances) {
+        table_add_cents(table, chances->low_cents);
+        table_add_cents(table, chances->high_cents);
+    } else {
+        table_add(table, "");
+        table_add(table, "");
+    }
+    table_add_number(table, chances ? chances->win_share : (double)NAN, 4);
+    table_add_number(table, footprint.usd_per_gpu_hour, 4);
+    table_add_number(table, footprint.committed_use_share, 4);
+    table_add_number(table, footprint.kw, 1);
+    table_add_number(table, footprint.mwh, 3);
+    table_add_number(table, footprint.tonnes_co2, 3);
+}
+
+static void put_figures(struct json_writer *json, const struct plan *plan,
+                        const struct option *option)
+{
+    static const struct table_column columns[] = {FIGURE_COLUMNS};
+    struct table table = table_new("figures", columns, COUNT_OF(columns));
+    add_figures(&table, plan, option);
+    table_write_json_members(&table, 0, json);
+    table_free(&table);
 }
 
 void option_write_json(const struct plan *plan, const struct option *option,
@@ -156,9 +156,7 @@ void option_write_json(const struct plan *plan, const struct option *option,
     put_cents(json, "total_usd", option->totals.total_cents);
     put_cents(json, "present_value_usd", option->totals.present_value_cents);
     put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
-    struct figures_of_option figures = figures_of(plan, option);
-    for (size_t i = 0; i < COUNT_OF(figure_names); i++)
-        json_put_literal(json, figure_names[i], figures.texts[i].text);
+    put_figures(json, plan, option);
     json_put_literal(json, "list_price_rank",
                      option->list_rank ? label_printf("%d", option->list_rank).text : "");
     json_begin_array(json, "needs");
@@ -239,7 +237,7 @@ static void add_offer(struct table *table, const struct offer *offer, const char
     table_add(table, offer->instance);
     table_add(table, offer->chip);
     table_add(table, purchase);
-    table_addf(table, "%d", int_max(0, offer->term_months));
+    table_add_count(table, int_max(0, offer->term_months));
     table_add(table, offer->name);
 }
 
@@ -255,33 +253,27 @@ struct table ranking_table(const struct ranking *ranking, size_t top)
                                                   TEXT_COLUMN("origin"),
                                                   TEXT_COLUMN("needs"),
                                                   TEXT_COLUMN("warnings"),
-                                                  TEXT_COLUMN("summary")};
-    struct table_column all[COUNT_OF(columns) + COUNT_OF(figure_names)];
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        all[i] = i < COUNT_OF(columns)
-                     ? columns[i]
-                     : (struct table_column)NUMBER_COLUMN(figure_names[i - COUNT_OF(columns)]);
-    struct table table = table_new("options", all, COUNT_OF(all));
+                                                  TEXT_COLUMN("summary"),
+                                                  FIGURE_COLUMNS};
+    struct table table = table_new("options", columns, COUNT_OF(columns));
     for (size_t i = 0; i < ranking->options.count && i < top; i++) {
         const struct option *option = &ranking->options.items[i];
         struct risks risks = {0};
         struct buffer summary = {0};
         risks_of_option(ranking->plan, option, &risks);
         describe_option(ranking->plan, option, &summary);
-        table_addf(&table, "%d", option->rank);
+        table_add_count(&table, option->rank);
         add_offer(&table, option_offer(option), option_purchase_name(option));
-        table_addf(&table, "%d", option_gpus(ranking->plan, option));
-        table_add(&table, money_cents_plain(option->totals.total_cents).text);
-        table_add(&table, money_cents_plain(option->totals.present_value_cents).text);
-        table_add(&table, money_cents_plain(option->totals.after_horizon_cents).text);
-        table_add(&table, date_label(option_offer(option)->as_of).text);
+        table_add_count(&table, option_gpus(ranking->plan, option));
+        table_add_cents(&table, option->totals.total_cents);
+        table_add_cents(&table, option->totals.present_value_cents);
+        table_add_cents(&table, option->totals.after_horizon_cents);
+        table_add_date(&table, option_offer(option)->as_of);
         table_add(&table, origin_names[option_offer(option)->origin]);
         table_add(&table, describe_needs(option->needs).text);
         table_add_joined(&table, &risks.warnings, " | ");
         table_add(&table, summary.bytes);
-        struct figures_of_option figures = figures_of(ranking->plan, option);
-        for (size_t f = 0; f < COUNT_OF(figure_names); f++)
-            table_add(&table, figures.texts[f].text);
+        add_figures(&table, ranking->plan, option);
         buffer_free(&summary);
         risks_free(&risks);
     }

@@ -3,8 +3,11 @@
 #include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "report/finance/ledger_table.h"
+#include "report/format/xlsx_write.h"
+#include "tests/support/cells.h"
 #include "tests/support/random_plans.h"
 #include "tests/support/support.h"
+#include <math.h>
 
 #define OFFER_HEADER                                                                               \
     "provider,instance,chip,chips_per_instance,purchase,term_months,upfront_usd,usd_per_hour,"     \
@@ -213,9 +216,50 @@ START_TEST(a_mistake_is_explained)
 }
 END_TEST
 
+START_TEST(each_writer_formats_a_cell_for_its_reader)
+{
+    static const struct table_column columns[] = {NUMBER_COLUMN("usd"), NUMBER_COLUMN("share"),
+                                                  NUMBER_COLUMN("gpus"), NUMBER_COLUMN("blank"),
+                                                  NUMBER_COLUMN("words")};
+    struct table table = table_new("rows", columns, COUNT_OF(columns));
+    struct lines lines = {0};
+    struct error err;
+    table_add_cents(&table, -241234567);
+    table_add_share(&table, 0.16, 0);
+    table_add_grouped(&table, 1024, 0);
+    table_add_number(&table, NAN, 2);
+    table_add_worded(&table, 2.5, "+2.5 or so");
+
+    table_to_lines(&table, 80, &lines);
+    ck_assert_str_eq(lines.items[1], "-$2.41M    16%  1,024         +2.5 or so");
+    lines_free(&lines);
+
+    table.dialect = CSV_EXCEL_EUROPE;
+    ck_assert(table_save_csv(&table, "rows.csv", &err));
+    assert_contains(read_file("rows.csv"), "\n-2412345,67;0,16;1024;;'+2.5 or so\r\n");
+
+    struct json_writer json = {.stream = fopen("rows.json", "w")};
+    json_begin_object(&json, NULL);
+    table_write_json_members(&table, 0, &json);
+    json_end_object(&json);
+    ck_assert_int_eq(fclose(json.stream), 0);
+    assert_contains(read_file("rows.json"), "\"usd\": -2412345.67,");
+    assert_contains(read_file("rows.json"), "\"blank\": null,");
+    ck_assert_str_eq(text_at(parse_json(read_file("rows.json")), "words"), "+2.5 or so");
+
+    ck_assert(xlsx_write(&table, 1, "rows.xlsx", &err));
+    struct cells cells = cells_read("rows.xlsx");
+    ck_assert_double_eq(cells_at(&cells, "rows", 1, 0)->number, -2412345.67);
+    cells_free(&cells);
+    table_free(&table);
+}
+END_TEST
+
 static int64_t cents_at(const struct table *table, size_t row, size_t column)
 {
-    return llround(100 * strtod(table_cell(table, row, column), NULL));
+    struct table_value value = table_value(table, row, column);
+    ck_assert(value.type == TABLE_CENTS);
+    return value.whole;
 }
 
 static size_t column_of(const struct table *table, const char *name)
@@ -349,17 +393,19 @@ static void *reread(const struct record_type *type, const void *records, size_t 
 
 static const char *all_layouts(const struct book *book)
 {
-    struct buffer text = {0};
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
     for (const struct export_layout *layout = export_layouts; layout->name; layout++) {
         if (!layout->of_book)
             continue;
         struct table table = layout->of_book(book, BY_QUARTER);
-        for (size_t i = 0; i < table.cells.count; i++)
-            buffer_join(&text, ",", table.cells.items[i]);
+        table_write_csv(&table, stream);
         table_free(&table);
     }
-    const char *kept = keep("%s", buffer_text(&text));
-    buffer_free(&text);
+    ck_assert_int_eq(fclose(stream), 0);
+    const char *kept = keep("%s", text);
+    free(text);
     return kept;
 }
 
@@ -401,6 +447,7 @@ SUITE(exports)
     tcase_add_test(tests, an_upfront_payment_is_unused_as_far_as_its_hours_are);
     tcase_add_test(tests, resale_is_a_forecast_and_is_not_requested);
     tcase_add_test(tests, hostile_names_stay_text_and_negative_amounts_stay_numbers);
+    tcase_add_test(tests, each_writer_formats_a_cell_for_its_reader);
     tcase_add_test(tests, the_ranking_and_the_comparison_are_those_of_their_commands);
     tcase_add_loop_test(tests, a_mistake_is_explained, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, every_layout_and_period_has_the_same_total);

@@ -10,12 +10,17 @@ struct row {
     size_t index;
 };
 
-static const char *at(struct row row, const char *column)
+static size_t column_of(struct row row, const char *column)
 {
     for (size_t c = 0; c < row.table->column_count; c++)
         if (text_equal(row.table->columns[c].name, column))
-            return table_cell(row.table, row.index, c);
+            return c;
     ck_abort_msg("no column %s", column);
+}
+
+static const char *at(struct row row, const char *column)
+{
+    return table_cell(row.table, row.index, column_of(row, column));
 }
 
 static bool is(struct row row, const char *column, const char *values)
@@ -25,7 +30,7 @@ static bool is(struct row row, const char *column, const char *values)
 
 static int64_t cents_at(struct row row, const char *column)
 {
-    return llround(100 * strtod(at(row, column), NULL));
+    return llround(100 * table_number(row.table, row.index, column_of(row, column)));
 }
 
 /* Check's assertions write to a file even when they pass, which is slow over so many cells. */

@@ -70,11 +70,7 @@ struct question breakeven_question(const struct study *study)
 
 double breakeven_cell(const struct table *table, size_t row, size_t column)
 {
-    struct decimal value;
-    struct error err;
-    const char *cell = table_cell(table, row, column);
-    return cell[0] && decimal_parse(cell, DECIMAL_POINT, &value, &err) ? decimal_value(value)
-                                                                       : (double)NAN;
+    return table_number(table, row, column);
 }
 
 struct label breakeven_usd(double usd)
