@@ -41,10 +41,10 @@ static struct book_head head_of(struct book *book, const struct plan *plan,
 static bool needs_lease_review(const struct plan *plan, const struct purchase *purchase)
 {
     const struct offer *offer = purchase->offer;
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         return purchase->order_count && plan->scenario.assumptions.financing == FINANCING_LEASE;
-    return offer->purchase == PURCHASE_RESERVED && offer->term_months > SHORT_LEASE_MONTHS &&
-           offer->capacity_guaranteed != ANSWER_NO;
+    return offer_is_commitment(offer) && purchase_types[offer->purchase].can_hold_machines &&
+           offer->term_months > SHORT_LEASE_MONTHS && offer->capacity_guaranteed != ANSWER_NO;
 }
 
 /* Its dates are those of its work, until its orders widen them. */

@@ -17,7 +17,7 @@ static void add_due(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct dues *dues = (struct dues *)sink;
     enum category category = row->category;
-    bool is_binding = row->purchase->offer->purchase == PURCHASE_OWNED
+    bool is_binding = offer_is_owned(row->purchase->offer)
                           ? category == CATEGORY_INTEREST ||
                                 (categories[category].is_capex && category != CATEGORY_RESALE)
                           : category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE &&
@@ -43,7 +43,7 @@ static struct date order_by(const struct posting *posting, const struct order *o
     const struct offer *offer = posting->purchase->offer;
     int start_month = order->first_month - order->months_in;
     int day = book_month(posting->book, start_month).day;
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         day -= (int)ceil(offer->facts.lead_time_weeks * 7);
     else
         day = book_month(posting->book, int_min(start_month, first_due_month)).day;
@@ -110,7 +110,7 @@ static void take_row(struct standing *standing, const struct book_row *row)
 {
     if (book_row_is(row, CATEGORY_PAYABLE))
         standing->unpaid_cents -= row->cash_cents;
-    else if (row->purchase != PURCHASE_OWNED)
+    else if (purchase_billing(row->purchase) != BILLED_OUTRIGHT)
         standing->prepaid_cents += row->cash_cents - row->expense_cents;
     else if (row->cost_class == CLASS_CAPEX && !book_row_is(row, CATEGORY_LOAN))
         standing->book_value_cents += row->cash_cents - row->expense_cents;
@@ -123,7 +123,7 @@ static void take_row(struct standing *standing, const struct book_row *row)
 static int64_t owed_cents(const struct posting *posting, const struct standing *standing,
                           int64_t committed_cents)
 {
-    if (posting->contract.purchase != PURCHASE_OWNED)
+    if (purchase_billing(posting->contract.purchase) != BILLED_OUTRIGHT)
         committed_cents = committed_cents > standing->credits_left_cents
                               ? committed_cents - standing->credits_left_cents
                               : 0;

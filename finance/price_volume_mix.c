@@ -44,7 +44,8 @@ static int charge_of(const struct book_row *row)
 static double owned_gpu_hours(const struct book *book, const struct book_contract *contract)
 {
     double hours = 0;
-    for (size_t i = 0; contract->purchase == PURCHASE_OWNED && i < book->orders.count; i++) {
+    for (size_t i = 0;
+         purchase_billing(contract->purchase) == BILLED_OUTRIGHT && i < book->orders.count; i++) {
         const struct book_order *order = &book->orders.items[i];
         if (order->contract == contract->number)
             hours +=

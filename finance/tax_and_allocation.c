@@ -58,7 +58,7 @@ static int64_t next_part(int64_t *so_far, int64_t cents, double share)
 
 static void levy_on(struct levy *levy, struct book_row base)
 {
-    if (base.purchase == PURCHASE_OWNED && book_row_is(&base, CATEGORY_PAYABLE))
+    if (purchase_billing(base.purchase) == BILLED_OUTRIGHT && book_row_is(&base, CATEGORY_PAYABLE))
         base.cost_class = CLASS_CAPEX; /* only the hardware's invoice waits */
     struct book_row *row = levy_row_for(levy, base);
     row->cash_cents += next_part(&levy->cash_cents[base.cost_class], base.cash_cents, levy->share);

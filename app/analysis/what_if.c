@@ -222,7 +222,7 @@ static bool machines_win(const struct question *q, const struct option *service,
     struct error err;
     for (struct workload *w = changed->workloads; w < changed->workloads + changed->workload_count;
          w++)
-        if (w->kind == WORKLOAD_SERVING)
+        if (kind_has_traffic(w->kind))
             field_set(
                 peak, changed, w,
                 number_exact(double_min(peak->max, double_max(peak->min, w->peak_requests_per_s *

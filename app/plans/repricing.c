@@ -42,7 +42,7 @@ static bool same_product(const struct offer *a, const struct offer *b)
 /* Holdings and per-token services are not among the catalog's offers. */
 static bool is_from_catalog(const struct offer *offer)
 {
-    return offer->purchase != PURCHASE_API && offer_is_priced(offer);
+    return !offer_is_per_token(offer) && offer_is_priced(offer);
 }
 
 static int likeness(const struct offer *old, const struct offer *offer)

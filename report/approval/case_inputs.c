@@ -1,32 +1,20 @@
 /* What a business case's figures rest on: the workloads and the assumptions. */
-#include "base/io/file.h"
 #include "planner/sizing/load_curve.h"
 #include "report/approval/case_parts.h"
 #include "report/explain/explanation.h"
 #include "report/explain/parts.h"
+#include "report/workloads/workload_report.h"
 #include <math.h>
 
 static void word_need(const struct plan *plan, int index, struct buffer *out)
 {
     const struct workload *workload = plan_workload(plan, index);
     const struct job *job = &plan->jobs.items[index];
-    const char *model = file_base_name(workload->model);
-    if (workload->kind == WORKLOAD_TRAINING)
-        buffer_printf(out, "Train %s on %s tokens within %s", model,
-                      number_count(workload->tokens).text,
-                      number_of(job->hours / HOURS_PER_DAY, "day").text);
-    else if (workload->kind == WORKLOAD_SERVING)
-        buffer_printf(out, "Serve %s at a peak of %s requests a second", model,
-                      number_count(workload->peak_requests_per_s).text);
-    else
-        buffer_printf(out, "Hold %d %s", workload->gpus,
-                      workload->chip[0] ? workload->chip : "GPUs");
-    if (workload->kind == WORKLOAD_SERVING && workload->growth_per_month != 0)
-        buffer_printf(out, ", changing by %+g%% a month", 100 * workload->growth_per_month);
+    report_of(plan, index)->need(plan, index, out);
     if (job->repeats)
         buffer_printf(out, ", %d times", job->repeats + 1);
     buffer_printf(out, ", from %s", plan_month_label(plan, job->first_month).text);
-    if (workload->kind != WORKLOAD_TRAINING)
+    if (!kind_is_run(workload->kind))
         buffer_printf(
             out, " to %s",
             plan_month_label(plan, plan_end_month(plan, job->first_month, job->hours) - 1).text);
@@ -35,28 +23,24 @@ static void word_need(const struct plan *plan, int index, struct buffer *out)
 static void word_sizing(const struct plan *plan, struct placement at, struct buffer *out)
 {
     const struct offer *offer = at.purchase->offer;
-    const struct size *size = at.assignment->size;
     enum workload_kind kind = plan_workload(plan, at.assignment->workload)->kind;
     buffer_printf(out, "%s", out->length ? ". " : "");
     if (offer->facts.service) {
         buffer_printf(out, "By the token at %s", describe_provider(offer->provider));
         return;
     }
-    buffer_printf(out, "%s%s %s %s%s", kind == WORKLOAD_SERVING ? "Up to " : "",
+    buffer_printf(out, "%s%s %s %s%s", kind_has_traffic(kind) ? "Up to " : "",
                   number_grouped(demand_max_gpus(plan, at.purchase, at.assignment), 0).text,
                   offer->chip,
-                  at.purchase->role == ROLE_HELD      ? "already held"
-                  : offer->purchase == PURCHASE_OWNED ? "of your own"
-                                                      : "at ",
-                  at.purchase->role == ROLE_HELD || offer->purchase == PURCHASE_OWNED
+                  at.purchase->role == ROLE_HELD ? "already held"
+                  : offer_is_owned(offer)        ? "of your own"
+                                                 : "at ",
+                  at.purchase->role == ROLE_HELD || offer_is_owned(offer)
                       ? ""
                       : describe_provider(offer->provider));
     if (at.purchase->role == ROLE_BRIDGE)
         buffer_printf(out, " until delivery");
-    if (kind == WORKLOAD_TRAINING)
-        buffer_printf(out, ", done in %s days", number_rounded(placement_days(plan, at)).text);
-    else if (kind == WORKLOAD_SERVING)
-        buffer_printf(out, ", first token in %s ms", number_rounded(size->ttft_ms).text);
+    buffer_printf(out, "%s", workload_reports[kind].speed_words(plan, at).in_memo.text);
 }
 
 static void add_workload(struct business_case *business_case, const struct plan *plan,

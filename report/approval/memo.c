@@ -164,8 +164,8 @@ static struct excerpt memo_orders(const struct book *book)
         const struct book_contract *contract = documents_contract(book, order->contract);
         if (!contract || !has_room(&out, MAX_ORDER_ROWS))
             continue;
-        bool is_leased =
-            contract->purchase == PURCHASE_OWNED && contract->lease_review == ANSWER_YES;
+        bool is_leased = purchase_billing(contract->purchase) == BILLED_OUTRIGHT &&
+                         contract->lease_review == ANSWER_YES;
         bool has_seller = !text_equal(contract->provider, "own");
         table_add_date(&out.table, order->order_by);
         table_addf(&out.table, "%d x %s, %s%s%s%s%s", order->instances, contract->item,

@@ -222,7 +222,7 @@ static bool fill_schedule(const struct budget *statement, struct asset_month *mo
     bool owns = false;
     for (size_t i = 0; i < book->rows.count; i++) {
         const struct book_row *row = &book->rows.items[i];
-        if (row->purchase == PURCHASE_OWNED && row->cost_class == CLASS_CAPEX) {
+        if (purchase_billing(row->purchase) == BILLED_OUTRIGHT && row->cost_class == CLASS_CAPEX) {
             take_asset_row(&months[book_month_index(book, row->month)], row);
             owns = true;
         }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "planner/catalog/price_check.h"
+#include "report/workloads/workload_report.h"
 
 /* Assumed for a chip of which no machine is on file. */
 #define USUAL_NETWORK_GBPS 400.0
@@ -11,11 +12,9 @@ const char *const rental_names[RENTAL_COUNT] = {"Any but spot", "On-demand", "Co
 
 static bool is_rented_as(const struct offer *offer, enum rental rental)
 {
-    const bool answers[RENTAL_COUNT] = {
-        offer->purchase != PURCHASE_SPOT, offer->purchase == PURCHASE_ON_DEMAND,
-        offer_is_commitment(offer), offer->purchase == PURCHASE_SPOT};
-    return answers[rental] && offer->purchase != PURCHASE_OWNED &&
-           offer_effective_hourly_micros(offer) > 0;
+    const bool answers[RENTAL_COUNT] = {!offer_is_spot(offer), offer_is_on_demand(offer),
+                                        offer_is_commitment(offer), offer_is_spot(offer)};
+    return answers[rental] && !offer_is_owned(offer) && offer_effective_hourly_micros(offer) > 0;
 }
 
 static bool can_be_had(const struct plan *plan, const struct chip *chip, const struct offer *offer)
@@ -103,34 +102,27 @@ static struct frontier size_on(const struct plan *plan, int workload, const stru
     return sizing_frontier(plan, workload, &usual, arena);
 }
 
-/* Adds a sentence on how the workload fits. Returns the chips that one copy of the model runs on:
- * 0 with no model, and -1 if none do. */
+/* Adds a sentence on how the workload fits. Returns the chips that one copy of its model takes: 0
+ * if it has no model, and -1 if the model fits on no number of these chips. */
 static int describe_fit(const struct plan *plan, int workload, const struct chip *chip,
                         struct lines *out)
 {
-    const struct workload *work = plan_workload(plan, workload);
-    const char *model = work->kind == WORKLOAD_CAPACITY ? "capacity" : plan->models[workload].name;
+    enum workload_kind kind = plan_workload(plan, workload)->kind;
     struct arena arena = {0};
     struct frontier frontier = size_on(plan, workload, chip, &arena);
-    const struct size *size = frontier.sizes;
-    int chips = -1;
-    if (!frontier.count) {
-        lines_add(out, "%s: no: %s.", model, frontier.reason);
-    } else if (work->kind == WORKLOAD_CAPACITY) {
-        lines_add(out, "%s: it takes %s.", model, number_of(size->gpus, "chip").text);
-    } else {
-        bool trains = work->kind == WORKLOAD_TRAINING;
-        chips = trains ? size->gpus : size->serving.tp * size->serving.pp;
-        lines_add(out, "%s %s on %s, with %.0f GiB used on each; %s%s.", model,
-                  trains ? "trains" : "is served", number_of(chips, "chip").text,
-                  size->memory_bytes / BYTES_PER_GIB,
-                  trains
-                      ? "the fewest that fit and meet the deadline"
-                      : label_printf("the peak takes %s", number_of(size->gpus, "chip").text).text,
-                  has_machine(plan->catalog, chip) ? "" : ", assuming a 400 Gb/s network");
-    }
+    struct buffer fit = {0};
+    int chips = kind_has_model(kind) ? -1 : 0;
+    if (frontier.count)
+        chips = workload_reports[kind].fit_words(frontier.sizes, &fit);
+    else
+        buffer_printf(&fit, ": no: %s", frontier.reason);
+    lines_add(
+        out, "%s%s%s.",
+        kind_has_model(kind) ? plan->models[workload].name : workload_kind_names[kind], fit.bytes,
+        chips > 0 && !has_machine(plan->catalog, chip) ? ", assuming a 400 Gb/s network" : "");
+    buffer_free(&fit);
     arena_free(&arena);
-    return work->kind == WORKLOAD_CAPACITY ? 0 : chips;
+    return chips;
 }
 
 struct table chips_fit_table(const struct plan *plan)

@@ -37,7 +37,7 @@ static int oldest_first(const void *left, const void *right)
 
 static int64_t price_micros(const struct offer *offer)
 {
-    if (offer->purchase == PURCHASE_OWNED)
+    if (offer_is_owned(offer))
         return offer_is_priced(offer) ? offer->upfront_micros : BLANK;
     return offer_effective_hourly_micros(offer);
 }

@@ -20,11 +20,10 @@ static int likeness(const struct offer *quote, const struct offer *listed)
                       int_max(0, listed->term_months) == int_max(0, quote->term_months);
     if (listed->origin == ORIGIN_QUOTE || !text_equal(listed->chip, quote->chip) ||
         !text_equal(listed->provider, quote->provider) ||
-        offer_effective_hourly_micros(listed) == BLANK ||
-        (!same_terms && listed->purchase == PURCHASE_SPOT))
+        offer_effective_hourly_micros(listed) == BLANK || (!same_terms && offer_is_spot(listed)))
         return 0;
     bool same_length = offer_is_commitment(listed) && listed->term_months == quote->term_months;
-    return 1 + 32 * same_terms + 16 * same_length + 8 * (listed->purchase == PURCHASE_ON_DEMAND) +
+    return 1 + 32 * same_terms + 16 * same_length + 8 * (offer_is_on_demand(listed)) +
            4 * text_equal(listed->region, quote->region) +
            2 * text_equal(listed->instance, quote->instance) +
            (listed->chips_per_instance == quote->chips_per_instance);
@@ -60,7 +59,7 @@ static void add_rate(struct table *table, const struct offer *quote)
         table_add_worded(table, quote->discount_share, "%.4g%% off", 100 * quote->discount_share);
     else if (!offer_is_priced(quote))
         table_add(table, "unpriced");
-    else if (quote->purchase == PURCHASE_OWNED)
+    else if (offer_is_owned(quote))
         table_add_cents(table, quote->upfront_micros / MICROS_PER_CENT);
     else
         table_add_grouped(table, usd_per_chip_hour(quote), 2);

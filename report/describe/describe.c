@@ -29,12 +29,11 @@ struct label describe_buy_as(const struct offer *offer)
 {
     if (offer->purchase == PURCHASE_BLANK)
         return label_printf("any");
-    if (offer_is_commitment(offer) && offer->term_months > 0)
-        return label_printf("%s %dm", offer->purchase == PURCHASE_RESERVED ? "reserved" : "savings",
-                            offer->term_months);
-    return label_printf("%s", offer->purchase == PURCHASE_CAPACITY_BLOCK
-                                  ? "block"
-                                  : purchase_names[offer->purchase]);
+    const char *name = purchase_types[offer->purchase].short_name;
+    if (!offer_is_commitment(offer))
+        return label_printf("%s", name);
+    return offer->term_months > 0 ? label_printf("%s %dm", name, offer->term_months)
+                                  : label_printf("%s", purchase_names[offer->purchase]);
 }
 
 struct label describe_option_buy_as(const struct option *option)
@@ -113,7 +112,7 @@ void describe_price(const struct offer *offer, struct buffer *out)
                       offer->discount_on == PURCHASE_BLANK ? "" : " ");
     else if (!offer_is_priced(offer))
         buffer_printf(out, "unpriced");
-    else if (offer->purchase == PURCHASE_OWNED)
+    else if (offer_is_owned(offer))
         buffer_printf(out, "%s a system", money_micros_full(offer->upfront_micros).text);
     else
         buffer_printf(
@@ -132,35 +131,6 @@ struct label describe_needs(unsigned needs)
     return out;
 }
 
-static void add_degree(struct label *label, const char *name, int degree)
-{
-    if (degree > 1)
-        *label = label_printf("%s, %s %d", label->text, name, degree);
-}
-
-struct label describe_layout(enum workload_kind kind, const struct size *size)
-{
-    struct label out;
-    if (kind == WORKLOAD_TRAINING) {
-        out = label_printf("dp %.0f", training_dp(&size->training));
-        add_degree(&out, "tp", size->training.tp);
-        add_degree(&out, "pp", size->training.pp);
-        add_degree(&out, "cp", size->training.cp);
-        add_degree(&out, "ep", size->training.ep);
-        return label_printf("%s, ZeRO-%d", out.text, size->training.zero);
-    }
-    if (size->mig_slices > 1)
-        return label_printf("%s on MIG slices, %d to a chip",
-                            number_of(size->replicas, "replica").text, size->mig_slices);
-    out = label_printf("%s of tp %d", number_of(size->replicas, "replica").text, size->serving.tp);
-    add_degree(&out, "pp", size->serving.pp);
-    add_degree(&out, "ep", size->serving.ep);
-    add_degree(&out, "attention dp", size->serving.attention_dp);
-    return size->prefill_gpus ? label_printf("%s, and %s for prefill", out.text,
-                                             number_of(size->prefill_gpus, "chip").text)
-                              : out;
-}
-
 const char *describe_provider(const char *provider)
 {
     static const char *const titles[] = {
@@ -170,34 +140,39 @@ const char *describe_provider(const char *provider)
     return known < 0 ? provider : titles[known];
 }
 
-static struct label chips_of(const struct purchase *purchase)
+/* "24 B200" */
+static struct label count_chips(int count, const struct offer *offer)
 {
-    struct label out = label_printf("%s %s", number_grouped(purchase_gpus(purchase), 0).text,
-                                    purchase->offer->chip);
+    struct label out = label_printf("%s %s", number_grouped(count, 0).text, offer->chip);
     for (char *c = out.text; *c; c++)
         *c = (char)(*c & 0x80 ? *c : toupper(*c));
     return out;
+}
+
+static struct label chips_of(const struct purchase *purchase)
+{
+    return count_chips(purchase_gpus(purchase), purchase->offer);
 }
 
 static void word_commitment(const struct plan *plan, const struct purchase *purchase,
                             struct buffer *out)
 {
     const struct offer *offer = purchase->offer;
+    bool holds_machines = purchase_types[offer->purchase].can_hold_machines;
     bool renews = orders_held(plan, purchase->orders, 1,
                               purchase->orders[purchase->order_count - 1].first_month) == 0;
     if (purchase->orders->instances < purchase->instances) {
         buffer_printf(
-            out, "%s %s %s at %s on %d-month terms, rising to %s",
-            offer->purchase == PURCHASE_RESERVED ? "reserve" : "put a savings plan on",
-            number_grouped(purchase->orders->instances * offer->chips_per_instance, 0).text,
-            strchr(chips_of(purchase).text, ' ') + 1, describe_provider(offer->provider),
-            offer->term_months, number_grouped(purchase_gpus(purchase), 0).text);
+            out, "%s %s at %s on %d-month terms, rising to %s",
+            holds_machines ? "reserve" : "put a savings plan on",
+            count_chips(purchase->orders->instances * offer->chips_per_instance, offer).text,
+            describe_provider(offer->provider), offer->term_months,
+            number_grouped(purchase_gpus(purchase), 0).text);
         return;
     }
     buffer_printf(out,
-                  offer->purchase == PURCHASE_RESERVED
-                      ? "reserve %s at %s for %s%s"
-                      : "cover %s at %s with a savings plan of %s%s",
+                  holds_machines ? "reserve %s at %s for %s%s"
+                                 : "cover %s at %s with a savings plan of %s%s",
                   chips_of(purchase).text, describe_provider(offer->provider),
                   number_of(offer->term_months, "month").text, renews ? " and renew" : "");
 }
@@ -213,21 +188,21 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
                       offer->facts.service->is_substitute ? " (a substitute)" : "");
     else if (offer_is_commitment(offer))
         word_commitment(plan, purchase, out);
-    else if (offer->purchase == PURCHASE_OWNED)
+    else if (offer_is_owned(offer))
         buffer_printf(out, "%s %d %s (%s)%s%s",
                       plan->scenario.assumptions.financing == FINANCING_LEASE ? "lease" : "buy",
                       purchase->instances, offer->instance, chips_of(purchase).text,
                       offer->origin == ORIGIN_BUILT_IN ? "" : " from ",
                       offer->origin == ORIGIN_BUILT_IN ? "" : provider);
-    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK && purchase->order_count == 1)
+    else if (offer_is_block(offer) && purchase->order_count == 1)
         buffer_printf(out, "book %s at %s as a %d-day capacity block", chips_of(purchase).text,
                       provider, purchase->orders[0].hours / HOURS_PER_DAY);
-    else if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
+    else if (offer_is_block(offer))
         buffer_printf(out, "book up to %s at %s in %d capacity blocks", chips_of(purchase).text,
                       provider, purchase->order_count);
     else
         buffer_printf(out, "rent %s at %s on %s", chips_of(purchase).text, provider,
-                      offer->purchase == PURCHASE_SPOT ? "spot" : "demand");
+                      offer_is_spot(offer) ? "spot" : "demand");
     if (offer->name[0])
         buffer_printf(out, " (%s)", offer->name);
     else if (offer->id != BLANK)

@@ -22,7 +22,6 @@ struct label describe_seller(const struct offer *offer);  /* the provider, and a
 struct label describe_machine(const struct offer *offer); /* "p5.48xlarge (8x h100)" */
 void describe_price(const struct offer *offer, struct buffer *out);
 struct label describe_needs(unsigned needs); /* "spot, other-stack" */
-struct label describe_layout(enum workload_kind kind, const struct size *size);
 /* "reserve 24 B200 at CoreWeave for 24 months" */
 void describe_purchase(const struct plan *plan, const struct purchase *purchase,
                        struct buffer *out);

@@ -7,7 +7,7 @@
 
 static void write_upfront(const struct offer *offer, struct buffer *out)
 {
-    if (offer->upfront_micros > 0 && offer->purchase != PURCHASE_OWNED)
+    if (offer->upfront_micros > 0 && !offer_is_owned(offer))
         buffer_printf(out, "%s an instance", money_micros_full(offer->upfront_micros).text);
 }
 

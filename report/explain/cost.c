@@ -89,7 +89,7 @@ static void explain_terms(struct explanation *e, const struct plan *plan,
                           const struct purchase *purchase)
 {
     const struct offer *offer = purchase->offer;
-    bool is_owned = offer->purchase == PURCHASE_OWNED;
+    bool is_owned = offer_is_owned(offer);
     struct lot lot = offer_lot(offer);
     explain_item(e, is_owned ? "price a system" : "price an instance-hour",
                  money_micros_full(is_owned ? offer->upfront_micros : offer->hourly_micros),

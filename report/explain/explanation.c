@@ -5,36 +5,9 @@
 
 #include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
-#include "report/explain/parts.h"
 
 enum { SECTION, ITEM, VALUE, BASIS };
 enum { ITEM_AND_VALUE_WIDTH = 36 };
-
-void explain_section(struct explanation *e, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    e->section = arena_vprintf(&e->table.arena, format, args);
-    va_end(args);
-    explain_branch(e, e->section_depth, e->section, "", "");
-    e->heading = e->last;
-    e->workload = NULL;
-}
-
-void explain_item(struct explanation *e, const char *item, struct label value, const char *basis,
-                  ...)
-{
-    va_list args;
-    va_start(args, basis);
-    const char *text = arena_vprintf(&e->table.arena, basis, args);
-    va_end(args);
-    table_add(&e->table, e->section);
-    table_add(&e->table, item);
-    table_add(&e->table, value.text);
-    table_add(&e->table, text);
-    e->item_depth = e->section_depth + 1 + (item[0] == ' ');
-    explain_branch(e, e->item_depth, item + strspn(item, " "), value.text, text);
-}
 
 static void explain_outlook(struct explanation *e, const struct plan *plan,
                             const struct option *option)
@@ -99,8 +72,8 @@ static unsigned topics_of(const struct plan *plan, const struct option *option)
     for (int i = 0; i < plan->scenario.workload_count; i++)
         topics |= 1U << plan_workload(plan, i)->kind;
     for (int i = 0; i < option->purchase_count; i++) {
-        topics |= option->purchases[i].offer->purchase == PURCHASE_OWNED ? FOR_OWNED : 0;
-        topics |= option->purchases[i].offer->purchase == PURCHASE_SPOT ? FOR_SPOT : 0;
+        topics |= offer_is_owned(option->purchases[i].offer) ? FOR_OWNED : 0;
+        topics |= offer_is_spot(option->purchases[i].offer) ? FOR_SPOT : 0;
     }
     return topics | (topics & FOR_OWNED && plan->scenario.assumptions.financing != FINANCING_CASH
                          ? FOR_FINANCED
@@ -193,4 +166,22 @@ void explanation_to_lines(const struct explanation *explanation, int width, stru
         }
         add_item(table, row, width, out);
     }
+}
+
+struct table explanation_outline(const struct plan *plan, const struct option *option)
+{
+    static const struct table_column columns[] = {[OUTLINE_DEPTH] = NUMBER_COLUMN("depth"),
+                                                  [OUTLINE_NAME] = TEXT_COLUMN("item"),
+                                                  [OUTLINE_VALUE] = TEXT_COLUMN("value"),
+                                                  [OUTLINE_BASIS] = TEXT_COLUMN("basis")};
+    struct explanation e = explanation_of(plan, option);
+    struct table table = table_new("outline", columns, COUNT_OF(columns));
+    for (const struct branch *branch = e.first->next; branch; branch = branch->next) {
+        table_add_count(&table, branch->depth);
+        table_add(&table, branch->name);
+        table_add(&table, branch->value);
+        table_add(&table, branch->basis);
+    }
+    table_free(&e.table);
+    return table;
 }

@@ -96,20 +96,6 @@ static const struct treatment {
     {NULL, CHARGE_ADJUSTMENT, "Recurring", "Other", "Other"},
 };
 
-static const struct purchase_terms {
-    const char *pricing;
-    const char *commitment_type; /* NULL if it is no commitment */
-    const char *commitment_category;
-} purchase_terms[] = {
-    [PURCHASE_ON_DEMAND] = {"Standard"},
-    [PURCHASE_SPOT] = {"Dynamic"},
-    [PURCHASE_RESERVED] = {"Standard", "Reservation", "Usage"},
-    [PURCHASE_SAVINGS_PLAN] = {"Standard", "Savings Plan", "Spend"},
-    [PURCHASE_CAPACITY_BLOCK] = {"Standard", "Capacity Block", "Usage"},
-    [PURCHASE_OWNED] = {"Other"},
-    [PURCHASE_API] = {"Standard"},
-};
-
 struct charge {
     const struct book *book;
     const struct book_row *row;
@@ -141,7 +127,7 @@ static const char *pricing_of(const struct charge *charge)
     if (charge->kind == CHARGE_USAGE && charge->is_committed)
         return "Committed";
     bool is_machine = text_equal(charge->treatment->service_category, "Compute");
-    return is_machine ? purchase_terms[charge->row->purchase].pricing : "Standard";
+    return is_machine ? purchase_types[charge->row->purchase].focus_pricing : "Standard";
 }
 
 /* Hours, GB-Months, Units. */
@@ -233,19 +219,20 @@ static void add_service(struct table *table, const struct charge *charge)
 
 static void add_commitment(struct table *table, const struct charge *charge)
 {
-    const struct purchase_terms *terms = &purchase_terms[charge->row->purchase];
+    const struct purchase_type *terms = &purchase_types[charge->row->purchase];
     struct label id = label_printf("gpuplan-contract-%d", charge->row->contract);
     const char *status = charge->is_unused ? "Unused" : "Used";
     bool is_usage = charge->is_committed && charge->kind == CHARGE_USAGE;
-    bool is_block = charge->is_committed && charge->row->purchase == PURCHASE_CAPACITY_BLOCK;
+    bool is_block =
+        charge->is_committed && purchase_billing(charge->row->purchase) == BILLED_BY_BLOCK;
     const char *name = "";
     for (size_t i = 0; i < charge->book->contracts.count; i++)
         if (charge->book->contracts.items[i].number == charge->row->contract)
             name = charge->book->contracts.items[i].description;
     table_add(table, charge->is_committed ? id.text : "");
     table_add(table, charge->is_committed ? name : "");
-    table_add(table, charge->is_committed ? terms->commitment_type : "");
-    table_add(table, charge->is_committed ? terms->commitment_category : "");
+    table_add(table, charge->is_committed ? terms->focus_commitment_type : "");
+    table_add(table, charge->is_committed ? terms->focus_commitment_category : "");
     table_add(table, is_usage ? status : "");
     table_add(table, is_block ? id.text : "");
     table_add(table, is_block && is_usage ? status : "");
@@ -282,7 +269,8 @@ static void add_charge(struct table *table, struct charge charge, enum charge_ki
 
 static bool is_committed(const struct book_row *row)
 {
-    return purchase_terms[row->purchase].commitment_type && treatment_of(row)->is_in_commitment;
+    return purchase_types[row->purchase].focus_commitment_type &&
+           treatment_of(row)->is_in_commitment;
 }
 
 /* Converting a currency can leave a commitment's usage a few cents off its purchases. Its last row

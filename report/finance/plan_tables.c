@@ -2,38 +2,19 @@
 
 #include <math.h>
 
-#include "base/io/file.h"
 #include "planner/plan/fields.h"
 #include "report/describe/describe.h"
 #include "report/ranking/ranking_text.h"
-
-static const char *model_name(const char *model)
-{
-    const char *name = file_base_name(model);
-    if (name == model || (name[0] && !text_equal(name, "config.json")))
-        return name;
-    for (name--; name > model && name[-1] != '/';)
-        name--;
-    return name;
-}
+#include "report/workloads/workload_report.h"
 
 void workload_in_words(const struct workload *workload, struct buffer *out)
 {
-    const char *model = model_name(workload->model);
-    if (workload->kind == WORKLOAD_TRAINING) {
-        buffer_printf(out, "train %s on %s tokens", model, number_count(workload->tokens).text);
-        if (!isnan(workload->deadline_days))
-            buffer_printf(out, " in %s", number_of(workload->deadline_days, "day").text);
-    } else if (workload->kind == WORKLOAD_SERVING && isnan(workload->peak_requests_per_s)) {
-        buffer_printf(out, "serve %s as in %s", model, file_base_name(workload->trace));
-    } else if (workload->kind == WORKLOAD_SERVING) {
-        buffer_printf(out, "serve %s at %s requests/s", model,
-                      number_count(workload->peak_requests_per_s).text);
+    if (kind_is_work(workload->kind)) {
+        workload_reports[workload->kind].summary(workload, out);
     } else if (workload->kind == WORKLOAD_PROMISE) {
         buffer_printf(out, "$%s owed to %s", number_count(workload->usd).text, workload->provider);
     } else {
-        buffer_printf(out, "%s %d %s", workload->kind == WORKLOAD_HOLDING ? "already have" : "keep",
-                      workload->gpus, workload->chip);
+        buffer_printf(out, "already have %d %s", workload->gpus, workload->chip);
         if (workload->months > 0)
             buffer_printf(out, " for %s", number_of(workload->months, "month").text);
     }
@@ -97,24 +78,21 @@ static void add_lone(struct table *table, const struct workload *workload, int o
     buffer_free(&words);
 }
 
-struct bunch {
+struct workload_list {
     const struct workload *items;
     int count;
 };
 
-static struct bunch bunch_of(const struct scenario *scenario, enum workload_kind kind)
+static struct workload_list entries_of(const struct scenario *scenario, enum workload_kind kind)
 {
-    if (kind < WORKLOAD_HOLDING)
-        return (struct bunch){scenario->workloads, scenario->workload_count};
     const struct entries *entries = scenario_entries(scenario, kind);
-    return (struct bunch){entries->items, entries->count};
+    return (struct workload_list){entries->items, entries->count};
 }
 
-static void add_bunch(struct table *table, const struct scenario *const plans[SIDES],
-                      enum workload_kind kind)
+/* Pairs the items of two lists, first by name and then by kind, and adds how each pair differs. */
+static void add_lists(struct table *table, const struct scenario *const plans[SIDES],
+                      struct workload_list a, struct workload_list b)
 {
-    struct bunch a = bunch_of(plans[0], kind);
-    struct bunch b = bunch_of(plans[1], kind);
     const struct workload *twins[MAX_WORKLOADS] = {0};
     bool is_taken[MAX_WORKLOADS] = {0};
     for (int by_name = 1; by_name >= 0; by_name--) {
@@ -146,8 +124,10 @@ struct table plan_differences(const struct scenario *const plans[SIDES])
     struct table table = table_new("differences", columns, COUNT_OF(columns));
     struct pairing whole = {plans, {NULL}};
     add_fields(&table, &whole, SECTION_PLAN);
-    for (enum workload_kind kind = WORKLOAD_CAPACITY; kind <= WORKLOAD_PROMISE; kind++)
-        add_bunch(&table, plans, kind);
+    add_lists(&table, plans, (struct workload_list){plans[0]->workloads, plans[0]->workload_count},
+              (struct workload_list){plans[1]->workloads, plans[1]->workload_count});
+    for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
+        add_lists(&table, plans, entries_of(plans[0], kind), entries_of(plans[1], kind));
     for (enum section section = SECTION_ONLY; section <= SECTION_ASSUMPTIONS; section++)
         add_fields(&table, &whole, section);
     return table;

@@ -21,7 +21,7 @@ void breakeven_word_crossing(const struct plan *plan, const struct breakeven *b,
 
 void breakeven_word_use(const struct breakeven *b, struct buffer *out)
 {
-    const char *verb = b->committed->lead->purchase == PURCHASE_OWNED ? "Owning" : "Committing";
+    const char *verb = offer_is_owned(b->committed->lead) ? "Owning" : "Committing";
     if (b->use_to_pay_share > 1)
         buffer_printf(out, "%s (option %d) does not pay even at full use: it would take %.0f%%.",
                       verb, b->committed->rank, 100 * b->use_to_pay_share);
@@ -41,18 +41,17 @@ static void word_level(const struct breakeven *b, struct buffer *out)
 {
     const struct offer *lead = b->options[0]->lead;
     int64_t micros = b->price_to_win_micros;
-    if (micros != BLANK && lead->purchase == PURCHASE_OWNED)
+    if (micros != BLANK && offer_is_owned(lead))
         buffer_printf(out, "$%s a system, ",
                       number_grouped(floor((double)micros / MICROS_PER_USD), 0).text);
     else if (micros != BLANK && lead->upfront_micros <= 0)
         buffer_printf(out, "$%.2f an instance-hour ($%.3f a GPU-hour), ",
                       floor((double)micros / MICROS_PER_CENT) / 100,
                       floor((double)micros / 1000 / lead->chips_per_instance) / 1000);
-    buffer_printf(
-        out, "%.1f%% %s its price%s", 100 * fabs(b->price_factor - 1),
-        b->price_factor < 1 ? "under" : "over",
-        lead->upfront_micros > 0 && lead->purchase != PURCHASE_OWNED ? ", upfront and hourly" : "");
-    if (b->options[0]->purchase_count > 1 && lead->purchase != PURCHASE_OWNED)
+    buffer_printf(out, "%.1f%% %s its price%s", 100 * fabs(b->price_factor - 1),
+                  b->price_factor < 1 ? "under" : "over",
+                  lead->upfront_micros > 0 && !offer_is_owned(lead) ? ", upfront and hourly" : "");
+    if (b->options[0]->purchase_count > 1 && !offer_is_owned(lead))
         buffer_printf(out, ", for %s", breakeven_offer_name(lead).text);
 }
 
@@ -93,11 +92,6 @@ void breakeven_word_self_hosting(double peak_requests_per_s, struct buffer *out)
                       number_rounded(peak_requests_per_s).text);
 }
 
-static bool owns(const struct option *option)
-{
-    return option->lead->purchase == PURCHASE_OWNED;
-}
-
 /* The other kind is passed over if it is on chips that the team has not accepted, or costs several
  * times as much, as owning does for a short run. */
 const struct option *breakeven_rival(const struct ranking *ranking, const struct option *option)
@@ -107,7 +101,7 @@ const struct option *breakeven_rival(const struct ranking *ranking, const struct
     if (option != first)
         return first;
     for (const struct option *other = first; other < first + ranking->options.count; other++)
-        if (owns(other) != owns(first) &&
+        if (offer_is_owned(other->lead) != offer_is_owned(first->lead) &&
             !(other->needs & ~(first->needs | 1U << NEED_SHORT_OWNERSHIP)) &&
             other->totals.present_value_cents < MAX_TIMES * first->totals.present_value_cents)
             return other;
@@ -174,7 +168,7 @@ void breakeven_write_json(const struct plan *plan, const struct breakeven *b,
 {
     static const char *const keys[] = {"option", "against"};
     const struct offer *lead = b->options[0]->lead;
-    bool is_owned = lead->purchase == PURCHASE_OWNED;
+    bool is_owned = offer_is_owned(lead);
     double usd = b->price_to_win_micros == BLANK ? (double)NAN
                                                  : (double)b->price_to_win_micros / MICROS_PER_USD;
     json_put_number(json, "price_to_win_usd_per_hour", is_owned ? (double)NAN : usd, 6);

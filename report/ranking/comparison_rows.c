@@ -104,7 +104,7 @@ static void write_level(const struct breakeven *b, struct buffer *out)
         buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
     else
         buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
-    if (option->purchase_count > 1 && option->lead->purchase != PURCHASE_OWNED)
+    if (option->purchase_count > 1 && !offer_is_owned(option->lead))
         buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
 }
 
@@ -135,7 +135,7 @@ static void add_against(const struct compared_option *e, struct table *cells)
 static double winning_usd(const struct compared_option *e, bool of_a_system)
 {
     bool applies = e->rival.options[0] && e->rival.price_to_win_micros != BLANK &&
-                   (e->option->lead->purchase == PURCHASE_OWNED) == of_a_system;
+                   (offer_is_owned(e->option->lead)) == of_a_system;
     return applies ? (double)e->rival.price_to_win_micros / MICROS_PER_USD : (double)NAN;
 }
 
@@ -148,7 +148,7 @@ static void add_winning(const struct compared_option *e, double usd, int decimal
     double grain = pow(10, decimals);
     if (!e->for_reading)
         table_add_number(cells, usd, decimals ? 6 : 2);
-    else if (!isnan(usd) && (lead->upfront_micros <= 0 || lead->purchase == PURCHASE_OWNED))
+    else if (!isnan(usd) && (lead->upfront_micros <= 0 || offer_is_owned(lead)))
         table_add_worded(cells, usd, "$%s",
                          number_grouped(floor(usd * grain + SLIVER) / grain, decimals).text);
 }
@@ -273,13 +273,8 @@ static void write_workloads(const struct compared_option *e, struct buffer *out)
             buffer_printf(out, ": by the token");
             continue;
         }
-        const struct size *size = at.assignment->size;
-        buffer_printf(out, ": %d %s", size->gpus, at.purchase->offer->chip);
-        if (workload->kind == WORKLOAD_TRAINING)
-            buffer_printf(out, ", %s", number_of(placement_days(e->plan, at), "day").text);
-        else if (workload->kind == WORKLOAD_SERVING)
-            buffer_printf(out, ", first token %s ms, then %s ms",
-                          number_rounded(size->ttft_ms).text, number_rounded(size->tpot_ms).text);
+        buffer_printf(out, ": %d %s%s", at.assignment->size->gpus, at.purchase->offer->chip,
+                      report_of(e->plan, w)->speed_words(e->plan, at).in_comparison.text);
     }
 }
 

@@ -5,9 +5,9 @@
 #include "planner/procure/footprint.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
-#include "planner/rank/speed_error.h"
 #include "report/describe/describe.h"
 #include "report/ranking/recommendation.h"
+#include "report/workloads/workload_report.h"
 
 static void put_cents(struct json_writer *json, const char *key, int64_t cents)
 {
@@ -51,36 +51,6 @@ static void put_purchase(struct json_writer *json, const struct plan *plan,
     json_end_object(json);
 }
 
-static void put_training(struct json_writer *json, const struct plan *plan, struct placement at)
-{
-    const struct training_layout *layout = &at.assignment->size->training;
-    struct training_job job =
-        sizing_training_job(plan, at.assignment->workload, at.purchase->offer->facts.hardware);
-    json_put_whole(json, "tp", layout->tp);
-    json_put_whole(json, "pp", layout->pp);
-    json_put_whole(json, "dp", (int64_t)training_dp(layout));
-    json_put_whole(json, "ep", layout->ep);
-    json_put_whole(json, "cp", layout->cp);
-    json_put_whole(json, "vp", layout->vp);
-    json_put_whole(json, "zero", layout->zero);
-    json_put_whole(json, "micro_batch", layout->micro_batch);
-    json_put_whole(json, "global_batch", job.global_batch);
-    json_put_text(json, "recompute", recompute_names[layout->recompute]);
-    json_put_text(json, "offload", offload_names[layout->offload]);
-    json_put_number(json, "recomputed_share", layout->recomputed_share, 3);
-}
-
-static void put_serving(struct json_writer *json, const struct size *size)
-{
-    json_put_whole(json, "tp", size->serving.tp);
-    json_put_whole(json, "pp", size->serving.pp);
-    json_put_whole(json, "dp", size->replicas);
-    json_put_whole(json, "ep", size->serving.ep);
-    json_put_whole(json, "attention_dp", size->serving.attention_dp);
-    json_put_whole(json, "prefill_gpus", size->prefill_gpus);
-    json_put_whole(json, "mig_slices", size->mig_slices);
-}
-
 static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at)
 {
     const struct workload *workload = plan_workload(plan, at.assignment->workload);
@@ -90,23 +60,7 @@ static void put_workload(struct json_writer *json, const struct plan *plan, stru
     json_put_text(json, "kind", workload_kind_names[workload->kind]);
     json_put_text(json, "chip", at.purchase->offer->chip);
     json_put_whole(json, "gpus", size->gpus);
-    json_begin_object(json, "layout");
-    if (workload->kind == WORKLOAD_TRAINING)
-        put_training(json, plan, at);
-    if (size->replicas)
-        put_serving(json, size);
-    json_end_object(json);
-    json_put_number(json, "memory_gib", size->memory_bytes / BYTES_PER_GIB, 2);
-    if (workload->kind == WORKLOAD_TRAINING) {
-        json_put_number(json, "days", placement_days(plan, at), 4);
-        json_put_number(json, "deadline_miss_chance",
-                        deadline_miss_chance(plan, at.purchase, at.assignment), 3);
-    }
-    if (workload->kind == WORKLOAD_SERVING) {
-        json_put_number(json, "ttft_ms", size->replicas ? size->ttft_ms : (double)NAN, 2);
-        json_put_number(json, "ttft_percentile", workload->ttft_percentile, 1);
-        json_put_number(json, "tpot_ms", size->replicas ? size->tpot_ms : (double)NAN, 3);
-    }
+    workload_reports[workload->kind].write_json(plan, at, json);
     json_end_object(json);
 }
 

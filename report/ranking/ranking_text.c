@@ -21,7 +21,7 @@ static int lead_gpus(const struct option *option)
 static void word_best(const struct option *option, struct buffer *out)
 {
     const struct offer *offer = option->lead;
-    bool is_system = offer->purchase == PURCHASE_OWNED && offer->origin == ORIGIN_BUILT_IN;
+    bool is_system = offer_is_owned(offer) && offer->origin == ORIGIN_BUILT_IN;
     buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
                   option->rank);
     if (option->strategy == STRATEGY_SPLIT)

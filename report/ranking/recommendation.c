@@ -24,15 +24,16 @@ static struct label uncertainty_change(enum uncertainty uncertainty, double fact
     return label_printf("is %.0f%% %s", percent, factor < 1 ? "lower" : "higher");
 }
 
-static const struct option *first_of_kind(const struct ranking *ranking, enum purchase_kind kind)
+static const struct option *first_billed(const struct ranking *ranking, enum billing billing)
 {
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
-        bool is_plain = option->strategy == STRATEGY_SINGLE && option->lead->purchase == kind;
-        for (int p = 0; kind == PURCHASE_ON_DEMAND && p < option->purchase_count; p++)
+        bool is_plain = option->strategy == STRATEGY_SINGLE &&
+                        purchase_billing(option->lead->purchase) == billing;
+        for (int p = 0; billing == BILLED_BY_USE && p < option->purchase_count; p++)
             is_plain &= !option->purchases[p].order_count;
-        if (is_plain && (kind == PURCHASE_API || !(option->needs & ~(1U << NEED_UNRESERVED) &
-                                                   ~ranking->options.items->needs)))
+        if (is_plain && (billing == BILLED_BY_TOKEN || !(option->needs & ~(1U << NEED_UNRESERVED) &
+                                                         ~ranking->options.items->needs)))
             return option;
     }
     return NULL;
@@ -47,7 +48,7 @@ static struct label gap(const struct option *dearer, const struct option *best)
 static void add_savings(const struct ranking *ranking, struct lines *out)
 {
     const struct option *best = ranking->options.items;
-    const struct option *plain = first_of_kind(ranking, PURCHASE_ON_DEMAND);
+    const struct option *plain = first_billed(ranking, BILLED_BY_USE);
     struct buffer text = {0};
     if (ranking->options.count > 1 && !best[1].needs == !best->needs)
         buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
@@ -133,7 +134,7 @@ static bool carries(const struct plan *plan, const struct option *own, double re
  * not. */
 static void add_service(const struct ranking *ranking, struct lines *out)
 {
-    const struct option *tokens = first_of_kind(ranking, PURCHASE_API);
+    const struct option *tokens = first_billed(ranking, BILLED_BY_TOKEN);
     const struct option *own = ranking->options.items;
     while (own < ranking->options.items + ranking->options.count - 1 && own->lead->facts.service)
         own++;

@@ -162,25 +162,25 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     return table;
 }
 
-static const struct kind {
+struct kind {
     const char *name;
     const char *short_name;
     enum strategy strategy;
-    enum purchase_kind purchase;
-    int domain; /* 0 for any */
-} kinds[KIND_COUNT] = {
-    {"on-demand", "on-demand", STRATEGY_SINGLE, PURCHASE_ON_DEMAND},
-    {"spot", "spot", STRATEGY_SINGLE, PURCHASE_SPOT},
-    {"reserved", "reserved", STRATEGY_SINGLE, PURCHASE_RESERVED},
-    {"savings-plan", "savings", STRATEGY_SINGLE, PURCHASE_SAVINGS_PLAN},
-    {"capacity-block", "block", STRATEGY_SINGLE, PURCHASE_CAPACITY_BLOCK},
-    {"mix", "mix", STRATEGY_MIX, PURCHASE_BLANK},
-    {"by workload", "split", STRATEGY_SPLIT, PURCHASE_BLANK},
-    {"owned", "owned", STRATEGY_SINGLE, PURCHASE_OWNED},
-    {"owned NVL72", "NVL72", STRATEGY_SINGLE, PURCHASE_OWNED, 72},
-    {"owned + peaks", "own+peak", STRATEGY_OWNED_BASE, PURCHASE_BLANK},
-    {"per token", "api", STRATEGY_SINGLE, PURCHASE_API},
+    enum purchase_kind purchase; /* PURCHASE_BLANK for any */
+    int domain;                  /* 0 for any */
 };
+
+/* The kinds that are not a row of purchase_kinds.def, each with the row that it is listed after. */
+static const struct {
+    enum purchase_kind follows;
+    struct kind kind;
+} other_kinds[] = {
+    {PURCHASE_CAPACITY_BLOCK, {"mix", "mix", STRATEGY_MIX, PURCHASE_BLANK}},
+    {PURCHASE_CAPACITY_BLOCK, {"by workload", "split", STRATEGY_SPLIT, PURCHASE_BLANK}},
+    {PURCHASE_OWNED, {"owned NVL72", "NVL72", STRATEGY_SINGLE, PURCHASE_OWNED, 72}},
+    {PURCHASE_OWNED, {"owned + peaks", "own+peak", STRATEGY_OWNED_BASE, PURCHASE_BLANK}},
+};
+_Static_assert(KIND_COUNT == PURCHASE_KIND_COUNT + COUNT_OF(other_kinds), "every kind is listed");
 
 static bool is_of_kind(const struct kind *kind, enum strategy strategy, const struct offer *offer)
 {
@@ -190,17 +190,28 @@ static bool is_of_kind(const struct kind *kind, enum strategy strategy, const st
             (offer->facts.hardware && offer->facts.hardware->domain == kind->domain));
 }
 
+static struct kind_best best_of(const struct ranking *ranking, const struct kind *kind)
+{
+    struct kind_best best = {.kind = kind->name, .short_name = kind->short_name};
+    for (size_t i = 0; !best.option && i < ranking->options.count; i++)
+        if (is_of_kind(kind, ranking->options.items[i].strategy, ranking->options.items[i].lead))
+            best.option = &ranking->options.items[i];
+    for (size_t i = 0; !best.option && !best.rejection && i < ranking->rejections.count; i++)
+        if (is_of_kind(kind, STRATEGY_SINGLE, ranking->rejections.items[i].offer))
+            best.rejection = &ranking->rejections.items[i];
+    return best;
+}
+
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT])
 {
-    for (const struct kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
-        struct kind_best *b = &best[kind - kinds];
-        *b = (struct kind_best){.kind = kind->name, .short_name = kind->short_name};
-        for (size_t i = 0; !b->option && i < ranking->options.count; i++)
-            if (is_of_kind(kind, ranking->options.items[i].strategy,
-                           ranking->options.items[i].lead))
-                b->option = &ranking->options.items[i];
-        for (size_t i = 0; !b->option && !b->rejection && i < ranking->rejections.count; i++)
-            if (is_of_kind(kind, STRATEGY_SINGLE, ranking->rejections.items[i].offer))
-                b->rejection = &ranking->rejections.items[i];
+    int count = 0;
+    for (enum purchase_kind purchase = 0; purchase < PURCHASE_KIND_COUNT; purchase++) {
+        const char *name =
+            purchase_billing(purchase) == BILLED_BY_TOKEN ? "per token" : purchase_names[purchase];
+        struct kind kind = {name, purchase_types[purchase].short_name, STRATEGY_SINGLE, purchase};
+        best[count++] = best_of(ranking, &kind);
+        for (size_t i = 0; i < COUNT_OF(other_kinds); i++)
+            if (other_kinds[i].follows == purchase)
+                best[count++] = best_of(ranking, &other_kinds[i].kind);
     }
 }

@@ -27,14 +27,14 @@ const char *shortlist_heading(const struct ranking *ranking, const struct shortl
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
                              bool is_narrow);
 
-/* The best option of one kind of purchase. The owned NVL72 is a kind of its own. */
+/* The best option of one kind: a kind of purchase, a way of combining them, or an owned NVL72. */
 struct kind_best {
     const char *kind;
     const char *short_name;
     const struct option *option;       /* NULL if there is none */
     const struct rejection *rejection; /* then the nearest miss, or NULL if nothing is on offer */
 };
-enum { KIND_COUNT = 11 };
+enum { KIND_COUNT = PURCHASE_KIND_COUNT + 4 };
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT]);
 
 #endif

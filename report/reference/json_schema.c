@@ -160,7 +160,7 @@ static void put_kind(struct json_writer *json, enum workload_kind kind)
         if (is_required(field, 1U << kind))
             json_put_text(json, NULL, field->name);
     json_end_array(json);
-    if (kind != WORKLOAD_SERVING)
+    if (!kind_has_traffic(kind))
         return;
     json_begin_array(json, "anyOf");
     for (size_t i = 0; i < COUNT_OF(peak_sources); i++) {
@@ -202,7 +202,7 @@ static void put_workloads(struct json_writer *json)
     put_field(json, field_find(SECTION_WORKLOAD, "kind"), true);
     json_end_object(json);
     json_begin_array(json, "allOf");
-    for (enum workload_kind kind = WORKLOAD_TRAINING; kind <= WORKLOAD_CAPACITY; kind++)
+    for (enum workload_kind kind = 0; kind < WORKLOAD_KIND_COUNT; kind++)
         put_case(json, kind);
     json_end_array(json);
     json_end_object(json);

@@ -1,13 +1,14 @@
 #include "report/reference/reference.h"
 
 #include "planner/catalog/offer.h"
+#include <ctype.h>
 
 const struct field_group field_groups[] = {
     {"The plan", SECTION_PLAN, BLANK},
     {"Every workload", SECTION_WORKLOAD, BLANK},
-    {"Training workloads", SECTION_WORKLOAD, WORKLOAD_TRAINING},
-    {"Serving workloads", SECTION_WORKLOAD, WORKLOAD_SERVING},
-    {"Capacity workloads", SECTION_WORKLOAD, WORKLOAD_CAPACITY},
+#define WORKLOAD_KIND(id, name, ...) {#name " workloads", SECTION_WORKLOAD, WORKLOAD_##id},
+#include "planner/plan/workload_kinds.def"
+#undef WORKLOAD_KIND
     {"Each of `holdings`: chips already reserved or bought", SECTION_WORKLOAD, WORKLOAD_HOLDING},
     {"Each of `promises`: spend already owed to a provider", SECTION_WORKLOAD, WORKLOAD_PROMISE},
     {"Under `only`", SECTION_ONLY, BLANK},
@@ -17,10 +18,15 @@ const struct field_group field_groups[] = {
     {0},
 };
 
+struct label field_group_title(const struct field_group *group)
+{
+    return label_printf("%c%s", toupper((unsigned char)group->title[0]), group->title + 1);
+}
+
 bool field_group_holds(const struct field_group *group, const struct field *field)
 {
     bool is_general = field->section != SECTION_WORKLOAD ||
-                      ((field->kinds & FOR_ALL) == FOR_ALL && group->kind <= WORKLOAD_CAPACITY);
+                      ((field->kinds & FOR_ALL) == FOR_ALL && group->kind < WORKLOAD_KIND_COUNT);
     return field->section == group->section &&
            (group->kind == BLANK ? is_general : !is_general && (field->kinds & 1U << group->kind));
 }
@@ -53,8 +59,9 @@ static void write_field(const struct field *field, const struct field_group *gro
     reference_describe_values(field, &values);
     fprintf(stream, "| `%s` | %s | %s | %s%s%s", field->name, field->help, buffer_text(&values),
             quote, usual ? usual : "required", quote);
-    if (usual && group->kind == BLANK && field->required_for)
-        fputs("; required for capacity", stream);
+    for (int kind = 0; usual && group->kind == BLANK && kind < WORKLOAD_KIND_COUNT; kind++)
+        if (field->required_for & 1U << kind)
+            fprintf(stream, "; required for %s", workload_kind_names[kind]);
     if (field->source)
         fprintf(stream, " (%s)", field->source);
     fputs(" |\n", stream);
@@ -68,7 +75,7 @@ void reference_write_fields(FILE *stream)
           stream);
     for (const struct field_group *group = field_groups; group->title; group++) {
         fprintf(stream, "\n## %s\n\n| Field | Meaning | Takes | Default |\n|---|---|---|---|\n",
-                group->title);
+                field_group_title(group).text);
         for (const struct field *field = fields; field < fields + field_count; field++)
             if (field_group_holds(group, field))
                 write_field(field, group, stream);

@@ -16,6 +16,8 @@ struct field_group {
 /* Ends with a NULL title. */
 extern const struct field_group field_groups[];
 
+/* Its title, with a capital. */
+struct label field_group_title(const struct field_group *group);
 bool field_group_holds(const struct field_group *group, const struct field *field);
 /* NULL if the field is required. */
 const char *reference_default(const struct field *field, const struct field_group *group);

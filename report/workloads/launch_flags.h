@@ -1,7 +1,7 @@
 /* The flags that start a layout. They set the layout only: data, paths and the rest are the user's.
  */
-#ifndef REPORT_EXPLAIN_LAUNCH_FLAGS_H
-#define REPORT_EXPLAIN_LAUNCH_FLAGS_H
+#ifndef REPORT_WORKLOADS_LAUNCH_FLAGS_H
+#define REPORT_WORKLOADS_LAUNCH_FLAGS_H
 
 #include "planner/sizing/sizing.h"
 

@@ -1,8 +1,6 @@
-/* An explanation as an outline, in which each figure has its parts and its inputs under it. */
-#include <string.h>
+#include "report/describe/explanation_items.h"
 
-#include "planner/plan/fields.h"
-#include "report/explain/explanation.h"
+#include <string.h>
 
 void explain_branch(struct explanation *e, int depth, const char *name, const char *value,
                     const char *basis)
@@ -14,6 +12,32 @@ void explain_branch(struct explanation *e, int depth, const char *name, const ch
                         arena_printf(arena, "%s", basis), e->last ? e->last->next : NULL};
     *(e->last ? &e->last->next : &e->first) = branch;
     e->last = branch;
+}
+
+void explain_section(struct explanation *e, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    e->section = arena_vprintf(&e->table.arena, format, args);
+    va_end(args);
+    explain_branch(e, e->section_depth, e->section, "", "");
+    e->heading = e->last;
+    e->workload = NULL;
+}
+
+void explain_item(struct explanation *e, const char *item, struct label value, const char *basis,
+                  ...)
+{
+    va_list args;
+    va_start(args, basis);
+    const char *text = arena_vprintf(&e->table.arena, basis, args);
+    va_end(args);
+    table_add(&e->table, e->section);
+    table_add(&e->table, item);
+    table_add(&e->table, value.text);
+    table_add(&e->table, text);
+    e->item_depth = e->section_depth + 1 + (item[0] == ' ');
+    explain_branch(e, e->item_depth, item + strspn(item, " "), value.text, text);
 }
 
 void explain_headline(struct explanation *e, struct label value, const char *basis)
@@ -64,20 +88,7 @@ void explain_uses(struct explanation *e, const char *text)
     }
 }
 
-struct table explanation_outline(const struct plan *plan, const struct option *option)
+struct label explain_percent(double share)
 {
-    static const struct table_column columns[] = {[OUTLINE_DEPTH] = NUMBER_COLUMN("depth"),
-                                                  [OUTLINE_NAME] = TEXT_COLUMN("item"),
-                                                  [OUTLINE_VALUE] = TEXT_COLUMN("value"),
-                                                  [OUTLINE_BASIS] = TEXT_COLUMN("basis")};
-    struct explanation e = explanation_of(plan, option);
-    struct table table = table_new("outline", columns, COUNT_OF(columns));
-    for (const struct branch *branch = e.first->next; branch; branch = branch->next) {
-        table_add_count(&table, branch->depth);
-        table_add(&table, branch->name);
-        table_add(&table, branch->value);
-        table_add(&table, branch->basis);
-    }
-    table_free(&e.table);
-    return table;
+    return label_printf("%.1f%%", 100 * share);
 }

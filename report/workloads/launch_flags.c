@@ -1,4 +1,4 @@
-#include "report/explain/launch_flags.h"
+#include "report/workloads/launch_flags.h"
 
 #include <math.h>
 
