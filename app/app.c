@@ -126,7 +126,7 @@ static bool find_models(struct plan *plan, const struct frozen_scenario *carried
         struct model_query query = {plan->catalog, workload->model, scenario->file,
                                     &plan->warnings};
         const struct model_config *config = frozen_config(carried, workload->model);
-        if (workload->kind != WORKLOAD_CAPACITY &&
+        if (kind_has_model(workload->kind) &&
             !(config ? hf_config_read(config->path, config->text, &plan->warnings, &plan->models[i],
                                       err)
                      : model_find(&query, &plan->models[i], err)))

@@ -1,4 +1,5 @@
-/* What a user can do, written once for the command line and the screen. */
+/* What a user can do, written once for the command line and the screen. An app is an open store
+ * with its catalog loaded and today's date; a result is one scenario ranked against it. */
 #ifndef APP_APP_H
 #define APP_APP_H
 
@@ -11,9 +12,8 @@ struct app {
     struct catalog catalog; /* as the store was when the app was opened */
     struct calibration calibration;
     struct date today;
-    /* NULL, or the packed plan that the three above came from in place of the store
-     * (app/plans/packs.h)
-     */
+    /* NULL, or the packed plan whose catalog, calibration and date are in use in place of the
+     * user's own (app/plans/packs.h). */
     struct pack *pack;
     struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];
@@ -24,10 +24,11 @@ struct app {
 /* NULL if the variable is unset or empty. */
 const char *app_environment(const char *name);
 
-/* Either text may be NULL, for the environment's value or the usual one. Call app_close whatever
- * this returns. */
+/* Opens the store and loads its catalog. `store_path` and `today` may be NULL, for the
+ * environment's value or the default. Call app_close whatever this returns. */
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err);
-/* Its first and last steps: finding the date and the store's path, and reading the open store. */
+/* The first and last steps of app_open, for callers that open the store in their own way:
+ * finding the date and the store's path, and loading the catalog from the open store. */
 bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err);
 bool app_load(struct app *app, struct error *err);
 void app_close(struct app *app);
@@ -58,8 +59,9 @@ struct result {
 /* NULL after an error. Having no feasible option is not an error. */
 struct result *app_rank(const struct app *app, const struct scenario *scenario,
                         enum ranking_depth depth, struct error *err);
-/* Its two steps. After the first the ranking is pending. The second takes over the first's result,
- * which may be NULL, and gives up once `stop` is set. */
+/* The two steps of app_rank. app_prepare checks the scenario and reads the files that it names,
+ * and leaves the ranking pending. result_rank takes over that result, which may be NULL, and
+ * gives up once `stop` is set. */
 struct result *app_prepare(const struct app *app, const struct scenario *scenario,
                            struct error *err);
 struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,
@@ -67,11 +69,11 @@ struct result *result_rank(struct result *result, enum ranking_depth depth, cons
 /* The first step with request logs as they were last read. Never rank its result. */
 struct result *app_prepare_to_show(const struct app *app, const struct scenario *scenario,
                                    struct error *err);
-/* The errors of app_rank, without the time that ranking takes. */
+/* Finds the errors that app_rank would, without the time that ranking takes. */
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
 /* Whether it has request logs yet to be read, which could take a tenth of a second. */
 bool app_has_long_reading(const struct app *app, const struct scenario *scenario);
-/* Adds a holder, who also calls result_free. All holders are on one thread. */
+/* Takes another reference, which also ends with result_free. All references are on one thread. */
 struct result *result_hold(struct result *result);
 /* Accepts NULL. */
 void result_free(struct result *result);

@@ -17,7 +17,8 @@ bool app_calibrate(struct app *app, const struct runs_file *runs, struct import_
 /* Removes the runs stored last. `undone` gets a line about them. */
 bool app_undo_calibration(struct app *app, struct buffer *undone, struct error *err);
 
-/* Compares the stored runs with today's model. app_open calls it. */
+/* Fills `app->calibration` by predicting each stored run with the current model. app_open calls
+ * it. */
 bool app_load_calibration(struct app *app, struct error *err);
 
 #endif

@@ -190,8 +190,8 @@ const struct model_config *frozen_config(const struct frozen_scenario *frozen, c
 }
 
 /* It is named by its contents, so one that is there already is the same. */
-static bool settle_config(const struct model_config *config, const char *store_path,
-                          char model[PATH_BYTES], struct error *err)
+static bool save_config(const struct model_config *config, const char *store_path,
+                        char model[PATH_BYTES], struct error *err)
 {
     struct buffer path = {0};
     struct output output;
@@ -210,13 +210,13 @@ static bool settle_config(const struct model_config *config, const char *store_p
     return output_commit(&output, err);
 }
 
-bool frozen_settle(const struct frozen_scenario *frozen, const char *store_path,
-                   struct scenario *scenario, struct error *err)
+bool frozen_save_configs(const struct frozen_scenario *frozen, const char *store_path,
+                         struct scenario *scenario, struct error *err)
 {
     for (int i = 0; i < scenario->workload_count; i++) {
         char *model = scenario->workloads[i].model;
         const struct model_config *config = frozen_config(frozen, model);
-        if (config && !settle_config(config, store_path, model, err))
+        if (config && !save_config(config, store_path, model, err))
             return false;
     }
     return true;

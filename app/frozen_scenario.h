@@ -47,17 +47,18 @@ void frozen_free(struct frozen_scenario *frozen);
 
 /* Begins a document in memory, as open_memstream does, with its format under the key `mark`. */
 struct json_writer frozen_begin(char **text, size_t *length, const char *mark, int format);
-/* As members of that. */
+/* Writes the frozen scenario as members of the document that frozen_begin started. */
 void frozen_write(const struct frozen_scenario *frozen, struct json_writer *json);
 bool frozen_read(const struct json_document *document, struct frozen_scenario *out,
                  struct error *err);
 
-/* A default that has changed since is given its value at the time. */
+/* Makes a scenario of it again. A field whose default has changed since is given the value that
+ * it had then. */
 bool frozen_scenario(const struct frozen_scenario *frozen, struct scenario *out, struct error *err);
-/* NULL if it carries none for that model. Accepts NULL. */
+/* The config that it carries for that model, or NULL. `frozen` may be NULL. */
 const struct model_config *frozen_config(const struct frozen_scenario *frozen, const char *model);
 /* Writes the configs to a folder beside the store, and points the scenario at them. */
-bool frozen_settle(const struct frozen_scenario *frozen, const char *store_path,
-                   struct scenario *scenario, struct error *err);
+bool frozen_save_configs(const struct frozen_scenario *frozen, const char *store_path,
+                         struct scenario *scenario, struct error *err);
 
 #endif

@@ -11,12 +11,12 @@
 struct pack {
     char path[PATH_BYTES];
     struct frozen_scenario plan;
-    struct catalog rows; /* as stored, and not resolved */
+    struct catalog rows; /* as stored, and not linked */
 };
 
-/* By its extension or its first words. */
+/* Whether the file is a packed plan, by its extension or its first bytes. */
 bool pack_is_at(const char *path);
-/* The caller frees it. */
+/* The file's text, which the caller frees. */
 char *pack_text(const struct pack *pack);
 /* Call pack_free whatever these return. */
 bool pack_parse(const char *path, const char *text, struct pack *out, struct error *err);

@@ -6,7 +6,7 @@
 
 #include "base/common.h"
 
-/* For when a library has run out. */
+/* Reports that memory has run out, as when a library says so, and aborts. */
 _Noreturn void alloc_fail(void);
 
 /* The caller frees the result. */

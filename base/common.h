@@ -14,7 +14,8 @@
 #define SECONDS_PER_HOUR 3600.0
 #define HOURS_PER_DAY 24
 #define HOURS_PER_MEAN_MONTH 730
-/* Taken off before rounding up, so that seven sevenths are one. */
+/* Subtract it before rounding up, so that a rounding error, as in 1.0000000001, adds no whole
+ * unit. */
 #define SLIVER 1e-9
 
 static inline int int_min(int a, int b)

@@ -4,9 +4,9 @@
 
 #include "base/common.h"
 
-/* With a mean of 0 and a standard deviation of 1. */
+/* A normal draw, with a mean of 0 and a standard deviation of 1. */
 double random_normal(uint64_t *state);
-/* The value that this share of them is under. It reorders them. */
+/* The value under which `share` of the values lie. It reorders them. */
 double random_quantile(double *values, int count, double share);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "base/common.h"
 
-/* Embed it first in a struct of your own, zeroed but for `run`. */
+/* Make it the first member of a struct that holds the work, zeroed but for `run`. */
 struct thread {
     void (*run)(struct thread *thread);
     bool is_joinable;

@@ -106,7 +106,8 @@ static bool fill(struct store *store, const char *aside, const char *path, struc
     return ok;
 }
 
-/* A link never replaces a file. Where there are no links, a look must do. */
+/* link() fails if the name is taken, which rename() does not. On a file system without links, it
+ * checks first and then renames. */
 static bool put_in_place(const char *aside, const char *path, struct error *err)
 {
     if (link(aside, path) == 0)

@@ -1,4 +1,4 @@
-/* Shared by the files of db/, and by no others. */
+/* The inside of a store, and helpers for running SQL on it. Only the files of db/ include this. */
 #ifndef DB_CONNECTION_H
 #define DB_CONNECTION_H
 
@@ -20,7 +20,7 @@ struct store {
 
 /* Opens a store that exists, as it is. NULL after an error. */
 struct store *db_connect(const char *path, struct error *err);
-/* Goes on with a copy in memory. Only straight after db_connect. */
+/* Replaces the connection with one to a copy in memory. Call it only straight after db_connect. */
 bool db_move_to_memory(struct store *store, struct error *err);
 /* Migrates and refreshes that copy, which then refuses changes. */
 bool db_update_copy(struct store *store, struct error *err);

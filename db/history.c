@@ -74,7 +74,8 @@ bool history_retire_quote(struct store *store, int id, bool forgotten, struct er
                     id));
 }
 
-/* Only what is sure to lose: planner/catalog/supersede.h has the whole rule. */
+/* This marks only prices that are certainly superseded. planner/catalog/supersede.h has the
+ * whole rule, which is applied to the rest once they are loaded. */
 bool history_mark_old(struct store *store, struct error *err)
 {
     return db_run(store,

@@ -103,8 +103,8 @@ struct loader {
     const struct column *damaged;
 };
 
-/* As an SQL function it gets a whole row at once, which is much quicker than asking for each cell.
- */
+/* SQLite calls this as an SQL function, with a whole row at once. That is much quicker than a
+ * call for each cell, and every command loads the catalog. */
 static void load_row(sqlite3_context *context, int count, sqlite3_value **cells)
 {
     struct loader *loader = sqlite3_user_data(context);

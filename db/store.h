@@ -10,17 +10,19 @@
 
 struct store;
 
-/* Creates, migrates and refreshes the store as needed; if it is read-only, in a copy in memory that
- * takes no changes either. NULL after an error. */
+/* Opens the store, after creating it, migrating it and refreshing its built-in rows as needed.
+ * If that is needed and the file is read-only, it works on a read-only copy in memory. NULL
+ * after an error. */
 struct store *store_open(const char *path, struct error *err);
 /* Rolls back whatever is not committed. Accepts NULL. */
 void store_close(struct store *store);
 
-/* Adds every row in use to an unresolved catalog: the built-in ones, then the user's, oldest first.
- */
+/* Adds every row in use to a catalog that is not linked yet: the built-in ones, then those of
+ * the user, oldest first. */
 bool store_load(struct store *store, struct catalog *catalog, struct error *err);
 
-/* Each adds offers as they were stored, oldest first. */
+/* Adds some of the offers as they were stored, oldest first. A retired offer is a quote that has
+ * been changed or removed. */
 enum offer_scope { OFFERS_QUOTED, OFFERS_NOT_RETIRED, OFFERS_RETIRED };
 bool store_load_offers(struct store *store, enum offer_scope scope, struct catalog *catalog,
                        struct error *err);

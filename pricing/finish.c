@@ -17,8 +17,10 @@ static uint64_t band_hash(struct spot_band band)
     return record_hash(catalog_records[PART_BANDS], &band);
 }
 
-/* A quote is the same quote whenever it is sent. A list price seen on another day is news, unless
- * only the file's time says so: then a copy of a file, known by its `fingerprint`, adds nothing. */
+/* Gives a row its date, and for a list price mixes that into its identity, so that the same
+ * price on another day is stored again. Where only the file's time dates it, the hash of the
+ * file's rows in `fingerprints` is used instead, so that importing a copy of a file adds
+ * nothing. Quotes pass NULL: a quote is the same whenever it is sent. */
 static void date_sighting(const struct batch *batch, struct batch_place *at, struct date *as_of,
                           const uint64_t *fingerprints)
 {
@@ -77,7 +79,7 @@ static void index_on_demand(struct batch *batch, struct index *places)
 {
     for (size_t n = 0; n < batch->offers.count + batch->known->offers.count; n++) {
         const struct offer *offer = nth_offer(batch, n);
-        if (offer->purchase == PURCHASE_ON_DEMAND && offer_is_priced(offer)) {
+        if (offer_is_on_demand(offer) && offer_is_priced(offer)) {
             key_place(&batch->key, offer);
             index_intern(places, &batch->key, n);
         }

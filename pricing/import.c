@@ -53,7 +53,7 @@ void batch_free(struct batch *batch)
     lines_free(&batch->unknown_instances);
     arena_free(&batch->arena);
     index_free(&batch->products);
-    index_free(&batch->said);
+    index_free(&batch->seen);
     key_free(&batch->key);
     gcp_parts_free(batch->gcp);
     *batch = (struct batch){0};

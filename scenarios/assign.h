@@ -1,4 +1,4 @@
-/* --set FIELD=VALUE. */
+/* Changes one field of a scenario, from the text of a --set FIELD=VALUE flag. */
 #ifndef SCENARIOS_ASSIGN_H
 #define SCENARIOS_ASSIGN_H
 

@@ -1,4 +1,4 @@
-/* From what a user writes for a model to its shape. */
+/* Finds a model's shape from what the user wrote for it: a name, a size or the path of a config. */
 #ifndef SCENARIOS_MODEL_SOURCE_H
 #define SCENARIOS_MODEL_SOURCE_H
 
@@ -6,10 +6,10 @@
 
 struct model_query {
     const struct catalog *catalog;
-    const char
-        *name; /* a built-in name, a size such as "30B dense", or the path of a config.json */
-    const char
-        *beside; /* the file that named it, from whose folder a relative path starts; or "" */
+    /* A built-in name, a size such as "30B dense", or the path of a config.json. */
+    const char *name;
+    /* The file that named it, from whose folder a relative path starts; or "". */
+    const char *beside;
     struct lines *notes; /* takes what was assumed, and owns the model's text */
 };
 

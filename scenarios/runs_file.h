@@ -34,7 +34,7 @@ bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const
                     const char *shapes_path, struct error *err);
 void runs_file_close(struct runs_file *file);
 
-/* With no correction. */
+/* The row as a benchmark to predict, with no calibration applied. */
 struct benchmark run_row_benchmark(const struct run_row *row);
 /* The first fault, as an error with its place. True if there is none. */
 bool runs_file_check(const struct runs_file *file, struct error *err);

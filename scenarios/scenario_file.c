@@ -81,6 +81,19 @@ static bool report_unknown(const struct reader *r, enum section section,
 static bool read_section(const struct reader *r, enum section section, struct workload *workload,
                          const cJSON *object);
 
+static bool report_unknown_kind(const struct reader *r, const cJSON *item, const char *path)
+{
+    struct buffer cause = {0};
+    buffer_printf(&cause, "should be ");
+    for (int i = 0; workload_kind_names[i]; i++) {
+        const char *separator = workload_kind_names[i + 1] ? ", " : " or ";
+        buffer_printf(&cause, "%s\"%s\"", i ? separator : "", workload_kind_names[i]);
+    }
+    fail(r, item, label_printf("%s.kind", path).text, cause.bytes);
+    buffer_free(&cause);
+    return false;
+}
+
 static bool read_workload(const struct reader *r, const cJSON *object)
 {
     struct label path = label_printf("workloads[%d]", r->scenario->workload_count);
@@ -90,8 +103,7 @@ static bool read_workload(const struct reader *r, const cJSON *object)
     int kind = cJSON_IsString(kind_item) ? text_choice(workload_kind_names, kind_item->valuestring)
                                          : BLANK;
     if (kind == BLANK)
-        return fail(r, kind_item ? kind_item : object, label_printf("%s.kind", path.text).text,
-                    "should be \"training\", \"serving\" or \"capacity\"");
+        return report_unknown_kind(r, kind_item ? kind_item : object, path.text);
     struct workload *workload = scenario_add_workload(r->scenario, (enum workload_kind)kind);
     if (!workload)
         return fail(r, object, path.text,

@@ -111,7 +111,7 @@ static bool is_free(struct scenario *scenario, struct workload *workload, const 
     return true;
 }
 
-static void derive(const struct trace *trace, struct trace_digest *out)
+static void derive(const struct trace *trace, struct trace_summary *out)
 {
     out->span_s = span_s(trace);
     struct figures rates = hourly_rates(trace);
@@ -127,7 +127,7 @@ static void derive(const struct trace *trace, struct trace_digest *out)
         out->hourly_traffic = rates;
 }
 
-static struct label span_label(const struct trace_digest *found)
+static struct label span_label(const struct trace_summary *found)
 {
     double hours = found->span_s / SECONDS_PER_HOUR;
     if (hours < 2)
@@ -136,7 +136,7 @@ static struct label span_label(const struct trace_digest *found)
                                      : number_of(round(hours / HOURS_PER_DAY), "day");
 }
 
-static void describe(const struct workload *workload, const struct trace_digest *found,
+static void describe(const struct workload *workload, const struct trace_summary *found,
                      struct lines *notes)
 {
     bool lacks_shape = workload->traffic == TRAFFIC_BLANK && !workload->hourly_traffic.count &&
@@ -149,7 +149,7 @@ static void describe(const struct workload *workload, const struct trace_digest 
               lacks_shape ? "; it is under a day long, so set traffic for a shape" : "");
 }
 
-static bool read_trace(const char *path, struct trace_digest *out, struct error *err)
+static bool read_trace(const char *path, struct trace_summary *out, struct error *err)
 {
     struct sheet sheet = {0};
     struct trace trace = {0};
@@ -175,26 +175,26 @@ static struct buffer path_of(const struct scenario *scenario, const char *name)
     return path;
 }
 
-int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *memory)
+int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *cache)
 {
     int64_t bytes = 0;
     for (int i = 0; i < scenario->workload_count; i++) {
         if (!scenario->workloads[i].trace[0])
             continue;
         struct buffer path = path_of(scenario, scenario->workloads[i].trace);
-        bytes += trace_cache_unread_bytes(memory, path.bytes);
+        bytes += trace_cache_unread_bytes(cache, path.bytes);
         buffer_free(&path);
     }
     return bytes;
 }
 
-static bool find_digest(const struct scenario *scenario, const char *name,
-                        struct trace_source source, struct trace_digest *out, struct error *err)
+static bool find_summary(const struct scenario *scenario, const char *name,
+                         struct trace_source source, struct trace_summary *out, struct error *err)
 {
     struct buffer path = path_of(scenario, name);
-    bool ok = (source.takes_stale && source.memory &&
-               trace_cache_latest(source.memory, path.bytes, out)) ||
-              trace_cache_digest(source.memory, path.bytes, read_trace, out, err);
+    bool ok =
+        (source.takes_stale && source.cache && trace_cache_latest(source.cache, path.bytes, out)) ||
+        trace_cache_read(source.cache, path.bytes, read_trace, out, err);
     buffer_free(&path);
     return ok;
 }
@@ -208,10 +208,10 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     bool takes_bursts = is_free(scenario, workload, "burstiness");
     bool takes_shape =
         is_free(scenario, workload, "hourly_traffic") && workload->traffic == TRAFFIC_BLANK;
-    struct trace_digest found = {0};
+    struct trace_summary found = {0};
     if (!workload->trace[0])
         return true;
-    if (!find_digest(scenario, workload->trace, source, &found, err))
+    if (!find_summary(scenario, workload->trace, source, &found, err))
         return false;
     lines_add_all(notes, &found.notes);
     lines_free(&found.notes);
@@ -230,7 +230,7 @@ bool traces_apply(struct scenario *scenario, struct trace_source source, struct 
                   struct error *err)
 {
     for (int i = 0; i < scenario->workload_count; i++)
-        if (scenario->workloads[i].kind == WORKLOAD_SERVING &&
+        if (kind_has_traffic(scenario->workloads[i].kind) &&
             !apply(scenario, &scenario->workloads[i], source, notes, err))
             return false;
     return true;

@@ -5,8 +5,8 @@
 #include "scenarios/trace_cache.h"
 
 struct trace_source {
-    struct trace_cache *memory; /* may be NULL */
-    bool takes_stale;           /* a log that has changed since it was read is not read again */
+    struct trace_cache *cache; /* may be NULL */
+    bool takes_stale;          /* a log that has changed since it was read is not read again */
 };
 
 /* Reads each workload's trace, and gives its figures to the fields that are at their defaults. They
@@ -14,6 +14,6 @@ struct trace_source {
 bool traces_apply(struct scenario *scenario, struct trace_source source, struct lines *notes,
                   struct error *err);
 /* How much of them it would have to read. */
-int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *memory);
+int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *cache);
 
 #endif

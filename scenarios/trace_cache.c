@@ -14,13 +14,13 @@ struct trace_cache {
     pthread_mutex_t lock;
     struct index places; /* by path and version */
     struct {
-        struct trace_digest *items;
+        struct trace_summary *items;
         size_t count;
         size_t capacity;
-    } digests;
+    } summaries;
     struct index paths; /* to places in the next */
     struct {
-        size_t *items; /* the place of a path's last digest */
+        size_t *items; /* the place of a path's last summary */
         size_t count;
         size_t capacity;
     } latest;
@@ -28,23 +28,23 @@ struct trace_cache {
 
 struct trace_cache *trace_cache_new(void)
 {
-    struct trace_cache *memory = alloc_zeroed(1, sizeof *memory);
-    pthread_mutex_init(&memory->lock, NULL);
-    return memory;
+    struct trace_cache *cache = alloc_zeroed(1, sizeof *cache);
+    pthread_mutex_init(&cache->lock, NULL);
+    return cache;
 }
 
-void trace_cache_free(struct trace_cache *memory)
+void trace_cache_free(struct trace_cache *cache)
 {
-    if (!memory)
+    if (!cache)
         return;
-    for (size_t i = 0; i < memory->digests.count; i++)
-        lines_free(&memory->digests.items[i].notes);
-    free(memory->digests.items);
-    index_free(&memory->places);
-    index_free(&memory->paths);
-    free(memory->latest.items);
-    pthread_mutex_destroy(&memory->lock);
-    free(memory);
+    for (size_t i = 0; i < cache->summaries.count; i++)
+        lines_free(&cache->summaries.items[i].notes);
+    free(cache->summaries.items);
+    index_free(&cache->places);
+    index_free(&cache->paths);
+    free(cache->latest.items);
+    pthread_mutex_destroy(&cache->lock);
+    free(cache);
 }
 
 /* The time of the last change of status moves with every write, and no program can set it back. */
@@ -62,74 +62,74 @@ static bool key_version(const char *path, struct key *key, int64_t *bytes)
     return true;
 }
 
-static struct trace_digest copy_of(const struct trace_digest *digest)
+static struct trace_summary copy_of(const struct trace_summary *summary)
 {
-    struct trace_digest copy = *digest;
+    struct trace_summary copy = *summary;
     copy.notes = (struct lines){0};
-    lines_add_all(&copy.notes, &digest->notes);
+    lines_add_all(&copy.notes, &summary->notes);
     return copy;
 }
 
-static bool recall(struct trace_cache *memory, const struct key *key, struct trace_digest *out)
+static bool recall(struct trace_cache *cache, const struct key *key, struct trace_summary *out)
 {
-    pthread_mutex_lock(&memory->lock);
-    size_t place = index_find(&memory->places, key);
+    pthread_mutex_lock(&cache->lock);
+    size_t place = index_find(&cache->places, key);
     if (place != INDEX_ABSENT)
-        *out = copy_of(&memory->digests.items[place]);
-    pthread_mutex_unlock(&memory->lock);
+        *out = copy_of(&cache->summaries.items[place]);
+    pthread_mutex_unlock(&cache->lock);
     return place != INDEX_ABSENT;
 }
 
-static void remember(struct trace_cache *memory, const char *path, const struct key *key,
-                     const struct trace_digest *digest)
+static void remember(struct trace_cache *cache, const char *path, const struct key *key,
+                     const struct trace_summary *summary)
 {
     struct key name = {0};
     key_add_text(&name, path);
-    pthread_mutex_lock(&memory->lock);
-    if (index_intern(&memory->places, key, memory->digests.count) == memory->digests.count) {
-        size_t place = index_intern(&memory->paths, &name, memory->latest.count);
-        if (place == memory->latest.count)
-            LIST_APPEND(&memory->latest, 0);
-        memory->latest.items[place] = memory->digests.count;
-        LIST_APPEND(&memory->digests, copy_of(digest));
+    pthread_mutex_lock(&cache->lock);
+    if (index_intern(&cache->places, key, cache->summaries.count) == cache->summaries.count) {
+        size_t place = index_intern(&cache->paths, &name, cache->latest.count);
+        if (place == cache->latest.count)
+            LIST_APPEND(&cache->latest, 0);
+        cache->latest.items[place] = cache->summaries.count;
+        LIST_APPEND(&cache->summaries, copy_of(summary));
     }
-    pthread_mutex_unlock(&memory->lock);
+    pthread_mutex_unlock(&cache->lock);
     key_free(&name);
 }
 
-bool trace_cache_latest(struct trace_cache *memory, const char *path, struct trace_digest *out)
+bool trace_cache_latest(struct trace_cache *cache, const char *path, struct trace_summary *out)
 {
     struct key name = {0};
     key_add_text(&name, path);
-    pthread_mutex_lock(&memory->lock);
-    size_t place = index_find(&memory->paths, &name);
+    pthread_mutex_lock(&cache->lock);
+    size_t place = index_find(&cache->paths, &name);
     if (place != INDEX_ABSENT)
-        *out = copy_of(&memory->digests.items[memory->latest.items[place]]);
-    pthread_mutex_unlock(&memory->lock);
+        *out = copy_of(&cache->summaries.items[cache->latest.items[place]]);
+    pthread_mutex_unlock(&cache->lock);
     key_free(&name);
     return place != INDEX_ABSENT;
 }
 
-bool trace_cache_digest(struct trace_cache *memory, const char *path, trace_reader *read,
-                        struct trace_digest *out, struct error *err)
+bool trace_cache_read(struct trace_cache *cache, const char *path, trace_reader *read,
+                      struct trace_summary *out, struct error *err)
 {
     struct key key = {0};
     int64_t bytes;
-    bool has_version = memory && key_version(path, &key, &bytes);
-    bool is_known = has_version && recall(memory, &key, out);
+    bool has_version = cache && key_version(path, &key, &bytes);
+    bool is_known = has_version && recall(cache, &key, out);
     bool ok = is_known || read(path, out, err);
     if (ok && has_version && !is_known)
-        remember(memory, path, &key, out);
+        remember(cache, path, &key, out);
     key_free(&key);
     return ok;
 }
 
-int64_t trace_cache_unread_bytes(struct trace_cache *memory, const char *path)
+int64_t trace_cache_unread_bytes(struct trace_cache *cache, const char *path)
 {
     struct key key = {0};
-    struct trace_digest known = {0};
+    struct trace_summary known = {0};
     int64_t bytes = 0;
-    if (key_version(path, &key, &bytes) && memory && recall(memory, &key, &known))
+    if (key_version(path, &key, &bytes) && cache && recall(cache, &key, &known))
         bytes = 0;
     lines_free(&known.notes);
     key_free(&key);

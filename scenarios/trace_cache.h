@@ -1,12 +1,12 @@
-/* What request logs came to, so that a log is read once however often its plan is ranked. A file
- * that has changed is read again. Threads may share one memory. */
+/* Remembers the summary of each request log, so that a log is read once however often its plan
+ * is ranked. A file that has changed is read again. Threads may share one cache. */
 #ifndef SCENARIOS_TRACE_CACHE_H
 #define SCENARIOS_TRACE_CACHE_H
 
 #include "planner/plan/scenario.h"
 
 /* Start from {0}, and end with lines_free on `notes`. */
-struct trace_digest {
+struct trace_summary {
     double span_s;
     double peak_requests_per_s;
     double burstiness;
@@ -18,15 +18,15 @@ struct trace_digest {
 
 struct trace_cache;
 struct trace_cache *trace_cache_new(void);
-void trace_cache_free(struct trace_cache *memory);
+void trace_cache_free(struct trace_cache *cache);
 
-typedef bool trace_reader(const char *path, struct trace_digest *out, struct error *err);
-/* Calls `read` unless the file is known as it stands. `memory` may be NULL. */
-bool trace_cache_digest(struct trace_cache *memory, const char *path, trace_reader *read,
-                        struct trace_digest *out, struct error *err);
+typedef bool trace_reader(const char *path, struct trace_summary *out, struct error *err);
+/* Calls `read` unless the file is known as it stands. `cache` may be NULL. */
+bool trace_cache_read(struct trace_cache *cache, const char *path, trace_reader *read,
+                      struct trace_summary *out, struct error *err);
 /* What it came to when last read, however it has changed. False if it never was. */
-bool trace_cache_latest(struct trace_cache *memory, const char *path, struct trace_digest *out);
-/* What trace_cache_digest would have to read: 0 if the file is known, or is no regular file. */
-int64_t trace_cache_unread_bytes(struct trace_cache *memory, const char *path);
+bool trace_cache_latest(struct trace_cache *cache, const char *path, struct trace_summary *out);
+/* What trace_cache_read would have to read: 0 if the file is known, or is no regular file. */
+int64_t trace_cache_unread_bytes(struct trace_cache *cache, const char *path);
 
 #endif

@@ -263,5 +263,5 @@ bool approval_scenario(const struct app *app, const struct approval *approval, s
                        struct error *err)
 {
     return frozen_scenario(&approval->plan, out, err) &&
-           frozen_settle(&approval->plan, app->store_path, out, err);
+           frozen_save_configs(&approval->plan, app->store_path, out, err);
 }

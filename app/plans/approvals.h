@@ -17,7 +17,7 @@ struct approval {
     LIST_OF(offer) offers; /* of the book's contracts, in order, without their facts */
 };
 
-/* An error if it is no name, or a plan or an example has it. */
+/* Parses the name for a new approval. It is an error if a plan or an example has it. */
 bool approvals_check_name(const struct app *app, const char *name, struct plan_location *out,
                           struct error *err);
 /* Freezes an option of `result`. It is an error if any plan in the store has the name. */
@@ -37,7 +37,7 @@ bool approvals_require(const struct app *app, const char *name, struct error *er
 void approval_free(struct approval *approval);
 bool approvals_withdraw(const struct app *app, const char *name, struct error *err);
 
-/* Its scenario, ready to rank at the app's prices. */
+/* The approval's scenario, ready to rank at the app's prices. */
 bool approval_scenario(const struct app *app, const struct approval *approval, struct scenario *out,
                        struct error *err);
 

@@ -4,7 +4,7 @@
 
 #include "app/pack_file.h"
 
-/* An error unless it ends in the extension. */
+/* It is an error unless the path ends in PACK_EXTENSION. */
 bool packs_check_path(const char *path, struct error *err);
 /* Writes the plan of `result`, which `app` ranked. `said` gets what the sender should know. */
 bool packs_write(const struct app *app, const struct result *result, const char *path,
@@ -15,7 +15,7 @@ bool packs_write(const struct app *app, const struct result *result, const char 
 bool packs_enter(struct app *app, const char *path, struct error *err);
 /* The same for a second app on the store of `own`. Call app_close whatever it returns. */
 bool packs_visit(const struct app *own, const char *path, struct app *out, struct error *err);
-/* Adds which prices and day an app that is in a pack ranks with. */
+/* Adds a sentence that says which prices and date the app's pack brings. */
 void packs_describe(const struct app *app, struct buffer *out);
 
 /* Saves the file's plan under `name`, or with NULL under the file's. Adds its quotes, and any chip,

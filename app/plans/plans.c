@@ -208,18 +208,19 @@ static char *resolve(const char *beside, const char *name)
     return full;
 }
 
-static void anchor(char path[PATH_BYTES], const char *source, const struct plan_location *location)
+static void make_path_findable(char path[PATH_BYTES], const char *source,
+                               const struct plan_location *location)
 {
     if (!path[0] || path[0] == '/')
         return;
     char *found = resolve(source, path);
     if (!found)
         found = resolve("", path);
-    char *from_home = location->path[0] ? resolve(location->path, path) : NULL;
-    if (found && !(from_home && text_equal(found, from_home)) && strlen(found) < PATH_BYTES)
+    char *from_location = location->path[0] ? resolve(location->path, path) : NULL;
+    if (found && !(from_location && text_equal(found, from_location)) && strlen(found) < PATH_BYTES)
         text_copy(path, PATH_BYTES, found);
     free(found);
-    free(from_home);
+    free(from_location);
 }
 
 char *plans_text(const struct app *app, const struct scenario *scenario,
@@ -229,8 +230,8 @@ char *plans_text(const struct app *app, const struct scenario *scenario,
     for (int i = 0; i < copy->workload_count; i++) {
         struct workload *workload = &copy->workloads[i];
         if (!catalog_model(&app->catalog, workload->model))
-            anchor(workload->model, copy->file, location);
-        anchor(workload->trace, copy->file, location);
+            make_path_findable(workload->model, copy->file, location);
+        make_path_findable(workload->trace, copy->file, location);
     }
     char *text = scenario_text(copy);
     free(copy);

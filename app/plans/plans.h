@@ -35,14 +35,15 @@ bool plans_find(const struct app *app, const char *name, struct stored_plans *ou
 /* An error if a saved plan has this name. */
 bool plans_check_free(const struct app *app, const char *name, struct error *err);
 
-/* The scenario as JSON to keep at `home`, which the caller frees. A model config or a trace that
- * would not be found from there gets its full path. */
+/* The scenario as JSON to keep at `location`, which the caller frees. A model config or a trace
+ * that would not be found from there gets its full path. */
 char *plans_text(const struct app *app, const struct scenario *scenario,
                  const struct plan_location *location);
 
 enum saving { SAVING_FAILED, SAVING_CLASHED, SAVING_DONE };
-/* It clashes, and writes nothing, if `home` holds another revision than the one given. Unless it
- * fails, `home` gets the revision that is there now, so saving again overwrites just that. */
+/* Saves the scenario, unless what is at `location` has changed since `location->revision`: that
+ * is a clash, and nothing is written. Unless it fails, `location` gets the revision that is
+ * there now, so a second call overwrites the other version. */
 enum saving plans_save(const struct app *app, const struct scenario *scenario,
                        struct plan_location *location, struct error *err);
 

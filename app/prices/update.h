@@ -20,7 +20,7 @@ struct update_outcome {
     int import_id; /* 0 if nothing was stored */
 };
 
-/* Every source in its usual regions, with the environment's mirror and key. */
+/* The default update: every source in its usual regions, with the environment's mirror and key. */
 struct update update_usual(struct date today, struct progress *progress);
 bool update_check(const struct update *update, struct error *err);
 bool update_wants(const struct update *update, const struct price_source *source);

@@ -10,7 +10,7 @@ struct archive {
     struct zip *zip;
 };
 
-/* Embed it first in a struct of your own. */
+/* Takes a member's bytes as they are unpacked. Make it the first member of your own struct. */
 struct byte_sink {
     bool (*take)(struct byte_sink *sink, const char *bytes, size_t length, struct error *err);
 };

@@ -45,7 +45,7 @@ enum {
     MAX_BAD_ROWS = 100000
 };
 
-/* The bills of one comparison, which also keep to an import's text */
+/* The bills of one comparison. MAX_IMPORT_TEXT_BYTES holds for them too. */
 enum { MAX_BILL_SUMS = 500000 };
 
 /* A file of runs */

@@ -6,13 +6,14 @@
 #include "base/io/decode.h"
 #include "base/text/date.h"
 
-/* Embed it first in a struct of your own. `total_bytes` is 0 if unknown. False cancels the work. */
+/* Hears how far the reading has got. Make it the first member of a struct that holds your state.
+ * `total_bytes` is 0 if unknown, and returning false cancels the work. */
 struct progress {
     bool (*report)(struct progress *progress, const char *name, int64_t done_bytes,
                    int64_t total_bytes);
 };
 
-/* Embed it first in a struct of your own. It is asked before each further piece is read. */
+/* Is asked before each further piece is read, and can stop the reading with an error. */
 struct input_guard {
     bool (*allows_more)(const struct input_guard *guard, struct error *err);
 };

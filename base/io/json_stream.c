@@ -1,3 +1,7 @@
+/* yajl reports a document as a series of events. The stream keeps, for each level of nesting,
+ * the set of routes whose path matches so far. A container that no route leads into is skipped.
+ * Where a route ends, the value is built as a tree in an arena, handed over and dropped, so
+ * memory holds one entry of a feed at a time. */
 #include "base/io/json_stream.h"
 
 #include <string.h>

@@ -10,7 +10,8 @@ enum { JSON_ROUTE_DEPTH = 6 };
 
 enum node_kind { NODE_NULL, NODE_TEXT, NODE_NUMBER, NODE_OBJECT, NODE_ARRAY };
 
-/* It lasts until the function that was handed it returns. true and false are text. */
+/* A JSON value, which lasts until the function that was handed it returns. true and false are
+ * text. */
 struct node {
     enum node_kind kind;
     const char *key;  /* "" in an array */
@@ -38,7 +39,7 @@ struct json_route {
     bool at_close;
 };
 
-/* Embed it first in a struct of your own. */
+/* What to take from a stream. Make it the first member of a struct that holds your state. */
 struct json_reader {
     const struct json_route *routes; /* at most 32 */
     size_t route_count;

@@ -6,7 +6,7 @@
 
 #include "base/io/bounds.h"
 
-struct feeder {
+struct xml_stream {
     struct byte_sink sink;
     XML_Parser parser;
     struct xml_reader *reader;
@@ -44,65 +44,68 @@ const char *xml_attribute(const char *const *attributes, const char *name)
     return "";
 }
 
-static void after_tag(struct feeder *feeder)
+static void after_tag(struct xml_stream *xml_stream)
 {
-    feeder->text.length = feeder->quiet_bytes = 0;
-    buffer_add(&feeder->text, "", 0);
-    if (feeder->reader->fault.text[0])
-        XML_StopParser(feeder->parser, XML_FALSE);
+    xml_stream->text.length = xml_stream->quiet_bytes = 0;
+    buffer_add(&xml_stream->text, "", 0);
+    if (xml_stream->reader->fault.text[0])
+        XML_StopParser(xml_stream->parser, XML_FALSE);
 }
 
 static void on_start(void *context, const char *name, const char **attributes)
 {
-    struct feeder *feeder = context;
-    feeder->reader->on_start(feeder->reader, without_prefix(name), attributes);
-    if (++feeder->depth > MAX_NESTING)
-        feeder->reader->fault = bound_on_nesting();
-    after_tag(feeder);
+    struct xml_stream *xml_stream = context;
+    xml_stream->reader->on_start(xml_stream->reader, without_prefix(name), attributes);
+    if (++xml_stream->depth > MAX_NESTING)
+        xml_stream->reader->fault = bound_on_nesting();
+    after_tag(xml_stream);
 }
 
 static void on_end(void *context, const char *name)
 {
-    struct feeder *feeder = context;
-    feeder->depth--;
-    if (feeder->reader->on_end && !feeder->reader->fault.text[0])
-        feeder->reader->on_end(feeder->reader, without_prefix(name), buffer_text(&feeder->text));
-    after_tag(feeder);
+    struct xml_stream *xml_stream = context;
+    xml_stream->depth--;
+    if (xml_stream->reader->on_end && !xml_stream->reader->fault.text[0])
+        xml_stream->reader->on_end(xml_stream->reader, without_prefix(name),
+                                   buffer_text(&xml_stream->text));
+    after_tag(xml_stream);
 }
 
 static void on_text(void *context, const char *text, int length)
 {
-    buffer_add(&((struct feeder *)context)->text, text, (size_t)length);
+    buffer_add(&((struct xml_stream *)context)->text, text, (size_t)length);
 }
 
 /* Its entities could expand without end. */
 static void on_doctype(void *context, const char *name, const char *system, const char *public,
                        int has_subset)
 {
-    struct feeder *feeder = context;
+    struct xml_stream *xml_stream = context;
     (void)name, (void)system, (void)public, (void)has_subset;
-    feeder->reader->fault = label_printf("has a DOCTYPE, which no workbook has");
-    after_tag(feeder);
+    xml_stream->reader->fault = label_printf("has a DOCTYPE, which no workbook has");
+    after_tag(xml_stream);
 }
 
-static bool parse(struct feeder *feeder, const char *bytes, size_t length, struct error *err)
+static bool parse(struct xml_stream *xml_stream, const char *bytes, size_t length,
+                  struct error *err)
 {
-    if ((feeder->quiet_bytes += length) > MAX_RUN_BYTES)
-        return error_at(err, feeder->file, 0, "%s",
+    if ((xml_stream->quiet_bytes += length) > MAX_RUN_BYTES)
+        return error_at(err, xml_stream->file, 0, "%s",
                         bound_on_size("a tag or a text", MAX_RUN_BYTES).text);
-    if (XML_Parse(feeder->parser, bytes, (int)length, length == 0) == XML_STATUS_OK)
+    if (XML_Parse(xml_stream->parser, bytes, (int)length, length == 0) == XML_STATUS_OK)
         return true;
     if (parser_bytes > MAX_XML_PARSER_BYTES)
-        feeder->reader->fault = bound_on_size("the list of its XML names", MAX_XML_PARSER_BYTES);
-    if (feeder->reader->fault.text[0])
-        return error_at(err, feeder->file, 0, "%s", feeder->reader->fault.text);
-    return error_at(err, feeder->file, 0, "the workbook is damaged: %.80s: %s", feeder->member,
-                    XML_ErrorString(XML_GetErrorCode(feeder->parser)));
+        xml_stream->reader->fault =
+            bound_on_size("the list of its XML names", MAX_XML_PARSER_BYTES);
+    if (xml_stream->reader->fault.text[0])
+        return error_at(err, xml_stream->file, 0, "%s", xml_stream->reader->fault.text);
+    return error_at(err, xml_stream->file, 0, "the workbook is damaged: %.80s: %s",
+                    xml_stream->member, XML_ErrorString(XML_GetErrorCode(xml_stream->parser)));
 }
 
 static bool take(struct byte_sink *sink, const char *bytes, size_t length, struct error *err)
 {
-    return parse((struct feeder *)sink, bytes, length, err);
+    return parse((struct xml_stream *)sink, bytes, length, err);
 }
 
 bool xml_read(const struct archive *archive, const char *member, struct xml_reader *reader,
@@ -112,16 +115,17 @@ bool xml_read(const struct archive *archive, const char *member, struct xml_read
     if ((reader->read_bytes += archive_size(archive, member)) > MAX_XML_BYTES)
         return error_at(err, archive->name, 0, "%s", bound_on_size("its XML", MAX_XML_BYTES).text);
     parser_bytes = 0;
-    struct feeder feeder = {
+    struct xml_stream xml_stream = {
         {take}, XML_ParserCreate_MM(NULL, &memory, NULL), reader, {0}, archive->name, member};
-    if (!feeder.parser)
+    if (!xml_stream.parser)
         return error_at(err, archive->name, 0, "cannot start the XML reader");
-    XML_SetUserData(feeder.parser, &feeder);
-    XML_SetElementHandler(feeder.parser, on_start, on_end);
-    XML_SetCharacterDataHandler(feeder.parser, on_text);
-    XML_SetStartDoctypeDeclHandler(feeder.parser, on_doctype);
-    bool ok = archive_read(archive, member, &feeder.sink, err) && parse(&feeder, "", 0, err);
-    XML_ParserFree(feeder.parser);
-    buffer_free(&feeder.text);
+    XML_SetUserData(xml_stream.parser, &xml_stream);
+    XML_SetElementHandler(xml_stream.parser, on_start, on_end);
+    XML_SetCharacterDataHandler(xml_stream.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(xml_stream.parser, on_doctype);
+    bool ok =
+        archive_read(archive, member, &xml_stream.sink, err) && parse(&xml_stream, "", 0, err);
+    XML_ParserFree(xml_stream.parser);
+    buffer_free(&xml_stream.text);
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "base/io/archive.h"
 
-/* Embed it first in a struct of your own. */
+/* The handlers for the events. Make it the first member of a struct that holds your state. */
 struct xml_reader {
     void (*on_start)(struct xml_reader *reader, const char *name, const char *const *attributes);
     /* `text` is what came since the last tag. May be NULL. */

@@ -8,7 +8,7 @@
 
 enum { SLICE_BYTES = 65536 };
 
-struct cutter {
+struct csv_reader {
     struct csv_parser parser;
     struct row_sink *sink;
     struct error *err;
@@ -38,25 +38,26 @@ static char *unguard(char *cell)
 
 static void on_cell(void *bytes, size_t length, void *context)
 {
-    struct cutter *cutter = context;
+    struct csv_reader *csv_reader = context;
     const char *cell = "";
     if (length)
-        cell = unguard(text_trim(arena_text(&cutter->row_text, bytes, length)));
-    cutter->row_bytes += length + 1;
-    LIST_APPEND(&cutter->cells, cell);
+        cell = unguard(text_trim(arena_text(&csv_reader->row_text, bytes, length)));
+    csv_reader->row_bytes += length + 1;
+    LIST_APPEND(&csv_reader->cells, cell);
 }
 
 static void on_row(int terminator, void *context)
 {
-    struct cutter *cutter = context;
-    bool ends_crlf = cutter->last_terminator == '\r' && terminator == '\n' && !cutter->cells.count;
-    struct grid_row row = {cutter->rows_done += !ends_crlf, cutter->cells.count,
-                           cutter->cells.items};
-    if (!cutter->failed && grid_filled_cells(&row))
-        cutter->failed = !cutter->sink->take(cutter->sink, &row, cutter->err);
-    cutter->last_terminator = terminator;
-    cutter->cells.count = cutter->row_bytes = 0;
-    arena_reset(&cutter->row_text);
+    struct csv_reader *csv_reader = context;
+    bool ends_crlf =
+        csv_reader->last_terminator == '\r' && terminator == '\n' && !csv_reader->cells.count;
+    struct grid_row row = {csv_reader->rows_done += !ends_crlf, csv_reader->cells.count,
+                           csv_reader->cells.items};
+    if (!csv_reader->failed && grid_filled_cells(&row))
+        csv_reader->failed = !csv_reader->sink->take(csv_reader->sink, &row, csv_reader->err);
+    csv_reader->last_terminator = terminator;
+    csv_reader->cells.count = csv_reader->row_bytes = 0;
+    arena_reset(&csv_reader->row_text);
 }
 
 static int is_padding(unsigned char c)
@@ -64,48 +65,48 @@ static int is_padding(unsigned char c)
     return c == ' ';
 }
 
-static void begin(struct cutter *cutter, char delimiter)
+static void begin(struct csv_reader *csv_reader, char delimiter)
 {
-    csv_init(&cutter->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&cutter->parser, (unsigned char)delimiter);
-    csv_set_space_func(&cutter->parser, is_padding);
-    csv_set_blk_size(&cutter->parser, 65536);
+    csv_init(&csv_reader->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&csv_reader->parser, (unsigned char)delimiter);
+    csv_set_space_func(&csv_reader->parser, is_padding);
+    csv_set_blk_size(&csv_reader->parser, 65536);
 }
 
-static bool cut(struct cutter *cutter, const char *file, const char *text, size_t length)
+static bool cut(struct csv_reader *csv_reader, const char *file, const char *text, size_t length)
 {
-    size_t used = csv_parse(&cutter->parser, text, length, on_cell, on_row, cutter);
-    if (cutter->failed)
+    size_t used = csv_parse(&csv_reader->parser, text, length, on_cell, on_row, csv_reader);
+    if (csv_reader->failed)
         return false;
     if (used != length)
-        return error_at(cutter->err, file, cutter->rows_done + 1,
+        return error_at(csv_reader->err, file, csv_reader->rows_done + 1,
                         "cell %zu has a stray \"; put the cell in quotes and double the mark",
-                        cutter->cells.count + 1);
-    return cutter->row_bytes + csv_get_buffer_size(&cutter->parser) <= MAX_RUN_BYTES ||
-           error_at(cutter->err, file, cutter->rows_done + 1, "%s; is a quote left open?",
+                        csv_reader->cells.count + 1);
+    return csv_reader->row_bytes + csv_get_buffer_size(&csv_reader->parser) <= MAX_RUN_BYTES ||
+           error_at(csv_reader->err, file, csv_reader->rows_done + 1, "%s; is a quote left open?",
                     bound_on_size("the row", MAX_RUN_BYTES).text);
 }
 
-static bool end(struct cutter *cutter, const char *file, bool ok)
+static bool end(struct csv_reader *csv_reader, const char *file, bool ok)
 {
-    if (ok && csv_fini(&cutter->parser, on_cell, on_row, cutter) != 0)
-        ok = error_at(cutter->err, file, cutter->rows_done + 1,
-                      "cell %zu opens a quote that is never closed", cutter->cells.count + 1);
-    csv_free(&cutter->parser);
-    free(cutter->cells.items);
-    arena_free(&cutter->row_text);
-    return ok && !cutter->failed;
+    if (ok && csv_fini(&csv_reader->parser, on_cell, on_row, csv_reader) != 0)
+        ok = error_at(csv_reader->err, file, csv_reader->rows_done + 1,
+                      "cell %zu opens a quote that is never closed", csv_reader->cells.count + 1);
+    csv_free(&csv_reader->parser);
+    free(csv_reader->cells.items);
+    arena_free(&csv_reader->row_text);
+    return ok && !csv_reader->failed;
 }
 
 bool grid_stream(struct input *input, char delimiter, struct row_sink *sink, struct error *err)
 {
-    struct cutter cutter = {.sink = sink, .err = err};
+    struct csv_reader csv_reader = {.sink = sink, .err = err};
     bool ok = true;
-    begin(&cutter, delimiter);
+    begin(&csv_reader, delimiter);
     while (ok && input->piece.length)
-        ok = cut(&cutter, input->name, input->piece.bytes, input->piece.length) &&
+        ok = cut(&csv_reader, input->name, input->piece.bytes, input->piece.length) &&
              input_next(input, err);
-    return end(&cutter, input->name, ok);
+    return end(&csv_reader, input->name, ok);
 }
 
 struct keeping_sink {
@@ -122,13 +123,13 @@ bool grid_parse(struct grid *grid, const char *text, size_t length, char delimit
                 struct error *err)
 {
     struct keeping_sink keeper = {{keep_row}, grid};
-    struct cutter cutter = {.sink = &keeper.sink, .err = err};
+    struct csv_reader csv_reader = {.sink = &keeper.sink, .err = err};
     bool ok = true;
-    begin(&cutter, delimiter);
+    begin(&csv_reader, delimiter);
     for (size_t done = 0; ok && done < length; done += SLICE_BYTES)
-        ok = cut(&cutter, "", text + done,
+        ok = cut(&csv_reader, "", text + done,
                  length - done < SLICE_BYTES ? length - done : SLICE_BYTES);
-    return end(&cutter, "", ok);
+    return end(&csv_reader, "", ok);
 }
 
 void grid_add(struct grid *grid, const struct grid_row *row)

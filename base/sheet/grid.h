@@ -29,7 +29,8 @@ struct grid {
     struct grid_size size; /* it may start from that of a file's earlier sheets */
 };
 
-/* Embed it first in a struct of your own. A row lasts until `take` returns. */
+/* Takes rows as they are parsed; each lasts until `take` returns. Make it the first member of a
+ * struct that holds your state. */
 struct row_sink {
     bool (*take)(struct row_sink *sink, const struct grid_row *row, struct error *err);
 };

@@ -1,3 +1,7 @@
+/* Finds the table in a grid. The header is the early row with the most known headings. Every
+ * other row is data, unless it repeats the header, is a ruled line, gives units, is a total or
+ * is a remark. The cells that can be read in only one way, such as 31/01/2027 or 2,49, then
+ * settle how the sheet writes its dates and numbers. */
 #include "base/sheet/sheet.h"
 
 #include <stdlib.h>
@@ -157,7 +161,7 @@ static void keep_data_rows(struct sheet *sheet, size_t header)
 }
 
 /* A workbook's rows end at their last filled cell, which says nothing about them. */
-static void even_out(struct grid *grid)
+static void pad_rows(struct grid *grid)
 {
     for (size_t r = 0; r < grid->count; r++)
         grid_widen(grid, &grid->items[r], grid->width);
@@ -187,15 +191,15 @@ bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, st
 }
 
 /* One bit for each decimal mark and each date order that some cell proves. */
-struct evidence {
+struct notation_clues {
     unsigned marks;
     unsigned orders;
 };
 
-static struct evidence gather_evidence(const struct sheet *sheet,
-                                       const struct vocabulary *vocabulary)
+static struct notation_clues gather_clues(const struct sheet *sheet,
+                                          const struct vocabulary *vocabulary)
 {
-    struct evidence seen = {0};
+    struct notation_clues seen = {0};
     for (size_t c = 0; c < sheet->header.count; c++) {
         enum heading_kind kind = vocabulary->kind_of(vocabulary, sheet->header.cells[c]);
         for (size_t r = 0; kind >= HEADING_OF_NUMBERS && r < sheet->grid.count; r++) {
@@ -214,7 +218,7 @@ static struct evidence gather_evidence(const struct sheet *sheet,
     return seen;
 }
 
-static struct notation find_notation(struct evidence seen, char delimiter)
+static struct notation find_notation(struct notation_clues seen, char delimiter)
 {
     bool point = seen.marks & 1U << DECIMAL_POINT;
     bool comma = seen.marks & 1U << DECIMAL_COMMA;
@@ -230,25 +234,25 @@ static struct notation find_notation(struct evidence seen, char delimiter)
     return notation;
 }
 
-bool sheet_from_page(struct sheet *sheet, const char *file, struct file_tables *pages, size_t page,
-                     const struct vocabulary *vocabulary, struct error *err)
+bool sheet_from_table(struct sheet *sheet, const char *file, struct file_tables *tables,
+                      size_t table, const struct vocabulary *vocabulary, struct error *err)
 {
     *sheet = (struct sheet){.file = file};
-    if (page >= pages->count || !pages->items[page].grid.count)
+    if (table >= tables->count || !tables->items[table].grid.count)
         return error_at(err, file, 0, "is empty");
-    struct file_table *source = &pages->items[page];
+    struct file_table *source = &tables->items[table];
     sheet->grid = source->grid;
     sheet->delimiter = source->delimiter;
     source->grid = (struct grid){0};
-    if (pages->count > 1)
+    if (tables->count > 1)
         sheet->file = arena_printf(&sheet->grid.arena, "%s[%s]", file, source->name);
     if (!source->delimiter)
-        even_out(&sheet->grid);
+        pad_rows(&sheet->grid);
     size_t header;
     tables_find_header(&sheet->grid, vocabulary, &header);
     sheet->header = sheet->grid.items[header];
     keep_data_rows(sheet, header);
-    sheet->notation = find_notation(gather_evidence(sheet, vocabulary), source->delimiter);
+    sheet->notation = find_notation(gather_clues(sheet, vocabulary), source->delimiter);
     return true;
 }
 
@@ -259,8 +263,6 @@ void sheet_close(struct sheet *sheet)
     lines_free(&sheet->notes);
     *sheet = (struct sheet){0};
 }
-
-/* Sheets whose headings are the columns of a record type. */
 
 static enum heading_kind kind_of_column(const struct vocabulary *vocabulary, const char *heading)
 {
@@ -319,23 +321,23 @@ bool sheet_bind(struct sheet *sheet, const struct record_type *type, struct erro
     return true;
 }
 
-static bool take_best_page(struct sheet *sheet, const char *file, struct file_tables *pages,
-                           const struct record_vocabulary *known, struct error *err)
+static bool take_best_table(struct sheet *sheet, const char *file, struct file_tables *tables,
+                            const struct record_vocabulary *known, struct error *err)
 {
     size_t best = 0;
     size_t max = 0;
-    for (size_t i = 0, header; pages->count > 1 && i < pages->count; i++) {
-        size_t named = tables_find_header(&pages->items[i].grid, &known->vocabulary, &header);
+    for (size_t i = 0, header; tables->count > 1 && i < tables->count; i++) {
+        size_t named = tables_find_header(&tables->items[i].grid, &known->vocabulary, &header);
         best = named > max ? i : best;
         max = named > max ? named : max;
     }
-    if (!sheet_from_page(sheet, file, pages, best, &known->vocabulary, err))
+    if (!sheet_from_table(sheet, file, tables, best, &known->vocabulary, err))
         return false;
-    for (size_t i = 0; i < pages->count; i++)
-        if (pages->items[i].grid.count)
+    for (size_t i = 0; i < tables->count; i++)
+        if (tables->items[i].grid.count)
             lines_add(&sheet->notes, "%s[%s]: the sheet is passed over", file,
-                      pages->items[i].name);
-    lines_add_all(&sheet->notes, &pages->notes);
+                      tables->items[i].name);
+    lines_add_all(&sheet->notes, &tables->notes);
     return sheet_bind(sheet, known->type, err);
 }
 
@@ -344,10 +346,10 @@ bool sheet_open_text(struct sheet *sheet, const char *file, const char *text,
 {
     *sheet = (struct sheet){0};
     struct record_vocabulary known = vocabulary_of(type);
-    struct file_tables pages = {0};
-    bool ok = tables_read_text(&pages, file, text, &known.vocabulary, err) &&
-              take_best_page(sheet, file, &pages, &known, err);
-    tables_free(&pages);
+    struct file_tables tables = {0};
+    bool ok = tables_read_text(&tables, file, text, &known.vocabulary, err) &&
+              take_best_table(sheet, file, &tables, &known, err);
+    tables_free(&tables);
     return ok;
 }
 
@@ -357,11 +359,11 @@ bool sheet_open(struct sheet *sheet, const char *path, const struct record_type 
     *sheet = (struct sheet){0};
     struct record_vocabulary known = vocabulary_of(type);
     struct input input;
-    struct file_tables pages = {0};
+    struct file_tables tables = {0};
     bool ok = input_open(&input, path, err) &&
-              tables_read(&pages, &input, &known.vocabulary, err) &&
-              take_best_page(sheet, path, &pages, &known, err);
-    tables_free(&pages);
+              tables_read(&tables, &input, &known.vocabulary, err) &&
+              take_best_table(sheet, path, &tables, &known, err);
+    tables_free(&tables);
     input_close(&input);
     return ok;
 }

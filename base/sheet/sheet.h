@@ -26,9 +26,9 @@ struct sheet {
     size_t *positions;              /* of each column of the type, or SHEET_NO_COLUMN */
 };
 
-/* Takes over a page's grid. Call sheet_close whatever any of these return. */
-bool sheet_from_page(struct sheet *sheet, const char *file, struct file_tables *pages, size_t page,
-                     const struct vocabulary *vocabulary, struct error *err);
+/* Takes over the grid of one of the tables. Call sheet_close whatever this returns. */
+bool sheet_from_table(struct sheet *sheet, const char *file, struct file_tables *tables,
+                      size_t table, const struct vocabulary *vocabulary, struct error *err);
 /* False if the row has more cells than the header, or a number that its comma has cut in two. The
  * error has no place. */
 bool sheet_check_width(const struct sheet *sheet, const struct grid_row *row, struct error *err);
@@ -44,9 +44,10 @@ struct record_vocabulary {
 };
 struct record_vocabulary vocabulary_of(const struct record_type *type);
 
+/* Finds each of the type's columns in the header. It fails if a required one is missing. */
 bool sheet_bind(struct sheet *sheet, const struct record_type *type, struct error *err);
-/* These open and bind. Of a workbook they take the sheet that names the most columns. `text` is
- * decoded text, which the sheet does not keep. */
+/* Each opens a sheet and calls sheet_bind. Of a workbook it takes the sheet that names the most
+ * columns. `text` is UTF-8, and is not kept. Call sheet_close whatever they return. */
 bool sheet_open(struct sheet *sheet, const char *path, const struct record_type *type,
                 struct error *err);
 bool sheet_open_text(struct sheet *sheet, const char *file, const char *text,

@@ -47,48 +47,48 @@ static char find_delimiter(const char *text, const struct vocabulary *vocabulary
     return best;
 }
 
-bool tables_read_text(struct file_tables *pages, const char *file, const char *text,
+bool tables_read_text(struct file_tables *tables, const char *file, const char *text,
                       const struct vocabulary *vocabulary, struct error *err)
 {
-    struct file_table page = {.name = "", .delimiter = find_delimiter(text, vocabulary)};
-    bool ok = grid_parse(&page.grid, text, strlen(text), page.delimiter, err);
-    LIST_APPEND(pages, page);
+    struct file_table table = {.name = "", .delimiter = find_delimiter(text, vocabulary)};
+    bool ok = grid_parse(&table.grid, text, strlen(text), table.delimiter, err);
+    LIST_APPEND(tables, table);
     if (!ok)
         error_locate(err, file, err->row, NULL);
     return ok;
 }
 
-static bool read_zip(struct file_tables *pages, struct input *input, struct error *err)
+static bool read_zip(struct file_tables *tables, struct input *input, struct error *err)
 {
     struct archive archive;
     bool ok =
         archive_open(&archive, input, err) &&
         (tables_is_workbook(&archive) ||
          error_at(err, input->name, 0, "is not an .xlsx workbook; save it as one, or as CSV")) &&
-        tables_read_workbook(pages, &archive, err);
+        tables_read_workbook(tables, &archive, err);
     archive_close(&archive);
     return ok;
 }
 
-bool tables_read(struct file_tables *pages, struct input *input,
+bool tables_read(struct file_tables *tables, struct input *input,
                  const struct vocabulary *vocabulary, struct error *err)
 {
     if (input_is_zip(input))
-        return read_zip(pages, input, err);
+        return read_zip(tables, input, err);
     struct buffer text = {0};
     bool ok = file_read_rest_as_text(input, MAX_TABLE_FILE_BYTES, &text, err) &&
               (json_starts(text.bytes)
-                   ? tables_read_json(pages, input->name, text.bytes, err)
-                   : tables_read_text(pages, input->name, text.bytes, vocabulary, err));
+                   ? tables_read_json(tables, input->name, text.bytes, err)
+                   : tables_read_text(tables, input->name, text.bytes, vocabulary, err));
     buffer_free(&text);
     return ok;
 }
 
-void tables_free(struct file_tables *pages)
+void tables_free(struct file_tables *tables)
 {
-    for (size_t i = 0; i < pages->count; i++)
-        grid_free(&pages->items[i].grid);
-    free(pages->items);
-    lines_free(&pages->notes);
-    *pages = (struct file_tables){0};
+    for (size_t i = 0; i < tables->count; i++)
+        grid_free(&tables->items[i].grid);
+    free(tables->items);
+    lines_free(&tables->notes);
+    *tables = (struct file_tables){0};
 }

@@ -31,20 +31,20 @@ struct vocabulary {
 size_t tables_find_header(const struct grid *grid, const struct vocabulary *vocabulary,
                           size_t *header);
 
-bool tables_read(struct file_tables *pages, struct input *input,
+bool tables_read(struct file_tables *tables, struct input *input,
                  const struct vocabulary *vocabulary, struct error *err);
 /* `text` is decoded already. */
-bool tables_read_text(struct file_tables *pages, const char *file, const char *text,
+bool tables_read_text(struct file_tables *tables, const char *file, const char *text,
                       const struct vocabulary *vocabulary, struct error *err);
-void tables_free(struct file_tables *pages);
+void tables_free(struct file_tables *tables);
 
 /* A list of objects becomes a header of their keys and a row for each. */
-bool tables_read_json(struct file_tables *pages, const char *file, const char *text,
+bool tables_read_json(struct file_tables *tables, const char *file, const char *text,
                       struct error *err);
 
 bool tables_is_workbook(const struct archive *archive);
 /* Cells read as they show: dates as 2027-01-31, and numbers with their % or currency sign. */
-bool tables_read_workbook(struct file_tables *pages, const struct archive *archive,
+bool tables_read_workbook(struct file_tables *tables, const struct archive *archive,
                           struct error *err);
 
 #endif

@@ -148,17 +148,17 @@ static void finish_grid(struct tabulator *t)
     grid->count = t->keys.count ? grid->count : 0;
 }
 
-bool tables_read_json(struct file_tables *pages, const char *file, const char *text,
+bool tables_read_json(struct file_tables *tables, const char *file, const char *text,
                       struct error *err)
 {
     static const struct json_route whole = {.take = take_document};
-    struct file_table page = {.name = ""};
+    struct file_table table = {.name = ""};
     struct tabulator t = {
-        .reader = {.routes = &whole, .route_count = 1}, .file = file, .grid = &page.grid};
-    LIST_APPEND(&page.grid, (struct grid_row){0});
+        .reader = {.routes = &whole, .route_count = 1}, .file = file, .grid = &table.grid};
+    LIST_APPEND(&table.grid, (struct grid_row){0});
     bool ok = json_stream_text(file, 0, text, &t.reader, err);
     finish_grid(&t);
-    LIST_APPEND(pages, page);
+    LIST_APPEND(tables, table);
     lines_free(&t.keys);
     index_free(&t.columns);
     buffer_free(&t.name);

@@ -1,204 +1,18 @@
-#include "base/sheet/xlsx_read.h"
-
+/* Reads the sheets of an .xlsx workbook (ECMA-376) as grids of text.
+ *
+ * A workbook is a zip archive of XML parts. Its cells refer to other parts by number, so those
+ * are read first: the list of sheets, the number formats and the shared strings. Each visible
+ * sheet is then streamed. A cell becomes the text that a spreadsheet shows for it, with its
+ * date, percent sign or currency, so that the rest of the program reads a workbook as it reads
+ * CSV. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/io/bounds.h"
+#include "base/io/xml.h"
 #include "base/sheet/tables.h"
-#include "base/text/phrase.h"
-
-enum { MAX_FORMATS = 1024, MAX_STYLES = 2000000 };
-
-struct parts_reader {
-    struct xml_reader reader;
-    struct workbook_parts *parts;
-    struct cell_style formats[MAX_FORMATS]; /* by number format id */
-    size_t relations;
-    bool in_cell_styles;
-    bool in_phonetics;
-    struct buffer text;
-};
-
-void workbook_add_text(struct buffer *out, const char *text)
-{
-    for (const char *escape; (escape = strstr(text, "_x"));) {
-        bool is_code = strspn(escape + 2, "0123456789ABCDEFabcdef") == 4 && escape[6] == '_';
-        uint32_t c = is_code ? (uint32_t)strtoul(escape + 2, NULL, 16) : 0;
-        buffer_add(out, text, (size_t)(escape - text) + (is_code ? 0 : 2));
-        if (c && c != '\r')
-            buffer_add_code_point(out, c);
-        text = escape + (is_code ? 7 : 2);
-    }
-    buffer_add(out, text, strlen(text));
-}
-
-static void on_workbook(struct xml_reader *reader, const char *name, const char *const *attributes)
-{
-    struct workbook_parts *parts = ((struct parts_reader *)reader)->parts;
-    if (text_equal(name, "workbookPr"))
-        parts->counts_from_1904 |= strpbrk(xml_attribute(attributes, "date1904"), "1t") != NULL;
-    if (!text_equal(name, "sheet"))
-        return;
-    /* Until the relations are read, `member` holds the relation's id. */
-    struct workbook_sheet sheet = {
-        arena_printf(&parts->arena, "%.200s", xml_attribute(attributes, "name")),
-        arena_printf(&parts->arena, "%.200s", xml_attribute(attributes, "id")),
-        text_ends_with(xml_attribute(attributes, "state"), "hidden")};
-    LIST_APPEND(&parts->sheets, sheet);
-    if (parts->sheets.count > MAX_SHEETS)
-        reader->fault = bound_on_count("sheets", MAX_SHEETS);
-}
-
-static void on_relation(struct xml_reader *reader, const char *name, const char *const *attributes)
-{
-    struct parts_reader *r = (struct parts_reader *)reader;
-    if (!text_equal(name, "Relationship"))
-        return;
-    if (++r->relations > MAX_MEMBERS)
-        reader->fault = bound_on_count("parts", MAX_MEMBERS);
-    const char *id = xml_attribute(attributes, "Id");
-    const char *target = xml_attribute(attributes, "Target");
-    const char *member = text_ends_with(xml_attribute(attributes, "Type"), "/worksheet")
-                             ? arena_printf(&r->parts->arena, "%s%.1000s",
-                                            *target == '/' ? "" : "xl/", target + (*target == '/'))
-                             : "";
-    for (size_t i = 0; i < r->parts->sheets.count; i++)
-        if (text_equal(r->parts->sheets.items[i].member, id))
-            r->parts->sheets.items[i].member = member;
-}
-
-/* Literal text in a format names a currency if it is a sign or three capitals. */
-static void note_currency(struct cell_style *style, const char *literal, size_t length)
-{
-    struct label label = label_printf("%.*s", (int)length, literal);
-    const char *text = text_trim(label.text);
-    bool is_code = strlen(text) == 3 && strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3;
-    bool is_sign = strchr(text, '$') || (text[0] & 0x80) ||
-                   phrase_text_is(text, "kr|z\u0142|k\u010D|ft|fr|rs|r|lei");
-    if (!style->currency[0] && (is_code || is_sign))
-        text_copy(style->currency, sizeof style->currency, text);
-}
-
-/* "[$kr-41D]" is a currency's sign and its locale, which says whose dollar or krona it is. */
-static void note_locale_currency(struct cell_style *style, const char *sign)
-{
-    static const struct {
-        const char *code;
-        const char *formats;
-    } known[] = {{"CAD", "$ 1009|$ c0c|$ en ca|$ fr ca"},
-                 {"AUD", "$ c09|$ en au"},
-                 {"NZD", "$ 1409|$ en nz"},
-                 {"SGD", "$ 1004|$ 4809|$ en sg"},
-                 {"MXN", "$ 80 a|$ es mx"},
-                 {"SEK", "kr 41 d|kr sv se"},
-                 {"NOK", "kr 414|kr nb no"},
-                 {"DKK", "kr 406|kr da dk"}};
-    struct label format = label_printf("%.*s", (int)strcspn(sign, "]"), sign);
-    text_copy(style->currency, sizeof style->currency,
-              label_printf("%.*s", (int)strcspn(sign, "-]"), sign).text);
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (phrase_text_is(format.text, known[i].formats))
-            text_copy(style->currency, sizeof style->currency, known[i].code);
-}
-
-static struct cell_style style_of(const char *code)
-{
-    struct cell_style style = {0};
-    for (const char *c = code, *next; *c && *c != ';'; c = next) {
-        next = c;
-        text_next(&next);
-        if (*c == '"' || *c == '[') {
-            size_t length = strcspn(next, *c == '"' ? "\"" : "]");
-            if (*c == '"')
-                note_currency(&style, next, length);
-            else if (*next == '$' && next[1] != '-')
-                note_locale_currency(&style, next + 1);
-            next += length + (next[length] != '\0');
-        } else if (strchr("\\_*", *c) && *next) {
-            const char *escaped = next;
-            text_next(&next);
-            note_currency(&style, escaped, *c == '\\' ? (size_t)(next - escaped) : 0);
-        } else {
-            note_currency(&style, c, (size_t)(next - c));
-            style.is_percent |= *c == '%';
-            style.is_date |= strchr("dDyY", *c) != NULL;
-        }
-    }
-    return style;
-}
-
-static void on_style(struct xml_reader *reader, const char *name, const char *const *attributes)
-{
-    struct parts_reader *r = (struct parts_reader *)reader;
-    size_t id = strtoul(xml_attribute(attributes, "numFmtId"), NULL, 10);
-    id = id < MAX_FORMATS ? id : 0;
-    r->in_cell_styles |= text_equal(name, "cellXfs");
-    if (text_equal(name, "numFmt") && id && !r->in_cell_styles)
-        r->formats[id] = style_of(xml_attribute(attributes, "formatCode"));
-    if (text_equal(name, "xf") && r->in_cell_styles && r->parts->styles.count < MAX_STYLES)
-        LIST_APPEND(&r->parts->styles, r->formats[id]);
-}
-
-static void on_string_start(struct xml_reader *reader, const char *name,
-                            const char *const *attributes)
-{
-    (void)attributes;
-    ((struct parts_reader *)reader)->in_phonetics |= text_equal(name, "rPh");
-}
-
-static void on_string_end(struct xml_reader *reader, const char *name, const char *text)
-{
-    struct parts_reader *r = (struct parts_reader *)reader;
-    r->in_phonetics &= !text_equal(name, "rPh");
-    if (text_equal(name, "t") && !r->in_phonetics)
-        workbook_add_text(&r->text, text);
-    if (r->text.length > MAX_RUN_BYTES)
-        reader->fault = bound_on_size("a text", MAX_RUN_BYTES);
-    if (!text_equal(name, "si"))
-        return;
-    lines_add(&r->parts->strings, "%.*s", (int)r->text.length, buffer_text(&r->text));
-    r->text.length = 0;
-    if (r->parts->strings.count > MAX_SHARED_TEXTS)
-        reader->fault = bound_on_count("texts", MAX_SHARED_TEXTS);
-}
-
-bool workbook_parts_read(struct workbook_parts *parts, const struct archive *archive,
-                         struct error *err)
-{
-    static const struct {
-        const char *member;
-        bool is_optional;
-        struct xml_reader reader;
-    } steps[] = {
-        {"xl/workbook.xml", false, {.on_start = on_workbook}},
-        {"xl/_rels/workbook.xml.rels", false, {.on_start = on_relation}},
-        {"xl/styles.xml", true, {.on_start = on_style}},
-        {"xl/sharedStrings.xml", true, {.on_start = on_string_start, .on_end = on_string_end}},
-    };
-    struct parts_reader r = {.parts = parts};
-    for (int id = 0; id <= 58; id++) /* the formats that are built in (ECMA-376, 18.8.30) */
-        r.formats[id] = (struct cell_style){.is_date = (id >= 14 && id <= 17) || id == 22 ||
-                                                       (id >= 27 && id <= 31) || id >= 50,
-                                            .is_percent = id == 9 || id == 10};
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(steps); i++) {
-        r.reader = steps[i].reader;
-        ok = (steps[i].is_optional && !archive_has(archive, steps[i].member)) ||
-             xml_read(archive, steps[i].member, &r.reader, err);
-    }
-    buffer_free(&r.text);
-    return ok;
-}
-
-void workbook_parts_free(struct workbook_parts *parts)
-{
-    free(parts->sheets.items);
-    free(parts->styles.items);
-    lines_free(&parts->strings);
-    arena_free(&parts->arena);
-}
-
-/* The sheets of an .xlsx workbook as grids. */
+#include "base/sheet/xlsx_parts.h"
+#include "base/text/date.h"
 
 enum { DAYS_FROM_1900_TO_1904 = 1462 };
 
@@ -211,7 +25,7 @@ struct sheet_reader {
     struct xml_reader reader;
     const struct workbook_parts *parts;
     const char *file;
-    struct file_table *page;
+    struct file_table *table;
     struct lines *notes;
     struct error refusal; /* by the grid */
 
@@ -295,8 +109,8 @@ static void end_row(struct sheet_reader *r)
 {
     if (r->row_is_hidden && r->row.count)
         notes_add_capped(r->notes, "%s[%s]:%ld: the row is hidden, and is passed over", r->file,
-                         r->page->name, r->row.number);
-    else if (r->row.count && !grid_keep(&r->page->grid, &r->row, &r->refusal))
+                         r->table->name, r->row.number);
+    else if (r->row.count && !grid_keep(&r->table->grid, &r->row, &r->refusal))
         refuse(r, r->refusal.cause);
     r->row.count = 0;
     arena_reset(&r->row_text);
@@ -305,7 +119,7 @@ static void end_row(struct sheet_reader *r)
 /* A cell that is merged down several rows, such as a vendor's name, belongs to each of them. */
 static void fill_merged(struct sheet_reader *r, const char *range)
 {
-    struct grid *grid = &r->page->grid;
+    struct grid *grid = &r->table->grid;
     struct place first = place_of(range);
     struct place last = place_of(strchr(range, ':') ? strchr(range, ':') + 1 : range);
     size_t top = grid_first_row_from(grid, first.row);
@@ -368,31 +182,32 @@ bool tables_is_workbook(const struct archive *archive)
     return archive_has(archive, "xl/workbook.xml");
 }
 
-bool tables_read_workbook(struct file_tables *pages, const struct archive *archive,
+bool tables_read_workbook(struct file_tables *tables, const struct archive *archive,
                           struct error *err)
 {
     struct workbook_parts parts = {0};
     struct sheet_reader r = {.reader = {on_start, on_end},
                              .parts = &parts,
                              .file = archive->name,
-                             .notes = &pages->notes};
+                             .notes = &tables->notes};
     bool ok = workbook_parts_read(&parts, archive, err);
     for (size_t i = 0; ok && i < parts.sheets.count; i++) {
         const struct workbook_sheet *sheet = &parts.sheets.items[i];
         if (sheet->is_hidden)
-            lines_add(&pages->notes, "%s[%s]: the sheet is hidden, and is passed over",
+            lines_add(&tables->notes, "%s[%s]: the sheet is hidden, and is passed over",
                       archive->name, sheet->name);
         if (sheet->is_hidden || !sheet->member[0])
             continue;
-        struct file_table page = {.grid.size = r.page ? r.page->grid.size : (struct grid_size){0}};
-        LIST_APPEND(pages, page);
-        r.page = &pages->items[pages->count - 1];
-        r.page->name = text_normalise(sheet->name, &pages->notes.arena);
+        struct file_table table = {.grid.size =
+                                       r.table ? r.table->grid.size : (struct grid_size){0}};
+        LIST_APPEND(tables, table);
+        r.table = &tables->items[tables->count - 1];
+        r.table->name = text_normalise(sheet->name, &tables->notes.arena);
         r.row = (struct grid_row){.cells = r.cells};
         ok = xml_read(archive, sheet->member, &r.reader, err);
         if (!ok && r.refusal.cause[0])
-            error_fill(err, arena_printf(&r.row_text, "%s[%s]", r.file, r.page->name), r.row.number,
-                       "%s", r.refusal.cause);
+            error_fill(err, arena_printf(&r.row_text, "%s[%s]", r.file, r.table->name),
+                       r.row.number, "%s", r.refusal.cause);
     }
     arena_free(&r.row_text);
     buffer_free(&r.value);

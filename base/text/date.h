@@ -22,7 +22,7 @@ struct date date_from_serial(int spreadsheet_day);
 /* Reads 2027-01-31, 31.01.2027, 1/31/27, "Jan 31, 2027", a spreadsheet's day number and the like,
  * from 1990 to 2199. A time after it is ignored. A month alone means its first day. */
 bool date_parse(const char *text, enum date_order order, struct date *out, struct error *err);
-/* The order that this text alone proves. */
+/* The order of day and month, if the text can be read in only one way. */
 enum date_order date_order_shown(const char *text);
 struct label date_label(struct date date); /* 2027-01-31, or nothing for a blank */
 

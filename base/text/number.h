@@ -24,7 +24,7 @@ struct decimal {
 bool decimal_parse(const char *text, enum decimal_mark mark, struct decimal *out,
                    struct error *err);
 double decimal_value(struct decimal decimal);
-/* The mark that this text alone proves, or DECIMAL_UNKNOWN. */
+/* The decimal mark, if the text can be read in only one way; otherwise DECIMAL_UNKNOWN. */
 enum decimal_mark decimal_mark_shown(const char *text);
 
 struct label number_grouped(double value, int decimals); /* 1,234.50 */

@@ -21,7 +21,7 @@ struct currency {
     char code[4];
 };
 
-/* All zero is unstated. */
+/* A unit, any part of which may be unstated. {0} states nothing. */
 struct unit {
     enum basis basis;
     enum period period;
@@ -39,7 +39,7 @@ bool unit_is_all(const char *text);
 
 /* What `unit` leaves unstated comes from `fallback`. */
 struct unit unit_or(struct unit unit, struct unit fallback);
-/* The same, but it is confused if they disagree. */
+/* As unit_or, but the result has `is_confused` set if the two disagree. */
 struct unit unit_and(struct unit unit, struct unit other);
 
 /* 730 for a month and 8,760 for a year; 0 if it is unstated or the term. */

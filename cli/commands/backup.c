@@ -1,5 +1,6 @@
 /* `gpuplan backup` and `gpuplan check`. They open the store themselves, to leave it as it is. */
 #include "app/maintenance/backup.h"
+#include "app/maintenance/check.h"
 #include "base/io/file.h"
 #include "base/text/number.h"
 #include "cli/commands/handlers.h"

@@ -34,7 +34,7 @@ struct date batch_date(const struct batch *batch, const struct batch_file *file)
 static size_t text_bytes(const struct batch *batch)
 {
     return arena_bytes(&batch->arena) + arena_bytes(&batch->products.keys) +
-           arena_bytes(&batch->said.keys) + arena_bytes(&batch->notes.arena);
+           arena_bytes(&batch->seen.keys) + arena_bytes(&batch->notes.arena);
 }
 
 /* The first limit that it is past, or nothing. */
@@ -51,7 +51,7 @@ static struct label limit_passed(const struct batch *batch)
         {"files", batch->files.count, MAX_IMPORT_FILES},
         {"pages", batch->pages.count, MAX_IMPORT_FILES},
         {"prices", batch->offers.count + batch->rows.count + batch->discounted, MAX_IMPORT_PRICES},
-        {"prices", batch->held, MAX_IMPORT_PRICES},
+        {"prices", batch->deferred, MAX_IMPORT_PRICES},
         {"discounts", batch->discounts, MAX_IMPORT_DISCOUNTS},
         {"chips and instances", machines, MAX_IMPORT_MACHINES},
         {"bad rows", batch->bad_rows.count, MAX_BAD_ROWS},
@@ -87,11 +87,11 @@ const char *batch_text(struct batch *batch, const char *text)
 
 bool batch_is_first(struct batch *batch, const char *topic, const char *text)
 {
-    size_t next = batch->said.count;
+    size_t next = batch->seen.count;
     key_reset(&batch->key);
     key_add_text(&batch->key, topic);
     key_add_text(&batch->key, text);
-    return index_intern(&batch->said, &batch->key, next) == next;
+    return index_intern(&batch->seen, &batch->key, next) == next;
 }
 
 void batch_note_once(struct batch *batch, const char *format, ...)

@@ -23,9 +23,13 @@ const char *names_provider(const struct catalog *catalog, const char *written)
         {"runpod", "runpod|run pod"},
         {"vast", "vast|vastai"},
     };
-    for (size_t i = 0; i < catalog->instances.count; i++)
-        if (text_same_name(catalog->instances.items[i].provider, written))
-            return catalog->instances.items[i].provider;
+    const char *previous = NULL; /* a provider's rows lie together, and share their text */
+    for (size_t i = 0; i < catalog->instances.count; i++) {
+        const char *provider = catalog->instances.items[i].provider;
+        if (provider != previous && text_same_name(provider, written))
+            return provider;
+        previous = provider;
+    }
     struct phrase phrase = phrase_of(written);
     phrase_take(&phrase, "inc|llc|ltd|corp|corporation|emea|sarl|cloud|ai");
     for (size_t i = 0; i < COUNT_OF(known); i++)

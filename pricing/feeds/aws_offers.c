@@ -173,7 +173,7 @@ static bool take_product(struct json_reader *reader, const struct node *node, st
     if (sku.product == r->products.count)
         LIST_APPEND(&r->products,
                     ((struct product){product.machine, batch_text(r->batch, product.region)}));
-    BATCH_HOLD(r->batch, &r->skus, sku);
+    BATCH_DEFER(r->batch, &r->skus, sku);
     return true;
 }
 
@@ -307,7 +307,7 @@ static void take_csv_row(struct feed_table *table)
     if (place == r->terms.count) {
         term.offer.region = batch_text(batch, product.region);
         term.offer.variant = batch_text(batch, variant.text);
-        BATCH_HOLD(batch, &r->terms, term);
+        BATCH_DEFER(batch, &r->terms, term);
     }
     take_dimension(batch, &r->terms.items[place].offer, csv_cell(table, UNIT), amount);
 }

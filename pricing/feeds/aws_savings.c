@@ -134,7 +134,7 @@ static bool take_product(struct json_reader *reader, const struct node *node, st
     key_reset(&r->batch->key);
     key_add_text(&r->batch->key, plan.sku);
     index_intern(&r->product_places, &r->batch->key, r->products.count);
-    BATCH_HOLD(r->batch, &r->products, plan);
+    BATCH_DEFER(r->batch, &r->products, plan);
     return true;
 }
 
@@ -149,7 +149,7 @@ static bool take_rate(struct json_reader *reader, const struct node *node, struc
     struct batch_offer entry = {.at.row = node->line};
     (void)err;
     if (begin_offer(r->batch, rate, &entry.offer))
-        BATCH_HOLD(r->batch, &r->rates, entry);
+        BATCH_DEFER(r->batch, &r->rates, entry);
     return true;
 }
 

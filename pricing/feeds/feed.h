@@ -18,10 +18,10 @@ struct feed_page {
     const char *next; /* its link or token; "" on the last page */
 };
 
-/* NULL if it is not known. If it then looks like an accelerator's name, it is reported. */
+/* The catalog's instance, or NULL. An unknown name that looks like an accelerator's is reported. */
 const struct instance *feed_instance(struct batch *batch, const char *provider, const char *name);
 void feed_report_unknown(struct batch *batch, const char *provider, const char *name);
-/* With no price yet. Its text is borrowed until feed_add. */
+/* An offer of that machine, with no price yet. Its text is borrowed until feed_add. */
 struct offer feed_offer(const struct batch *batch, const struct instance *machine,
                         const char *region, enum purchase_kind purchase);
 
@@ -35,14 +35,15 @@ struct feed_amount {
     enum decimal_mark mark; /* unless it is given, 1.234 is a fraction and 1,234 is refused */
 };
 
-/* False if it is blank, or a word such as N/A, or bad. Keeps a foreign original on the offer. */
+/* Converts a price to micro-dollars. False if it is blank, a word such as N/A, or bad. A price
+ * in another currency is also noted on the offer as written. */
 bool feed_micros(struct batch *batch, struct feed_amount amount, struct offer *offer,
                  int64_t *micros);
 /* Adds the offer if it is priced. Of the entries for one product in one zone the highest
  * precedence counts. Of its zones the cheapest counts for spot, and otherwise the dearest. */
 void feed_add(struct batch *batch, const struct offer *offer, const char *zone, int64_t precedence,
               long row);
-/* Both steps, for an offer with one hourly price. */
+/* feed_micros and then feed_add, for an offer with one hourly price. */
 void feed_add_hourly(struct batch *batch, struct offer offer, struct feed_amount amount,
                      const char *zone, int64_t precedence);
 void feed_reject(struct batch *batch, long row, const char *format, ...) PRINTF_LIKE(3, 4);

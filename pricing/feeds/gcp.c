@@ -1,4 +1,6 @@
-/* Tells from its description what a Compute Engine SKU prices. */
+/* A SKU's description says which part it prices: a GPU, a core, a GiB of memory or local SSD.
+ * Reading keeps each part's price by region and kind of purchase, and gcp_finish adds up the
+ * parts of every machine that the catalog knows. */
 #include "pricing/feeds/gcp.h"
 
 #include <math.h>
@@ -162,7 +164,7 @@ static bool take_sku(struct feed_list *list, const struct node *sku, struct erro
         key_part(&batch->key, price.sku.part, price.sku.name.text, &price);
         size_t place = index_intern(&parts->places, &batch->key, parts->prices.count);
         if (place == parts->prices.count)
-            BATCH_HOLD(batch, &parts->prices, price);
+            BATCH_DEFER(batch, &parts->prices, price);
         else if (batch_date(batch, &batch->files.items[price.file]).day >=
                  batch_date(batch, &batch->files.items[parts->prices.items[place].file]).day)
             parts->prices.items[place] = price;

@@ -130,13 +130,13 @@ static void take_gcp_half(struct skypilot_reader *r)
     const char *type = feed_cell(table, INSTANCE);
     const struct instance *host = catalog_instance(&batch->names, "gcp", type);
     if (host) {
-        BATCH_HOLD(batch, &r->hosts, half_of(r, *host));
+        BATCH_DEFER(batch, &r->hosts, half_of(r, *host));
     } else if (!type[0]) {
         struct half gpus = half_of(r, (struct instance){.instance = feed_cell(table, ACCELERATOR)});
         key_gpus(&batch->key, feed_cell(table, ACCELERATOR), strtod(feed_cell(table, COUNT), NULL),
                  gpus.zone);
         if (index_intern(&r->gpu_places, &batch->key, r->gpus.count) == r->gpus.count)
-            BATCH_HOLD(batch, &r->gpus, gpus);
+            BATCH_DEFER(batch, &r->gpus, gpus);
     } else if (strchr("ag", type[0]) && type[1] >= '2' && type[1] <= '9') {
         feed_report_unknown(batch, "gcp", type);
     }

@@ -132,26 +132,21 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     "unit price|unit "                                                                             \
     "cost|price|prices|pricing|rate|rates|cost|costs|charge|value|preis|prix|tarif|precio"
 
+static int last_word_turn(void)
+{
+    int last = 0;
+    for (int kind = 0; kind < PURCHASE_KIND_COUNT; kind++)
+        last = int_max(last, purchase_types[kind].word_turn);
+    return last;
+}
+
 static enum purchase_kind take_purchase(struct phrase *phrase)
 {
-    static const struct {
-        enum purchase_kind kind;
-        const char *words;
-    } kinds[] = {
-        {PURCHASE_CAPACITY_BLOCK, "capacity block|capacity blocks|block|calendar mode"},
-        {PURCHASE_SAVINGS_PLAN, "savings plan|savings plans|saving plan|savingsplan"},
-        {PURCHASE_ON_DEMAND,
-         "on demand|ondemand|pay as you go|payg|no commitment|no commit|no term"},
-        {PURCHASE_SPOT, "spot|preemptible|interruptible"},
-        {PURCHASE_RESERVED,
-         "reserved instance|reserved instances|reserved capacity|reserved|"
-         "reservation|committed use|committed|commitment|commit|take or pay|cud|ri"},
-        {PURCHASE_OWNED, "owned|own|outright|purchase|buy|capex"},
-        {PURCHASE_API, "api"},
-    };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (phrase_take(phrase, kinds[i].words))
-            return kinds[i].kind;
+    for (int turn = 0; turn <= last_word_turn(); turn++)
+        for (enum purchase_kind kind = 0; kind < PURCHASE_KIND_COUNT; kind++)
+            if (purchase_types[kind].word_turn == turn &&
+                phrase_take(phrase, purchase_types[kind].vendor_words))
+                return kind;
     return PURCHASE_BLANK;
 }
 

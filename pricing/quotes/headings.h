@@ -9,7 +9,7 @@
 enum quote_field {
     QUOTE_UNKNOWN,
     QUOTE_IGNORED,
-    /* Read as their offer columns are. */
+    /* These are copied into the offer column of the same name. */
     QUOTE_NAME,
     QUOTE_REGION,
     QUOTE_SOURCE,
@@ -28,7 +28,7 @@ enum quote_field {
     QUOTE_ORIGINAL_PRICE,
     QUOTE_ORIGINAL_CURRENCY,
     QUOTE_USD_RATE,
-    /* Each has a reader of its own. */
+    /* Each of these is interpreted by one of the steps in row.h. */
     QUOTE_PROVIDER,
     QUOTE_INSTANCE,
     QUOTE_CHIP,
@@ -90,11 +90,12 @@ struct deal {
     enum period term_unit;
 };
 
+/* What one heading of a sheet was understood to mean. */
 struct heading {
     const char *title; /* borrowed, as the file has it */
     enum quote_field field;
-    bool is_own;    /* gpuplan's own name */
-    bool is_loose;  /* see field_spec */
+    bool is_own;    /* it is the name that gpuplan itself writes */
+    bool is_loose;  /* it matched only `loosely` */
     bool says_rate; /* "price" or "per GB", and so not an amount of storage or traffic */
     struct unit unit;
     enum price_role role;

@@ -60,7 +60,7 @@ static bool is_outdated(const struct one_row *row, const struct offer *base, enu
     case QUOTE_USD_RATE:
         return given[QUOTE_PRICE];
     case QUOTE_UPFRONT:
-        return given[QUOTE_PRICE] && base->purchase == PURCHASE_OWNED;
+        return given[QUOTE_PRICE] && offer_is_owned(base);
     case QUOTE_INSTANCE:
         return is_made_up;
     case QUOTE_MIN:
@@ -113,7 +113,7 @@ static bool check_change(const struct one_row *row, const struct offer *base, st
                          "support is part of the monthly fee, which is now $%s; give the new "
                          "sum as monthly_fee_usd",
                          money_micros_plain(base->monthly_fee_micros).text);
-    return !is_an_amount(given[QUOTE_INSTALL]) || base->purchase == PURCHASE_OWNED ||
+    return !is_an_amount(given[QUOTE_INSTALL]) || offer_is_owned(base) ||
            base->setup_fee_micros <= 0 || given[QUOTE_SETUP_FEE] ||
            error_set(err,
                      "installation is part of the setup fee, which is now $%s; give the new "

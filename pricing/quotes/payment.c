@@ -1,4 +1,8 @@
-/* A quote's dates: when it was made, when it can start, and when it and its credits run out. */
+/* What a quote says about money and time, apart from its price, in three steps of reading a row:
+ *
+ *   quote_read_dates     when it was made, when it can start, when it and its credits run out
+ *   quote_read_payments  when the money is due: upfront, prepayment and days to pay
+ *   quote_read_extras    credits, support, fees, storage and egress */
 #include <math.h>
 #include <string.h>
 
@@ -81,7 +85,7 @@ static bool read_lead_time(struct quote *quote)
     if (days < 0)
         return quote_fail(quote, cell, "is not one length of time; write it like 12 weeks");
     offer->lead_time_weeks = days / 7;
-    if (offer->purchase != PURCHASE_OWNED && !offer->available_from.day && days > 0) {
+    if (!offer_is_owned(offer) && !offer->available_from.day && days > 0) {
         offer->available_from = (struct date){quoted_on(quote).day + (int)ceil(days)};
         quote_assume(quote, "the lead time is counted from the quote's date, %s",
                      date_label(quoted_on(quote)).text);
@@ -97,8 +101,6 @@ bool quote_read_dates(struct quote *quote)
            read_date(quote, quote_cell(quote, QUOTE_VALID_UNTIL), &offer->valid_until) &&
            read_lead_time(quote) && read_credits_expire(quote);
 }
-
-/* When a quote's money is due: upfront, prepayment and time to pay. */
 
 #define DUE_WORDS "on signing|at signing|upon signing|signing|signature|order|execution|start"
 #define CREDITING_WORDS                                                                            \
@@ -327,8 +329,6 @@ bool quote_read_payments(struct quote *quote)
     return read_payment_option(quote);
 }
 
-/* What a quote adds to its price, or takes off: credits, support, fees, storage and egress. */
-
 /* An amount that is paid once, for the whole contract. */
 static bool read_lump(struct quote *quote, struct cell cell, int64_t *micros)
 {
@@ -364,7 +364,7 @@ static bool read_install(struct quote *quote, struct cell cell)
 {
     struct amount amount;
     int64_t chips;
-    if (quote->offer.purchase != PURCHASE_OWNED && !cell.heading->is_own)
+    if (!offer_is_owned(&quote->offer) && !cell.heading->is_own)
         return read_setup_fee(quote, cell);
     if (!quote_amount(quote, cell, NULL, &amount))
         return false;
@@ -472,8 +472,7 @@ bool quote_read_extras(struct quote *quote)
             !readers[i].read(quote, cell))
             return false;
     }
-    if (quote_says_none(quote_cell(quote, QUOTE_INSTALL)) &&
-        quote->offer.purchase == PURCHASE_OWNED)
+    if (quote_says_none(quote_cell(quote, QUOTE_INSTALL)) && offer_is_owned(&quote->offer))
         quote->offer.install_micros = 0;
     return true;
 }

@@ -113,7 +113,7 @@ static bool report_no_unit(const struct quote *quote, struct cell cell, struct u
         return quote_fail(quote, cell,
                           "could be by the hour, the month or the year; say which with "
                           "--unit hour, month, year or term");
-    if (unit.period || quote->offer.purchase == PURCHASE_OWNED)
+    if (unit.period || offer_is_owned(&quote->offer))
         return quote_fail(quote, cell,
                           "could be per GPU or per node; say which with --unit gpu or "
                           "--unit node, or --unit cluster if it is for them all");
@@ -131,9 +131,8 @@ bool quote_hourly(struct quote *quote, struct cell cell, struct amount amount, i
         return report_no_unit(quote, cell, unit);
     if (unit.basis == BASIS_CONTRACT && unit.period == PERIOD_TERM && quote_term_hours(quote))
         return quote_usd(quote, cell, &amount, 1, quote_term_hours(quote), micros);
-    int64_t term_hours = offer->purchase == PURCHASE_CAPACITY_BLOCK
-                             ? (int64_t)offer->max_days * HOURS_PER_DAY
-                             : (int64_t)offer->term_months * HOURS_PER_MEAN_MONTH;
+    int64_t term_hours = offer_is_block(offer) ? (int64_t)offer->max_days * HOURS_PER_DAY
+                                               : (int64_t)offer->term_months * HOURS_PER_MEAN_MONTH;
     int64_t hours = unit.period == PERIOD_TERM ? term_hours : period_hours(unit.period);
     if (hours <= 0)
         return quote_fail(quote, cell,
@@ -146,7 +145,7 @@ bool quote_hourly(struct quote *quote, struct cell cell, struct amount amount, i
 static bool price_in(struct quote *quote, struct cell cell, struct amount amount, int64_t *micros)
 {
     int64_t chips;
-    if (quote->offer.purchase != PURCHASE_OWNED || cell.heading->is_own)
+    if (!offer_is_owned(&quote->offer) || cell.heading->is_own)
         return quote_hourly(quote, cell, amount, micros);
     if (period_hours(amount.unit.period))
         return quote_fail(quote, cell, "is a rent, but the row is for owned hardware");
@@ -201,7 +200,7 @@ static bool is_plainly_per_node(const struct quote *quote, struct amount amount)
     trial.err = &ignored;
     amount.unit.basis = BASIS_NODE;
     return quote->offer.chips_per_instance == 1 ||
-           (quote->has_known_instance && quote->offer.purchase != PURCHASE_OWNED &&
+           (quote->has_known_instance && !offer_is_owned(&quote->offer) &&
             price_in(&trial, quote->price, amount, &trial.offer.hourly_micros) &&
             price_check_verdict(catalog_chip(&quote->sheet->batch->names, trial.offer.chip),
                                 &trial.offer) == PRICE_PLAUSIBLE);
@@ -260,7 +259,7 @@ bool quote_read_price(struct quote *quote)
     if (!price_in(quote, quote->price, amount, &micros) || !cross_check(quote, micros) ||
         !apply_discount(quote, &micros))
         return false;
-    bool is_outright = offer->purchase == PURCHASE_OWNED && !quote->price.heading->is_own;
+    bool is_outright = offer_is_owned(offer) && !quote->price.heading->is_own;
     *(is_outright ? &offer->upfront_micros : &offer->hourly_micros) = micros;
     if (!is_outright && micros > money_from_usd(1e5))
         return quote_fail(quote, quote->price, "is over $100,000 an hour; check its unit");

@@ -1,4 +1,8 @@
-/* How a quote is bought: its kind of purchase, its term and any discount. */
+/* How much a quote is for, and for how long, in three steps of reading a row:
+ *
+ *   quote_read_deal    the kind of purchase, the term and any discount
+ *   quote_read_counts  the quantity, minimum, step, maximum and spares, all as instances
+ *   quote_read_ramp    a quantity or a price that changes from month to month */
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +22,7 @@ static bool set_term(struct quote *quote, struct cell cell, struct deal deal)
     double months = hours / HOURS_PER_MEAN_MONTH;
     if (months > MAX_TERM_MONTHS)
         return quote_fail(quote, cell, "is longer than %d months", MAX_TERM_MONTHS);
-    if (offer->purchase == PURCHASE_CAPACITY_BLOCK) {
+    if (offer_is_block(offer)) {
         offer->max_days = (int)ceil(hours / HOURS_PER_DAY);
         return true;
     }
@@ -56,6 +60,20 @@ static struct deal deal_of_term(struct cell cell, struct phrase *words)
     return (struct deal){PURCHASE_BLANK, decimal_value(number), cell.heading->unit.period};
 }
 
+static bool refuse_kind(const struct quote *quote, struct cell cell)
+{
+    const char *names[PURCHASE_KIND_COUNT + 1] = {0};
+    struct buffer list = {0};
+    for (int kind = 0, count = 0; kind < PURCHASE_KIND_COUNT; kind++)
+        if (purchase_types[kind].billing != BILLED_BY_TOKEN)
+            names[count++] = purchase_names[kind];
+    text_list_choices(names, &list);
+    quote_fail(quote, cell, "is not one of %s; say which with --map '%.60s=reserved'",
+               buffer_text(&list), cell.text);
+    buffer_free(&list);
+    return false;
+}
+
 /* Either column may hold both: "Reserved, 1 year". */
 static bool read_deal_cell(struct quote *quote, enum quote_field field)
 {
@@ -71,10 +89,7 @@ static bool read_deal_cell(struct quote *quote, enum quote_field field)
     if ((words.count || cell.text[0] == '-' || quote_is_bound(cell.text)) && field == QUOTE_TERM)
         return quote_fail(quote, cell, "is not a term; write it like 12 months, 3 years or none");
     if (words.count)
-        return quote_fail(quote, cell,
-                          "is not one of on-demand, spot, reserved, savings-plan, "
-                          "capacity-block or owned; say which with --map '%.60s=reserved'",
-                          cell.text);
+        return refuse_kind(quote, cell);
     if (offer->purchase == PURCHASE_BLANK)
         offer->purchase = deal.purchase;
     return deal.term == 0 || set_term(quote, cell, deal);
@@ -124,8 +139,9 @@ bool quote_read_deal(struct quote *quote)
     struct deal own = quote->price.heading->deal;
     offer->purchase = own.purchase;
     struct phrase kind = phrase_of(quote_cell(quote, QUOTE_PURCHASE).text);
-    if (own.purchase == PURCHASE_BLANK && deal_take(&kind).purchase == PURCHASE_SAVINGS_PLAN)
-        offer->purchase = PURCHASE_SAVINGS_PLAN;
+    enum purchase_kind in_row = deal_take(&kind).purchase;
+    if (own.purchase == PURCHASE_BLANK && purchase_billing(in_row) == BILLED_BY_TERM)
+        offer->purchase = in_row;
     bool is_settled = (own.term > 0 && quote->sheet->price_count > 1) ||
                       (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
     if (own.term > 0 && !set_term(quote, quote->price, own))
@@ -142,8 +158,6 @@ bool quote_read_deal(struct quote *quote)
            error_set(quote->err, "purchase: is blank and there is no term; write on-demand, spot, "
                                  "reserved or another kind, or give --set purchase=on-demand");
 }
-
-/* How many a quote is for: its quantity, minimum, step, maximum and spares. */
 
 enum { MAX_INSTANCES = 100000 };
 
@@ -331,11 +345,11 @@ bool quote_read_counts(struct quote *quote)
         !read_count(quote, QUOTE_MAX, &offer->max_instances) || !read_spares(quote) ||
         !quote_read_ramp(quote, QUOTE_RAMP))
         return false;
-    bool is_fixed = offer->purchase > PURCHASE_SPOT;
+    bool is_fixed =
+        offer->purchase != PURCHASE_BLANK && !offer_is_on_demand(offer) && !offer_is_spot(offer);
     if (quote->instances && offer->min_instances == BLANK && is_fixed)
         offer->min_instances = quote->instances;
-    if (quote->instances > 1 && offer->max_instances == BLANK &&
-        offer->purchase != PURCHASE_OWNED) {
+    if (quote->instances > 1 && offer->max_instances == BLANK && !offer_is_owned(offer)) {
         offer->max_instances = quote->instances;
         quote_assume(quote, "a quantity is taken as the most that the price holds for; --set "
                             "max_instances=N changes that");
@@ -350,8 +364,7 @@ bool quote_read_counts(struct quote *quote)
     return true;
 }
 
-/* Ramps as people write them: "M1: 8, M4: 16", "year 2: $2.10", "16 nodes from month 4". */
-
+/* One step of a ramp, as people write them: "M1: 8", "year 2: $2.10", "16 nodes from month 4". */
 struct step_text {
     struct label when;
     struct label value;
@@ -471,7 +484,7 @@ int64_t quote_term_hours(const struct quote *quote)
     struct contract contract;
     struct error ignored;
     int64_t instance_months = 0;
-    if (offer->purchase == PURCHASE_CAPACITY_BLOCK)
+    if (offer_is_block(offer))
         return (int64_t)quote->instances * int_max(0, offer->max_days) * HOURS_PER_DAY;
     if (!contract_read(offer, &contract, &ignored))
         return 0;

@@ -1,4 +1,11 @@
-/* Turns each row of a quote sheet into offers. */
+/* Turns each row of a quote sheet into offers.
+ *
+ * Vendors write the same terms in many ways, so a sheet is read in layers. headings.c says what
+ * one heading means, columns.c assigns the columns, and remarks.c takes what titles and
+ * footnotes say about every row. Each row then goes through the steps in read_offer, in order,
+ * since a later one needs what an earlier one found: a price per GPU needs the node's size, and
+ * a prepaid amount needs the price. A step that meets two possible readings fails, and its
+ * message names the flag that would settle it. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,8 +135,6 @@ bool quotes_read(struct batch *batch, const struct sheet *sheet, struct error *e
         ok = batch_check_size(batch, err);
     }
     free(understood.statements.items);
-    for (int f = 0; f < QUOTE_FIELD_COUNT; f++)
-        free(understood.statements_of[f].items);
     arena_free(&understood.arena);
     return ok;
 }

@@ -37,7 +37,6 @@ static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const c
     struct statement said = {row->number,
                              {value, arena_copy(&s->arena, &heading, 1, sizeof heading)}};
     LIST_APPEND(&s->statements, said);
-    LIST_APPEND(&s->statements_of[field], said);
     return true;
 }
 
@@ -55,16 +54,16 @@ static bool read_labelled(struct quote_sheet *s, const struct grid_row *row, con
     return false;
 }
 
-/* The nearest statement above the row, else the first. */
+/* The nearest statement above the row, else the first, else what a flag gives. */
 struct cell quote_sheet_fill(const struct quote_sheet *s, enum quote_field field, long row)
 {
-    const struct statement *said = s->statements_of[field].items;
-    size_t low = 0;
-    for (size_t high = s->statements_of[field].count; low + 1 < high;) {
-        size_t middle = (low + high) / 2;
-        *(said[middle].row < row ? &low : &high) = middle;
+    const struct statement *found = NULL;
+    for (size_t i = 0; i < s->statements.count; i++) {
+        const struct statement *each = &s->statements.items[i];
+        if (each->cell.heading->field == field && (!found || each->row < row))
+            found = each;
     }
-    return said ? said[low].cell : s->fills[field];
+    return found ? found->cell : s->fills[field];
 }
 
 static bool has_row_between(const struct grid *grid, long after, long before)

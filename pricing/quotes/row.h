@@ -1,4 +1,5 @@
-/* Shared by the files that read a quote sheet, and by no others. Errors here have no place. */
+/* What the files that read a quote sheet share; quotes.c describes how they fit together. Errors
+ * here name no file or row, as the caller adds those. */
 #ifndef PRICING_QUOTES_ROW_H
 #define PRICING_QUOTES_ROW_H
 
@@ -7,7 +8,7 @@
 
 enum { CHIPS_PER_RACK = 72, MAX_PRICE_COLUMNS = 32 };
 
-/* `text` is "" if it is blank. */
+/* A cell with the meaning of its column. `text` is "" if it is blank. */
 struct cell {
     const char *text;
     const struct heading *heading;
@@ -29,9 +30,8 @@ struct quote_sheet {
     size_t prices[MAX_PRICE_COLUMNS];
     int price_count;
     struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells, from flags */
-    LIST_OF(statement) statements;        /* for those that no flag fills, in the sheet's order */
-    LIST_OF(statement) statements_of[QUOTE_FIELD_COUNT]; /* the same, by field */
-    struct unit usual_unit; /* of prices: from flags, else from remarks */
+    LIST_OF(statement) statements;        /* for fields that no flag fills, in the sheet's order */
+    struct unit usual_unit;               /* of prices: from flags, else from remarks */
     struct arena arena;
 };
 

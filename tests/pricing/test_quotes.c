@@ -1,4 +1,5 @@
 /* Quote sheets, as people write them. */
+#include "tests/support/stores.h"
 #include "tests/support/support.h"
 
 START_TEST(the_vendor_sheet_reads_as_worked_out)
@@ -206,25 +207,36 @@ static const struct {
      "credits_usd=1500000.00|setup_fee_usd=100000.00"},
 };
 
+/* Each test of a table takes one case in GROUPS, so that one store serves several. */
+enum { GROUPS = 6 };
+
 START_TEST(a_sheet_is_understood)
 {
-    write_file("in.csv", readings[_i].sheet);
-    assert_row(preview("in.csv", readings[_i].flag, readings[_i].second_flag),
-               readings[_i].expected);
+    for (size_t i = _i; i < COUNT_OF(readings); i += GROUPS) {
+        write_file("in.csv", readings[i].sheet);
+        assert_row(csv_printed(run_unforked("import", "--dry-run", "--format", "csv", "in.csv",
+                                            readings[i].flag, readings[i].second_flag)),
+                   readings[i].expected);
+    }
 }
 END_TEST
 
 START_TEST(what_was_understood_reads_back_the_same)
 {
-    write_file("in.csv", readings[_i].sheet);
-    ck_assert_int_eq(
-        gpuplan("import", "in.csv", readings[_i].flag, readings[_i].second_flag).status, 0);
-    write_file("out.csv", gpuplan("quotes", "--format", "csv").out);
-    write_file("out.json", gpuplan("quotes", "--format", "json").out);
-    struct outcome run = gpuplan("import", "out.csv", "out.json");
-    assert_contains(run.err, "out.csv (quotes): added 0 offers;");
-    assert_contains(run.err, "out.json (quotes): added 0 offers;");
-    assert_lacks(run.err, "ignored");
+    for (size_t i = _i; i < COUNT_OF(readings); i += GROUPS) {
+        write_file("in.csv", readings[i].sheet);
+        struct outcome run =
+            run_unforked("import", "in.csv", readings[i].flag, readings[i].second_flag);
+        ck_assert_msg(run.status == 0, "%s%s", readings[i].sheet, run.err);
+        write_file("out.csv", run_unforked("quotes", "--format", "csv").out);
+        write_file("out.json", run_unforked("quotes", "--format", "json").out);
+        const char *said =
+            keep("%s%s", readings[i].sheet, run_unforked("import", "out.csv", "out.json").err);
+        assert_contains(said, "out.csv (quotes): added 0 offers;");
+        assert_contains(said, "out.json (quotes): added 0 offers;");
+        assert_lacks(said, "ignored");
+        ck_assert_int_eq(run_unforked("undo").status, 0);
+    }
 }
 END_TEST
 
@@ -319,10 +331,12 @@ static const struct {
 
 START_TEST(a_doubt_names_its_row_cause_and_remedy)
 {
-    write_file("in.csv", doubts[_i].sheet);
-    struct outcome run = gpuplan("import", "in.csv");
-    ck_assert_int_eq(run.status, 1);
-    assert_contains(run.err, doubts[_i].message);
+    for (size_t i = _i; i < COUNT_OF(doubts); i += GROUPS) {
+        write_file("in.csv", doubts[i].sheet);
+        struct outcome run = run_unforked("import", "in.csv");
+        assert_contains(run.err, doubts[i].message);
+        ck_assert_msg(run.status == 1, "%s", doubts[i].sheet);
+    }
 }
 END_TEST
 
@@ -445,9 +459,9 @@ SUITE(quotes)
     tcase_add_test(tests, the_vendor_sheet_reads_as_worked_out);
     tcase_add_test(tests, euros_need_a_rate_and_keep_their_original);
     tcase_add_test(tests, a_price_with_no_unit_is_never_guessed);
-    tcase_add_loop_test(tests, a_sheet_is_understood, 0, COUNT_OF(readings));
-    tcase_add_loop_test(tests, what_was_understood_reads_back_the_same, 0, COUNT_OF(readings));
-    tcase_add_loop_test(tests, a_doubt_names_its_row_cause_and_remedy, 0, COUNT_OF(doubts));
+    tcase_add_loop_test(tests, a_sheet_is_understood, 0, GROUPS);
+    tcase_add_loop_test(tests, what_was_understood_reads_back_the_same, 0, GROUPS);
+    tcase_add_loop_test(tests, a_doubt_names_its_row_cause_and_remedy, 0, GROUPS);
     tcase_add_test(tests, every_bad_row_is_listed_and_skip_bad_keeps_the_rest);
     tcase_add_test(tests, a_dry_run_explains_and_stores_nothing);
     tcase_add_test(tests, a_comparison_shows_terms_that_have_no_price);

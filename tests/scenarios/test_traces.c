@@ -47,7 +47,7 @@ END_TEST
 
 static int readings;
 
-static bool measure_length(const char *path, struct trace_digest *out, struct error *err)
+static bool measure_length(const char *path, struct trace_summary *out, struct error *err)
 {
     readings++;
     out->span_s = (double)strlen(read_file(path));
@@ -62,22 +62,22 @@ START_TEST(a_log_is_read_again_only_once_it_has_changed)
         int readings;
     } steps[] = {{"abc", 3, 1}, {NULL, 3, 1}, {"abcde", 5, 2},
                  {NULL, 5, 2},  {"", 0, 3},   {NULL, 0, 4}};
-    struct trace_cache *memory = trace_cache_new();
+    struct trace_cache *cache = trace_cache_new();
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        struct trace_digest digest = {0};
+        struct trace_summary summary = {0};
         struct error err;
         if (steps[i].written)
             write_file("log.csv", steps[i].written);
-        ck_assert_int_eq(trace_cache_unread_bytes(memory, "log.csv"),
+        ck_assert_int_eq(trace_cache_unread_bytes(cache, "log.csv"),
                          steps[i].written ? (int64_t)steps[i].length : 0);
-        ck_assert(trace_cache_digest(memory, "log.csv", measure_length, &digest, &err) ==
+        ck_assert(trace_cache_read(cache, "log.csv", measure_length, &summary, &err) ==
                   (steps[i].length > 0));
-        ck_assert_double_eq(digest.span_s, steps[i].length);
-        ck_assert(trace_cache_latest(memory, "log.csv", &digest));
-        ck_assert_double_eq(digest.span_s, i < 2 ? 3 : 5);
+        ck_assert_double_eq(summary.span_s, steps[i].length);
+        ck_assert(trace_cache_latest(cache, "log.csv", &summary));
+        ck_assert_double_eq(summary.span_s, i < 2 ? 3 : 5);
         ck_assert_int_eq(readings, steps[i].readings);
     }
-    trace_cache_free(memory);
+    trace_cache_free(cache);
 }
 END_TEST
 

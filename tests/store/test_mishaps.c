@@ -1,14 +1,16 @@
 /* Kills, full disks, read-only and damaged stores, and several processes at once. */
+#include <glob.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/io/file.h"
 #include "tests/support/stores.h"
 #include "tests/support/support.h"
 
 #define RELEASED "released/store-4.sql"
 
-enum { MAX_TRIALS = 16, PAGE_BYTES = 4096 };
+enum { MAX_TRIALS = 16 };
 
 static void write_quotes(const char *path, const char *vendor, int count)
 {
@@ -48,13 +50,19 @@ static const struct {
 
 static void set_store_back(void)
 {
-    run_program("sh", "-c", "rm -f store.db*; test ! -f before.db || cp before.db store.db");
+    glob_t found = {0};
+    glob(STORE "*", 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        remove(found.gl_pathv[i]);
+    globfree(&found);
+    if (file_exists("before.db"))
+        copy_file("before.db", STORE);
 }
 
 /* What the next command finds, once it has rolled back or migrated as it must. */
 static uint64_t rows_found(void)
 {
-    struct outcome run = run_here("imports");
+    struct outcome run = run_unforked("imports");
     ck_assert_msg(run.status == 0, "%s", run.err);
     return hash_of_rows(STORE);
 }
@@ -174,30 +182,33 @@ static void spoil_page(int page, uint64_t *state)
               fwrite(bytes, sizeof bytes, 1, file) == 1 && fclose(file) == 0);
 }
 
-static void assert_same_or_refused(struct outcome run, const char *sound)
-{
-    if (run.status)
-        assert_contains(run.err, "restore a backup");
-    else
-        ck_assert_msg(text_equal(run.out, sound), "other figures, and no message: %.900s", run.out);
-}
+static const char *const readers[][5] = {{"quotes", "--format", "csv"},
+                                         {"export", "fy27", "-o", "-"}};
 
+/* A command that reads the spoilt page is refused, and one that does not gives its usual output. */
 START_TEST(a_spoilt_page_is_found_and_never_gives_other_figures)
 {
     open_released_store();
     sql("VACUUM"); /* so that every page is in use */
     copy_file(STORE, "before.db");
-    const char *quotes = gpuplan("quotes", "--format", "csv").out;
-    const char *ledger = gpuplan("export", "fy27", "-o", "-").out;
+    bool is_read[COUNT_OF(readers)][MAX_PAGES] = {0};
+    const char *sound[COUNT_OF(readers)];
+    for (size_t r = 0; r < COUNT_OF(readers); r++)
+        sound[r] = run_noting_pages(readers[r], is_read[r]).out;
     int pages = (int)sql("PRAGMA page_count");
     uint64_t state = 8;
     for (int page = _i; page < pages; page += 3) {
         copy_file("before.db", STORE);
         spoil_page(page, &state);
         uint64_t spoilt = hash_of_bytes(STORE);
-        assert_same_or_refused(gpuplan("quotes", "--format", "csv"), quotes);
-        assert_same_or_refused(gpuplan("export", "fy27", "-o", "-"), ledger);
-        struct outcome check = gpuplan("check");
+        for (size_t r = 0; r < COUNT_OF(readers); r++) {
+            struct outcome run = run_words_unforked(readers[r]);
+            ck_assert_msg(run.status == is_read[r][page], "%s, page %d: %s", readers[r][0], page,
+                          run.err);
+            assert_presence(run.err, "restore a backup", is_read[r][page]);
+            ck_assert_str_eq(run.out, is_read[r][page] ? "" : sound[r]);
+        }
+        struct outcome check = run_unforked("check");
         ck_assert_msg(check.status == 1, "page %d passed the check", page);
         assert_contains(check.err, "restore a backup");
         ck_assert_uint_eq(hash_of_bytes(STORE), spoilt);

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_CELLS_H
 #define TESTS_SUPPORT_CELLS_H
 
-#include "base/sheet/xlsx_read.h"
+#include "base/sheet/xlsx_parts.h"
 #include "tests/support/support.h"
 
 struct cell {

@@ -1,6 +1,7 @@
 #include "tests/support/stores.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
 #include <sqlite3.h>
@@ -174,6 +175,56 @@ static int faulty_unlink(const char *path)
     return unlink(path);
 }
 
+static int call_command(const char *const *words)
+{
+    char *line[MAX_WORDS] = {(char *)"gpuplan"};
+    int count = 1;
+    for (; words[count - 1] && count < MAX_WORDS - 1; count++)
+        line[count] = (char *)words[count - 1];
+    return (int)run_command_line(count, line);
+}
+
+/* Points a descriptor at a new file, and returns a copy of what it was. */
+static int divert(int descriptor, const char *path)
+{
+    int former = dup(descriptor);
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    ck_assert(former >= 0 && file >= 0 && dup2(file, descriptor) >= 0 && close(file) == 0);
+    return former;
+}
+
+struct outcome run_words_unforked(const char *const *words)
+{
+    fflush(NULL);
+    int out = divert(STDOUT_FILENO, ".out");
+    int err = divert(STDERR_FILENO, ".err");
+    int status = call_command(words);
+    fflush(NULL);
+    ck_assert(dup2(out, STDOUT_FILENO) >= 0 && dup2(err, STDERR_FILENO) >= 0 && close(out) == 0 &&
+              close(err) == 0);
+    return (struct outcome){status, read_file(".out"), read_file(".err")};
+}
+
+static bool *pages_read;
+
+static ssize_t noting_pread(int descriptor, void *bytes, size_t length, off_t offset)
+{
+    ck_assert_int_lt(offset / PAGE_BYTES, MAX_PAGES);
+    pages_read[offset / PAGE_BYTES] = true;
+    return pread(descriptor, bytes, length, offset);
+}
+
+struct outcome run_noting_pages(const char *const *words, bool is_read[MAX_PAGES])
+{
+    sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+    pages_read = is_read;
+    files->xSetSystemCall(files, "pread", (sqlite3_syscall_ptr)noting_pread);
+    files->xSetSystemCall(files, "pread64", (sqlite3_syscall_ptr)noting_pread);
+    struct outcome run = run_words_unforked(words);
+    files->xSetSystemCall(files, NULL, NULL);
+    return run;
+}
+
 static int run_command(const char *const *words)
 {
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
@@ -183,11 +234,7 @@ static int run_command(const char *const *words)
     files->xSetSystemCall(files, "unlink", (sqlite3_syscall_ptr)faulty_unlink);
     if (planned.kind == FAULT_NOT_ROOT && getuid() == 0 && setuid(NOBODY) != 0)
         return 126;
-    char *line[MAX_WORDS] = {(char *)"gpuplan"};
-    int count = 1;
-    for (; words[count - 1] && count < MAX_WORDS - 1; count++)
-        line[count] = (char *)words[count - 1];
-    return (int)run_command_line(count, line);
+    return call_command(words);
 }
 
 struct outcome run_with_fault(struct fault fault, const char *const *words, int *steps)

@@ -45,6 +45,16 @@ struct outcome run_with_fault(struct fault fault, const char *const *words, int 
 #define run_here(...)                                                                              \
     run_with_fault((struct fault){FAULT_NONE}, (const char *const[]){__VA_ARGS__, NULL}, NULL)
 
+/* Runs a command inside the test's own process, which saves starting the program. It suits long
+ * tables of cases. */
+struct outcome run_words_unforked(const char *const *words);
+#define run_unforked(...) run_words_unforked((const char *const[]){__VA_ARGS__, NULL})
+
+/* Runs a command in the same way, and sets in `is_read` the pages of the store that SQLite read for
+ * it. */
+enum { PAGE_BYTES = 4096, MAX_PAGES = 1024 };
+struct outcome run_noting_pages(const char *const *words, bool is_read[MAX_PAGES]);
+
 /* Makes this process a later gpuplan, whose one further format comes of running `migration`. */
 #define MADE_UP_MIGRATION                                                                          \
     "ALTER TABLE offers ADD COLUMN made_up INTEGER; UPDATE offers SET made_up = 7"

@@ -18,7 +18,7 @@ sources_of() {
     tables) echo planner/perf/measured_run.c planner/catalog/model.c base/sheet/sheet.c base/sheet/record.c ;;
     quotes) echo pricing/quote_*.c pricing/batch/names.c planner/catalog/offer.c base/text/unit.c ;;
     feeds) ls pricing/*.c | grep -v quote ;;
-    workbooks) echo base/sheet/xlsx_read.c base/sheet/xlsx_read.c ;;
+    workbooks) echo base/sheet/xlsx_parts.c base/sheet/xlsx_parts.c ;;
     bills) echo app/bill_*.c ;;
     packs) echo planner/catalog/offer.c planner/catalog/chip.c planner/catalog/catalog.c app/frozen_scenario.c ;;
     values) echo base/text/date.c base/text/number.c base/text/phrase.c base/text/unit.c ;;

@@ -17,10 +17,10 @@
 #include "scenarios/trace.h"
 #include "tools/fuzz/packing.h"
 
-static void promise(struct trial *trial, bool is_kept, const char *what)
+static void require(struct fuzz_run *fuzz_run, bool is_kept, const char *what)
 {
     if (!is_kept)
-        trial->broken_promise = what;
+        fuzz_run->broken_invariant = what;
 }
 
 static bool is_positive(double value)
@@ -28,7 +28,7 @@ static bool is_positive(double value)
     return isfinite(value) && value > 0;
 }
 
-/* A trial opens no file but its own. */
+/* A fuzz_run opens no file but its own. */
 static bool names_a_file(const struct scenario *scenario)
 {
     for (int i = 0; i < scenario->workload_count; i++) {
@@ -52,82 +52,84 @@ static bool is_saved_whole(const struct scenario *scenario)
     return is_same;
 }
 
-static bool read_scenario(struct trial *trial, const struct buffer *bytes)
+static bool read_scenario(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     (void)bytes;
-    bool ok =
-        scenario_load(trial->path, scenario, &trial->err) && scenario_check(scenario, &trial->err);
-    promise(trial, !ok || is_saved_whole(scenario), "a saved scenario reads back the same");
-    ok = ok && (names_a_file(scenario) || app_check(trial->app, scenario, &trial->err));
+    bool ok = scenario_load(fuzz_run->path, scenario, &fuzz_run->err) &&
+              scenario_check(scenario, &fuzz_run->err);
+    require(fuzz_run, !ok || is_saved_whole(scenario), "a saved scenario reads back the same");
+    ok = ok && (names_a_file(scenario) || app_check(fuzz_run->app, scenario, &fuzz_run->err));
     free(scenario);
     return ok;
 }
 
-static bool read_config(struct trial *trial, const struct buffer *bytes)
+static bool read_config(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct lines notes = {0};
     struct model model;
-    struct model_query query = {&trial->app->catalog, trial->path, "", &notes};
+    struct model_query query = {&fuzz_run->app->catalog, fuzz_run->path, "", &notes};
     (void)bytes;
-    bool ok = model_find(&query, &model, &trial->err);
-    promise(trial, !ok || is_positive(model_active_params(&model)), "a model has a size");
+    bool ok = model_find(&query, &model, &fuzz_run->err);
+    require(fuzz_run, !ok || is_positive(model_active_params(&model)), "a model has a size");
     lines_free(&notes);
     return ok;
 }
 
 /* As runs, and as the shapes of their models. */
-static bool read_table(struct trial *trial, const struct buffer *bytes)
+static bool read_table(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct runs_file runs = {0};
     struct runs_file with_shapes = {0};
-    const struct catalog *catalog = &trial->app->catalog;
+    const struct catalog *catalog = &fuzz_run->app->catalog;
     if (memchr(bytes->bytes, '/', bytes->length)) /* a model's name could lead out of the folder */
-        return error_set(&trial->err, "passed over");
-    bool ok = runs_file_open(&with_shapes, catalog, trial->path, trial->path, &trial->err) ||
-              runs_file_open(&runs, catalog, trial->path, NULL, &trial->err);
+        return error_set(&fuzz_run->err, "passed over");
+    bool ok =
+        runs_file_open(&with_shapes, catalog, fuzz_run->path, fuzz_run->path, &fuzz_run->err) ||
+        runs_file_open(&runs, catalog, fuzz_run->path, NULL, &fuzz_run->err);
     runs_file_close(&runs);
     runs_file_close(&with_shapes);
     return ok;
 }
 
-static bool read_prices(struct trial *trial, const char *provider)
+static bool read_prices(struct fuzz_run *fuzz_run, const char *provider)
 {
     static const char *const rates[] = {"EUR=1.1", "JPY=0.0065"};
     struct import_options options = {
-        .provider = provider, .rates = {rates, COUNT_OF(rates)}, .today = trial->app->today};
+        .provider = provider, .rates = {rates, COUNT_OF(rates)}, .today = fuzz_run->app->today};
     struct batch batch;
-    bool ok =
-        app_read_prices(trial->app, &options, (struct texts){&trial->path, 1}, &batch, &trial->err);
+    bool ok = app_read_prices(fuzz_run->app, &options, (struct texts){&fuzz_run->path, 1}, &batch,
+                              &fuzz_run->err);
     for (size_t i = 0; ok && i < batch.offers.count; i++) {
         const struct offer *offer = &batch.offers.items[i].offer;
-        promise(trial, offer->hourly_micros >= BLANK && offer->upfront_micros >= BLANK,
+        require(fuzz_run, offer->hourly_micros >= BLANK && offer->upfront_micros >= BLANK,
                 "no price is negative");
-        promise(trial, text_is_utf8(offer->provider) && text_is_utf8(offer->region),
+        require(fuzz_run, text_is_utf8(offer->provider) && text_is_utf8(offer->region),
                 "text that is kept is UTF-8");
     }
-    ok = ok && app_check_batch(&batch, true, &trial->err);
+    ok = ok && app_check_batch(&batch, true, &fuzz_run->err);
     batch_free(&batch);
     return ok;
 }
 
-static bool read_quotes(struct trial *trial, const struct buffer *bytes)
+static bool read_quotes(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     (void)bytes;
-    return read_prices(trial, NULL);
+    return read_prices(fuzz_run, NULL);
 }
 
 /* Some catalogs do not say whose they are. */
-static bool read_feed(struct trial *trial, const struct buffer *bytes)
+static bool read_feed(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     (void)bytes;
-    return read_prices(trial, NULL) || (strstr(trial->err.cause, "--provider") &&
-                                        (read_prices(trial, "gcp") || read_prices(trial, "aws")));
+    return read_prices(fuzz_run, NULL) ||
+           (strstr(fuzz_run->err.cause, "--provider") &&
+            (read_prices(fuzz_run, "gcp") || read_prices(fuzz_run, "aws")));
 }
 
 /* Checksums would stop nearly every mutation of a zip file, so the bytes are its members, with a
  * form feed between. */
-static bool read_workbook(struct trial *trial, const struct buffer *bytes)
+static bool read_workbook(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct arena arena = {0};
     const char *parts[WORKBOOK_PART_COUNT];
@@ -137,86 +139,89 @@ static bool read_workbook(struct trial *trial, const struct buffer *bytes)
         parts[i] = arena_text(&arena, rest, length);
         rest += length + (rest[length] != '\0');
     }
-    promise(trial, pack_workbook(trial->path, parts, false), "the scratch file can be written");
+    require(fuzz_run, pack_workbook(fuzz_run->path, parts, false),
+            "the scratch file can be written");
     arena_free(&arena);
-    return read_prices(trial, NULL);
+    return read_prices(fuzz_run, NULL);
 }
 
-static bool read_money(struct trial *trial, const char *text, enum decimal_mark mark)
+static bool read_money(struct fuzz_run *fuzz_run, const char *text, enum decimal_mark mark)
 {
     struct decimal number;
     int64_t micros;
     int64_t again;
-    if (!decimal_parse(text, mark, &number, &trial->err) || !money_from_decimal(number, &micros))
+    if (!decimal_parse(text, mark, &number, &fuzz_run->err) || !money_from_decimal(number, &micros))
         return false;
-    promise(trial,
-            decimal_parse(money_micros_plain(micros).text, DECIMAL_POINT, &number, &trial->err) &&
-                money_from_decimal(number, &again) && again == micros,
-            "an amount that is written reads back the same");
+    require(
+        fuzz_run,
+        decimal_parse(money_micros_plain(micros).text, DECIMAL_POINT, &number, &fuzz_run->err) &&
+            money_from_decimal(number, &again) && again == micros,
+        "an amount that is written reads back the same");
     return true;
 }
 
-static bool read_date(struct trial *trial, const char *text, enum date_order order)
+static bool read_date(struct fuzz_run *fuzz_run, const char *text, enum date_order order)
 {
     struct date date;
     struct date again;
-    if (!date_parse(text, order, &date, &trial->err))
+    if (!date_parse(text, order, &date, &fuzz_run->err))
         return false;
-    promise(trial,
-            date_parse(date_label(date).text, order, &again, &trial->err) && again.day == date.day,
+    require(fuzz_run,
+            date_parse(date_label(date).text, order, &again, &fuzz_run->err) &&
+                again.day == date.day,
             "a date that is written reads back the same");
     return true;
 }
 
-static bool read_value(struct trial *trial, const struct buffer *bytes)
+static bool read_value(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     const char *text = bytes->bytes;
     struct quantity quantity = quantity_of(text);
     unit_take(&quantity.words);
-    bool ok = read_money(trial, quantity.number.text, decimal_mark_shown(text));
+    bool ok = read_money(fuzz_run, quantity.number.text, decimal_mark_shown(text));
     for (int mark = DECIMAL_UNKNOWN; mark <= DECIMAL_LIKELY_POINT; mark++)
-        ok |= read_money(trial, text, (enum decimal_mark)mark);
-    ok |= read_date(trial, text, date_order_shown(text));
+        ok |= read_money(fuzz_run, text, (enum decimal_mark)mark);
+    ok |= read_date(fuzz_run, text, date_order_shown(text));
     for (int order = DATE_ORDER_UNKNOWN; order <= DATE_MONTH_FIRST; order++)
-        ok |= read_date(trial, text, (enum date_order)order);
+        ok |= read_date(fuzz_run, text, (enum date_order)order);
     return ok;
 }
 
-static bool read_trace(struct trial *trial, const struct buffer *bytes)
+static bool read_trace(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     struct lines notes = {0};
     (void)bytes;
     scenario_init(scenario);
     struct workload *service = scenario_add_workload(scenario, WORKLOAD_SERVING);
-    text_copy(service->trace, sizeof service->trace, trial->path);
-    bool ok = traces_apply(scenario, (struct trace_source){0}, &notes, &trial->err);
-    promise(trial,
+    text_copy(service->trace, sizeof service->trace, fuzz_run->path);
+    bool ok = traces_apply(scenario, (struct trace_source){0}, &notes, &fuzz_run->err);
+    require(fuzz_run,
             !ok || (is_positive(service->peak_requests_per_s) && is_positive(service->burstiness)),
             "a trace has a peak");
     for (int i = 0; ok && i < service->hourly_traffic.count; i++)
-        promise(trial, isfinite(service->hourly_traffic.values[i]), "each hour has a rate");
+        require(fuzz_run, isfinite(service->hourly_traffic.values[i]), "each hour has a rate");
     lines_free(&notes);
     free(scenario);
     return ok;
 }
 
-static bool read_bill(struct trial *trial, const struct buffer *bytes)
+static bool read_bill(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct book_contract contract = {1, "", "aws", "", "us-east-1", "p5.48xlarge", "h100"};
     struct book book = {.head = {.currency = "USD", .usd_rate = 1}, .contracts = {&contract, 1}};
-    struct import_options options = {.today = trial->app->today};
-    struct bill_request request = {&trial->app->catalog, &book, &options,
-                                   .paths = {&trial->path, 1}};
+    struct import_options options = {.today = fuzz_run->app->today};
+    struct bill_request request = {&fuzz_run->app->catalog, &book, &options,
+                                   .paths = {&fuzz_run->path, 1}};
     struct spend spend;
     (void)bytes;
-    bool ok = bills_read(&request, &spend, &trial->err);
+    bool ok = bills_read(&request, &spend, &fuzz_run->err);
     spend_free(&spend);
     return ok;
 }
 
 /* The bytes are all that comes before the checksum. */
-static bool read_pack(struct trial *trial, const struct buffer *bytes)
+static bool read_pack(struct fuzz_run *fuzz_run, const struct buffer *bytes)
 {
     struct pack *pack = alloc_zeroed(1, sizeof *pack);
     struct buffer text = {0};
@@ -225,8 +230,8 @@ static bool read_pack(struct trial *trial, const struct buffer *bytes)
         length--;
     buffer_printf(&text, "%.*s,\n  \"checksum\": \"%016" PRIx64 "\"}", (int)length, bytes->bytes,
                   hash_bytes(HASH_SEED, bytes->bytes, length));
-    bool ok = pack_parse(trial->path, text.bytes, pack, &trial->err) &&
-              catalog_link(&pack->rows, &trial->err);
+    bool ok = pack_parse(fuzz_run->path, text.bytes, pack, &fuzz_run->err) &&
+              catalog_link(&pack->rows, &fuzz_run->err);
     pack_free(pack);
     free(pack);
     buffer_free(&text);
@@ -247,16 +252,16 @@ const struct fuzz_target fuzz_targets[] = {
     {0},
 };
 
-bool fuzz_try(const struct fuzz_target *target, struct trial *trial, const char *bytes,
+bool fuzz_try(const struct fuzz_target *target, struct fuzz_run *fuzz_run, const char *bytes,
               size_t length)
 {
     struct buffer copy = {0};
     buffer_add(&copy, bytes, length);
-    trial->err.cause[0] = '\0';
-    trial->broken_promise = NULL;
-    promise(trial, pack_plain(trial->path, bytes, length), "the scratch file can be written");
-    bool ok = target->read(trial, &copy);
-    promise(trial, ok || trial->err.cause[0], "a refusal gives its cause");
+    fuzz_run->err.cause[0] = '\0';
+    fuzz_run->broken_invariant = NULL;
+    require(fuzz_run, pack_plain(fuzz_run->path, bytes, length), "the scratch file can be written");
+    bool ok = target->read(fuzz_run, &copy);
+    require(fuzz_run, ok || fuzz_run->err.cause[0], "a refusal gives its cause");
     buffer_free(&copy);
     return ok;
 }

@@ -4,23 +4,23 @@
 
 #include "app/app.h"
 
-struct trial {
+struct fuzz_run {
     const struct app *app;
-    const char *path; /* a scratch file, which each trial writes over */
+    const char *path; /* a scratch file, which each fuzz_run writes over */
     struct error err;
-    const char *broken_promise; /* NULL, or what the parser got wrong without crashing */
+    const char *broken_invariant; /* NULL, or what the parser got wrong without crashing */
 };
 
 struct fuzz_target {
     const char *name; /* also of its folder of seeds, and of its dictionary */
-    bool (*read)(struct trial *trial, const struct buffer *bytes);
+    bool (*read)(struct fuzz_run *fuzz_run, const struct buffer *bytes);
 };
 
 /* Ends with a NULL name. */
 extern const struct fuzz_target fuzz_targets[];
 
 /* True if the parser accepts the bytes. */
-bool fuzz_try(const struct fuzz_target *target, struct trial *trial, const char *bytes,
+bool fuzz_try(const struct fuzz_target *target, struct fuzz_run *fuzz_run, const char *bytes,
               size_t length);
 
 #endif

@@ -1,6 +1,7 @@
-/* What the sheets of an .xlsx workbook refer to. Shared by the files that read one. */
-#ifndef BASE_SHEET_XLSX_READ_H
-#define BASE_SHEET_XLSX_READ_H
+/* The parts of an .xlsx workbook that its cells refer to: the list of sheets, the number formats
+ * and the shared strings. */
+#ifndef BASE_SHEET_XLSX_PARTS_H
+#define BASE_SHEET_XLSX_PARTS_H
 
 #include "base/io/xml.h"
 
