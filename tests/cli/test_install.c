@@ -224,25 +224,37 @@ static const char *const mistaken_plans[] = {
     PLAN_WITH("'$schema': 7"),
 };
 
-static void assert_both_say(const char *plan, int status)
-{
-    write_file("plan.json", json_of(plan));
-    struct outcome check =
-        run_program("jsonschema", "-i", "plan.json", project_path("docs/scenario.schema.json"));
-    ck_assert_msg(check.status == status, "the schema is wrong on %s: %s", plan, check.err);
-    struct outcome rank = gpuplan("rank", "plan.json", "--set", "trials=0");
-    ck_assert_msg(rank.status == status, "the reader is wrong on %s: %s", plan, rank.err);
-}
-
+/* The validator is slow to start, so it gets all the plans in one run. */
 START_TEST(schema_and_reader_agree)
 {
     require("jsonschema");
+    struct lines plans = {0};
     for (const struct embedded_file *example = example_files; example->name; example++)
-        assert_both_say(example->text, 0);
+        lines_add(&plans, "%s", example->text);
     for (size_t i = 0; i < COUNT_OF(sound_plans); i++)
-        assert_both_say(sound_plans[i], 0);
+        lines_add(&plans, "%s", sound_plans[i]);
+    size_t sound_count = plans.count;
     for (size_t i = 0; i < COUNT_OF(mistaken_plans); i++)
-        assert_both_say(mistaken_plans[i], 1);
+        lines_add(&plans, "%s", mistaken_plans[i]);
+
+    for (size_t i = 0; i < plans.count; i++)
+        write_file(keep("%zu.json", i), json_of(plans.items[i]));
+    const char *verdicts =
+        shell("jsonschema --output pretty $(printf -- '-i %%s ' *.json) '%s' 2>&1",
+              project_path("docs/scenario.schema.json"))
+            .out;
+
+    for (size_t i = 0; i < plans.count; i++) {
+        bool is_sound = i < sound_count;
+        const char *name = keep("%zu.json", i);
+        ck_assert_msg(
+            strstr(verdicts, keep("[%s]===(%s)", is_sound ? "SUCCESS" : "ValidationError", name)),
+            "the schema is wrong on %s", plans.items[i]);
+        struct outcome rank = gpuplan("rank", name, "--set", "trials=0");
+        ck_assert_msg(rank.status == !is_sound, "the reader is wrong on %s: %s", plans.items[i],
+                      rank.err);
+    }
+    lines_free(&plans);
 }
 END_TEST
 
