@@ -17,10 +17,11 @@ struct export_request {
         *business_case;          /* the book's; NULL to build it from the result when needed */
     const struct result *result; /* NULL if the book was stored, and has no ranking behind it */
     size_t top;                  /* how many of the ranking's options */
-    struct shortlist compared;   /* fewer than two are made up as comparison_fill does */
+    struct shortlist compared;   /* with fewer than two, comparison_fill adds more */
 };
 
-/* It has one of the three functions. The first two make a table, which is written as CSV. */
+/* A layout has exactly one of the three functions. The first two make a table, which is written as
+ * CSV. */
 struct export_layout {
     const char *name;
     const char *extension;
@@ -40,7 +41,7 @@ const struct export_layout *export_layout_for(const char *path, struct error *er
 /* False if the layout is no table, or needs a ranking or a business case and the request has
  * neither. */
 bool export_table(const struct export_request *request, struct table *out, struct error *err);
-/* Writes it aside and renames it. The path's extension must be the layout's. */
+/* Writes a temporary file and renames it. The path's extension must be the layout's. */
 bool export_save(const struct export_request *request, const char *path, struct error *err);
 /* Adds "Wrote option 1 to plan.csv: $1,234.50 in all." */
 void export_describe(const struct export_request *request, const char *path, struct buffer *out);

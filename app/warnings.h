@@ -8,7 +8,7 @@
 void warnings_of_price(const struct app *app, const struct offer *offer, struct lines *out);
 /* The same for each price of an option. */
 void warnings_of_prices(const struct app *app, const struct option *option, struct lines *out);
-/* Those, and the risks of its size and terms. */
+/* All of an option's risks: its prices, its size and its terms. */
 void warnings_of_option(const struct result *result, const struct option *option,
                         struct lines *out);
 

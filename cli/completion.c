@@ -1,5 +1,8 @@
-#include "cli/completion.h"
-
+/* Tab completion. The shell scripts in packaging/ call `gpuplan __complete WORD...` with the words
+ * up to the cursor, and the answers come from the same tables as the parser and the help.
+ *
+ * The first line printed is "files N" if file names fit after the last word's first N bytes, and
+ * otherwise "words". Each further line is a candidate, then perhaps a tab and its meaning. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +16,16 @@
 #include "planner/plan/fields.h"
 #include "report/catalog/templates.h"
 #include "scenarios/scenario_file.h"
+
+/* Start with `typed` and the store's path, and end with candidates_free. */
+struct candidates {
+    const char *typed;      /* the word so far */
+    size_t settled;         /* bytes of it, such as "--chip=h100,", that start every candidate */
+    const char *store_path; /* NULL for the usual one */
+    struct lines found;     /* whole words, each with a tab and its meaning if it has one */
+    bool takes_files;
+    struct app app; /* opened on first need, and only if the store exists */
+};
 
 /* Names may come from a vendor's sheet, and these could act even inside quotes. */
 #define UNSAFE_IN_SHELL "\t\n$`!\"'\\"
@@ -29,7 +42,8 @@ static void settle_through_last(struct candidates *c, char mark)
         c->settled = (size_t)(last + 1 - c->typed);
 }
 
-void candidates_add(struct candidates *c, const char *word, const char *meaning)
+/* Keeps the word if it continues what was typed. `meaning` may be NULL. */
+static void candidates_add(struct candidates *c, const char *word, const char *meaning)
 {
     if (word && word[0] && !strncmp(word, unsettled(c), strlen(unsettled(c))) &&
         !strpbrk(word, UNSAFE_IN_SHELL))
@@ -37,7 +51,7 @@ void candidates_add(struct candidates *c, const char *word, const char *meaning)
                   meaning ? meaning : "");
 }
 
-void candidates_free(struct candidates *c)
+static void candidates_free(struct candidates *c)
 {
     lines_free(&c->found);
     app_close(&c->app);
@@ -66,7 +80,7 @@ static void add_files(struct candidates *c)
     c->takes_files = true;
 }
 
-void candidates_add_commands(struct candidates *c)
+static void candidates_add_commands(struct candidates *c)
 {
     for (const struct command *command = commands + 1; command->name; command++)
         candidates_add(c, command->name, command->summary);
@@ -253,7 +267,8 @@ static void add_assignments(struct candidates *c, bool of_offers)
             add_field_values(c, field);
 }
 
-void candidates_add_values(struct candidates *c, const struct command *command, enum flag flag)
+static void candidates_add_values(struct candidates *c, const struct command *command,
+                                  enum flag flag)
 {
     if (flag == FLAG_SET)
         add_assignments(c, command_takes(command, FLAG_UNIT));
@@ -281,7 +296,8 @@ static void add_plans_for(struct candidates *c, const char *action)
         add_saved_plans(c);
 }
 
-void candidates_add_operands(struct candidates *c, const struct arguments *before)
+/* For the operand after those that `before` holds. */
+static void candidates_add_operands(struct candidates *c, const struct arguments *before)
 {
     const struct command *command = before->command;
     size_t index = before->operands.count;
@@ -296,10 +312,6 @@ void candidates_add_operands(struct candidates *c, const struct arguments *befor
              !add_source(c, placeholder.text))
         c->takes_files = placeholder.text[0] != '\0';
 }
-
-/* `gpuplan __complete WORD...`, which the scripts in packaging/ call with the words up to the
- * cursor. The first line printed is "files N" if file names fit after the last word's first N
- * bytes, and else "words". Each further line is a candidate, then perhaps a tab and its meaning. */
 
 static void add_flags(struct candidates *candidates, const struct command *command)
 {

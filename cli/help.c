@@ -1,3 +1,4 @@
+/* `gpuplan help` and --help, made from the tables of commands and flags. */
 #include <string.h>
 
 #include "cli/commands.h"

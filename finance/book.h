@@ -1,5 +1,8 @@
-/* One option as finance sees it: plain values, with no pointer into a plan or a catalog, so that it
- * can be stored and gives the same figures later. Every layout is a function of a book alone.
+/* A book is one option as finance sees it: the ledger's rows with tax, contingency, accounts and
+ * the reporting currency applied, and the contracts, orders and balances that follow from them.
+ *
+ * It is plain values, with no pointer into a plan or a catalog, so an approval can store it and get
+ * the same figures later. Every budget and finance export is worked out from a book alone.
  * A month is held as its first day. docs/exports.md states the rules. */
 #ifndef FINANCE_BOOK_H
 #define FINANCE_BOOK_H
@@ -80,7 +83,7 @@ struct book_contract {
     enum answer lease_review;
 };
 
-/* Something to sign: a term, a step of a ramp, a block, or systems. On-demand and spot have none.
+/* Something to sign: a term, a step of a ramp, a block or systems. On-demand and spot need none.
  */
 struct book_order {
     int contract;
@@ -101,7 +104,7 @@ struct book_balance {
     int64_t book_value_cents;
 };
 
-/* Chips of every kind, beyond what the holdings carry. */
+/* The chips that a month needs, of all kinds together, beyond what the holdings carry. */
 struct book_demand {
     struct date month;
     double peak_gpus;
@@ -109,7 +112,7 @@ struct book_demand {
     int committed_gpus;
 };
 
-/* Its text is in its arena. Start from book_build or {0}, and end with book_free. */
+/* It owns its text. Start from book_build or {0}, and end with book_free. */
 struct book {
     struct book_head head;
     struct book_rows rows; /* in month order */
@@ -141,7 +144,7 @@ int book_month_index(const struct book *book, struct date month);
 struct date book_month(const struct book *book, int index);
 /* To the horizon, or to the last row if that is later. */
 int book_month_count(const struct book *book);
-/* Dollars in the reporting currency. */
+/* Converts US cents to cents of the reporting currency. */
 int64_t book_reported_cents(const struct book *book, int64_t usd_cents);
 bool book_is_in_dollars(const struct book *book);
 struct label book_figure(int64_t cents); /* -1,234.50 */
@@ -152,7 +155,7 @@ struct label book_amount(const struct book *book, int64_t reported_cents);
  * payment's is unused as far as its contract's hours are in that month. */
 int64_t book_unused_cents(const struct book *book, const struct book_row *of);
 
-/* In the reporting currency, but for the last. */
+/* In the reporting currency, except where the name says USD. */
 struct book_totals {
     int64_t total_cents;
     int64_t requested_cents; /* the total before resale, which is only a forecast */

@@ -1,4 +1,6 @@
-/* From an option's ledger to its book. */
+/* Builds an option's book. Each purchase is posted in turn: its ledger rows are collected, its
+ * orders and balances worked out (obligations.c), and tax and cost centres applied
+ * (tax_and_allocation.c). The rows are then converted to the reporting currency together. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -228,19 +230,19 @@ static void convert(struct book *book)
     }
 }
 
-struct gauge {
+struct demand_meter {
     struct curve_sink sink;
     double peak_chips;
     double chip_hours;
 };
 
-static void gauge_slice(struct curve_sink *sink, double hours_thousandths, double chips,
+static void meter_slice(struct curve_sink *sink, double hours_thousandths, double chips,
                         const double *chips_of)
 {
-    struct gauge *gauge = (struct gauge *)sink;
+    struct demand_meter *meter = (struct demand_meter *)sink;
     (void)chips_of;
-    gauge->peak_chips = double_max(gauge->peak_chips, chips);
-    gauge->chip_hours += chips * hours_thousandths / THOUSANDTHS;
+    meter->peak_chips = double_max(meter->peak_chips, chips);
+    meter->chip_hours += chips * hours_thousandths / THOUSANDTHS;
 }
 
 static struct book_demand demand_in(const struct book *book, const struct plan *plan,
@@ -249,13 +251,13 @@ static struct book_demand demand_in(const struct book *book, const struct plan *
     struct book_demand demand = {book_month(book, month)};
     for (int i = 0; i < option->purchase_count; i++) {
         const struct purchase *purchase = &option->purchases[i];
-        struct gauge gauge = {{gauge_slice}};
+        struct demand_meter meter = {{meter_slice}};
         if (purchase->role == ROLE_HELD || purchase->offer->facts.service)
             continue;
         if (!purchase_follows(purchase))
-            demand_curve(plan, purchase, month, &gauge.sink);
-        demand.peak_gpus += gauge.peak_chips;
-        demand.mean_gpus += gauge.chip_hours / plan_hours(plan, month, 1);
+            demand_curve(plan, purchase, month, &meter.sink);
+        demand.peak_gpus += meter.peak_chips;
+        demand.mean_gpus += meter.chip_hours / plan_hours(plan, month, 1);
         demand.committed_gpus += orders_held(plan, purchase->orders, purchase->order_count, month) *
                                  purchase->offer->chips_per_instance;
     }

@@ -45,8 +45,8 @@ enum figure budget_section_of(const struct book_row *row);
 enum { MAX_KEYS = 8, EVERY_CONTRACT = 0 };
 
 struct budget_line {
-    const char *keys[MAX_KEYS]; /* what it is for, under the budget's key_names */
-    enum figure figure;         /* that it is, or is part of */
+    const char *keys[MAX_KEYS]; /* its labels, one for each of the budget's key_names */
+    enum figure figure;         /* the figure that the line is, or is part of */
     bool is_sum;                /* of the lines above */
     int contract;               /* in a budget by contract */
     int64_t *cents;             /* by period */

@@ -98,36 +98,36 @@ static void add_orders(struct posting *posting, int64_t *committed_cents)
     }
 }
 
-/* Sums of the rows so far. */
-struct standing {
+/* A contract's running balances, from the rows so far. */
+struct balances {
     int64_t prepaid_cents;
     int64_t unpaid_cents;
     int64_t book_value_cents;
     int64_t credits_left_cents;
 };
 
-static void take_row(struct standing *standing, const struct book_row *row)
+static void take_row(struct balances *balances, const struct book_row *row)
 {
     if (book_row_is(row, CATEGORY_PAYABLE))
-        standing->unpaid_cents -= row->cash_cents;
+        balances->unpaid_cents -= row->cash_cents;
     else if (purchase_billing(row->purchase) != BILLED_OUTRIGHT)
-        standing->prepaid_cents += row->cash_cents - row->expense_cents;
+        balances->prepaid_cents += row->cash_cents - row->expense_cents;
     else if (row->cost_class == CLASS_CAPEX && !book_row_is(row, CATEGORY_LOAN))
-        standing->book_value_cents += row->cash_cents - row->expense_cents;
+        balances->book_value_cents += row->cash_cents - row->expense_cents;
     if (book_row_is(row, CATEGORY_CREDIT))
-        standing->credits_left_cents += row->cash_cents;
+        balances->credits_left_cents += row->cash_cents;
 }
 
 /* Credits still to come pay a renter's commitment first. A lessor's money still to come can exceed
  * all that is to pay, and then nothing is owed. */
-static int64_t owed_cents(const struct posting *posting, const struct standing *standing,
+static int64_t owed_cents(const struct posting *posting, const struct balances *balances,
                           int64_t committed_cents)
 {
     if (purchase_billing(posting->contract.purchase) != BILLED_OUTRIGHT)
-        committed_cents = committed_cents > standing->credits_left_cents
-                              ? committed_cents - standing->credits_left_cents
+        committed_cents = committed_cents > balances->credits_left_cents
+                              ? committed_cents - balances->credits_left_cents
                               : 0;
-    int64_t cents = committed_cents + standing->unpaid_cents;
+    int64_t cents = committed_cents + balances->unpaid_cents;
     return cents > 0 ? cents : 0;
 }
 
@@ -136,16 +136,16 @@ void posting_add_obligations(struct posting *posting)
     int64_t committed_cents[MAX_LEDGER_MONTHS] = {0};
     add_orders(posting, committed_cents);
     const struct book_rows *rows = &posting->rows;
-    struct standing standing = {.credits_left_cents = posting->purchase->credit_cents};
+    struct balances balances = {.credits_left_cents = posting->purchase->credit_cents};
     size_t next = 0;
     for (int m = 0; next < rows->count; m++) {
         struct date month = book_month(posting->book, m);
         for (; next < rows->count && rows->items[next].month.day == month.day; next++)
-            take_row(&standing, &rows->items[next]);
+            take_row(&balances, &rows->items[next]);
         bool is_sold = m >= posting->plan->horizon_months - 1;
-        struct book_balance balance = {posting->contract.number, month, standing.prepaid_cents,
-                                       owed_cents(posting, &standing, committed_cents[m]),
-                                       is_sold ? 0 : standing.book_value_cents};
+        struct book_balance balance = {posting->contract.number, month, balances.prepaid_cents,
+                                       owed_cents(posting, &balances, committed_cents[m]),
+                                       is_sold ? 0 : balances.book_value_cents};
         if (balance.prepaid_cents || balance.owed_cents || balance.book_value_cents)
             LIST_APPEND(&posting->book->balances, balance);
     }

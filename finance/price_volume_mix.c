@@ -15,7 +15,7 @@ struct charge {
     int rows;
 };
 
-struct tally {
+struct product_costs {
     bool is_bought;
     struct charge charges[CHARGE_COUNT];
 };
@@ -56,30 +56,30 @@ static double owned_gpu_hours(const struct book *book, const struct book_contrac
 
 /* Capital counts as it is paid and the rest as it is expensed, so that paying earlier or later
  * moves nothing between categories. */
-static struct tally tally_of(const struct book *book, int side, struct pvm_line *line)
+static struct product_costs costs_of(const struct book *book, int side, struct pvm_line *line)
 {
-    struct tally tally = {0};
+    struct product_costs costs = {0};
     for (size_t i = 0; i < book->contracts.count; i++) {
         const struct book_contract *contract = &book->contracts.items[i];
         if (!same_product(contract, line->product))
             continue;
-        tally.is_bought = true;
+        costs.is_bought = true;
         line->figures.gpu_hours[side] += owned_gpu_hours(book, contract);
     }
     for (size_t i = 0; i < book->rows.count; i++) {
         const struct book_row *row = &book->rows.items[i];
         if (!same_product(&book->contracts.items[row->contract - 1], line->product))
             continue;
-        struct charge *charge = &tally.charges[charge_of(row)];
+        struct charge *charge = &costs.charges[charge_of(row)];
         charge->cents += row->cost_class == CLASS_CAPEX ? row->cash_cents : row->expense_cents;
         charge->rows++;
         if (!text_equal(row->unit, AMOUNT_UNIT))
             charge->quantity += (double)row->quantity_thousandths;
         line->figures.cents[side] += row->cash_cents;
     }
-    line->figures.gpu_hours[side] += tally.charges[CATEGORY_COMPUTE].quantity / THOUSANDTHS *
+    line->figures.gpu_hours[side] += costs.charges[CATEGORY_COMPUTE].quantity / THOUSANDTHS *
                                      line->product->gpus / int_max(1, line->product->instances);
-    return tally;
+    return costs;
 }
 
 /* What it costs now, less `growth` times what it did. Each row is rounded to a cent, and a
@@ -103,7 +103,7 @@ static double growth_of(struct volume volume)
                                     : 1;
 }
 
-static bool is_need(int charge)
+static bool follows_the_work(int charge)
 {
     return charge == CATEGORY_STORAGE || charge == CATEGORY_EGRESS ||
            charge == CATEGORY_INPUT_TOKENS || charge == CATEGORY_OUTPUT_TOKENS;
@@ -115,18 +115,19 @@ static bool is_machine(int charge)
            charge == CATEGORY_HARDWARE;
 }
 
-/* The first pass takes the charges that have a quantity. Of the rest, surcharges grow with all the
- * others, credits and fees with nothing, and the others with the machines. */
-static int64_t price_of_product(const struct tally tallies[BOTH_BOOKS])
+/* A product's price effect, in two passes. The first takes the charges that have a quantity. The
+ * second takes the rest, for which it assumes one: surcharges grow as all the other charges do,
+ * credits and fees do not grow, and the others grow as the machines do. */
+static int64_t price_of_product(const struct product_costs costs[BOTH_BOOKS])
 {
     struct volume machines = {0};
     struct volume all = {0};
     int64_t total = 0;
     for (int step = 0; step < 2 * CHARGE_COUNT; step++) {
         int charge = step % CHARGE_COUNT;
-        const struct charge *before = &tallies[BEFORE].charges[charge];
-        const struct charge *after = &tallies[AFTER].charges[charge];
-        bool is_metered = before->quantity > 0 && (after->quantity > 0 || is_need(charge));
+        const struct charge *before = &costs[BEFORE].charges[charge];
+        const struct charge *after = &costs[AFTER].charges[charge];
+        bool is_metered = before->quantity > 0 && (after->quantity > 0 || follows_the_work(charge));
         if (is_metered != (step < CHARGE_COUNT))
             continue;
         double growth = growth_of(charge == SURCHARGES ? all : machines);
@@ -134,7 +135,8 @@ static int64_t price_of_product(const struct tally tallies[BOTH_BOOKS])
             growth = after->quantity / before->quantity;
         else if (charge == CATEGORY_CREDIT || charge == CATEGORY_FEE || charge == SETUP_FEES)
             growth = 1;
-        int64_t effect = is_need(charge) && !is_metered ? 0 : price_effect(before, after, growth);
+        int64_t effect =
+            follows_the_work(charge) && !is_metered ? 0 : price_effect(before, after, growth);
         const int64_t cents[BOTH_BOOKS] = {before->cents, after->cents - effect};
         for (int side = 0; side < BOTH_BOOKS; side++) {
             machines.cents[side] += is_metered && is_machine(charge) ? cents[side] : 0;
@@ -145,7 +147,8 @@ static int64_t price_of_product(const struct tally tallies[BOTH_BOOKS])
     return total;
 }
 
-/* The GPU-hours that it has beyond its old share of the new total, at its old cost for each. */
+/* A product's mix effect: its GPU-hours beyond its old share of the new total, at its old cost for
+ * a GPU-hour. */
 static int64_t mix_of_product(const struct pvm_figures *own, const struct pvm_figures *total,
                               bool is_in_both)
 {
@@ -156,46 +159,46 @@ static int64_t mix_of_product(const struct pvm_figures *own, const struct pvm_fi
     return llround((own_growth - total_growth) * (double)own->cents[BEFORE]);
 }
 
-static void add_products(struct price_volume_mix *bridge, const struct book *book)
+static void add_products(struct price_volume_mix *pvm, const struct book *book)
 {
     for (size_t i = 0; i < book->contracts.count; i++) {
         const struct book_contract *contract = &book->contracts.items[i];
         bool is_new = contract->total_cents != 0; /* holdings cost nothing */
-        for (size_t j = 0; j < bridge->count; j++)
-            is_new &= !same_product(bridge->items[j].product, contract);
+        for (size_t j = 0; j < pvm->count; j++)
+            is_new &= !same_product(pvm->items[j].product, contract);
         if (is_new)
-            LIST_APPEND(bridge, (struct pvm_line){contract});
+            LIST_APPEND(pvm, (struct pvm_line){contract});
     }
 }
 
 struct price_volume_mix pvm_build(const struct book *before, const struct book *after)
 {
-    struct price_volume_mix bridge = {0};
-    add_products(&bridge, before);
-    add_products(&bridge, after);
-    bool *is_in_both = alloc_zeroed(bridge.count + 1, sizeof *is_in_both);
-    for (size_t i = 0; i < bridge.count; i++) {
-        struct pvm_line *line = &bridge.items[i];
-        const struct tally tallies[] = {tally_of(before, BEFORE, line),
-                                        tally_of(after, AFTER, line)};
-        is_in_both[i] = tallies[BEFORE].is_bought && tallies[AFTER].is_bought;
-        line->figures.effect_cents[EFFECT_PRICE] = is_in_both[i] ? price_of_product(tallies) : 0;
+    struct price_volume_mix pvm = {0};
+    add_products(&pvm, before);
+    add_products(&pvm, after);
+    bool *is_in_both = alloc_zeroed(pvm.count + 1, sizeof *is_in_both);
+    for (size_t i = 0; i < pvm.count; i++) {
+        struct pvm_line *line = &pvm.items[i];
+        const struct product_costs costs[] = {costs_of(before, BEFORE, line),
+                                              costs_of(after, AFTER, line)};
+        is_in_both[i] = costs[BEFORE].is_bought && costs[AFTER].is_bought;
+        line->figures.effect_cents[EFFECT_PRICE] = is_in_both[i] ? price_of_product(costs) : 0;
         for (int side = 0; side < BOTH_BOOKS; side++) {
-            bridge.total.gpu_hours[side] += line->figures.gpu_hours[side];
-            bridge.total.cents[side] += line->figures.cents[side];
+            pvm.total.gpu_hours[side] += line->figures.gpu_hours[side];
+            pvm.total.cents[side] += line->figures.cents[side];
         }
     }
-    for (size_t i = 0; i < bridge.count; i++) {
-        struct pvm_figures *own = &bridge.items[i].figures;
+    for (size_t i = 0; i < pvm.count; i++) {
+        struct pvm_figures *own = &pvm.items[i].figures;
         int64_t *effects = own->effect_cents;
-        effects[EFFECT_MIX] = mix_of_product(own, &bridge.total, is_in_both[i]);
+        effects[EFFECT_MIX] = mix_of_product(own, &pvm.total, is_in_both[i]);
         effects[EFFECT_QUANTITY] =
             pvm_change_cents(own) - effects[EFFECT_PRICE] - effects[EFFECT_MIX];
         for (int effect = 0; effect < EFFECT_COUNT; effect++)
-            bridge.total.effect_cents[effect] += effects[effect];
+            pvm.total.effect_cents[effect] += effects[effect];
     }
     free(is_in_both);
-    return bridge;
+    return pvm;
 }
 
 int64_t pvm_change_cents(const struct pvm_figures *figures)

@@ -1,5 +1,6 @@
-/* From one book's total to another's, in three steps: price, quantity and mix.
- * Amounts are in dollars, with any tax and contingency. docs/approving.md states the method. */
+/* Price-volume-mix analysis: splits the change from one book's total to another's into the effects
+ * of price, quantity and mix. Amounts are in dollars, with any tax and contingency.
+ * docs/approving.md states the method. */
 #ifndef FINANCE_PRICE_VOLUME_MIX_H
 #define FINANCE_PRICE_VOLUME_MIX_H
 

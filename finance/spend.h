@@ -10,7 +10,8 @@
 
 enum { MEASURE_COUNT = MEASURE_EXPENSE + 1 };
 
-/* How an amount falls within its month. Only what runs says anything about the months to come. */
+/* Whether an amount accrues through its month, is paid once, or is a credit. Only running charges
+ * say anything about the months to come. */
 enum pace { PACE_RUNNING, PACE_ONCE, PACE_CREDIT, PACE_COUNT };
 
 /* One provider's month. It exists if any row of a bill is in it, on accelerators or not. */
@@ -20,12 +21,13 @@ struct spend_month {
     int billed_hours;     /* of the month, that the bills cover */
     bool has_accelerators;
     int64_t cents[MEASURE_COUNT][PACE_COUNT];
-    int64_t monthly_cents[MEASURE_COUNT]; /* of what runs: charged for the whole month at once */
+    int64_t
+        monthly_cents[MEASURE_COUNT]; /* the running charges billed for the whole month at once */
 };
 
 enum verdict { VERDICT_COUNTED, VERDICT_DOUBTFUL, VERDICT_IGNORED };
 
-/* Rows that were judged alike. */
+/* The sum of a bill's rows that were classified alike. */
 struct spend_finding {
     enum verdict verdict;
     const char *reason;

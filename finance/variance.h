@@ -1,4 +1,5 @@
-/* A book against the bills, by month and provider. docs/tracking.md states the rules. */
+/* Plan against actual: a book against what its bills say was spent, by month and provider.
+ * docs/tracking.md states the rules. */
 #ifndef FINANCE_VARIANCE_H
 #define FINANCE_VARIANCE_H
 
@@ -6,6 +7,7 @@
 
 extern const char *const basis_names[]; /* by enum measure */
 
+/* How much of a month the bills cover. */
 enum coverage {
     COVERAGE_WHOLE,
     COVERAGE_PART,

@@ -1,5 +1,5 @@
-/* Cost against days: the deadline is drawn in, step by step, until nothing can meet it at a
- * cost worth showing. */
+/* The cost of finishing a training run sooner. The deadline is shortened step by step, and the plan
+ * ranked at each, until nothing can meet it at a cost worth showing. */
 #include <math.h>
 #include <stdlib.h>
 

@@ -70,7 +70,8 @@ static void add_if_it_works(struct search *search, const char *name, const char 
     lines_add(search->changes, "%s", change);
 }
 
-/* Numbers of two figures, in order: rung 0 is 10, 1 is 11, and 90 is 100. */
+/* A limit is only raised to a number with two significant figures. Those are numbered in order, as
+ * rungs: rung 0 is 10, rung 1 is 11, and rung 90 is 100. */
 static double rung_value(const struct field *field, int rung)
 {
     int decade = (int)floor((double)rung / RUNGS_A_DECADE);
@@ -89,7 +90,7 @@ static struct label raised(const char *path, const struct field *field, int rung
     return label_printf("%.60s=%.30s", path, number_count(rung_value(field, rung)).text);
 }
 
-/* Strides up until it works, then halves the gap. */
+/* Finds the lowest rung that works, by doubling the stride and then bisecting. */
 static void raise_limit(struct search *search, const struct field *field, const char *name,
                         const char *path, double from)
 {
@@ -161,7 +162,7 @@ struct table relaxations_find(const struct question *q, struct lines *changes)
         TEXT_COLUMN("To"),
         NUMBER_COLUMN("Total"),
         {"If you accept", .min_width = 13, .drop_order = 1}};
-    struct search search = {q, table_new("remedies", columns, COUNT_OF(columns)), changes};
+    struct search search = {q, table_new("relaxations", columns, COUNT_OF(columns)), changes};
     ease_each(&search);
     search.takes_needs = true;
     ease_each(&search);

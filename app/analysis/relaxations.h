@@ -1,5 +1,5 @@
-/* For a plan that no offer can carry: the least changes that would let one. Each has been ranked.
- */
+/* For a plan that no offer can carry: the smallest changes to its limits that would let one. Each
+ * is checked by ranking the changed plan. */
 #ifndef APP_ANALYSIS_RELAXATIONS_H
 #define APP_ANALYSIS_RELAXATIONS_H
 

@@ -1,5 +1,7 @@
-/* Inputs are halved and doubled with the plan made afresh. What is only learnt after signing is
- * moved across its 80% range with the commitments as planned. */
+/* A tornado table: how far the cost moves with each input, and where another option wins.
+ *
+ * An input that is known when planning is halved and doubled, and the plan is made afresh. One that
+ * is only learnt after signing is moved across its 80% range, with the commitments as planned. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -58,7 +60,7 @@ static double halfway(const struct field *field, double a, double b)
     return allowed(field, what_if_round((a + b) / 2, 3));
 }
 
-/* Whether the winner is another; if so it is named in `winner`. */
+/* Whether another option wins at that value. If so, `winner` gets its name. */
 static bool turns(const struct input *input, double value, int64_t *cents, struct label *winner)
 {
     struct error err;

@@ -195,11 +195,11 @@ static void reprice(const struct app *app, const struct result *result, struct o
     note_risks(app, option, &out->notes);
     diff_take(out, "same-choice", "The same choice at today's prices",
               option_book(&result->plan, option));
-    struct price_volume_mix bridge = pvm_build(out->sides[0].book, out->sides[1].book);
-    if (fabs(bridge.total.gpu_hours[AFTER] - bridge.total.gpu_hours[BEFORE]) >= 1)
+    struct price_volume_mix pvm = pvm_build(out->sides[0].book, out->sides[1].book);
+    if (fabs(pvm.total.gpu_hours[AFTER] - pvm.total.gpu_hours[BEFORE]) >= 1)
         lines_add(&out->notes, "The same choice takes other hours now, as the estimates of speed "
                                "or of spot losses have changed.");
-    free(bridge.items);
+    free(pvm.items);
 }
 
 static bool add_same_choice(const struct app *app, const struct approval *approval,

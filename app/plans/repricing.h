@@ -1,4 +1,5 @@
-/* An approved plan against today's prices. Nothing here touches the store. */
+/* Builds the sides of a diff, and prices an approved plan again at today's prices. Nothing here
+ * touches the store. */
 #ifndef APP_PLANS_REPRICING_H
 #define APP_PLANS_REPRICING_H
 

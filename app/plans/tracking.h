@@ -1,4 +1,4 @@
-/* An approved plan against its bills. */
+/* Loads an approved plan and reads its bills, ready for variance_build. */
 #ifndef APP_PLANS_TRACKING_H
 #define APP_PLANS_TRACKING_H
 

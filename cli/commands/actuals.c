@@ -1,3 +1,4 @@
+/* `gpuplan actuals`: an approved plan against its bills. */
 #include "app/plans/tracking.h"
 #include "cli/commands/handlers.h"
 

@@ -1,4 +1,4 @@
-/* The commands that weigh a scenario's options against each other and against change. */
+/* `gpuplan breakeven`, `sensitivity`, `sweep`, `frontier` and `assumptions`. */
 #include <math.h>
 
 #include "app/analysis/what_if.h"

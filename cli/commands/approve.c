@@ -1,3 +1,4 @@
+/* `gpuplan approve`: freezes one option in the store. */
 #include "app/plans/approvals.h"
 #include "base/io/file.h"
 #include "cli/commands/handlers.h"

@@ -1,4 +1,4 @@
-/* gpuplan compare: options side by side. */
+/* `gpuplan compare`: options side by side. */
 #include <stdlib.h>
 
 #include "cli/commands/handlers.h"

@@ -1,3 +1,4 @@
+/* `gpuplan diff`: the change of cost between two plans, as price, quantity and mix. */
 #include "app/plans/packs.h"
 #include "app/plans/repricing.h"
 #include "cli/commands/handlers.h"

@@ -1,3 +1,4 @@
+/* `gpuplan export`: writes one of export_layouts, from a ranking or from an approved plan. */
 #include <stdlib.h>
 
 #include "app/export.h"

@@ -51,7 +51,8 @@ const char *scenario_named(const struct arguments *arguments);
  * it. NULL after an error. */
 struct result *rank_named(const struct app *app, const struct arguments *arguments,
                           const char *name, struct plan_location *location, struct error *err);
-/* These two are NULL, after printing why, if the input is bad. */
+/* The first ranks the command's scenario. The second picks the option whose rank `flag` gives, or
+ * else rank `usual`. Each prints why and returns NULL if the input is bad. */
 struct result *rank_scenario(const struct app *app, const struct arguments *arguments);
 const struct option *pick_option(const struct result *result, const struct arguments *arguments,
                                  enum flag flag, size_t usual);
@@ -65,14 +66,14 @@ enum exit_code with_option(const struct app *app, const struct arguments *argume
 void print_price_risks(const struct app *app, const struct option *option);
 /* Says that flags cannot change an approved plan. Returns EXIT_USAGE. */
 enum exit_code print_frozen(const char *name);
-/* Returns EXIT_INFEASIBLE. */
+/* Says why no offer can carry the plan. Returns EXIT_INFEASIBLE. */
 enum exit_code print_infeasible(const struct ranking *ranking);
 
 struct price_filter price_filter_of(const struct arguments *arguments);
 /* The options borrow from `arguments`. */
 bool read_import_options(const struct app *app, const struct arguments *arguments,
                          struct import_options *out, struct error *err);
-/* How each row was understood. */
+/* Prints how each row of an import was understood. */
 void print_preview(const struct app *app, const struct batch *batch, enum output_format format);
 /* Prints the batch's notes and bad rows. */
 void print_bad_rows(const struct batch *batch, bool skips);

@@ -8,7 +8,8 @@
 #include "report/finance/plan_tables.h"
 #include "scenarios/scenario_file.h"
 
-struct errand {
+/* One action: its operands, what it has read from the store, and what it has to tell the user. */
+struct plans_request {
     const struct app *app;
     const struct arguments *arguments;
     const char *first; /* the operands after the action, or NULL */
@@ -31,18 +32,19 @@ static void add_work(struct table *table, const struct scenario *scenario, const
     buffer_free(&work);
 }
 
-static void list_approved(struct errand *errand, struct table *table, struct scenario *scenario)
+static void list_approved(struct plans_request *request, struct table *table,
+                          struct scenario *scenario)
 {
-    for (size_t i = 0; i < errand->approved.count; i++) {
-        const struct stored_approval *row = &errand->approved.items[i];
+    for (size_t i = 0; i < request->approved.count; i++) {
+        const struct stored_approval *row = &request->approved.items[i];
         struct approval approval;
-        bool is_read = approvals_load(errand->app, row->name, &approval, &errand->err) &&
-                       frozen_scenario(&approval.plan, scenario, &errand->err);
+        bool is_read = approvals_load(request->app, row->name, &approval, &request->err) &&
+                       frozen_scenario(&approval.plan, scenario, &request->err);
         table_add(table, row->name);
         table_add(table, row->title);
         table_add_date(table, row->approved_on);
         table_add(table, "");
-        add_work(table, is_read ? scenario : NULL, &errand->err);
+        add_work(table, is_read ? scenario : NULL, &request->err);
         table_add(table, "approved");
         if (is_read)
             table_add_cents_as(table, book_totals(&approval.book).requested_usd_cents,
@@ -53,7 +55,7 @@ static void list_approved(struct errand *errand, struct table *table, struct sce
     }
 }
 
-static bool list(struct errand *errand)
+static bool list(struct plans_request *request)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("name"),
                                                   {"title", .min_width = 12, .drop_order = 1},
@@ -62,181 +64,181 @@ static bool list(struct errand *errand)
                                                   {"workloads", .min_width = 24},
                                                   TEXT_COLUMN("status"),
                                                   NUMBER_COLUMN("approved_usd")};
-    if (!plans_list(errand->app, &errand->found, &errand->approved, &errand->err))
+    if (!plans_list(request->app, &request->found, &request->approved, &request->err))
         return false;
     struct table table = table_new("plans", columns, COUNT_OF(columns));
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
-    for (size_t i = 0; i < errand->found.count; i++) {
-        const struct stored_plan *plan = &errand->found.items[i];
-        bool is_read = scenario_parse(plan->name, plan->text, scenario, &errand->err);
+    for (size_t i = 0; i < request->found.count; i++) {
+        const struct stored_plan *plan = &request->found.items[i];
+        bool is_read = scenario_parse(plan->name, plan->text, scenario, &request->err);
         table_add(&table, plan->name);
         table_add(&table, scenario->name);
         table_add_date(&table, plan->saved_on);
         table_add_count(&table, plan->revision);
-        add_work(&table, is_read ? scenario : NULL, &errand->err);
+        add_work(&table, is_read ? scenario : NULL, &request->err);
         table_add(&table, "saved");
         table_add(&table, "");
     }
-    list_approved(errand, &table, scenario);
+    list_approved(request, &table, scenario);
     free(scenario);
     if (!table_rows(&table))
-        lines_add(&errand->said,
+        lines_add(&request->said,
                   "gpuplan: no plan is saved; `gpuplan plans save SCENARIO NAME` does it");
-    print_table(&table, errand->arguments->format);
+    print_table(&table, request->arguments->format);
     return true;
 }
 
-static bool show_approved(struct errand *errand)
+static bool show_approved(struct plans_request *request)
 {
-    if (errand->arguments->format == OUTPUT_JSON) {
-        bool ok = approvals_find(errand->app, errand->first, &errand->approved, &errand->err);
-        fputs(ok ? errand->approved.items[0].document : "", stdout);
+    if (request->arguments->format == OUTPUT_JSON) {
+        bool ok = approvals_find(request->app, request->first, &request->approved, &request->err);
+        fputs(ok ? request->approved.items[0].document : "", stdout);
         return ok;
     }
     struct approval approval;
-    bool ok = approvals_load(errand->app, errand->first, &approval, &errand->err);
+    bool ok = approvals_load(request->app, request->first, &approval, &request->err);
     fputs(ok ? approval.plan.head.scenario : "", stdout);
     approval_free(&approval);
     return ok;
 }
 
-static bool show(struct errand *errand)
+static bool show(struct plans_request *request)
 {
-    if (approvals_has(errand->app, errand->first))
-        return show_approved(errand);
-    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err))
+    if (approvals_has(request->app, request->first))
+        return show_approved(request);
+    if (!plans_find(request->app, request->first, &request->found, &request->err))
         return false;
-    fputs(errand->found.items[0].text, stdout);
+    fputs(request->found.items[0].text, stdout);
     return true;
 }
 
 /* With no name given, a file's is taken, without its folder and ending. */
-static bool choose_location(struct errand *errand, const struct plan_location *source,
+static bool choose_location(struct plans_request *request, const struct plan_location *source,
                             struct plan_location *out)
 {
-    const char *base = file_base_name(errand->first);
+    const char *base = file_base_name(request->first);
     size_t length = strlen(base) - (text_ends_with(base, ".json") ? strlen(".json") : 0);
-    if (!errand->second && text_equal(errand->first, "-"))
-        return error_set(&errand->err, "give the plan a name: gpuplan plans save - NAME");
-    if (!plan_location_parse_name(errand->second ? errand->second
-                                                 : arena_text(&errand->found.arena, base, length),
-                                  out, &errand->err))
+    if (!request->second && text_equal(request->first, "-"))
+        return error_set(&request->err, "give the plan a name: gpuplan plans save - NAME");
+    if (!plan_location_parse_name(request->second ? request->second
+                                                  : arena_text(&request->found.arena, base, length),
+                                  out, &request->err))
         return false;
     if (text_equal(out->name, source->name))
         out->revision = source->revision;
     return true;
 }
 
-static bool store_ranked(struct errand *errand, const struct scenario *scenario,
+static bool store_ranked(struct plans_request *request, const struct scenario *scenario,
                          struct plan_location *location)
 {
-    enum saving outcome = plans_save(errand->app, scenario, location, &errand->err);
-    if (outcome == SAVING_CLASHED && errand->arguments->flags[FLAG_REPLACE])
-        outcome = plans_save(errand->app, scenario, location, &errand->err);
+    enum saving outcome = plans_save(request->app, scenario, location, &request->err);
+    if (outcome == SAVING_CLASHED && request->arguments->flags[FLAG_REPLACE])
+        outcome = plans_save(request->app, scenario, location, &request->err);
     if (outcome == SAVING_CLASHED)
-        return error_set(&errand->err,
+        return error_set(&request->err,
                          "there is a saved plan called '%s' already; choose another name, or add "
                          "--replace",
                          location->name);
     if (outcome == SAVING_FAILED)
         return false;
-    lines_add(&errand->said, "Saved %s.", location->name);
+    lines_add(&request->said, "Saved %s.", location->name);
     if (file_is_regular(location->name))
-        lines_add(&errand->said, "gpuplan: warning: in this folder, that name means the file %s",
+        lines_add(&request->said, "gpuplan: warning: in this folder, that name means the file %s",
                   location->name);
     return true;
 }
 
-static bool save(struct errand *errand)
+static bool save(struct plans_request *request)
 {
     struct plan_location source;
     struct plan_location location;
     struct result *result =
-        rank_named(errand->app, errand->arguments, errand->first, &source, &errand->err);
-    bool ok = result && choose_location(errand, &source, &location) &&
-              store_ranked(errand, &result->plan.scenario, &location);
+        rank_named(request->app, request->arguments, request->first, &source, &request->err);
+    bool ok = result && choose_location(request, &source, &location) &&
+              store_ranked(request, &result->plan.scenario, &location);
     result_free(result);
     return ok;
 }
 
-static bool put_under_name(struct errand *errand, bool keeps_first)
+static bool put_under_name(struct plans_request *request, bool keeps_first)
 {
     struct plan_location location;
-    if (!plan_location_parse_name(errand->second, &location, &errand->err) ||
-        !plans_find(errand->app, errand->first, &errand->found, &errand->err))
+    if (!plan_location_parse_name(request->second, &location, &request->err) ||
+        !plans_find(request->app, request->first, &request->found, &request->err))
         return false;
-    const struct stored_plan *first = &errand->found.items[0];
+    const struct stored_plan *first = &request->found.items[0];
     struct stored_plan second = {location.name, first->text,
-                                 keeps_first ? errand->app->today : first->saved_on,
+                                 keeps_first ? request->app->today : first->saved_on,
                                  keeps_first ? 0 : first->revision};
-    if (!plans_exchange(errand->app, keeps_first ? NULL : first, &second, &errand->err))
+    if (!plans_exchange(request->app, keeps_first ? NULL : first, &second, &request->err))
         return false;
-    lines_add(&errand->said, "%s %s to %s.", keeps_first ? "Copied" : "Renamed", first->name,
+    lines_add(&request->said, "%s %s to %s.", keeps_first ? "Copied" : "Renamed", first->name,
               location.name);
     return true;
 }
 
-static bool copy(struct errand *errand)
+static bool copy(struct plans_request *request)
 {
-    return put_under_name(errand, true);
+    return put_under_name(request, true);
 }
 
-static bool rename_plan(struct errand *errand)
+static bool rename_plan(struct plans_request *request)
 {
-    return put_under_name(errand, false);
+    return put_under_name(request, false);
 }
 
-static bool delete_plan(struct errand *errand)
+static bool delete_plan(struct plans_request *request)
 {
-    if (!plans_find(errand->app, errand->first, &errand->found, &errand->err) ||
-        !plans_exchange(errand->app, &errand->found.items[0], NULL, &errand->err))
+    if (!plans_find(request->app, request->first, &request->found, &request->err) ||
+        !plans_exchange(request->app, &request->found.items[0], NULL, &request->err))
         return false;
-    lines_add(&errand->said, "Deleted %s.", errand->first);
+    lines_add(&request->said, "Deleted %s.", request->first);
     return true;
 }
 
-static bool withdraw(struct errand *errand)
+static bool withdraw(struct plans_request *request)
 {
-    if (!approvals_withdraw(errand->app, errand->first, &errand->err))
+    if (!approvals_withdraw(request->app, request->first, &request->err))
         return false;
-    lines_add(&errand->said, "Withdrew the approved plan %s, for good.", errand->first);
+    lines_add(&request->said, "Withdrew the approved plan %s, for good.", request->first);
     return true;
 }
 
 /* Frees the text. */
-static bool say_if(bool ok, struct errand *errand, struct buffer *text)
+static bool say_if(bool ok, struct plans_request *request, struct buffer *text)
 {
     if (ok)
-        lines_add(&errand->said, "%s", buffer_text(text));
+        lines_add(&request->said, "%s", buffer_text(text));
     buffer_free(text);
     return ok;
 }
 
-static bool pack(struct errand *errand)
+static bool pack(struct plans_request *request)
 {
     struct plan_location location;
     struct buffer said = {0};
     struct result *result =
-        rank_named(errand->app, errand->arguments, errand->first, &location, &errand->err);
+        rank_named(request->app, request->arguments, request->first, &location, &request->err);
     if (result)
         print_notes(&result->plan.warnings);
-    bool ok = result && packs_write(errand->app, result, errand->arguments->flags[FLAG_OUTPUT],
-                                    &said, &errand->err);
+    bool ok = result && packs_write(request->app, result, request->arguments->flags[FLAG_OUTPUT],
+                                    &said, &request->err);
     result_free(result);
-    return say_if(ok, errand, &said);
+    return say_if(ok, request, &said);
 }
 
-static bool unpack(struct errand *errand)
+static bool unpack(struct plans_request *request)
 {
     struct buffer said = {0};
-    bool ok = packs_take(errand->app, errand->first, errand->second, &said, &errand->err);
-    return say_if(ok, errand, &said);
+    bool ok = packs_take(request->app, request->first, request->second, &said, &request->err);
+    return say_if(ok, request, &said);
 }
 
 const char *const plan_action_names[] = {"list",   "save",     "show", "copy",   "rename",
                                          "delete", "withdraw", "pack", "unpack", NULL};
 static const struct action {
-    bool (*run)(struct errand *errand);
+    bool (*run)(struct plans_request *request);
     const char *operands;
     size_t min;
     size_t max;
@@ -269,16 +271,16 @@ static bool choose_action(const struct arguments *arguments, int *out, struct er
 enum exit_code run_plans(struct app *app, const struct arguments *arguments)
 {
     const struct words *operands = &arguments->operands;
-    struct errand errand = {app, arguments, operands->count > 1 ? operands->items[1] : NULL,
-                            operands->count > 2 ? operands->items[2] : NULL};
+    struct plans_request request = {app, arguments, operands->count > 1 ? operands->items[1] : NULL,
+                                    operands->count > 2 ? operands->items[2] : NULL};
     int action = 0;
-    if (!choose_action(arguments, &action, &errand.err)) {
-        print_error(&errand.err);
+    if (!choose_action(arguments, &action, &request.err)) {
+        print_error(&request.err);
         return EXIT_USAGE;
     }
-    bool ok = actions[action].run(&errand);
-    print_lines(&errand.said, stderr);
-    stored_plans_free(&errand.found);
-    stored_approvals_free(&errand.approved);
-    return ok ? EXIT_OK : print_error(&errand.err);
+    bool ok = actions[action].run(&request);
+    print_lines(&request.said, stderr);
+    stored_plans_free(&request.found);
+    stored_approvals_free(&request.approved);
+    return ok ? EXIT_OK : print_error(&request.err);
 }

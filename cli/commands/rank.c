@@ -12,7 +12,7 @@
 
 enum { PLAIN_ROWS = 10, CHEAPER_ROWS = 5 };
 
-static void add_remedies(const struct question *q, struct lines *out)
+static void add_relaxations(const struct question *q, struct lines *out)
 {
     struct lines changes = {0};
     struct table table = relaxations_find(q, &changes);
@@ -33,7 +33,7 @@ static void print_ranking(const struct question *q, const struct arguments *argu
     struct lines lines = {0};
     ranking_to_lines(ranking, &list, print_width(), &lines);
     if (!ranking->options.count)
-        add_remedies(q, &lines);
+        add_relaxations(q, &lines);
     if (arguments->flags[FLAG_WHY] || !ranking->options.count) {
         lines_add(&lines, "%s", "");
         rejections_to_lines(ranking, arguments->flags[FLAG_WHY] ? SIZE_MAX : FEW_REASONS,

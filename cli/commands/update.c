@@ -1,4 +1,4 @@
-/* `gpuplan update`. */
+/* `gpuplan update`: downloads the public price lists. */
 #include "app/prices/update.h"
 #include "cli/commands/handlers.h"
 

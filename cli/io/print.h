@@ -11,7 +11,7 @@ int print_width(void);
 void print_lines(struct lines *lines, FILE *stream);
 /* Prints the table and frees it. */
 void print_table(struct table *table, enum output_format format);
-/* The same, but people get it on its side. */
+/* The same, but as text it is transposed. */
 void print_table_sideways(struct table *table, enum output_format format);
 void print_notes(const struct lines *notes);
 void print_message(const char *text);

@@ -1,4 +1,5 @@
-/* FOCUS bills, streamed and summed for tracking a book. Memory does not grow with their rows. */
+/* Reads bills in the FinOps FOCUS format, to set them against an approved plan's book. They are
+ * streamed, so memory does not grow with their rows. */
 #ifndef FINANCE_FOCUS_BILLS_H
 #define FINANCE_FOCUS_BILLS_H
 

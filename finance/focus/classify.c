@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "finance/focus/bill_parts.h"
+#include "finance/focus/classify.h"
 #include "pricing/batch/names.h"
 
-enum { MAX_SEEN = 20000, MAX_JUDGEMENTS = 2000, MAX_WORDS = 256, MAX_RUN = 10 };
+enum { MAX_SEEN = 20000, MAX_CLASSIFICATIONS = 2000, MAX_WORDS = 256, MAX_RUN = 10 };
 enum { SHORTEST_NAME = 4 };
 
-/* The earliest wins. */
+/* What shows that a row is for an accelerator, the strongest first. */
 enum clue { CLUE_MATCH, CLUE_INSTANCE, CLUE_PLAN, CLUE_CHIP, CLUE_HOST, CLUE_LOOKS, CLUE_NONE };
 static const char *const clue_reasons[] = {"your match", "known instance", "item of the plan",
                                            "known chip", "host of a chip", "unknown accelerator"};
@@ -31,77 +31,79 @@ static struct label squeezed(const char *text)
     return out;
 }
 
-static void know(struct judge *judge, const char *written, struct known_name name)
+static void add_name(struct classifier *classifier, const char *written, struct known_name name)
 {
     struct label bare = squeezed(written);
     if (strlen(bare.text) < SHORTEST_NAME && name.clue != CLUE_LOOKS)
         return;
-    key_reset(&judge->key);
-    key_add_text(&judge->key, bare.text);
-    if (index_intern(&judge->name_index, &judge->key, judge->names.count) == judge->names.count)
-        LIST_APPEND(&judge->names, name);
+    key_reset(&classifier->key);
+    key_add_text(&classifier->key, bare.text);
+    if (index_intern(&classifier->name_index, &classifier->key, classifier->names.count) ==
+        classifier->names.count)
+        LIST_APPEND(&classifier->names, name);
 }
 
 /* T4 and L4 mean other things too, so they need a word beside them. */
-static void know_chip(struct judge *judge, const char *id)
+static void add_chip_names(struct classifier *classifier, const char *id)
 {
     struct label family = label_printf("%.*s", (int)strcspn(id, "-"), id);
     struct known_name name = {CLUE_CHIP, id};
     if (strpbrk(family.text, "0123456789"))
-        name.name = arena_printf(&judge->arena, "%s", family.text);
-    know(judge, name.name, name);
-    know(judge, label_printf("nvidia %s", name.name).text, name);
-    know(judge, label_printf("tesla %s", name.name).text, name);
-    know(judge, label_printf("%s gpu", name.name).text, name);
+        name.name = arena_printf(&classifier->arena, "%s", family.text);
+    add_name(classifier, name.name, name);
+    add_name(classifier, label_printf("nvidia %s", name.name).text, name);
+    add_name(classifier, label_printf("tesla %s", name.name).text, name);
+    add_name(classifier, label_printf("%s gpu", name.name).text, name);
 }
 
 /* Google bills an accelerator machine's cores, memory and chips as separate rows. */
-static void know_google_host(struct judge *judge, const char *instance)
+static void add_google_host_names(struct classifier *classifier, const char *instance)
 {
     static const char *const variants[] = {"", "plus", "mega", "ultra", "edge", "high", "max"};
     static const char *const parts[] = {"instance", "cpu", "core", "ram"};
-    const char *series = arena_text(&judge->arena, instance, strcspn(instance, "-"));
+    const char *series = arena_text(&classifier->arena, instance, strcspn(instance, "-"));
     for (size_t v = 0; v < COUNT_OF(variants); v++)
         for (size_t p = 0; p < COUNT_OF(parts); p++)
-            know(judge, label_printf("%s%s%s", series, variants[v], parts[p]).text,
-                 (struct known_name){CLUE_HOST, series, "gcp"});
+            add_name(classifier, label_printf("%s%s%s", series, variants[v], parts[p]).text,
+                     (struct known_name){CLUE_HOST, series, "gcp"});
 }
 
-void judge_start(struct judge *judge, const struct bill_request *request)
+void classifier_start(struct classifier *classifier, const struct bill_request *request)
 {
     static const char *const hints[] = {"gpu",      "gpus",       "tpu",   "nvidia",  "tesla",
                                         "trainium", "inferentia", "gaudi", "instinct"};
     const struct catalog *catalog = request->catalog;
-    *judge = (struct judge){request};
+    *classifier = (struct classifier){request};
     for (size_t i = 0; i < catalog->instances.count; i++) {
         const struct instance *instance = &catalog->instances.items[i];
         const char *name = instance->instance;
         if (strpbrk(name, "0123456789"))
-            know(judge, name + (text_starts_with(name, "Standard_") ? strlen("Standard_") : 0),
-                 (struct known_name){CLUE_INSTANCE, name});
+            add_name(classifier,
+                     name + (text_starts_with(name, "Standard_") ? strlen("Standard_") : 0),
+                     (struct known_name){CLUE_INSTANCE, name});
         if (text_equal(instance->provider, "gcp"))
-            know_google_host(judge, name);
+            add_google_host_names(classifier, name);
     }
     for (size_t i = 0; i < catalog->chips.count; i++)
-        know_chip(judge, catalog->chips.items[i].id);
+        add_chip_names(classifier, catalog->chips.items[i].id);
     for (size_t i = 0; i < request->book->contracts.count; i++) {
         const struct book_contract *contract = &request->book->contracts.items[i];
-        know(judge, contract->item,
-             (struct known_name){CLUE_PLAN, contract->item, contract->provider});
+        add_name(classifier, contract->item,
+                 (struct known_name){CLUE_PLAN, contract->item, contract->provider});
     }
     for (size_t i = 0; i < COUNT_OF(hints); i++)
-        know(judge, hints[i], (struct known_name){CLUE_LOOKS});
+        add_name(classifier, hints[i], (struct known_name){CLUE_LOOKS});
 }
 
-void judge_free(struct judge *judge)
+void classifier_free(struct classifier *classifier)
 {
-    free(judge->names.items);
-    free(judge->judgements.items);
-    index_free(&judge->name_index);
-    index_free(&judge->judgement_index);
-    index_free(&judge->seen);
-    key_free(&judge->key);
-    arena_free(&judge->arena);
+    free(classifier->names.items);
+    free(classifier->classifications.items);
+    index_free(&classifier->name_index);
+    index_free(&classifier->classification_index);
+    index_free(&classifier->seen);
+    key_free(&classifier->key);
+    arena_free(&classifier->arena);
 }
 
 static const char *mapped(struct texts maps, const char *written)
@@ -175,13 +177,13 @@ static size_t shaped_length(const struct word *word, size_t left, const char *pr
     return is_size ? word->length + 1 + word[1].length : 0;
 }
 
-struct sighting {
+struct machine_clue {
     enum clue clue;
     struct label name;
 };
 
-static void look_up_runs(struct judge *judge, const struct word *words, size_t left,
-                         const char *provider, struct sighting *best)
+static void look_up_runs(struct classifier *classifier, const struct word *words, size_t left,
+                         const char *provider, struct machine_clue *best)
 {
     struct label run = {""};
     for (size_t i = 0, length = 0; i < left && i < MAX_RUN; i++) {
@@ -189,28 +191,31 @@ static void look_up_runs(struct judge *judge, const struct word *words, size_t l
             return;
         for (size_t c = 0; c < words[i].length; c++)
             run.text[length++] = (char)tolower((unsigned char)words[i].text[c]);
-        key_reset(&judge->key);
-        key_add_text(&judge->key, run.text);
-        size_t found = index_find(&judge->name_index, &judge->key);
-        const struct known_name *name = found == INDEX_ABSENT ? NULL : &judge->names.items[found];
+        key_reset(&classifier->key);
+        key_add_text(&classifier->key, run.text);
+        size_t found = index_find(&classifier->name_index, &classifier->key);
+        const struct known_name *name =
+            found == INDEX_ABSENT ? NULL : &classifier->names.items[found];
         if (name && name->clue < best->clue &&
             (!name->provider || text_same_name(name->provider, provider)))
-            *best = (struct sighting){name->clue, label_printf("%s", name->name ? name->name : "")};
+            *best =
+                (struct machine_clue){name->clue, label_printf("%s", name->name ? name->name : "")};
     }
 }
 
-static struct sighting sight(struct judge *judge, const struct bill_row *row, const char *provider)
+static struct machine_clue find_machine(struct classifier *classifier, const struct bill_row *row,
+                                        const char *provider)
 {
-    struct sighting best = {CLUE_NONE};
+    struct machine_clue best = {CLUE_NONE};
     for (int field = BILL_DESCRIPTION; field < BILL_FIELD_COUNT; field++) {
         struct word words[MAX_WORDS];
         size_t count = cut_words(row->cells[field], words);
         for (size_t i = 0; i < count; i++) {
             size_t shaped = shaped_length(words + i, count - i, provider);
             if (shaped && best.clue > CLUE_LOOKS)
-                best =
-                    (struct sighting){CLUE_LOOKS, label_printf("%.*s", (int)shaped, words[i].text)};
-            look_up_runs(judge, words + i, count - i, provider, &best);
+                best = (struct machine_clue){CLUE_LOOKS,
+                                             label_printf("%.*s", (int)shaped, words[i].text)};
+            look_up_runs(classifier, words + i, count - i, provider, &best);
         }
     }
     return best;
@@ -239,59 +244,63 @@ static const char *first_filled(const char *text, const char *otherwise)
 }
 
 /* Its text may be borrowed from the row or from `seen`. */
-static struct judgement weigh(struct judge *judge, const struct bill_row *row,
-                              struct sighting *seen)
+static struct classification classify(struct classifier *classifier, const struct bill_row *row,
+                                      struct machine_clue *seen)
 {
     static const char *const not_machines[] = {"Storage", "Networking", NULL};
     static const char *const unattached[] = {"Credit", "Adjustment", "Refund", NULL};
     const char *const *cells = row->cells;
-    const char *provider = provider_of(judge->request, cells[BILL_PROVIDER]);
+    const char *provider = provider_of(classifier->request, cells[BILL_PROVIDER]);
     const char *own = cells[BILL_OWN_CATEGORY];
-    const char *match = users_match(judge->request->matches, row);
+    const char *match = users_match(classifier->request->matches, row);
     const char *described = first_filled(cells[BILL_DESCRIPTION], cells[BILL_SKU]);
     if (own[0])
-        return (struct judgement){spend_covers(own) ? VERDICT_COUNTED : VERDICT_IGNORED,
-                                  "gpuplan's category", provider, own, true};
+        return (struct classification){spend_covers(own) ? VERDICT_COUNTED : VERDICT_IGNORED,
+                                       "gpuplan's category", provider, own, true};
     if (text_same_name(cells[BILL_CHARGE], "Tax"))
-        return (struct judgement){VERDICT_IGNORED, "tax", provider, "Tax", true};
+        return (struct classification){VERDICT_IGNORED, "tax", provider, "Tax", true};
     if (match)
-        return (struct judgement){VERDICT_COUNTED, clue_reasons[CLUE_MATCH], provider, match, true};
+        return (struct classification){VERDICT_COUNTED, clue_reasons[CLUE_MATCH], provider, match,
+                                       true};
     if (text_choice(not_machines, cells[BILL_SERVICE_CATEGORY]) >= 0)
-        return (struct judgement){VERDICT_IGNORED, "other service", provider,
-                                  cells[BILL_SERVICE_CATEGORY]};
-    *seen = sight(judge, row, provider);
+        return (struct classification){VERDICT_IGNORED, "other service", provider,
+                                       cells[BILL_SERVICE_CATEGORY]};
+    *seen = find_machine(classifier, row, provider);
     if (seen->clue != CLUE_NONE)
-        return (struct judgement){
+        return (struct classification){
             seen->clue == CLUE_LOOKS ? VERDICT_DOUBTFUL : VERDICT_COUNTED, clue_reasons[seen->clue],
             provider, first_filled(seen->name.text, described), seen->clue != CLUE_LOOKS};
     if (text_choice(unattached, cells[BILL_CHARGE]) >= 0)
-        return (struct judgement){VERDICT_DOUBTFUL, "credit or adjustment", provider, described};
+        return (struct classification){VERDICT_DOUBTFUL, "credit or adjustment", provider,
+                                       described};
     if (!described[0] && !cells[BILL_METER][0])
-        return (struct judgement){VERDICT_DOUBTFUL, "no description", provider,
-                                  first_filled(cells[BILL_SERVICE], cells[BILL_SERVICE_CATEGORY])};
-    return (struct judgement){VERDICT_IGNORED, "no accelerator named", provider,
-                              first_filled(cells[BILL_SERVICE_CATEGORY], "Other")};
+        return (struct classification){
+            VERDICT_DOUBTFUL, "no description", provider,
+            first_filled(cells[BILL_SERVICE], cells[BILL_SERVICE_CATEGORY])};
+    return (struct classification){VERDICT_IGNORED, "no accelerator named", provider,
+                                   first_filled(cells[BILL_SERVICE_CATEGORY], "Other")};
 }
 
-static size_t intern(struct judge *judge, struct judgement judgement)
+static size_t intern(struct classifier *classifier, struct classification classification)
 {
     for (int pass = 0;; pass++) {
-        key_reset(&judge->key);
-        key_add_number(&judge->key, judgement.verdict);
-        key_add_text(&judge->key, judgement.reason);
-        key_add_text(&judge->key, judgement.provider);
-        key_add_text(&judge->key, judgement.subject);
-        size_t found = index_find(&judge->judgement_index, &judge->key);
+        key_reset(&classifier->key);
+        key_add_number(&classifier->key, classification.verdict);
+        key_add_text(&classifier->key, classification.reason);
+        key_add_text(&classifier->key, classification.provider);
+        key_add_text(&classifier->key, classification.subject);
+        size_t found = index_find(&classifier->classification_index, &classifier->key);
         if (found != INDEX_ABSENT)
             return found;
-        if (pass || judge->judgements.count < MAX_JUDGEMENTS)
+        if (pass || classifier->classifications.count < MAX_CLASSIFICATIONS)
             break;
-        judgement.subject = "(others)";
+        classification.subject = "(others)";
     }
-    judgement.provider = text_normalise(judgement.provider, &judge->arena);
-    judgement.subject = text_normalise(judgement.subject, &judge->arena);
-    LIST_APPEND(&judge->judgements, judgement);
-    return index_intern(&judge->judgement_index, &judge->key, judge->judgements.count - 1);
+    classification.provider = text_normalise(classification.provider, &classifier->arena);
+    classification.subject = text_normalise(classification.subject, &classifier->arena);
+    LIST_APPEND(&classifier->classifications, classification);
+    return index_intern(&classifier->classification_index, &classifier->key,
+                        classifier->classifications.count - 1);
 }
 
 static void key_row(struct key *key, const struct bill_row *row)
@@ -301,18 +310,18 @@ static void key_row(struct key *key, const struct bill_row *row)
         key_add_text(key, row->cells[field]);
 }
 
-size_t judge_row(struct judge *judge, const struct bill_row *row)
+size_t classify_row(struct classifier *classifier, const struct bill_row *row)
 {
-    key_row(&judge->key, row);
-    size_t position = index_find(&judge->seen, &judge->key);
+    key_row(&classifier->key, row);
+    size_t position = index_find(&classifier->seen, &classifier->key);
     if (position != INDEX_ABSENT)
         return position;
-    struct sighting seen;
-    position = intern(judge, weigh(judge, row, &seen));
-    if (judge->seen.count >= MAX_SEEN) {
-        index_free(&judge->seen);
-        judge->seen = (struct index){0};
+    struct machine_clue seen;
+    position = intern(classifier, classify(classifier, row, &seen));
+    if (classifier->seen.count >= MAX_SEEN) {
+        index_free(&classifier->seen);
+        classifier->seen = (struct index){0};
     }
-    key_row(&judge->key, row);
-    return index_intern(&judge->seen, &judge->key, position);
+    key_row(&classifier->key, row);
+    return index_intern(&classifier->seen, &classifier->key, position);
 }

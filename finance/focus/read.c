@@ -1,4 +1,5 @@
-/* A FOCUS file into rows: its header, its notation, its times and its currencies. */
+/* Reads FOCUS files row by row: finds the header, settles how numbers and dates are written,
+ * converts currencies, and passes each row to totals.c. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 #include <strings.h>
 
 #include "base/sheet/grid.h"
-#include "finance/focus/bill_parts.h"
+#include "finance/focus/totals.h"
 #include "pricing/batch/exchange.h"
 
 enum { MAX_HEADINGS = 5, NO_POSITION = -1 };
@@ -48,7 +49,7 @@ struct known_time {
 
 struct reader {
     struct row_sink sink;
-    struct tally *tally;
+    struct bill_totals *totals;
     const struct import_options *options;
     const char *name;
     int positions[BILL_FIELD_COUNT];
@@ -191,7 +192,7 @@ static bool read_period(struct reader *reader, struct bill_row *row, struct erro
 
 static bool find_rate(struct reader *reader, const char *written, struct error *err)
 {
-    const struct book_head *head = &reader->tally->request->book->head;
+    const struct book_head *head = &reader->totals->request->book->head;
     const char *code = written[0] ? written : reader->options->currency;
     if (!code)
         return error_set(err, "there is no BillingCurrency; name it with --currency");
@@ -209,7 +210,7 @@ static bool find_rate(struct reader *reader, const char *written, struct error *
     if (!exchange_rate(reader->exchange, currency, &reader->rate, err))
         return false;
     reader->rate /= head->usd_rate;
-    lines_add_once(&reader->tally->spend->notes, "One %s is taken as %.6g %s in every month.",
+    lines_add_once(&reader->totals->spend->notes, "One %s is taken as %.6g %s in every month.",
                    currency.code, reader->rate, head->currency);
     return true;
 }
@@ -278,7 +279,7 @@ static bool read_row(struct reader *reader, const struct grid_row *cells, struct
     if (!row.cells[BILL_PROVIDER][0] && !(row.cells[BILL_PROVIDER] = reader->options->provider))
         return error_set(err, "there is no ProviderName; name it with --provider");
     return read_period(reader, &row, err) && read_costs(reader, &row, err) &&
-           tally_row(reader->tally, &row, err);
+           bill_totals_add(reader->totals, &row, err);
 }
 
 static bool take_row(struct row_sink *sink, const struct grid_row *cells, struct error *err)
@@ -308,12 +309,12 @@ static bool read_input(struct reader *reader, struct input *input, struct error 
     if (!delimiter)
         return explain_no_header(input, err);
     input->progress = reader->options->progress;
-    tally_begin_file(reader->tally, reader->name);
+    bill_totals_begin_file(reader->totals, reader->name);
     if (!grid_stream(input, delimiter, &reader->sink, err))
         return false;
-    tally_end_file(reader->tally);
+    bill_totals_end_file(reader->totals);
     if (reader->passed_over)
-        lines_add(&reader->tally->spend->notes, "%s:%ld: passed over %s with no charge period.",
+        lines_add(&reader->totals->spend->notes, "%s:%ld: passed over %s with no charge period.",
                   reader->name, reader->first_passed_over,
                   number_of((double)reader->passed_over, "row").text);
     return true;
@@ -330,9 +331,9 @@ static bool is_named_earlier(struct texts paths, size_t index)
 bool bills_read(const struct bill_request *request, struct spend *out, struct error *err)
 {
     struct batch exchange = {.options = request->options};
-    struct tally tally;
+    struct bill_totals totals;
     *out = (struct spend){0};
-    tally_start(&tally, request, out);
+    bill_totals_start(&totals, request, out);
     bool ok = exchange_check_rates(request->options->rates, err);
     for (size_t i = 0; ok && i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
@@ -341,7 +342,7 @@ bool bills_read(const struct bill_request *request, struct spend *out, struct er
             continue;
         }
         struct reader reader = {{take_row},
-                                &tally,
+                                &totals,
                                 request->options,
                                 path,
                                 .notation = request->options->notation,
@@ -351,7 +352,7 @@ bool bills_read(const struct bill_request *request, struct spend *out, struct er
         input_close(&input);
     }
     if (ok)
-        tally_finish(&tally);
-    tally_free(&tally);
+        bill_totals_finish(&totals);
+    bill_totals_free(&totals);
     return ok;
 }

@@ -1,6 +1,8 @@
-/* The case for one option: all that the workbook and the memo show beyond its book. Like a book it
- * is plain values, with no pointer into a plan or a catalog, so that it can be stored.
- * Amounts are as ranked: in dollars, before tax and contingency. Text is never NULL. */
+/* The case for approving one option: its alternatives, reasons, risks, assumptions and prices. It
+ * is all that the workbook and the memo show beyond the option's book.
+ *
+ * Like a book it is plain values, with no pointer into a plan or a catalog, so that an approval can
+ * store it. Amounts are as ranked: in dollars, before tax and contingency. Text is never NULL. */
 #ifndef REPORT_APPROVAL_BUSINESS_CASE_H
 #define REPORT_APPROVAL_BUSINESS_CASE_H
 
@@ -8,7 +10,7 @@
 #include "report/format/table.h"
 
 enum topic {
-    TOPIC_STANDING, /* its place in the ranking; there is one */
+    TOPIC_RANK, /* its place in the ranking; exactly one note has this topic */
     TOPIC_REASON,
     TOPIC_BREAK_EVEN,
     TOPIC_RISK /* the gravest first */
@@ -20,7 +22,8 @@ struct case_note {
     const char *text; /* whole sentences */
 };
 
-/* Each level is shown wherever those after it are. */
+/* How far up an alternative is shown. One that is charted is in the memo too, and one in the memo
+ * is in the workbook too. */
 enum prominence { SHOWN_IN_CHART, SHOWN_IN_MEMO, SHOWN_IN_WORKBOOK };
 extern const char *const prominence_names[];
 
@@ -72,7 +75,7 @@ struct case_price {
     const char *source;
 };
 
-/* Its text is in its arena. Start from business_case_build or {0}, and end with business_case_free.
+/* It owns its text. Start from business_case_build or {0}, and end with business_case_free.
  */
 struct business_case {
     LIST_OF(case_note) notes;

@@ -1,4 +1,5 @@
-/* The workbook and the approval memo. Each is a function of a book and its business case alone. */
+/* The two documents that go to an approver: the workbook and the memo. Each is written from a book
+ * and a business case alone, so an approved plan gives the same documents on any later day. */
 #ifndef REPORT_APPROVAL_DOCUMENTS_H
 #define REPORT_APPROVAL_DOCUMENTS_H
 
@@ -12,19 +13,19 @@ struct documents {
     enum interval by;
 };
 
-/* Each writes the file aside and renames it. */
+/* Each writes a temporary file and renames it, so a failure leaves the old file whole. */
 bool documents_save_workbook(const struct documents *documents, const char *path,
                              struct error *err);
 bool documents_save_html(const struct documents *documents, const char *path, struct error *err);
 bool documents_save_markdown(const struct documents *documents, const char *path,
                              struct error *err);
 
-/* Words that both use. Each adds whole sentences. */
+/* Sentences that both documents use: the date and the currency, and what is asked for. */
 void documents_word_origin(const struct book *book, struct buffer *out);
 void documents_word_request(const struct book *book, struct buffer *out);
-/* What is in the amount, and what is not. `out` is empty. */
+/* What the amount includes and leaves out. `out` must be empty. */
 void documents_word_amount(const struct book *book, struct buffer *out);
-/* The business case's notes, and for risks the book's too. */
+/* Adds the business case's notes on a topic. To the risks it adds leases and the exchange rate. */
 void documents_notes(const struct documents *documents, enum topic topic, struct lines *out);
 /* What all the orders bind you to, in the reporting currency, before tax and credits. */
 int64_t documents_committed_cents(const struct book *book);

@@ -257,7 +257,7 @@ static void show(struct memo *memo, struct excerpt excerpt, const char *noun)
     table_free(&excerpt.table);
 }
 
-/* As one paragraph, which is empty if there are none. */
+/* The notes on a topic as one paragraph, which is empty if there are none. */
 static const char *notes_on(struct memo *memo, enum topic topic)
 {
     struct lines notes = {0};
@@ -289,7 +289,7 @@ static void write_recommendation(struct memo *memo)
     const char *reasons = notes_on(memo, TOPIC_REASON);
     say(memo, TEXT_HEADING, "Recommendation");
     say(memo, memo->documents->book->head.rank == 1 ? TEXT_PLAIN : TEXT_WARNING,
-        notes_on(memo, TOPIC_STANDING));
+        notes_on(memo, TOPIC_RANK));
     if (reasons[0])
         say(memo, TEXT_PLAIN, reasons);
     if (memo->documents->business_case->options.count < 2)

@@ -26,38 +26,38 @@ static unsigned keys_in_use(const struct budget *budget)
 }
 
 /* The total comes before the periods, so that it is in view however many they are. */
-static int add_header(struct tab *tab, const struct budget *budget, unsigned keys)
+static int add_header(struct xlsx_sheet *sheet, const struct budget *budget, unsigned keys)
 {
-    tab_row(tab, ROW_HEADER);
+    xlsx_row(sheet, ROW_HEADER);
     for (int k = 0; k < budget->key_count; k++)
         if (keys >> k & 1)
-            tab_text(tab, CELL_TEXT, title_of(budget->key_names[k]).text);
-    int total_column = tab_column(tab);
-    tab_text(tab, CELL_AMOUNT, "Total");
+            xlsx_text(sheet, CELL_TEXT, title_of(budget->key_names[k]).text);
+    int total_column = xlsx_column(sheet);
+    xlsx_text(sheet, CELL_AMOUNT, "Total");
     for (int p = 0; p < budget->periods; p++)
         if (budget->by == BY_MONTH)
-            tab_date(tab, CELL_MONTH, book_month(budget->book, p));
+            xlsx_date(sheet, CELL_MONTH, book_month(budget->book, p));
         else
-            tab_text(tab, CELL_AMOUNT, period_label(budget->book, budget->by, p).text);
-    tab_freeze(tab, total_column);
+            xlsx_text(sheet, CELL_AMOUNT, period_label(budget->book, budget->by, p).text);
+    xlsx_freeze(sheet, total_column);
     return total_column;
 }
 
-static void add_keys(struct tab *tab, const struct budget *budget, const struct budget_line *line,
-                     unsigned keys)
+static void add_keys(struct xlsx_sheet *sheet, const struct budget *budget,
+                     const struct budget_line *line, unsigned keys)
 {
     if (line->is_sum) {
-        tab_text(tab, CELL_TEXT, line->figure == FIGURE_REQUESTED ? "Requested" : "Total");
+        xlsx_text(sheet, CELL_TEXT, line->figure == FIGURE_REQUESTED ? "Requested" : "Total");
         return;
     }
     for (int k = 0; k < budget->key_count; k++) {
         if (text_equal(budget->key_names[k], "figure"))
-            tab_text(tab, CELL_TEXT, figure_traits[line->figure].title);
+            xlsx_text(sheet, CELL_TEXT, figure_traits[line->figure].title);
         else if (text_equal(budget->key_names[k], "contract"))
-            tab_number(tab, CELL_WHOLE, line->contract);
+            xlsx_number(sheet, CELL_WHOLE, line->contract);
         else if (keys >> k & 1)
-            tab_text(tab, text_width(line->keys[k]) > LONG_KEY_WIDTH ? CELL_PROSE : CELL_TEXT,
-                     line->keys[k]);
+            xlsx_text(sheet, text_width(line->keys[k]) > LONG_KEY_WIDTH ? CELL_PROSE : CELL_TEXT,
+                      line->keys[k]);
     }
 }
 
@@ -69,30 +69,30 @@ static bool sums_those_above(const struct budget *budget, const struct budget_li
 }
 
 /* Frees the budget, and returns the name of its last total. A sum starts from the one before. */
-static struct label add_budget(struct tab *tab, struct budget budget)
+static struct label add_budget(struct xlsx_sheet *sheet, struct budget budget)
 {
     unsigned keys = keys_in_use(&budget);
-    int total_column = add_header(tab, &budget, keys);
-    int sum_from = TAB_FIRST_ROW;
+    int total_column = add_header(sheet, &budget, keys);
+    int sum_from = SHEET_FIRST_ROW;
     for (size_t i = 0; i < budget.lines.count; i++) {
         const struct budget_line *line = &budget.lines.items[i];
         bool is_sum = sums_those_above(&budget, line);
-        int row = tab_row(tab, is_sum ? ROW_TOTAL : ROW_PLAIN);
-        add_keys(tab, &budget, line, keys);
-        tab_skip_to(tab, total_column + budget_line_is_balance(line));
+        int row = xlsx_row(sheet, is_sum ? ROW_TOTAL : ROW_PLAIN);
+        add_keys(sheet, &budget, line, keys);
+        xlsx_skip_to(sheet, total_column + budget_line_is_balance(line));
         if (!budget_line_is_balance(line))
-            tab_formula(tab, CELL_AMOUNT, (double)line->total_cents / 100, "=SUM(%s:%s)",
-                        tab_cell_name(row, total_column + 1).text,
-                        tab_cell_name(row, total_column + budget.periods).text);
+            xlsx_formula(sheet, CELL_AMOUNT, (double)line->total_cents / 100, "=SUM(%s:%s)",
+                         xlsx_cell_name(row, total_column + 1).text,
+                         xlsx_cell_name(row, total_column + budget.periods).text);
         for (int p = 0; p < budget.periods; p++)
             if (is_sum)
-                tab_sum(tab, sum_from, row - 1, line->cents[p]);
+                xlsx_sum(sheet, sum_from, row - 1, line->cents[p]);
             else
-                tab_cents(tab, line->cents[p]);
+                xlsx_cents(sheet, line->cents[p]);
         sum_from = is_sum ? row : sum_from;
     }
     budget_free(&budget);
-    return tab_cell_name(sum_from, total_column);
+    return xlsx_cell_name(sum_from, total_column);
 }
 
 static bool has_cost_centres(const struct book *book)
@@ -105,7 +105,7 @@ static bool has_cost_centres(const struct book *book)
 
 /* Machines and kinds of purchase are left to the ledger, so that the frozen columns leave room. */
 void workbook_add_budgets(struct xlsx *workbook, const struct documents *documents,
-                          struct tab_links *links)
+                          struct sheet_links *links)
 {
     const unsigned keys = KEYS_OF_LINES & ~(1U << KEY_ITEM | 1U << KEY_PURCHASE);
     const struct book *book = documents->book;
@@ -133,14 +133,15 @@ void workbook_add_budgets(struct xlsx *workbook, const struct documents *documen
                budget_by_contract(book, by));
 }
 
-static void add_month(struct tab *tab, const struct budget *statement, const enum figure *figures,
-                      int count, int month)
+static void add_month(struct xlsx_sheet *sheet, const struct budget *statement,
+                      const enum figure *figures, int count, int month)
 {
-    tab_row(tab, ROW_PLAIN);
-    tab_date(tab, CELL_MONTH, book_month(statement->book, month));
+    xlsx_row(sheet, ROW_PLAIN);
+    xlsx_date(sheet, CELL_MONTH, book_month(statement->book, month));
     for (int i = 0; i < count; i++)
-        tab_cents(tab,
-                  month < statement->periods ? statement->lines.items[figures[i]].cents[month] : 0);
+        xlsx_cents(sheet, month < statement->periods
+                              ? statement->lines.items[figures[i]].cents[month]
+                              : 0);
 }
 
 static bool has_negatives(const struct budget *statement, const enum figure *figures, int count)
@@ -153,7 +154,7 @@ static bool has_negatives(const struct budget *statement, const enum figure *fig
 }
 
 /* A column for each curve, in the business case's order. Returns their number. */
-static int add_curve_headings(struct tab *tab, const struct business_case *business_case,
+static int add_curve_headings(struct xlsx_sheet *sheet, const struct business_case *business_case,
                               int *months)
 {
     int curves = 0;
@@ -164,7 +165,7 @@ static int add_curve_headings(struct tab *tab, const struct business_case *busin
         struct buffer name = {0};
         case_curve(business_case, rank, months);
         buffer_printf(&name, "Option %d: %s", rank, option ? option->name : "");
-        tab_text(tab, CELL_AMOUNT, name.bytes);
+        xlsx_text(sheet, CELL_AMOUNT, name.bytes);
         buffer_free(&name);
     }
     return curves;
@@ -172,11 +173,11 @@ static int add_curve_headings(struct tab *tab, const struct business_case *busin
 
 /* Plain numbers, since a chart keeps no copy of a formula's value. */
 void workbook_add_months(struct xlsx *workbook, const struct documents *documents,
-                         struct tab_links *links)
+                         struct sheet_links *links)
 {
     const struct business_case *business_case = documents->business_case;
     struct budget statement = budget_statement(documents->book, BY_MONTH);
-    struct tab *tab =
+    struct xlsx_sheet *sheet =
         workbook_begin(workbook, "Months", "The figures behind the charts",
                        "Each month's cash in %s, then what each option has paid so far "
                        "in USD, before tax and contingency.",
@@ -184,35 +185,35 @@ void workbook_add_months(struct xlsx *workbook, const struct documents *document
     enum figure figures[FIGURE_COUNT];
     int count = documents_parts_of_cash(&statement, figures);
     int months;
-    tab_row(tab, ROW_HEADER);
-    tab_text(tab, CELL_MONTH, "Month");
+    xlsx_row(sheet, ROW_HEADER);
+    xlsx_text(sheet, CELL_MONTH, "Month");
     for (int i = 0; i < count; i++)
-        tab_text(tab, CELL_AMOUNT, figure_traits[figures[i]].title);
-    int curves = add_curve_headings(tab, business_case, &months);
-    tab_freeze(tab, 1);
+        xlsx_text(sheet, CELL_AMOUNT, figure_traits[figures[i]].title);
+    int curves = add_curve_headings(sheet, business_case, &months);
+    xlsx_freeze(sheet, 1);
     for (int m = 0; m < int_max(months, statement.periods); m++) {
-        add_month(tab, &statement, figures, count, m);
+        add_month(sheet, &statement, figures, count, m);
         for (size_t i = (size_t)m; m < months && i < business_case->points.count;
              i += (size_t)months)
-            tab_cents(tab, business_case->points.items[i].cumulative_cents);
+            xlsx_cents(sheet, business_case->points.items[i].cumulative_cents);
     }
-    int row = tab_row(tab, ROW_TOTAL);
-    tab_text(tab, CELL_MONTH, "Total");
+    int row = xlsx_row(sheet, ROW_TOTAL);
+    xlsx_text(sheet, CELL_MONTH, "Total");
     for (int i = 0; i < count; i++)
-        tab_sum(tab, TAB_FIRST_ROW, row - 1, statement.lines.items[figures[i]].total_cents);
+        xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, statement.lines.items[figures[i]].total_cents);
     links->monthly =
-        (struct tab_chart){label_printf("Monthly spend (%.8s)", documents->book->head.currency),
-                           false,
-                           tab,
-                           1,
-                           count,
-                           statement.periods,
-                           !has_negatives(&statement, figures, count)};
-    links->cumulative = (struct tab_chart){{"Cumulative cost (USD, before tax and contingency)"},
-                                           true,
-                                           tab,
-                                           1 + count,
-                                           curves,
-                                           months};
+        (struct xlsx_chart){label_printf("Monthly spend (%.8s)", documents->book->head.currency),
+                            false,
+                            sheet,
+                            1,
+                            count,
+                            statement.periods,
+                            !has_negatives(&statement, figures, count)};
+    links->cumulative = (struct xlsx_chart){{"Cumulative cost (USD, before tax and contingency)"},
+                                            true,
+                                            sheet,
+                                            1 + count,
+                                            curves,
+                                            months};
     budget_free(&statement);
 }

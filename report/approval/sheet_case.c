@@ -6,111 +6,112 @@
 
 enum { TOTAL_COLUMN = 3, RESALE_COLUMN, PRESENT_COLUMN = 6 };
 
-static void add_option(struct tab *tab, const struct case_option *option,
+static void add_option(struct xlsx_sheet *sheet, const struct case_option *option,
                        const struct case_option *chosen, int chosen_row)
 {
-    int row = tab_row(tab, option == chosen ? ROW_MARKED : ROW_PLAIN);
-    tab_number(tab, CELL_WHOLE, option->rank);
-    tab_text(tab, CELL_PROSE, option->description);
-    tab_number(tab, CELL_WHOLE, option->gpus);
-    tab_cents(tab, option->total_cents + option->resale_cents);
-    tab_cents(tab, -option->resale_cents);
-    tab_formula(tab, CELL_AMOUNT, (double)option->total_cents / 100, "=%s+%s",
-                tab_cell_name(row, TOTAL_COLUMN).text, tab_cell_name(row, RESALE_COLUMN).text);
-    tab_cents(tab, option->present_value_cents);
-    tab_formula(tab, CELL_AMOUNT,
-                (double)(option->present_value_cents - chosen->present_value_cents) / 100, "=%s-%s",
-                tab_cell_name(row, PRESENT_COLUMN).text,
-                tab_cell_name(chosen_row, PRESENT_COLUMN).text);
-    tab_text(tab, CELL_PROSE, option->verdict);
+    int row = xlsx_row(sheet, option == chosen ? ROW_MARKED : ROW_PLAIN);
+    xlsx_number(sheet, CELL_WHOLE, option->rank);
+    xlsx_text(sheet, CELL_PROSE, option->description);
+    xlsx_number(sheet, CELL_WHOLE, option->gpus);
+    xlsx_cents(sheet, option->total_cents + option->resale_cents);
+    xlsx_cents(sheet, -option->resale_cents);
+    xlsx_formula(sheet, CELL_AMOUNT, (double)option->total_cents / 100, "=%s+%s",
+                 xlsx_cell_name(row, TOTAL_COLUMN).text, xlsx_cell_name(row, RESALE_COLUMN).text);
+    xlsx_cents(sheet, option->present_value_cents);
+    xlsx_formula(sheet, CELL_AMOUNT,
+                 (double)(option->present_value_cents - chosen->present_value_cents) / 100,
+                 "=%s-%s", xlsx_cell_name(row, PRESENT_COLUMN).text,
+                 xlsx_cell_name(chosen_row, PRESENT_COLUMN).text);
+    xlsx_text(sheet, CELL_PROSE, option->verdict);
 }
 
 void workbook_add_options(struct xlsx *workbook, const struct documents *documents)
 {
-    static const struct tab_heading headings[] = {{"Rank", CELL_WHOLE},
-                                                  {"Option"},
-                                                  {"Most GPUs", CELL_WHOLE},
-                                                  {"Before resale", CELL_AMOUNT},
-                                                  {"Resale (forecast)", CELL_AMOUNT},
-                                                  {"Total", CELL_AMOUNT},
-                                                  {"Present value", CELL_AMOUNT},
-                                                  {"Over the one requested", CELL_AMOUNT},
-                                                  {"Verdict, by present value"}};
+    static const struct sheet_heading headings[] = {{"Rank", CELL_WHOLE},
+                                                    {"Option"},
+                                                    {"Most GPUs", CELL_WHOLE},
+                                                    {"Before resale", CELL_AMOUNT},
+                                                    {"Resale (forecast)", CELL_AMOUNT},
+                                                    {"Total", CELL_AMOUNT},
+                                                    {"Present value", CELL_AMOUNT},
+                                                    {"Over the one requested", CELL_AMOUNT},
+                                                    {"Verdict, by present value"}};
     const struct business_case *business_case = documents->business_case;
     const struct case_option *chosen =
         case_option_ranked(business_case, documents->book->head.rank);
-    struct tab *tab =
+    struct xlsx_sheet *sheet =
         workbook_begin(workbook, "Options", "Options compared",
                        "In USD, before tax and contingency. Each carries the whole plan: "
                        "the first few, every quote, and the best of each kind.");
-    workbook_header(tab, headings, COUNT_OF(headings));
-    tab_freeze(tab, 1);
+    workbook_header(sheet, headings, COUNT_OF(headings));
+    xlsx_freeze(sheet, 1);
     for (size_t i = 0; chosen && i < business_case->options.count; i++)
-        add_option(tab, &business_case->options.items[i], chosen,
-                   TAB_FIRST_ROW + (int)(chosen - business_case->options.items));
+        add_option(sheet, &business_case->options.items[i], chosen,
+                   SHEET_FIRST_ROW + (int)(chosen - business_case->options.items));
 }
 
 /* An approval stores each assumption as it would be typed, whatever its type. A plain decimal or a
  * percentage becomes a number in the sheet, while "24x7" and "EUR=1.10" stay text. */
-static void add_value(struct tab *tab, const char *text)
+static void add_value(struct xlsx_sheet *sheet, const char *text)
 {
     struct decimal number;
     struct error ignored;
     if (!text[strspn(text, "-.0123456789%")] &&
         decimal_parse(text, DECIMAL_POINT, &number, &ignored))
-        tab_number(tab, number.is_percent ? CELL_SHARE : CELL_GENERAL, decimal_value(number));
+        xlsx_number(sheet, number.is_percent ? CELL_SHARE : CELL_GENERAL, decimal_value(number));
     else
-        tab_text(tab, strchr(text, ' ') ? CELL_PROSE : CELL_GENERAL, text);
+        xlsx_text(sheet, strchr(text, ' ') ? CELL_PROSE : CELL_GENERAL, text);
 }
 
 void workbook_add_assumptions(struct xlsx *workbook, const struct documents *documents)
 {
-    static const struct tab_heading headings[] = {
+    static const struct sheet_heading headings[] = {
         {"Assumption"}, {"Value", CELL_GENERAL}, {"Unit"}, {"Source"}, {"Field"}};
     const struct business_case *business_case = documents->business_case;
-    struct tab *tab = workbook_begin(workbook, "Assumptions", "Assumptions",
-                                     "Those that bear on this option. Changing one here changes no "
-                                     "figure. The Prices sheet has each price's date and source.");
-    workbook_header(tab, headings, COUNT_OF(headings));
-    tab_freeze(tab, 1);
+    struct xlsx_sheet *sheet =
+        workbook_begin(workbook, "Assumptions", "Assumptions",
+                       "Those that bear on this option. Changing one here changes no "
+                       "figure. The Prices sheet has each price's date and source.");
+    workbook_header(sheet, headings, COUNT_OF(headings));
+    xlsx_freeze(sheet, 1);
     for (size_t i = 0; i < business_case->assumptions.count; i++) {
         const struct case_assumption *assumption = &business_case->assumptions.items[i];
-        tab_row(tab, ROW_PLAIN);
-        tab_text(tab, CELL_TEXT, assumption->title);
-        add_value(tab, assumption->value);
-        tab_text(tab, CELL_TEXT, assumption->unit);
-        tab_text(tab, CELL_PROSE, assumption->source);
-        tab_text(tab, CELL_TEXT, assumption->name);
+        xlsx_row(sheet, ROW_PLAIN);
+        xlsx_text(sheet, CELL_TEXT, assumption->title);
+        add_value(sheet, assumption->value);
+        xlsx_text(sheet, CELL_TEXT, assumption->unit);
+        xlsx_text(sheet, CELL_PROSE, assumption->source);
+        xlsx_text(sheet, CELL_TEXT, assumption->name);
     }
 }
 
 void workbook_add_prices(struct xlsx *workbook, const struct business_case *business_case)
 {
-    static const struct tab_heading headings[] = {
+    static const struct sheet_heading headings[] = {
         {"Option", CELL_WHOLE}, {"Provider"},          {"Item"}, {"Purchase"}, {"Category"},
         {"Price", CELL_PRICE},  {"Up to", CELL_PRICE}, {"Unit"}, {"As of"},    {"Source"}};
-    struct tab *tab =
+    struct xlsx_sheet *sheet =
         workbook_begin(workbook, "Prices", "Prices, with their dates and sources",
                        "In USD, for the option requested and then for those compared. A "
                        "price that has tiers or changes with time has a range.");
-    workbook_header(tab, headings, COUNT_OF(headings));
-    tab_freeze(tab, 1);
+    workbook_header(sheet, headings, COUNT_OF(headings));
+    xlsx_freeze(sheet, 1);
     for (size_t i = 0; i < business_case->prices.count; i++) {
         const struct case_price *price = &business_case->prices.items[i];
         const char *const names[] = {price->provider, price->item, price->purchase,
                                      price->category};
-        tab_row(tab, price->rank == business_case->prices.items->rank ? ROW_MARKED : ROW_PLAIN);
-        tab_number(tab, CELL_WHOLE, price->rank);
+        xlsx_row(sheet, price->rank == business_case->prices.items->rank ? ROW_MARKED : ROW_PLAIN);
+        xlsx_number(sheet, CELL_WHOLE, price->rank);
         for (size_t n = 0; n < COUNT_OF(names); n++)
-            tab_text(tab, CELL_TEXT, names[n]);
-        tab_number(tab, CELL_PRICE, (double)price->low_micros / MICROS_PER_USD);
-        tab_number(tab, CELL_PRICE,
-                   price->high_micros > price->low_micros
-                       ? (double)price->high_micros / MICROS_PER_USD
-                       : (double)NAN);
-        tab_text(tab, CELL_TEXT, price->unit);
-        tab_date(tab, CELL_DATE, price->as_of);
-        tab_text(tab, CELL_PROSE, price->source);
+            xlsx_text(sheet, CELL_TEXT, names[n]);
+        xlsx_number(sheet, CELL_PRICE, (double)price->low_micros / MICROS_PER_USD);
+        xlsx_number(sheet, CELL_PRICE,
+                    price->high_micros > price->low_micros
+                        ? (double)price->high_micros / MICROS_PER_USD
+                        : (double)NAN);
+        xlsx_text(sheet, CELL_TEXT, price->unit);
+        xlsx_date(sheet, CELL_DATE, price->as_of);
+        xlsx_text(sheet, CELL_PROSE, price->source);
     }
-    tab_filter(tab);
+    xlsx_filter(sheet);
 }

@@ -9,7 +9,7 @@
 
 enum { SECTION_COLUMN = 4, CASH_COLUMN = 5 };
 
-static void add_ledger_row(struct tab *tab, const struct documents *documents,
+static void add_ledger_row(struct xlsx_sheet *sheet, const struct documents *documents,
                            const struct book_row *row)
 {
     const struct book *book = documents->book;
@@ -21,117 +21,117 @@ static void add_ledger_row(struct tab *tab, const struct documents *documents,
                                    cost_class_names[row->cost_class],
                                    row->cost_centre,
                                    row->account};
-    tab_row(tab, ROW_PLAIN);
-    tab_date(tab, CELL_MONTH, row->month);
-    tab_text(tab, CELL_TEXT, period_label(book, by, period_of(book, by, row->month)).text);
-    tab_text(tab, CELL_TEXT, row->workload);
-    tab_text(tab, CELL_TEXT, row->category);
-    tab_text(tab, CELL_TEXT, figure_traits[budget_section_of(row)].name);
-    tab_cents(tab, row->reported_cash_cents);
-    tab_cents(tab, row->reported_expense_cents);
+    xlsx_row(sheet, ROW_PLAIN);
+    xlsx_date(sheet, CELL_MONTH, row->month);
+    xlsx_text(sheet, CELL_TEXT, period_label(book, by, period_of(book, by, row->month)).text);
+    xlsx_text(sheet, CELL_TEXT, row->workload);
+    xlsx_text(sheet, CELL_TEXT, row->category);
+    xlsx_text(sheet, CELL_TEXT, figure_traits[budget_section_of(row)].name);
+    xlsx_cents(sheet, row->reported_cash_cents);
+    xlsx_cents(sheet, row->reported_expense_cents);
     if (!book_is_in_dollars(book)) {
-        tab_cents(tab, row->cash_cents);
-        tab_cents(tab, row->expense_cents);
+        xlsx_cents(sheet, row->cash_cents);
+        xlsx_cents(sheet, row->expense_cents);
     }
-    tab_number(tab, CELL_QUANTITY, (double)row->quantity_thousandths / THOUSANDTHS);
-    tab_text(tab, CELL_TEXT, row->unit);
-    tab_number(tab, CELL_PRICE, (double)row->unit_price_micros / MICROS_PER_USD);
-    tab_number(tab, CELL_SHARE, row->share);
-    tab_number(tab, CELL_WHOLE, row->contract);
+    xlsx_number(sheet, CELL_QUANTITY, (double)row->quantity_thousandths / THOUSANDTHS);
+    xlsx_text(sheet, CELL_TEXT, row->unit);
+    xlsx_number(sheet, CELL_PRICE, (double)row->unit_price_micros / MICROS_PER_USD);
+    xlsx_number(sheet, CELL_SHARE, row->share);
+    xlsx_number(sheet, CELL_WHOLE, row->contract);
     for (size_t i = 0; i < COUNT_OF(details); i++)
-        tab_text(tab, CELL_TEXT, details[i]);
-    tab_date(tab, CELL_DATE, row->price_as_of);
-    tab_text(tab, CELL_TEXT, row->price_source);
+        xlsx_text(sheet, CELL_TEXT, details[i]);
+    xlsx_date(sheet, CELL_DATE, row->price_as_of);
+    xlsx_text(sheet, CELL_TEXT, row->price_source);
 }
 
-static void add_ledger_header(struct tab *tab, const struct book *book)
+static void add_ledger_header(struct xlsx_sheet *sheet, const struct book *book)
 {
-    static const struct tab_heading first[] = {
+    static const struct sheet_heading first[] = {
         {"Month", CELL_MONTH}, {"Period"}, {"Workload"}, {"Category"}, {"Section"}};
-    static const struct tab_heading last[] = {{"Quantity", CELL_QUANTITY},
-                                              {"Unit"},
-                                              {"Unit price (USD)", CELL_PRICE},
-                                              {"Share", CELL_SHARE},
-                                              {"Contract", CELL_WHOLE},
-                                              {"Provider"},
-                                              {"Region"},
-                                              {"Item"},
-                                              {"Purchase"},
-                                              {"Class"},
-                                              {"Cost centre"},
-                                              {"Account"},
-                                              {"Price as of"},
-                                              {"Price source"}};
-    workbook_header(tab, first, COUNT_OF(first));
+    static const struct sheet_heading last[] = {{"Quantity", CELL_QUANTITY},
+                                                {"Unit"},
+                                                {"Unit price (USD)", CELL_PRICE},
+                                                {"Share", CELL_SHARE},
+                                                {"Contract", CELL_WHOLE},
+                                                {"Provider"},
+                                                {"Region"},
+                                                {"Item"},
+                                                {"Purchase"},
+                                                {"Class"},
+                                                {"Cost centre"},
+                                                {"Account"},
+                                                {"Price as of"},
+                                                {"Price source"}};
+    workbook_header(sheet, first, COUNT_OF(first));
     for (int i = 0; i < (book_is_in_dollars(book) ? 1 : 2); i++) {
         const char *currency = i ? "USD" : book->head.currency;
-        tab_text(tab, CELL_AMOUNT, label_printf("Cash (%s)", currency).text);
-        tab_text(tab, CELL_AMOUNT, label_printf("Expense (%s)", currency).text);
+        xlsx_text(sheet, CELL_AMOUNT, label_printf("Cash (%s)", currency).text);
+        xlsx_text(sheet, CELL_AMOUNT, label_printf("Expense (%s)", currency).text);
     }
     for (size_t i = 0; i < COUNT_OF(last); i++)
-        tab_text(tab, last[i].kind, last[i].title);
-    tab_freeze(tab, 1);
+        xlsx_text(sheet, last[i].kind, last[i].title);
+    xlsx_freeze(sheet, 1);
 }
 
 static struct label ledger_range(int column, int last_row)
 {
-    return label_printf("Ledger!%.12s:%.12s", tab_cell_name(TAB_FIRST_ROW, column).text,
-                        tab_cell_name(last_row, column).text);
+    return label_printf("Ledger!%.12s:%.12s", xlsx_cell_name(SHEET_FIRST_ROW, column).text,
+                        xlsx_cell_name(last_row, column).text);
 }
 
 /* An empty row keeps the total out of filters and pivot tables. */
 void workbook_add_ledger(struct xlsx *workbook, const struct documents *documents,
-                         struct tab_links *links)
+                         struct sheet_links *links)
 {
     const struct book *book = documents->book;
-    struct tab *tab =
+    struct xlsx_sheet *sheet =
         workbook_begin(workbook, "Ledger", "Ledger",
                        "Every charge, with its price and source. The other sheets are "
                        "sums of these rows.");
     int64_t totals[4] = {0};
-    add_ledger_header(tab, book);
+    add_ledger_header(sheet, book);
     for (size_t i = 0; i < book->rows.count; i++) {
         const struct book_row *row = &book->rows.items[i];
-        add_ledger_row(tab, documents, row);
+        add_ledger_row(sheet, documents, row);
         totals[0] += row->reported_cash_cents;
         totals[1] += row->reported_expense_cents;
         totals[2] += row->cash_cents;
         totals[3] += row->expense_cents;
     }
-    tab_filter(tab);
-    int last_row = tab_row(tab, ROW_PLAIN);
-    tab_row(tab, ROW_TOTAL);
-    tab_text(tab, CELL_MONTH, "Total");
-    tab_skip_to(tab, CASH_COLUMN);
+    xlsx_filter(sheet);
+    int last_row = xlsx_row(sheet, ROW_PLAIN);
+    xlsx_row(sheet, ROW_TOTAL);
+    xlsx_text(sheet, CELL_MONTH, "Total");
+    xlsx_skip_to(sheet, CASH_COLUMN);
     for (int i = 0; i < (book_is_in_dollars(book) ? 2 : 4); i++)
-        tab_sum(tab, TAB_FIRST_ROW, last_row, totals[i]);
+        xlsx_sum(sheet, SHEET_FIRST_ROW, last_row, totals[i]);
     links->sections = ledger_range(SECTION_COLUMN, last_row);
     links->cash = ledger_range(CASH_COLUMN, last_row);
     links->expense = ledger_range(CASH_COLUMN + 1, last_row);
 }
 
 /* With no order, it is paid for as it is used. */
-static void add_order(struct tab *tab, const struct book *book,
+static void add_order(struct xlsx_sheet *sheet, const struct book *book,
                       const struct book_contract *contract, const struct book_order *order)
 {
     const char *const names[] = {contract->provider, contract->quote,
                                  contract->region,   contract->item,
                                  contract->chip,     purchase_names[contract->purchase]};
-    tab_row(tab, ROW_PLAIN);
+    xlsx_row(sheet, ROW_PLAIN);
     if (order)
-        tab_date(tab, CELL_DATE, order->order_by);
+        xlsx_date(sheet, CELL_DATE, order->order_by);
     else
-        tab_text(tab, CELL_TEXT, "no order");
-    tab_cents(tab, order ? book_reported_cents(book, order->committed_cents) : 0);
-    tab_number(tab, CELL_WHOLE, contract->number);
+        xlsx_text(sheet, CELL_TEXT, "no order");
+    xlsx_cents(sheet, order ? book_reported_cents(book, order->committed_cents) : 0);
+    xlsx_number(sheet, CELL_WHOLE, contract->number);
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        tab_text(tab, CELL_TEXT, names[i]);
-    tab_number(tab, CELL_WHOLE, order ? order->instances : contract->instances);
-    tab_number(tab, CELL_WHOLE, order ? order->gpus : contract->gpus);
-    tab_date(tab, CELL_DATE, order ? order->start : contract->start);
-    tab_date(tab, CELL_DATE, order ? order->last_day : contract->last_day);
-    tab_number(tab, CELL_WHOLE, contract->term_months > 0 ? contract->term_months : (double)NAN);
-    tab_text(tab, CELL_TEXT, contract->lease_review == ANSWER_YES ? "yes" : "no");
+        xlsx_text(sheet, CELL_TEXT, names[i]);
+    xlsx_number(sheet, CELL_WHOLE, order ? order->instances : contract->instances);
+    xlsx_number(sheet, CELL_WHOLE, order ? order->gpus : contract->gpus);
+    xlsx_date(sheet, CELL_DATE, order ? order->start : contract->start);
+    xlsx_date(sheet, CELL_DATE, order ? order->last_day : contract->last_day);
+    xlsx_number(sheet, CELL_WHOLE, contract->term_months > 0 ? contract->term_months : (double)NAN);
+    xlsx_text(sheet, CELL_TEXT, contract->lease_review == ANSWER_YES ? "yes" : "no");
 }
 
 static bool has_orders(const struct book *book, int contract)
@@ -142,44 +142,45 @@ static bool has_orders(const struct book *book, int contract)
     return false;
 }
 
-void workbook_add_orders(struct xlsx *workbook, const struct book *book, struct tab_links *links)
+void workbook_add_orders(struct xlsx *workbook, const struct book *book, struct sheet_links *links)
 {
-    static const struct tab_heading headings[] = {{"Order by"},
-                                                  {"Committed", CELL_AMOUNT},
-                                                  {"Contract", CELL_WHOLE},
-                                                  {"Provider"},
-                                                  {"Quote"},
-                                                  {"Region"},
-                                                  {"Item"},
-                                                  {"Chip"},
-                                                  {"Purchase"},
-                                                  {"Instances", CELL_WHOLE},
-                                                  {"GPUs", CELL_WHOLE},
-                                                  {"Start"},
-                                                  {"Last day"},
-                                                  {"Term (months)", CELL_WHOLE},
-                                                  {"Lease review"}};
-    struct tab *tab = workbook_begin(workbook, "Orders", "What to order, and when",
-                                     "What signing commits is in %s, before tax and credits. A row "
-                                     "with no order binds you to nothing, and shows the most held.",
-                                     book->head.currency);
+    static const struct sheet_heading headings[] = {{"Order by"},
+                                                    {"Committed", CELL_AMOUNT},
+                                                    {"Contract", CELL_WHOLE},
+                                                    {"Provider"},
+                                                    {"Quote"},
+                                                    {"Region"},
+                                                    {"Item"},
+                                                    {"Chip"},
+                                                    {"Purchase"},
+                                                    {"Instances", CELL_WHOLE},
+                                                    {"GPUs", CELL_WHOLE},
+                                                    {"Start"},
+                                                    {"Last day"},
+                                                    {"Term (months)", CELL_WHOLE},
+                                                    {"Lease review"}};
+    struct xlsx_sheet *sheet =
+        workbook_begin(workbook, "Orders", "What to order, and when",
+                       "What signing commits is in %s, before tax and credits. A row "
+                       "with no order binds you to nothing, and shows the most held.",
+                       book->head.currency);
     struct book_order *orders = orders_by_date(book);
-    workbook_header(tab, headings, COUNT_OF(headings));
-    tab_freeze(tab, 1);
+    workbook_header(sheet, headings, COUNT_OF(headings));
+    xlsx_freeze(sheet, 1);
     for (size_t i = 0; i < book->orders.count; i++) {
         const struct book_contract *contract = documents_contract(book, orders[i].contract);
         if (contract)
-            add_order(tab, book, contract, &orders[i]);
+            add_order(sheet, book, contract, &orders[i]);
     }
     free(orders);
     for (size_t i = 0; i < book->contracts.count; i++)
         if (!has_orders(book, book->contracts.items[i].number))
-            add_order(tab, book, &book->contracts.items[i], NULL);
-    int row = tab_row(tab, ROW_TOTAL);
-    tab_text(tab, CELL_TEXT, "Total");
-    tab_sum(tab, TAB_FIRST_ROW, row - 1, documents_committed_cents(book));
-    tab_skip_to(tab, COUNT_OF(headings));
-    links->orders_total = label_printf("Orders!%.12s", tab_cell_name(row, 1).text);
+            add_order(sheet, book, &book->contracts.items[i], NULL);
+    int row = xlsx_row(sheet, ROW_TOTAL);
+    xlsx_text(sheet, CELL_TEXT, "Total");
+    xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, documents_committed_cents(book));
+    xlsx_skip_to(sheet, COUNT_OF(headings));
+    links->orders_total = label_printf("Orders!%.12s", xlsx_cell_name(row, 1).text);
 }
 
 /* The depreciation schedule's columns, after the month. */
@@ -238,54 +239,56 @@ static bool fill_schedule(const struct budget *statement, struct asset_month *mo
     return owns;
 }
 
-static void add_asset_month(struct tab *tab, struct date date, const int64_t *cents, int columns)
+static void add_asset_month(struct xlsx_sheet *sheet, struct date date, const int64_t *cents,
+                            int columns)
 {
-    int row = tab_row(tab, ROW_PLAIN);
-    tab_date(tab, CELL_MONTH, date);
+    int row = xlsx_row(sheet, ROW_PLAIN);
+    xlsx_date(sheet, CELL_MONTH, date);
     for (int column = 0; column < columns; column++) {
         double value = (double)cents[column] / 100;
-        if (column == OPENING && row > TAB_FIRST_ROW)
-            tab_formula(tab, CELL_AMOUNT, value, "=%s", tab_cell_name(row - 1, 1 + CLOSING).text);
+        if (column == OPENING && row > SHEET_FIRST_ROW)
+            xlsx_formula(sheet, CELL_AMOUNT, value, "=%s",
+                         xlsx_cell_name(row - 1, 1 + CLOSING).text);
         else if (column == CLOSING)
-            tab_formula(tab, CELL_AMOUNT, value, "=ROUND(%s+%s-%s-%s%s%s,2)",
-                        tab_cell_name(row, 1 + OPENING).text, tab_cell_name(row, 1 + ADDED).text,
-                        tab_cell_name(row, 1 + DEPRECIATED).text,
-                        tab_cell_name(row, 1 + DISPOSED).text, columns > ROUNDED ? "+" : "",
-                        columns > ROUNDED ? tab_cell_name(row, 1 + ROUNDED).text : "");
+            xlsx_formula(sheet, CELL_AMOUNT, value, "=ROUND(%s+%s-%s-%s%s%s,2)",
+                         xlsx_cell_name(row, 1 + OPENING).text, xlsx_cell_name(row, 1 + ADDED).text,
+                         xlsx_cell_name(row, 1 + DEPRECIATED).text,
+                         xlsx_cell_name(row, 1 + DISPOSED).text, columns > ROUNDED ? "+" : "",
+                         columns > ROUNDED ? xlsx_cell_name(row, 1 + ROUNDED).text : "");
         else
-            tab_cents(tab, cents[column]);
+            xlsx_cents(sheet, cents[column]);
     }
 }
 
-static void add_schedule(struct tab *tab, const struct book *book, const struct asset_month *months,
-                         int count)
+static void add_schedule(struct xlsx_sheet *sheet, const struct book *book,
+                         const struct asset_month *months, int count)
 {
-    static const struct tab_heading headings[] = {{"Month", CELL_MONTH},
-                                                  {"Opening book value", CELL_AMOUNT},
-                                                  {"Additions", CELL_AMOUNT},
-                                                  {"Depreciation", CELL_AMOUNT},
-                                                  {"Disposals (forecast)", CELL_AMOUNT},
+    static const struct sheet_heading headings[] = {{"Month", CELL_MONTH},
+                                                    {"Opening book value", CELL_AMOUNT},
+                                                    {"Additions", CELL_AMOUNT},
+                                                    {"Depreciation", CELL_AMOUNT},
+                                                    {"Disposals (forecast)", CELL_AMOUNT},
 
-                                                  {"Closing book value", CELL_AMOUNT},
-                                                  {"Gain on disposal (forecast)", CELL_AMOUNT},
-                                                  {"Tax and contingency expensed", CELL_AMOUNT},
-                                                  {"Currency rounding", CELL_AMOUNT}};
+                                                    {"Closing book value", CELL_AMOUNT},
+                                                    {"Gain on disposal (forecast)", CELL_AMOUNT},
+                                                    {"Tax and contingency expensed", CELL_AMOUNT},
+                                                    {"Currency rounding", CELL_AMOUNT}};
     int64_t totals[MOVEMENT_COUNT] = {0};
     int columns = book_is_in_dollars(book) ? ROUNDED : MOVEMENT_COUNT;
-    workbook_header(tab, headings, 1 + (size_t)columns);
-    tab_freeze(tab, 1);
+    workbook_header(sheet, headings, 1 + (size_t)columns);
+    xlsx_freeze(sheet, 1);
     for (int m = 0; m < count; m++) {
-        add_asset_month(tab, book_month(book, m), months[m].cents, columns);
+        add_asset_month(sheet, book_month(book, m), months[m].cents, columns);
         for (int column = 0; column < columns; column++)
             totals[column] += months[m].cents[column];
     }
-    int row = tab_row(tab, ROW_TOTAL);
-    tab_text(tab, CELL_MONTH, "Total");
+    int row = xlsx_row(sheet, ROW_TOTAL);
+    xlsx_text(sheet, CELL_MONTH, "Total");
     for (int column = 0; column < columns; column++)
         if (column == OPENING || column == CLOSING)
-            tab_text(tab, CELL_AMOUNT, "");
+            xlsx_text(sheet, CELL_AMOUNT, "");
         else
-            tab_sum(tab, TAB_FIRST_ROW, row - 1, totals[column]);
+            xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, totals[column]);
 }
 
 void workbook_add_depreciation(struct xlsx *workbook, const struct book *book)

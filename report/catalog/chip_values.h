@@ -5,6 +5,7 @@
 #include "planner/rank/ranking.h"
 #include "report/format/table.h"
 
+/* Which kinds of rental a chip's price may come from. RENTAL_FIRM is any but spot. */
 enum rental { RENTAL_FIRM, RENTAL_ON_DEMAND, RENTAL_COMMITTED, RENTAL_SPOT, RENTAL_COUNT };
 extern const char *const rental_names[RENTAL_COUNT];
 

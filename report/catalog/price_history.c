@@ -8,7 +8,7 @@
 #include "report/catalog/catalog_tables.h"
 #include "report/describe/describe.h"
 
-struct sighting {
+struct price_entry {
     const struct offer *offer;
     const char *status;
 };
@@ -28,8 +28,8 @@ static int series_order(const struct offer *a, const struct offer *b)
 
 static int oldest_first(const void *left, const void *right)
 {
-    const struct offer *a = ((const struct sighting *)left)->offer;
-    const struct offer *b = ((const struct sighting *)right)->offer;
+    const struct offer *a = ((const struct price_entry *)left)->offer;
+    const struct offer *b = ((const struct price_entry *)right)->offer;
     int order = series_order(a, b);
     order = order || a->id != BLANK ? order : order_of(a->as_of.day, b->as_of.day);
     return order ? order : (a > b) - (a < b);
@@ -62,8 +62,8 @@ static struct table empty_history(bool for_people)
     return table;
 }
 
-static void add_sighting(struct table *table, const struct sighting *s, double change,
-                         const struct risks *risks, bool for_people)
+static void add_entry(struct table *table, const struct price_entry *s, double change,
+                      const struct risks *risks, bool for_people)
 {
     const struct offer *offer = s->offer;
     int64_t hourly = offer_effective_hourly_micros(offer);
@@ -90,7 +90,7 @@ struct table price_history_table(const struct price_view *view, const struct cat
                                  size_t retired)
 {
     size_t total = stored->offers.count;
-    struct sighting *rows = alloc_zeroed(total, sizeof *rows);
+    struct price_entry *rows = alloc_zeroed(total, sizeof *rows);
     bool *is_current = alloc_zeroed(total, sizeof *is_current);
     struct table table = empty_history(view->for_people);
     size_t count = 0;
@@ -99,7 +99,7 @@ struct table price_history_table(const struct price_view *view, const struct cat
         const char *status = is_current[i] ? "current" : "superseded";
         if (price_filter_passes(&view->filter, &stored->offers.items[i]))
             rows[count++] =
-                (struct sighting){&stored->offers.items[i], i < retired ? "withdrawn" : status};
+                (struct price_entry){&stored->offers.items[i], i < retired ? "withdrawn" : status};
     }
     qsort(rows, count, sizeof *rows, oldest_first);
     for (size_t i = 0; i < count; i++) {
@@ -114,9 +114,9 @@ struct table price_history_table(const struct price_view *view, const struct cat
         struct risks risks = {0};
         risks_of_price(view->catalog, offer, view->today, &risks);
         if (!is_dull || !view->for_people)
-            add_sighting(&table, &rows[i],
-                         before > 0 && now > 0 ? (double)now / (double)before - 1 : (double)NAN,
-                         &risks, view->for_people);
+            add_entry(&table, &rows[i],
+                      before > 0 && now > 0 ? (double)now / (double)before - 1 : (double)NAN,
+                      &risks, view->for_people);
         risks_free(&risks);
     }
     free(rows);
@@ -127,11 +127,11 @@ struct table price_history_table(const struct price_view *view, const struct cat
 void price_history_words(const struct catalog *stored, const struct offer *offer,
                          struct buffer *out)
 {
-    LIST_OF(sighting) seen = {0};
+    LIST_OF(price_entry) seen = {0};
     for (size_t i = 0; i < stored->offers.count; i++) {
         const struct offer *past = &stored->offers.items[i];
         if (series_order(past, offer) == 0 && price_micros(past) > 0)
-            LIST_APPEND(&seen, (struct sighting){past});
+            LIST_APPEND(&seen, (struct price_entry){past});
     }
     if (seen.count > 1)
         qsort(seen.items, seen.count, sizeof *seen.items, oldest_first);

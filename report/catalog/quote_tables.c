@@ -18,8 +18,7 @@ static int likeness(const struct offer *quote, const struct offer *listed)
 {
     bool same_terms = listed->purchase == quote->purchase &&
                       int_max(0, listed->term_months) == int_max(0, quote->term_months);
-    if (listed->origin == ORIGIN_QUOTE || !text_equal(listed->chip, quote->chip) ||
-        !text_equal(listed->provider, quote->provider) ||
+    if (!text_equal(listed->chip, quote->chip) || !text_equal(listed->provider, quote->provider) ||
         offer_effective_hourly_micros(listed) == BLANK || (!same_terms && offer_is_spot(listed)))
         return 0;
     bool same_length = offer_is_commitment(listed) && listed->term_months == quote->term_months;
@@ -29,15 +28,30 @@ static int likeness(const struct offer *quote, const struct offer *listed)
            (listed->chips_per_instance == quote->chips_per_instance);
 }
 
+struct list_prices {
+    const struct offer **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Gathered once, so that no quote is compared with every other. The caller frees the items. */
+static struct list_prices list_prices_of(const struct catalog *catalog)
+{
+    struct list_prices prices = {0};
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        if (catalog->offers.items[i].origin != ORIGIN_QUOTE)
+            LIST_APPEND(&prices, &catalog->offers.items[i]);
+    return prices;
+}
+
 /* The provider's nearest list price, and of those the cheapest. NULL if there is none. */
-static const struct offer *list_price_beside(const struct catalog *catalog,
+static const struct offer *list_price_beside(const struct list_prices *prices,
                                              const struct offer *quote)
 {
     const struct offer *best = NULL;
     int max = 1;
-    for (size_t i = 0; offer_effective_hourly_micros(quote) != BLANK && i < catalog->offers.count;
-         i++) {
-        const struct offer *listed = &catalog->offers.items[i];
+    for (size_t i = 0; offer_effective_hourly_micros(quote) != BLANK && i < prices->count; i++) {
+        const struct offer *listed = prices->items[i];
         int like = likeness(quote, listed);
         if (like > max ||
             (like == max && (!best || usd_per_chip_hour(listed) < usd_per_chip_hour(best)))) {
@@ -78,10 +92,10 @@ struct table quotes_list(const struct quote_view *view)
                                                   {"Valid until", .drop_order = 4},
                                                   {"Watch", .min_width = 7, .drop_order = 2}};
     struct table table = table_new("quotes", columns, COUNT_OF(columns));
+    struct list_prices prices = list_prices_of(view->catalog);
     for (size_t i = 0; i < view->count; i++) {
         const struct offer *quote = view->quotes[i];
-        const struct offer *listed =
-            view->count <= 1000 ? list_price_beside(view->catalog, quote) : NULL;
+        const struct offer *listed = list_price_beside(&prices, quote);
         struct risks risks = {0};
         risks_of_price(view->catalog, quote, view->today, &risks);
         table_add_count(&table, quote->id);
@@ -96,6 +110,7 @@ struct table quotes_list(const struct quote_view *view)
         table_add_joined(&table, &risks.marks, " ");
         risks_free(&risks);
     }
+    free(prices.items);
     return table;
 }
 
@@ -116,9 +131,8 @@ static void add_stated(struct table *table, struct buffer *text)
 }
 
 static void add_compared(struct table *table, const struct quote_view *view,
-                         const struct offer *quote, const bool *shown)
+                         const struct offer *quote, const struct offer *listed, const bool *shown)
 {
-    const struct offer *listed = list_price_beside(view->catalog, quote);
     struct buffer text = {0};
     struct risks risks = {0};
     table_addf(table, "#%d %s%s%s", quote->id, quote->provider, quote->name[0] ? " " : "",
@@ -162,8 +176,11 @@ struct table quotes_comparison(const struct quote_view *view)
     LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN("source"));
     LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN("warnings"));
     struct table table = table_new("quotes", columns.items, columns.count);
+    struct list_prices prices = list_prices_of(view->catalog);
     for (size_t i = 0; i < view->count; i++)
-        add_compared(&table, view, view->quotes[i], shown);
+        add_compared(&table, view, view->quotes[i], list_price_beside(&prices, view->quotes[i]),
+                     shown);
+    free(prices.items);
     free(columns.items);
     free(shown);
     return table;

@@ -1,4 +1,4 @@
-/* Quotes: as a list, side by side, and as an import understood them. */
+/* The user's quotes, as a list and side by side, each against its provider's list price. */
 #ifndef REPORT_CATALOG_QUOTE_TABLES_H
 #define REPORT_CATALOG_QUOTE_TABLES_H
 

@@ -105,17 +105,11 @@ void template_tables(int which, struct table *sheet, struct table *guide)
 {
     static const struct table_column guide_columns[] = {TEXT_COLUMN("Column"),
                                                         TEXT_COLUMN("What to enter")};
-    struct {
-        struct table_column *items;
-        size_t count;
-        size_t capacity;
-    } columns = {0};
+    *sheet = (struct table){.name = template_names[which]};
     *guide = table_new("guide", guide_columns, COUNT_OF(guide_columns));
     for (const struct template_column *column = templates[which]; column->name; column++) {
-        LIST_APPEND(&columns, (struct table_column)TEXT_COLUMN(column->name));
+        table_add_column(sheet, (struct table_column)TEXT_COLUMN(column->name));
         table_add(guide, column->name);
         table_add(guide, column->guide);
     }
-    *sheet = table_new(template_names[which], columns.items, columns.count);
-    free(columns.items);
 }

@@ -1,4 +1,5 @@
-/* Options, purchases and layouts, put into words. */
+/* Options, purchases and offers in words, so that every report names them alike. A function that
+ * takes a buffer adds to it. */
 #ifndef REPORT_DESCRIBE_DESCRIBE_H
 #define REPORT_DESCRIBE_DESCRIBE_H
 
@@ -6,7 +7,7 @@
 #include "planner/rank/ranking.h"
 #include "report/describe/placement.h"
 
-/* Stands in for whatever a pending ranking cannot say yet. */
+/* Shown in place of a figure while a ranking is still being worked out. */
 #define WORDS_PENDING "Ranking.."
 
 const char *describe_provider(const char *provider); /* "CoreWeave" */

@@ -1,4 +1,5 @@
-/* An offer's terms in words, the same wherever offers are shown or compared. */
+/* An offer's contract terms in words, from one table that explanations, comparisons and lists of
+ * quotes all read. */
 #ifndef REPORT_DESCRIBE_OFFER_TERMS_H
 #define REPORT_DESCRIBE_OFFER_TERMS_H
 

@@ -66,7 +66,7 @@ void diff_free(struct diff *diff)
     diff->count = 0;
 }
 
-static struct price_volume_mix bridge_to(const struct diff *diff, int side)
+static struct price_volume_mix pvm_to(const struct diff *diff, int side)
 {
     return pvm_build(diff->sides[0].book, diff->sides[side].book);
 }
@@ -107,12 +107,12 @@ static struct table effects_table(const struct pvm_figures *total)
 
 struct table diff_effects(const struct diff *diff)
 {
-    struct price_volume_mix bridge = bridge_to(diff, 1);
-    free(bridge.items);
-    return effects_table(&bridge.total);
+    struct price_volume_mix pvm = pvm_to(diff, 1);
+    free(pvm.items);
+    return effects_table(&pvm.total);
 }
 
-static struct table products_table(const struct price_volume_mix *bridge)
+static struct table products_table(const struct price_volume_mix *pvm)
 {
     static const struct table_column columns[] = {{"Product", .min_width = 22},
                                                   {"Machine", .min_width = 12, .drop_order = 4},
@@ -125,9 +125,9 @@ static struct table products_table(const struct price_volume_mix *bridge)
                                                   NUMBER_COLUMN("Quantity"),
                                                   NUMBER_COLUMN("Mix")};
     struct table table = table_new("products", columns, COUNT_OF(columns));
-    for (size_t i = 0; i < bridge->count; i++) {
-        const struct book_contract *product = bridge->items[i].product;
-        const struct pvm_figures *figures = &bridge->items[i].figures;
+    for (size_t i = 0; i < pvm->count; i++) {
+        const struct book_contract *product = pvm->items[i].product;
+        const struct pvm_figures *figures = &pvm->items[i].figures;
         table_addf(&table, "%s%s%s %s%s", product->provider, product->chip[0] ? " " : "",
                    product->chip, purchase_names[product->purchase],
                    product->term_months > 0 ? label_printf(" %dm", product->term_months).text : "");
@@ -156,18 +156,18 @@ static void add_indented(struct table table, size_t first_line, int width, struc
 static void add_side(const struct diff *diff, int place, int width, struct lines *out)
 {
     const struct diff_side *side = &diff->sides[place];
-    struct price_volume_mix bridge = bridge_to(diff, place);
-    lines_add(out, "%s: %s", side->title, money_cents_full(bridge.total.cents[AFTER]).text);
+    struct price_volume_mix pvm = pvm_to(diff, place);
+    lines_add(out, "%s: %s", side->title, money_cents_full(pvm.total.cents[AFTER]).text);
     lines_wrap(out, "  ", arena_printf(&out->arena, "%s.", side->book->head.option), width);
     for (size_t i = 0; !place && i < diff->notes.count; i++)
         lines_wrap(out, "  ! ", diff->notes.items[i], width);
     if (place)
-        add_indented(effects_table(&bridge.total), 1, width, out);
-    if (place && bridge.count > 1) {
+        add_indented(effects_table(&pvm.total), 1, width, out);
+    if (place && pvm.count > 1) {
         lines_add(out, "%s", "");
-        add_indented(products_table(&bridge), 0, width, out);
+        add_indented(products_table(&pvm), 0, width, out);
     }
-    free(bridge.items);
+    free(pvm.items);
 }
 
 void diff_to_lines(const struct diff *diff, int width, struct lines *out)
@@ -196,10 +196,10 @@ static struct table new_table(void)
     return table;
 }
 
-static void add_rows(struct table *table, const char *key, const struct price_volume_mix *bridge)
+static void add_rows(struct table *table, const char *key, const struct price_volume_mix *pvm)
 {
-    for (size_t i = 0; i < bridge->count; i++) {
-        const struct pvm_line *line = &bridge->items[i];
+    for (size_t i = 0; i < pvm->count; i++) {
+        const struct pvm_line *line = &pvm->items[i];
         const struct book_contract *product = line->product;
         const char *const texts[] = {
             key,           product->provider, product->region,
@@ -218,9 +218,9 @@ struct table diff_table(const struct diff *diff)
 {
     struct table table = new_table();
     for (int i = 1; i < diff->count; i++) {
-        struct price_volume_mix bridge = bridge_to(diff, i);
-        add_rows(&table, diff->sides[i].key, &bridge);
-        free(bridge.items);
+        struct price_volume_mix pvm = pvm_to(diff, i);
+        add_rows(&table, diff->sides[i].key, &pvm);
+        free(pvm.items);
     }
     return table;
 }
@@ -235,19 +235,19 @@ static void put_side(struct json_writer *json, const struct diff_side *side)
 
 static void put_comparison(struct json_writer *json, const struct diff *diff, int side)
 {
-    struct price_volume_mix bridge = bridge_to(diff, side);
+    struct price_volume_mix pvm = pvm_to(diff, side);
     struct table table = new_table();
-    add_rows(&table, diff->sides[side].key, &bridge);
+    add_rows(&table, diff->sides[side].key, &pvm);
     json_begin_object(json, NULL);
     json_put_text(json, "comparison", diff->sides[side].key);
     put_side(json, &diff->sides[side]);
     for (int place = 0; place < MONEY_COUNT; place++)
         json_put_literal(json, money_keys[place],
-                         money_cents_plain(money_at(&bridge.total, place)).text);
+                         money_cents_plain(money_at(&pvm.total, place)).text);
     table_write_json(&table, json);
     json_end_object(json);
     table_free(&table);
-    free(bridge.items);
+    free(pvm.items);
 }
 
 void diff_write_json(const struct diff *diff, FILE *stream)

@@ -14,7 +14,8 @@ struct diff_side {
     struct book own; /* what `book` points to, unless that is borrowed */
 };
 
-/* Each later side is set against the first. Start from {0}, never copy it, and end with diff_free.
+/* Each later side is compared with the first. Start from {0}, and end with diff_free. It points
+ * into itself, so never copy it.
  */
 struct diff {
     struct diff_side sides[MAX_DIFFED];

@@ -5,7 +5,7 @@
 #include "finance/budget.h"
 #include "report/format/table.h"
 
-/* `by` only fills its period column. That and the columns after it are left out of a monthly ledger
- * with no finance setting and no forecast. */
+/* Rows are always monthly; `by` only fills the `period` column. The columns from `period` on are
+ * left out if they would say nothing: by month, with no finance setting and no resale. */
 struct table ledger_table(const struct book *book, enum interval by);
 #endif

@@ -1,4 +1,4 @@
-/* Plans in a few words, and two of them side by side. */
+/* A short description of a plan, and tables that compare two plans. */
 #ifndef REPORT_FINANCE_PLAN_TABLES_H
 #define REPORT_FINANCE_PLAN_TABLES_H
 

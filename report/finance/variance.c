@@ -251,7 +251,7 @@ void variance_method(const struct variance *variance, struct lines *out)
     describe_uncompared(variance, out);
 }
 
-static void warn_of_doubts(const struct variance *variance, struct lines *out)
+static void warn_of_doubtful_rows(const struct variance *variance, struct lines *out)
 {
     int64_t rows = 0;
     int64_t cents = 0;
@@ -277,7 +277,7 @@ void variance_warnings(const struct variance *variance, struct lines *out)
 {
     const struct variance_line *gap = NULL;
     lines_add_all(out, &variance->spend->notes);
-    warn_of_doubts(variance, out);
+    warn_of_doubtful_rows(variance, out);
     for (size_t i = 0; i < variance->lines.count; i++) {
         const struct variance_line *line = &variance->lines.items[i];
         if (line->coverage == COVERAGE_NONE && !gap)

@@ -1,5 +1,6 @@
-/* The parts of a short document, and the formats that set them. All text is given plain: each
- * format escapes it, and replaces control characters. */
+/* The parts of a short document, such as headings, tables and graphs, and the two formats that
+ * write them: HTML and Markdown. All text is given plain; each format escapes it and replaces
+ * control characters. */
 #ifndef REPORT_FORMAT_MARKUP_H
 #define REPORT_FORMAT_MARKUP_H
 
@@ -37,7 +38,7 @@ struct markup {
     /* A table of one row, set large. */
     void (*figures)(struct buffer *out, const struct table *table);
     void (*graph)(struct buffer *out, const struct graph *graph);
-    /* A line to write on for each. The list ends with NULL. */
+    /* A line to sign on for each title. The list ends with NULL. */
     void (*blanks)(struct buffer *out, const char *const *titles);
     const char *ending;
 };
@@ -47,7 +48,7 @@ extern const struct markup html_markup, markdown_markup;
 /* A printable copy in which each of the characters in `special` is written by `escape`. */
 void markup_add_text(struct buffer *out, const char *text, const char *special,
                      void (*escape)(struct buffer *out, const char *at));
-/* The least and the most that is drawn, with 0 between them. They differ. */
+/* The ends of the graph's axis. They are never equal, and 0 lies between them. */
 void graph_range(const struct graph *graph, double *low_cents, double *high_cents);
 /* 2.5M */
 struct label graph_amount(double cents);

@@ -1,4 +1,5 @@
-/* Fits a table to a terminal's width. */
+/* A table as lines for a terminal. One that is too wide first drops its minor columns, then closes
+ * the gaps between the rest, and then cuts their text. A number is never cut. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,7 +119,7 @@ void table_to_lines(const struct table *table, int width, struct lines *out)
     free(fit.widths);
 }
 
-/* A table on its side: its rows next to each other, and a line or more for each column. */
+/* For a table that is printed transposed. */
 
 enum { TITLE_WIDTH = 16, NARROWEST_CELL = 16, MAX_SIDE_BY_SIDE = 8 };
 

@@ -15,10 +15,10 @@ enum { MIN_WIDTH = 6, MAX_TEXT_WIDTH = 48, MAX_PROSE_WIDTH = 52, MAX_HEADER_WIDT
 enum { MAX_TEXT_BYTES = 8000, PAGE_WIDTH = 260, CHART_ROWS = 15, CHART_PIXELS = 480 };
 enum { UNIX_EPOCH_SERIAL = 25569, LINE_POINTS = 15, MAX_ROW_LINES = 26, PIXELS_PER_CHARACTER = 7 };
 
-struct tab {
+struct xlsx_sheet {
     struct xlsx *workbook;
-    lxw_worksheet *sheet;
-    struct tab *next;
+    lxw_worksheet *worksheet;
+    struct xlsx_sheet *next;
     int row;
     int column;
     enum row_style style;
@@ -36,7 +36,7 @@ struct xlsx {
     struct output output;
     lxw_workbook *file;
     lxw_format *formats[ROW_STYLE_COUNT][CELL_KIND_COUNT];
-    struct tab *tabs;
+    struct xlsx_sheet *sheets;
     lxw_error fault; /* the first */
     struct arena arena;
 };
@@ -68,12 +68,12 @@ static void check(struct xlsx *workbook, lxw_error fault)
     workbook->fault = workbook->fault ? workbook->fault : fault;
 }
 
-static lxw_format *format_of(const struct tab *tab, enum cell_kind kind)
+static lxw_format *format_of(const struct xlsx_sheet *sheet, enum cell_kind kind)
 {
-    lxw_format **kept = &tab->workbook->formats[tab->style][kind];
+    lxw_format **kept = &sheet->workbook->formats[sheet->style][kind];
     if (*kept)
         return *kept;
-    lxw_format *format = *kept = workbook_add_format(tab->workbook->file);
+    lxw_format *format = *kept = workbook_add_format(sheet->workbook->file);
     if (!format)
         alloc_fail();
     format_set_align(format, kinds[kind].is_to_the_right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT);
@@ -82,17 +82,17 @@ static lxw_format *format_of(const struct tab *tab, enum cell_kind kind)
 
     if (kinds[kind].format)
         format_set_num_format(format, kinds[kind].format);
-    if (kind == CELL_PROSE || tab->style == ROW_HEADER)
+    if (kind == CELL_PROSE || sheet->style == ROW_HEADER)
         format_set_text_wrap(format);
-    if (styles[tab->style].is_bold)
+    if (styles[sheet->style].is_bold)
         format_set_bold(format);
-    if (styles[tab->style].points)
-        format_set_font_size(format, styles[tab->style].points);
-    if (styles[tab->style].colour)
-        format_set_font_color(format, styles[tab->style].colour);
-    if (styles[tab->style].fill)
-        format_set_bg_color(format, styles[tab->style].fill);
-    if (tab->style == ROW_TOTAL)
+    if (styles[sheet->style].points)
+        format_set_font_size(format, styles[sheet->style].points);
+    if (styles[sheet->style].colour)
+        format_set_font_color(format, styles[sheet->style].colour);
+    if (styles[sheet->style].fill)
+        format_set_bg_color(format, styles[sheet->style].fill);
+    if (sheet->style == ROW_TOTAL)
         format_set_top(format, LXW_BORDER_THIN);
     return format;
 }
@@ -134,35 +134,38 @@ struct xlsx *xlsx_begin(const char *path, const char *title, struct date made_on
     return workbook;
 }
 
-struct tab *xlsx_add_tab(struct xlsx *workbook, const char *name)
+struct xlsx_sheet *xlsx_add_sheet(struct xlsx *workbook, const char *name)
 {
-    struct tab *tab = arena_zeroed(&workbook->arena, 1, sizeof *tab);
-    *tab = (struct tab){workbook, workbook_add_worksheet(workbook->file, name), workbook->tabs, -1};
-    if (!tab->sheet)
+    struct xlsx_sheet *sheet = arena_zeroed(&workbook->arena, 1, sizeof *sheet);
+    *sheet = (struct xlsx_sheet){workbook, workbook_add_worksheet(workbook->file, name),
+                                 workbook->sheets, -1};
+    if (!sheet->worksheet)
         alloc_fail();
-    return workbook->tabs = tab;
+    return workbook->sheets = sheet;
 }
 
-static int total_width(const struct tab *tab)
+static int total_width(const struct xlsx_sheet *sheet)
 {
     int total = 0;
-    for (size_t c = 0; c < tab->widths.count; c++)
-        total += tab->widths.items[c];
+    for (size_t c = 0; c < sheet->widths.count; c++)
+        total += sheet->widths.items[c];
     return total;
 }
 
-static void lay_out(struct tab *tab)
+static void lay_out(struct xlsx_sheet *sheet)
 {
-    for (size_t c = 0; c < tab->widths.count; c++)
-        worksheet_set_column(tab->sheet, (lxw_col_t)c, (lxw_col_t)c, tab->widths.items[c], NULL);
-    if (tab->fixed_columns)
-        worksheet_gridlines(tab->sheet, LXW_HIDE_ALL_GRIDLINES);
+    for (size_t c = 0; c < sheet->widths.count; c++)
+        worksheet_set_column(sheet->worksheet, (lxw_col_t)c, (lxw_col_t)c, sheet->widths.items[c],
+                             NULL);
+    if (sheet->fixed_columns)
+        worksheet_gridlines(sheet->worksheet, LXW_HIDE_ALL_GRIDLINES);
     else
-        worksheet_set_landscape(tab->sheet);
-    worksheet_set_margins(tab->sheet, 0.5, 0.5, 0.6, 0.7);
-    worksheet_fit_to_pages(tab->sheet, (uint16_t)int_max(1, total_width(tab) / PAGE_WIDTH + 1), 0);
-    worksheet_set_footer(tab->sheet, "&L&A&R&P / &N");
-    free(tab->widths.items);
+        worksheet_set_landscape(sheet->worksheet);
+    worksheet_set_margins(sheet->worksheet, 0.5, 0.5, 0.6, 0.7);
+    worksheet_fit_to_pages(sheet->worksheet,
+                           (uint16_t)int_max(1, total_width(sheet) / PAGE_WIDTH + 1), 0);
+    worksheet_set_footer(sheet->worksheet, "&L&A&R&P / &N");
+    free(sheet->widths.items);
 }
 
 static void ignore_tag(struct xml_reader *reader, const char *name, const char *const *attributes)
@@ -209,8 +212,8 @@ static lxw_error close_quietly(lxw_workbook *file)
 bool xlsx_finish(struct xlsx *workbook, struct error *err)
 {
     struct output *output = &workbook->output;
-    for (struct tab *tab = workbook->tabs; tab; tab = tab->next)
-        lay_out(tab);
+    for (struct xlsx_sheet *sheet = workbook->sheets; sheet; sheet = sheet->next)
+        lay_out(sheet);
     check(workbook, close_quietly(workbook->file));
     bool ok = !workbook->fault && (!output->aside.length || is_whole(output->aside.bytes));
     if (ok) {
@@ -226,23 +229,24 @@ bool xlsx_finish(struct xlsx *workbook, struct error *err)
     return ok;
 }
 
-int tab_row(struct tab *tab, enum row_style style)
+int xlsx_row(struct xlsx_sheet *sheet, enum row_style style)
 {
-    tab->style = style;
-    tab->column = 0;
-    tab->row_lines = 1;
-    tab->row++;
+    sheet->style = style;
+    sheet->column = 0;
+    sheet->row_lines = 1;
+    sheet->row++;
     if (styles[style].points)
-        worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, 1.5 * styles[style].points, NULL);
-    return tab->row;
+        worksheet_set_row(sheet->worksheet, (lxw_row_t)sheet->row, 1.5 * styles[style].points,
+                          NULL);
+    return sheet->row;
 }
 
-int tab_column(const struct tab *tab)
+int xlsx_column(const struct xlsx_sheet *sheet)
 {
-    return tab->column;
+    return sheet->column;
 }
 
-struct label tab_cell_name(int row, int column)
+struct label xlsx_cell_name(int row, int column)
 {
     struct label name;
     lxw_rowcol_to_cell(name.text, (lxw_row_t)row, (lxw_col_t)column);
@@ -250,39 +254,41 @@ struct label tab_cell_name(int row, int column)
 }
 
 /* Makes room for the next cell, and returns its column. */
-static lxw_col_t take_cell(struct tab *tab, int width)
+static lxw_col_t take_cell(struct xlsx_sheet *sheet, int width)
 {
-    int column = tab->column++;
-    while ((int)tab->widths.count <= column)
-        LIST_APPEND(&tab->widths, MIN_WIDTH);
-    if (column >= tab->fixed_columns)
-        tab->widths.items[column] = int_max(tab->widths.items[column], width + 4);
+    int column = sheet->column++;
+    while ((int)sheet->widths.count <= column)
+        LIST_APPEND(&sheet->widths, MIN_WIDTH);
+    if (column >= sheet->fixed_columns)
+        sheet->widths.items[column] = int_max(sheet->widths.items[column], width + 4);
     return (lxw_col_t)column;
 }
 
 /* Not every spreadsheet fits a row to its text, and none to a merged cell. */
-static void fit_row(struct tab *tab, const char *text, int width)
+static void fit_row(struct xlsx_sheet *sheet, const char *text, int width)
 {
     struct lines lines = {0};
     lines_wrap(&lines, "", text, width);
-    if ((int)lines.count > tab->row_lines) {
-        tab->row_lines = int_min(MAX_ROW_LINES, (int)lines.count);
-        worksheet_set_row(tab->sheet, (lxw_row_t)tab->row, LINE_POINTS * tab->row_lines, NULL);
+    if ((int)lines.count > sheet->row_lines) {
+        sheet->row_lines = int_min(MAX_ROW_LINES, (int)lines.count);
+        worksheet_set_row(sheet->worksheet, (lxw_row_t)sheet->row, LINE_POINTS * sheet->row_lines,
+                          NULL);
     }
     lines_free(&lines);
 }
 
-void tab_text(struct tab *tab, enum cell_kind kind, const char *text)
+void xlsx_text(struct xlsx_sheet *sheet, enum cell_kind kind, const char *text)
 {
     int max = kind == CELL_PROSE ? MAX_PROSE_WIDTH : MAX_TEXT_WIDTH;
-    if (tab->style == ROW_HEADER && strchr(text, ' '))
+    if (sheet->style == ROW_HEADER && strchr(text, ' '))
         max = MAX_HEADER_WIDTH;
-    if (kind == CELL_PROSE || tab->style == ROW_HEADER)
-        fit_row(tab, text, tab->column < tab->fixed_columns ? tab->widths.items[tab->column] : max);
-    check(tab->workbook,
-          worksheet_write_string(tab->sheet, (lxw_row_t)tab->row,
-                                 take_cell(tab, int_min(max, text_width(text))),
-                                 cell_text(tab->workbook, text), format_of(tab, kind)));
+    if (kind == CELL_PROSE || sheet->style == ROW_HEADER)
+        fit_row(sheet, text,
+                sheet->column < sheet->fixed_columns ? sheet->widths.items[sheet->column] : max);
+    check(sheet->workbook,
+          worksheet_write_string(sheet->worksheet, (lxw_row_t)sheet->row,
+                                 take_cell(sheet, int_min(max, text_width(text))),
+                                 cell_text(sheet->workbook, text), format_of(sheet, kind)));
 }
 
 static int number_width(enum cell_kind kind, double value)
@@ -290,97 +296,99 @@ static int number_width(enum cell_kind kind, double value)
     return text_width(number_grouped(value, kinds[kind].decimals).text);
 }
 
-void tab_number(struct tab *tab, enum cell_kind kind, double value)
+void xlsx_number(struct xlsx_sheet *sheet, enum cell_kind kind, double value)
 {
     if (!isfinite(value))
-        tab_text(tab, kind, "");
+        xlsx_text(sheet, kind, "");
     else
-        check(tab->workbook, worksheet_write_number(tab->sheet, (lxw_row_t)tab->row,
-                                                    take_cell(tab, number_width(kind, value)),
-                                                    value, format_of(tab, kind)));
+        check(sheet->workbook, worksheet_write_number(sheet->worksheet, (lxw_row_t)sheet->row,
+                                                      take_cell(sheet, number_width(kind, value)),
+                                                      value, format_of(sheet, kind)));
 }
 
-void tab_cents(struct tab *tab, int64_t cents)
+void xlsx_cents(struct xlsx_sheet *sheet, int64_t cents)
 {
-    tab_number(tab, CELL_AMOUNT, (double)cents / 100);
+    xlsx_number(sheet, CELL_AMOUNT, (double)cents / 100);
 }
 
-void tab_date(struct tab *tab, enum cell_kind kind, struct date date)
+void xlsx_date(struct xlsx_sheet *sheet, enum cell_kind kind, struct date date)
 {
-    tab_number(tab, kind, date.day ? (double)(date.day + UNIX_EPOCH_SERIAL) : (double)NAN);
+    xlsx_number(sheet, kind, date.day ? (double)(date.day + UNIX_EPOCH_SERIAL) : (double)NAN);
 }
 
-void tab_formula(struct tab *tab, enum cell_kind kind, double value, const char *format, ...)
+void xlsx_formula(struct xlsx_sheet *sheet, enum cell_kind kind, double value, const char *format,
+                  ...)
 {
     va_list args;
     va_start(args, format);
-    const char *formula = arena_vprintf(&tab->workbook->arena, format, args);
+    const char *formula = arena_vprintf(&sheet->workbook->arena, format, args);
     va_end(args);
-    check(tab->workbook, worksheet_write_formula_num(tab->sheet, (lxw_row_t)tab->row,
-                                                     take_cell(tab, number_width(kind, value)),
-                                                     formula, format_of(tab, kind), value));
+    check(sheet->workbook, worksheet_write_formula_num(sheet->worksheet, (lxw_row_t)sheet->row,
+                                                       take_cell(sheet, number_width(kind, value)),
+                                                       formula, format_of(sheet, kind), value));
 }
 
-void tab_sum(struct tab *tab, int first_row, int last_row, int64_t cents)
+void xlsx_sum(struct xlsx_sheet *sheet, int first_row, int last_row, int64_t cents)
 {
     if (last_row < first_row)
-        tab_cents(tab, cents);
+        xlsx_cents(sheet, cents);
     else
-        tab_formula(tab, CELL_AMOUNT, (double)cents / 100, "=SUM(%s:%s)",
-                    tab_cell_name(first_row, tab->column).text,
-                    tab_cell_name(last_row, tab->column).text);
+        xlsx_formula(sheet, CELL_AMOUNT, (double)cents / 100, "=SUM(%s:%s)",
+                     xlsx_cell_name(first_row, sheet->column).text,
+                     xlsx_cell_name(last_row, sheet->column).text);
 }
 
-void tab_skip_to(struct tab *tab, int column)
+void xlsx_skip_to(struct xlsx_sheet *sheet, int column)
 {
-    while (tab->column < column)
-        tab_text(tab, CELL_TEXT, "");
+    while (sheet->column < column)
+        xlsx_text(sheet, CELL_TEXT, "");
 }
 
-void tab_line(struct tab *tab, enum row_style style, const char *text)
+void xlsx_line(struct xlsx_sheet *sheet, enum row_style style, const char *text)
 {
-    lxw_row_t row = (lxw_row_t)tab_row(tab, style);
-    check(tab->workbook, worksheet_write_string(tab->sheet, row, 0, cell_text(tab->workbook, text),
-                                                format_of(tab, CELL_TEXT)));
+    lxw_row_t row = (lxw_row_t)xlsx_row(sheet, style);
+    check(sheet->workbook,
+          worksheet_write_string(sheet->worksheet, row, 0, cell_text(sheet->workbook, text),
+                                 format_of(sheet, CELL_TEXT)));
 }
 
-void tab_paragraph(struct tab *tab, enum row_style style, const char *text)
+void xlsx_paragraph(struct xlsx_sheet *sheet, enum row_style style, const char *text)
 {
-    lxw_row_t row = (lxw_row_t)tab_row(tab, style);
-    fit_row(tab, text, total_width(tab));
-    check(tab->workbook,
-          worksheet_merge_range(tab->sheet, row, 0, row, (lxw_col_t)(tab->fixed_columns - 1),
-                                cell_text(tab->workbook, text), format_of(tab, CELL_PROSE)));
+    lxw_row_t row = (lxw_row_t)xlsx_row(sheet, style);
+    fit_row(sheet, text, total_width(sheet));
+    check(sheet->workbook, worksheet_merge_range(
+                               sheet->worksheet, row, 0, row, (lxw_col_t)(sheet->fixed_columns - 1),
+                               cell_text(sheet->workbook, text), format_of(sheet, CELL_PROSE)));
 }
 
-void tab_fix_widths(struct tab *tab, const int *widths, int count)
+void xlsx_fix_widths(struct xlsx_sheet *sheet, const int *widths, int count)
 {
-    for (; tab->fixed_columns < count; tab->fixed_columns++)
-        LIST_APPEND(&tab->widths, widths[tab->fixed_columns]);
+    for (; sheet->fixed_columns < count; sheet->fixed_columns++)
+        LIST_APPEND(&sheet->widths, widths[sheet->fixed_columns]);
 }
 
-void tab_freeze(struct tab *tab, int columns)
+void xlsx_freeze(struct xlsx_sheet *sheet, int columns)
 {
-    tab->header_row = tab->row;
-    worksheet_freeze_panes(tab->sheet, (lxw_row_t)tab->row + 1, (lxw_col_t)columns);
-    worksheet_repeat_rows(tab->sheet, (lxw_row_t)tab->row, (lxw_row_t)tab->row);
+    sheet->header_row = sheet->row;
+    worksheet_freeze_panes(sheet->worksheet, (lxw_row_t)sheet->row + 1, (lxw_col_t)columns);
+    worksheet_repeat_rows(sheet->worksheet, (lxw_row_t)sheet->row, (lxw_row_t)sheet->row);
     if (columns)
-        worksheet_repeat_columns(tab->sheet, 0, (lxw_col_t)(columns - 1));
+        worksheet_repeat_columns(sheet->worksheet, 0, (lxw_col_t)(columns - 1));
 }
 
-void tab_filter(struct tab *tab)
+void xlsx_filter(struct xlsx_sheet *sheet)
 {
-    worksheet_autofilter(tab->sheet, (lxw_row_t)tab->header_row, 0, (lxw_row_t)tab->row,
-                         (lxw_col_t)(tab->widths.count - 1));
+    worksheet_autofilter(sheet->worksheet, (lxw_row_t)sheet->header_row, 0, (lxw_row_t)sheet->row,
+                         (lxw_col_t)(sheet->widths.count - 1));
 }
 
-static void add_series(lxw_chart *drawn, const struct tab_chart *chart, int index)
+static void add_series(lxw_chart *drawn, const struct xlsx_chart *chart, int index)
 {
     static const lxw_color_t colours[] = {0x1F5FA8, 0xD9822B, 0x7A8794, 0x3C8D5A};
     static const uint8_t dashes[] = {LXW_CHART_LINE_DASH_SOLID, LXW_CHART_LINE_DASH_DASH,
                                      LXW_CHART_LINE_DASH_SQUARE_DOT, LXW_CHART_LINE_DASH_DASH_DOT};
     size_t look = (size_t)index % COUNT_OF(colours);
-    const char *name = chart->data->sheet->name;
+    const char *name = chart->data->worksheet->name;
     lxw_row_t header = (lxw_row_t)chart->data->header_row;
     lxw_row_t last = header + (lxw_row_t)chart->months;
     lxw_col_t column = (lxw_col_t)(chart->first_column + index);
@@ -398,10 +406,10 @@ static void add_series(lxw_chart *drawn, const struct tab_chart *chart, int inde
         chart_series_set_marker_type(series, LXW_CHART_MARKER_CIRCLE);
 }
 
-void tab_add_chart(struct tab *tab, const struct tab_chart *chart)
+void xlsx_add_chart(struct xlsx_sheet *sheet, const struct xlsx_chart *chart)
 {
     lxw_chart *drawn = workbook_add_chart(
-        tab->workbook->file, chart->is_lines ? LXW_CHART_LINE : LXW_CHART_COLUMN_STACKED);
+        sheet->workbook->file, chart->is_lines ? LXW_CHART_LINE : LXW_CHART_COLUMN_STACKED);
     for (int i = 0; i < chart->series; i++)
         add_series(drawn, chart, i);
     chart_title_set_name(drawn, chart->title.text);
@@ -416,28 +424,29 @@ void tab_add_chart(struct tab *tab, const struct tab_chart *chart)
         chart_axis_set_min(drawn->y_axis, 0);
     chart_set_series_gap(drawn, 40);
     lxw_chart_options place = {
-        .x_scale = (double)total_width(tab) * PIXELS_PER_CHARACTER / CHART_PIXELS, .y_scale = 1};
-    check(tab->workbook, worksheet_insert_chart_opt(tab->sheet, (lxw_row_t)tab_row(tab, ROW_PLAIN),
-                                                    0, drawn, &place));
-    tab->row += CHART_ROWS - 1;
+        .x_scale = (double)total_width(sheet) * PIXELS_PER_CHARACTER / CHART_PIXELS, .y_scale = 1};
+    check(sheet->workbook,
+          worksheet_insert_chart_opt(sheet->worksheet, (lxw_row_t)xlsx_row(sheet, ROW_PLAIN), 0,
+                                     drawn, &place));
+    sheet->row += CHART_ROWS - 1;
 }
 
 bool xlsx_write(const struct table *tables, size_t count, const char *path, struct error *err)
 {
     struct xlsx *workbook = xlsx_begin(path, tables->name, (struct date){0}, err);
     for (const struct table *table = tables; workbook && table < tables + count; table++) {
-        struct tab *tab = xlsx_add_tab(workbook, table->name);
-        tab_row(tab, ROW_HEADER);
+        struct xlsx_sheet *sheet = xlsx_add_sheet(workbook, table->name);
+        xlsx_row(sheet, ROW_HEADER);
         for (size_t c = 0; c < table->column_count; c++)
-            tab_text(tab, CELL_TEXT, table->columns[c].name);
-        tab_freeze(tab, 0);
+            xlsx_text(sheet, CELL_TEXT, table->columns[c].name);
+        xlsx_freeze(sheet, 0);
         for (size_t row = 0; row < table_rows(table); row++) {
-            tab_row(tab, ROW_PLAIN);
+            xlsx_row(sheet, ROW_PLAIN);
             for (size_t c = 0; c < table->column_count; c++)
                 if (table_is_figure(table, row, c))
-                    tab_number(tab, CELL_GENERAL, table_number(table, row, c));
+                    xlsx_number(sheet, CELL_GENERAL, table_number(table, row, c));
                 else
-                    tab_text(tab, CELL_PROSE, table_cell(table, row, c));
+                    xlsx_text(sheet, CELL_PROSE, table_cell(table, row, c));
         }
     }
     return workbook && xlsx_finish(workbook, err);

@@ -9,7 +9,7 @@
 bool xlsx_write(const struct table *tables, size_t count, const char *path, struct error *err);
 
 struct xlsx;
-struct tab; /* a sheet, which its workbook owns */
+struct xlsx_sheet; /* its workbook owns it */
 
 /* NULL after an error. It borrows the path. End with xlsx_finish. */
 struct xlsx *xlsx_begin(const char *path, const char *title, struct date made_on,
@@ -17,7 +17,7 @@ struct xlsx *xlsx_begin(const char *path, const char *title, struct date made_on
 /* Puts the file in place, or else leaves the old one whole. Frees the workbook either way. */
 bool xlsx_finish(struct xlsx *workbook, struct error *err);
 /* The name is one word, so that formulas need not quote it. */
-struct tab *xlsx_add_tab(struct xlsx *workbook, const char *name);
+struct xlsx_sheet *xlsx_add_sheet(struct xlsx *workbook, const char *name);
 
 enum cell_kind {
     CELL_TEXT,
@@ -45,48 +45,49 @@ enum row_style {
 };
 
 /* Starts the next row, and returns it. */
-int tab_row(struct tab *tab, enum row_style style);
+int xlsx_row(struct xlsx_sheet *sheet, enum row_style style);
 /* The column of the next cell. */
-int tab_column(const struct tab *tab);
+int xlsx_column(const struct xlsx_sheet *sheet);
 /* "B5" */
-struct label tab_cell_name(int row, int column);
+struct label xlsx_cell_name(int row, int column);
 
-/* Each adds the next cell. Empty text, NAN and a blank date leave it empty. The kind of a text sets
- * its alignment, so a heading takes that of its column. */
-void tab_text(struct tab *tab, enum cell_kind kind, const char *text);
-void tab_number(struct tab *tab, enum cell_kind kind, double value);
-void tab_cents(struct tab *tab, int64_t cents);
-void tab_date(struct tab *tab, enum cell_kind kind, struct date date);
+/* Each adds the next cell. Empty text, NAN and a blank date leave it empty. Text is aligned by its
+ * `kind`, so give a heading the kind of the column under it. */
+void xlsx_text(struct xlsx_sheet *sheet, enum cell_kind kind, const char *text);
+void xlsx_number(struct xlsx_sheet *sheet, enum cell_kind kind, double value);
+void xlsx_cents(struct xlsx_sheet *sheet, int64_t cents);
+void xlsx_date(struct xlsx_sheet *sheet, enum cell_kind kind, struct date date);
 /* `value` is what it comes to, for readers that do not calculate. */
-void tab_formula(struct tab *tab, enum cell_kind kind, double value, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+void xlsx_formula(struct xlsx_sheet *sheet, enum cell_kind kind, double value, const char *format,
+                  ...) PRINTF_LIKE(4, 5);
 /* The sum of the cells above, from `first_row` to `last_row`. There may be none. */
-void tab_sum(struct tab *tab, int first_row, int last_row, int64_t cents);
+void xlsx_sum(struct xlsx_sheet *sheet, int first_row, int last_row, int64_t cents);
 /* Empty cells, up to that column. */
-void tab_skip_to(struct tab *tab, int column);
+void xlsx_skip_to(struct xlsx_sheet *sheet, int column);
 
 /* A row of text that runs over the cells beside it, and widens no column. */
-void tab_line(struct tab *tab, enum row_style style, const char *text);
-/* A row of text wrapped across the columns that tab_fix_widths gave. */
-void tab_paragraph(struct tab *tab, enum row_style style, const char *text);
+void xlsx_line(struct xlsx_sheet *sheet, enum row_style style, const char *text);
+/* A row of text wrapped across the columns that xlsx_fix_widths gave. */
+void xlsx_paragraph(struct xlsx_sheet *sheet, enum row_style style, const char *text);
 /* In characters. Other columns fit their cells. The sheet is then printed upright. */
-void tab_fix_widths(struct tab *tab, const int *widths, int count);
+void xlsx_fix_widths(struct xlsx_sheet *sheet, const int *widths, int count);
 /* The rows so far, and that many columns, stay in view and are repeated in print. */
-void tab_freeze(struct tab *tab, int columns);
+void xlsx_freeze(struct xlsx_sheet *sheet, int columns);
 /* A filter on the rows from the frozen header to this one. */
-void tab_filter(struct tab *tab);
+void xlsx_filter(struct xlsx_sheet *sheet);
 
-/* Its series are columns side by side, named by the frozen header, against months in column 0. */
-struct tab_chart {
+/* A chart of adjacent columns of `data`, which its frozen header names, against the months in its
+ * first column. */
+struct xlsx_chart {
     struct label title;
     bool is_lines; /* or else stacked columns */
-    const struct tab *data;
+    const struct xlsx_sheet *data;
     int first_column;
     int series;
     int months;
     bool starts_at_zero; /* or else the spreadsheet picks, and may cut columns short */
 };
-/* Takes the next rows. */
-void tab_add_chart(struct tab *tab, const struct tab_chart *chart);
+/* Places the chart over the next rows of the sheet. */
+void xlsx_add_chart(struct xlsx_sheet *sheet, const struct xlsx_chart *chart);
 
 #endif

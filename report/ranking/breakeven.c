@@ -92,8 +92,8 @@ void breakeven_word_self_hosting(double peak_requests_per_s, struct buffer *out)
                       number_rounded(peak_requests_per_s).text);
 }
 
-/* The other kind is passed over if it is on chips that the team has not accepted, or costs several
- * times as much, as owning does for a short run. */
+/* The other side of rent against buy is passed over if it is on chips that the team has not
+ * accepted, or costs several times as much, as owning does for a short run. */
 const struct option *breakeven_rival(const struct ranking *ranking, const struct option *option)
 {
     enum { MAX_TIMES = 3 };

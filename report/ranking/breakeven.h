@@ -6,11 +6,12 @@
 #include "planner/rank/ranking.h"
 #include "report/format/table.h"
 
-/* The option worth setting one against: the first, or for the first, the best that is owned if it
- * rents and the best that rents if it owns. NULL if the ranking has no other. */
+/* The option to set `option` against. That is option 1, or for option 1 itself the best on the
+ * other side of rent against buy. NULL if the ranking has no other. */
 const struct option *breakeven_rival(const struct ranking *ranking, const struct option *option);
 
-/* Each adds a sentence or two. The second needs a committed option. */
+/* Each adds a sentence or two: when the cash crosses, the utilisation at which a commitment pays
+ * (which needs b->committed), and the price to win. */
 void breakeven_word_crossing(const struct plan *plan, const struct breakeven *b,
                              struct buffer *out);
 void breakeven_word_use(const struct breakeven *b, struct buffer *out);

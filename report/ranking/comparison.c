@@ -22,7 +22,7 @@ static int64_t worth_cents(const struct option *option)
     return option->totals.present_value_cents;
 }
 
-/* The one at `place` if there is no other. */
+/* The cheapest option in the list other than the one at `place`, or that one if it is alone. */
 static const struct option *cheapest_but(const struct shortlist *list, size_t place)
 {
     size_t best = place;

@@ -8,8 +8,9 @@ enum { MAX_USUALLY_COMPARED = 4 };
 /* Between the items of a cell that has several, such as a price for each purchase. */
 #define COMPARISON_BETWEEN " | "
 
-/* Adds what is worth comparing to a list of at most one option: the best option of each quote, or
- * with no quotes, the first options. Returns the number of quotes that the ranking has. */
+/* Fills up a list that holds at most one option with what is worth comparing: the best option of
+ * each quote, or with no quotes the first options. Returns the number of quotes that the ranking
+ * has. */
 int comparison_fill(const struct ranking *ranking, struct shortlist *list);
 /* Adds the options of "1,3,7". The error has no place. */
 bool comparison_read_ranks(const struct ranking *ranking, const char *ranks, struct shortlist *list,

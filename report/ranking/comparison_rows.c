@@ -28,7 +28,7 @@ static bool is_signed(const struct purchase *purchase)
     return purchase->role == ROLE_MAIN || purchase->role == ROLE_LAYER;
 }
 
-/* For each offer that is signed for, after its name if there are several. */
+/* Writes about each offer that the option signs for, naming each if there are several. */
 static void write_by_offer(const struct compared_option *e, offer_writer *write, struct buffer *out)
 {
     const struct purchase *end = e->option->purchases + e->option->purchase_count;

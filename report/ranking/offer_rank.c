@@ -5,7 +5,8 @@
 
 #include "report/describe/describe.h"
 
-/* A discount stands for all the prices that it makes. */
+/* A quote is matched by its id. The prices that a discount makes all share the discount's id, so
+ * each of those is matched by its address. */
 static bool goes_by_id(const struct offer *offer)
 {
     return offer->id > 0 && !offer->list_micros;

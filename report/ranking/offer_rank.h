@@ -1,4 +1,4 @@
-/* Where one price stands in a ranking. */
+/* Finds where one offer comes in a ranking, and says so in words. */
 #ifndef REPORT_RANKING_OFFER_RANK_H
 #define REPORT_RANKING_OFFER_RANK_H
 
@@ -8,7 +8,8 @@
  * is known by its id, and a list price must be the catalog's own. */
 const struct option *offer_rank_option(const struct ranking *ranking, const struct offer *offer);
 
-/* The same for many offers. End with offer_ranks_free. */
+/* An index that answers the same question for each of a long list of offers. End with
+ * offer_ranks_free. */
 struct offer_ranks {
     const struct ranking *ranking;
     struct index places;

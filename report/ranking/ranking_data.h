@@ -1,4 +1,4 @@
-/* A ranking for programs and spreadsheets. Each takes the first `top` options. */
+/* A ranking as JSON and as tables, for programs and spreadsheets. `top` limits the options. */
 #ifndef REPORT_RANKING_RANKING_DATA_H
 #define REPORT_RANKING_RANKING_DATA_H
 

@@ -88,7 +88,7 @@ static void add_chances(const struct ranking *ranking, struct lines *out)
                                       .text);
 }
 
-static void add_turns(const struct ranking *ranking, struct lines *out)
+static void add_switching_points(const struct ranking *ranking, struct lines *out)
 {
     struct buffer text = {0};
     for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
@@ -193,7 +193,7 @@ void recommendation_reasons(const struct ranking *ranking, struct lines *out)
     add_promises(ranking, out);
     add_savings(ranking, out);
     add_chances(ranking, out);
-    add_turns(ranking, out);
+    add_switching_points(ranking, out);
     add_service(ranking, out);
     for (size_t i = 0; i < held->count; i++)
         lines_add(out, "Your %s.", held->items[i]);

@@ -12,8 +12,8 @@ struct shortlist {
     size_t capacity;
 };
 
-/* The first `plain` options with no needs, the first `cheaper` that have needs and cost less than
- * the recommendation, and every quote with its provider's list price. */
+/* The first `plain` options that ask the user to accept nothing, the first `cheaper` that do ask
+ * but cost less than the recommendation, and every quote with its provider's list price. */
 struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper);
 struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
 /* The option's place in the list, or -1. */

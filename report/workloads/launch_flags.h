@@ -1,4 +1,5 @@
-/* The flags that start a layout. They set the layout only: data, paths and the rest are the user's.
+/* The command-line flags that make a training or serving framework use a layout. They set the
+ * layout only: data, paths and the rest are the user's.
  */
 #ifndef REPORT_WORKLOADS_LAUNCH_FLAGS_H
 #define REPORT_WORKLOADS_LAUNCH_FLAGS_H

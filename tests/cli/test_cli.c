@@ -210,8 +210,22 @@ START_TEST(the_reference_pages_are_current)
 }
 END_TEST
 
+START_TEST(a_long_list_of_quotes_is_still_set_against_list_prices)
+{
+    struct buffer sheet = {0};
+    buffer_printf(&sheet, "provider,name,instance,purchase,usd_per_hour\n");
+    for (int i = 0; i < 1001; i++)
+        buffer_printf(&sheet, "aws,deal %d,p5.48xlarge,on-demand,27.52\n", i);
+    write_file("quotes.csv", sheet.bytes);
+    buffer_free(&sheet);
+    ck_assert_int_eq(gpuplan("import", "quotes.csv").status, 0);
+    assert_contains(gpuplan("quotes").out, " -50%"); /* of $55.04 */
+}
+END_TEST
+
 SUITE(cli)
 {
+    tcase_add_test(tests, a_long_list_of_quotes_is_still_set_against_list_prices);
     tcase_add_loop_test(tests, every_example_ranks_explains_and_exports, 0, 6);
     tcase_add_test(tests, the_ledger_has_its_fixed_columns);
     tcase_add_test(tests, json_has_its_fixed_keys);

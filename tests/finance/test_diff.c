@@ -137,15 +137,15 @@ static void assert_unchanged(const struct app *app, const struct result *result,
                   "%s", err.cause);
     ck_assert_msg(diff.count == 3, "%s is lost", approval.book.head.option);
     for (int side = 1; side < diff.count; side++) {
-        struct price_volume_mix bridge = pvm_build(&approval.book, diff.sides[side].book);
-        const int64_t *effects = bridge.total.effect_cents;
+        struct price_volume_mix pvm = pvm_build(&approval.book, diff.sides[side].book);
+        const int64_t *effects = pvm.total.effect_cents;
         int64_t change =
             diff.sides[side].book->head.ranked_total_cents - approval.book.head.ranked_total_cents;
         ck_assert_int_eq(effects[EFFECT_PRICE] + effects[EFFECT_QUANTITY] + effects[EFFECT_MIX],
                          change);
         ck_assert_msg(side == 2 || !(change | effects[EFFECT_PRICE] | effects[EFFECT_MIX]),
                       "%s has moved", approval.book.head.option);
-        free(bridge.items);
+        free(pvm.items);
     }
     diff_free(&diff);
     approval_free(&approval);

@@ -181,14 +181,14 @@ END_TEST
 
 START_TEST(an_option_that_is_not_first_says_so)
 {
-    static const char standing[] = "This is not the recommended option: it ranks 2 of 3.";
+    static const char rank_note[] = "This is not the recommended option: it ranks 2 of 3.";
     save_all(rank_offers(OFFERS, PLAN), 2, BY_MONTH);
-    ck_assert_int_eq(members_with("out.xlsx", "xl/", standing), 1);
+    ck_assert_int_eq(members_with("out.xlsx", "xl/", rank_note), 1);
     ck_assert_int_eq(members_with("out.xlsx", "xl/", "nothing to depreciate"), 1);
     for (size_t i = 1; i < COUNT_OF(files); i++) {
         const char *memo = read_file(files[i]);
         assert_contains(memo, "Approve $263,040.00 for option 2");
-        assert_contains(memo, standing);
+        assert_contains(memo, rank_note);
         assert_contains(memo, "it costs $23.0k (9.6%) more in present value");
         assert_contains(memo, "Ranks first. Costs 8.8% less.");
         assert_contains(memo, "Have this reviewed as a lease");

@@ -258,7 +258,8 @@ END_TEST
 static int64_t cents_at(const struct table *table, size_t row, size_t column)
 {
     struct table_value value = table_value(table, row, column);
-    ck_assert(value.type == TABLE_CENTS);
+    if (value.type != TABLE_CENTS) /* an assertion is slow over so many cells */
+        ck_abort_msg("%s holds no money", table->columns[column].name);
     return value.whole;
 }
 

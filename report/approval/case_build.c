@@ -1,0 +1,146 @@
+/* Builds a business case from a ranking, and writes its notes: the option's rank, the reasons for
+ * it, its break-even and its risks. */
+#include "planner/rank/monte_carlo.h"
+#include "planner/rank/risks.h"
+#include "report/approval/case_parts.h"
+#include "report/describe/describe.h"
+#include "report/ranking/breakeven.h"
+#include "report/ranking/recommendation.h"
+#include <ctype.h>
+
+/* Frees the text. */
+static void add_note(struct business_case *business_case, enum topic topic, struct buffer *text)
+{
+    LIST_APPEND(&business_case->notes,
+                ((struct case_note){topic, buffer_finish(text, &business_case->arena)}));
+    *text = (struct buffer){0};
+}
+
+static void word_gap(const struct option *option, const struct option *other, struct buffer *out)
+{
+    int64_t gap = option->totals.present_value_cents - other->totals.present_value_cents;
+    if (gap)
+        buffer_printf(out, "%s %s", describe_gap(option, other).text, gap > 0 ? "more" : "less");
+    else
+        buffer_printf(out, "the same");
+}
+
+static void add_rank(struct business_case *business_case, const struct ranking *ranking,
+                     const struct option *option)
+{
+    const struct option *first = ranking->options.items;
+    struct buffer text = {0};
+    if (ranking->options.count == 1) {
+        buffer_printf(&text, "This is the only option that can carry the plan.");
+    } else if (option == first) {
+        buffer_printf(&text, "This is the recommended option: the first of %zu by present value%s.",
+                      ranking->options.count,
+                      !first->needs && first[ranking->options.count - 1].needs
+                          ? ", with those that carry a condition placed last"
+                          : "");
+        const struct option *tied = monte_carlo_tie(ranking);
+        if (tied)
+            buffer_printf(&text, " It ties with option %d within the estimate's error.",
+                          tied->rank);
+    } else {
+        buffer_printf(&text,
+                      "This is not the recommended option: it ranks %d of %zu. Against option 1 "
+                      "(%s) it costs ",
+                      option->rank, ranking->options.count, describe_product(first).text);
+        word_gap(option, first, &text);
+        buffer_printf(&text, " in present value.");
+    }
+    if (option->needs) {
+        buffer_printf(&text, " Approving it means accepting ");
+        case_word_needs(option->needs, &text);
+        buffer_printf(&text, ".");
+    }
+    add_note(business_case, TOPIC_RANK, &text);
+}
+
+/* The ranking's own reasons are all about its first option. */
+static void add_reasons(struct business_case *business_case, const struct ranking *ranking,
+                        const struct option *option)
+{
+    const struct chances *chances = option->chances;
+    struct lines reasons = {0};
+    if (option->rank == 1)
+        recommendation_reasons(ranking, &reasons);
+    else if (chances)
+        lines_add(&reasons,
+                  "Four times in five its present value is %s to %s, and it beats option 1 in "
+                  "%.0f%% of trials.",
+                  money_cents_compact(chances->low_cents).text,
+                  money_cents_compact(chances->high_cents).text, 100 * chances->beats_first_share);
+    for (size_t i = 0; i < reasons.count; i++) {
+        struct buffer text = {0};
+        buffer_printf(&text, "%s", reasons.items[i]);
+        add_note(business_case, TOPIC_REASON, &text);
+    }
+    lines_free(&reasons);
+}
+
+static void add_break_even(struct business_case *business_case, const struct ranking *ranking,
+                           const struct option *option)
+{
+    const struct option *rival = breakeven_rival(ranking, option);
+    struct breakeven b;
+    struct buffer text = {0};
+    if (!rival)
+        return;
+    breakeven_of(ranking->plan, option, rival, &b);
+    buffer_printf(&text, "Option %d is set against option %d (%s)", option->rank, rival->rank,
+                  describe_product(rival).text);
+    if (rival->needs & ~option->needs) {
+        buffer_printf(&text, ", which would mean ");
+        case_word_needs(rival->needs & ~option->needs, &text);
+    }
+    buffer_printf(&text, ". ");
+    breakeven_word_crossing(ranking->plan, &b, &text);
+    add_note(business_case, TOPIC_BREAK_EVEN, &text);
+    if (b.committed) {
+        breakeven_word_use(&b, &text);
+        add_note(business_case, TOPIC_BREAK_EVEN, &text);
+    }
+    breakeven_word_price(&b, &text);
+    add_note(business_case, TOPIC_BREAK_EVEN, &text);
+}
+
+static bool starts_with_a_workload(const struct plan *plan, const char *text)
+{
+    for (int i = 0; i < plan->scenario.workload_count; i++)
+        if (text_starts_with(text, label_printf("%s:", plan_workload(plan, i)->name).text))
+            return true;
+    return false;
+}
+
+static void add_risks(struct business_case *business_case, const struct plan *plan,
+                      const struct option *option)
+{
+    struct risks risks = {0};
+    for (int i = 0; i < option->purchase_count; i++)
+        risks_of_price(plan->catalog, option->purchases[i].offer, plan->today, &risks);
+    risks_of_option(plan, option, &risks);
+    lines_add_all(&risks.warnings, &plan->warnings);
+    for (size_t i = 0; i < risks.warnings.count; i++) {
+        const char *warning = risks.warnings.items[i];
+        struct buffer text = {0};
+        buffer_printf(&text, "%s%s", warning, text_ends_with(warning, ".") ? "" : ".");
+        if (!(warning[0] & 0x80) && !starts_with_a_workload(plan, warning))
+            text.bytes[0] = (char)toupper(warning[0]);
+        add_note(business_case, TOPIC_RISK, &text);
+    }
+    risks_free(&risks);
+}
+
+struct business_case business_case_build(const struct ranking *ranking, const struct option *option)
+{
+    struct business_case business_case = {0};
+    add_rank(&business_case, ranking, option);
+    add_reasons(&business_case, ranking, option);
+    add_break_even(&business_case, ranking, option);
+    add_risks(&business_case, ranking->plan, option);
+    case_add_options(&business_case, ranking, option);
+    case_add_inputs(&business_case, ranking->plan, option);
+    return business_case;
+}
