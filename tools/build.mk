@@ -18,7 +18,7 @@ PACKAGES := ncursesw sqlite3 libcjson libutf8proc uchardet yajl zlib libzip expa
     libcurl
 FEATURES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR=1
 INCLUDES := -I. $(patsubst -I%,-isystem %,$(filter -I%,$(call pkg,--cflags $(PACKAGES))))
-LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lm -pthread
+LIBS := $(call pkg,--libs $(PACKAGES)) -lcsv -lglpk -lm -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wundef -Wvla \
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 COMPILE := -std=c11 $(FEATURES) $(INCLUDES) $(CPPFLAGS)

@@ -21,6 +21,7 @@ build library libzip       libzip-dev           libzip-devel        libzip
 build library expat        libexpat1-dev        expat-devel         expat
 build library xlsxwriter   libxlsxwriter-dev    libxlsxwriter-devel libxlsxwriter
 build library libcurl      libcurl4-openssl-dev libcurl-devel       curl
+build header  glpk.h       libglpk-dev          glpk-devel          glpk
 test  library check        check                check-devel         check
 test  program tmux         tmux                 tmux                tmux
 run   file    /etc/ssl/certs/ca-*.crt ca-certificates ca-certificates -
