@@ -4,7 +4,7 @@
 #define APP_CALIBRATE_H
 
 #include "app/history.h"
-#include "scenarios/runs_file.h"
+#include "app/runs_file.h"
 
 struct import_count {
     size_t added;

@@ -20,11 +20,12 @@ struct table imports_table(const struct import_log *log);
 
 enum { MAX_SHELVED = 16 };
 
-/* Imports that leave the store and come back together. End with buffer_free on `script`. */
+/* Some imports as one step of undo and redo. Undoing them keeps the SQL that makes them again.
+ * End with buffer_free on `script`. */
 struct import_undo {
     int ids[MAX_SHELVED]; /* oldest first */
     int count;
-    bool is_out;
+    bool is_out;     /* they are undone */
     int latest_left; /* the store's latest import, while they are out */
     struct buffer script;
     int rows; /* as app_shelf_rows last found */

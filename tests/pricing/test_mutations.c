@@ -28,33 +28,33 @@ static void mutate(struct buffer *text, uint64_t *state)
     *text = changed;
 }
 
-static bool is_accepted(const struct fuzz_target *target, struct fuzz_run *fuzz_run,
+static bool is_accepted(const struct fuzz_target *target, struct fuzz_attempt *attempt,
                         const char *text)
 {
-    bool ok = fuzz_try(target, fuzz_run, text, strlen(text));
-    ck_assert_msg(!fuzz_run->broken_invariant, "%s: it is not so that %s, for: %.2000s",
-                  target->name, fuzz_run->broken_invariant, text);
+    bool ok = fuzz_try(target, attempt, text, strlen(text));
+    ck_assert_msg(!attempt->broken_invariant, "%s: it is not so that %s, for: %.2000s",
+                  target->name, attempt->broken_invariant, text);
     return ok;
 }
 
 START_TEST(a_parser_reads_or_refuses_whatever_it_is_given)
 {
     const struct fuzz_target *target = &fuzz_targets[_i];
-    struct fuzz_run fuzz_run = {.app = open_app(NULL), .path = "input"};
+    struct fuzz_attempt attempt = {.app = open_app(NULL), .path = "input"};
     uint64_t state = (uint64_t)_i + 1;
     int accepted = 0;
     glob_t seeds;
     ck_assert(glob(project_path(keep("tools/fuzz/seeds/%s/*", target->name)), 0, NULL, &seeds) ==
               0);
     for (size_t i = 0; i < seeds.gl_pathc; i++)
-        ck_assert_msg(is_accepted(target, &fuzz_run, read_file(seeds.gl_pathv[i])), "%s: %s",
-                      seeds.gl_pathv[i], fuzz_run.err.cause);
+        ck_assert_msg(is_accepted(target, &attempt, read_file(seeds.gl_pathv[i])), "%s: %s",
+                      seeds.gl_pathv[i], attempt.err.cause);
     for (size_t i = 0; seeds.gl_pathc && i < MUTATIONS; i++) {
         struct buffer text = {0};
         buffer_printf(&text, "%s", read_file(seeds.gl_pathv[i % seeds.gl_pathc]));
         for (uint32_t edits = 1 + random_below(&state, MAX_EDITS); edits; edits--)
             mutate(&text, &state);
-        accepted += is_accepted(target, &fuzz_run, text.bytes);
+        accepted += is_accepted(target, &attempt, text.bytes);
         buffer_free(&text);
     }
     globfree(&seeds);

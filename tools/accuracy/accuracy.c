@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "app/app.h"
+#include "app/runs_file.h"
 #include "report/catalog/prediction_error.h"
-#include "scenarios/runs_file.h"
 #include "tools/accuracy/fitting.h"
 #include "tools/accuracy/whole_runs.h"
 

@@ -25,10 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     static struct app app;
     static const struct fuzz_target *target;
     target = target ? target : start(&app);
-    struct fuzz_run fuzz_run = {.app = &app, .path = "input"};
-    fuzz_try(target, &fuzz_run, (const char *)bytes, length);
-    if (fuzz_run.broken_invariant) {
-        fprintf(stderr, "It is not so that %s.\n", fuzz_run.broken_invariant);
+    struct fuzz_attempt attempt = {.app = &app, .path = "input"};
+    fuzz_try(target, &attempt, (const char *)bytes, length);
+    if (attempt.broken_invariant) {
+        fprintf(stderr, "It is not so that %s.\n", attempt.broken_invariant);
         abort();
     }
     return 0;

@@ -16,8 +16,8 @@ enum workbook_part {
 /* A text that is mostly one piece over and over. Any member may be NULL. */
 struct pattern {
     const char *head;
-    const char
-        *piece; /* each @ becomes a count from 0, and each ~ the same up to 999 and round again */
+    /* Each @ becomes a count from 0, and each ~ that count modulo 1000. */
+    const char *piece;
     size_t times;
     const char *tail;
 };
@@ -27,7 +27,8 @@ bool pack_gzip(const char *path, const char *bytes, size_t length);
 bool pack_plain(const char *path, const char *bytes, size_t length);
 /* `members` holds a name and a text for each, and then NULL. */
 bool pack_zip(const char *path, const char *const *members, bool compresses);
-/* A part that is NULL or empty is what a workbook with one sheet, of relation "a", has there. */
+/* A part that is NULL or empty gets the default, that of a workbook with one sheet whose
+ * relation is "a". */
 bool pack_workbook(const char *path, const char *const parts[WORKBOOK_PART_COUNT], bool compresses);
 
 #endif

@@ -1,4 +1,4 @@
-#include "scenarios/runs_file.h"
+#include "app/runs_file.h"
 
 #include <stdlib.h>
 

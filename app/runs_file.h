@@ -1,6 +1,8 @@
-/* Tables of benchmark runs, and of the model shapes that they name. */
-#ifndef SCENARIOS_RUNS_FILE_H
-#define SCENARIOS_RUNS_FILE_H
+/* A table of measured runs, for `predict` and `calibrate`. Each row is matched with its model
+ * and chip, and checked against the performance model. A second table may give the shapes of the
+ * models. */
+#ifndef APP_RUNS_FILE_H
+#define APP_RUNS_FILE_H
 
 #include "base/index.h"
 #include "base/sheet/sheet.h"
