@@ -107,7 +107,8 @@ static void put_all_keys(FILE *stream)
 static void put_fields(const struct field_group *group, FILE *stream)
 {
     fputs(".SS ", stream);
-    for (const char *c = field_group_title(group).text; *c; c++)
+    struct label title = field_group_title(group);
+    for (const char *c = title.text; *c; c++)
         if (*c != '`')
             putc(*c, stream);
     putc('\n', stream);
