@@ -80,9 +80,10 @@ fit: all
 	$(BUILD)/accuracy fit > $(BUILD)/fitted.def
 	cp $(BUILD)/fitted.def planner/perf/fitted.def
 
+# `make bench BENCH=nine` runs only the cases that have the word in their names.
 bench: all
 	@$(inner) $(BUILD)/bench
-	$(BUILD)/bench $(BUILD)/gpuplan
+	$(BUILD)/bench $(BUILD)/gpuplan $(BENCH)
 
 growth: all
 	@$(inner) $(BUILD)/growth

@@ -36,9 +36,9 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(FUZZ_TARGETS) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
 $(BUILD)/accuracy: $(addprefix $(BUILD)/tools/accuracy/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
-$(BUILD)/bench: $(addprefix $(BUILD)/tools/bench/,bench.o bill_file.o edit_timing.o offer_file.o \
-    usage.o) $(LIBRARY)
-$(BUILD)/growth: $(addprefix $(BUILD)/tools/bench/,growth.o edit_timing.o offer_file.o usage.o) \
+$(BUILD)/bench: $(addprefix $(BUILD)/tools/bench/,bench.o bill_file.o edit_timing.o made_up.o \
+    offer_file.o usage.o) $(LIBRARY)
+$(BUILD)/growth: $(addprefix $(BUILD)/tools/bench/,growth.o offer_file.o usage.o) \
     $(BUILD)/tools/fuzz/packing.o $(LIBRARY)
 $(BUILD)/accuracy $(BUILD)/bench $(BUILD)/growth:
 	@echo "LINK $@"

@@ -1,64 +1,150 @@
-/* Usage: bench PROGRAM [bill]. Measures the speed targets, or only the reading of a bill, and says
- * which are met. */
+/* Usage: bench PROGRAM [WORD]
+ *
+ * Measures each case of docs/speed.md, or those with the word in their names, and says whether it
+ * meets its target. Start it from the top of the repository. Each case has a new store and a fixed
+ * date. With BENCH_KEEP set, the last case's store and made-up files are kept, for a profiler. */
+#include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "app/plans/approvals.h"
-#include "app/plans/plans.h"
-#include "base/io/file.h"
+#include "app/app.h"
+#include "base/random.h"
 #include "planner/perf/training_layouts.h"
-#include "report/catalog/prediction_error.h"
-#include "scenarios/scenario_file.h"
 #include "tools/bench/bill_file.h"
 #include "tools/bench/edit_timing.h"
+#include "tools/bench/made_up.h"
 #include "tools/bench/offer_file.h"
 #include "tools/bench/usage.h"
 
-enum { RUNS = 7, MANY_OFFERS = 100000, LAYOUT_ROUNDS = 2000, BILL_ROWS = 3000000 };
+/* A command is run MAX_RUNS times, or until that has taken ENOUGH_MS. */
+enum { MAX_RUNS = 7, ENOUGH_MS = 10000, TIME_LIMIT_S = 60 };
+enum { LAYOUT_ROUNDS = 2000, BILL_ROWS = 3000000 };
 
 #define OFFER_FILE_BYTES 2e9
+#define TODAY "2026-12-25"
+#define NINE_WORKLOADS "tools/bench/plans/nine-workloads.json"
+#define FOUR_GROWING "tools/bench/plans/four-growing.json"
 
-struct measure {
-    double ms;
-    double mb;
+struct bench {
+    const char *program;
+    const char *folder; /* for the store and the made-up files */
+    const struct catalog *built_in;
 };
 
-static struct measure run_with(const char *program, const char *command, const char *operand,
-                               const char *more)
+/* Each is 0 where there is none. */
+struct target {
+    double ms;
+    double mb;
+    double per_s; /* layouts or MB */
+};
+
+struct bench_case {
+    const char *name;
+    /* Prints the figures and the verdict. False if it could not measure. */
+    bool (*measure)(const struct bench *bench, const struct bench_case *c);
+    const char *subject; /* an example, a plan's file, a model or a file's format */
+    struct target target;
+    int workloads; /* with `months`, of a made-up plan that takes the subject's place */
+    int months;
+    double growth_per_month;
+    int quotes; /* these and the list prices are imported first */
+    int list_prices;
+};
+
+static struct label scratch_path(const struct bench *bench, const char *name)
 {
-    struct usage used = usage_of((const char *const[]){program, command, operand, more, NULL});
-    return (struct measure){used.wall_ms, used.peak_mb};
+    return label_printf("%s/%s", bench->folder, name);
 }
 
-static struct measure run_once(const char *program, const char *command, const char *operand,
-                               const char *format)
+static struct usage run(const struct bench *bench, const char *command, const char *operand,
+                        const char *more)
 {
-    return run_with(program, command, operand, label_printf("--format=%s", format).text);
+    return usage_of((const char *const[]){bench->program, command, operand, more, NULL},
+                    NO_TIME_LIMIT);
 }
 
-static void time_rank(const char *program, const char *plan, const char *format,
-                      struct measure target)
+static void print_verdict(struct target target, struct usage used, double per_s)
 {
-    double ms[RUNS];
-    double mb = 0;
-    for (int i = 0; i < RUNS; i++) {
-        struct measure measure = run_once(program, "rank", plan, format);
-        ms[i] = measure.ms;
-        mb = double_max(mb, measure.mb);
+    struct buffer wanted = {0};
+    if (target.ms > 0)
+        buffer_join(&wanted, ", ", label_printf("%s ms", number_grouped(target.ms, 0).text).text);
+    if (target.per_s > 0)
+        buffer_join(&wanted, ", ",
+                    label_printf("%s a second", number_grouped(target.per_s, 0).text).text);
+    if (target.mb > 0)
+        buffer_join(&wanted, ", ", label_printf("%.0f MB", target.mb).text);
+    bool is_met = !used.was_stopped && (target.ms == 0 || used.wall_ms <= target.ms) &&
+                  (target.mb == 0 || used.peak_mb <= target.mb) && per_s >= target.per_s;
+    if (wanted.length)
+        printf("; %s: %s", is_met ? "met" : "MISSED", buffer_text(&wanted));
+    buffer_free(&wanted);
+}
+
+/* The whole process, trials included: the median times, and the most memory. */
+static bool time_command(const struct bench *bench, const struct bench_case *c, const char *command,
+                         const char *plan, const char *format)
+{
+    const char *const words[] = {bench->program, command, plan, "--format", format, NULL};
+    double wall_ms[MAX_RUNS];
+    double cpu_ms[MAX_RUNS];
+    struct usage all = {0};
+    int runs = 0;
+    for (double spent_ms = 0; runs < MAX_RUNS && spent_ms < ENOUGH_MS; runs++) {
+        struct usage used = usage_of(words, TIME_LIMIT_S);
+        wall_ms[runs] = used.wall_ms;
+        cpu_ms[runs] = used.cpu_ms;
+        all.peak_mb = double_max(all.peak_mb, used.peak_mb);
+        all.was_stopped = used.was_stopped;
+        spent_ms += used.wall_ms;
     }
-    double median_ms = quantile_of(ms, RUNS, 0.5);
-    const char *verdict =
-        median_ms <= target.ms && (target.mb == 0 || mb <= target.mb) ? "met" : "MISSED";
-    printf("  %-15s %-5s %6.0f ms %5.0f MB  %s\n", file_base_name(plan), format, median_ms, mb,
-           target.ms > 0 ? verdict : "");
+    all.wall_ms = random_quantile(wall_ms, runs, 0.5);
+    all.cpu_ms = random_quantile(cpu_ms, runs, 0.5);
+    if (all.was_stopped)
+        printf("not finished in %d s", TIME_LIMIT_S);
+    else
+        printf("%s ms (%s of CPU), %.0f MB", number_grouped(all.wall_ms, 0).text,
+               number_grouped(all.cpu_ms, 0).text, all.peak_mb);
+    print_verdict(c->target, all, 0);
+    return true;
 }
 
-/* Time and memory of every layout, with no pruning. */
-static void time_layouts(const struct catalog *catalog, const char *model)
+static bool time_rank(const struct bench *bench, const struct bench_case *c)
+{
+    return time_command(bench, c, "rank", c->subject, "table");
+}
+
+static bool time_json(const struct bench *bench, const struct bench_case *c)
+{
+    return time_command(bench, c, "rank", c->subject, "json");
+}
+
+static bool time_sensitivity(const struct bench *bench, const struct bench_case *c)
+{
+    return time_command(bench, c, "sensitivity", c->subject, "table");
+}
+
+static bool time_made_up_plan(const struct bench *bench, const struct bench_case *c)
+{
+    struct label path = scratch_path(bench, "plan.json");
+    return made_up_plan(path.text, c->workloads, c->months) &&
+           time_command(bench, c, "rank", path.text, "table");
+}
+
+static bool time_own_week(const struct bench *bench, const struct bench_case *c)
+{
+    struct label path = scratch_path(bench, "plan.json");
+    return made_up_week(path.text, c->growth_per_month) &&
+           time_command(bench, c, "rank", path.text, "table");
+}
+
+/* The time and memory of every training layout of a model, with no pruning. */
+static bool time_layouts(const struct bench *bench, const struct bench_case *c)
 {
     struct hardware hardware =
-        hardware_describe(catalog_chip(catalog, "h100"), 8, 8, 400, FABRIC_INFINIBAND);
-    struct training_job job = {.model = catalog_model(catalog, model),
+        hardware_describe(catalog_chip(bench->built_in, "h100"), 8, 8, 400, FABRIC_INFINIBAND);
+    struct training_job job = {.model = catalog_model(bench->built_in, c->subject),
                                .precision = FORMAT_FP8,
                                .seq_len = 8192,
                                .global_batch = 2304};
@@ -76,178 +162,169 @@ static void time_layouts(const struct catalog *catalog, const char *model)
         }
     }
     double per_s = (double)list.count * LAYOUT_ROUNDS / (now_s() - start_s);
-    printf("  %-15s %11s a second  %s\n", model, number_grouped(per_s, 0).text,
-           per_s >= 1e6 ? "met" : "MISSED");
+    printf("%s a second", number_grouped(per_s, 0).text);
+    print_verdict(c->target, (struct usage){0}, per_s);
     free(list.items);
-}
-
-/* The built-in rentals over again as quotes, which are all listed, in made-up regions and prices.
- */
-static bool write_many_offers(const struct catalog *catalog, const char *path)
-{
-    FILE *file = fopen(path, "w");
-    if (!file)
-        return false;
-    fputs("provider,instance,region,purchase,term_months,usd_per_hour\n", file);
-    for (size_t i = 0, written = 0; written < MANY_OFFERS; i++) {
-        const struct offer *offer = &catalog->offers.items[i % catalog->offers.count];
-        if (offer->purchase == PURCHASE_OWNED)
-            continue;
-        fprintf(file, "%s,%s,%s_%zu,%s,%d,%s\n", offer->provider, offer->instance, offer->region,
-                i / catalog->offers.count, purchase_names[offer->purchase],
-                int_max(0, offer->term_months),
-                money_micros_plain(
-                    money_scale(offer->hourly_micros, (int64_t)(800 + i * 7919 % 400), 1000))
-                    .text);
-        written++;
-    }
-    return fclose(file) == 0;
-}
-
-static void time_examples(const char *program, struct measure one_workload, struct measure several)
-{
-    for (const struct embedded_file *example = example_files; example->name; example++)
-        time_rank(program, example->name, "table",
-                  text_equal(example->name, "team-year") ? several : one_workload);
-}
-
-/* The first example's service, with a different load in each hour of the week. */
-static bool time_own_week(const char *program, struct label path, double growth_per_month)
-{
-    FILE *file = fopen(path.text, "w");
-    if (!file)
-        return false;
-    fprintf(file,
-            "{\"horizon_months\": 24, \"workloads\": [{\"kind\": \"serving\", \"model\": "
-            "\"llama-3.1-70b\", \"weights\": \"fp8\", \"peak_requests_per_s\": 50, "
-            "\"input_tokens\": 2048, \"output_tokens\": 512, \"ttft_ms\": 1000, \"tpot_ms\": 33, "
-            "\"growth_per_month\": %g, \"hourly_traffic\": [",
-            growth_per_month);
-    for (int hour = 0; hour < HOURS_PER_WEEK; hour++)
-        fprintf(file, "%s%d", hour ? ", " : "", 100 + hour * 379 % 900);
-    fputs("]}]}\n", file);
-    bool ok = fclose(file) == 0;
-    if (ok)
-        time_rank(program, path.text, "table", (struct measure){100, 50});
-    remove(path.text);
-    return ok;
-}
-
-static void time_screen(const char *program)
-{
-    puts("An edit on the screen, ranked and drawn; the target for one workload is 50 ms");
-    for (const struct embedded_file *example = example_files; example->name; example++) {
-        struct edit_timing timing;
-        fflush(stdout);
-        if (!edit_timing_measure(program, example->name, &timing)) {
-            fprintf(stderr, "%s %s did not draw\n", program, example->name);
-            exit(EXIT_FAILURE);
-        }
-        const char *verdict = timing.median_ms <= 50 ? "met" : "MISSED";
-        printf("  %-15s %4.0f ms, at worst %4.0f; %.0f wakes in an idle second  %s\n",
-               example->name, timing.median_ms, timing.slowest_ms, timing.idle_wakes,
-               text_equal(example->name, "team-year") ? "" : verdict);
-    }
-}
-
-static bool time_long_lists(const char *program)
-{
-    struct key_timing timing;
-    struct buffer keys = {0};
-    puts("Keys on the screen with those offers, each with a full redraw after it");
-    fflush(stdout);
-    if (!key_timing_measure(program, FIRST_EXAMPLE, &timing))
-        return false;
-    buffer_printf(&keys, "%s", timing.slowest_keys);
-    text_make_printable(keys.bytes);
-    printf("  %.0f ms, at worst %.0f (at the keys '%s')\n", timing.median_ms, timing.slowest_ms,
-           keys.bytes);
-    buffer_free(&keys);
     return true;
 }
 
-static bool time_import(const char *program, const struct catalog *catalog, const char *path,
-                        bool as_csv)
+static bool time_edit(const struct bench *bench, const struct bench_case *c)
 {
-    double file_mb = offer_file_write(path, catalog, as_csv, OFFER_FILE_BYTES) / 1e6;
-    if (file_mb > 0) {
-        fflush(stdout);
-        struct measure measure = run_once(program, "import", path, "table");
-        double mb_per_s = file_mb / measure.ms * 1000;
-        printf("  %-5s %5.0f MB at %4.0f MB/s, in %3.0f MB  %s\n", as_csv ? "CSV" : "JSON", file_mb,
-               mb_per_s, measure.mb,
-               measure.mb < 64 && (as_csv || mb_per_s >= 150) ? "met" : "MISSED");
-        run_once(program, "undo", "--format=table", "table");
-    }
-    remove(path);
-    return file_mb > 0;
+    struct edit_timing timing;
+    if (!edit_timing_measure(bench->program, c->subject, &timing))
+        return false;
+    printf("%.0f ms, at worst %.0f; %.0f wakes in an idle second", timing.median_ms,
+           timing.slowest_ms, timing.idle_wakes);
+    print_verdict(c->target, (struct usage){.wall_ms = timing.median_ms}, 0);
+    return true;
 }
 
-static bool time_bill(const char *program, const struct app *app, const char *folder)
+static bool time_keys(const struct bench *bench, const struct bench_case *c)
 {
-    struct label path = label_printf("%s/bill.csv", folder);
-    struct scenario scenario;
-    struct plan_location location = {0};
-    struct error err;
-    struct result *result = NULL;
-    bool ok = plans_load(app, "team-year", &scenario, &location, &err) &&
-              (result = app_rank(app, &scenario, RANK_BEST, &err)) &&
-              approvals_add(app, result, &result->ranking.options.items[0], "tracked", &err);
-    double file_mb =
-        ok ? bill_file_write(path.text, month_first_day(result->plan.start), BILL_ROWS) / 1e6 : 0;
-    result_free(result);
-    if (file_mb > 0) {
-        puts("Plan against actual, on a synthetic bill; the target is 64 MB");
+    struct key_timing timing;
+    if (!key_timing_measure(bench->program, c->subject, &timing))
+        return false;
+    struct label keys = label_printf("%s", timing.slowest_keys);
+    text_make_printable(keys.text);
+    printf("%.0f ms, at worst %.0f (at the keys '%s')", timing.median_ms, timing.slowest_ms,
+           keys.text);
+    return true;
+}
+
+static void print_reading(struct target target, double bytes, struct usage used)
+{
+    double mb_per_s = bytes / 1e6 / used.wall_ms * 1000;
+    printf("%.1f GB in %.1f s, %.0f MB a second, %.0f MB", bytes / 1e9, used.wall_ms / 1000,
+           mb_per_s, used.peak_mb);
+    print_verdict(target, used, mb_per_s);
+}
+
+static bool time_feed(const struct bench *bench, const struct bench_case *c)
+{
+    struct label path = scratch_path(bench, "index");
+    double bytes = offer_file_write(path.text, bench->built_in, text_equal(c->subject, "csv"),
+                                    OFFER_FILE_BYTES);
+    if (bytes > 0)
+        print_reading(c->target, bytes, run(bench, "import", path.text, NULL));
+    return bytes > 0;
+}
+
+static bool time_bill(const struct bench *bench, const struct bench_case *c)
+{
+    struct label path = scratch_path(bench, "bill.csv");
+    struct date start = date_from_parts(2027, 1, 1); /* the month after TODAY */
+    run(bench, "approve", c->subject, "--name=tracked");
+    double bytes = bill_file_write(path.text, start, BILL_ROWS);
+    if (bytes > 0)
+        print_reading(c->target, bytes, run(bench, "actuals", "tracked", path.text));
+    return bytes > 0;
+}
+
+/* clang-format off */
+#define ONE_WORKLOAD {.ms = 100, .mb = 50}
+#define FULL_STORE .quotes = 300, .list_prices = 20000
+
+static const struct bench_case cases[] = {
+    {"layouts llama-3.1-70b", time_layouts, "llama-3.1-70b", {.per_s = 1e6}},
+    {"layouts deepseek-v3", time_layouts, "deepseek-v3", {.per_s = 1e6}},
+
+    {"rank example chat-70b", time_rank, "chat-70b", ONE_WORKLOAD},
+    {"rank example finetune-70b", time_rank, "finetune-70b", ONE_WORKLOAD},
+    {"rank example lora-8b", time_rank, "lora-8b", ONE_WORKLOAD},
+    {"rank example pretrain-405b", time_rank, "pretrain-405b", ONE_WORKLOAD},
+    {"rank example serve-deepseek", time_rank, "serve-deepseek", ONE_WORKLOAD},
+    {"rank example team-year", time_rank, "team-year", {.ms = 500}},
+    {"rank own-week", time_own_week, .target = ONE_WORKLOAD},
+    {"rank own-week with growth", time_own_week, .target = ONE_WORKLOAD, .growth_per_month = 0.05},
+    {"rank nine-workloads", time_rank, NINE_WORKLOADS, {.ms = 1000}},
+    {"rank four-growing", time_rank, FOUR_GROWING, {.ms = 500}},
+    {"rank eight-growing", time_made_up_plan, .target = {.ms = 2000}, .workloads = 8, .months = 36},
+    {"rank 32-workloads, 200 quotes", time_made_up_plan, .target = {.ms = 15000}, .workloads = 32,
+     .months = 36, .quotes = 200},
+    {"sensitivity of the 9 workloads", time_sensitivity, NINE_WORKLOADS, {.ms = 15000}},
+
+    {"full-store rank chat-70b", time_rank, "chat-70b", {.ms = 1000}, FULL_STORE},
+    {"full-store rank team-year", time_rank, "team-year", FULL_STORE},
+    {"full-store rank as JSON", time_json, "chat-70b", FULL_STORE},
+    {"full-store rank largest plan", time_made_up_plan, .workloads = 32, .months = 60, FULL_STORE},
+    {"full-store keys", time_keys, "chat-70b", FULL_STORE},
+
+    {"edit chat-70b", time_edit, "chat-70b", {.ms = 50}},
+    {"edit finetune-70b", time_edit, "finetune-70b", {.ms = 50}},
+    {"edit lora-8b", time_edit, "lora-8b", {.ms = 50}},
+    {"edit pretrain-405b", time_edit, "pretrain-405b", {.ms = 50}},
+    {"edit serve-deepseek", time_edit, "serve-deepseek", {.ms = 50}},
+    {"edit team-year", time_edit, "team-year"},
+
+    {"feed of AWS offers, JSON", time_feed, "json", {.per_s = 150, .mb = 64}},
+    {"feed of AWS offers, CSV", time_feed, "csv", {.mb = 64}},
+    {"bill of 3,000,000 rows", time_bill, "team-year", {.mb = 64}},
+};
+/* clang-format on */
+
+static void empty_folder(const struct bench *bench)
+{
+    glob_t found;
+    if (glob(scratch_path(bench, "*").text, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        remove(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+static bool make_store(const struct bench *bench, const struct bench_case *c)
+{
+    struct label list_prices = scratch_path(bench, "list-prices.csv");
+    struct label quotes = scratch_path(bench, "quotes.csv");
+    empty_folder(bench);
+    if (!made_up_list_prices(list_prices.text, bench->built_in, c->list_prices) ||
+        !made_up_quotes(quotes.text, c->quotes))
+        return false;
+    run(bench, "imports", "--format=csv", NULL);
+    if (c->list_prices)
+        run(bench, "import", list_prices.text, NULL);
+    if (c->quotes)
+        run(bench, "import", quotes.text, NULL);
+    return true;
+}
+
+static bool run_cases(const struct bench *bench, const char *word)
+{
+    int chosen = 0;
+    for (const struct bench_case *c = cases; c < cases + COUNT_OF(cases); c++) {
+        if (!strstr(c->name, word))
+            continue;
+        chosen++;
+        printf("%-32s", c->name);
         fflush(stdout);
-        struct measure measure = run_with(program, "actuals", "tracked", path.text);
-        printf("  %s rows and %.0f MB in %.1f s, at %.0f MB/s, in %.0f MB  %s\n",
-               number_grouped(BILL_ROWS, 0).text, file_mb, measure.ms / 1000,
-               file_mb / measure.ms * 1000, measure.mb, measure.mb < 64 ? "met" : "MISSED");
+        if (!make_store(bench, c) || !c->measure(bench, c)) {
+            puts("could not be measured");
+            return false;
+        }
+        putchar('\n');
     }
-    remove(path.text);
-    return file_mb > 0;
+    if (!chosen)
+        fprintf(stderr, "No case has '%s' in its name\n", word);
+    return chosen > 0;
 }
 
 int main(int argc, char **argv)
 {
     char folder[] = "/tmp/gpuplan-bench-XXXXXX";
-    bool is_bill_only = argc == 3 && text_equal(argv[2], "bill");
-    if ((argc != 2 && !is_bill_only) || !mkdtemp(folder))
+    if (argc < 2 || argc > 3 || !mkdtemp(folder))
         return EXIT_FAILURE;
-    struct label store = label_printf("%s/store.db", folder);
-    struct label offers = label_printf("%s/offers.csv", folder);
     struct app app;
     struct error err;
-    setenv("GPUPLAN_DB", store.text, 1);
-    bool ok = app_open(&app, NULL, NULL, &err) && write_many_offers(&app.catalog, offers.text) &&
-              time_bill(argv[1], &app, folder);
-    if (ok && !is_bill_only) {
-        puts("Training layouts on one core; the target is 1,000,000 a second");
-        time_layouts(&app.catalog, "llama-3.1-70b");
-        time_layouts(&app.catalog, "deepseek-v3");
-        printf("A whole rank with trials, the median of %d; the target for one workload is 100 ms "
-               "and 50 MB, and for team-year 500 ms\n",
-               RUNS);
-        time_examples(argv[1], (struct measure){100, 50}, (struct measure){500, 0});
-        ok = time_own_week(argv[1], label_printf("%s/own-week", folder), 0) &&
-             time_own_week(argv[1], label_printf("%s/growing-week", folder), 0.05);
-        time_screen(argv[1]);
-        puts("Importing a synthetic AWS offer file; the target is 64 MB, and 150 MB/s for JSON");
-        struct label feed = label_printf("%s/index", folder);
-        ok = ok && time_import(argv[1], &app.catalog, feed.text, false) &&
-             time_import(argv[1], &app.catalog, feed.text, true);
-        fflush(stdout);
-        run_once(argv[1], "import", offers.text, "table");
-        puts("With 100,000 more offers; the target for one workload is 1 s");
-        time_examples(argv[1], (struct measure){1000, 0}, (struct measure){0});
-        puts("And writing them all out");
-        time_rank(argv[1], FIRST_EXAMPLE, "json", (struct measure){0});
-        ok = ok && time_long_lists(argv[1]);
-    }
+    struct bench bench = {argv[1], folder, &app.catalog};
+    setenv("GPUPLAN_DB", scratch_path(&bench, "store.db").text, 1);
+    setenv("GPUPLAN_TODAY", TODAY, 1);
+    bool ok = app_open(&app, NULL, NULL, &err) && run_cases(&bench, argc > 2 ? argv[2] : "");
     app_close(&app);
-    remove(store.text);
-    remove(offers.text);
-    remove(label_printf("%.50s.drafts-%lu", store.text, (unsigned long)getuid()).text);
-    remove(folder);
+    if (getenv("BENCH_KEEP")) {
+        printf("Kept %s\n", folder);
+    } else {
+        empty_folder(&bench);
+        remove(folder);
+    }
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

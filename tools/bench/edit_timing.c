@@ -9,21 +9,14 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "report/catalog/prediction_error.h"
+#include "tools/bench/usage.h"
 
 enum { EDITS = 8, FIRST_BYTE_MS = 10000, SAME_FRAME_MS = 10, SETTLED_MS = 500 };
 /* Longer than the pause after which the planner starts its slow work. */
 enum { PAUSE_MS = 100 };
-
-double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static pid_t start(const char *program, const char *example, int terminal)
 {

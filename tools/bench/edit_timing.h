@@ -10,7 +10,6 @@ struct edit_timing {
     double idle_wakes; /* times that it ran in a second left alone; NAN where that cannot be read */
 };
 
-double now_s(void);
 /* On a screen of 200 by 60. False if the program did not draw. */
 bool edit_timing_measure(const char *program, const char *example, struct edit_timing *out);
 

@@ -128,9 +128,10 @@ static void measure(const char *program, const struct growth_job *job, size_t si
     for (int i = 0; i < RUNS; i++) {
         remove(getenv("GPUPLAN_DB"));
         usage_of((const char *const[]){program, job->is_imported_first ? "import" : "imports",
-                                       job->is_imported_first ? INPUT : "--format=csv", NULL});
-        struct usage used =
-            usage_of((const char *const[]){program, job->command[0], job->command[1], NULL});
+                                       job->is_imported_first ? INPUT : "--format=csv", NULL},
+                 NO_TIME_LIMIT);
+        struct usage used = usage_of(
+            (const char *const[]){program, job->command[0], job->command[1], NULL}, NO_TIME_LIMIT);
         ms[i] = used.cpu_ms;
         mb = double_max(mb, used.peak_mb);
     }

@@ -2,13 +2,20 @@
 #ifndef TOOLS_BENCH_USAGE_H
 #define TOOLS_BENCH_USAGE_H
 
+#include <stdbool.h>
+
 struct usage {
     double wall_ms;
     double cpu_ms; /* user and system, of all threads */
     double peak_mb;
+    bool was_stopped; /* at its time limit */
 };
 
-/* `words` ends with NULL. Its output is dropped. If it fails, so does this program. */
-struct usage usage_of(const char *const *words);
+enum { NO_TIME_LIMIT = 0 };
+
+double now_s(void);
+/* Runs `words`, which end with NULL, and drops what they print. If they fail, so does this
+ * program. */
+struct usage usage_of(const char *const *words, unsigned limit_s);
 
 #endif
