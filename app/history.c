@@ -7,6 +7,11 @@ bool app_read_imports(const struct app *app, struct import_log *log, struct erro
     return history_read(app->store, log, err);
 }
 
+void app_free_imports(struct import_log *log)
+{
+    import_log_free(log);
+}
+
 bool app_latest_import(const struct app *app, int *id, struct error *err)
 {
     return history_latest(app->store, id, err);

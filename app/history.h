@@ -8,6 +8,7 @@
 #include "report/format/table.h"
 
 bool app_read_imports(const struct app *app, struct import_log *log, struct error *err);
+void app_free_imports(struct import_log *log);
 /* The store's latest import of any kind, or 0. */
 bool app_latest_import(const struct app *app, int *id, struct error *err);
 /* The import that this app last made, which another process may have followed with its own. */

@@ -2,8 +2,8 @@
 #include "tui/frame.h"
 #include "tui/rank/view.h"
 #include "tui/shell/export.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/save.h"
-#include "tui/shell/undo.h"
 
 static bool is_at_top(const struct screen *screen)
 {
@@ -13,7 +13,7 @@ static bool is_at_top(const struct screen *screen)
 static void step_back(struct screen *screen)
 {
     const struct view *view = screen->view;
-    struct listing *listing = view->listing ? view->listing(screen) : NULL;
+    struct listing *listing = screen_listing(screen);
     if (listing && listing->filter.text[0]) {
         listing->filter.text[0] = '\0';
         listing_arrange(listing);
@@ -64,6 +64,25 @@ static void choose_previous(struct screen *screen)
     step_choice(screen, -1);
 }
 
+/* A change that the prices have not caught up with may yet be taken back, so it must wait. */
+static void step_edits(struct screen *screen, bool is_undo)
+{
+    if (screen->prices_are_behind && !jobs_are_idle(screen))
+        return;
+    if (!undo_step(screen, &screen->edits, is_undo))
+        screen_say(screen, STYLE_PLAIN, "There is nothing to %s.", is_undo ? "undo" : "redo");
+}
+
+static void undo(struct screen *screen)
+{
+    step_edits(screen, true);
+}
+
+static void redo(struct screen *screen)
+{
+    step_edits(screen, false);
+}
+
 static void toggle_mouse(struct screen *screen)
 {
     screen->uses_mouse = !screen->uses_mouse;
@@ -94,10 +113,10 @@ MOVEMENT(move_end, INT32_MAX / 2)
 const struct binding common_keys[] = {
     {'q', 0, "Quit", "Go back; from the Rank view, quit", back_or_quit},
     {'?', KEYS_F1, "Help", "Show this help", show_help},
-    {'u', 0, "Undo", "Undo the last edit", edits_undo},
+    {'u', 0, "Undo", "Undo the last edit", undo},
     {'w', KEYS_F2, "Save", "Save the plan", save_plan},
     {'e', KEYS_F5, "Export", "Export the chosen option", export_ask},
-    {'U', KEYS_CONTROL('r'), "Redo", "Redo it", edits_redo},
+    {'U', KEYS_CONTROL('r'), "Redo", "Redo it", redo},
     {'W', 0, NULL, "Save the plan under another name, or as a file", save_plan_as},
     {']', 0, NULL, "Choose the next option", choose_next},
     {'[', 0, NULL, "Choose the option before", choose_previous},

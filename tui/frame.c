@@ -9,9 +9,8 @@
 #include "tui/plans/view.h"
 #include "tui/prices/view.h"
 #include "tui/rank/view.h"
-#include "tui/shell/chore.h"
 
-enum { MIN_ROWS = 16, MIN_COLUMNS = 72, ROOMY_COLUMNS = 82, MAX_MESSAGE_ROWS = 4 };
+enum { MIN_ROWS = 16, MIN_COLUMNS = 72, ROOMY_COLUMNS = 82, MAX_MESSAGE_ROWS = 4, BAR_CELLS = 20 };
 
 const struct view *const tabs[TAB_COUNT] = {&rank_view,      &explain_view, &compare_view,
                                             &breakeven_view, &budget_view,  &prices_view,
@@ -35,6 +34,9 @@ static void draw_tabs(struct screen *screen, struct area line)
     const char *packed = line.width < 30 ? " pack" : " packed ";
     paint_text(area_cut_right(&line, screen->app->pack ? text_width(packed) : 1), STYLE_CAUTION,
                screen->app->pack ? packed : "");
+    const char *unfinished = line.width < 11 ? " .." : " not final";
+    if (!screen->is_final)
+        paint_text(area_cut_right(&line, text_width(unfinished)), STYLE_CAUTION, unfinished);
     if (line.width < 30)
         return;
     paint_text(area_cut_right(&line, screen->is_changed ? 10 : 0), STYLE_CAUTION, " (unsaved)");
@@ -91,17 +93,37 @@ static void draw_key_bar(struct screen *screen, struct area line)
         if (is_pinned(binding))
             draw_key(screen, area_cut_right(&line, key_width(screen, binding)), binding);
     draw_keys(screen, &line, screen->view->keys);
-    if (screen->view->listing)
+    if (screen_listing(screen))
         draw_keys(screen, &line, listing_keys);
+    if (screen_form(screen))
+        draw_keys(screen, &line, form_keys);
     draw_keys(screen, &line, common_keys);
+}
+
+static void draw_progress(const struct screen_job *job, struct area line)
+{
+    const char *step = job->step;
+    const char *way_out = job->is_cancelled ? "Cancelling" : "Esc Cancel";
+    double done = (double)job->done_bytes;
+    double all = (double)job->all_bytes;
+    struct area end = area_cut_right(&line, BAR_CELLS + 26);
+    paint_text(line, STYLE_STRONG,
+               label_printf(" %.60s %.30s", job->title.text, step ? step : "").text);
+    paint_bar(area_cut_left(&end, BAR_CELLS), STYLE_ACCENT, all > 0 ? done / all : 0);
+    struct label amount = all > 0 ? label_printf("%.0f%%", 100 * double_min(1, done / all))
+                                  : label_printf("%.0f MB", done / 1e6);
+    paint_text(
+        end, STYLE_PLAIN,
+        label_printf(" %8.20s  %s", done > 0 ? amount.text : "", job->type->is_firm ? "" : way_out)
+            .text);
 }
 
 /* A long message grows upwards, over the view. */
 static void draw_message(const struct screen *screen, struct area *above)
 {
     bool has_message = screen->message.text[0];
-    if (screen->chore && !has_message && !screen->prompt.accept) {
-        chore_draw(screen, area_cut_bottom(above, 1));
+    if (jobs_on_show(screen) && !has_message && !screen->prompt.accept) {
+        draw_progress(jobs_on_show(screen), area_cut_bottom(above, 1));
         return;
     }
     const char *text = has_message ? screen->message.text : screen->hint.text;
@@ -141,7 +163,6 @@ void frame_draw(struct screen *screen)
     } else {
         draw_all(screen, all);
     }
-    terminal_end_frame();
 }
 
 void frame_move(struct screen *screen, int rows)
@@ -149,8 +170,10 @@ void frame_move(struct screen *screen, int rows)
     const struct view *view = screen->view;
     if (view->move)
         view->move(screen, rows);
-    else if (view->listing)
-        listing_move(view->listing(screen), rows);
+    else if (screen_form(screen))
+        form_move(screen_form(screen), rows);
+    else if (screen_listing(screen))
+        listing_move(screen_listing(screen), rows);
     else
         screen->scroll_top = int_max(0, int_min(screen->scroll_top + rows, INT32_MAX / 4));
 }

@@ -53,6 +53,8 @@ static void draw_help(struct screen *screen, struct area area)
         add_keys("In the ranking, after Tab", options_view.keys, width, &lines);
     if (view->listing || view == &rank_view)
         add_keys("In a list", listing_keys, width, &lines);
+    if (view->form && view != &rank_view)
+        add_keys("In a form", form_keys, width, &lines);
     add_keys("Everywhere, with 1 to 8 for the views", common_keys, width, &lines);
     add_reading(side.width ? side.width - 1 : width, side.width ? &reading : &lines);
     for (size_t i = 0; i < reading.count; i++)

@@ -1,19 +1,25 @@
-/* The loop that hands keys and clicks to the views. */
 #include "tui/tui.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "scenarios/scenario_file.h"
 #include "tui/frame.h"
 #include "tui/plans/view.h"
 #include "tui/rank/view.h"
-#include "tui/shell/chore.h"
+#include "tui/shell/edit_plan.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/rank_changes.h"
 #include "tui/shell/save.h"
-#include "tui/shell/study.h"
-#include "tui/shell/undo.h"
 
-enum { PAUSE_MS = 60, PROGRESS_MS = 100, WHEEL_ROWS = 3 };
+/* A frame waits PATIENCE_MS for the jobs that it has started. That is short enough for a key to be
+ * answered within 50 ms, and long enough for a plan of one workload to be ranked. */
+enum { PATIENCE_MS = 30, PROGRESS_MS = 100, WHEEL_ROWS = 3 };
+
+struct tui {
+    struct screen *own;
+    struct screen *shown; /* the same, or during a visit the packed plan's */
+};
 
 static bool dispatch(struct screen *screen, const struct binding *keys, int key)
 {
@@ -29,17 +35,18 @@ static bool dispatch(struct screen *screen, const struct binding *keys, int key)
 static void take_key(struct screen *screen, int key)
 {
     const struct view *view = screen->view;
+    struct screen_job *job = jobs_on_show(screen);
     if (screen->prompt.accept && key != KEYS_CONTROL('l'))
         prompt_take_key(screen, key);
-    else if (key == KEYS_ESCAPE && screen->chore && !screen->chore->is_firm &&
-             !screen->chore->worker.is_cancelled)
-        screen->chore->worker.is_cancelled = true;
+    else if (key == KEYS_ESCAPE && job && !job->type->is_firm && !job->is_cancelled)
+        job_cancel(job);
     else if (key >= '1' && key < '1' + TAB_COUNT)
         screen_open(screen, tabs[key - '1']);
     else if (key == KEYS_WHEEL_UP || key == KEYS_WHEEL_DOWN)
         frame_move(screen, key == KEYS_WHEEL_UP ? -WHEEL_ROWS : WHEEL_ROWS);
     else if (!dispatch(screen, view->keys, key) &&
-             !(view->listing && dispatch(screen, listing_keys, key)) &&
+             !(screen_listing(screen) && dispatch(screen, listing_keys, key)) &&
+             !(screen_form(screen) && dispatch(screen, form_keys, key)) &&
              !dispatch(screen, common_keys, key))
         screen_say(screen, STYLE_PLAIN, "That key does nothing here.%s ? lists the keys.",
                    view == &rank_view ? " Enter edits a field;" : "");
@@ -56,6 +63,7 @@ static struct hotspot hotspot_at(const struct screen *screen, struct event event
 static void take_event(struct screen *screen, struct event event)
 {
     screen->message.text[0] = '\0';
+    screen->when_ranked = NULL;
     struct hotspot spot = event.key >= KEYS_CLICK ? hotspot_at(screen, event) : (struct hotspot){0};
     if (spot.view && spot.view != screen->view)
         screen_open(screen, spot.view);
@@ -71,56 +79,10 @@ static void take_event(struct screen *screen, struct event event)
         take_key(screen, spot.key);
 }
 
-static void run(struct screen *screen)
-{
-    while (!screen->is_done) {
-        screen_fill_in(screen);
-        frame_draw(screen);
-        int wait_ms = screen->chore ? PROGRESS_MS : WAIT_FOR_EVER;
-        struct event event = terminal_wait(studies_review(screen) ? PAUSE_MS : wait_ms);
-        if (event.key == KEYS_CLOSED)
-            return;
-        if (event.key == KEYS_IDLE && !chore_is_waiting(screen))
-            studies_start(screen);
-        else if (event.key != KEYS_IDLE && event.key != KEYS_WAKE)
-            take_event(screen, event);
-        if (screen->is_done)
-            screen->is_done = chore_see_through(screen);
-        else
-            chore_collect(screen);
-    }
-}
-
-static void begin(struct screen *screen, bool was_named)
-{
-    const struct plan *plan = &screen->result->plan;
-    terminal_use_mouse(screen->uses_mouse);
-    screen->saved_text = scenario_text(&plan->scenario);
-    screen_open(screen, &rank_view);
-    if (plan->warnings.count)
-        screen_say(screen, STYLE_CAUTION, "Note: %s", plan->warnings.items[0]);
-    save_start(screen);
-    plans_greet(screen, was_named);
-}
-
-static void end(struct screen *screen)
-{
-    chore_end(screen);
-    studies_end(screen);
-    save_end(screen);
-    for (int i = 0; i < TAB_COUNT; i++)
-        if (tabs[i]->release)
-            tabs[i]->release(screen);
-    edits_free(screen);
-    rank_changes_free(screen->moves);
-    prompt_close(&screen->prompt);
-    free(screen->hotspots.items);
-    free(screen->saved_text);
-}
-
-static struct screen *new_screen(struct app *app, const struct tui_start *start)
+static struct screen *open_screen(struct app *app, const struct tui_start *start)
 {
     struct screen *screen = alloc_zeroed(1, sizeof *screen);
+    const struct plan *plan = &start->result->plan;
     screen->app = app;
     screen->result = start->result;
     screen->location = start->location;
@@ -128,30 +90,134 @@ static struct screen *new_screen(struct app *app, const struct tui_start *start)
     screen->uses_mouse = start->uses_mouse;
     screen->is_final = true;
     screen->ranking_version = screen->catalog_version = 1;
+    screen->saved_text = scenario_text(&plan->scenario);
+    terminal_use_mouse(screen->uses_mouse);
+    screen_open(screen, &rank_view);
+    if (plan->warnings.count)
+        screen_say(screen, STYLE_CAUTION, "Note: %s", plan->warnings.items[0]);
+    save_start(screen);
+    plans_greet(screen, start->was_named);
     return screen;
 }
 
-void tui_visit(struct app *app, const struct tui_start *start)
+static void close_screen(struct screen *screen)
 {
-    struct screen *screen = new_screen(app, start);
-    begin(screen, true);
-    run(screen);
-    end(screen);
+    jobs_end(screen);
+    save_end(screen);
+    for (int i = 0; i < TAB_COUNT; i++)
+        if (tabs[i]->release)
+            tabs[i]->release(screen);
+    undo_clear(&screen->edits);
+    rank_changes_free(screen->moves);
+    prompt_close(&screen->prompt);
     result_free(screen->result);
+    free(screen->hotspots.items);
+    free(screen->saved_text);
     free(screen);
+}
+
+static void begin_visit(struct tui *tui)
+{
+    struct visit *visit = tui->own->visit;
+    struct tui_start start = {visit->result, tui->own->list_all, tui->own->uses_mouse, true};
+    tui->shown = open_screen(&visit->app, &start);
+}
+
+static void end_visit(struct tui *tui)
+{
+    close_screen(tui->shown);
+    tui->shown = tui->own;
+    app_close(&tui->own->visit->app);
+    free(tui->own->visit);
+    tui->own->visit = NULL;
+}
+
+struct tui *tui_open(struct app *app, const struct tui_start *start)
+{
+    struct tui *tui = alloc_zeroed(1, sizeof *tui);
+    tui->own = tui->shown = open_screen(app, start);
+    return tui;
+}
+
+void tui_collect(struct tui *tui)
+{
+    jobs_collect(tui->shown);
+    if (tui->shown->visit)
+        begin_visit(tui);
+}
+
+void tui_draw(struct tui *tui)
+{
+    screen_advance_ranking(tui->shown);
+    frame_draw(tui->shown);
+    jobs_cancel_unasked(tui->shown);
+}
+
+bool tui_take(struct tui *tui, struct event event)
+{
+    struct screen *screen = tui->shown;
+    if (event.key != KEYS_WAKE)
+        take_event(screen, event);
+    screen->is_done = screen->is_done && jobs_finish_firm(screen);
+    if (screen->is_done && screen != tui->own) {
+        int import_before = tui->own->visit->import_before;
+        end_visit(tui);
+        terminal_use_mouse(tui->own->uses_mouse);
+        plans_return_from_visit(tui->own, import_before);
+    }
+    return !tui->own->is_done;
+}
+
+bool tui_is_busy(const struct tui *tui)
+{
+    return jobs_are_running(tui->shown);
+}
+
+void tui_close(struct tui *tui)
+{
+    if (tui->shown != tui->own)
+        end_visit(tui);
+    close_screen(tui->own);
+    free(tui);
+}
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Drawing is what starts most jobs, and one's answer may start the next, so the frame is drawn
+ * again each time that a job ends. Only the last one is sent to the terminal. */
+static void show_frame(struct tui *tui)
+{
+    int64_t deadline_ms = now_ms() + PATIENCE_MS;
+    for (;;) {
+        tui_collect(tui);
+        tui_draw(tui);
+        int64_t left_ms = deadline_ms - now_ms();
+        if (left_ms <= 0 || !jobs_are_awaited(tui->shown))
+            break;
+        terminal_sleep((int)left_ms);
+    }
+    jobs_note_frame(tui->shown);
+    terminal_end_frame();
 }
 
 bool tui_run(struct app *app, const struct tui_start *start, struct error *err)
 {
-    struct screen *screen = new_screen(app, start);
-    bool ok = terminal_open(err);
-    if (ok) {
-        begin(screen, start->was_named);
-        run(screen);
-        terminal_close();
-        end(screen);
+    if (!terminal_open(err)) {
+        result_free(start->result);
+        return false;
     }
-    result_free(screen->result);
-    free(screen);
-    return ok;
+    struct tui *tui = tui_open(app, start);
+    struct event event;
+    do {
+        show_frame(tui);
+        event = terminal_wait(jobs_on_show(tui->shown) ? PROGRESS_MS : WAIT_FOR_EVER);
+    } while (event.key != KEYS_CLOSED && tui_take(tui, event));
+    terminal_close();
+    tui_close(tui);
+    return true;
 }

@@ -15,14 +15,22 @@
 #include "base/io/json.h"
 #include "base/io/json_writer.h"
 
-#define ENDING ".draft"
+#define PLAN_ENDING ".draft"
+#define QUOTE_ENDING ".json"
 
-void drafts_add_folder(const struct app *app, struct buffer *out)
+/* A member of a draft's JSON object. */
+struct member {
+    const char *key;
+    const char *text;
+    bool is_number;
+};
+
+static void add_folder(const struct app *app, struct buffer *out)
 {
     buffer_printf(out, "%s.drafts-%lu/", app->store_path, (unsigned long)getuid());
 }
 
-static bool write_json(const struct draft *draft, int descriptor)
+static bool write_json(const struct member *members, size_t count, int descriptor)
 {
     char *bytes = NULL;
     size_t length = 0;
@@ -31,26 +39,26 @@ static bool write_json(const struct draft *draft, int descriptor)
     if (!json.stream)
         alloc_fail();
     json_begin_object(&json, NULL);
-    json_put_text(&json, "source", draft->source);
-    json_put_text(&json, "path", draft->location.path);
-    json_put_text(&json, "name", draft->location.name);
-    json_put_literal(&json, "revision", label_printf("%d", draft->location.revision).text);
-    json_put_text(&json, "scenario", draft->text);
+    for (const struct member *member = members; member < members + count; member++)
+        (member->is_number ? json_put_literal : json_put_text)(&json, member->key, member->text);
     json_end_object(&json);
     bool ok = fclose(json.stream) == 0 && file_write_all(descriptor, bytes, length, &ignored);
     free(bytes);
     return ok;
 }
 
-/* The file, open and locked; or -1. It does not wait for the disk, as an edit must not. */
-static int write_locked(const struct draft *draft, struct error *err)
+/* Returns the file, open and locked; or -1, leaving the version before. */
+static int write_locked(const char *path, const struct member *members, size_t count,
+                        struct error *err)
 {
     struct buffer aside = {0};
-    buffer_printf(&aside, "%s.new", draft->path);
+    if (!file_make_parents(path, err))
+        return -1;
+    buffer_printf(&aside, "%s.%ld.new", path, (long)getpid());
     int descriptor = open(aside.bytes, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) != 0 ||
-        !write_json(draft, descriptor) || rename(aside.bytes, draft->path) != 0) {
-        error_fill(err, draft->path, 0, "cannot write: %s", strerror(errno));
+        !write_json(members, count, descriptor) || rename(aside.bytes, path) != 0) {
+        error_fill(err, path, 0, "cannot write: %s", strerror(errno));
         unlink(aside.bytes);
         if (descriptor >= 0)
             close(descriptor);
@@ -58,6 +66,26 @@ static int write_locked(const struct draft *draft, struct error *err)
     }
     buffer_free(&aside);
     return descriptor;
+}
+
+/* NULL if the draft is absent or damaged. `bytes` gets whatever the file holds. */
+static cJSON *read_json(const char *path, struct buffer *bytes)
+{
+    struct error ignored;
+    if (file_is_regular(path))
+        file_read_text(path, JSON_MAX_BYTES, bytes, &ignored);
+    return cJSON_Parse(buffer_text(bytes));
+}
+
+static int write_plan(const struct draft *draft, struct error *err)
+{
+    struct label revision = label_printf("%d", draft->location.revision);
+    const struct member members[] = {{"source", draft->source},
+                                     {"path", draft->location.path},
+                                     {"name", draft->location.name},
+                                     {"revision", revision.text, true},
+                                     {"scenario", draft->text}};
+    return write_locked(draft->path, members, COUNT_OF(members), err);
 }
 
 static void unlock(struct draft_hold *hold)
@@ -71,8 +99,9 @@ static void choose_path(const struct app *app, struct buffer *out)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    drafts_add_folder(app, out);
-    buffer_printf(out, "%lld-%09ld-%ld" ENDING, (long long)now.tv_sec, now.tv_nsec, (long)getpid());
+    add_folder(app, out);
+    buffer_printf(out, "%lld-%09ld-%ld" PLAN_ENDING, (long long)now.tv_sec, now.tv_nsec,
+                  (long)getpid());
 }
 
 /* The next start may be in another folder. */
@@ -89,21 +118,19 @@ static struct plan_location from_anywhere(const struct plan_location *location)
     return full;
 }
 
-bool draft_keep(const struct app *app, struct draft_hold *hold, const struct scenario *scenario,
-                const struct plan_location *location, struct error *err)
+bool autosave_plan(const struct app *app, struct draft_hold *hold, const struct scenario *scenario,
+                   const struct plan_location *location, struct error *err)
 {
     if (text_equal(app->store_path, ":memory:"))
         return error_set(err, "the store is in memory");
     if (!hold->path.length)
         choose_path(app, &hold->path);
-    if (!file_make_parents(hold->path.bytes, err))
-        return false;
     struct draft draft = {.path = hold->path.bytes, .location = from_anywhere(location)};
     char *text = plans_text(app, scenario, &draft.location);
     draft.text = text;
     draft.source = plan_location_text(&draft.location)[0] ? plan_location_text(&draft.location)
                                                           : file_base_name(scenario->file);
-    int descriptor = write_locked(&draft, err);
+    int descriptor = write_plan(&draft, err);
     free(text);
     if (descriptor < 0)
         return false;
@@ -143,9 +170,7 @@ static bool is_abandoned(const char *path, struct stat *facts)
 static void add_draft(const char *path, int64_t written_s, struct drafts *out)
 {
     struct buffer bytes = {0};
-    struct error ignored;
-    file_read_text(path, JSON_MAX_BYTES, &bytes, &ignored);
-    cJSON *root = cJSON_Parse(buffer_text(&bytes));
+    cJSON *root = read_json(path, &bytes);
     const cJSON *revision = cJSON_GetObjectItemCaseSensitive(root, "revision");
     struct draft draft = {
         .path = path,
@@ -169,11 +194,11 @@ static int newest_first(const void *left, const void *right)
     return order ? order : strcmp(b->path, a->path);
 }
 
-struct lines drafts_files(const struct app *app, const char *ending)
+static struct lines files_ending_in(const struct app *app, const char *ending)
 {
     struct lines paths = {0};
     struct buffer folder = {0};
-    drafts_add_folder(app, &folder);
+    add_folder(app, &folder);
     DIR *entries = opendir(folder.bytes);
     for (const struct dirent *entry = NULL; entries && (entry = readdir(entries));)
         if (text_ends_with(entry->d_name, ending))
@@ -186,7 +211,7 @@ struct lines drafts_files(const struct app *app, const char *ending)
 
 void drafts_find(const struct app *app, struct drafts *out)
 {
-    struct lines paths = drafts_files(app, ENDING);
+    struct lines paths = files_ending_in(app, PLAN_ENDING);
     for (size_t i = 0; i < paths.count; i++) {
         struct stat facts;
         if (is_abandoned(paths.items[i], &facts))
@@ -212,7 +237,7 @@ bool draft_discard(const struct draft *draft, struct error *err)
 
 bool draft_put_back(const struct draft *draft, struct error *err)
 {
-    int descriptor = write_locked(draft, err);
+    int descriptor = write_plan(draft, err);
     if (descriptor < 0)
         return false;
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = draft->written_s}};
@@ -220,8 +245,6 @@ bool draft_put_back(const struct draft *draft, struct error *err)
     close(descriptor);
     return true;
 }
-
-#define QUOTE_ENDING ".json"
 
 static const char *const stems[] = {
     [DRAFT_NEW] = "quote", [DRAFT_CHANGE] = "change", [DRAFT_COPY] = "copy"};
@@ -235,47 +258,41 @@ static struct label name_of(enum draft_kind kind, uint64_t source)
 static struct buffer path_of(const struct app *app, enum draft_kind kind, uint64_t source)
 {
     struct buffer path = {0};
-    drafts_add_folder(app, &path);
+    add_folder(app, &path);
     buffer_printf(&path, "%s", name_of(kind, source).text);
     return path;
 }
 
-static bool write_fields(const struct quote_draft *quote, const char *path, struct error *err)
+static bool write_quote(const struct quote_draft *quote, const char *path, struct error *err)
 {
-    struct output output;
-    if (!file_make_parents(path, err) || !output_open(&output, path, err))
-        return false;
-    output.skips_sync = true;
-    struct json_writer json = {.stream = output.stream};
-    fchmod(fileno(output.stream), 0600);
-    json_begin_object(&json, NULL);
+    struct member members[DRAFT_FIELDS];
+    size_t count = 0;
     for (int f = 0; f < DRAFT_FIELDS; f++)
         if (quote->typed[f][0])
-            json_put_text(&json, draft_fields[f].heading, quote->typed[f]);
-    json_end_object(&json);
-    return output_commit(&output, err);
+            members[count++] = (struct member){draft_fields[f].heading, quote->typed[f]};
+    int descriptor = write_locked(path, members, count, err);
+    if (descriptor >= 0)
+        close(descriptor);
+    return descriptor >= 0;
 }
 
-bool kept_quote_write(const struct app *app, const struct quote_draft *quote, struct error *err)
+bool autosave_quote(const struct app *app, const struct quote_draft *quote, struct error *err)
 {
     struct buffer path = path_of(app, quote->kind, quote->source);
     bool ok = true;
     if (!quote_draft_is_touched(quote))
         unlink(path.bytes);
     else if (!text_equal(app->store_path, ":memory:"))
-        ok = write_fields(quote, path.bytes, err);
+        ok = write_quote(quote, path.bytes, err);
     buffer_free(&path);
     return ok;
 }
 
-void kept_quote_recall(const struct app *app, struct quote_draft *quote)
+void autosave_recall_quote(const struct app *app, struct quote_draft *quote)
 {
     struct buffer path = path_of(app, quote->kind, quote->source);
     struct buffer bytes = {0};
-    struct error ignored;
-    if (file_is_regular(path.bytes))
-        file_read_text(path.bytes, JSON_MAX_BYTES, &bytes, &ignored);
-    cJSON *root = cJSON_Parse(buffer_text(&bytes));
+    cJSON *root = read_json(path.bytes, &bytes);
     for (int f = 0; cJSON_IsObject(root) && f < DRAFT_FIELDS; f++) {
         const char *text = json_text_or(root, draft_fields[f].heading, "");
         if (!text_equal(text, quote->typed[f]))
@@ -286,7 +303,7 @@ void kept_quote_recall(const struct app *app, struct quote_draft *quote)
     buffer_free(&path);
 }
 
-bool kept_quote_has_new(const struct app *app)
+bool autosave_has_new_quote(const struct app *app)
 {
     struct buffer path = path_of(app, DRAFT_NEW, 0);
     bool has = file_is_regular(path.bytes);
@@ -296,7 +313,7 @@ bool kept_quote_has_new(const struct app *app)
 
 static struct lines based_names(const struct app *app)
 {
-    struct lines paths = drafts_files(app, QUOTE_ENDING);
+    struct lines paths = files_ending_in(app, QUOTE_ENDING);
     struct lines names = {0};
     for (size_t i = 0; i < paths.count; i++)
         if (!text_equal(file_base_name(paths.items[i]), name_of(DRAFT_NEW, 0).text))
@@ -309,7 +326,7 @@ static bool resume(const struct app *app, enum draft_kind kind, const struct off
                    struct quote_draft *out)
 {
     quote_draft_start(out, app, kind, offer);
-    kept_quote_recall(app, out);
+    autosave_recall_quote(app, out);
     return quote_draft_is_touched(out);
 }
 
@@ -326,7 +343,7 @@ static bool resume_among(const struct app *app, const struct lines *names,
     return false;
 }
 
-bool kept_quote_find_based(const struct app *app, struct quote_draft *out)
+bool autosave_find_quote(const struct app *app, struct quote_draft *out)
 {
     struct lines names = based_names(app);
     struct catalog quotes = {0};

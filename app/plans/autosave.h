@@ -1,8 +1,16 @@
-/* Unsaved work, in private files beside the store.
+/* Autosave: drafts of unsaved plans and quotes, in private files beside the store.
  *
- * A running planner holds a lock on its draft, which the system drops however the process ends. So
- * a draft that nobody holds is lost work. Each version is written aside, locked and then renamed,
- * so a draft is always whole and never unlocked while its planner lives. */
+ * The folder is STORE.drafts-UID, one for each user, as a store may be shared. A draft is one flat
+ * JSON object. Each version is written aside, locked and then renamed, so a draft is always whole.
+ * Nothing waits for the disk, as a key must not.
+ *
+ *   TIME-PID.draft    a plan: its "source", "path", "name" and "revision", and "scenario" as text
+ *   quote.json        a new quote: what is typed, under the headings of a quote sheet
+ *   change-HASH.json  the same for a change to the offer with that hash
+ *   copy-HASH.json    and for a copy of it
+ *
+ * A running planner keeps the lock on its plan's draft, and the system drops it however the process
+ * ends. So a plan's draft that nobody holds is lost work. */
 #ifndef APP_PLANS_AUTOSAVE_H
 #define APP_PLANS_AUTOSAVE_H
 
@@ -33,8 +41,8 @@ struct draft_hold {
 };
 
 /* After an error, the version before is still there. */
-bool draft_keep(const struct app *app, struct draft_hold *hold, const struct scenario *scenario,
-                const struct plan_location *location, struct error *err);
+bool autosave_plan(const struct app *app, struct draft_hold *hold, const struct scenario *scenario,
+                   const struct plan_location *location, struct error *err);
 /* Removes the file, if there is one. */
 void draft_drop(struct draft_hold *hold);
 /* Leaves the file for the next start. */
@@ -47,21 +55,13 @@ void drafts_free(struct drafts *drafts);
 bool draft_discard(const struct draft *draft, struct error *err);
 bool draft_put_back(const struct draft *draft, struct error *err);
 
-/* For kept_quotes.c. There is a folder for each user, as a store may be shared. */
-void drafts_add_folder(const struct app *app, struct buffer *out);
-/* The paths of its files that end so. The caller frees them. */
-struct lines drafts_files(const struct app *app, const char *ending);
-
-/* Quotes that are typed and not saved, in files beside the drafts of plans: a user's one new quote,
- * and one change and one copy of each offer. */
-
 /* For a quote in which nothing is typed, it removes the file. */
-bool kept_quote_write(const struct app *app, const struct quote_draft *quote, struct error *err);
+bool autosave_quote(const struct app *app, const struct quote_draft *quote, struct error *err);
 /* Lays what was kept, if anything, over a quote that has just been started. */
-void kept_quote_recall(const struct app *app, struct quote_draft *quote);
+void autosave_recall_quote(const struct app *app, struct quote_draft *quote);
 
-bool kept_quote_has_new(const struct app *app);
+bool autosave_has_new_quote(const struct app *app);
 /* Starts `out` as a kept change or copy, of an offer that is still as it was then. */
-bool kept_quote_find_based(const struct app *app, struct quote_draft *out);
+bool autosave_find_quote(const struct app *app, struct quote_draft *out);
 
 #endif

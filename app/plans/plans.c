@@ -124,6 +124,12 @@ static bool explain_unknown(const struct app *app, const char *name, bool is_any
     return false;
 }
 
+void plans_list_free(struct stored_plans *saved, struct stored_approvals *approved)
+{
+    stored_plans_free(saved);
+    stored_approvals_free(approved);
+}
+
 bool plans_find(const struct app *app, const char *name, struct stored_plans *out,
                 struct error *err)
 {

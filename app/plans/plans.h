@@ -29,6 +29,7 @@ bool plans_load_changed(const struct app *app, const char *name, struct texts as
 /* Adds every plan in the store; the approved ones without their documents. */
 bool plans_list(const struct app *app, struct stored_plans *saved,
                 struct stored_approvals *approved, struct error *err);
+void plans_list_free(struct stored_plans *saved, struct stored_approvals *approved);
 /* Adds the saved plan to `out`. It is an error if there is none. */
 bool plans_find(const struct app *app, const char *name, struct stored_plans *out,
                 struct error *err);

@@ -253,44 +253,15 @@ void quote_draft_start(struct quote_draft *draft, const struct app *app, enum dr
     quote_draft_revert(draft, app);
 }
 
-static void add_step(const struct quote_draft *draft, struct draft_steps *steps)
-{
-    struct draft_step step;
-    memcpy(step.typed, draft->typed, sizeof step.typed);
-    LIST_APPEND(steps, step);
-}
-
-static void note_change(struct quote_draft *draft)
-{
-    add_step(draft, &draft->done);
-    draft->undone.count = 0;
-}
-
-bool quote_draft_step(struct quote_draft *draft, const struct app *app, bool is_undo)
-{
-    struct draft_steps *from = is_undo ? &draft->done : &draft->undone;
-    if (!from->count)
-        return false;
-    add_step(draft, is_undo ? &draft->undone : &draft->done);
-    memcpy(draft->typed, from->items[--from->count].typed, sizeof draft->typed);
-    quote_draft_read(draft, app);
-    return true;
-}
-
 void quote_draft_revert(struct quote_draft *draft, const struct app *app)
 {
-    if (quote_draft_is_touched(draft))
-        note_change(draft);
     memcpy(draft->typed, draft->first, sizeof draft->typed);
     quote_draft_read(draft, app);
 }
 
 void quote_draft_set(struct quote_draft *draft, const struct app *app, int field, const char *text)
 {
-    const char *trimmed = text_trim(arena_printf(&draft->text, "%s", text));
-    if (!text_equal(trimmed, draft->typed[field]))
-        note_change(draft);
-    draft->typed[field] = trimmed;
+    draft->typed[field] = text_trim(arena_printf(&draft->text, "%s", text));
     quote_draft_read(draft, app);
 }
 
@@ -314,7 +285,5 @@ void quote_draft_free(struct quote_draft *draft)
 {
     batch_free(&draft->batch);
     arena_free(&draft->text);
-    free(draft->done.items);
-    free(draft->undone.items);
     *draft = (struct quote_draft){0};
 }

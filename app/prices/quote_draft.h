@@ -35,16 +35,6 @@ const char *draft_help(int field);
 
 enum draft_kind { DRAFT_NEW, DRAFT_CHANGE, DRAFT_COPY };
 
-/* What was typed at some moment. */
-struct draft_step {
-    const char *typed[DRAFT_FIELDS];
-};
-struct draft_steps {
-    struct draft_step *items;
-    size_t count;
-    size_t capacity;
-};
-
 /* Start from {0}, and end with quote_draft_free. */
 struct quote_draft {
     enum draft_kind kind;
@@ -53,8 +43,6 @@ struct quote_draft {
     const char *first[DRAFT_FIELDS]; /* only what differs from these is read on top of the base */
     const char *typed[DRAFT_FIELDS];
     struct arena text;
-    struct draft_steps done;
-    struct draft_steps undone;
 
     /* What the last change came to. */
     struct import_options options;
@@ -70,8 +58,6 @@ void quote_draft_start(struct quote_draft *draft, const struct app *app, enum dr
 void quote_draft_set(struct quote_draft *draft, const struct app *app, int field, const char *text);
 /* Drops all that was typed. */
 void quote_draft_revert(struct quote_draft *draft, const struct app *app);
-/* Undoes or redoes one of those two. False if there is none. */
-bool quote_draft_step(struct quote_draft *draft, const struct app *app, bool is_undo);
 /* The batch borrows from the app's catalog, so call this once that has been replaced. */
 void quote_draft_read(struct quote_draft *draft, const struct app *app);
 bool quote_draft_is_touched(const struct quote_draft *draft);

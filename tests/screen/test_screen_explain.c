@@ -1,7 +1,7 @@
 /* The Explain, Compare and Break-even views, and gpuplan compare. */
 #include "app/analysis/what_if.h"
 #include "report/explain/parts.h"
-#include "tests/support/tmux.h"
+#include "tests/support/screen.h"
 
 /* One machine for 2027, which has 8,760 hours, at no discount: $175,200 from alpha, $210,240 from
  * beta, and $262,800 from gamma. */
@@ -130,36 +130,36 @@ END_TEST
 START_TEST(drill_from_the_total_to_a_source)
 {
     enter_quotes();
-    start_planner("C.UTF-8", "plan.json");
-    press("2", "]");
-    wait_for("Option 2: ");
-    assert_lacks(wait_for("$210,240.00"), "compute");
-    click_on("Cost of beta");
-    click_on("compute");
-    wait_for_both("instance-hours x the hourly rate", "8,760 instance-hours x $24.00");
-    click_on("price of each");
-    wait_for_both("as of " TEST_TODAY, "quotes.csv");
-    press("Enter");
-    wait_until_gone("price of each");
-    press("Tab");
-    wait_for_both("Cost by part", "$210k 100.0%");
-    press("Tab");
-    wait_for_both("names no model", "研究");
+    open_screen("C.UTF-8", "plan.json");
+    type("2", "]");
+    expect("Option 2: ");
+    assert_lacks(expect("$210,240.00"), "compute");
+    click("Cost of beta");
+    click("compute");
+    expect_both("instance-hours x the hourly rate", "8,760 instance-hours x $24.00");
+    click("price of each");
+    expect_both("as of " TEST_TODAY, "quotes.csv");
+    type("Enter");
+    expect_no("price of each");
+    type("Tab");
+    expect_both("Cost by part", "$210k 100.0%");
+    type("Tab");
+    expect_both("names no model", "研究");
 }
 END_TEST
 
 START_TEST(each_workload_has_its_charts)
 {
-    start_planner("C", "team-year");
-    press("2");
-    click_on("Roofline");
-    wait_for_both("decode: ", "prefill: ");
-    press("n", "n");
-    wait_for_both("training: ", "989 TFLOP/s in bf16");
-    press("Left");
-    wait_for("optimizer");
-    resize_planner(200, 60);
-    const char *screen = wait_for("From the total down");
+    open_screen("C", "team-year");
+    type("2");
+    click("Roofline");
+    expect_both("decode: ", "prefill: ");
+    type("n", "n");
+    expect_both("training: ", "989 TFLOP/s in bf16");
+    type("Left");
+    expect("optimizer");
+    resize_screen(200, 60);
+    const char *screen = expect("From the total down");
     assert_contains(screen, "By workload");
     assert_contains(screen, "One training step");
     for (const char *c = screen; *c; c++)
@@ -170,24 +170,24 @@ END_TEST
 START_TEST(compare_quotes_then_drop_and_add_one)
 {
     enter_quotes();
-    start_planner("C.UTF-8", "plan.json");
-    press("3");
-    const char *screen = wait_for("$2.500");
+    open_screen("C.UTF-8", "plan.json");
+    type("3");
+    const char *screen = expect("$2.500");
     assert_contains(screen, "showing your quotes");
     assert_contains(screen, "≠ present value");
     assert_contains(screen, "+$35.0k (20.0%)");
-    press("End");
-    wait_for_both("99.9% uptime", "  exit rights     not stated");
-    press("f");
-    assert_contains(wait_until_gone("exit rights"), "≠ SLA");
-    press("Home", "d", "alpha", "Enter");
-    assert_lacks(wait_for("+$52.6k (25.0%)"), "Nothing is marked");
-    press("d");
-    wait_for("Compare needs two");
-    press("a", "nobody", "Enter");
-    wait_for("No option matches");
-    press("C-u", "1", "Enter");
-    wait_for("+$87.6k (50.0%)");
+    type("End");
+    expect_both("99.9% uptime", "  exit rights     not stated");
+    type("f");
+    assert_contains(expect_no("exit rights"), "≠ SLA");
+    type("Home", "d", "alpha", "Enter");
+    assert_lacks(expect("+$52.6k (25.0%)"), "Nothing is marked");
+    type("d");
+    expect("Compare needs two");
+    type("a", "nobody", "Enter");
+    expect("No option matches");
+    type("C-u", "1", "Enter");
+    expect("+$87.6k (50.0%)");
 }
 END_TEST
 
@@ -195,59 +195,59 @@ END_TEST
 START_TEST(find_where_a_commitment_pays)
 {
     enter_quotes();
-    start_planner("C.UTF-8", "plan.json");
-    press("4");
-    wait_for("Option 2: *beta");
-    press("Right");
-    wait_for_both("Use does not decide", "level at 67%");
-    press("Left");
-    press("a", "gamma", "Enter");
-    wait_for_both("option 3 is level with option 1 at $20.00", "They cross in 2027-07");
-    press("Tab");
-    wait_for("level at 67%");
-    press("x", "Tab");
-    wait_for_both("$526k", "● Option 3: ");
-    press("s", "gpus", "Enter", "8,many", "Enter");
-    wait_for("Enter changes the range.");
-    press("Enter", "End", "BSpace", "BSpace", "BSpace", "BSpace", "24", "Enter");
-    wait_for_both("+$350k", "研究.gpus=8,24");
+    open_screen("C.UTF-8", "plan.json");
+    type("4");
+    expect("Option 2: *beta");
+    type("Right");
+    expect_both("Use does not decide", "level at 67%");
+    type("Left");
+    type("a", "gamma", "Enter");
+    expect_both("option 3 is level with option 1 at $20.00", "They cross in 2027-07");
+    type("Tab");
+    expect("level at 67%");
+    type("x", "Tab");
+    expect_both("$526k", "● Option 3: ");
+    type("s", "gpus", "Enter", "8,many", "Enter");
+    expect("Enter changes the range.");
+    type("Enter", "End", "BSpace", "BSpace", "BSpace", "BSpace", "24", "Enter");
+    expect_both("+$350k", "研究.gpus=8,24");
 }
 END_TEST
 
 START_TEST(sensitivity_leads_to_a_sweep_and_days_follow_the_command)
 {
     const struct grid *frontier = parse_csv(gpuplan("frontier", "lora-8b", "--format", "csv").out);
-    start_planner("C.UTF-8", "lora-8b");
-    press("4");
-    click_on("Days");
-    wait_for(keep("%.2f  %s", strtod(csv_cell(frontier, 1, "days"), NULL),
-                  csv_cell(frontier, 1, "winner")));
-    click_on("Sensitivity");
-    click_on(".tokens");
-    press("Enter");
-    wait_for("[Sweep]");
-    wait_for_both("over least", ".tokens=");
+    open_screen("C.UTF-8", "lora-8b");
+    type("4");
+    click("Days");
+    expect(keep("%.2f  %s", strtod(csv_cell(frontier, 1, "days"), NULL),
+                csv_cell(frontier, 1, "winner")));
+    click("Sensitivity");
+    click(".tokens");
+    type("Enter");
+    expect("[Sweep]");
+    expect_both("over least", ".tokens=");
 }
 END_TEST
 
 START_TEST(a_plan_with_no_option_can_still_be_swept)
 {
     enter_quotes();
-    start_planner("C.UTF-8", "plan.json --set budget_usd=1000");
+    open_screen("C.UTF-8", "plan.json --set budget_usd=1000");
     for (const char *view = "234"; *view; view++) {
-        press("1");
-        wait_until_gone("1 shows which limit");
-        press(keep("%c", *view), "Enter", "Tab", "a", "Down");
-        wait_for("1 shows which limit to relax");
+        type("1");
+        expect_no("1 shows which limit");
+        type(keep("%c", *view), "Enter", "Tab", "a", "Down");
+        expect("1 shows which limit to relax");
     }
-    press("s", "budget", "Enter", "100k,200k", "Enter");
-    wait_for_both("none is feasible", "$175k");
+    type("s", "budget", "Enter", "100k,200k", "Enter");
+    expect_both("none is feasible", "$175k");
 }
 END_TEST
 
 SUITE(screen_explain)
 {
-    use_tmux(tests);
+    use_screen_buffer(tests);
     tcase_add_test(tests, compare_gives_exact_figures_and_prices_to_win);
     tcase_add_test(tests, compare_refuses_a_bad_list);
     tcase_add_test(tests, roofline_points_follow_the_parameter_count);

@@ -1,17 +1,17 @@
 /* The Prices and Chips views. */
 #include "app/prices/quote_draft.h"
+#include "tests/support/screen.h"
 #include "tests/support/server.h"
 #include "tests/support/stores.h"
-#include "tests/support/tmux.h"
 
 /* 16 chips for the 8,760 hours of 2027. */
 static void start_on_capacity(void)
 {
     write_file("plan.json", json_of("{'start': '2027-01', 'horizon_months': 12, 'workloads': "
                                     "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"));
-    start_planner("C.UTF-8", "plan.json");
-    press("6");
-    wait_for("[All prices]");
+    open_screen("C.UTF-8", "plan.json");
+    type("6");
+    expect("[All prices]");
 }
 
 static const char *stored_quotes(void)
@@ -21,41 +21,40 @@ static const char *stored_quotes(void)
 
 static const char *type_quote(const char *provider, const char *price)
 {
-    press("a", provider, "Enter", "h100", "Enter", "1 year", "Enter", price, "Enter", "Enter", "s");
-    return wait_for("Saved quote");
+    type("a", provider, "Enter", "h100", "Enter", "1 year", "Enter", price, "Enter", "Enter", "s");
+    return expect("Saved quote");
 }
 
 START_TEST(enter_two_quotes_and_compare_them)
 {
     start_on_capacity();
     assert_contains(type_quote("Acme", "1.50"), "$210k in total"); /* 16 x 8,760 x 1.50 */
-    press("a", "Zenith", "Enter", "h100", "Enter", "12 months", "Enter", "9,636.00", "Enter");
-    press("node-month", "Enter");
-    wait_for("GPUs a node: ");
-    press("8", "Enter", "s");
-    const char *screen = wait_for("Saved quote 2");
+    type("a", "Zenith", "Enter", "h100", "Enter", "12 months", "Enter", "9,636.00", "Enter");
+    type("node-month", "Enter");
+    expect("GPUs a node: ");
+    type("8", "Enter", "s");
+    const char *screen = expect("Saved quote 2");
     assert_contains(screen, "$1.65 a GPU-hour"); /* 9,636 / 730 / 8 */
     assert_contains(screen, "Ranked 2 of");
     assert_contains(screen, "$231k in total");
     assert_contains(screen, "(10.0%)");
-    press("3");
-    wait_until_gone("Your quotes");
-    wait_for_both("Acme", "Zenith");
+    type("3");
+    expect_no("Your quotes");
+    expect_both("Acme", "Zenith");
 }
 END_TEST
 
 START_TEST(a_half_typed_quote_survives_a_lost_connection)
 {
     start_on_capacity();
-    press("a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter");
-    wait_for("Price: ");
-    stop_planner();
-    start_planner("C.UTF-8", "plan.json");
-    wait_for("You left a quote half typed");
-    press("6", "a");
-    wait_for("This is what you had typed");
-    press("Down", "Down", "Down", "Enter", "1.50/GPU/hr", "Enter", "s");
-    wait_for("$210k in total");
+    type("a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter");
+    expect("Price: ");
+    open_screen("C.UTF-8", "plan.json");
+    expect("You left a quote half typed");
+    type("6", "a");
+    expect("This is what you had typed");
+    type("Down", "Down", "Down", "Enter", "1.50/GPU/hr", "Enter", "s");
+    expect("$210k in total");
     assert_row(parse_csv(stored_quotes()), "provider=Acme|term_months=12|usd_per_hour=12.00");
     ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
 }
@@ -63,9 +62,8 @@ END_TEST
 
 static void lose_the_connection(void)
 {
-    wait_for("$14.00"); /* 8 x 1.75 */
-    stop_planner();
-    start_planner("C.UTF-8", "plan.json");
+    expect("$14.00"); /* 8 x 1.75 */
+    open_screen("C.UTF-8", "plan.json");
 }
 
 static const struct {
@@ -79,14 +77,14 @@ START_TEST(a_change_or_a_copy_survives_a_lost_connection)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press(based_quotes[_i].key, "Down", "Down", "Down", "Down", "Down", "Enter", "eu", "Enter");
-    press("Home", "Down", "Down", "Down", "Enter", "1.75", "Enter");
+    type(based_quotes[_i].key, "Down", "Down", "Down", "Down", "Down", "Enter", "eu", "Enter");
+    type("Home", "Down", "Down", "Down", "Enter", "1.75", "Enter");
     lose_the_connection();
-    wait_for(based_quotes[_i].offer);
-    press("r");
-    wait_for("This is what you had typed");
-    press("s");
-    wait_for("$245k in total"); /* 16 x 8,760 x 1.75 */
+    expect(based_quotes[_i].offer);
+    type("r");
+    expect("This is what you had typed");
+    type("s");
+    expect("$245k in total"); /* 16 x 8,760 x 1.75 */
     assert_row(table_of("quotes"), "provider=Acme|region=eu|usd_per_hour=14.00");
     ck_assert_uint_eq(table_of("quotes")->count - 1, based_quotes[_i].quotes_after);
     ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
@@ -97,17 +95,17 @@ START_TEST(a_kept_change_waits_until_it_is_dropped)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press("Enter", "Enter", "1.75", "Enter");
+    type("Enter", "Enter", "1.75", "Enter");
     lose_the_connection();
-    press("l", "6", "Tab", "Enter");
-    wait_for_both("This is what you had typed", "$14.00");
-    press("n");
-    wait_for("$12.00");
+    type("l", "6", "Tab", "Enter");
+    expect_both("This is what you had typed", "$14.00");
+    type("n");
+    expect("$12.00");
     ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
-    press("Enter", "1.75", "Enter");
+    type("Enter", "1.75", "Enter");
     lose_the_connection();
-    press("d");
-    wait_for("Discarded what you had typed");
+    type("d");
+    expect("Discarded what you had typed");
     ck_assert_uint_eq(count_files(STORE ".drafts-*/*"), 0);
     assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=12.00");
 }
@@ -117,18 +115,18 @@ START_TEST(typing_in_the_form_is_undone_and_redone)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press("Enter", "Enter", "1.75", "Enter", "Up", "Enter", "2.25", "Enter");
-    wait_for("$18.00"); /* 8 x 2.25 */
+    type("Enter", "Enter", "1.75", "Enter", "Up", "Enter", "2.25", "Enter");
+    expect("$18.00"); /* 8 x 2.25 */
     static const char *const steps[][2] = {
-        {"z", "$14.00"}, {"z", "$12.00"}, {"z", "no typing to undo"},
+        {"z", "$14.00"}, {"z", "$12.00"}, {"z", "nothing in this form to undo"},
         {"Z", "$14.00"}, {"n", "$12.00"}, {"z", "$14.00"}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        press(steps[i][0]);
-        wait_for(steps[i][1]);
+        type(steps[i][0]);
+        expect(steps[i][1]);
     }
     lose_the_connection();
-    press("r", "s");
-    wait_for("Saved quote 1");
+    type("r", "s");
+    expect("Saved quote 1");
     assert_row(table_of("quotes"), "provider=Acme|usd_per_hour=14.00");
 }
 END_TEST
@@ -139,33 +137,33 @@ START_TEST(a_kept_quote_is_offered_after_a_kept_plan)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press("1", "Home", "Down", "Enter", "24", "Enter", "6", "Enter", "Enter", "1.75", "Enter");
+    type("1", "Home", "Down", "Enter", "24", "Enter", "6", "Enter", "Enter", "1.75", "Enter");
     lose_the_connection();
-    wait_for("There is earlier work");
-    press(answers[_i]);
-    wait_for("You left a change to Acme's");
-    press("r");
-    wait_for("$14.00");
+    expect("There is earlier work");
+    type(answers[_i]);
+    expect("You left a change to Acme's");
+    type("r");
+    expect("$14.00");
 }
 END_TEST
 
 START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
 {
     start_on_capacity();
-    press("a", "北京云", "Enter", "h100", "Enter", "soon", "Enter", "call us", "Enter");
-    wait_for("The price is not an amount");
-    press("C-u", "€2", "Enter", "Enter");
-    wait_for_both("is not a term", "Term: soon");
-    press("1 year", "Enter");
-    wait_for("Price: ");
-    press("Escape");
-    wait_until_gone("Price: ");
-    press("s");
-    wait_for_both("!Exchange rate", "EUR needs an exchange rate");
-    press("1", "6", "a");
-    wait_for_both("what you had typed", "北京云");
-    press("s", "Enter", "1.10", "Enter", "s");
-    wait_for("Saved quote 1");
+    type("a", "北京云", "Enter", "h100", "Enter", "soon", "Enter", "call us", "Enter");
+    expect("The price is not an amount");
+    type("C-u", "€2", "Enter", "Enter");
+    expect_both("is not a term", "Term: soon");
+    type("1 year", "Enter");
+    expect("Price: ");
+    type("Escape");
+    expect_no("Price: ");
+    type("s");
+    expect_both("!Exchange rate", "EUR needs an exchange rate");
+    type("1", "6", "a");
+    expect_both("what you had typed", "北京云");
+    type("s", "Enter", "1.10", "Enter", "s");
+    expect("Saved quote 1");
     assert_row(parse_csv(stored_quotes()), "provider=北京云|usd_per_hour=17.60|term_months=12");
 }
 END_TEST
@@ -219,31 +217,31 @@ START_TEST(changes_to_quotes_are_undone_and_redone)
             "prepay=12.5%", "notes=it's; \"firm\"");
     const char *states[4] = {stored_quotes()};
     start_on_capacity();
-    press("Tab", "Enter", "Enter", "1.75", "Enter", "s");
-    wait_for_both("Saved quote 1", "$14.00 on 2026-12-25 (-12.5%)");
+    type("Tab", "Enter", "Enter", "1.75", "Enter", "s");
+    expect_both("Saved quote 1", "$14.00 on 2026-12-25 (-12.5%)");
     assert_row(parse_csv(states[1] = stored_quotes()), "usd_per_hour=14.00|prepay_share=0.125");
-    press("c", "Home", "Enter", "Zenith", "Enter", "s");
-    wait_for("Saved quote 2");
+    type("c", "Home", "Enter", "Zenith", "Enter", "s");
+    expect("Saved quote 2");
     assert_row(parse_csv(states[2] = stored_quotes()), "provider=Zenith|usd_per_hour=14.00");
-    press("Home", "d");
-    wait_for("Removed quote 1");
+    type("Home", "d");
+    expect("Removed quote 1");
     assert_lacks(states[3] = stored_quotes(), "Acme");
     const char *const edits[] = {"the change to quote 1", "the new quote 2",
                                  "the removal of quote 1"};
     for (int i = 2; i >= 0; i--) {
-        press("u");
-        wait_for(keep("Undid %s", edits[i]));
+        type("u");
+        expect(keep("Undid %s", edits[i]));
         ck_assert_str_eq(stored_quotes(), states[i]);
     }
     for (int i = 0; i < 3; i++) {
-        press("U");
-        wait_for(keep("Redid %s", edits[i]));
+        type("U");
+        expect(keep("Redid %s", edits[i]));
         ck_assert_str_eq(stored_quotes(), states[i + 1]);
     }
-    press("Tab", "Tab", "Home", "d");
-    wait_for("undo that one first");
-    press("End", "d");
-    wait_for("Took back import 4");
+    type("Tab", "Tab", "Home", "d");
+    expect("undo that one first");
+    type("End", "d");
+    expect("Took back import 4");
     ck_assert_str_eq(stored_quotes(), states[2]);
 }
 END_TEST
@@ -252,10 +250,10 @@ START_TEST(an_unsaved_quote_outlasts_a_change_to_the_store)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press("a", "aws", "Enter", "h200", "Enter", "1 year", "Enter", "3", "Enter", "Enter", "u");
-    wait_for_both("Undid the new quote 1", "aws, 8x h200, reserved 12m");
-    press("s");
-    wait_for_both("Saved quote 1", "$24.00 an instance-hour");
+    type("a", "aws", "Enter", "h200", "Enter", "1 year", "Enter", "3", "Enter", "Enter", "u");
+    expect_both("Undid the new quote 1", "aws, 8x h200, reserved 12m");
+    type("s");
+    expect_both("Saved quote 1", "$24.00 an instance-hour");
 }
 END_TEST
 
@@ -263,11 +261,11 @@ START_TEST(redo_is_refused_once_another_program_has_changed_the_store)
 {
     start_on_capacity();
     type_quote("Acme", "1.50");
-    press("u");
-    wait_for("Undid the new quote 1");
+    type("u");
+    expect("Undid the new quote 1");
     gpuplan("quotes", "add", "provider=Other", "chip=h100", "term=1 yr", "price=2/GPU/hr");
-    press("U");
-    wait_for("the store has changed since then");
+    type("U");
+    expect("the store has changed since then");
     assert_lacks(stored_quotes(), "Acme");
 }
 END_TEST
@@ -276,20 +274,20 @@ START_TEST(an_import_s_settings_are_undone_and_redone)
 {
     write_file("euros.csv", "Vendor,GPU,Term,Price per GPU-hour\nAcme,H100,1 year,€1.50\n");
     start_on_capacity();
-    press("i", "euros.csv", "Enter");
-    wait_for("!Rate");
-    press("Enter", "1.10", "Enter");
-    wait_for("1 row ready");
-    static const char *const steps[][2] = {{"Z", "no setting to redo"},
+    type("i", "euros.csv", "Enter");
+    expect("!Rate");
+    type("Enter", "1.10", "Enter");
+    expect("1 row ready");
+    static const char *const steps[][2] = {{"Z", "nothing in this form to redo"},
                                            {"z", "!Rate"},
-                                           {"z", "no setting to undo"},
+                                           {"z", "nothing in this form to undo"},
                                            {"Z", "1 row ready"}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        press(steps[i][0]);
-        wait_for(steps[i][1]);
+        type(steps[i][0]);
+        expect(steps[i][1]);
     }
-    press("s");
-    wait_for_both("added 1 offer", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+    type("s");
+    expect_both("added 1 offer", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
 }
 END_TEST
 
@@ -299,27 +297,27 @@ START_TEST(an_ambiguous_sheet_is_settled_on_screen)
                                    "Acme,H100,8,1 year,€1.50,01/02/2027\n"
                                    "Broken,H100,8,whenever,€2,01/02/2027\n");
     start_on_capacity();
-    press("i", "ven", "Tab", "Enter");
-    wait_for_both("It cannot be read yet", "not understood");
-    press("Enter", "Kosten", "Enter", "price per GPU-hour", "Enter");
-    wait_for("!Rate");
-    press("Enter", "1.10", "Enter");
-    wait_for("!Dates");
-    press("Enter", "day", "Enter");
-    wait_for("1 row ready to store");
-    press("s");
-    wait_for("or press b to skip");
+    type("i", "ven", "Tab", "Enter");
+    expect_both("It cannot be read yet", "not understood");
+    type("Enter", "Kosten", "Enter", "price per GPU-hour", "Enter");
+    expect("!Rate");
+    type("Enter", "1.10", "Enter");
+    expect("!Dates");
+    type("Enter", "day", "Enter");
+    expect("1 row ready to store");
+    type("s");
+    expect("or press b to skip");
     assert_lacks(stored_quotes(), "Acme");
-    press("b");
-    wait_for("to be skipped");
-    press("s");
-    wait_for_both("added 1 offer; skipped 1", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
+    type("b");
+    expect("to be skipped");
+    type("s");
+    expect_both("added 1 offer; skipped 1", "$231k"); /* 16 x 8,760 x 1.50 x 1.10 */
     const char *stored = stored_quotes();
     assert_row(parse_csv(stored), "usd_per_hour=13.20|valid_until=2027-02-01");
-    press("u");
-    wait_for_both("Undid the import", "no quotes yet");
-    press("U");
-    wait_for("Redid the import");
+    type("u");
+    expect_both("Undid the import", "no quotes yet");
+    type("U");
+    expect("Redid the import");
     ck_assert_str_eq(stored_quotes(), stored);
 }
 END_TEST
@@ -329,15 +327,17 @@ START_TEST(a_cancelled_import_stores_nothing)
 {
     write_file("q.csv", "provider,chip,term,price per GPU-hour\nAcme,h100,1 year,2\n");
     start_on_capacity();
-    press("i", "q.csv", "Enter");
-    wait_for("1 row ready to store");
+    type("i", "q.csv", "Enter");
+    expect("1 row ready to store");
     sqlite3 *db = lock_store();
-    press("s");
-    wait_for("Storing q.csv");
-    press("Escape");
-    wait_for("Cancelling");
+    hold_jobs();
+    type("s");
+    expect("Storing q.csv");
+    type("Escape");
+    expect("Cancelling");
     sqlite3_close(db);
-    wait_for("Cancelled. Nothing was stored.");
+    release_jobs();
+    expect("Cancelled. Nothing was stored.");
     assert_lacks(gpuplan("imports").out, "q.csv");
 }
 END_TEST
@@ -353,19 +353,19 @@ START_TEST(an_update_asks_first_and_can_be_undone)
     const char *mirror = serve(replies);
     const char *before = oci_prices();
     start_on_capacity();
-    press("r");
-    wait_for_both("This uses the network", mirror);
-    press("n");
-    wait_until_gone("This uses the network");
+    type("r");
+    expect_both("This uses the network", mirror);
+    type("n");
+    expect_no("This uses the network");
     ck_assert_str_eq(read_file("requests"), "");
-    press("r", "c", "oci", "Enter", "Enter", "y");
-    wait_for_both("The update added 1 row", "oci: updated");
+    type("r", "c", "oci", "Enter", "Enter", "y");
+    expect_both("The update added 1 row", "oci: updated");
     assert_row(parse_csv(oci_prices()), "usd_per_hour=72.00");
     assert_lacks(read_file("requests"), "retail");
-    press("q", "Tab", "Tab");
-    wait_for_both("[History]", "72.00");
-    press("u");
-    wait_for("Undid the update");
+    type("q", "Tab", "Tab");
+    expect_both("[History]", "72.00");
+    type("u");
+    expect("Undid the update");
     ck_assert_str_eq(oci_prices(), before);
     stop_serving();
 }
@@ -378,12 +378,14 @@ START_TEST(a_stalled_update_is_cancelled)
     struct reply replies[] = {{"AmazonEC2", stalls[_i]}, {"cetools", OCI_LIST}, {0}};
     serve(replies);
     start_on_capacity();
-    press("r", "y");
-    wait_for("Updating aws-offers");
-    press("7");
-    wait_for("Best price:");
-    press("Escape");
-    wait_for("The update was cancelled, having added 0 rows");
+    hold_jobs();
+    type("r", "y");
+    await_progress("Updating aws-offers");
+    type("7");
+    expect("Best price:");
+    type("Escape");
+    release_jobs();
+    expect("The update was cancelled, having added 0 rows");
     assert_lacks(read_file("requests"), "cetools");
     stop_serving();
 }
@@ -392,11 +394,11 @@ END_TEST
 START_TEST(the_template_and_the_list_are_written)
 {
     start_on_capacity();
-    press("t", "Enter", "ask.csv", "Enter");
-    wait_for("Wrote ask.csv");
+    type("t", "Enter", "ask.csv", "Enter");
+    expect("Wrote ask.csv");
     ck_assert_str_eq(read_file("ask.csv"), gpuplan("template", "quotes").out);
-    press("f", "lambda", "Enter", "x", "Enter");
-    wait_for("to offers.csv");
+    type("f", "lambda", "Enter", "x", "Enter");
+    expect("to offers.csv");
     ck_assert_uint_eq(parse_csv(read_file("offers.csv"))->count,
                       parse_csv(gpuplan("prices", "--provider=lambda", "--format=csv").out)->count);
 }
@@ -411,9 +413,9 @@ START_TEST(chips_show_their_unit_prices_and_lead_to_their_offers)
     ck_assert_int_eq(gpuplan("import", "chip.csv").status, 0);
     gpuplan("quotes", "add", "provider=Acme", "chip=zx1", "chips_per_instance=1", "term=1 yr",
             "price=3/GPU/hr", "network_gbps_per_gpu=0");
-    start_planner("C", "chat-70b");
-    press("7", "f", "zx1", "Enter");
-    const char *row = strstr(wait_for("llama-3.1-70b: no: needs"), "\n zx1 ");
+    open_screen("C", "chat-70b");
+    type("7", "f", "zx1", "Enter");
+    const char *row = strstr(expect("llama-3.1-70b: no: needs"), "\n zx1 ");
     char cells[5][16];
     ck_assert_ptr_nonnull(row);
     ck_assert_int_eq(sscanf(row, " zx1 %*s %*s %*s %15s %15s %15s %15s %15s", cells[0], cells[1],
@@ -421,16 +423,16 @@ START_TEST(chips_show_their_unit_prices_and_lead_to_their_offers)
                      5);
     ck_assert_str_eq(keep("%s %s %s %s %s", cells[0], cells[1], cells[2], cells[3], cells[4]),
                      "3.00 6.00 75.0 0.75 no");
-    press("f", "C-u", "b200 180", "Enter", "Enter");
-    assert_lacks(wait_for("b200 only"), "gb200");
-    press("Escape");
-    assert_contains(wait_until_gone("b200 only"), "[All prices]");
+    type("f", "C-u", "b200 180", "Enter", "Enter");
+    assert_lacks(expect("b200 only"), "gb200");
+    type("Escape");
+    assert_contains(expect_no("b200 only"), "[All prices]");
 }
 END_TEST
 
 SUITE(screen_prices)
 {
-    use_tmux(tests);
+    use_screen_buffer(tests);
     tcase_add_test(tests, enter_two_quotes_and_compare_them);
     tcase_add_test(tests, a_half_typed_quote_survives_a_lost_connection);
     tcase_add_loop_test(tests, a_change_or_a_copy_survives_a_lost_connection, 0,

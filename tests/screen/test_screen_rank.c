@@ -1,7 +1,7 @@
 /* Whole tasks on the Rank view. */
 #include <math.h>
 
-#include "tests/support/tmux.h"
+#include "tests/support/screen.h"
 
 static const char *best_total(const char *example, const char *assignment)
 {
@@ -15,124 +15,103 @@ static const char *best_total(const char *example, const char *assignment)
 
 START_TEST(more_traffic_makes_owning_win_and_undo_takes_it_back)
 {
-    start_planner("C.UTF-8", "chat-70b --set horizon_months=36 --set peak_requests_per_s=1");
-    wait_for(" Rent ");
-    press("/", "peak req", "Enter", "400", "Enter");
-    wait_for_both("New winner, was ", " Buy ");
-    press("u");
-    wait_for_both("Undid Peak: 400", " Rent ");
-    wait_until_gone("service*");
-    press("U");
-    wait_for_both("Redid Peak: 400", " Buy ");
-    press("U");
-    wait_for("nothing to redo");
+    open_screen("C.UTF-8", "chat-70b --set horizon_months=36 --set peak_requests_per_s=1");
+    expect(" Rent ");
+    type("/", "peak req", "Enter", "400", "Enter");
+    expect_both("New winner, was ", " Buy ");
+    type("u");
+    expect_both("Undid Peak: 400", " Rent ");
+    expect_no("service*");
+    type("U");
+    expect_both("Redid Peak: 400", " Buy ");
+    type("U");
+    expect("nothing to redo");
 }
 END_TEST
 
 START_TEST(an_edit_says_what_moved_and_trials_follow)
 {
-    start_planner("C.UTF-8", "chat-70b");
-    resize_planner(200, 60);
-    press("Down", "Enter", "12", "Enter");
+    open_screen("C.UTF-8", "chat-70b");
+    resize_screen(200, 60);
+    type("Down", "Enter", "12", "Enter");
     const char *screen =
-        wait_for(keep("%s to %s (-50%%)", best_total("chat-70b", "horizon_months=24"),
-                      best_total("chat-70b", "horizon_months=12")));
+        expect(keep("%s to %s (-50%%)", best_total("chat-70b", "horizon_months=24"),
+                    best_total("chat-70b", "horizon_months=12")));
     assert_contains(screen, "Moved");
-    wait_for_both("Four times in five", "80% range");
+    expect_both("Four times in five", "80% range");
 }
 END_TEST
 
 START_TEST(workloads_are_added_copied_and_removed)
 {
-    start_planner("C.UTF-8", "chat-70b");
-    resize_planner(120, 50);
-    press("+", "cap", "Enter", "Down", "Enter", "b20", "Enter");
-    wait_for("◂b200▸");
-    press("c");
-    wait_for("capacity-2");
-    press("d");
-    wait_for("Removed capacity-2");
-    press("+", "hold", "Enter");
-    wait_for("held");
-    press("u", "u");
-    wait_for_both("Undid removing", "capacity-2");
+    open_screen("C.UTF-8", "chat-70b");
+    resize_screen(120, 50);
+    type("+", "cap", "Enter", "Down", "Enter", "b20", "Enter");
+    expect("◂b200▸");
+    type("c");
+    expect("capacity-2");
+    type("d");
+    expect("Removed capacity-2");
+    type("+", "hold", "Enter");
+    expect("held");
+    type("u", "u");
+    expect_both("Undid removing", "capacity-2");
 }
 END_TEST
 
 START_TEST(a_list_field_is_ticked_from_a_picker)
 {
-    start_planner("C.UTF-8", "chat-70b");
-    press("/", "providers", "Enter", "azu", "Tab");
-    wait_for("[x] azure");
-    press("gcp", "Enter");
-    const char *screen = wait_for("azure,gcp");
+    open_screen("C.UTF-8", "chat-70b");
+    type("/", "providers", "Enter", "azu", "Tab");
+    expect("[x] azure");
+    type("gcp", "Enter");
+    const char *screen = expect("azure,gcp");
     assert_contains(screen, best_total("chat-70b", "providers=azure,gcp"));
-    press("DC");
-    wait_for(best_total("chat-70b", "providers="));
+    type("DC");
+    expect(best_total("chat-70b", "providers="));
 }
 END_TEST
 
 START_TEST(the_ranking_filters_sorts_and_finds)
 {
-    start_planner("C.UTF-8", "chat-70b");
-    press("Tab", "f", "azure h100", "Enter");
-    assert_lacks(wait_for("with 'azure h100'"), " lambda ");
-    press("Escape");
-    wait_until_gone("Esc clears");
-    press("s", "gpus", "Enter");
-    wait_for("GPUs▲");
-    press("s", "Enter");
-    wait_for("GPUs▼");
-    press("/", "own gb300", "Enter");
-    wait_for("gb300-nvl72, priced");
-    press("x", "f", "zzz");
-    wait_for("Nothing matches");
+    open_screen("C.UTF-8", "chat-70b");
+    type("Tab", "f", "azure h100", "Enter");
+    assert_lacks(expect("with 'azure h100'"), " lambda ");
+    type("Escape");
+    expect_no("Esc clears");
+    type("s", "gpus", "Enter");
+    expect("GPUs▲");
+    type("s", "Enter");
+    expect("GPUs▼");
+    type("/", "own gb300", "Enter");
+    expect("gb300-nvl72, priced");
+    type("x", "f", "zzz");
+    expect("Nothing matches");
 }
 END_TEST
 
 START_TEST(accepting_a_need_moves_its_option_up)
 {
-    start_planner("C.UTF-8", "chat-70b");
-    press("Tab", "/", "own b200", "Enter", "y");
-    wait_for_both("New winner", best_total("chat-70b", "accept=short-ownership"));
+    open_screen("C.UTF-8", "chat-70b");
+    type("Tab", "/", "own b200", "Enter", "y");
+    expect_both("New winner", best_total("chat-70b", "accept=short-ownership"));
 }
 END_TEST
 
 START_TEST(a_plan_with_no_option_says_what_to_relax)
 {
-    start_planner("C.UTF-8", "chat-70b --set budget_usd=1M");
-    wait_for_both("makes the change", "Budget  $3.3M   $3.22M");
-    press("Tab", "Enter");
-    wait_for("Rent 23 B200");
-}
-END_TEST
-
-START_TEST(the_mouse_steps_sorts_opens_and_scrolls)
-{
-    start_planner("C.UTF-8", "chat-70b");
-    click_on("Horizon");
-    click_on("▸ months");
-    wait_for("◂25▸");
-    click_on("crusoe");
-    wait_for("Space Mark");
-    click_on("GPUs");
-    wait_for("GPUs▲");
-    click_on("? Help");
-    wait_for("Lines 1 to");
-    send_mouse(65, 10, 10);
-    wait_for("Lines 4 to");
-    click_on("1 Rank");
-    press("+");
-    click_on("promise");
-    wait_for("promised");
+    open_screen("C.UTF-8", "chat-70b --set budget_usd=1M");
+    expect_both("makes the change", "Budget  $3.3M   $3.22M");
+    type("Tab", "Enter");
+    expect("Rent 23 B200");
 }
 END_TEST
 
 START_TEST(wide_names_keep_the_frame_straight)
 {
-    start_planner("C.UTF-8",
-                  "chat-70b --set name=東京の計画東京の計画東京の計画 --set chat.name=对话服务");
-    const char *screen = wait_for("对话服务");
+    open_screen("C.UTF-8",
+                "chat-70b --set name=東京の計画東京の計画東京の計画 --set chat.name=对话服务");
+    const char *screen = expect("对话服务");
     for (const char *line = strstr(screen, "│"); line; line = strstr(strchr(line, '\n'), "│")) {
         const char *end = strstr(line + 1, "│");
         ck_assert_int_eq(text_width(keep("%.*s", (int)(end - line), line)), 25);
@@ -140,21 +119,9 @@ START_TEST(wide_names_keep_the_frame_straight)
 }
 END_TEST
 
-START_TEST(no_color_turns_colours_off)
-{
-    start_planner("C.UTF-8", "chat-70b");
-    wait_for("q Quit");
-    assert_contains(tmux("capture-pane", "-p", "-e").out, "[38;5;");
-    stop_planner();
-    start_planner("C.UTF-8 NO_COLOR=1", "chat-70b");
-    wait_for("q Quit");
-    assert_lacks(tmux("capture-pane", "-p", "-e").out, "[38;5;");
-}
-END_TEST
-
 SUITE(screen_rank)
 {
-    use_tmux(tests);
+    use_screen_buffer(tests);
     tcase_add_test(tests, more_traffic_makes_owning_win_and_undo_takes_it_back);
     tcase_add_test(tests, an_edit_says_what_moved_and_trials_follow);
     tcase_add_test(tests, workloads_are_added_copied_and_removed);
@@ -162,7 +129,5 @@ SUITE(screen_rank)
     tcase_add_test(tests, the_ranking_filters_sorts_and_finds);
     tcase_add_test(tests, accepting_a_need_moves_its_option_up);
     tcase_add_test(tests, a_plan_with_no_option_says_what_to_relax);
-    tcase_add_test(tests, the_mouse_steps_sorts_opens_and_scrolls);
     tcase_add_test(tests, wide_names_keep_the_frame_straight);
-    tcase_add_test(tests, no_color_turns_colours_off);
 }

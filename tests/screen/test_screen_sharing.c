@@ -1,6 +1,6 @@
 /* The screen, while another process holds the store's lock. */
+#include "tests/support/screen.h"
 #include "tests/support/stores.h"
-#include "tests/support/tmux.h"
 
 #define IN_USE "in use by another process"
 
@@ -11,19 +11,19 @@ static void start_with_a_saved_plan_and_a_quote(void)
                                     "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"));
     ck_assert_int_eq(gpuplan("import", "many.csv").status, 0);
     ck_assert_int_eq(gpuplan("plans", "save", "plan.json", "kept").status, 0);
-    start_planner("C.UTF-8", "plan.json");
+    open_screen("C.UTF-8", "plan.json");
 }
 
 START_TEST(a_quote_is_refused_and_saved_later_as_typed)
 {
     start_with_a_saved_plan_and_a_quote();
-    press("6", "a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter", "1.45", "Enter", "Enter");
+    type("6", "a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter", "1.45", "Enter", "Enter");
     sqlite3 *db = lock_store();
-    press("s");
-    wait_for_both(IN_USE, "Acme");
+    type("s");
+    expect_both(IN_USE, "Acme");
     sqlite3_close(db);
-    press("s");
-    wait_for_both("Saved quote 2", "$203k in total"); /* 16 x 8,760 x 1.45 */
+    type("s");
+    expect_both("Saved quote 2", "$203k in total"); /* 16 x 8,760 x 1.45 */
 }
 END_TEST
 
@@ -31,12 +31,12 @@ START_TEST(a_plan_is_not_deleted_until_the_store_is_free)
 {
     start_with_a_saved_plan_and_a_quote();
     sqlite3 *db = lock_store();
-    press("8", "Down", "d");
-    wait_for(IN_USE);
+    type("8", "Down", "d");
+    expect(IN_USE);
     sqlite3_close(db);
     ck_assert_int_eq(sql("SELECT count(*) FROM plans"), 1);
-    press("d");
-    wait_for("Deleted kept");
+    type("d");
+    expect("Deleted kept");
     ck_assert_int_eq(sql("SELECT count(*) FROM plans"), 0);
 }
 END_TEST
@@ -45,18 +45,20 @@ START_TEST(plans_stay_listed_and_prices_come_when_readers_are_let_in)
 {
     start_with_a_saved_plan_and_a_quote();
     sqlite3 *db = lock_store_from_readers();
-    press("8");
-    wait_for_both(IN_USE, "Saved plans");
-    press("6", "Tab");
-    wait_for("Listing..");
+    type("8");
+    expect_both(IN_USE, "Saved plans");
+    hold_jobs();
+    type("6", "Tab");
+    expect("Listing..");
     sqlite3_close(db);
-    wait_for_both("Vendor 0", "$210k in total"); /* 16 x 8,760 x 1.50 */
+    release_jobs();
+    expect_both("Vendor 0", "$210k in total"); /* 16 x 8,760 x 1.50 */
 }
 END_TEST
 
 SUITE(screen_sharing)
 {
-    use_tmux(tests);
+    use_screen_buffer(tests);
     tcase_add_test(tests, a_quote_is_refused_and_saved_later_as_typed);
     tcase_add_test(tests, a_plan_is_not_deleted_until_the_store_is_free);
     tcase_add_test(tests, plans_stay_listed_and_prices_come_when_readers_are_let_in);

@@ -167,8 +167,8 @@ START_TEST(a_draft_is_private_and_is_found_only_once_nobody_holds_it)
     struct drafts found = {0};
     struct stat facts;
     struct error err;
-    ck_assert(draft_keep(app, &hold, scenario_of(CHIPS(8)), &location, &err));
-    ck_assert(draft_keep(app, &hold, scenario_of(CHIPS(16)), &location, &err));
+    ck_assert(autosave_plan(app, &hold, scenario_of(CHIPS(8)), &location, &err));
+    ck_assert(autosave_plan(app, &hold, scenario_of(CHIPS(16)), &location, &err));
     drafts_find(app, &found);
     ck_assert_uint_eq(found.count, 0);
     draft_release(&hold);

@@ -2,7 +2,9 @@
 
 #include <time.h>
 
-enum { MAX_TRIES = 800, PAUSE_NS = 50000000, SETTLING_NS = 15000000 };
+#include "tests/support/screen.h"
+
+enum { MAX_TRIES = 800, PAUSE_NS = 30000000, SETTLING_NS = 15000000 };
 
 /* A frame reaches tmux in several writes, and a capture may fall between them. */
 static bool is_steady(const char *screen)
@@ -92,12 +94,8 @@ void click_corner_and_send(const char *bytes)
 
 void click_on(const char *text)
 {
-    const char *line = wait_for(text);
-    const char *place = strstr(line, text);
-    int row = 0;
-    for (const char *end = strchr(line, '\n'); end && end < place; end = strchr(line, '\n'), row++)
-        line = end + 1;
-    send_mouse(0, row, text_width(keep("%.*s", (int)(place - line), line)));
+    struct cell_place place = place_on_screen(wait_for(text), text);
+    send_mouse(0, place.row, place.column);
 }
 
 void use_tmux(TCase *tests)

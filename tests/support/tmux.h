@@ -1,4 +1,5 @@
-/* The planner in a real terminal: tmux types, and reads the screen back. */
+/* The planner in a real terminal: tmux types, and reads the screen back. It is for what needs a
+ * terminal or a second process, and a few whole tasks. Other tests use tests/support/screen.h. */
 #ifndef TESTS_SUPPORT_TMUX_H
 #define TESTS_SUPPORT_TMUX_H
 

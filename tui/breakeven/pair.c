@@ -12,10 +12,10 @@ static struct label side_name(const struct option *option)
     return label_printf("option %d", option->rank);
 }
 
-static struct request about_pair(struct screen *screen,
-                                 void (*run)(const struct study *, struct finding *))
+static struct query about_pair(struct screen *screen,
+                               void (*run)(const struct query_job *, struct query_answer *))
 {
-    return (struct request){run, {screen_option(screen)->rank, breakeven_against(screen)->rank}};
+    return (struct query){run, {screen_option(screen)->rank, breakeven_against(screen)->rank}};
 }
 
 /* At the foot of the area, leaving room for a chart. It frees the sentences. */
@@ -40,14 +40,14 @@ static void add_sentence(struct lines *sentences, struct buffer *text)
 }
 
 /* The dearer option's first, since that is the one to bargain with. */
-static void find_prices(const struct study *study, struct finding *out)
+static void find_prices(const struct query_job *job, struct query_answer *out)
 {
-    const struct option *const *pair = study->options;
+    const struct option *const *pair = job->options;
     int dearer = pair[1]->totals.present_value_cents > pair[0]->totals.present_value_cents;
     for (int i = 0; i < 2; i++) {
         struct breakeven b;
         struct buffer text = {0};
-        breakeven_of(&study->question.result->plan, pair[dearer != i], pair[dearer == i], &b);
+        breakeven_of(&job->question.result->plan, pair[dearer != i], pair[dearer == i], &b);
         breakeven_word_price(&b, &text);
         add_sentence(&out->lines, &text);
     }
@@ -70,7 +70,7 @@ static struct callout crossing_of(const struct breakeven *b, const char *text)
 void breakeven_draw_cash(struct screen *screen, struct area area)
 {
     const struct plan *plan = &screen->result->plan;
-    const struct finding *prices = study_ask(screen, about_pair(screen, find_prices));
+    const struct query_answer *prices = query_ask(screen, about_pair(screen, find_prices));
     struct breakeven b;
     struct lines sentences = {0};
     struct buffer text = {0};
@@ -101,10 +101,10 @@ void breakeven_draw_cash(struct screen *screen, struct area area)
     plot_draw(area, &plot);
 }
 
-static void find_self_hosting(const struct study *study, struct finding *out)
+static void find_self_hosting(const struct query_job *job, struct query_answer *out)
 {
-    const struct question *q = &study->question;
-    const struct option *service = study->options[study->options[1]->lead->facts.service != NULL];
+    const struct question *q = &job->question;
+    const struct option *service = job->options[job->options[1]->lead->facts.service != NULL];
     struct buffer text = {0};
     breakeven_word_self_hosting(
         breakeven_self_hosting_peak(&q->result->plan, service,
@@ -196,7 +196,7 @@ void breakeven_draw_use(struct screen *screen, struct area area)
                       "owning, and an option that is paid as it is used; a picks another.");
     add_sentence(&sentences, &text);
     if (has_service) {
-        const struct finding *found = study_ask(screen, about_pair(screen, find_self_hosting));
+        const struct query_answer *found = query_ask(screen, about_pair(screen, find_self_hosting));
         lines_add(&sentences, "%s", found ? found->lines.items[0] : "Trying other traffic..");
     }
     draw_sentences(&area, &sentences);
@@ -206,10 +206,10 @@ void breakeven_draw_use(struct screen *screen, struct area area)
         draw_fixed_parts(&area, &b);
 }
 
-static void find_horizons(const struct study *study, struct finding *out)
+static void find_horizons(const struct query_job *job, struct query_answer *out)
 {
-    struct question exact = breakeven_question(study);
-    out->table = what_if_horizons(&exact, study->options[0], study->options[1]);
+    struct question exact = job->question;
+    out->table = what_if_horizons(&exact, job->options[0], job->options[1]);
 }
 
 static void draw_horizon_rows(struct area area, const struct table *found,
@@ -232,7 +232,7 @@ static void draw_horizon_rows(struct area area, const struct table *found,
 void breakeven_draw_horizons(struct screen *screen, struct area area)
 {
     static const size_t plotted[] = {HORIZON_OPTION, HORIZON_AGAINST};
-    const struct table *found = breakeven_study(screen, about_pair(screen, find_horizons), area);
+    const struct table *found = breakeven_ask(screen, about_pair(screen, find_horizons), area);
     if (!found)
         return;
     struct label names[] = {side_name(screen_option(screen)), side_name(breakeven_against(screen))};

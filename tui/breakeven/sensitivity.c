@@ -12,9 +12,9 @@ struct span {
     double high_usd;
 };
 
-static void find_sensitivity(const struct study *study, struct finding *out)
+static void find_sensitivity(const struct query_job *job, struct query_answer *out)
 {
-    struct question q = breakeven_question(study);
+    struct question q = job->question;
     out->table = what_if_sensitivity(&q);
 }
 
@@ -144,7 +144,7 @@ static void take_click(struct screen *screen, int row)
 void breakeven_draw_sensitivity(struct screen *screen, struct area area)
 {
     struct position *position = &breakeven_state(screen)->positions[BREAKEVEN_SENSITIVITY];
-    const struct table *table = breakeven_study(screen, (struct request){find_sensitivity}, area);
+    const struct table *table = breakeven_ask(screen, (struct query){find_sensitivity}, area);
     int count = table ? (int)table_rows(table) : 0;
     if (table && !count)
         paint_text(area, STYLE_PLAIN, "No input that was tried moves the cost.");
@@ -166,8 +166,8 @@ void breakeven_draw_sensitivity(struct screen *screen, struct area area)
 void sensitivity_sweep(struct screen *screen)
 {
     struct breakeven_state *state = breakeven_state(screen);
-    const struct finding *found =
-        screen_option(screen) ? study_ask(screen, (struct request){find_sensitivity}) : NULL;
+    const struct query_answer *found =
+        screen_option(screen) ? query_ask(screen, (struct query){find_sensitivity}) : NULL;
     size_t row = (size_t)state->positions[BREAKEVEN_SENSITIVITY].cursor;
     if (!found || row >= table_rows(&found->table))
         return;

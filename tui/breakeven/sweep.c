@@ -293,10 +293,10 @@ static void draw_winners(struct screen *screen, struct area area, const struct t
     draw_rows(screen, area, table, page);
 }
 
-static void find_frontier(const struct study *study, struct finding *out)
+static void find_frontier(const struct query_job *job, struct query_answer *out)
 {
-    struct question q = breakeven_question(study);
-    int workload = (int)strtol(study->request.text.text, NULL, 10);
+    struct question q = job->question;
+    int workload = job->query.number;
     if (what_if_frontier(&q, plan_workload(&q.result->plan, workload)->name, &out->table,
                          &out->err) &&
         !table_rows(&out->table))
@@ -323,29 +323,29 @@ void breakeven_draw_days(struct screen *screen, struct area area)
                label_printf("The whole plan's cost, with '%.*s' done in fewer days",
                             (int)text_fit(name, 12), name)
                    .text);
-    const struct table *table = breakeven_study(
-        screen, (struct request){find_frontier, .text = label_printf("%d", run)}, area);
+    const struct table *table =
+        breakeven_ask(screen, (struct query){find_frontier, .number = run}, area);
     if (table)
         draw_winners(screen, area, table, BREAKEVEN_DAYS, "days");
 }
 
-static void find_sweep(const struct study *study, struct finding *out)
+static void find_sweep(const struct query_job *job, struct query_answer *out)
 {
-    struct question q = breakeven_question(study);
+    struct question q = job->question;
     struct error err;
-    if (!what_if_sweep(&q, study->request.text.text, &out->table, &err))
+    if (!what_if_sweep(&q, job->query.text.text, &out->table, &err))
         error_fill(&out->err, "", 0, "%s. Enter changes the range.", err.cause);
 }
 
 void breakeven_draw_sweep(struct screen *screen, struct area area)
 {
     struct sweep sweep = sweep_of(screen);
-    struct request request = {find_sweep,
-                              .text = label_printf("%s=%s", sweep.field.text, sweep.range.text)};
+    struct query query = {find_sweep,
+                          .text = label_printf("%s=%s", sweep.field.text, sweep.range.text)};
     struct area line = area_cut_top(&area, 1);
     screen_add_hotspot(screen, (struct hotspot){line, .key = 's'});
-    paint_text(line, STYLE_ACCENT, request.text.text);
-    const struct table *table = breakeven_study(screen, request, area);
+    paint_text(line, STYLE_ACCENT, query.text.text);
+    const struct table *table = breakeven_ask(screen, query, area);
     if (table)
         draw_winners(screen, area, table, BREAKEVEN_SWEEP, sweep.field.text);
 }

@@ -53,19 +53,14 @@ const struct option *breakeven_against(struct screen *screen)
     return found || !chosen ? found : breakeven_rival(ranking, chosen);
 }
 
-const struct table *breakeven_study(struct screen *screen, struct request request, struct area area)
+const struct table *breakeven_ask(struct screen *screen, struct query query, struct area area)
 {
-    const struct finding *found = study_ask(screen, request);
+    const struct query_answer *found = query_ask(screen, query);
     if (!found)
         paint_text(area, STYLE_FAINT, "Planning each case afresh..");
     else if (found->err.cause[0])
         paint_paragraph(&area, STYLE_ERROR, "", found->err.cause);
     return found && !found->err.cause[0] ? &found->table : NULL;
-}
-
-struct question breakeven_question(const struct study *study)
-{
-    return (struct question){study->question.app, study->question.result, false};
 }
 
 double breakeven_cell(const struct table *table, size_t row, size_t column)

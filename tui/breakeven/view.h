@@ -2,7 +2,7 @@
 #ifndef TUI_BREAKEVEN_VIEW_H
 #define TUI_BREAKEVEN_VIEW_H
 
-#include "tui/shell/study.h"
+#include "tui/shell/query.h"
 #include "tui/widgets/plot.h"
 
 extern const struct view breakeven_view;
@@ -36,10 +36,7 @@ struct breakeven_state *breakeven_state(struct screen *screen);
 /* What the chosen option is set against. NULL unless the ranking has two options. */
 const struct option *breakeven_against(struct screen *screen);
 /* Asks, and says in `area` that it is at work or has failed. NULL unless it has a table. */
-const struct table *breakeven_study(struct screen *screen, struct request request,
-                                    struct area area);
-/* The study's question, asked for exact numbers, since charts are drawn from them. */
-struct question breakeven_question(const struct study *study);
+const struct table *breakeven_ask(struct screen *screen, struct query query, struct area area);
 /* The number in a cell of an exact table; NAN if it is empty. */
 double breakeven_cell(const struct table *table, size_t row, size_t column);
 /* Short, or "none" for NAN. */

@@ -1,11 +1,11 @@
-/* The Actuals view's questions, and the chore that reads the bills. */
+/* The Actuals view's questions, and the job that reads the bills. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/prices/import.h"
 #include "base/io/file.h"
 #include "tui/budget/actuals.h"
-#include "tui/shell/chore.h"
+#include "tui/shell/jobs.h"
 
 static const struct {
     const char *name;
@@ -21,14 +21,10 @@ static const struct {
     [ACTUALS_DATES] = {"dates", "day-first or month-first"},
 };
 
-struct bill_chore {
-    struct chore chore;
+struct bills_job {
+    struct screen_job job;
     struct lines inputs[ACTUALS_INPUT_COUNT];
-    char store_path[PATH_BYTES];
-    struct label today;
     struct tracking *tracking;
-    bool ok;
-    struct error err;
 };
 
 static const char *first_of(const struct lines *lines)
@@ -36,66 +32,61 @@ static const char *first_of(const struct lines *lines)
     return lines->count ? lines->items[0] : NULL;
 }
 
-static void run_read(struct worker *worker)
+static bool run_read(struct screen_job *base)
 {
-    struct bill_chore *job = (struct bill_chore *)worker;
+    struct bills_job *job = (struct bills_job *)base;
     const struct lines *inputs = job->inputs;
     struct import_options given = {.provider = first_of(&inputs[ACTUALS_PROVIDER]),
                                    .currency = first_of(&inputs[ACTUALS_CURRENCY]),
                                    .maps = texts_of_lines(&inputs[ACTUALS_MAP]),
                                    .rates = texts_of_lines(&inputs[ACTUALS_RATE]),
-                                   .progress = &job->chore.progress};
+                                   .progress = &base->progress};
     struct lines paths = {0};
-    struct app app;
-    job->ok = app_open(&app, job->store_path, job->today.text, &job->err) &&
-              app_find_files(first_of(&inputs[ACTUALS_BILL]), &paths, &job->err) &&
+    bool ok = app_find_files(first_of(&inputs[ACTUALS_BILL]), &paths, &base->err) &&
               app_read_notation(first_of(&inputs[ACTUALS_DECIMAL]),
-                                first_of(&inputs[ACTUALS_DATES]), NULL, &given, &job->err) &&
-              tracking_read(&app, first_of(&inputs[ACTUALS_PLAN]),
+                                first_of(&inputs[ACTUALS_DATES]), NULL, &given, &base->err) &&
+              tracking_read(&base->app, first_of(&inputs[ACTUALS_PLAN]),
                             (struct bill_request){.options = &given,
                                                   .matches = texts_of_lines(&inputs[ACTUALS_MATCH]),
                                                   .paths = texts_of_lines(&paths)},
-                            job->tracking, &job->err);
-    app_close(&app);
+                            job->tracking, &base->err);
     lines_free(&paths);
+    return ok;
 }
 
-static void finish_read(struct screen *screen, struct chore *chore)
+static void finish_read(struct screen *screen, struct screen_job *base)
 {
-    struct bill_chore *job = (struct bill_chore *)chore;
-    if (job->ok && !chore->worker.is_cancelled) {
+    struct bills_job *job = (struct bills_job *)base;
+    if (base->ok && !base->is_cancelled) {
         actuals_show(screen, job->tracking);
     } else {
         tracking_free(job->tracking);
         free(job->tracking);
-        if (chore->worker.is_cancelled)
+        if (base->is_cancelled)
             screen_say(screen, STYLE_PLAIN, "Cancelled.");
         else
-            actuals_state(screen)->err = job->err;
+            actuals_state(screen)->err = base->err;
     }
     for (int i = 0; i < ACTUALS_INPUT_COUNT; i++)
         lines_free(&job->inputs[i]);
-    free(job);
 }
+
+static const struct job_type bills_job = {JOB_STORE, run_read, finish_read, .uses_store = true};
 
 /* The figures on show go at once, since they are no longer those of what the user has said. */
 static void read_bills(struct screen *screen)
 {
     const struct actuals_state *state = actuals_state(screen);
     if (!state->inputs[ACTUALS_PLAN].count || !state->inputs[ACTUALS_BILL].count ||
-        !chore_is_idle(screen))
+        !jobs_are_idle(screen))
         return;
-    struct bill_chore *job = alloc_zeroed(1, sizeof *job);
-    job->chore.worker.run = run_read;
-    job->chore.title = label_printf("Reading the bills");
-    job->chore.finish = finish_read;
+    struct bills_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Reading the bills");
     job->tracking = alloc_zeroed(1, sizeof *job->tracking);
-    job->today = date_label(screen->app->today);
-    text_copy(job->store_path, sizeof job->store_path, screen->app->store_path);
     for (int i = 0; i < ACTUALS_INPUT_COUNT; i++)
         lines_add_all(&job->inputs[i], &state->inputs[i]);
     actuals_show(screen, NULL);
-    chore_start(screen, &job->chore);
+    job_start(screen, &bills_job, &job->job);
 }
 
 static void set_input(struct screen *screen, enum actuals_input input, const char *text)
@@ -139,7 +130,7 @@ static bool take_bill(struct screen *screen, const char *path)
 void actuals_ask_bill(struct screen *screen)
 {
     struct buffer offered = joined_input(screen, ACTUALS_BILL);
-    if (chore_is_idle(screen))
+    if (jobs_are_idle(screen))
         prompt_ask_path(screen, label_printf("FOCUS bill (* for several):"), buffer_text(&offered),
                         take_bill);
     buffer_free(&offered);
@@ -148,7 +139,7 @@ void actuals_ask_bill(struct screen *screen)
 static bool take_plan(struct screen *screen, const char *name)
 {
     struct error err;
-    if (!chore_store_is_free(screen, STORE_READING))
+    if (!jobs_leave_store_free(screen, STORE_READING))
         return false;
     if (!approvals_require(screen->app, name, &err))
         return screen_fail(screen, &err);
@@ -164,7 +155,7 @@ void actuals_ask_plan(struct screen *screen)
 {
     struct lines choices = {0};
     struct error err;
-    if (!chore_store_is_free(screen, STORE_READING))
+    if (!jobs_leave_store_free(screen, STORE_READING))
         return;
     if (!tracking_plans(screen->app, &choices, &err)) {
         screen_fail(screen, &err);
@@ -210,7 +201,7 @@ static bool take_setting(struct screen *screen, const char *name)
 void actuals_ask_setting(struct screen *screen)
 {
     struct lines choices = {0};
-    if (!chore_is_idle(screen))
+    if (!jobs_are_idle(screen))
         return;
     for (enum actuals_input input = ACTUALS_RATE; input < ACTUALS_INPUT_COUNT; input++) {
         struct buffer value = joined_input(screen, input);

@@ -1,6 +1,8 @@
 /* The finance settings, as a page of the Budget view. */
 #include "tui/budget/view.h"
-#include "tui/shell/undo.h"
+#include "tui/shell/edit_plan.h"
+
+enum { WIDEST_BOX = 72 };
 
 struct setting {
     const struct field *field; /* NULL past the last row */
@@ -21,7 +23,7 @@ static struct setting setting_at(const struct screen *screen, int row)
 
 static struct setting current(struct screen *screen)
 {
-    return setting_at(screen, listing_row(budget_view.listing(screen)));
+    return setting_at(screen, budget_state(screen)->settings.position.cursor);
 }
 
 static void format_setting(const struct screen *screen, struct setting setting, struct buffer *out)
@@ -38,35 +40,36 @@ static void format_setting(const struct screen *screen, struct setting setting, 
     buffer_printf(out, "%s%%", number_exact(decimal_value(share)).text);
 }
 
-void budget_fill_settings(const struct screen *screen, struct listing *listing)
+void budget_draw_settings(struct screen *screen, struct area area)
 {
-    static const struct table_column columns[] = {{"Setting", .min_width = 24},
-                                                  {"Value", .min_width = 30},
-                                                  {"Meaning", .min_width = 60, .drop_order = 1}};
-    struct table table = table_new("settings", columns, COUNT_OF(columns));
+    struct form *form = &budget_state(screen)->settings;
     struct setting setting;
+    form_begin(form);
     for (int row = 0; (setting = setting_at(screen, row)).field; row++) {
         struct buffer value = {0};
         format_setting(screen, setting, &value);
-        table_addf(&table, "%s%s%s", setting.field->label, setting.workload ? " of " : "",
-                   setting.workload ? setting.workload->name : "");
-        table_add(&table, value.length ? value.bytes : setting.field->if_blank);
-        table_add(&table, setting.field->help);
+        const char *name = arena_printf(&form->text, "%s%s%s", setting.field->label,
+                                        setting.workload ? " of " : "",
+                                        setting.workload ? setting.workload->name : "");
+        form_add(form, (struct form_row){FORM_FIELD, name,
+                                         value.length ? value.bytes : setting.field->if_blank});
         buffer_free(&value);
     }
-    listing_fill(listing, table);
-}
-
-const char *budget_setting_help(struct screen *screen)
-{
+    form_draw(screen, form, area_cut_left(&area, int_min(WIDEST_BOX, area.width * 3 / 5)),
+              "Finance", &budget_view);
     const struct field *field = current(screen).field;
-    return field ? field->help : "";
+    area_cut_left(&area, 1);
+    paint_heading(&area, field->label);
+    paint_paragraph(&area, STYLE_PLAIN, "", field->help);
+    if (field->if_blank)
+        paint_paragraph(&area, STYLE_FAINT, "Blank: ", field->if_blank);
+    screen_hint(screen, "Enter changes a setting, and Del puts its default back.");
 }
 
 static bool set_current(struct screen *screen, const char *text)
 {
     struct setting setting = current(screen);
-    return !setting.field || screen_set_in(screen, setting.field, setting.workload, text);
+    return !setting.field || screen_set(screen, setting.field, setting.workload, text);
 }
 
 void budget_edit_setting(struct screen *screen)

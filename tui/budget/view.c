@@ -44,6 +44,7 @@ static void release(struct screen *screen)
     struct budget_state *state = budget_state(screen);
     for (int page = 0; page < BUDGET_PAGE_COUNT; page++)
         listing_free(&state->listings[page]);
+    form_free(&state->settings);
     book_free(&state->book);
     free(state);
     actuals_release(screen);
@@ -77,6 +78,8 @@ static struct listing *listing_of(struct screen *screen)
     const struct book *book = budget_book(screen);
     int page = state->page;
     struct listing *listing = &state->listings[page];
+    if (page == BUDGET_SETTINGS)
+        return NULL;
     state->look.ranking_version = screen->ranking_version;
     state->look.by = screen->export.by;
     state->look.rank = book ? book->head.rank : 0;
@@ -87,13 +90,17 @@ static struct listing *listing_of(struct screen *screen)
         return listing;
     state->filled[page] = state->look;
     state->filled_periods[page] = 0;
-    if (!pages[page].fill)
-        budget_fill_settings(screen, listing);
-    else if (book)
+    if (book)
         state->filled_periods[page] = pages[page].fill(book, &state->look, listing);
     else
         listing_fill(listing, table_new("budget", nothing, 1));
     return listing;
+}
+
+static struct form *form_of(struct screen *screen)
+{
+    struct budget_state *state = budget_state(screen);
+    return state->page == BUDGET_SETTINGS ? &state->settings : NULL;
 }
 
 static void describe_totals(const struct book *book, struct buffer *out)
@@ -200,8 +207,7 @@ static void draw(struct screen *screen, struct area area)
     widget_pages(screen, &area, titles, BUDGET_PAGE_COUNT, &state->page);
     struct listing *listing = listing_of(screen);
     if (state->page == BUDGET_SETTINGS) {
-        listing_draw(screen, listing, area, &budget_view);
-        screen_hint(screen, budget_setting_help(screen));
+        budget_draw_settings(screen, area);
     } else if (book && state->page == BUDGET_ORDERS && !book->orders.count) {
         paint_paragraph(&area, STYLE_PLAIN, "",
                         "There is nothing to order: this option commits to nothing, and is paid "
@@ -296,4 +302,5 @@ static const struct binding keys[] = {
     {0},
 };
 const struct view budget_view = {
-    "Budget", .draw = draw, .keys = keys, .listing = listing_of, .release = release, .turn = turn};
+    "Budget",           .draw = draw, .keys = keys,   .listing = listing_of,
+    .release = release, .turn = turn, .form = form_of};

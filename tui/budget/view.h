@@ -1,8 +1,9 @@
-/* The parts of the Budget view, and the export that any view can start. */
+/* What the files of the Budget view share. */
 #ifndef TUI_BUDGET_VIEW_H
 #define TUI_BUDGET_VIEW_H
 
 #include "app/export.h"
+#include "tui/widgets/form.h"
 #include "tui/widgets/list.h"
 
 extern const struct view budget_view, actuals_view;
@@ -36,6 +37,7 @@ struct budget_state {
     struct budget_look filled[BUDGET_PAGE_COUNT];
     int filled_periods[BUDGET_PAGE_COUNT];
 
+    struct form settings;
     struct book book;
     long book_version;
 };
@@ -53,9 +55,7 @@ typedef void budget_chart(const struct book *book, const struct budget_look *loo
 budget_chart budget_chart_cash, budget_chart_lines, budget_chart_centres, budget_chart_balances,
     budget_chart_demand;
 
-void budget_fill_settings(const struct screen *screen, struct listing *listing);
-/* The help for the setting under the cursor. */
-const char *budget_setting_help(struct screen *screen);
+void budget_draw_settings(struct screen *screen, struct area area);
 void budget_edit_setting(struct screen *screen);
 void budget_reset_setting(struct screen *screen);
 

@@ -7,6 +7,7 @@
 #include "report/describe/describe.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
+#include "tui/shell/query.h"
 #include "tui/widgets/plot.h"
 
 enum { SHORT_DETAIL_ROWS = 9, TALL_DETAIL_ROWS = 20, CHART_COLUMNS = 34 };
@@ -21,16 +22,16 @@ struct chips_state {
     bool has_fits;
 };
 
-static void run_fits(const struct study *study, struct finding *out)
+static void run_fits(const struct query_job *job, struct query_answer *out)
 {
-    out->table = chips_fit_table(&study->question.result->plan);
+    out->table = chips_fit_table(&job->question.result->plan);
 }
 
 /* NULL until it is ready. */
 static const struct table *fits_of(struct screen *screen)
 {
-    const struct finding *finding = study_ask(screen, (struct request){.run = run_fits});
-    return finding ? &finding->table : NULL;
+    const struct query_answer *answer = query_ask(screen, (struct query){.run = run_fits});
+    return answer ? &answer->table : NULL;
 }
 
 static void add_chip(struct table *table, const struct chip *chip, const struct chip_value *value)

@@ -5,7 +5,7 @@
 
 #include "report/ranking/comparison.h"
 #include "tui/explain/view.h"
-#include "tui/shell/study.h"
+#include "tui/shell/query.h"
 #include "tui/widgets/option_picker.h"
 
 enum { TITLE_WIDTH = 18, WIDEST_CELL = 62, GAP = 2 };
@@ -40,22 +40,21 @@ static struct choice choice_of(const struct screen *screen)
     return choice;
 }
 
-static void find_comparison(const struct study *study, struct finding *out)
+static void find_comparison(const struct query_job *job, struct query_answer *out)
 {
-    const struct ranking *ranking = &study->question.result->ranking;
     struct shortlist list = {0};
-    if (comparison_read_ranks(ranking, study->request.text.text, &list, &out->err))
-        out->table = comparison_table(ranking, &list, true);
+    for (int i = 0; i < MAX_MARKS && job->options[i]; i++)
+        LIST_APPEND(&list, job->options[i]);
+    out->table = comparison_table(&job->job.result->ranking, &list, true);
     free(list.items);
 }
 
-static const struct finding *comparison_of(struct screen *screen, const struct shortlist *list)
+static const struct query_answer *comparison_of(struct screen *screen, const struct shortlist *list)
 {
-    struct request request = {find_comparison};
+    struct query query = {find_comparison};
     for (size_t i = 0; i < list->count; i++)
-        request.text =
-            label_printf("%.60s%s%d", request.text.text, i ? "," : "", list->items[i]->rank);
-    return study_ask(screen, request);
+        query.ranks[i] = list->items[i]->rank;
+    return query_ask(screen, query);
 }
 
 static int quotes_left_out(const struct ranking *ranking)
@@ -196,7 +195,7 @@ static void draw(struct screen *screen, struct area area)
         option_draw_none(screen, area);
         return;
     }
-    const struct finding *found = comparison_of(screen, &choice.list);
+    const struct query_answer *found = comparison_of(screen, &choice.list);
     draw_notes(&area, &screen->result->ranking, &choice);
     if (found && found->table.column_count)
         draw_table(screen, area, &found->table, &choice.list);

@@ -5,7 +5,7 @@
 
 #include "report/explain/explanation.h"
 #include "tui/explain/view.h"
-#include "tui/shell/study.h"
+#include "tui/shell/query.h"
 
 enum { DEEPEST = 8, NAME_AND_VALUE_WIDTH = 74, DETAIL_ROWS = 5, WIDEST_VALUE = 24 };
 
@@ -23,9 +23,9 @@ struct tree {
     LIST_OF(node) nodes;
 };
 
-static void find_outline(const struct study *study, struct finding *out)
+static void find_outline(const struct query_job *job, struct query_answer *out)
 {
-    out->table = explanation_outline(&study->question.result->plan, study->options[0]);
+    out->table = explanation_outline(&job->question.result->plan, job->options[0]);
 }
 
 static int depth_at(const struct table *table, size_t row)
@@ -47,8 +47,8 @@ static struct tree tree_of(struct screen *screen)
 {
     const struct explain_state *state = explain_state(screen);
     const struct option *option = screen_option(screen);
-    const struct finding *found =
-        option ? study_ask(screen, (struct request){find_outline, {option->rank}}) : NULL;
+    const struct query_answer *found =
+        option ? query_ask(screen, (struct query){find_outline, {option->rank}}) : NULL;
     struct tree tree = {found ? &found->table : NULL};
     uint64_t paths[DEEPEST + 1] = {HASH_SEED};
     int deepest_shown = 0;

@@ -4,74 +4,56 @@
 #include "base/io/file.h"
 #include "report/describe/describe.h"
 #include "tui/plans/view.h"
-#include "tui/shell/chore.h"
 #include "tui/shell/export.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/save.h"
 
 #define WITHDRAW "withdraw"
 
-struct approving {
-    struct chore chore;
-    struct app app;        /* the screen's, with a store of its own */
-    struct result *result; /* held */
-    bool needs_trials;
+struct approval_job {
+    struct screen_job job;
     int rank;
     struct plan_location location;
-    bool ok;
-    struct error err;
 };
 
-/* An edit ranks without trials at first, and the business case wants them. The order is the same.
- */
-static void approve(struct worker *worker)
+static bool approve(struct screen_job *base)
 {
-    struct approving *job = (struct approving *)worker;
-    struct result *fuller = NULL;
-    job->app.stop = &worker->is_cancelled;
-    bool is_connected = app_connect(&job->app, &job->err);
-    if (is_connected && job->needs_trials)
-        fuller = app_rank(&job->app, &job->result->plan.scenario, RANK_BEST, &job->err);
-    const struct result *result = job->needs_trials ? fuller : job->result;
-    job->ok = is_connected && result &&
-              approvals_add(&job->app, result, &result->ranking.options.items[job->rank - 1],
-                            job->location.name, &job->err);
-    result_free(fuller);
-    app_disconnect(&job->app);
+    const struct approval_job *job = (struct approval_job *)base;
+    return approvals_add(&base->app, base->result,
+                         &base->result->ranking.options.items[job->rank - 1], job->location.name,
+                         &base->err);
 }
 
-static void finish_approving(struct screen *screen, struct chore *chore)
+static void finish_approving(struct screen *screen, struct screen_job *base)
 {
-    struct approving *job = (struct approving *)chore;
+    const struct approval_job *job = (struct approval_job *)base;
     plans_refresh(screen);
-    if (job->ok)
-        screen_say(screen, STYLE_STRONG, "Approved option %d as %s. It is frozen under 8 Plans.",
-                   job->rank, job->location.name);
-    else
-        screen_fail(screen, &job->err);
-    if (job->ok && !chore->worker.is_cancelled)
-        plans_go_to(screen, plans_named(screen, PLANS_APPROVED, job->location.name));
-    result_free(job->result);
-    free(job);
+    if (!base->ok) {
+        screen_fail(screen, &base->err);
+        return;
+    }
+    screen_say(screen, STYLE_STRONG, "Approved option %d as %s. It is frozen under 8 Plans.",
+               job->rank, job->location.name);
+    plans_go_to(screen, plans_named(screen, PLANS_APPROVED, job->location.name));
 }
+
+static const struct job_type approval_job = {JOB_STORE, approve, finish_approving,
+                                             .uses_store = true, .is_firm = true};
 
 static bool approve_as(struct screen *screen, const char *text)
 {
     struct plan_location location;
     struct error err;
-    if (!screen_option(screen) || !chore_store_is_free(screen, STORE_READING))
+    if (!screen_require_final(screen) || !screen_option(screen) ||
+        !jobs_leave_store_free(screen, STORE_READING))
         return false;
     if (!approvals_check_name(screen->app, text, &location, &err))
         return screen_fail(screen, &err);
-    struct approving *job = alloc_zeroed(1, sizeof *job);
-    job->chore.worker.run = approve;
-    job->chore.title = label_printf("Approving");
-    job->chore.finish = finish_approving;
-    job->app = *screen->app;
-    job->result = result_hold(screen->result);
-    job->needs_trials = !screen->is_final;
+    struct approval_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Approving");
     job->rank = screen_option(screen)->rank;
     job->location = location;
-    chore_start(screen, &job->chore);
+    job_start(screen, &approval_job, &job->job);
     return true;
 }
 
@@ -84,7 +66,7 @@ void plans_approve(struct screen *screen)
                                          "There is no option to approve. The Rank view says why."));
         return;
     }
-    if (!chore_is_idle(screen))
+    if (!jobs_are_idle(screen))
         return;
     struct buffer name = save_suggest_path(screen, "-approved");
     prompt_ask(screen, label_printf("Approve option %d as:", option->rank),
@@ -105,7 +87,7 @@ static bool withdraw_if_meant(struct screen *screen, const char *text)
         screen_say(screen, STYLE_PLAIN, "%s stays approved.", name);
         return true;
     }
-    if (!chore_store_is_free(screen, STORE_WRITING))
+    if (!jobs_leave_store_free(screen, STORE_WRITING))
         return false;
     plans_refresh(screen);
     if (!approvals_withdraw(screen->app, name, &err))
@@ -127,7 +109,7 @@ void plans_export(struct screen *screen)
     const struct plan_entry *row = plans_current(screen);
     if (row && row->approval)
         export_ask_approved(screen, row->approval);
-    else if (plans_current_is_whole(screen))
+    else if (plans_current_is_readable(screen))
         export_ask(screen);
 }
 

@@ -4,9 +4,9 @@
 
 #include "scenarios/scenario_file.h"
 #include "tui/plans/view.h"
-#include "tui/shell/chore.h"
+#include "tui/shell/edit_plan.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/save.h"
-#include "tui/shell/undo.h"
 
 /* A plan with no name is none. Undoing and redoing are the same swap. */
 struct exchange {
@@ -20,11 +20,6 @@ struct discard {
     struct edit edit;
     const struct draft *draft;
 };
-
-static void release(struct edit *edit)
-{
-    free(edit);
-}
 
 static bool is_open_plan(const struct screen *screen, const struct stored_plan *plan)
 {
@@ -55,7 +50,7 @@ static bool swap(struct screen *screen, struct exchange *exchange)
     struct stored_plan gone = exchange->gone;
     struct stored_plan added = exchange->added;
     struct error err;
-    if (!chore_store_is_free(screen, STORE_WRITING))
+    if (!jobs_leave_store_free(screen, STORE_WRITING))
         return false;
     plans_refresh(screen);
     if (!plans_exchange(screen->app, gone.name ? &gone : NULL, added.name ? &added : NULL, &err)) {
@@ -70,21 +65,22 @@ static bool swap(struct screen *screen, struct exchange *exchange)
     return true;
 }
 
-static bool swap_back(struct screen *screen, struct edit *edit)
+static enum edit_outcome swap_back(struct screen *screen, struct edit *edit, bool is_undo)
 {
+    (void)is_undo;
     struct exchange *exchange = (struct exchange *)edit;
     if (exchange->has_failed) {
         edit->what = label_printf("nothing");
         screen_say(screen, STYLE_PLAIN, "That step is passed over.");
-        return true;
+        return EDIT_APPLIED;
     }
     if (swap(screen, exchange))
-        return true;
+        return EDIT_APPLIED;
     struct error_text cause = screen->message;
     if (exchange->has_failed)
         screen_say(screen, STYLE_ERROR, "Nothing changed: %s. The same key passes over this step.",
                    cause.text);
-    return false;
+    return EDIT_FAILED;
 }
 
 /* The plans' text must last as long as the view. */
@@ -93,15 +89,13 @@ static bool exchange_plans(struct screen *screen, const char *doing, struct stor
 {
     const char *name = gone.name ? gone.name : added.name;
     struct exchange *exchange = alloc_zeroed(1, sizeof *exchange);
-    *exchange = (struct exchange){{label_printf("%s %.*s", doing, (int)text_fit(name, 20), name),
-                                   swap_back, swap_back, release},
-                                  gone,
-                                  added};
+    *exchange = (struct exchange){
+        {label_printf("%s %.*s", doing, (int)text_fit(name, 20), name), swap_back}, gone, added};
     if (!swap(screen, exchange)) {
         free(exchange);
         return false;
     }
-    edits_push(screen, &exchange->edit);
+    undo_push(&screen->edits, &exchange->edit);
     return true;
 }
 
@@ -139,7 +133,7 @@ static bool copy_as(struct screen *screen, const char *text)
 void plans_copy(struct screen *screen)
 {
     const struct plan_entry *row = screen->plans->asked_about = plans_current(screen);
-    if (!row || !plans_current_is_whole(screen))
+    if (!row || !plans_current_is_readable(screen))
         return;
     const char *name = plans_name(screen, row);
     struct buffer offered = {0};
@@ -182,33 +176,26 @@ void plans_rename(struct screen *screen)
         prompt_ask(screen, label_printf("Rename it to:"), row->plan.name, rename_as);
 }
 
-static bool change_draft(struct screen *screen, const struct edit *edit,
-                         bool (*change)(const struct draft *, struct error *))
+static enum edit_outcome apply_discard(struct screen *screen, struct edit *edit, bool is_undo)
 {
+    const struct draft *draft = ((struct discard *)edit)->draft;
     struct error err;
     plans_refresh(screen);
-    return change(((const struct discard *)edit)->draft, &err) || screen_fail(screen, &err);
-}
-
-static bool remove_draft(struct screen *screen, struct edit *edit)
-{
-    return change_draft(screen, edit, draft_discard);
-}
-
-static bool return_draft(struct screen *screen, struct edit *edit)
-{
-    return change_draft(screen, edit, draft_put_back);
+    if (is_undo ? draft_put_back(draft, &err) : draft_discard(draft, &err))
+        return EDIT_APPLIED;
+    screen_fail(screen, &err);
+    return EDIT_FAILED;
 }
 
 bool plans_discard_draft(struct screen *screen, const struct plan_entry *row, struct label what)
 {
     struct discard *discard = alloc_zeroed(1, sizeof *discard);
-    *discard = (struct discard){{what, return_draft, remove_draft, release}, &row->draft};
-    if (!remove_draft(screen, &discard->edit)) {
+    *discard = (struct discard){{what, apply_discard}, &row->draft};
+    if (apply_discard(screen, &discard->edit, false) == EDIT_FAILED) {
         free(discard);
         return false;
     }
-    edits_push(screen, &discard->edit);
+    undo_push(&screen->edits, &discard->edit);
     return true;
 }
 

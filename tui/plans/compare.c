@@ -4,8 +4,7 @@
 #include "app/plans/repricing.h"
 #include "report/describe/describe.h"
 #include "tui/plans/view.h"
-#include "tui/shell/export.h"
-#include "tui/shell/study.h"
+#include "tui/shell/query.h"
 
 enum { GAP = 2, WIDEST_NAMES = 34, WIDEST_SIDE = 72 };
 
@@ -93,7 +92,7 @@ static void add_outcomes(struct screen *screen, struct page *page,
 
 static void add_effects(struct screen *screen, struct page *page)
 {
-    const struct finding *found = plans_diff(screen, WIDEST_SIDE);
+    const struct query_answer *found = plans_diff(screen, WIDEST_SIDE);
     const struct table *table = found && found->table.column_count ? &found->table : NULL;
     if (table)
         add_heading(page, "Why the cost differs, with any tax and contingency");
@@ -175,7 +174,7 @@ void plans_compare(struct screen *screen)
     struct plans_state *state = screen->plans;
     const struct plan_entry *first =
         state->marked && state->marked != current ? state->marked : &state->open;
-    if (!plans_current_is_whole(screen))
+    if (!plans_current_is_readable(screen))
         return;
     if (!current || current == first) {
         screen_say(screen, STYLE_PLAIN,
@@ -194,7 +193,7 @@ void plans_mark(struct screen *screen)
 {
     const struct plan_entry *current = plans_current(screen);
     struct plans_state *state = screen->plans;
-    if (!plans_current_is_whole(screen))
+    if (!plans_current_is_readable(screen))
         return;
     if (state->marked && current && state->marked != current) {
         plans_compare(screen);
@@ -225,108 +224,3 @@ static const struct binding keys[] = {
     {0},
 };
 const struct view plans_compare_view = {"Two plans", &plans_view, draw, keys};
-
-/* Why a cost has changed: an approved plan against today's prices, or against another plan. */
-
-static bool add_side(const struct study *study, int side, struct diff *diff, struct error *err)
-{
-    const struct plan_pair *pair = study->request.subject;
-    const struct plan_entry *row = pair->rows[side];
-    if (row->approval) {
-        diff_add_approved(diff, row->approval);
-        return true;
-    }
-    const struct question *open = &study->question;
-    struct result *result =
-        row->section == PLANS_OPEN
-            ? app_rank(open->app, &open->result->plan.scenario, RANK_ORDER_ONLY, err)
-            : plans_rank(open->app, row, RANK_ORDER_ONLY, err);
-    bool ok = result && (result->ranking.options.count ||
-                         error_set(err, "%s has no option to compare.", pair->names[side]));
-    if (ok)
-        diff_add_option(diff, pair->names[side], result, result->ranking.options.items);
-    result_free(result);
-    return ok;
-}
-
-/* The request's text is the page's width. */
-static void find_diff(const struct study *study, struct finding *out)
-{
-    const struct plan_pair *pair = study->request.subject;
-    struct diff diff = {0};
-    bool ok =
-        pair->rows[1]
-            ? add_side(study, 0, &diff, &out->err) && add_side(study, 1, &diff, &out->err)
-            : diff_against_today(study->question.app, pair->rows[0]->approval, &diff, &out->err);
-    if (ok)
-        diff_to_lines(&diff, (int)strtol(study->request.text.text, NULL, 10), &out->lines);
-    if (ok && diff.count > 1)
-        out->table = diff_effects(&diff);
-    diff_free(&diff);
-}
-
-const struct finding *plans_diff(struct screen *screen, int width)
-{
-    return study_ask(screen, (struct request){.run = find_diff,
-                                              .text = label_printf("%d", width),
-                                              .subject = screen->plans->pair});
-}
-
-void plans_pair_up(struct screen *screen, const struct plan_entry *first,
-                   const struct plan_entry *second)
-{
-    struct plans_state *state = screen->plans;
-    struct plan_pair pair = {{first, second}};
-    for (int side = 0; side < SIDES && pair.rows[side]; side++)
-        pair.names[side] = arena_printf(&state->arena, "%s", plans_name(screen, pair.rows[side]));
-    state->pair = arena_copy(&state->arena, &pair, 1, sizeof pair);
-}
-
-void plans_against_today(struct screen *screen)
-{
-    const struct plan_entry *row = plans_current(screen);
-    if (!plans_current_is_whole(screen))
-        return;
-    if (!row || !row->approval) {
-        screen_say(screen, STYLE_PLAIN,
-                   "Only an approved plan has old prices. A approves the chosen option.");
-        return;
-    }
-    plans_pair_up(screen, row, NULL);
-    screen_open(screen, &plans_diff_view);
-}
-
-static void draw_diff(struct screen *screen, struct area area)
-{
-    area_cut_left(&area, 1);
-    area_cut_right(&area, 1);
-    paint_heading(&area, screen->plans->pair->rows[1] ? "Why the cost differs"
-                                                      : "Approved, against today's prices");
-    const struct finding *found = plans_diff(screen, area.width);
-    struct lines lines = {0};
-    if (!found || !found->lines.count) {
-        paint_paragraph(&area, STYLE_CAUTION, "",
-                        found ? error_describe(&found->err).text : "Ranking..");
-        return;
-    }
-    lines_add_all(&lines, &found->lines);
-    widget_scroll(screen, area, &lines);
-}
-
-static void export_approved(struct screen *screen)
-{
-    const struct plan_entry *const *rows = screen->plans->pair->rows;
-    const struct plan_entry *row = rows[0]->approval || !rows[1] ? rows[0] : rows[1];
-    if (row->approval)
-        export_ask_approved(screen, row->approval);
-    else
-        export_ask(screen);
-}
-
-static const struct binding diff_keys[] = {
-    {'e', KEYS_F5, "Export", "Export the approved plan, as it was approved", export_approved},
-    {'x', KEYS_TAB, "Swap sides", "Swap two plans, and so the sign of the change",
-     plans_swap_sides},
-    {0},
-};
-const struct view plans_diff_view = {"Price, quantity and mix", &plans_view, draw_diff, diff_keys};

@@ -6,11 +6,7 @@
 #include "report/describe/describe.h"
 #include "scenarios/scenario_file.h"
 #include "tui/plans/view.h"
-#include "tui/shell/chore.h"
-#include "tui/shell/study.h"
-
-/* So much takes about 20 ms to read. */
-enum { LARGE_APPROVAL_BYTES = 500000 };
+#include "tui/shell/query.h"
 
 struct plans_state *plans_state(struct screen *screen)
 {
@@ -68,9 +64,9 @@ struct result *plans_rank(const struct app *app, const struct plan_entry *row,
     return result;
 }
 
-static void rank_row(const struct study *study, struct finding *out)
+static void rank_row(const struct query_job *job, struct query_answer *out)
 {
-    out->result = plans_rank(study->question.app, study->request.subject, RANK_BEST, &out->err);
+    out->result = plans_rank(job->question.app, job->query.subject, RANK_BEST, &out->err);
 }
 
 const struct result *plans_result(struct screen *screen, const struct plan_entry *row,
@@ -79,8 +75,8 @@ const struct result *plans_result(struct screen *screen, const struct plan_entry
     text_copy(why_not->text, sizeof why_not->text, WORDS_PENDING);
     if (row->section == PLANS_OPEN)
         return screen_is_ranking(screen) ? NULL : screen->result;
-    const struct finding *found =
-        study_ask(screen, (struct request){.run = rank_row, .subject = row});
+    const struct query_answer *found =
+        query_ask(screen, (struct query){.run = rank_row, .subject = row});
     if (found && !found->result)
         *why_not = error_describe(&found->err);
     return found ? found->result : NULL;
@@ -127,9 +123,21 @@ const char *plans_describe(struct screen *screen, const struct plan_entry *row)
     if (scenario)
         workloads_in_words(scenario, &work);
     else
-        buffer_printf(&work, "%s", row->is_unread ? "shown when you move here" : "cannot be read");
+        buffer_printf(&work, "cannot be read");
     free(scenario);
     return buffer_finish(&work, &screen->plans->arena);
+}
+
+static void read_approval(struct screen *screen, struct plan_entry *row)
+{
+    struct approval approval = {0};
+    struct error err;
+    if (approvals_load(screen->app, row->plan.name, &approval, &err)) {
+        row->approval = arena_copy(&screen->plans->arena, &approval, 1, sizeof approval);
+    } else {
+        row->problem = error_describe(&err);
+        approval_free(&approval);
+    }
 }
 
 /* `seen` is borrowed. A plan that has been listed before keeps its address. */
@@ -140,8 +148,8 @@ static void add_row(struct screen *screen, struct plan_entry seen)
     while (row && !is_same(row, &seen))
         row = row->older;
     if (!row) {
-        if (seen.section == PLANS_APPROVED && !seen.is_unread)
-            plans_read_now(screen, &seen);
+        if (seen.section == PLANS_APPROVED)
+            read_approval(screen, &seen);
         seen.work = plans_describe(screen, &seen);
         row = arena_copy(&state->arena, &seen, 1, sizeof seen);
         row->draft.source = row->plan.name = arena_printf(&state->arena, "%s", seen.plan.name);
@@ -164,13 +172,10 @@ static void add_stored(struct screen *screen)
         add_row(screen, (struct plan_entry){PLANS_SAVED, saved.items[i]});
     for (size_t i = 0; i < approved.count; i++) {
         const struct stored_approval *one = &approved.items[i];
-        add_row(screen,
-                (struct plan_entry){PLANS_APPROVED,
-                                    {one->name, "", one->approved_on, one->revision},
-                                    .is_unread = one->document_bytes > LARGE_APPROVAL_BYTES});
+        add_row(screen, (struct plan_entry){PLANS_APPROVED,
+                                            {one->name, "", one->approved_on, one->revision}});
     }
-    stored_plans_free(&saved);
-    stored_approvals_free(&approved);
+    plans_list_free(&saved, &approved);
 }
 
 static void keep_stored(struct plans_state *state, const struct plan_entries *before)
@@ -191,7 +196,7 @@ static void add_drafts(struct screen *screen)
     drafts_free(&drafts);
 }
 
-/* While a chore or another process may have the store locked, its rows stay as they were. */
+/* While a job or another process may have the store locked, its rows stay as they were. */
 static void gather(struct screen *screen)
 {
     struct plans_state *state = screen->plans;
@@ -200,7 +205,7 @@ static void gather(struct screen *screen)
     LIST_APPEND(&state->rows, &state->open);
     if (!screen->app->pack) { /* at a pack's prices, no other plan would cost what it does */
         add_drafts(screen);
-        if (!screen->chore && chore_store_is_free(screen, STORE_READING))
+        if (!jobs_on_show(screen) && jobs_leave_store_free(screen, STORE_READING))
             add_stored(screen);
         else
             keep_stored(state, &before);
@@ -259,7 +264,7 @@ struct listing *plans_listing(struct screen *screen)
     struct plans_state *state = plans_state(screen);
     struct label now =
         label_printf("%ld %d %d %d", screen->ranking_version, screen->location.revision,
-                     screen->is_changed, screen->chore != NULL);
+                     screen->is_changed, jobs_on_show(screen) != NULL);
     if (text_equal(now.text, state->made_from.text))
         return &state->listing;
     const struct plan_entry *current = under_cursor(state);
@@ -306,94 +311,11 @@ void plans_go_to(struct screen *screen, const struct plan_entry *row)
     listing_go_to(listing, place_of(screen->plans, row));
 }
 
-/* Reading approved plans for the list. One keeps every quote that it was compared with, so it can
- * be large; then it is read on another thread, and only if the cursor comes to it. */
-
-struct approval_reading {
-    struct task task;
-    struct plan_entry *row; /* only its name is for the other thread */
-    struct approval approval;
-    bool ok;
-    struct error err;
-};
-
-static void release(struct task *task)
-{
-    approval_free(&((struct approval_reading *)task)->approval);
-    free(task);
-}
-
-static void run(struct task *task, const struct study *study)
-{
-    struct approval_reading *job = (struct approval_reading *)task;
-    struct app app = *study->question.app;
-    job->ok = app_connect(&app, &job->err) &&
-              approvals_load(&app, job->row->plan.name, &job->approval, &job->err);
-    app_disconnect(&app);
-}
-
-static struct approval_reading *new_reading(struct plan_entry *row)
-{
-    struct approval_reading *job = alloc_zeroed(1, sizeof *job);
-    job->task = (struct task){run, release};
-    job->row = row;
-    return job;
-}
-
-/* Frees the job. */
-static void fill_in(struct screen *screen, struct approval_reading *job)
-{
-    job->row->is_unread = false;
-    if (job->ok) {
-        job->row->approval =
-            arena_copy(&screen->plans->arena, &job->approval, 1, sizeof job->approval);
-        job->approval = (struct approval){0};
-    } else {
-        job->row->problem = error_describe(&job->err);
-    }
-    release(&job->task);
-}
-
-void plans_read_now(struct screen *screen, struct plan_entry *row)
-{
-    struct approval_reading *job = new_reading(row);
-    job->ok = approvals_load(screen->app, row->plan.name, &job->approval, &job->err);
-    fill_in(screen, job);
-}
-
-static struct task *make(struct screen *screen)
-{
-    const struct plan_entry *current = plans_current(screen);
-    struct plan_entry *row = screen->plans->newest;
-    while (row != current)
-        row = row->older;
-    return &new_reading(row)->task;
-}
-
-void plans_read_current(struct screen *screen)
-{
-    const struct plan_entry *current = plans_current(screen);
-    if (!current || !current->is_unread)
-        return;
-    struct approval_reading *job =
-        (struct approval_reading *)study_take(screen, make, (uint64_t)current->plan.revision);
-    if (!job)
-        return;
-    struct plan_entry *row = job->row;
-    fill_in(screen, job);
-    row->work = plans_describe(screen, row);
-    plans_refresh(screen);
-}
-
-bool plans_current_is_whole(struct screen *screen)
+bool plans_current_is_readable(struct screen *screen)
 {
     const struct plan_entry *row = plans_current(screen);
     if (!row || row->section != PLANS_APPROVED || row->approval)
         return true;
-    if (row->is_unread)
-        screen_say(screen, STYLE_CAUTION, "%s is large: press that again once it is shown.",
-                   row->plan.name);
-    else
-        screen_say(screen, STYLE_ERROR, "%s", row->problem.text);
+    screen_say(screen, STYLE_ERROR, "%s", row->problem.text);
     return false;
 }

@@ -2,9 +2,8 @@
 #include "base/text.h"
 #include "tui/plans/view.h"
 #include "tui/rank/view.h"
-#include "tui/shell/chore.h"
+#include "tui/shell/edit_plan.h"
 #include "tui/shell/save.h"
-#include "tui/shell/undo.h"
 #include "tui/widgets/choices.h"
 
 enum { ALL_QUESTIONS = STARTER_QUESTIONS + 2 };
@@ -47,7 +46,8 @@ static bool take_name(struct screen *screen, const char *text)
     struct plan_location location;
     struct error err;
     if (!plan_location_parse_name(text, &location, &err) ||
-        (chore_store_is_readable(screen) && !plans_check_free(screen->app, location.name, &err)) ||
+        (app_store_is_free(screen->app, STORE_READING, &err) &&
+         !plans_check_free(screen->app, location.name, &err)) ||
         !set(scenario, field_find(SECTION_PLAN, "name"), location.name, &err))
         return screen_fail(screen, &err);
     text_copy(scenario->file, sizeof scenario->file, location.name);

@@ -8,9 +8,8 @@
 #include "tui/plans/view.h"
 #include "tui/prices/view.h"
 #include "tui/rank/view.h"
-#include "tui/shell/log_reading.h"
+#include "tui/shell/edit_plan.h"
 #include "tui/shell/save.h"
-#include "tui/shell/undo.h"
 
 /* `row` is NULL for a file. */
 static bool show(struct screen *screen, const struct scenario *scenario,
@@ -34,11 +33,14 @@ static bool show(struct screen *screen, const struct scenario *scenario,
     return true;
 }
 
-struct opening {
-    struct log_reading reading;
+/* Checks a plan before it is opened, since that reads its request logs, which can be long. */
+struct opening_job {
+    struct screen_job job;
+    struct scenario scenario;
     struct plan_location location;
-    const struct plan_entry *row;
-    uint64_t replaced; /* the hash of the plan that the user agreed to leave */
+    const struct plan_entry *row; /* NULL for a file */
+    uint64_t replaced;            /* the hash of the plan that the user agreed to leave */
+    bool is_greeting;             /* then an unsaved quote is offered next */
 };
 
 static uint64_t hash_of_plan(const struct screen *screen)
@@ -49,32 +51,42 @@ static uint64_t hash_of_plan(const struct screen *screen)
     return hash;
 }
 
-static void show_read(struct screen *screen, const struct log_reading *reading)
+static bool check(struct screen_job *base)
 {
-    const struct opening *job = (const struct opening *)reading;
-    if (job->replaced == hash_of_plan(screen))
-        show(screen, reading->scenario, &job->location, job->row);
-    else
-        screen_say(screen, STYLE_CAUTION,
-                   "%s is ready, but you have changed this plan meanwhile. Open it again.",
-                   file_base_name(reading->scenario->file));
+    return app_check(&base->app, &((struct opening_job *)base)->scenario, &base->err);
 }
 
-static bool show_when_read(struct screen *screen, const struct scenario *scenario,
-                           const struct plan_location *location, const struct plan_entry *row)
+static void finish_opening(struct screen *screen, struct screen_job *base)
 {
-    if (!app_has_long_reading(screen->app, scenario))
-        return show(screen, scenario, location, row);
-    struct opening *job = alloc_zeroed(1, sizeof *job);
-    *job =
-        (struct opening){{{.title = label_printf("Opening %.50s", file_base_name(scenario->file))},
-                          scenario_copy(scenario),
-                          show_read},
-                         *location,
-                         row,
-                         hash_of_plan(screen)};
-    log_reading_start(screen, &job->reading);
-    return true;
+    const struct opening_job *job = (struct opening_job *)base;
+    if (base->is_cancelled) {
+        screen_say(screen, STYLE_PLAIN, "Cancelled.");
+    } else if (!base->ok) {
+        if (!job->row && screen->view == &plans_view)
+            plans_ask_file(screen, job->location.path);
+        screen_fail(screen, &base->err);
+    } else if (job->replaced != hash_of_plan(screen)) {
+        screen_say(screen, STYLE_CAUTION,
+                   "%s is ready, but you have changed this plan meanwhile. Open it again.",
+                   file_base_name(job->scenario.file));
+    } else if (show(screen, &job->scenario, &job->location, job->row) && job->is_greeting) {
+        quote_form_offer_kept(screen);
+    }
+}
+
+static void start_opening(struct screen *screen, const struct scenario *scenario,
+                          const struct plan_location *location, const struct plan_entry *row,
+                          bool is_greeting)
+{
+    static const struct job_type type = {JOB_FILE, check, finish_opening};
+    struct opening_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Opening %.50s", file_base_name(scenario->file));
+    job->scenario = *scenario;
+    job->location = *location;
+    job->row = row;
+    job->replaced = hash_of_plan(screen);
+    job->is_greeting = is_greeting;
+    job_start(screen, &type, &job->job);
 }
 
 /* A saved plan is read again, as someone may have saved it since it was listed. */
@@ -82,7 +94,7 @@ static const struct plan_entry *latest(struct screen *screen, const struct plan_
 {
     if (row->section != PLANS_SAVED)
         return row;
-    if (!screen->chore && !chore_store_is_free(screen, STORE_READING))
+    if (!jobs_on_show(screen) && !jobs_leave_store_free(screen, STORE_READING))
         return NULL;
     plans_refresh(screen);
     const struct plan_entry *now = plans_saved_as(screen, row->plan.name);
@@ -92,7 +104,7 @@ static const struct plan_entry *latest(struct screen *screen, const struct plan_
     return now;
 }
 
-static void open_asked(struct screen *screen)
+static void open_row(struct screen *screen, bool is_greeting)
 {
     const struct plan_entry *row = latest(screen, screen->plans->asked_about);
     if (!row)
@@ -105,10 +117,15 @@ static void open_asked(struct screen *screen)
     struct error err;
     struct scenario *scenario = plans_scenario(screen, row, &err);
     if (scenario)
-        show_when_read(screen, scenario, &location, row);
+        start_opening(screen, scenario, &location, row, is_greeting);
     else
         screen_fail(screen, &err);
     free(scenario);
+}
+
+static void open_asked(struct screen *screen)
+{
+    open_row(screen, false);
 }
 
 void plans_open(struct screen *screen)
@@ -116,7 +133,7 @@ void plans_open(struct screen *screen)
     const struct plan_entry *row = screen->plans->asked_about = plans_current(screen);
     if (row && row->section == PLANS_OPEN)
         screen_open(screen, &rank_view);
-    else if (row && plans_current_is_whole(screen))
+    else if (row && plans_current_is_readable(screen))
         save_before(screen, "opening another plan", open_asked);
 }
 
@@ -131,9 +148,10 @@ static bool read_file(struct screen *screen, const char *path)
     }
     if (pack_is_at(path))
         return plans_visit(screen, path);
-    return plans_load(screen->app, path, state->coming, &location, &err)
-               ? show_when_read(screen, state->coming, &location, NULL)
-               : screen_fail(screen, &err);
+    if (!plans_load(screen->app, path, state->coming, &location, &err))
+        return screen_fail(screen, &err);
+    start_opening(screen, state->coming, &location, NULL, false);
+    return true;
 }
 
 void plans_ask_file(struct screen *screen, const char *offered)
@@ -171,14 +189,14 @@ static void offer_draft(struct screen *screen);
 static bool answer_offer(struct screen *screen, const char *key)
 {
     if (key[0] == 'r')
-        open_asked(screen);
+        open_row(screen, true);
     else if (key[0] == 'l')
         leave_for_later(screen);
     else if (key[0] != 'd')
         offer_draft(screen);
     else if (plans_discard_draft(screen, screen->plans->asked_about, label_printf("discarding it")))
         screen_say(screen, STYLE_PLAIN, "Discarded the unsaved work; u undoes that.");
-    if ((key[0] == 'r' || key[0] == 'd') && screen->message_style != STYLE_ERROR)
+    if (key[0] == 'd' && screen->message_style != STYLE_ERROR)
         quote_form_offer_kept(screen);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Packing a plan for a colleague. */
+/* Packed plans: making one for a colleague, visiting one that has come, and taking it in. */
 #include <stdlib.h>
 
 #include "app/plans/packs.h"
@@ -6,60 +6,50 @@
 #include "base/io/file.h"
 #include "tui/plans/view.h"
 #include "tui/prices/view.h"
-#include "tui/shell/chore.h"
 #include "tui/shell/save.h"
-#include "tui/tui.h"
 
-struct packing {
-    struct chore chore;
-    struct app app; /* the screen's, with a store of its own */
+struct pack_job {
+    struct screen_job job;
     struct scenario *scenario;
     char path[PATH_BYTES];
     struct buffer said;
-    bool ok;
-    struct error err;
 };
 
-static void pack(struct worker *worker)
+static bool pack(struct screen_job *base)
 {
-    struct packing *job = (struct packing *)worker;
-    job->app.stop = &worker->is_cancelled;
-    struct result *result = app_connect(&job->app, &job->err)
-                                ? app_rank(&job->app, job->scenario, RANK_ORDER_ONLY, &job->err)
-                                : NULL;
-    job->ok = result && packs_write(&job->app, result, job->path, &job->said, &job->err);
+    struct pack_job *job = (struct pack_job *)base;
+    struct result *result = app_rank(&base->app, job->scenario, RANK_ORDER_ONLY, &base->err);
+    bool ok = result && packs_write(&base->app, result, job->path, &job->said, &base->err);
     result_free(result);
-    app_disconnect(&job->app);
+    return ok;
 }
 
-static void finish_packing(struct screen *screen, struct chore *chore)
+static void finish_packing(struct screen *screen, struct screen_job *base)
 {
-    struct packing *job = (struct packing *)chore;
-    if (job->ok)
+    struct pack_job *job = (struct pack_job *)base;
+    if (base->ok)
         screen_say(screen, STYLE_CAUTION, "%s", buffer_text(&job->said));
     else
-        screen_fail(screen, &job->err);
+        screen_fail(screen, &base->err);
     buffer_free(&job->said);
     free(job->scenario);
-    free(job);
 }
+
+static const struct job_type pack_job = {JOB_STORE, pack, finish_packing, .uses_store = true};
 
 static bool start_packing(struct screen *screen, const char *path)
 {
     struct error err;
-    if (!chore_is_idle(screen))
+    if (!jobs_are_idle(screen))
         return false;
     struct scenario *scenario = plans_scenario(screen, screen->plans->asked_about, &err);
     if (!scenario)
         return screen_fail(screen, &err);
-    struct packing *job = alloc_zeroed(1, sizeof *job);
-    job->chore.worker.run = pack;
-    job->chore.title = label_printf("Packing");
-    job->chore.finish = finish_packing;
-    job->app = *screen->app;
+    struct pack_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Packing");
     job->scenario = scenario;
     text_copy(job->path, sizeof job->path, path);
-    chore_start(screen, &job->chore);
+    job_start(screen, &pack_job, &job->job);
     return true;
 }
 
@@ -73,7 +63,7 @@ static bool pack_as(struct screen *screen, const char *path)
 void plans_pack(struct screen *screen)
 {
     const struct plan_entry *row = screen->plans->asked_about = plans_current(screen);
-    if (!row || !plans_current_is_whole(screen) || !chore_is_idle(screen))
+    if (!row || !plans_current_is_readable(screen) || !jobs_are_idle(screen))
         return;
     struct buffer path = {0};
     if (row->section == PLANS_OPEN)
@@ -86,8 +76,6 @@ void plans_pack(struct screen *screen)
     buffer_free(&path);
 }
 
-/* Visiting a packed plan that has come, and taking it in. */
-
 static void say_taken_in(struct screen *screen, int import_id)
 {
     (void)import_id;
@@ -95,7 +83,7 @@ static void say_taken_in(struct screen *screen, int import_id)
 }
 
 /* What was taken in during a visit becomes one change to the prices, which u takes back. */
-static void return_from_visit(struct screen *screen, int import_before)
+void plans_return_from_visit(struct screen *screen, int import_before)
 {
     struct error err;
     int latest;
@@ -107,78 +95,70 @@ static void return_from_visit(struct screen *screen, int import_before)
         prices_take_in(screen, latest, label_printf("import %d", latest), say_taken_in, latest);
 }
 
-struct visiting {
-    struct chore chore;
-    struct app own; /* the screen's */
+struct visit_job {
+    struct screen_job job;
     char path[PATH_BYTES];
-    struct app visited;
+    bool list_all;
     struct scenario scenario;
-    struct tui_start start; /* with no result after an error */
-    int latest_import;
-    struct error err;
+    struct visit *visit; /* owned, until the screen takes it */
 };
 
-static void run_visit(struct worker *worker)
+static bool run_visit(struct screen_job *base)
 {
-    struct visiting *job = (struct visiting *)worker;
-    struct app *visited = &job->visited;
-    if (packs_visit(&job->own, job->path, visited, &job->err) &&
-        app_latest_import(visited, &job->latest_import, &job->err) &&
-        frozen_scenario(&visited->pack->plan, &job->scenario, &job->err))
-        job->start.result = result_rank(app_prepare(visited, &job->scenario, &job->err),
-                                        job->start.list_all ? RANK_ALL : RANK_BEST,
-                                        &worker->is_cancelled, &job->err);
+    struct visit_job *job = (struct visit_job *)base;
+    struct visit *visit = job->visit;
+    if (packs_visit(&base->app, job->path, &visit->app, &base->err) &&
+        app_latest_import(&visit->app, &visit->import_before, &base->err) &&
+        frozen_scenario(&visit->app.pack->plan, &job->scenario, &base->err))
+        visit->result =
+            result_rank(app_prepare(&visit->app, &job->scenario, &base->err),
+                        job->list_all ? RANK_ALL : RANK_BEST, &base->is_cancelled, &base->err);
+    return visit->result != NULL;
 }
 
-static void finish_visit(struct screen *screen, struct chore *chore)
+static void finish_visit(struct screen *screen, struct screen_job *base)
 {
-    struct visiting *job = (struct visiting *)chore;
-    if (chore->worker.is_cancelled) {
-        result_free(job->start.result);
+    struct visit_job *job = (struct visit_job *)base;
+    if (base->ok && !base->is_cancelled) {
+        screen->visit = job->visit;
+        return;
+    }
+    if (base->is_cancelled) {
         screen_say(screen, STYLE_PLAIN, "Cancelled.");
-    } else if (job->start.result) {
-        tui_visit(&job->visited, &job->start);
-        terminal_use_mouse(screen->uses_mouse);
-        return_from_visit(screen, job->latest_import);
     } else {
         plans_ask_file(screen, job->path);
-        screen_fail(screen, &job->err);
+        screen_fail(screen, &base->err);
     }
-    app_close(&job->visited);
-    free(job);
+    result_free(job->visit->result);
+    app_close(&job->visit->app);
+    free(job->visit);
 }
 
 bool plans_visit(struct screen *screen, const char *path)
 {
-    if (!chore_is_idle(screen))
+    /* As a JOB_PRICES it leaves no job running behind the visit's screen. */
+    static const struct job_type type = {JOB_PRICES, run_visit, finish_visit};
+    if (!jobs_are_idle(screen))
         return false;
-    struct visiting *job = alloc_zeroed(1, sizeof *job);
-    job->chore = (struct chore){{.run = run_visit},
-                                label_printf("Opening %.50s", file_base_name(path)),
-                                finish_visit,
-                                .changes_prices = true};
-    job->own = *screen->app;
-    job->start = (struct tui_start){.list_all = screen->list_all, .uses_mouse = screen->uses_mouse};
+    struct visit_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Opening %.50s", file_base_name(path));
+    job->list_all = screen->list_all;
+    job->visit = alloc_zeroed(1, sizeof *job->visit);
     text_copy(job->path, sizeof job->path, path);
-    chore_start(screen, &job->chore);
+    job_start(screen, &type, &job->job);
     return true;
 }
 
-struct taking {
-    struct chore chore;
-    struct app app; /* the screen's, with a store of its own */
+struct take_job {
+    struct screen_job job;
     char name[PATH_BYTES];
     struct buffer said;
-    bool ok;
-    struct error err;
 };
 
-static void run_take(struct worker *worker)
+static bool run_take(struct screen_job *base)
 {
-    struct taking *job = (struct taking *)worker;
-    job->ok = app_connect(&job->app, &job->err) &&
-              packs_take(&job->app, job->app.pack->path, job->name, &job->said, &job->err);
-    app_disconnect(&job->app);
+    struct take_job *job = (struct take_job *)base;
+    return packs_take(&base->app, base->app.pack->path, job->name, &job->said, &base->err);
 }
 
 static bool take_as(struct screen *screen, const char *name);
@@ -188,29 +168,29 @@ static void ask_name(struct screen *screen, const char *offered)
     prompt_ask(screen, label_printf("Save it as:"), offered, take_as);
 }
 
-static void finish_take(struct screen *screen, struct chore *chore)
+static void finish_take(struct screen *screen, struct screen_job *base)
 {
-    struct taking *job = (struct taking *)chore;
-    if (job->ok) {
+    struct take_job *job = (struct take_job *)base;
+    if (base->ok) {
         screen_say(screen, STYLE_STRONG, "%s", buffer_text(&job->said));
     } else {
         ask_name(screen, job->name);
-        screen_fail(screen, &job->err);
+        screen_fail(screen, &base->err);
     }
     buffer_free(&job->said);
-    free(job);
 }
+
+static const struct job_type take_job = {JOB_STORE, run_take, finish_take, .uses_store = true,
+                                         .is_firm = true};
 
 static bool take_as(struct screen *screen, const char *name)
 {
-    if (screen->chore && !chore_is_idle(screen))
+    if (jobs_on_show(screen) && !jobs_are_idle(screen))
         return false;
-    struct taking *job = alloc_zeroed(1, sizeof *job);
-    job->chore = (struct chore){
-        {.run = run_take}, label_printf("Taking it in"), finish_take, .is_firm = true};
-    job->app = *screen->app;
+    struct take_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Taking it in");
     text_copy(job->name, sizeof job->name, name);
-    chore_start(screen, &job->chore);
+    job_start(screen, &take_job, &job->job);
     return true;
 }
 

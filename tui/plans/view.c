@@ -86,8 +86,6 @@ static void draw_preview(struct screen *screen, struct area area, const struct p
     }
     if (row->approval)
         plans_draw_approved(&area, row->approval);
-    else if (row->is_unread)
-        paint_paragraph(&area, STYLE_CAUTION, "", "Reading the approved plan..");
     else
         draw_answer(screen, &area, row);
     free(scenario);
@@ -108,7 +106,6 @@ static const char *advice(const struct screen *screen, const struct plan_entry *
 
 static void draw(struct screen *screen, struct area area)
 {
-    plans_read_current(screen);
     struct listing *listing = plans_listing(screen);
     const struct plan_entry *row = plans_current(screen);
     area_cut_left(&area, 1);

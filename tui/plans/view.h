@@ -19,9 +19,8 @@ enum plan_section {
     PLANS_COUNT
 };
 
-/* A row of the list. It never changes, and lasts until the view is released, so studies and edits
- * may point to it. The open plan's is an exception: it stands for whatever is on the screen. So is
- * an unread one, which no study may have until it is filled in. */
+/* A row of the list. It never changes, and lasts until the view is released, so jobs and edits may
+ * point to it. The open plan's is an exception: it stands for whatever is on the screen. */
 struct plan_entry {
     enum plan_section section;
     struct stored_plan plan;   /* the name is the scenario's `file` */
@@ -29,7 +28,6 @@ struct plan_entry {
     const char *work;          /* its workloads in words */
     struct approval *approval; /* on PLANS_APPROVED, unless it cannot be read */
     struct error_text problem; /* and then why */
-    bool is_unread;            /* a large approved plan, until the cursor rests on it */
     struct plan_entry *older;
 };
 
@@ -62,7 +60,7 @@ struct plans_state {
 
 extern const struct view plans_compare_view, plans_diff_view;
 
-/* plans_shelf.c: the list. */
+/* list.c: the list. */
 struct plans_state *plans_state(struct screen *screen);
 void plans_release(struct screen *screen);
 /* Reads the store and the drafts again if they may have changed. */
@@ -91,52 +89,50 @@ struct result *plans_rank(const struct app *app, const struct plan_entry *row,
 const struct result *plans_result(struct screen *screen, const struct plan_entry *row,
                                   struct error_text *why_not);
 
-/* plans_approved.c: reading approved plans. */
-void plans_read_now(struct screen *screen, struct plan_entry *row);
-/* For each frame. Reads the one under the cursor on another thread, if it is unread. */
-void plans_read_current(struct screen *screen);
-/* False, having said why, if the cursor is on an approved plan that is unread or unreadable. */
-bool plans_current_is_whole(struct screen *screen);
+/* False, having said why, if the cursor is on an approved plan that cannot be read. */
+bool plans_current_is_readable(struct screen *screen);
 
-/* plans_open.c */
+/* open.c */
 /* Offers lost work, or gives a first run its hint. */
 void plans_greet(struct screen *screen, bool was_named);
 void plans_open(struct screen *screen);
 void plans_open_file(struct screen *screen);
 void plans_ask_file(struct screen *screen, const char *offered);
 
-/* plans_arrange.c: each can be undone. */
+/* arrange.c: each can be undone. */
 void plans_copy(struct screen *screen);
 void plans_rename(struct screen *screen);
 void plans_delete(struct screen *screen);
 bool plans_discard_draft(struct screen *screen, const struct plan_entry *row, struct label what);
 
-/* plans_new.c */
+/* new.c */
 void plans_new(struct screen *screen);
 
-/* plans_compare.c */
+/* compare.c */
 void plans_mark(struct screen *screen);
 void plans_compare(struct screen *screen);
 void plans_swap_sides(struct screen *screen);
 
-/* plans_diff.c */
+/* diff.c */
 void plans_pair_up(struct screen *screen, const struct plan_entry *first,
                    const struct plan_entry *second);
-/* Of the pair, as study_ask gives it: the page's lines, and a table of the effects. */
-const struct finding *plans_diff(struct screen *screen, int width);
+/* Of the pair, as query_ask gives it: the page's lines, and a table of the effects. */
+const struct query_answer *plans_diff(struct screen *screen, int width);
 void plans_against_today(struct screen *screen);
 
-/* plans_approve.c */
+/* approve.c */
 void plans_approve(struct screen *screen);
 void plans_withdraw(struct screen *screen);
 /* The approved plan under the cursor, or else the chosen option. */
 void plans_export(struct screen *screen);
 void plans_draw_approved(struct area *area, const struct approval *approval);
 
-/* plans_pack.c */
+/* packs.c */
 void plans_pack(struct screen *screen);
 /* Shows a packed plan on a screen of its own, until the user quits that. */
 bool plans_visit(struct screen *screen, const char *path);
+/* Once the visit's screen has closed. */
+void plans_return_from_visit(struct screen *screen, int import_before);
 void plans_take(struct screen *screen);
 
 #endif

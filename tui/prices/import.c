@@ -5,7 +5,6 @@
 
 #include "base/io/file.h"
 #include "tui/widgets/choices.h"
-#include "tui/widgets/entries.h"
 
 static const char *const currencies[] = {"USD", "EUR", "GBP", "CHF", "CAD", "JPY", "CNY", NULL};
 
@@ -30,9 +29,10 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
 static void draw(struct screen *screen, struct area area)
 {
     struct importing *importing = importing_of(screen);
-    struct entry entries[SETTING_COUNT + 1] = {[SETTING_COUNT] = {"Store it"}};
+    struct form *form = &importing->form;
     int wanted = importing->reading ? reading_wanted(importing->reading) : -1;
     struct lines lines = {0};
+    form_begin(form);
     for (int i = 0; i < SETTING_COUNT; i++) {
         const struct lines *values = &importing->settings[i];
         struct buffer text = {0};
@@ -41,18 +41,20 @@ static void draw(struct screen *screen, struct area area)
                         i == SETTING_FILE ? file_base_name(values->items[v]) : values->items[v]);
         if (i == SETTING_SKIP && !values->count)
             buffer_printf(&text, "stop it");
-        entries[i] =
-            (struct entry){setting_specs[i].name, buffer_finish(&text, &lines.arena), i == wanted};
+        form_add(form, (struct form_row){FORM_FIELD, setting_specs[i].name, buffer_text(&text),
+                                         i == wanted});
+        buffer_free(&text);
     }
-    entries_draw(screen, &area, "Import", entries, SETTING_COUNT + 1, &importing->position);
+    form_add(form, (struct form_row){FORM_ACTION, " Store it"});
+    form_draw(screen, form, form_cut_box(&area), "Import", &import_view);
     paint_heading(&area, "Preview: nothing is stored yet");
     if (importing->reading)
         reading_write(importing->reading, area.width - 1, &lines);
-    else if (!screen->chore)
+    else if (!jobs_on_show(screen))
         lines_add(&lines, " r reads the file again.");
     bool is_long = (int)lines.count > area.height;
     widget_scroll(screen, area, &lines);
-    int row = importing->position.cursor;
+    int row = importing->form.position.cursor;
     struct buffer hint = {0};
     buffer_printf(&hint, "%s.%s",
                   row < SETTING_COUNT ? setting_specs[row].help : "Enter or s stores what is shown",
@@ -61,20 +63,59 @@ static void draw(struct screen *screen, struct area area)
     buffer_free(&hint);
 }
 
+/* A change to one setting. It holds the values that the setting does not have now, so undoing and
+ * redoing are the same swap. */
+struct setting_edit {
+    struct edit edit;
+    enum setting setting;
+    struct lines values;
+};
+
+static enum edit_outcome swap_values(struct screen *screen, struct edit *base, bool is_undo)
+{
+    struct setting_edit *edit = (struct setting_edit *)base;
+    struct lines *values = &importing_of(screen)->settings[edit->setting];
+    struct lines others = *values;
+    (void)is_undo;
+    if (!jobs_are_idle(screen))
+        return EDIT_FAILED;
+    *values = edit->values;
+    edit->values = others;
+    importing_read(screen);
+    return EDIT_APPLIED;
+}
+
+static void release_values(struct edit *base)
+{
+    lines_free(&((struct setting_edit *)base)->values);
+}
+
+/* Call it before changing the values that it returns. */
+static struct lines *note_change(struct screen *screen, enum setting setting)
+{
+    struct importing *importing = importing_of(screen);
+    struct setting_edit *edit = alloc_zeroed(1, sizeof *edit);
+    edit->edit = (struct edit){label_printf("the change to %s", setting_specs[setting].name),
+                               swap_values, release_values};
+    edit->setting = setting;
+    lines_add_all(&edit->values, &importing->settings[setting]);
+    undo_push(&importing->form.typing, &edit->edit);
+    return &importing->settings[setting];
+}
+
 static void set(struct screen *screen, enum setting setting, const char *text)
 {
-    struct lines *values = &importing_of(screen)->settings[setting];
+    struct lines *values = note_change(screen, setting);
     if (!setting_specs[setting].is_list)
         lines_free(values);
     if (text[0])
         lines_add(values, "%s", text);
-    importing_note_step(importing_of(screen));
     importing_read(screen);
 }
 
 static bool take_value(struct screen *screen, const char *text)
 {
-    set(screen, (enum setting)importing_of(screen)->position.cursor, text);
+    set(screen, (enum setting)importing_of(screen)->form.position.cursor, text);
     return true;
 }
 
@@ -90,9 +131,11 @@ static bool take_file(struct screen *screen, const char *path)
     bool is_another = !file->count || !text_equal(file->items[0], path);
     for (int i = 0; is_another && i < SETTING_COUNT; i++)
         lines_free(&importing->settings[i]);
-    if (is_another)
-        importing_forget_steps(importing);
-    set(screen, SETTING_FILE, path);
+    if (is_another) {
+        undo_clear(&importing->form.typing);
+        lines_add(&importing->settings[SETTING_FILE], "%s", path);
+    }
+    importing_read(screen);
     screen_open(screen, &import_view);
     return true;
 }
@@ -108,7 +151,7 @@ void importing_ask(struct screen *screen)
     if (importing_of(screen)->settings[SETTING_FILE].count) {
         screen_open(screen, &import_view);
         screen_say(screen, STYLE_PLAIN, "This file is not stored yet. i picks another.");
-    } else if (chore_is_idle(screen)) {
+    } else if (jobs_are_idle(screen)) {
         ask_file(screen);
     }
 }
@@ -192,14 +235,14 @@ static void ask_value(struct screen *screen, enum setting setting)
 
 static void toggle_skip(struct screen *screen)
 {
-    if (chore_is_idle(screen))
+    if (jobs_are_idle(screen))
         set(screen, SETTING_SKIP,
             importing_of(screen)->settings[SETTING_SKIP].count ? "" : "are skipped");
 }
 
 static void choose_file(struct screen *screen)
 {
-    if (chore_is_idle(screen))
+    if (jobs_are_idle(screen))
         ask_file(screen);
 }
 
@@ -210,8 +253,8 @@ static void open_row(struct screen *screen)
         [SETTING_MAP] = ask_heading,
         [SETTING_SKIP] = toggle_skip,
         [SETTING_COUNT] = importing_store};
-    int row = importing_of(screen)->position.cursor;
-    if (!chore_is_idle(screen))
+    int row = importing_of(screen)->form.position.cursor;
+    if (!jobs_are_idle(screen))
         return;
     if (actions[row])
         actions[row](screen);
@@ -222,39 +265,17 @@ static void open_row(struct screen *screen)
 static void clear_row(struct screen *screen)
 {
     struct importing *importing = importing_of(screen);
-    int row = importing->position.cursor;
+    int row = importing->form.position.cursor;
     if (row == SETTING_FILE || row == SETTING_COUNT || !importing->settings[row].count ||
-        !chore_is_idle(screen))
+        !jobs_are_idle(screen))
         return;
-    importing->settings[row].count--;
-    importing_note_step(importing);
+    note_change(screen, (enum setting)row)->count--;
     importing_read(screen);
 }
 
-static void step(struct screen *screen, bool is_undo)
+static struct form *form_of(struct screen *screen)
 {
-    if (!chore_is_idle(screen))
-        return;
-    if (importing_step(importing_of(screen), is_undo))
-        importing_read(screen);
-    else
-        screen_say(screen, STYLE_PLAIN, "There is no setting to %s.", is_undo ? "undo" : "redo");
-}
-
-static void undo_setting(struct screen *screen)
-{
-    step(screen, true);
-}
-
-static void redo_setting(struct screen *screen)
-{
-    step(screen, false);
-}
-
-static void move(struct screen *screen, int rows)
-{
-    int *cursor = &importing_of(screen)->position.cursor;
-    *cursor = int_max(0, int_min(*cursor + rows, SETTING_COUNT));
+    return &importing_of(screen)->form;
 }
 
 /* Help can lead back here after the file has been stored. */
@@ -271,54 +292,12 @@ static const struct binding keys[] = {
     {'d', KEYS_DELETE, "Blank", "Take back this setting's last value", clear_row},
     {'r', 0, "Read again", "Read the file again, after you have changed it", importing_read},
     {'i', 0, "File", "Choose another file", choose_file},
-    {'z', 0, "Undo setting", "Undo the last change to a setting", undo_setting},
-    {'Z', 0, NULL, "Redo it", redo_setting},
-    {KEYS_PAGE_DOWN, ' ', NULL, "Scroll the preview down", entries_page_down},
-    {KEYS_PAGE_UP, 0, NULL, "Scroll it up", entries_page_up},
+    {'z', 0, "Undo setting", "Undo the last change to a setting", form_undo},
+    {'Z', 0, NULL, "Redo it", form_redo},
+    {KEYS_PAGE_DOWN, ' ', NULL, "Scroll the preview down", form_page_down},
+    {KEYS_PAGE_UP, 0, NULL, "Scroll it up", form_page_up},
     {0},
 };
 
-const struct view import_view = {"the import", &prices_view, draw,
-                                 keys,         .move = move, .enter = enter};
-
-/* Undoing and redoing what the user has said about a file. */
-
-static void copy_settings(struct lines to[SETTING_COUNT], const struct lines from[SETTING_COUNT])
-{
-    for (int i = 0; i < SETTING_COUNT; i++) {
-        lines_free(&to[i]);
-        lines_add_all(&to[i], &from[i]);
-    }
-}
-
-static void forget_undone(struct importing *importing)
-{
-    for (; importing->steps.count > importing->steps_done; importing->steps.count--)
-        for (int i = 0; i < SETTING_COUNT; i++)
-            lines_free(&importing->steps.items[importing->steps.count - 1].settings[i]);
-}
-
-void importing_note_step(struct importing *importing)
-{
-    struct settings_step step = {0};
-    forget_undone(importing);
-    copy_settings(step.settings, importing->settings);
-    LIST_APPEND(&importing->steps, step);
-    importing->steps_done++;
-}
-
-bool importing_step(struct importing *importing, bool is_undo)
-{
-    size_t done = is_undo ? importing->steps_done - 1 : importing->steps_done + 1;
-    if (done < 1 || done > importing->steps.count)
-        return false;
-    importing->steps_done = done;
-    copy_settings(importing->settings, importing->steps.items[done - 1].settings);
-    return true;
-}
-
-void importing_forget_steps(struct importing *importing)
-{
-    importing->steps_done = 0;
-    forget_undone(importing);
-}
+const struct view import_view = {"the import", &prices_view,    draw,
+                                 keys,         .form = form_of, .enter = enter};

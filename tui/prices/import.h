@@ -3,7 +3,7 @@
 #define TUI_PRICES_IMPORT_H
 
 #include "tui/prices/view.h"
-#include "tui/shell/chore.h"
+#include "tui/widgets/form.h"
 
 enum setting {
     SETTING_FILE,
@@ -33,45 +33,28 @@ struct setting_spec {
 };
 extern const struct setting_spec setting_specs[SETTING_COUNT];
 
-/* Some files as they were read, on a thread and with an app of its own. */
+/* Some files as they were read. It has an app of its own, so that it can outlast the screen's. */
 struct reading {
-    struct chore chore;
     struct lines settings[SETTING_COUNT];
     struct lines paths;
-    char store_path[PATH_BYTES];
-    long catalog_version;
+    long catalog_version; /* the screen's, when they were read */
     struct app app;
     struct import_options options;
     struct batch batch;
     bool ok;
     struct error err;
-    int import_id;
-    bool was_cancelled; /* in time to leave nothing stored */
-    struct app fresh;   /* open if anything was */
-};
-
-struct settings_step {
-    struct lines settings[SETTING_COUNT];
 };
 
 struct importing {
-    struct lines settings[SETTING_COUNT];
-    LIST_OF(settings_step) steps; /* what they have been, for this file */
-    size_t steps_done;            /* the last of these is what they are; the rest are undone */
-    struct position position;
-    struct reading *reading;  /* NULL while a chore has it, and after one was cancelled */
+    struct lines settings[SETTING_COUNT]; /* the values given for each, oldest first */
+    struct form form;
+    struct reading *reading;  /* NULL while a job has it, and after one was cancelled */
     char heading[PATH_BYTES]; /* whose meaning is being asked for */
 };
 
 extern const struct view import_view;
 struct importing *importing_of(struct screen *screen);
-/* import_steps.c: the settings' history. A step is noted after each change. */
-void importing_note_step(struct importing *importing);
-/* False if there is none to undo, or to redo. */
-bool importing_step(struct importing *importing, bool is_undo);
-void importing_forget_steps(struct importing *importing);
-
-/* Each starts a chore. */
+/* Each starts a job. */
 void importing_read(struct screen *screen);
 void importing_store(struct screen *screen);
 

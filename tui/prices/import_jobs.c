@@ -1,8 +1,16 @@
-/* Reading files and storing them, each as a chore. What is stored is what the preview showed. */
+/* Reading files and storing them, each as a job. What is stored is what the preview showed. */
 #include <stdlib.h>
 
 #include "base/io/file.h"
 #include "tui/prices/import.h"
+
+struct import_job {
+    struct screen_job job;
+    struct reading *reading; /* owned, until `finish` frees it or hands it on */
+    struct import_undo undo; /* of what was stored, if anything */
+    bool was_cancelled;      /* in time to leave nothing stored */
+    struct reopened fresh;
+};
 
 static void reading_free(struct reading *reading)
 {
@@ -31,8 +39,7 @@ void importing_free(struct importing *importing)
     reading_free(importing->reading);
     for (int i = 0; i < SETTING_COUNT; i++)
         lines_free(&importing->settings[i]);
-    importing_forget_steps(importing);
-    free(importing->steps.items);
+    form_free(&importing->form);
     free(importing);
 }
 
@@ -41,7 +48,7 @@ static const char *text_of(const struct reading *reading, enum setting setting)
     return reading->settings[setting].count ? reading->settings[setting].items[0] : NULL;
 }
 
-static bool read_options(struct reading *reading)
+static bool read_options(struct reading *reading, struct progress *progress)
 {
     const char *instances = text_of(reading, SETTING_INSTANCES);
     char *end = NULL;
@@ -60,20 +67,22 @@ static bool read_options(struct reading *reading)
                                 .rates = texts_of_lines(&reading->settings[SETTING_RATE]),
                                 .fills = texts_of_lines(&reading->settings[SETTING_FILL]),
                                 .today = reading->app.today,
-                                .progress = &reading->chore.progress};
+                                .progress = progress};
     return app_read_notation(text_of(reading, SETTING_DECIMAL), text_of(reading, SETTING_DATES),
                              text_of(reading, SETTING_AS_OF), &reading->options, &reading->err);
 }
 
-static void run_read(struct worker *worker)
+static bool run_read(struct screen_job *base)
 {
-    struct reading *reading = (struct reading *)worker;
-    struct label today = date_label(reading->options.today);
-    reading->ok = app_open(&reading->app, reading->store_path, today.text, &reading->err) &&
+    struct reading *reading = ((struct import_job *)base)->reading;
+    struct label today = date_label(base->app.today);
+    reading->ok = app_open(&reading->app, base->app.store_path, today.text, &reading->err) &&
                   app_find_files(text_of(reading, SETTING_FILE), &reading->paths, &reading->err) &&
-                  read_options(reading) &&
+                  read_options(reading, &base->progress) &&
                   app_read_prices(&reading->app, &reading->options, texts_of_lines(&reading->paths),
                                   &reading->batch, &reading->err);
+    reading->options.progress = NULL;
+    return reading->ok;
 }
 
 static void say_cancelled(struct screen *screen)
@@ -81,20 +90,20 @@ static void say_cancelled(struct screen *screen)
     screen_say(screen, STYLE_PLAIN, "Cancelled. Nothing was stored.");
 }
 
-static void finish_read(struct screen *screen, struct chore *chore)
+static void finish_read(struct screen *screen, struct screen_job *base)
 {
     struct importing *importing = importing_of(screen);
-    struct reading *reading = (struct reading *)chore;
-    if (chore->worker.is_cancelled) {
+    struct reading *reading = ((struct import_job *)base)->reading;
+    if (base->is_cancelled) {
         reading_free(reading);
         say_cancelled(screen);
         return;
     }
     importing->reading = reading;
     if (reading_wanted(reading) >= 0)
-        importing->position.cursor = reading_wanted(reading);
+        importing->form.position.cursor = reading_wanted(reading);
     else if (reading->ok)
-        importing->position.cursor = SETTING_COUNT;
+        importing->form.position.cursor = SETTING_COUNT;
     if (screen->view != &import_view)
         screen_say(screen, STYLE_PLAIN, "The file has been read. In Prices, i shows how.");
 }
@@ -105,38 +114,50 @@ static struct label name_of(const struct reading *reading)
     return label_printf("%.*s", (int)text_fit(name, 16), name);
 }
 
+static void start(struct screen *screen, const struct job_type *type, const char *doing,
+                  struct reading *reading)
+{
+    struct import_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("%s %.80s", doing, name_of(reading).text);
+    job->reading = reading;
+    job_start(screen, type, &job->job);
+}
+
+static const struct job_type read_job = {JOB_STORE, run_read, finish_read};
+
 void importing_read(struct screen *screen)
 {
     struct importing *importing = importing_of(screen);
-    if (!chore_is_idle(screen))
+    if (!jobs_are_idle(screen))
         return;
     reading_free(importing->reading);
     importing->reading = NULL;
     struct reading *reading = alloc_zeroed(1, sizeof *reading);
     for (int i = 0; i < SETTING_COUNT; i++)
         lines_add_all(&reading->settings[i], &importing->settings[i]);
-    text_copy(reading->store_path, sizeof reading->store_path, screen->app->store_path);
-    reading->options.today = screen->app->today;
     reading->catalog_version = screen->catalog_version;
-    reading->chore = (struct chore){
-        {.run = run_read}, label_printf("Reading %.80s", name_of(reading).text), finish_read};
     screen->scroll_top = 0;
-    chore_start(screen, &reading->chore);
+    start(screen, &read_job, "Reading", reading);
 }
 
-static void run_store(struct worker *worker)
+static bool run_store(struct screen_job *base)
 {
-    struct reading *reading = (struct reading *)worker;
-    reading->ok = app_store_batch(&reading->app, &reading->batch, "import", NULL,
-                                  &reading->import_id, &reading->err);
-    struct import_undo undo = {{reading->import_id}, reading->ok && reading->import_id};
+    struct import_job *job = (struct import_job *)base;
+    struct reading *reading = job->reading;
+    struct import_undo *undo = &job->undo;
+    reading->options.progress = &base->progress;
+    bool ok =
+        app_store_batch(&reading->app, &reading->batch, "import", NULL, &undo->ids[0], &base->err);
+    undo->count = ok && undo->ids[0];
     /* A cancel that came too late to stop the transaction takes it back. */
-    reading->was_cancelled = worker->is_cancelled;
-    if (reading->was_cancelled)
-        reading->ok = !undo.count || app_swap_import(&reading->app, &undo, &reading->err);
-    else if (undo.count)
-        prices_open_fresh(&reading->app, &reading->fresh);
-    buffer_free(&undo.script);
+    job->was_cancelled = base->is_cancelled;
+    if (job->was_cancelled) {
+        ok = !undo->count || app_swap_import(&reading->app, undo, &base->err);
+        buffer_free(&undo->script);
+    } else if (undo->count) {
+        prices_reopen(&reading->app, &job->fresh);
+    }
+    return ok;
 }
 
 static void show_stored(struct screen *screen, const struct reading *reading)
@@ -156,31 +177,30 @@ static void show_stored(struct screen *screen, const struct reading *reading)
                effect.text);
 }
 
-static void finish_store(struct screen *screen, struct chore *chore)
+static void finish_store(struct screen *screen, struct screen_job *base)
 {
-    struct reading *reading = (struct reading *)chore;
-    struct import_undo undo = {{reading->import_id}, reading->ok && reading->import_id};
+    struct import_job *job = (struct import_job *)base;
+    struct label what = label_printf("the import of %.70s", name_of(job->reading).text);
     screen->message.text[0] = '\0';
-    if (!reading->ok) {
-        screen_fail(screen, &reading->err);
-    } else if (reading->was_cancelled) {
+    if (!base->ok) {
+        screen_fail(screen, &base->err);
+    } else if (job->was_cancelled) {
         say_cancelled(screen);
-    } else if (!undo.count ||
-               prices_changed(screen, undo,
-                              label_printf("the import of %.70s", name_of(reading).text),
-                              &reading->fresh)) {
-        show_stored(screen, reading);
+    } else if (!job->undo.count || prices_changed(screen, job->undo, what, &job->fresh)) {
+        show_stored(screen, job->reading);
         lines_free(&importing_of(screen)->settings[SETTING_FILE]);
     }
-    reading_free(reading);
+    reading_free(job->reading);
 }
+
+static const struct job_type store_job = {JOB_PRICES, run_store, finish_store};
 
 void importing_store(struct screen *screen)
 {
     struct importing *importing = importing_of(screen);
     struct reading *reading = importing->reading;
     struct error err;
-    if (!chore_is_idle(screen))
+    if (!jobs_are_idle(screen))
         return;
     if (!reading || reading->catalog_version != screen->catalog_version) {
         importing_read(screen);
@@ -193,10 +213,6 @@ void importing_store(struct screen *screen)
                        : "");
     } else {
         importing->reading = NULL;
-        reading->chore = (struct chore){{.run = run_store},
-                                        label_printf("Storing %.80s", name_of(reading).text),
-                                        finish_store,
-                                        .changes_prices = true};
-        chore_start(screen, &reading->chore);
+        start(screen, &store_job, "Storing", reading);
     }
 }

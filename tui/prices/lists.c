@@ -1,29 +1,85 @@
 /* The Prices view's lists, made from the catalog, the store and the ranking. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/prices/quotes.h"
 #include "app/warnings.h"
 #include "report/catalog/quote_tables.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
-#include "tui/shell/chore.h"
 
 enum { COLUMNS_AFTER_RANK = 2 };
 
-/* A page's list in the making. */
-struct making {
-    struct task task;
+/* Makes one page's list. */
+struct list_job {
+    struct screen_job job;
     enum prices_page page;
     struct label chip;
     bool is_first;
     const struct price_records *records;
-    const struct study *study;
     struct listing made;
     const struct offer **offers;
     uint64_t *options; /* the identity of each offer's, or 0 */
 };
+
+struct records_job {
+    struct screen_job job;
+    struct price_records *records;
+};
+
+static void price_records_free(struct price_records *records)
+{
+    if (!records)
+        return;
+    catalog_free(&records->quotes);
+    catalog_free(&records->history);
+    app_free_imports(&records->log);
+    free(records);
+}
+
+static bool load_records(struct screen_job *base)
+{
+    struct price_records *records = ((struct records_job *)base)->records;
+    return app_load_history(&base->app, &records->history, &records->retired, &base->err) &&
+           app_load_quotes(&base->app, &records->quotes, &base->err) &&
+           app_read_imports(&base->app, &records->log, &base->err);
+}
+
+static void release_records(struct screen_job *base)
+{
+    price_records_free(((struct records_job *)base)->records);
+}
+
+static struct screen_job *new_records_job(struct screen *screen)
+{
+    struct records_job *job = alloc_zeroed(1, sizeof *job);
+    job->records = alloc_zeroed(1, sizeof *job->records);
+    job->records->catalog_version = screen->catalog_version;
+    return &job->job;
+}
+
+/* False until they are read. They then last until the catalog is replaced. */
+static bool has_records(struct screen *screen)
+{
+    static const struct job_type type = {JOB_ANSWER, load_records, .release = release_records,
+                                         .uses_store = true};
+    struct prices_state *state = screen->prices;
+    const struct screen_job *other = jobs_on_show(screen);
+    if (state->records && state->records->catalog_version == screen->catalog_version)
+        return true;
+    if (other && other->type->role == JOB_PRICES) /* the store may be ahead of the catalog */
+        return false;
+    struct records_job *job = (struct records_job *)job_ask(screen, &type, 0, new_records_job);
+    if (!job)
+        return false;
+    if (!job->job.ok)
+        screen_fail(screen, &job->job.err);
+    price_records_free(state->records);
+    state->records = job->records;
+    job->records = NULL;
+    job_cancel(&job->job);
+    return true;
+}
 
 struct prices_state *prices_state(struct screen *screen)
 {
@@ -99,11 +155,11 @@ static struct table widened(const struct table *plain, bool are_quotes)
     return table;
 }
 
-/* Frees `plain`, which has a row for each offer. It stops short if the study is cancelled. */
-static struct table with_standings(struct making *job, struct table plain)
+/* Frees `plain`, which has a row for each offer. It stops short if the job is cancelled. */
+static struct table with_standings(struct list_job *job, struct table plain)
 {
-    const struct app *app = job->study->question.app;
-    const struct ranking *ranking = &job->study->question.result->ranking;
+    const struct app *app = &job->job.app;
+    const struct ranking *ranking = &job->job.result->ranking;
     struct table table = widened(&plain, job->page == PRICES_QUOTES);
     struct offer_ranks offer_ranks = offer_ranks_of(ranking);
     job->options = alloc_zeroed(table_rows(&plain), sizeof *job->options);
@@ -123,9 +179,9 @@ static struct table with_standings(struct making *job, struct table plain)
     return table;
 }
 
-static struct table list_prices(struct making *job)
+static struct table list_prices(struct list_job *job)
 {
-    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
+    struct price_view view = prices_view_of(&job->job.app, &job->chip, true);
     size_t count;
     job->offers = prices_in_order(&view, &count);
     struct table table = with_standings(job, offers_table(&view, job->offers, count));
@@ -134,9 +190,9 @@ static struct table list_prices(struct making *job)
     return table;
 }
 
-static struct table list_quotes(struct making *job)
+static struct table list_quotes(struct list_job *job)
 {
-    const struct app *app = job->study->lasting_app;
+    const struct app *app = &job->job.app;
     const struct catalog *quotes = &job->records->quotes;
     job->offers = alloc_zeroed(quotes->offers.count, sizeof(const struct offer *));
     for (size_t i = 0; i < quotes->offers.count; i++)
@@ -145,59 +201,55 @@ static struct table list_quotes(struct making *job)
     return with_standings(job, quotes_list(&view));
 }
 
-static struct table list_history(struct making *job)
+static struct table list_history(struct list_job *job)
 {
-    struct price_view view = prices_view_of(job->study->lasting_app, &job->chip, true);
+    struct price_view view = prices_view_of(&job->job.app, &job->chip, true);
     return price_history_table(&view, &job->records->history, job->records->retired);
 }
 
-static struct table list_imports(struct making *job)
+static struct table list_imports(struct list_job *job)
 {
     return imports_table(&job->records->log);
 }
 
-static void run_making(struct task *task, const struct study *study)
+static bool make_list(struct screen_job *base)
 {
-    static struct table (*const makers[PRICES_PAGE_COUNT])(struct making *) = {
+    static struct table (*const makers[PRICES_PAGE_COUNT])(struct list_job *) = {
         list_prices, list_quotes, list_history, list_imports};
-    struct making *job = (struct making *)task;
-    job->study = study;
+    struct list_job *job = (struct list_job *)base;
     listing_fill(&job->made, makers[job->page](job));
     for (size_t row = 0; job->options && row < table_rows(&job->made.table); row++) {
         bool is_doubted = text_ends_with(table_cell(&job->made.table, row, 0), "!");
         job->made.looks[row] = (struct row_look){is_doubted ? STYLE_CAUTION : STYLE_PLAIN,
                                                  .option = job->options[row]};
     }
+    return true;
 }
 
-static void release_making(struct task *task)
+static void release_list(struct screen_job *base)
 {
-    struct making *job = (struct making *)task;
+    struct list_job *job = (struct list_job *)base;
     listing_free(&job->made);
     free(job->offers);
     free(job->options);
-    free(job);
 }
 
-static struct task *start_making(struct screen *screen)
+static const struct job_type list_job = {JOB_ANSWER, make_list, .release = release_list};
+
+static struct screen_job *new_list_job(struct screen *screen)
 {
     const struct prices_state *state = screen->prices;
     const struct prices_list *list = &state->lists[state->page];
-    const struct price_records *records = state->records;
-    size_t offers = screen->app->catalog.offers.count;
-    const size_t rows[PRICES_PAGE_COUNT] = {offers, offers, records->history.offers.count,
-                                            records->log.count};
-    struct making *job = alloc_zeroed(1, sizeof *job);
-    *job = (struct making){{run_making, release_making, rows[state->page] < MANY_LISTED_ROWS},
-                           (enum prices_page)state->page,
-                           state->chip,
-                           !list->ranking_version,
-                           records,
-                           .made = listing_like(&list->listing)};
-    return &job->task;
+    struct list_job *job = alloc_zeroed(1, sizeof *job);
+    job->page = (enum prices_page)state->page;
+    job->chip = state->chip;
+    job->is_first = !list->ranking_version;
+    job->records = state->records;
+    job->made = listing_like(&list->listing);
+    return &job->job;
 }
 
-static void take_over(struct screen *screen, struct prices_list *list, struct making *job)
+static void take_over(struct screen *screen, struct prices_list *list, struct list_job *job)
 {
     if (job->is_first)
         list->listing.sort_column = job->made.sort_column;
@@ -207,7 +259,7 @@ static void take_over(struct screen *screen, struct prices_list *list, struct ma
     list->offers = job->offers;
     job->offers = NULL;
     list->ranking_version = screen->ranking_version;
-    release_making(&job->task);
+    job_cancel(&job->job);
 }
 
 static void go_to_sought(struct prices_state *state, struct prices_list *list)
@@ -234,16 +286,15 @@ struct prices_list *prices_list(struct screen *screen)
     struct prices_state *state = prices_state(screen);
     struct prices_list *list = &state->lists[state->page];
     uint64_t from = hash_rows(screen);
-    if (prices_are_behind(screen) || list->rows_from != from) {
+    if (screen->prices_are_behind || list->rows_from != from) {
         listing_await(&list->listing);
         list->rows_from = 0;
     }
     if ((list->listing.is_pending || list->ranking_version != screen->ranking_version) &&
-        !prices_are_behind(screen) && prices_records(screen)) {
-        struct task *task =
-            study_take(screen, start_making, from + (uint64_t)screen->ranking_version);
-        if (task) {
-            take_over(screen, list, (struct making *)task);
+        !screen->prices_are_behind && has_records(screen)) {
+        struct screen_job *job = job_ask(screen, &list_job, from, new_list_job);
+        if (job) {
+            take_over(screen, list, (struct list_job *)job);
             list->rows_from = from;
         }
     }
@@ -296,68 +347,4 @@ void prices_show_quote(struct screen *screen, int id)
 {
     open_unfiltered(screen, PRICES_QUOTES);
     screen->prices->sought_quote = id;
-}
-
-/* Reading the store's quotes, history and imports for the Prices view. */
-
-/* The file's size also counts retired prices. So much holds about MANY_LISTED_ROWS. */
-enum { LARGE_STORE_BYTES = 1000000 };
-
-bool prices_are_many(const struct app *app)
-{
-    struct stat facts;
-    return app->catalog.offers.count > MANY_LISTED_ROWS ||
-           (stat(app->store_path, &facts) == 0 && facts.st_size > LARGE_STORE_BYTES);
-}
-
-static void load(struct task *task, const struct study *study)
-{
-    struct price_records *records = (struct price_records *)task;
-    struct app app = *study->question.app;
-    struct error *err = &records->err;
-    if ((task->is_quick || app_connect(&app, err)) &&
-        app_load_history(&app, &records->history, &records->retired, err) &&
-        app_load_quotes(&app, &records->quotes, err) && app_read_imports(&app, &records->log, err))
-        err->cause[0] = '\0';
-    if (!task->is_quick)
-        app_disconnect(&app);
-}
-
-void price_records_free(struct price_records *records)
-{
-    if (!records)
-        return;
-    catalog_free(&records->quotes);
-    catalog_free(&records->history);
-    import_log_free(&records->log);
-    free(records);
-}
-
-static void release(struct task *task)
-{
-    price_records_free((struct price_records *)task);
-}
-
-static struct task *make(struct screen *screen)
-{
-    struct price_records *records = alloc_zeroed(1, sizeof *records);
-    bool is_quick = !prices_are_many(screen->app) && chore_store_is_readable(screen);
-    records->task = (struct task){load, release, is_quick};
-    records->catalog_version = screen->catalog_version;
-    return &records->task;
-}
-
-const struct price_records *prices_records(struct screen *screen)
-{
-    struct prices_state *state = prices_state(screen);
-    if (state->records && state->records->catalog_version == screen->catalog_version)
-        return state->records;
-    if (screen->chore && screen->chore->changes_prices) /* the store may be halfway */
-        return NULL;
-    price_records_free(state->records);
-    state->records =
-        (struct price_records *)study_take(screen, make, (uint64_t)screen->catalog_version);
-    if (state->records && state->records->err.cause[0])
-        screen_fail(screen, &state->records->err);
-    return state->records;
 }

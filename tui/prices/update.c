@@ -1,27 +1,28 @@
-/* Fetching the public feeds as a chore, once the user has agreed to use the network. */
+/* Fetching the public feeds in a job, once the user has agreed to use the network. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/prices/update.h"
 #include "tui/prices/view.h"
-#include "tui/shell/chore.h"
 
 enum { MAX_NOTES = 10 };
 
-/* While the chore runs, only it touches this. */
+/* What the user has chosen. It cannot be changed while a job is running. */
 struct updating {
-    struct chore chore;
     struct lines names; /* of the chosen sources; with none, all */
     char regions[PATH_BYTES];
     bool skips_bad;
-    char store_path[PATH_BYTES];
-    struct update update;
-    struct lines report; /* a note on a source starts with a space */
+    struct lines shown; /* the report of the last update that ended */
+};
+
+struct update_job {
+    struct screen_job job;
+    struct update update; /* borrows the names and the regions */
+    struct lines report;  /* a note on a source starts with a space */
     struct import_undo undo;
-    struct app fresh; /* open if anything was stored */
+    struct reopened fresh; /* if anything was stored */
     size_t added;
     int failures;
-    struct lines shown; /* the report of the last one that ended, for the screen alone */
 };
 
 void updating_free(struct updating *updating)
@@ -41,12 +42,12 @@ static void add_notes(struct lines *report, const struct lines *notes)
         lines_add(report, " and %zu more", notes->count - MAX_NOTES);
 }
 
-static void fetch(struct updating *u, struct app *app, const struct price_source *source)
+static void fetch(struct update_job *u, struct app *app, const struct price_source *source)
 {
     struct batch batch;
-    u->chore.step = source->name;
+    u->job.step = source->name;
     struct update_outcome outcome = app_update_source(app, &u->update, source, &batch);
-    if (outcome.is_failure && u->chore.worker.is_cancelled) {
+    if (outcome.is_failure && u->job.is_cancelled) {
         lines_add(&u->report, "%s: cancelled, so nothing of it was stored", source->name);
     } else {
         lines_add(&u->report, "%s: %s: %s", source->name, outcome.verdict, outcome.detail.text);
@@ -60,22 +61,23 @@ static void fetch(struct updating *u, struct app *app, const struct price_source
     batch_free(&batch);
 }
 
-static void run(struct worker *worker)
+static bool run(struct screen_job *base)
 {
-    struct updating *u = (struct updating *)worker;
+    struct update_job *u = (struct update_job *)base;
     struct app app;
     struct error err;
-    bool ok = app_open(&app, u->store_path, date_label(u->update.options.today).text, &err);
+    bool ok = app_open(&app, base->app.store_path, date_label(u->update.options.today).text, &err);
     if (!ok) {
         lines_add(&u->report, "%s", error_describe(&err).text);
         u->failures++;
     }
-    for (const struct price_source *s = price_sources; ok && s->name && !worker->is_cancelled; s++)
+    for (const struct price_source *s = price_sources; ok && s->name && !base->is_cancelled; s++)
         if (update_wants(&u->update, s))
             fetch(u, &app, s);
     if (u->undo.count)
-        prices_open_fresh(&app, &u->fresh);
+        prices_reopen(&app, &u->fresh);
     app_close(&app);
+    return ok;
 }
 
 static void write_report(struct screen *screen, int width, struct lines *out)
@@ -88,12 +90,11 @@ static void write_report(struct screen *screen, int width, struct lines *out)
     }
 }
 
-static void finish(struct screen *screen, struct chore *chore)
+static void finish(struct screen *screen, struct screen_job *base)
 {
-    struct updating *u = (struct updating *)chore;
-    lines_free(&u->shown);
-    u->shown = u->report;
-    u->report = (struct lines){0};
+    struct update_job *u = (struct update_job *)base;
+    lines_free(&screen->prices->updating->shown);
+    screen->prices->updating->shown = u->report;
     screen->message.text[0] = '\0';
     if (u->undo.count && !prices_changed(screen, u->undo, label_printf("the update"), &u->fresh))
         return;
@@ -101,7 +102,7 @@ static void finish(struct screen *screen, struct chore *chore)
     if (screen->view == &prices_view)
         prices_show_text(screen, write_report);
     screen_say(screen, u->failures ? STYLE_CAUTION : STYLE_GOOD, "The update %s %s%s. %s",
-               chore->worker.is_cancelled ? "was cancelled, having added" : "added",
+               base->is_cancelled ? "was cancelled, having added" : "added",
                number_of((double)u->added, "row").text,
                u->failures
                    ? label_printf("; %.30s failed", number_of(u->failures, "source").text).text
@@ -109,27 +110,31 @@ static void finish(struct screen *screen, struct chore *chore)
                effect.text);
 }
 
-static bool prepare(struct screen *screen)
+/* `progress` may be NULL. */
+static struct update update_of(const struct screen *screen, struct progress *progress)
 {
-    struct updating *u = screen->prices->updating;
+    const struct updating *u = screen->prices->updating;
+    struct update update = update_usual(screen->app->today, progress);
+    update.names = texts_of_lines(&u->names);
+    update.request.regions = u->regions[0] ? u->regions : NULL;
+    update.skips_bad = u->skips_bad;
+    return update;
+}
+
+static bool check_choices(struct screen *screen)
+{
+    struct update update = update_of(screen, NULL);
     struct error err;
-    u->update = update_usual(screen->app->today, &u->chore.progress);
-    u->update.names = texts_of_lines(&u->names);
-    u->update.request.regions = u->regions[0] ? u->regions : NULL;
-    u->update.skips_bad = u->skips_bad;
-    return update_check(&u->update, &err) || screen_fail(screen, &err);
+    return update_check(&update, &err) || screen_fail(screen, &err);
 }
 
 static void start(struct screen *screen)
 {
-    struct updating *u = screen->prices->updating;
-    text_copy(u->store_path, sizeof u->store_path, screen->app->store_path);
-    u->undo = (struct import_undo){0};
-    u->added = 0;
-    u->failures = 0;
-    u->chore =
-        (struct chore){{.run = run}, label_printf("Updating"), finish, .changes_prices = true};
-    chore_start(screen, &u->chore);
+    static const struct job_type type = {JOB_PRICES, run, finish};
+    struct update_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Updating");
+    job->update = update_of(screen, &job->job.progress);
+    job_start(screen, &type, &job->job);
 }
 
 static bool take_regions(struct screen *screen, const char *regions)
@@ -147,7 +152,7 @@ static bool take_sources(struct screen *screen, const char *names)
         length = strcspn(names, ", ");
         lines_add_once(&u->names, "%.*s", (int)length, names);
     }
-    if (!prepare(screen)) {
+    if (!check_choices(screen)) {
         lines_free(&u->names);
         return false;
     }
@@ -183,19 +188,19 @@ void updating_ask(struct screen *screen)
     struct prices_state *state = prices_state(screen);
     if (!state->updating)
         state->updating = alloc_zeroed(1, sizeof *state->updating);
-    if (!chore_is_idle(screen) || !prepare(screen))
+    if (!jobs_are_idle(screen) || !check_choices(screen))
         return;
-    const struct update *update = &state->updating->update;
-    const char *mirror = update->request.mirror;
+    struct update update = update_of(screen, NULL);
+    const char *mirror = update.request.mirror;
     struct buffer names = {0};
     for (const struct price_source *source = price_sources; source->name; source++)
-        if (update_wants(update, source))
+        if (update_wants(&update, source))
             buffer_join(&names, ", ", source->name);
     screen_say(screen, STYLE_CAUTION,
                "This uses the network, and may fetch gigabytes from %s: %s. Nothing about your "
                "plans or quotes is sent.%s",
                mirror ? mirror : "the providers", buffer_text(&names),
-               update->skips_bad ? " Bad rows are skipped." : "");
+               update.skips_bad ? " Bad rows are skipped." : "");
     prompt_ask_key(screen, label_printf("Update? (y)es, (n)o, (c)hoose sources, skip (b)ad rows"),
                    answer);
     buffer_free(&names);

@@ -3,7 +3,6 @@
 
 #include "app/prices/quotes.h"
 #include "report/ranking/offer_rank.h"
-#include "tui/shell/chore.h"
 
 enum { SHORT_DETAIL_ROWS = 8, TALL_DETAIL_ROWS = 12, MIN_TERMS_ROWS = 16 };
 
@@ -133,7 +132,7 @@ static void remove_quote(struct screen *screen, const struct offer *quote)
 {
     int id = quote->id;
     struct error err;
-    if (!chore_store_is_free(screen, STORE_WRITING))
+    if (!jobs_leave_store_free(screen, STORE_WRITING))
         return;
     if (app_remove_quotes(screen->app, &quote, 1, &err))
         prices_take_in(screen, app_own_import(screen->app),
@@ -146,7 +145,7 @@ static void remove_row(struct screen *screen)
 {
     const struct offer *quote = as_stored(screen, prices_offer(screen));
     int row = listing_row(listing_of(screen));
-    if (!chore_is_idle(screen) || !prices_list_is_ready(screen))
+    if (!jobs_are_idle(screen) || !prices_list_is_ready(screen))
         return;
     if (screen->prices->page == PRICES_IMPORTS && row >= 0)
         prices_undo_import(screen, screen->prices->records->log.items[row].id);

@@ -4,7 +4,7 @@
 
 #include "app/prices/import.h"
 #include "report/catalog/catalog_tables.h"
-#include "tui/shell/study.h"
+#include "tui/shell/jobs.h"
 #include "tui/widgets/list.h"
 
 extern const struct view prices_view;
@@ -15,13 +15,11 @@ typedef void prices_writer(struct screen *screen, int width, struct lines *out);
 
 /* What the store has besides the catalog. */
 struct price_records {
-    struct task task;
     long catalog_version;
     struct catalog quotes;
     struct catalog history;
     size_t retired;
     struct import_log log;
-    struct error err;
 };
 
 struct prices_list {
@@ -49,11 +47,6 @@ struct prices_state {
 
 struct prices_state *prices_state(struct screen *screen);
 void prices_release(struct screen *screen);
-/* Whether the store is too large to be read between two keys. */
-bool prices_are_many(const struct app *app);
-/* NULL until they are read. They last until the catalog is replaced. */
-const struct price_records *prices_records(struct screen *screen);
-void price_records_free(struct price_records *records);
 /* The page's list, which may be pending. */
 struct prices_list *prices_list(struct screen *screen);
 /* False, having said so, while it is. */
@@ -72,20 +65,25 @@ prices_writer prices_write_offer, prices_write_terms;
 /* Opens a page of text that scrolls. */
 void prices_show_text(struct screen *screen, prices_writer *write);
 
-/* Ranks on the store as these imports have left it, and lets `u` take them back. If the plan cannot
- * be ranked on it, they are taken back at once. `fresh` is taken over, if a chore
- * has opened it since; it may be closed, or NULL. */
+/* The store as a job has opened it after changing it. */
+struct reopened {
+    struct app app; /* closed unless `ok` */
+    bool ok;
+    struct error err;
+};
+
+/* For a job's thread. */
+void prices_reopen(const struct app *like, struct reopened *out);
+/* For the `finish` of a JOB_PRICES. It takes `fresh` over, ranks on it, and lets `u` take these
+ * imports back. If the plan cannot be ranked on it, they are taken back at once. */
 bool prices_changed(struct screen *screen, struct import_undo undo, struct label what,
-                    struct app *fresh);
-/* The same for one import that has just been made on the screen's thread. `then` is called with
- * `subject` once it shows, which on a large store is after a chore. False if it is already taken
- * back. */
-bool prices_take_in(struct screen *screen, int import_id, struct label what,
+                    struct reopened *fresh);
+/* The same for one import that has just been made on the screen's thread. It starts a job, and the
+ * ranking and the lists are pending until that ends. `then` is called with `subject` unless the
+ * import is taken back. */
+void prices_take_in(struct screen *screen, int import_id, struct label what,
                     void (*then)(struct screen *screen, int subject), int subject);
-/* Whether that chore is running. Until it ends, the ranking and the lists are pending. */
-bool prices_are_behind(const struct screen *screen);
-/* For a chore: leaves `out` closed if it fails. */
-void prices_open_fresh(const struct app *like, struct app *out);
+/* Starts a job. Ask jobs_are_idle first. */
 void prices_undo_import(struct screen *screen, int id);
 
 void quote_form_add(struct screen *screen);

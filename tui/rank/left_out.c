@@ -3,16 +3,16 @@
 
 #include "report/describe/describe.h"
 #include "tui/rank/view.h"
-#include "tui/shell/study.h"
+#include "tui/shell/jobs.h"
 
 enum { REASON_ROWS = 4 };
 
-struct left_out_list {
-    struct task task;
+struct list_job {
+    struct screen_job job;
     struct listing made;
 };
 
-static void run_list(struct task *task, const struct study *study)
+static bool make_rows(struct screen_job *job)
 {
     static const struct table_column columns[] = {{"Provider", .min_width = 10},
                                                   {"Instance", .min_width = 14},
@@ -20,7 +20,7 @@ static void run_list(struct task *task, const struct study *study)
                                                   {"Chip", .drop_order = 1},
                                                   TEXT_COLUMN("Buy as"),
                                                   {"Why", .min_width = 38}};
-    const struct ranking *ranking = &study->question.result->ranking;
+    const struct ranking *ranking = &job->result->ranking;
     struct table table = table_new("rejected", columns, COUNT_OF(columns));
     for (size_t i = 0; i < ranking->rejections.count; i++) {
         const struct offer *offer = ranking->rejections.items[i].offer;
@@ -31,22 +31,22 @@ static void run_list(struct task *task, const struct study *study)
         table_add(&table, describe_buy_as(offer).text);
         table_add(&table, ranking->rejections.items[i].reason);
     }
-    listing_fill(&((struct left_out_list *)task)->made, table);
+    listing_fill(&((struct list_job *)job)->made, table);
+    return true;
 }
 
-static void release_list(struct task *task)
+static void release_rows(struct screen_job *job)
 {
-    listing_free(&((struct left_out_list *)task)->made);
-    free(task);
+    listing_free(&((struct list_job *)job)->made);
 }
 
-static struct task *make_list(struct screen *screen)
+static const struct job_type list_job = {JOB_ANSWER, make_rows, .release = release_rows};
+
+static struct screen_job *new_list_job(struct screen *screen)
 {
-    struct left_out_list *job = alloc_zeroed(1, sizeof *job);
-    *job = (struct left_out_list){
-        {run_list, release_list, screen->result->ranking.rejections.count < MANY_LISTED_ROWS},
-        listing_like(&screen->rank->left_out)};
-    return &job->task;
+    struct list_job *job = alloc_zeroed(1, sizeof *job);
+    job->made = listing_like(&screen->rank->left_out);
+    return &job->job;
 }
 
 static struct listing *listing_of(struct screen *screen)
@@ -56,11 +56,10 @@ static struct listing *listing_of(struct screen *screen)
     if (state->left_out_version == screen->ranking_version)
         return listing;
     listing_await(listing);
-    struct task *task = study_take(screen, make_list, (uint64_t)screen->ranking_version);
-    if (task) {
-        listing_take(listing, &((struct left_out_list *)task)->made);
+    struct screen_job *job = job_ask(screen, &list_job, 0, new_list_job);
+    if (job) {
+        listing_take(listing, &((struct list_job *)job)->made);
         listing_catch_up(screen, listing);
-        release_list(task);
         state->left_out_version = screen->ranking_version;
     }
     return listing;

@@ -4,45 +4,108 @@
 
 #include "base/io/file.h"
 #include "tui/rank/view.h"
-#include "tui/shell/log_reading.h"
-#include "tui/shell/undo.h"
+#include "tui/shell/edit_plan.h"
+#include "tui/shell/jobs.h"
 #include "tui/widgets/choices.h"
 
-static bool set_current(struct screen *screen, const char *text)
+static void ask_value(struct screen *screen, struct plan_row row);
+
+/* A request log can be gigabytes long, so a job reads it before the edit that names it is made. */
+struct log_job {
+    struct screen_job job;
+    struct plan_row row;
+    char path[PATH_BYTES];
+};
+
+static bool read_log(struct screen_job *base)
 {
-    struct form_row row = form_current_row(screen);
-    const struct workload *workload = form_workload(screen, row.group);
-    bool ok = form_trace_defer(screen, row.field, workload, text) ||
-              screen_set_in(screen, row.field, workload, text);
-    form_go_to(screen, row);
+    const struct log_job *job = (struct log_job *)base;
+    struct scenario *copy = scenario_copy(&base->result->plan.scenario);
+    bool ok = field_set(job->row.field, copy, &copy->workloads[job->row.group], job->path,
+                        GIVEN_BY_EDIT, &base->err) &&
+              app_check(&base->app, copy, &base->err);
+    free(copy);
     return ok;
 }
 
-bool form_is_editing(const struct screen *screen)
+/* NULL if edits meanwhile have put something else in the service's place, or changed its log. */
+static const struct workload *service_now(const struct screen *screen, const struct log_job *job)
+{
+    const struct scenario *then = &job->job.result->plan.scenario;
+    const struct workload *old = &then->workloads[job->row.group];
+    const struct workload *found = plan_form_workload(screen, job->row.group);
+    bool is_same = found && found->kind == old->kind && text_equal(found->name, old->name) &&
+                   text_equal(found->trace, old->trace) &&
+                   text_equal(screen->result->plan.scenario.file, then->file);
+    return is_same ? found : NULL;
+}
+
+/* After an error the path is asked for again, as it was typed, unless the user has moved on. */
+static void use_log(struct screen *screen, struct screen_job *base)
+{
+    const struct log_job *job = (struct log_job *)base;
+    const struct workload *service = service_now(screen, job);
+    struct plan_row at = plan_form_current_row(screen);
+    bool is_there = at.field == job->row.field && at.group == job->row.group;
+    if (base->is_cancelled) {
+        screen_say(screen, STYLE_PLAIN, "Cancelled.");
+    } else if (!service) {
+        screen_say(screen, STYLE_CAUTION, "%s was not used, as its service has changed meanwhile.",
+                   file_base_name(job->path));
+    } else if (base->ok) {
+        screen_set(screen, job->row.field, service, job->path);
+        plan_form_go_to(screen, at);
+    } else {
+        if (is_there && screen->view == &rank_view) {
+            ask_value(screen, at);
+            prompt_set_text(&screen->prompt, job->path);
+        }
+        screen_fail(screen, &base->err);
+    }
+}
+
+static bool set_current(struct screen *screen, const char *text)
+{
+    static const struct job_type log_job = {JOB_FILE, read_log, use_log};
+    struct plan_row row = plan_form_current_row(screen);
+    if (row.field == field_find(SECTION_WORKLOAD, "trace")) {
+        struct log_job *job = alloc_zeroed(1, sizeof *job);
+        job->job.title = label_printf("Reading %.50s", file_base_name(text));
+        job->row = row;
+        text_copy(job->path, sizeof job->path, text);
+        job_start(screen, &log_job, &job->job);
+        return true;
+    }
+    bool ok = screen_set(screen, row.field, plan_form_workload(screen, row.group), text);
+    plan_form_go_to(screen, row);
+    return ok;
+}
+
+bool plan_form_is_editing(const struct screen *screen)
 {
     return screen->prompt.accept == set_current;
 }
 
 static void toggle_fold(struct screen *screen)
 {
-    struct form_row row = form_current_row(screen);
+    struct plan_row row = plan_form_current_row(screen);
     bool *is_unfolded = &rank_state(screen)->is_unfolded[row.group];
     *is_unfolded = !*is_unfolded;
     if (row.kind != ROW_MORE || !*is_unfolded)
-        form_go_to(screen, row);
+        plan_form_go_to(screen, row);
 }
 
 static void step(struct screen *screen, int direction)
 {
-    struct form_row row = form_current_row(screen);
+    struct plan_row row = plan_form_current_row(screen);
     if (row.kind == ROW_SECTION || row.kind == ROW_MORE)
         toggle_fold(screen);
     if (row.kind != ROW_FIELD)
         return;
     struct buffer current = {0};
     struct label next;
-    form_value(screen, row, &current);
-    if (form_step(&screen->app->catalog, row.field, buffer_text(&current), direction, &next))
+    plan_form_value(screen, row, &current);
+    if (plan_form_step(&screen->app->catalog, row.field, buffer_text(&current), direction, &next))
         set_current(screen, next.text);
     else
         screen_say(screen, STYLE_PLAIN, "The arrows go no further. Enter lets you type a value.");
@@ -59,11 +122,11 @@ static void step_up(struct screen *screen)
     step(screen, 1);
 }
 
-static void ask_value(struct screen *screen, struct form_row row)
+static void ask_value(struct screen *screen, struct plan_row row)
 {
     const struct field *field = row.field;
     struct buffer current = {0};
-    form_value(screen, row, &current);
+    plan_form_value(screen, row, &current);
     prompt_ask(screen,
                field->unit ? label_printf("%s (%s):", field->label, field->unit)
                            : label_printf("%s:", field->label),
@@ -74,9 +137,9 @@ static void ask_value(struct screen *screen, struct form_row row)
 
 static void open_row(struct screen *screen)
 {
-    struct form_row row = form_current_row(screen);
+    struct plan_row row = plan_form_current_row(screen);
     if (row.kind == ROW_ADD)
-        form_add_workload(screen);
+        plan_form_add_workload(screen);
     else if (row.field)
         ask_value(screen, row);
     else
@@ -85,34 +148,35 @@ static void open_row(struct screen *screen)
 
 static void reset_field(struct screen *screen)
 {
-    if (form_current_row(screen).kind == ROW_FIELD)
+    if (plan_form_current_row(screen).kind == ROW_FIELD)
         set_current(screen, "");
     else
         screen_say(screen, STYLE_PLAIN,
                    "Move to a field to put its default back. d removes a workload.");
 }
 
-static const char *field_title(const struct screen *screen, struct form_row row,
+static const char *field_title(const struct screen *screen, struct plan_row row,
                                struct arena *arena)
 {
-    return arena_printf(arena, "%s (%s)", row.field->label, form_group_name(screen, row.group));
+    return arena_printf(arena, "%s (%s)", row.field->label,
+                        plan_form_group_name(screen, row.group));
 }
 
 static bool edit_named_field(struct screen *screen, const char *title)
 {
-    struct form_rows rows = form_rows(screen, true);
+    struct plan_rows rows = plan_form_rows(screen, true);
     struct arena arena = {0};
-    const struct form_row *row = rows.items;
+    const struct plan_row *row = rows.items;
     while (row < rows.items + rows.count &&
            !(row->kind == ROW_FIELD && text_equal(field_title(screen, *row, &arena), title)))
         row++;
     bool is_found = row < rows.items + rows.count;
     if (is_found) {
-        form_go_to(screen, *row);
-        struct form_row at = form_current_row(screen);
+        plan_form_go_to(screen, *row);
+        struct plan_row at = plan_form_current_row(screen);
         rank_state(screen)->is_unfolded[row->group] |=
             at.field != row->field || at.group != row->group;
-        form_go_to(screen, *row);
+        plan_form_go_to(screen, *row);
         ask_value(screen, *row);
     } else {
         screen_say(screen, STYLE_ERROR, "No field has '%s' in its name or its help.", title);
@@ -124,9 +188,9 @@ static bool edit_named_field(struct screen *screen, const char *title)
 
 static void find_field(struct screen *screen)
 {
-    struct form_rows rows = form_rows(screen, true);
+    struct plan_rows rows = plan_form_rows(screen, true);
     struct lines titles = {0};
-    for (const struct form_row *row = rows.items; row < rows.items + rows.count; row++)
+    for (const struct plan_row *row = rows.items; row < rows.items + rows.count; row++)
         if (row->kind == ROW_FIELD)
             lines_add(&titles, "%s\t%s: %s", field_title(screen, *row, &titles.arena),
                       row->field->name, row->field->help);
@@ -135,10 +199,9 @@ static void find_field(struct screen *screen)
     free(rows.items);
 }
 
-static void move_cursor(struct screen *screen, int rows)
+static struct form *form_of(struct screen *screen)
 {
-    struct position *position = &rank_state(screen)->form;
-    position->cursor = int_max(0, int_min(position->cursor + rows, INT16_MAX));
+    return &rank_state(screen)->form;
 }
 
 static const struct binding keys[] = {
@@ -149,13 +212,13 @@ static const struct binding keys[] = {
     {'/', KEYS_F3, "Field", "Find any field by its name or its help, and change it", find_field},
     {KEYS_DELETE, KEYS_BACKSPACE, NULL, "Put the field's default back", reset_field},
     {'m', 0, NULL, "Show or fold the rarely used fields of this part", toggle_fold},
-    {'+', 0, NULL, "Add a workload, a holding or a promise", form_add_workload},
-    {'c', 0, NULL, "Copy the workload", form_copy_workload},
-    {'d', 0, NULL, "Remove the workload", form_remove_workload},
+    {'+', 0, NULL, "Add a workload, a holding or a promise", plan_form_add_workload},
+    {'c', 0, NULL, "Copy the workload", plan_form_copy_workload},
+    {'d', 0, NULL, "Remove the workload", plan_form_remove_workload},
     {'x', 0, NULL, "The offers that are left out, and why", rank_show_left_out},
     {0},
 };
-const struct view rank_view = {"Rank", .draw = rank_draw, .keys = keys, .move = move_cursor,
+const struct view rank_view = {"Rank", .draw = rank_draw, .keys = keys, .form = form_of,
                                .release = rank_release};
 
 /* What the arrow keys do to a value. */
@@ -235,8 +298,8 @@ static bool step_name(const struct catalog *catalog, const struct field *field, 
     return true;
 }
 
-bool form_step(const struct catalog *catalog, const struct field *field, const char *current,
-               int direction, struct label *out)
+bool plan_form_step(const struct catalog *catalog, const struct field *field, const char *current,
+                    int direction, struct label *out)
 {
     struct date date;
     struct error err;
@@ -260,58 +323,4 @@ bool form_step(const struct catalog *catalog, const struct field *field, const c
     default:
         return step_number(field, current, direction, out);
     }
-}
-
-/* Giving a service a long request log. A chore reads it, and the edit is made after that. */
-
-struct giving {
-    struct log_reading reading;
-    int workload;
-    char old_trace[PATH_BYTES];
-};
-
-/* NULL if edits meanwhile have put something else in the service's place, or changed its log. */
-static const struct workload *service_now(const struct screen *screen, const struct giving *job)
-{
-    const struct scenario *then = job->reading.scenario;
-    const struct scenario *now = &screen->result->plan.scenario;
-    const struct workload *found = &now->workloads[job->workload];
-    bool is_same = job->workload < now->workload_count && kind_has_traffic(found->kind) &&
-                   text_equal(found->name, then->workloads[job->workload].name) &&
-                   text_equal(found->trace, job->old_trace) && text_equal(now->file, then->file);
-    return is_same ? found : NULL;
-}
-
-static void give(struct screen *screen, const struct log_reading *reading)
-{
-    const struct giving *job = (const struct giving *)reading;
-    const struct workload *service = service_now(screen, job);
-    const char *path = reading->scenario->workloads[job->workload].trace;
-    if (service)
-        screen_set_in(screen, field_find(SECTION_WORKLOAD, "trace"), service, path);
-    else
-        screen_say(screen, STYLE_CAUTION, "%s was not used, as its service has changed meanwhile.",
-                   file_base_name(path));
-}
-
-bool form_trace_defer(struct screen *screen, const struct field *field,
-                      const struct workload *workload, const char *text)
-{
-    if (field != field_find(SECTION_WORKLOAD, "trace"))
-        return false;
-    struct scenario *copy = screen_copy_scenario(screen);
-    struct workload *twin = screen_workload_in(screen, copy, workload);
-    struct error ignored; /* the ordinary edit says why */
-    if (!field_set(field, copy, twin, text, GIVEN_BY_EDIT, &ignored) ||
-        !app_has_long_reading(screen->app, copy)) {
-        free(copy);
-        return false;
-    }
-    struct giving *job = alloc_zeroed(1, sizeof *job);
-    job->reading = (struct log_reading){
-        {.title = label_printf("Reading %.50s", file_base_name(text))}, copy, give};
-    job->workload = (int)(twin - copy->workloads);
-    text_copy(job->old_trace, sizeof job->old_trace, workload->trace);
-    log_reading_start(screen, &job->reading);
-    return true;
 }

@@ -18,7 +18,7 @@ enum {
 
 enum row_kind { ROW_FIELD, ROW_WORKLOAD, ROW_SECTION, ROW_MORE, ROW_ADD };
 
-struct form_row {
+struct plan_row {
     enum row_kind kind;
     const struct field *field; /* a workload's own row has its name field */
     int group;
@@ -26,34 +26,31 @@ struct form_row {
 };
 
 /* The caller frees the items. */
-struct form_rows {
-    struct form_row *items;
+struct plan_rows {
+    struct plan_row *items;
     size_t count;
     size_t capacity;
 };
 
-struct form_rows form_rows(struct screen *screen, bool unfolds_all);
-struct form_row form_current_row(struct screen *screen);
+struct plan_rows plan_form_rows(struct screen *screen, bool unfolds_all);
+struct plan_row plan_form_current_row(struct screen *screen);
 /* Puts the cursor on the row that is this one, if it is shown. */
-void form_go_to(struct screen *screen, struct form_row row);
+void plan_form_go_to(struct screen *screen, struct plan_row row);
 /* NULL for a group that is no workload, holding or promise. */
-const struct workload *form_workload(const struct screen *screen, int group);
-const char *form_group_name(const struct screen *screen, int group);
+const struct workload *plan_form_workload(const struct screen *screen, int group);
+const char *plan_form_group_name(const struct screen *screen, int group);
 /* The row's value as it would be typed, or for a blank what the planner took, if that is simple. */
-void form_value(const struct screen *screen, struct form_row row, struct buffer *out);
-void form_draw(struct screen *screen, struct area area);
+void plan_form_value(const struct screen *screen, struct plan_row row, struct buffer *out);
+void plan_form_draw(struct screen *screen, struct area area);
 
 /* The value one press of an arrow away from `current`. False if the field has none. */
-bool form_step(const struct catalog *catalog, const struct field *field, const char *current,
-               int direction, struct label *out);
+bool plan_form_step(const struct catalog *catalog, const struct field *field, const char *current,
+                    int direction, struct label *out);
 /* Whether the open prompt is for the field under the cursor. */
-bool form_is_editing(const struct screen *screen);
-/* True if the text names a long request log, which a chore will read and then set. */
-bool form_trace_defer(struct screen *screen, const struct field *field,
-                      const struct workload *workload, const char *text);
+bool plan_form_is_editing(const struct screen *screen);
 
-void form_add_workload(struct screen *screen);
-void form_copy_workload(struct screen *screen);
-void form_remove_workload(struct screen *screen);
+void plan_form_add_workload(struct screen *screen);
+void plan_form_copy_workload(struct screen *screen);
+void plan_form_remove_workload(struct screen *screen);
 
 #endif

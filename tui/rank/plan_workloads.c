@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tui/rank/plan_form.h"
-#include "tui/shell/undo.h"
+#include "tui/shell/edit_plan.h"
 
 enum { STARTING_VALUES = 2 };
 
@@ -59,10 +59,10 @@ static void add(struct screen *screen, enum workload_kind kind, const struct wor
     for (size_t i = 0; !original && i < STARTING_VALUES; i++)
         field_set(field_find(SECTION_WORKLOAD, starter_of(kind).values[i].field), copy, added,
                   starter_of(kind).values[i].answer, GIVEN_BY_EDIT, &err);
-    struct form_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
+    struct plan_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
                            group_of(copy, added), 0};
     if (screen_commit(screen, copy, label_printf("adding %.80s", name.text)))
-        form_go_to(screen, row);
+        plan_form_go_to(screen, row);
 }
 
 static bool add_of_kind(struct screen *screen, const char *name)
@@ -77,7 +77,7 @@ static bool add_of_kind(struct screen *screen, const char *name)
     return false;
 }
 
-void form_add_workload(struct screen *screen)
+void plan_form_add_workload(struct screen *screen)
 {
     struct lines kinds = {0};
     for (enum workload_kind kind = 0; kind <= WORKLOAD_PROMISE; kind++)
@@ -88,20 +88,21 @@ void form_add_workload(struct screen *screen)
 
 static const struct workload *current_workload(struct screen *screen, const char *verb)
 {
-    const struct workload *workload = form_workload(screen, form_current_row(screen).group);
+    const struct workload *workload =
+        plan_form_workload(screen, plan_form_current_row(screen).group);
     if (!workload)
         screen_say(screen, STYLE_PLAIN, "Move to a workload to %s it.", verb);
     return workload;
 }
 
-void form_copy_workload(struct screen *screen)
+void plan_form_copy_workload(struct screen *screen)
 {
     const struct workload *workload = current_workload(screen, "copy");
     if (workload)
         add(screen, workload->kind, workload);
 }
 
-void form_remove_workload(struct screen *screen)
+void plan_form_remove_workload(struct screen *screen)
 {
     const struct workload *workload = current_workload(screen, "remove");
     if (!workload)

@@ -3,20 +3,20 @@
 
 #include "app/analysis/relaxations.h"
 #include "tui/rank/view.h"
-#include "tui/shell/study.h"
-#include "tui/shell/undo.h"
+#include "tui/shell/edit_plan.h"
+#include "tui/shell/query.h"
 
-static void find_relaxations(const struct study *study, struct finding *out)
+static void find_relaxations(const struct query_job *job, struct query_answer *out)
 {
-    out->table = relaxations_find(&study->question, &out->lines);
+    out->table = relaxations_find(&job->question, &out->lines);
 }
 
-static const struct finding *relaxations(struct screen *screen)
+static const struct query_answer *relaxations(struct screen *screen)
 {
-    return study_ask(screen, (struct request){.run = find_relaxations});
+    return query_ask(screen, (struct query){.run = find_relaxations});
 }
 
-static void fill(struct screen *screen, const struct finding *found)
+static void fill(struct screen *screen, const struct query_answer *found)
 {
     static const struct table_column none[] = {TEXT_COLUMN("")};
     struct rank_state *state = rank_state(screen);
@@ -34,7 +34,7 @@ static void fill(struct screen *screen, const struct finding *found)
 
 void relaxations_pane_draw(struct screen *screen, struct area area)
 {
-    const struct finding *found = relaxations(screen);
+    const struct query_answer *found = relaxations(screen);
     struct lines reasons = {0};
     fill(screen, found);
     paint_heading(&area, "Any one of these makes it work");
@@ -59,7 +59,7 @@ void relaxations_pane_draw(struct screen *screen, struct area area)
 
 void relaxations_pane_apply(struct screen *screen)
 {
-    const struct finding *found = relaxations(screen);
+    const struct query_answer *found = relaxations(screen);
     int row = listing_row(&rank_state(screen)->options);
     if (!found || row < 0 || row >= (int)found->lines.count)
         return;

@@ -17,6 +17,7 @@ struct rank_state *rank_state(struct screen *screen)
 void rank_release(struct screen *screen)
 {
     struct rank_state *state = rank_state(screen);
+    form_free(&state->form);
     listing_free(&state->options);
     listing_free(&state->left_out);
     free(state->listed.items);
@@ -48,10 +49,13 @@ static void draw_headline(const struct screen *screen, struct area *area)
 void rank_draw(struct screen *screen, struct area area)
 {
     draw_headline(screen, &area);
-    form_draw(screen, area_cut_left(&area, area.width < WIDE_SCREEN ? NARROW_FORM : WIDE_FORM));
+    plan_form_draw(screen,
+                   area_cut_left(&area, area.width < WIDE_SCREEN ? NARROW_FORM : WIDE_FORM));
     area_cut_left(&area, 1);
     if (screen->result->ranking.options.count)
         options_draw(screen, area);
     else if (!screen_is_ranking(screen))
         relaxations_pane_draw(screen, area);
+    else if (screen->moves && !screen->prices_are_behind && !screen->ranking_fault.text[0])
+        options_draw_stale(screen, area);
 }

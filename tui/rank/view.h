@@ -5,12 +5,13 @@
 
 #include "report/ranking/ranking_text.h"
 #include "tui/rank/plan_form.h"
+#include "tui/widgets/form.h"
 #include "tui/widgets/list.h"
 
 extern const struct view rank_view, options_view, left_out_view;
 
 struct rank_state {
-    struct position form;
+    struct form form;
     bool is_unfolded[GROUP_COUNT];
 
     struct listing options; /* or the relaxations, when there is no option */
@@ -33,9 +34,12 @@ void rank_switch_pane(struct screen *screen);
 void rank_show_left_out(struct screen *screen);
 
 void options_draw(struct screen *screen, struct area area);
-/* A row for each option of `best`, which it takes over, or for every option if that is empty. False
- * while that is under way; ask again. */
+/* While the ranking is pending: the rows from before the edit, marked as such. */
+void options_draw_stale(struct screen *screen, struct area area);
+/* Makes a row for each option of `best`, which it takes over, or for every option if that is empty.
+ * False while a job is at work on that; ask again in the next frame. */
 bool options_fill(struct screen *screen, struct shortlist best);
+
 /* Under the list, in as many of the pane's rows as the second gives it. */
 void summary_draw(struct screen *screen, struct area area);
 int summary_rows(struct area pane);

@@ -1,13 +1,12 @@
-/* Replacing the plan and its ranking. An edit ranks at once without trials, which follow. Where
- * even that would hold up the keys, the plan shows at once and the whole ranking follows. */
+#include "tui/shell/edit_plan.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "scenarios/scenario_file.h"
-#include "tui/prices/view.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/rank_changes.h"
 #include "tui/shell/save.h"
-#include "tui/shell/undo.h"
 
 /* It holds the other side of the change, so undoing and redoing are the same swap. */
 struct plan_edit {
@@ -19,25 +18,35 @@ struct plan_edit {
     char *saved_text;
 };
 
-/* The first place is kept whatever holds it. Any other choice follows its product. */
+static uint64_t hash_of_lead(const struct option *option)
+{
+    return record_hash(&offer_record, option->lead);
+}
+
+/* The first place stays chosen whatever holds it. Any other choice follows its product, in the same
+ * region if that is still listed. */
 static int follow_choice(struct screen *screen, const struct ranking *ranking)
 {
     const struct option *chosen = screen->selected_rank ? screen_option(screen) : NULL;
-    if (!screen_is_ranking(screen))
+    if (!screen_is_ranking(screen)) {
         screen->followed = chosen ? option_identity(chosen) : 0;
+        screen->followed_lead = chosen ? hash_of_lead(chosen) : 0;
+    }
     int rank = 0;
-    for (size_t i = ranking->options.count; screen->followed && i-- > 0;) {
+    for (size_t i = 0; screen->followed && i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
-        if (chosen && option->lead == chosen->lead && option->strategy == chosen->strategy)
+        if (option_identity(option) != screen->followed)
+            continue;
+        if (hash_of_lead(option) == screen->followed_lead)
             return option->rank;
-        if (option_identity(option) == screen->followed)
-            rank = option->rank;
+        rank = rank ? rank : option->rank;
     }
     return rank;
 }
 
 static void show(struct screen *screen, struct result *result)
 {
+    jobs_cancel_answers(screen);
     screen->selected_rank = follow_choice(screen, &result->ranking);
     result_free(screen->result);
     screen->result = result;
@@ -68,37 +77,14 @@ static void show_changed(struct screen *screen, struct result *result, bool is_s
     for (size_t i = warnings->count; i-- > 0;)
         if (!is_same_plan || is_new_warning(&screen->result->plan.warnings, warnings->items[i]))
             warning = warnings->items[i];
-    studies_forget(screen);
     note_moves(screen, is_same_plan);
     show(screen, result);
     screen->plan_version++;
     screen->ranking_fault.text[0] = '\0';
-    screen->is_final = screen->list_all && !screen_is_ranking(screen);
+    screen->is_final = false;
+    screen->when_ranked = rank_changes_say;
     if (warning)
         screen_say(screen, STYLE_CAUTION, "Note: %s", warning);
-    else if (screen->moves)
-        rank_changes_say(screen);
-}
-
-/* It goes by size and not by the clock, so that a plan behaves alike on every machine. The figures
- * are from the benchmarks. */
-static bool ranks_in_a_moment(const struct plan *plan)
-{
-    enum { MOMENT_US = 120000, SIZING_US = 20000, OFFER_US = 6 };
-    return (size_t)plan->scenario.workload_count *
-               (SIZING_US + OFFER_US * plan->catalog->offers.count) <=
-           MOMENT_US;
-}
-
-static struct result *rank_quickly(const struct screen *screen, const struct scenario *scenario,
-                                   struct error *err)
-{
-    if (app_has_long_reading(screen->app, scenario))
-        return app_prepare_to_show(screen->app, scenario, err);
-    struct result *result = app_prepare(screen->app, scenario, err);
-    return result && ranks_in_a_moment(&result->plan) && !prices_are_behind(screen)
-               ? result_rank(result, screen->list_all ? RANK_ALL : RANK_ORDER_ONLY, NULL, err)
-               : result;
 }
 
 static void note_changes(struct screen *screen)
@@ -124,7 +110,7 @@ static void swap_locations(struct screen *screen, struct plan_edit *edit)
 static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct scenario *scenario)
 {
     struct error err;
-    struct result *result = rank_quickly(screen, scenario, &err);
+    struct result *result = app_prepare_to_show(screen->app, scenario, &err);
     if (!result && edit->is_another_plan)
         return screen_fail(screen, &err);
     if (!result) {
@@ -141,8 +127,9 @@ static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct 
     return true;
 }
 
-static bool swap_back(struct screen *screen, struct edit *base)
+static enum edit_outcome swap_back(struct screen *screen, struct edit *base, bool is_undo)
 {
+    (void)is_undo;
     struct plan_edit *edit = (struct plan_edit *)base;
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     struct error err;
@@ -150,7 +137,7 @@ static bool swap_back(struct screen *screen, struct edit *base)
                   ? swap_in(screen, edit, scenario)
                   : screen_fail(screen, &err);
     free(scenario);
-    return ok;
+    return ok ? EDIT_APPLIED : EDIT_FAILED;
 }
 
 static void release_edit(struct edit *base)
@@ -158,13 +145,12 @@ static void release_edit(struct edit *base)
     struct plan_edit *edit = (struct plan_edit *)base;
     free(edit->text);
     free(edit->saved_text);
-    free(edit);
 }
 
 static struct plan_edit *new_edit(struct label what)
 {
     struct plan_edit *edit = alloc_zeroed(1, sizeof *edit);
-    edit->edit = (struct edit){what, swap_back, swap_back, release_edit};
+    edit->edit = (struct edit){what, swap_back, release_edit};
     return edit;
 }
 
@@ -173,9 +159,9 @@ static bool make_edit(struct screen *screen, struct plan_edit *edit,
 {
     bool ok = swap_in(screen, edit, scenario);
     if (ok)
-        edits_push(screen, &edit->edit);
+        undo_push(&screen->edits, &edit->edit);
     else
-        release_edit(&edit->edit);
+        edit_free(&edit->edit);
     return ok;
 }
 
@@ -191,13 +177,8 @@ bool screen_commit(struct screen *screen, struct scenario *copy, struct label wh
     return ok;
 }
 
-bool screen_set(struct screen *screen, const struct field *field, const char *text)
-{
-    return screen_set_in(screen, field, NULL, text);
-}
-
-bool screen_set_in(struct screen *screen, const struct field *field,
-                   const struct workload *workload, const char *text)
+bool screen_set(struct screen *screen, const struct field *field, const struct workload *workload,
+                const char *text)
 {
     struct scenario *copy = screen_copy_scenario(screen);
     struct error err;
@@ -245,7 +226,7 @@ void screen_note_saved(struct screen *screen, const struct plan_location *locati
 bool screen_rank_again(struct screen *screen)
 {
     struct error err;
-    struct result *result = rank_quickly(screen, &screen->result->plan.scenario, &err);
+    struct result *result = app_prepare_to_show(screen->app, &screen->result->plan.scenario, &err);
     if (result)
         show_changed(screen, result, true);
     return result || screen_fail(screen, &err);
@@ -255,7 +236,6 @@ bool screen_rank_again(struct screen *screen)
 bool screen_adopt(struct screen *screen, struct app *fresh)
 {
     struct app old = *screen->app;
-    studies_end(screen);
     *screen->app = *fresh;
     screen->app->traces = old.traces;
     bool ok = screen_rank_again(screen);
@@ -270,45 +250,63 @@ bool screen_adopt(struct screen *screen, struct app *fresh)
     return ok;
 }
 
-static void rank_fully(const struct study *study, enum ranking_depth depth, struct finding *out)
+struct ranking_job {
+    struct screen_job job;
+    enum ranking_depth depth;
+    struct result *ranked;
+};
+
+/* It prepares the plan again, as a request log may have changed since it was last read. */
+static bool rank(struct screen_job *base)
 {
-    out->result = result_rank(
-        app_prepare(study->lasting_app, &study->question.result->plan.scenario, &out->err), depth,
-        study->question.app->stop, &out->err);
+    struct ranking_job *job = (struct ranking_job *)base;
+    job->ranked =
+        result_rank(app_prepare(base->screen_app, &base->result->plan.scenario, &base->err),
+                    job->depth, &base->is_cancelled, &base->err);
+    return job->ranked != NULL;
 }
 
-static void rank_best(const struct study *study, struct finding *out)
+static void release_ranking(struct screen_job *base)
 {
-    rank_fully(study, RANK_BEST, out);
+    result_free(((struct ranking_job *)base)->ranked);
 }
 
-static void rank_all(const struct study *study, struct finding *out)
+static struct screen_job *new_ranking(struct screen *screen)
 {
-    rank_fully(study, RANK_ALL, out);
+    struct ranking_job *job = alloc_zeroed(1, sizeof *job);
+    job->depth = screen_is_ranking(screen) ? RANK_ORDER_ONLY : RANK_BEST;
+    if (screen->list_all)
+        job->depth = RANK_ALL;
+    return &job->job;
 }
 
-static void give_up(struct screen *screen, const struct error *err)
+/* False while the job for this stage is at work. */
+static bool take_next_stage(struct screen *screen)
 {
-    screen_fail(screen, err);
-    screen->ranking_fault = screen->message;
-}
-
-void screen_fill_in(struct screen *screen)
-{
-    struct request request = {.run = screen->list_all ? rank_all : rank_best};
-    const struct finding *finding =
-        screen->is_final || prices_are_behind(screen) ? NULL : study_ask(screen, request);
-    if (!finding)
-        return;
+    static const struct job_type order_job = {JOB_ANSWER, rank, .release = release_ranking};
+    static const struct job_type final_job = {JOB_ANSWER, rank, .release = release_ranking,
+                                              .is_unhurried = true};
     bool was_pending = screen_is_ranking(screen);
-    screen->is_final = true;
-    if (finding->result)
-        show(screen, result_hold(finding->result));
-    else if (was_pending)
-        give_up(screen, &finding->err);
-    if (!was_pending || !finding->result)
-        return;
-    studies_forget(screen);
-    if (screen->moves && !screen->message.text[0])
+    struct ranking_job *job = (struct ranking_job *)job_ask(
+        screen, was_pending ? &order_job : &final_job, 0, new_ranking);
+    if (!job)
+        return false;
+    screen->is_final = !job->ranked || job->depth != RANK_ORDER_ONLY;
+    if (job->ranked)
+        show(screen, result_hold(job->ranked));
+    if (was_pending && !job->ranked) {
+        screen_fail(screen, &job->job.err);
+        screen->ranking_fault = screen->message;
+    } else if (was_pending && screen->when_ranked) {
+        screen->when_ranked(screen);
+    } else if (was_pending && !screen->message.text[0]) {
         rank_changes_say(screen);
+    }
+    return true;
+}
+
+void screen_advance_ranking(struct screen *screen)
+{
+    while (!screen->is_final && !screen->prices_are_behind && take_next_stage(screen))
+        continue;
 }

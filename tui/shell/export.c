@@ -4,18 +4,16 @@
 
 #include "app/plans/approvals.h"
 #include "report/describe/describe.h"
-#include "tui/shell/chore.h"
+#include "tui/shell/jobs.h"
 #include "tui/shell/save.h"
 
-struct exporting {
-    struct chore chore;
+struct export_job {
+    struct screen_job job;
     struct export_request request;
-    struct result *result;       /* held */
     const struct option *option; /* NULL for an approved plan, which has its own book */
     const struct option *marked[MAX_MARKS];
     char path[PATH_BYTES];
-    struct buffer said; /* empty after an error */
-    struct error err;
+    struct buffer said;
 };
 
 static struct label path_question(const struct export_layout *layout)
@@ -23,34 +21,36 @@ static struct label path_question(const struct export_layout *layout)
     return label_printf("Export the %s to:", layout->name);
 }
 
-static void run_export(struct worker *worker)
+static bool run_export(struct screen_job *base)
 {
-    struct exporting *job = (struct exporting *)worker;
+    struct export_job *job = (struct export_job *)base;
     struct export_request request = job->request;
     struct book book =
-        job->option ? option_book(&job->result->plan, job->option) : (struct book){0};
+        job->option ? option_book(&base->result->plan, job->option) : (struct book){0};
     request.book = job->option ? &book : request.book;
-    if (export_save(&request, job->path, &job->err))
+    bool ok = export_save(&request, job->path, &base->err);
+    if (ok)
         export_describe(&request, job->path, &job->said);
     book_free(&book);
+    return ok;
 }
 
 static bool export_as(struct screen *screen, const char *path);
 
 /* After an error the path is asked for again, as it was typed. */
-static void finish_export(struct screen *screen, struct chore *chore)
+static void finish_export(struct screen *screen, struct screen_job *base)
 {
-    struct exporting *job = (struct exporting *)chore;
-    if (job->said.length) {
+    struct export_job *job = (struct export_job *)base;
+    if (base->ok) {
         screen_say(screen, STYLE_STRONG, "%s", job->said.bytes);
     } else {
         prompt_ask_path(screen, path_question(job->request.layout), job->path, export_as);
-        screen_fail(screen, &job->err);
+        screen_fail(screen, &base->err);
     }
     buffer_free(&job->said);
-    result_free(job->result);
-    free(job);
 }
+
+static const struct job_type export_job = {JOB_FILE, run_export, finish_export, .is_firm = true};
 
 static bool write_export(struct screen *screen, const char *path)
 {
@@ -60,9 +60,8 @@ static bool write_export(struct screen *screen, const char *path)
                    screen_unless_ranking(screen, "There is no longer an option to export."));
         return false;
     }
-    struct exporting *job = alloc_zeroed(1, sizeof *job);
-    job->chore = (struct chore){{.run = run_export}, label_printf("Exporting"), finish_export};
-    job->result = result_hold(screen->result);
+    struct export_job *job = alloc_zeroed(1, sizeof *job);
+    job->job.title = label_printf("Exporting");
     job->request = (struct export_request){
         .layout = state->layout,
         .by = state->by,
@@ -73,17 +72,18 @@ static bool write_export(struct screen *screen, const char *path)
         job->request.book = &state->approval->book;
         job->request.business_case = &state->approval->business_case;
     } else {
-        job->request.result = job->result;
+        job->request.result = screen->result;
         job->option = screen_option(screen);
     }
     text_copy(job->path, sizeof job->path, path);
-    chore_start_aside(screen, &job->chore);
+    job_start(screen, &export_job, &job->job);
     return true;
 }
 
 static bool export_as(struct screen *screen, const char *path)
 {
-    return save_confirm_path(screen, path, write_export);
+    return (screen->export.approval || screen_require_final(screen)) &&
+           save_confirm_path(screen, path, write_export);
 }
 
 static void ask_path(struct screen *screen, const struct export_layout *layout)

@@ -96,7 +96,10 @@ void rank_changes_say(struct screen *screen)
 {
     const struct rank_changes *moves = screen->moves;
     const struct ranking *ranking = &screen->result->ranking;
-    if (!ranking->options.count || !moves->options.count)
+    struct error_text said = screen->message;
+    bool is_warning = said.text[0] && (screen->message_style == STYLE_CAUTION ||
+                                       screen->message_style == STYLE_ERROR);
+    if (is_warning || !moves || !ranking->options.count || !moves->options.count)
         return;
     const struct option *best = ranking->options.items;
     const struct old_place *was = old_place_of(moves, best);
@@ -107,10 +110,12 @@ void rank_changes_say(struct screen *screen)
         money = label_printf("%.12s to %.12s (%.12s)", money_cents_compact(before).text,
                              money_cents_compact(after).text,
                              before > 0 ? change_of(before, after).text : "from nothing");
+    const char *gap = !said.text[0] || text_ends_with(said.text, " ") ? "" : " ";
     if (was && was->rank == 1)
-        screen_say(screen, STYLE_PLAIN, "Same winner%s %s.", after == before ? " and" : ":",
+        screen_say(screen, said.text[0] ? screen->message_style : STYLE_PLAIN,
+                   "%s%sSame winner%s %s.", said.text, gap, after == before ? " and" : ":",
                    money.text);
     else
-        screen_say(screen, STYLE_GOOD, "New winner, was %s: %s%s.", moves->winner.text,
-                   after == before ? "the same " : "", money.text);
+        screen_say(screen, STYLE_GOOD, "%s%sNew winner, was %s: %s%s.", said.text, gap,
+                   moves->winner.text, after == before ? "the same " : "", money.text);
 }

@@ -14,7 +14,7 @@ void rank_changes_free(struct rank_changes *moves);
  * cost. `moves` may be NULL. */
 struct label rank_changes_of(const struct rank_changes *moves, const struct option *option,
                              bool in_brief);
-/* Says what happened to first place. */
+/* Adds what happened to first place to the message, unless that is a warning. */
 void rank_changes_say(struct screen *screen);
 
 #endif

@@ -6,8 +6,8 @@
 #include "app/plans/autosave.h"
 #include "base/io/file.h"
 #include "report/describe/describe.h"
-#include "tui/shell/chore.h"
-#include "tui/shell/undo.h"
+#include "tui/shell/edit_plan.h"
+#include "tui/shell/jobs.h"
 
 struct save_state {
     char pending_path[PATH_BYTES]; /* awaiting leave to overwrite */
@@ -16,7 +16,7 @@ struct save_state {
     void (*after_save)(struct screen *); /* or NULL */
     struct draft_hold draft;
     bool is_draft_behind;
-    bool has_said_so;
+    bool has_warned;
 };
 
 void save_start(struct screen *screen)
@@ -39,14 +39,19 @@ void save_draft(struct screen *screen)
     struct error err;
     if (!screen->is_changed)
         draft_drop(&state->draft);
-    state->is_draft_behind =
-        screen->is_changed && !draft_keep(screen->app, &state->draft,
-                                          &screen->result->plan.scenario, &screen->location, &err);
-    if (!state->is_draft_behind || state->has_said_so)
-        return;
-    state->has_said_so = true;
-    screen_say(screen, STYLE_CAUTION, "Unsaved work will not survive a crash, so save with w. %s",
-               error_describe(&err).text);
+    state->is_draft_behind = screen->is_changed && !autosave_plan(screen->app, &state->draft,
+                                                                  &screen->result->plan.scenario,
+                                                                  &screen->location, &err);
+    if (state->is_draft_behind)
+        save_warn_of_autosave(screen, &err);
+}
+
+void save_warn_of_autosave(struct screen *screen, const struct error *err)
+{
+    if (!screen->save->has_warned)
+        screen_say(screen, STYLE_CAUTION, "Unsaved work will not survive a crash, so save it. %s",
+                   error_describe(err).text);
+    screen->save->has_warned = true;
 }
 
 bool save_has_draft(const struct screen *screen)
@@ -105,7 +110,7 @@ static bool save_to_target(struct screen *screen)
     struct plan_location *target = &state->target;
     bool was_read = target->revision != 0;
     struct error err;
-    if (target->name[0] && !chore_store_is_free(screen, STORE_WRITING))
+    if (target->name[0] && !jobs_leave_store_free(screen, STORE_WRITING))
         return false;
     enum saving outcome = plans_save(screen->app, &screen->result->plan.scenario, target, &err);
     if (outcome == SAVING_FAILED)

@@ -10,6 +10,8 @@ void save_end(struct screen *screen);
 /* After every change to the plan or to screen->is_changed. */
 void save_draft(struct screen *screen);
 
+/* Says that a draft of the plan or of a quote could not be written, the first time only. */
+void save_warn_of_autosave(struct screen *screen, const struct error *err);
 /* Whether the plan as it stands would outlive a crash. */
 bool save_has_draft(const struct screen *screen);
 

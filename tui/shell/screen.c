@@ -14,6 +14,16 @@ void screen_open(struct screen *screen, const struct view *view)
         view->enter(screen);
 }
 
+struct listing *screen_listing(struct screen *screen)
+{
+    return screen->view->listing ? screen->view->listing(screen) : NULL;
+}
+
+struct form *screen_form(struct screen *screen)
+{
+    return screen->view->form ? screen->view->form(screen) : NULL;
+}
+
 void screen_next_page(struct screen *screen)
 {
     screen->view->turn(screen, 1);
@@ -60,6 +70,13 @@ bool screen_has_own_store(struct screen *screen)
 bool screen_is_ranking(const struct screen *screen)
 {
     return screen->result->ranking.is_pending;
+}
+
+bool screen_require_final(struct screen *screen)
+{
+    if (!screen->is_final)
+        screen_say(screen, STYLE_CAUTION, "The ranking is not final yet. Try again in a moment.");
+    return screen->is_final;
 }
 
 const char *screen_unless_ranking(const struct screen *screen, const char *words)

@@ -1,5 +1,8 @@
-/* The state that the views share. A key goes to a named action through its view's table, which the
- * key bar and the help also read. The whole screen is drawn afresh after every event. */
+/* The state that the views share, and what a view is.
+ *
+ * A key goes to an action through its view's table, which the key bar and the help also read. The
+ * whole screen is drawn afresh after every event. Only the screen's thread may touch any of this;
+ * tui/shell/jobs.h says what other threads get. */
 #ifndef TUI_SHELL_SCREEN_H
 #define TUI_SHELL_SCREEN_H
 
@@ -7,6 +10,7 @@
 #include "app/plans/plans.h"
 #include "planner/plan/fields.h"
 #include "tui/shell/prompt.h"
+#include "tui/shell/undo.h"
 
 struct binding {
     int key;
@@ -20,14 +24,18 @@ struct view {
     const char *title;
     const struct view *parent; /* where Esc and q go; NULL for a view that has a tab */
     void (*draw)(struct screen *screen, struct area area);
-    const struct binding *keys; /* ends with {0}, and comes before listing_keys and common_keys */
-    /* The rest may be NULL. */
-    struct listing *(*listing)(struct screen *screen); /* what moves, sorts, finds and filters */
-    void (*move)(struct screen *screen, int rows); /* in place of the listing, or of scroll_top */
-    void (*turn)(struct screen *screen, int by);   /* for screen_next_page and its opposite */
-    void (*enter)(struct screen *screen);          /* when it is opened */
-    bool (*escape)(struct screen *screen);  /* true if Esc had something of its own to clear */
-    void (*release)(struct screen *screen); /* a tab's state, once at the end */
+    /* Ends with {0}. These come before the keys of its list or form, and the common keys. */
+    const struct binding *keys;
+
+    /* The rest may be NULL. The arrows go to `move`, else to the form or the list that has the
+     * focus, if there is one now, and else they scroll. */
+    struct listing *(*listing)(struct screen *screen);
+    void (*move)(struct screen *screen, int rows);
+    void (*turn)(struct screen *screen, int by); /* for screen_next_page and its opposite */
+    void (*enter)(struct screen *screen);        /* when it is opened */
+    struct form *(*form)(struct screen *screen);
+    bool (*escape)(struct screen *screen);  /* true if Esc had something of the view's to clear */
+    void (*release)(struct screen *screen); /* frees a tab's state, once at the end */
 };
 
 /* What a click does in an area of this frame. Members that are zero are skipped. */
@@ -42,6 +50,7 @@ struct hotspot {
 
 enum { MAX_MARKS = 4 };
 
+/* The options that are marked for the Compare view, each by its option_identity. */
 struct marks {
     uint64_t identities[MAX_MARKS];
     int count;
@@ -55,33 +64,47 @@ struct export_choice {
     enum csv_dialect dialect;
 };
 
+/* A packed plan that is to be shown on a screen of its own, until the user quits that. */
+struct visit {
+    struct app app;
+    struct result *result; /* which that screen takes over */
+    int import_before;     /* the store's latest import when the visit began */
+};
+
 struct screen {
     struct app *app;
-    bool list_all;
+    bool list_all; /* every region and size is ranked, not only the best of each product */
     bool uses_mouse;
     bool is_done;
 
-    /* The plan and its ranking. Any event may replace it, so keep no pointer into it or the
-     * catalog without checking `ranking_version`. */
+    /* The plan and its ranking. An edit replaces it at once with one whose ranking is pending.
+     * Jobs then bring the options in order, and after that the final ranking with its trials. Keep
+     * no pointer into it or the catalog without checking a version. */
     struct result *result;
     bool is_final;
+    bool prices_are_behind;          /* the store has changed, and a job is reading it again */
     struct error_text ranking_fault; /* why a pending ranking will not come, or nothing */
     long ranking_version;            /* grows whenever `result` is replaced */
     long catalog_version;            /* and this, whenever the catalog is */
     long plan_version;               /* and this, whenever the plan or the catalog is */
-    int selected_rank;               /* of the chosen option; 0 follows the first */
-    uint64_t followed; /* its option_identity, which lasts while a ranking is pending */
+    struct rank_changes *moves;      /* the ranking before the last edit, or NULL */
+    /* NULL, or what completes the message once the pending ranking comes. A key clears it. */
+    void (*when_ranked)(struct screen *screen);
+
+    int selected_rank;      /* of the chosen option; 0 follows the first */
+    uint64_t followed;      /* its option_identity, which lasts while a ranking is pending */
+    uint64_t followed_lead; /* a hash of its main offer, which tells regions apart */
     struct marks marks;
-    struct rank_changes *moves; /* the ranking before the last edit */
 
     struct plan_location location;
     char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
     bool is_changed;
+    struct undo_stack edits;
     struct export_choice export;
 
     const struct view *view;
     const struct view *behind_help;
-    const struct listing *seeking; /* NULL, or the one whose rows a search waits for */
+    const struct listing *seeking; /* NULL, or the list whose rows a search waits for */
     int scroll_top;                /* of widget_scroll; 0 when a view opens */
     LIST_OF(hotspot) hotspots;
     struct prompt prompt;
@@ -89,10 +112,10 @@ struct screen {
     enum style message_style;
     struct error_text hint; /* what the foot shows in this frame when there is no message */
 
-    /* Each is private to the file that defines it, which makes it on first use. */
-    struct edits *edits;
-    struct studies *studies;
-    struct chore *chore;
+    struct screen_job *jobs; /* oldest first */
+    struct visit *visit;     /* owned; NULL unless there is one */
+
+    /* Each belongs to the part that it names, which makes it on first use. */
     struct save_state *save;
     struct rank_state *rank;
     struct explain_state *explain;
@@ -106,6 +129,9 @@ struct screen {
 };
 
 void screen_open(struct screen *screen, const struct view *view);
+/* The list and the form that have the focus, or NULL. */
+struct listing *screen_listing(struct screen *screen);
+struct form *screen_form(struct screen *screen);
 /* Actions for the keys of a view that has `turn`. */
 void screen_next_page(struct screen *screen);
 void screen_previous_page(struct screen *screen);
@@ -121,6 +147,8 @@ bool screen_has_own_store(struct screen *screen);
 
 /* Whether the ranking is still pending, and so empty. */
 bool screen_is_ranking(const struct screen *screen);
+/* False, having said so, while jobs are still at work on the ranking. */
+bool screen_require_final(struct screen *screen);
 /* `words`, or while the ranking is pending, that it is or why it will not come. */
 const char *screen_unless_ranking(const struct screen *screen, const char *words);
 /* The chosen option, or NULL if there is none. */

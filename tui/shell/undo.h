@@ -1,56 +1,46 @@
-/* Changing the plan and the prices, and taking changes back. */
+/* The undo stack. The screen has one for u and U, which holds changes to the plan, the prices and
+ * the saved plans. A form has one for z and Z, which holds what is typed and not yet stored. */
 #ifndef TUI_SHELL_UNDO_H
 #define TUI_SHELL_UNDO_H
 
-#include "tui/shell/screen.h"
+#include "base/text.h"
 
-/* Something done that can be undone. Embed it first in a struct of your own. After a failure, undo
- * and redo have said why and changed nothing. */
-struct edit {
-    struct label what; /* "Peak: 60", "import of q.csv" */
-    bool (*undo)(struct screen *screen, struct edit *edit);
-    bool (*redo)(struct screen *screen, struct edit *edit);
-    void (*release)(struct edit *edit);
-    /* May be NULL. It is asked first, and is true if a chore has taken the edit over. */
-    bool (*hand_over)(struct screen *screen, struct edit *edit, bool is_undo);
+struct screen;
+
+enum edit_outcome {
+    EDIT_FAILED, /* it has said why, and changed nothing */
+    EDIT_APPLIED,
+    EDIT_IN_JOB /* a job now owns the edit, and ends by calling undo_put_back */
 };
 
-/* Takes ownership of an edit that has been made. */
-void edits_push(struct screen *screen, struct edit *edit);
-void edits_undo(struct screen *screen);
-void edits_redo(struct screen *screen);
-/* Takes back an edit that was handed over, as one to undo next or to redo next. */
-void edits_take_back(struct screen *screen, struct edit *edit, bool is_done);
-/* Forgets one that came to nothing. */
-void edits_drop(struct screen *screen, const struct edit *edit);
-/* Puts "Undid ..." or "Redid ..." before the message. */
-void edits_say(struct screen *screen, const struct edit *edit, bool is_undo);
-void edits_free(struct screen *screen);
+/* Something done that can be undone. Embed it first in an allocation of your own. */
+struct edit {
+    struct label what; /* "Peak: 60", "the import of q.csv" */
+    enum edit_outcome (*apply)(struct screen *screen, struct edit *edit, bool is_undo);
+    void (*release)(struct edit *edit); /* frees what its members own; may be NULL */
+};
 
-/* A copy of the plan to change, which screen_commit or the caller frees. */
-struct scenario *screen_copy_scenario(const struct screen *screen);
-/* Ranks the changed copy, shows it and frees it. If it is not valid, says why and keeps the old
- * plan. */
-bool screen_commit(struct screen *screen, struct scenario *copy, struct label what);
-/* Sets a field outside workloads as typed, and commits. */
-bool screen_set(struct screen *screen, const struct field *field, const char *text);
-/* The same for a field of one of the plan's workloads, holdings or promises. */
-bool screen_set_in(struct screen *screen, const struct field *field,
-                   const struct workload *workload, const char *text);
-/* What one of those is in a copy. NULL stays NULL. */
-struct workload *screen_workload_in(const struct screen *screen, struct scenario *copy,
-                                    const struct workload *workload);
-/* Opens another plan, which counts as saved unless `is_unsaved`. It can be undone. */
-bool screen_load(struct screen *screen, const struct scenario *scenario,
-                 const struct plan_location *location, bool is_unsaved);
-/* The plan as it stands is now kept at `home`. */
-void screen_note_saved(struct screen *screen, const struct plan_location *location);
-/* After a failure, each of these says why and keeps the old ranking. The second ranks on an app
- * that was opened afresh, and takes it over whatever it returns. No chore may be running. */
-bool screen_rank_again(struct screen *screen);
-bool screen_adopt(struct screen *screen, struct app *fresh);
-/* Puts the same plan's ranking with trials in place of the quick or pending one, once it is ready.
- */
-void screen_fill_in(struct screen *screen);
+/* Accepts NULL. */
+void edit_free(struct edit *edit);
+/* Puts "Undid ..." or "Redid ..." before the screen's message. */
+void edit_say(struct screen *screen, const struct edit *edit, bool is_undo);
+
+/* Start from {0}, and end with undo_clear. It owns its edits. */
+struct undo_stack {
+    struct edit **items; /* oldest first */
+    size_t count;
+    size_t capacity;
+    size_t done; /* those from here on have been undone */
+};
+
+/* Adds an edit that has just been made, and forgets those that were undone. */
+void undo_push(struct undo_stack *stack, struct edit *edit);
+/* Undoes or redoes one edit, and says so. False if there is none. */
+bool undo_step(struct screen *screen, struct undo_stack *stack, bool is_undo);
+/* Returns an edit from a job, as the next to undo if `is_done`, and otherwise the next to redo. */
+void undo_put_back(struct undo_stack *stack, struct edit *edit, bool is_done);
+/* Forgets an edit that came to nothing. */
+void undo_drop(struct undo_stack *stack, const struct edit *edit);
+void undo_clear(struct undo_stack *stack);
 
 #endif

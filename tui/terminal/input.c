@@ -13,6 +13,7 @@ enum { ESCAPE_DELAY_MS = 25, MAX_EMPTY_READS = 100 };
 
 /* A signal handler can take no arguments, so what it needs is kept here. */
 static struct {
+    bool is_set_up; /* once, since a job may still wake it after the terminal is closed */
     int pipe[2];
     struct sigaction curses_resize;
 } waking;
@@ -59,7 +60,7 @@ static void note_resize(int number)
     terminal_wake();
 }
 
-bool terminal_input_open(struct error *err)
+static bool set_up_waking(struct error *err)
 {
     if (pipe(waking.pipe) != 0)
         return error_set(err, "cannot start the screen: %s", strerror(errno));
@@ -67,6 +68,14 @@ bool terminal_input_open(struct error *err)
     fcntl(waking.pipe[1], F_SETFL, O_NONBLOCK);
     struct sigaction action = {.sa_handler = note_resize, .sa_flags = SA_RESTART};
     sigaction(SIGWINCH, &action, &waking.curses_resize);
+    waking.is_set_up = true;
+    return true;
+}
+
+bool terminal_input_open(struct error *err)
+{
+    if (!waking.is_set_up && !set_up_waking(err))
+        return false;
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
@@ -128,6 +137,12 @@ static bool drain_pipe(void)
     return read(waking.pipe[0], bytes, sizeof bytes) > 0;
 }
 
+void terminal_sleep(int max_ms)
+{
+    poll(&(struct pollfd){waking.pipe[0], POLLIN, 0}, 1, max_ms);
+    drain_pipe();
+}
+
 struct event terminal_wait(int max_ms)
 {
     /* A closed terminal is always ready, and never has a key. */
@@ -140,7 +155,7 @@ struct event terminal_wait(int max_ms)
         struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {waking.pipe[0], POLLIN, 0}};
         int ready = poll(sources, COUNT_OF(sources), max_ms);
         if (ready <= 0)
-            return (struct event){.key = ready ? KEYS_WAKE : KEYS_IDLE};
+            return (struct event){.key = KEYS_WAKE};
     }
     return (struct event){.key = KEYS_CLOSED};
 }

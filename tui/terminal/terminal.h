@@ -1,5 +1,5 @@
 /* The terminal: setting it up, putting it back, reading keys and drawing clipped text.
- * Only terminal.c and terminal_input.c call curses. */
+ * Only terminal.c and input.c call curses. */
 #ifndef TUI_TERMINAL_TERMINAL_H
 #define TUI_TERMINAL_TERMINAL_H
 
@@ -37,8 +37,7 @@ enum key_code {
     KEYS_CLICK,
     KEYS_WHEEL_UP,
     KEYS_WHEEL_DOWN,
-    KEYS_WAKE,  /* a resize, or terminal_wake: draw again */
-    KEYS_IDLE,  /* the wait ran out */
+    KEYS_WAKE,  /* a resize, terminal_wake, or the end of a wait: draw again */
     KEYS_CLOSED /* the terminal has gone */
 };
 #define KEYS_CONTROL(letter) ((letter) - 'a' + 1)
@@ -98,7 +97,9 @@ struct area terminal_area(void);
 void terminal_use_mouse(bool is_on);
 /* Waits without using the processor, for at most `max_ms` or WAIT_FOR_EVER. */
 struct event terminal_wait(int max_ms);
-/* Ends the wait. Any thread may call it. */
+/* The same, but keys do not end it and are left unread. */
+void terminal_sleep(int max_ms);
+/* Ends either wait. Any thread may call it. */
 void terminal_wake(void);
 /* "Enter", "PgUp", "j". */
 struct label terminal_key_name(int key);
@@ -110,6 +111,7 @@ void terminal_put(int row, int column, int width, enum style style, const char *
 int terminal_append(int row, int column, enum style style, const char *text);
 /* Shows the cursor there at the end of this frame. */
 void terminal_place_cursor(int row, int column);
+/* Nothing reaches the terminal until this is called, so a frame may be begun again. */
 void terminal_end_frame(void);
 /* Sends the whole screen again with the next frame. */
 void terminal_repaint(void);

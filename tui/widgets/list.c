@@ -263,7 +263,9 @@ static void draw_row(struct screen *screen, struct listing *listing, struct area
     enum style style = listing->looks[row].style;
     if (is_marked && style == STYLE_PLAIN)
         style = STYLE_ACCENT;
-    if (is_chosen)
+    if (listing->is_stale)
+        style = STYLE_FAINT;
+    else if (is_chosen)
         style = screen->view == view ? STYLE_SELECTED : STYLE_STRONG;
     screen_add_hotspot(screen,
                        (struct hotspot){line, view, &listing->position.cursor, .value = place,
@@ -275,7 +277,9 @@ static void draw_row(struct screen *screen, struct listing *listing, struct area
                   label_printf("%s%s", terminal_glyphs()->chosen, first + (first[0] == ' ')).text);
     for (size_t c = is_marked; c < listing->table.column_count; c++)
         if (listing->widths[c])
-            draw_cell(listing, &line, c, (int)c + 1 == listing->bar_column ? STYLE_SERIES : style,
+            draw_cell(listing, &line, c,
+                      (int)c + 1 == listing->bar_column && !listing->is_stale ? STYLE_SERIES
+                                                                              : style,
                       table_cell(&listing->table, row, c));
 }
 
@@ -324,11 +328,6 @@ void listing_draw(struct screen *screen, struct listing *listing, struct area ar
 
 /* Finding, filtering and sorting in whichever listing has the focus. */
 
-static struct listing *focused(struct screen *screen)
-{
-    return screen->view->listing(screen);
-}
-
 bool listing_is_ready(struct screen *screen, const struct listing *listing)
 {
     if (listing->is_pending)
@@ -351,7 +350,7 @@ void listing_catch_up(struct screen *screen, struct listing *listing)
 
 static void seek_typed(struct screen *screen, const char *text)
 {
-    struct listing *listing = focused(screen);
+    struct listing *listing = screen_listing(screen);
     text_copy(listing->sought.text, sizeof listing->sought.text, text);
     seek_in(screen, listing, 1, 0);
 }
@@ -371,8 +370,8 @@ void listing_find(struct screen *screen)
 
 static void find_again(struct screen *screen, int direction)
 {
-    if (focused(screen)->sought.text[0])
-        seek_in(screen, focused(screen), direction, 1);
+    if (screen_listing(screen)->sought.text[0])
+        seek_in(screen, screen_listing(screen), direction, 1);
     else
         screen_say(screen, STYLE_PLAIN, "/ starts a search, which n and N repeat.");
 }
@@ -389,7 +388,7 @@ static void find_previous(struct screen *screen)
 
 static void filter_typed(struct screen *screen, const char *text)
 {
-    struct listing *listing = focused(screen);
+    struct listing *listing = screen_listing(screen);
     text_copy(listing->filter.text, sizeof listing->filter.text, text);
     listing_arrange(listing);
 }
@@ -401,14 +400,14 @@ static void clear_filter(struct screen *screen)
 
 static void filter(struct screen *screen)
 {
-    prompt_ask(screen, label_printf("Show rows with:"), focused(screen)->filter.text, keep);
+    prompt_ask(screen, label_printf("Show rows with:"), screen_listing(screen)->filter.text, keep);
     screen->prompt.changed = filter_typed;
     screen->prompt.cancelled = clear_filter;
 }
 
 void listing_sort_by(struct screen *screen, int column)
 {
-    struct listing *listing = screen->view->listing ? focused(screen) : NULL;
+    struct listing *listing = screen_listing(screen);
     if (!listing || (column && column == listing->bar_column))
         return;
     listing->is_descending = column == listing->sort_column && !listing->is_descending;
@@ -420,7 +419,7 @@ void listing_sort_by(struct screen *screen, int column)
 
 static bool sort_by_name(struct screen *screen, const char *name)
 {
-    const struct table *table = &focused(screen)->table;
+    const struct table *table = &screen_listing(screen)->table;
     int column = (int)table->column_count;
     while (column > 0 && !(name[0] && text_equal(table->columns[column - 1].name, name)))
         column--;
@@ -434,7 +433,7 @@ static bool sort_by_name(struct screen *screen, const char *name)
 
 static void sort(struct screen *screen)
 {
-    const struct listing *listing = focused(screen);
+    const struct listing *listing = screen_listing(screen);
     const struct table *table = &listing->table;
     struct lines names = {0};
     lines_add(&names, OWN_ORDER);

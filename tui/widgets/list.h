@@ -41,12 +41,11 @@ struct listing {
     struct listing_index index;
     int *widths;
     int gap;
-    bool is_pending; /* its rows are on their way; the cursor then goes to the next */
+    bool is_stale;   /* its figures are out of date, and are drawn faint */
+    bool is_pending; /* a job is making its rows; the cursor will go to `awaited_row` */
     int awaited_row;
 };
 
-/* So many rows take about 30 ms to list. */
-enum { MANY_LISTED_ROWS = 3000 };
 #define WORDS_LISTING "Listing.."
 
 extern const struct binding listing_keys[];
@@ -54,8 +53,9 @@ extern const struct binding listing_keys[];
 /* Takes ownership of the table. The order, the filter and the cursor's row number stay. Number
  * columns sort by what they show, as in $2.41M or 8%, and cells that are no number come last. */
 void listing_fill(struct listing *listing, struct table table);
-/* A long table is filled on another thread, into a listing that starts as listing_like. Meanwhile
- * listing_await may empty the one on the screen. listing_take frees `made`. */
+/* For a table that may be long. A job fills a listing that starts as listing_like the one on the
+ * screen. Meanwhile listing_await may empty that one. listing_take then moves the rows over, and
+ * leaves `made` empty. */
 struct listing listing_like(const struct listing *listing);
 void listing_await(struct listing *listing);
 void listing_take(struct listing *listing, struct listing *made);

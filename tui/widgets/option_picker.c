@@ -4,7 +4,7 @@
 
 #include "report/describe/describe.h"
 
-enum { NAME_WIDTH = 34, MAX_CHOICES = 3000 };
+enum { NAME_WIDTH = 34 };
 
 static const char no_option[] = "No offer can carry this plan. 1 shows which limit to relax.";
 
@@ -29,23 +29,13 @@ static const struct option *ranked_as(const struct screen *screen, const char *t
                : NULL;
 }
 
-static void offer_typed_rank(struct screen *screen, const char *text)
-{
-    const struct option *option = ranked_as(screen, text);
-    screen->prompt.choices.count = MAX_CHOICES;
-    if (option && option->rank > MAX_CHOICES)
-        add_choice(option, &screen->prompt.choices);
-    screen_say(screen, STYLE_PLAIN, "These are the best %s. For any other, type its rank.",
-               number_grouped(MAX_CHOICES, 0).text);
-}
-
 bool option_picker_ask(struct screen *screen, const char *question, const struct shortlist *among,
                        bool (*accept)(struct screen *, const char *))
 {
     const struct ranking *ranking = &screen->result->ranking;
     struct lines choices = {0};
     size_t count = among ? among->count : ranking->options.count;
-    for (size_t i = 0; i < count && i < MAX_CHOICES; i++)
+    for (size_t i = 0; i < count; i++)
         add_choice(among ? among->items[i] : &ranking->options.items[i], &choices);
     if (!choices.count) {
         screen_say(screen, STYLE_CAUTION, "%s", screen_unless_ranking(screen, no_option));
@@ -53,10 +43,6 @@ bool option_picker_ask(struct screen *screen, const char *question, const struct
     }
     prompt_ask(screen, label_printf("%s", question), "", accept);
     prompt_offer(screen, PICK_ONE, choices);
-    if (count > MAX_CHOICES) {
-        screen->prompt.changed = offer_typed_rank;
-        offer_typed_rank(screen, "");
-    }
     return true;
 }
 
