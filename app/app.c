@@ -214,12 +214,6 @@ bool app_check(const struct app *app, const struct scenario *scenario, struct er
     return ok;
 }
 
-bool app_has_long_reading(const struct app *app, const struct scenario *scenario)
-{
-    enum { LONG_BYTES = 500000 };
-    return traces_unread_bytes(scenario, app->traces) > LONG_BYTES;
-}
-
 struct result *result_hold(struct result *result)
 {
     result->other_holders++;

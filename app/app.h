@@ -66,13 +66,12 @@ struct result *app_prepare(const struct app *app, const struct scenario *scenari
                            struct error *err);
 struct result *result_rank(struct result *result, enum ranking_depth depth, const atomic_bool *stop,
                            struct error *err);
-/* The first step with request logs as they were last read. Never rank its result. */
+/* As app_prepare, but a request log that has changed is not read again, so that the screen can
+ * show the plan at once. Never rank its result. */
 struct result *app_prepare_to_show(const struct app *app, const struct scenario *scenario,
                                    struct error *err);
 /* Finds the errors that app_rank would, without the time that ranking takes. */
 bool app_check(const struct app *app, const struct scenario *scenario, struct error *err);
-/* Whether it has request logs yet to be read, which could take a tenth of a second. */
-bool app_has_long_reading(const struct app *app, const struct scenario *scenario);
 /* Takes another reference, which also ends with result_free. All references are on one thread. */
 struct result *result_hold(struct result *result);
 /* Accepts NULL. */

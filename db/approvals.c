@@ -2,16 +2,6 @@
 
 #include "db/connection.h"
 
-/* SQL's length() would read all of the text. 0 if it cannot be opened, as reading it says why. */
-static int document_bytes(struct store *store, int revision)
-{
-    sqlite3_blob *blob = NULL;
-    sqlite3_blob_open(store->db, "main", "approvals", "document", revision, 0, &blob);
-    int bytes = blob ? sqlite3_blob_bytes(blob) : 0;
-    sqlite3_blob_close(blob);
-    return bytes;
-}
-
 bool store_read_approvals(struct store *store, const char *name, struct stored_approvals *out,
                           struct error *err)
 {
@@ -29,7 +19,6 @@ bool store_read_approvals(struct store *store, const char *name, struct stored_a
             db_text(query, 2, &out->arena), db_text(query, 3, &out->arena),
             sqlite3_column_int64(query, 4), sqlite3_column_int(query, 5),
             db_text(query, 6, &out->arena)};
-        row.document_bytes = document_bytes(store, row.revision);
         LIST_APPEND(out, row);
     }
     return db_finish(store, query, result, err);

@@ -175,19 +175,6 @@ static struct buffer path_of(const struct scenario *scenario, const char *name)
     return path;
 }
 
-int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *cache)
-{
-    int64_t bytes = 0;
-    for (int i = 0; i < scenario->workload_count; i++) {
-        if (!scenario->workloads[i].trace[0])
-            continue;
-        struct buffer path = path_of(scenario, scenario->workloads[i].trace);
-        bytes += trace_cache_unread_bytes(cache, path.bytes);
-        buffer_free(&path);
-    }
-    return bytes;
-}
-
 static bool find_summary(const struct scenario *scenario, const char *name,
                          struct trace_source source, struct trace_summary *out, struct error *err)
 {

@@ -13,7 +13,5 @@ struct trace_source {
  * still count as defaults, so a saved scenario names the trace and not its figures. */
 bool traces_apply(struct scenario *scenario, struct trace_source source, struct lines *notes,
                   struct error *err);
-/* How much of them it would have to read. */
-int64_t traces_unread_bytes(const struct scenario *scenario, struct trace_cache *cache);
 
 #endif

@@ -21,12 +21,11 @@ struct trace_cache *trace_cache_new(void);
 void trace_cache_free(struct trace_cache *cache);
 
 typedef bool trace_reader(const char *path, struct trace_summary *out, struct error *err);
-/* Calls `read` unless the file is known as it stands. `cache` may be NULL. */
+/* The log's summary, from `read` unless the file is unchanged since it was last read. `cache`
+ * may be NULL. */
 bool trace_cache_read(struct trace_cache *cache, const char *path, trace_reader *read,
                       struct trace_summary *out, struct error *err);
-/* What it came to when last read, however it has changed. False if it never was. */
+/* The summary from when the log was last read, even if it has changed. False if it never was. */
 bool trace_cache_latest(struct trace_cache *cache, const char *path, struct trace_summary *out);
-/* What trace_cache_read would have to read: 0 if the file is known, or is no regular file. */
-int64_t trace_cache_unread_bytes(struct trace_cache *cache, const char *path);
 
 #endif

@@ -32,7 +32,7 @@ bool approvals_load(const struct app *app, const char *name, struct approval *ou
 /* Adds its row, with the whole document, to `out`. It is an error if there is none. */
 bool approvals_find(const struct app *app, const char *name, struct stored_approvals *out,
                     struct error *err);
-/* Its error, without the time that a long document takes to read. */
+/* It is an error if there is none. Unlike approvals_find, it reads no document. */
 bool approvals_require(const struct app *app, const char *name, struct error *err);
 void approval_free(struct approval *approval);
 bool approvals_withdraw(const struct app *app, const char *name, struct error *err);

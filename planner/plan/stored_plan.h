@@ -28,7 +28,6 @@ struct stored_approval {
     int64_t total_cents;  /* in dollars, with tax and contingency */
     int revision;         /* no two in one store share one */
     const char *document; /* JSON; empty in a list of all */
-    int document_bytes;   /* as read, even in a list */
 };
 
 /* Start from {0}, and end with stored_approvals_free. */

@@ -68,8 +68,6 @@ START_TEST(a_log_is_read_again_only_once_it_has_changed)
         struct error err;
         if (steps[i].written)
             write_file("log.csv", steps[i].written);
-        ck_assert_int_eq(trace_cache_unread_bytes(cache, "log.csv"),
-                         steps[i].written ? (int64_t)steps[i].length : 0);
         ck_assert(trace_cache_read(cache, "log.csv", measure_length, &summary, &err) ==
                   (steps[i].length > 0));
         ck_assert_double_eq(summary.span_s, steps[i].length);
