@@ -75,20 +75,6 @@ static bool bring_back(struct store *store, const struct import_undo *undo, stru
            history_restore(store, &undo->script, err);
 }
 
-int app_shelf_rows(const struct app *app, struct import_undo *undo)
-{
-    struct import_log log = {0};
-    struct error ignored;
-    if (!undo->is_out && app_read_imports(app, &log, &ignored))
-        undo->rows = 0;
-    for (const struct import_entry *entry = log.items; entry && entry < log.items + log.count;
-         entry++)
-        for (int i = 0; i < undo->count; i++)
-            undo->rows += entry->id == undo->ids[i] ? entry->rows_added + entry->rows_retired : 0;
-    import_log_free(&log);
-    return undo->rows;
-}
-
 bool app_swap_import(struct app *app, struct import_undo *undo, struct error *err)
 {
     bool ok = store_begin(app->store, err) &&

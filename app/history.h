@@ -19,22 +19,19 @@ bool app_undo(struct app *app, int id, struct buffer *undone, struct error *err)
 
 struct table imports_table(const struct import_log *log);
 
-enum { MAX_SHELVED = 16 };
+enum { MAX_IMPORTS_IN_A_STEP = 16 };
 
 /* Some imports as one step of undo and redo. Undoing them keeps the SQL that makes them again.
  * End with buffer_free on `script`. */
 struct import_undo {
-    int ids[MAX_SHELVED]; /* oldest first */
+    int ids[MAX_IMPORTS_IN_A_STEP]; /* oldest first */
     int count;
     bool is_out;     /* they are undone */
     int latest_left; /* the store's latest import, while they are out */
     struct buffer script;
-    int rows; /* as app_shelf_rows last found */
 };
 
 /* Undoes the imports or, if they are out, brings them back as they were. */
 bool app_swap_import(struct app *app, struct import_undo *undo, struct error *err);
-/* How many rows they add or retire. It can only find out while they are in the store. */
-int app_shelf_rows(const struct app *app, struct import_undo *undo);
 
 #endif
