@@ -6,6 +6,7 @@
 #include "report/reference/reference.h"
 #include "tui/frame.h"
 #include "tui/rank/view.h"
+#include "tui/widgets/form.h"
 #include "tui/widgets/list.h"
 
 struct entry {
@@ -97,6 +98,7 @@ static void put_all_keys(FILE *stream)
     fprintf(stream, ".SH KEYS\nThe digits 1 to %d choose a view.\n", TAB_COUNT);
     put_keys("Everywhere", common_keys, stream);
     put_keys("In a list", listing_keys, stream);
+    put_keys("In a form", form_keys, stream);
     for (int tab = 0; tab < TAB_COUNT; tab++) {
         put_keys(label_printf("%d %s", tab + 1, tabs[tab]->title).text, tabs[tab]->keys, stream);
         if (tabs[tab] == &rank_view)

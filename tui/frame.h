@@ -4,8 +4,9 @@
 
 #include "tui/shell/screen.h"
 
+/* Draws the whole window: the frame, and the view within it. */
 void frame_draw(struct screen *screen);
-/* Moves in whatever has the focus. */
+/* Moves the cursor of whatever has the focus, or scrolls. */
 void frame_move(struct screen *screen, int rows);
 
 enum { TAB_COUNT = 8 };

@@ -44,7 +44,7 @@ struct quote_draft {
     const char *typed[DRAFT_FIELDS];
     struct arena text;
 
-    /* What the last change came to. */
+    /* How the texts were last read. */
     struct import_options options;
     struct batch batch; /* with one offer, if there is no fault */
     const char *fault;  /* NULL if it can be stored */

@@ -94,6 +94,16 @@ START_TEST(the_workbook_and_the_memo_are_those_of_the_command)
 }
 END_TEST
 
+START_TEST(a_setting_is_found_by_name_changed_and_reset)
+{
+    start_on_a_reserved_year("C.UTF-8");
+    type("Enter", "/", "contingency", "Enter", "Enter", "7%", "Enter");
+    expect_both("Requested $93,732.00 with contingency", " 7%│");
+    type("DC");
+    expect("Requested $87,600.00.");
+}
+END_TEST
+
 START_TEST(with_no_option_the_settings_still_work)
 {
     open_screen("C.UTF-8", "--set tpot_ms=0.5");
@@ -111,5 +121,6 @@ SUITE(screen_budget)
     tcase_add_test(tests, periods_scroll_across_and_a_wide_window_shows_them_all);
     tcase_add_test(tests, settings_change_the_budget_and_the_export_agrees);
     tcase_add_test(tests, the_workbook_and_the_memo_are_those_of_the_command);
+    tcase_add_test(tests, a_setting_is_found_by_name_changed_and_reset);
     tcase_add_test(tests, with_no_option_the_settings_still_work);
 }

@@ -391,6 +391,21 @@ START_TEST(a_stalled_update_is_cancelled)
 }
 END_TEST
 
+/* All three totals are shown as $1.40M, so only their values can put them in order. */
+START_TEST(a_column_sorts_by_its_values_and_not_by_its_text)
+{
+    write_file("q.csv", "provider,chip,chips_per_instance,term_months,usd_per_hour\n"
+                        "Middle,h100,8,12,80.02\nDear,h100,8,12,80.04\nCheap,h100,8,12,80.00\n");
+    ck_assert_int_eq(gpuplan("import", "q.csv").status, 0);
+    start_on_capacity();
+    type("Tab", "s", "Total", "Enter");
+    const char *screen = expect("$1.40M"); /* 2 x 8,760 x 80 */
+    ck_assert_int_eq(place_on_screen(screen, "Middle").row,
+                     place_on_screen(screen, "Cheap").row + 1);
+    ck_assert_int_eq(place_on_screen(screen, "Dear").row, place_on_screen(screen, "Cheap").row + 2);
+}
+END_TEST
+
 START_TEST(the_template_and_the_list_are_written)
 {
     start_on_capacity();
@@ -451,6 +466,7 @@ SUITE(screen_prices)
     tcase_add_test(tests, a_cancelled_import_stores_nothing);
     tcase_add_test(tests, an_update_asks_first_and_can_be_undone);
     tcase_add_loop_test(tests, a_stalled_update_is_cancelled, 0, COUNT_OF(stalls));
+    tcase_add_test(tests, a_column_sorts_by_its_values_and_not_by_its_text);
     tcase_add_test(tests, the_template_and_the_list_are_written);
     tcase_add_test(tests, chips_show_their_unit_prices_and_lead_to_their_offers);
 }

@@ -59,6 +59,38 @@ START_TEST(workloads_are_added_copied_and_removed)
 }
 END_TEST
 
+START_TEST(every_kind_of_work_can_be_added_swept_and_made_a_new_plan)
+{
+    for (int kind = 0; kind < WORKLOAD_KIND_COUNT; kind++) {
+        const char *name = workload_kind_names[kind];
+        open_screen("C.UTF-8", "lora-8b");
+        type("+", name, "Enter");
+        expect_both(keep(" %s│", name), "The best ");
+        type("8", "+", "n", name, "Enter", "Enter", "Enter", "Enter", name, "Enter");
+        expect_both(keep("Saved %s in Plans.", name), "The best ");
+        type("4", "s");
+        expect(keep("Sweep which field? %s.%s", name, workload_types[kind].amount_field));
+    }
+}
+END_TEST
+
+START_TEST(the_arrows_step_a_month_a_number_and_a_blank)
+{
+    write_file("plan.json",
+               json_of("{'start': '2027-12', 'workloads': [{'kind': 'training', "
+                       "'model': 'llama-3.1-8b', 'tokens': '2B', 'deadline_days': 9}]}"));
+    open_screen("C.UTF-8", "plan.json");
+    type("Right");
+    expect("◂2028-01▸");
+    type("Down");
+    expect("◂1▸");
+    type("Right");
+    expect("◂2▸");
+    type("/", "tokens", "Enter", "Escape", "Left");
+    expect("◂1.5B▸");
+}
+END_TEST
+
 START_TEST(a_list_field_is_ticked_from_a_picker)
 {
     open_screen("C.UTF-8", "chat-70b");
@@ -125,6 +157,8 @@ SUITE(screen_rank)
     tcase_add_test(tests, more_traffic_makes_owning_win_and_undo_takes_it_back);
     tcase_add_test(tests, an_edit_says_what_moved_and_trials_follow);
     tcase_add_test(tests, workloads_are_added_copied_and_removed);
+    tcase_add_test(tests, every_kind_of_work_can_be_added_swept_and_made_a_new_plan);
+    tcase_add_test(tests, the_arrows_step_a_month_a_number_and_a_blank);
     tcase_add_test(tests, a_list_field_is_ticked_from_a_picker);
     tcase_add_test(tests, the_ranking_filters_sorts_and_finds);
     tcase_add_test(tests, accepting_a_need_moves_its_option_up);

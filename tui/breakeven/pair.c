@@ -223,7 +223,7 @@ static void draw_horizon_rows(struct area area, const struct table *found,
     for (size_t row = 0; row < table_rows(found); row++)
         for (size_t c = 0; c < COUNT_OF(columns); c++)
             table_add(&table, c && columns[c].is_number
-                                  ? breakeven_usd(breakeven_cell(found, row, c)).text
+                                  ? breakeven_usd(table_number(found, row, c)).text
                                   : table_cell(found, row, c));
     paint_table(&area, &table);
     table_free(&table);
@@ -243,8 +243,8 @@ void breakeven_draw_horizons(struct screen *screen, struct area area)
                         {"Present value", .from_zero = true, .name = axis_usd}};
     for (size_t s = 0; s < COUNT_OF(plotted); s++) {
         for (int row = 0; row < count; row++) {
-            months[row] = breakeven_cell(found, (size_t)row, HORIZON_MONTHS);
-            usd[s][row] = breakeven_cell(found, (size_t)row, plotted[s]);
+            months[row] = table_number(found, (size_t)row, HORIZON_MONTHS);
+            usd[s][row] = table_number(found, (size_t)row, plotted[s]);
         }
         plot.series[plot.count++] =
             (struct series){names[s].text, SERIES_LINE, months, usd[s], count};

@@ -29,7 +29,7 @@ static struct label value_at(const struct table *table, size_t row, size_t colum
     if (!table_cell(table, row, column)[0])
         return (struct label){""};
     return is_after_signing(table, row) ? label_printf("x%s", table_cell(table, row, column))
-                                        : number_count(breakeven_cell(table, row, column));
+                                        : number_count(table_number(table, row, column));
 }
 
 static struct span span_of(const struct table *table, const struct option *first)
@@ -37,7 +37,7 @@ static struct span span_of(const struct table *table, const struct option *first
     double planned = (double)first->totals.present_value_cents / 100;
     struct span span = {planned, planned, planned};
     for (size_t i = 0; i < 2 * table_rows(table); i++) {
-        double usd = breakeven_cell(table, i / 2, i % 2 ? HIGH_USD : LOW_USD);
+        double usd = table_number(table, i / 2, i % 2 ? HIGH_USD : LOW_USD);
         span.low_usd = fmin(span.low_usd, usd);
         span.high_usd = fmax(span.high_usd, usd);
     }
@@ -85,7 +85,7 @@ static struct area draw_words(struct area line, enum style style, const struct l
 static void draw_row(struct area line, enum style style, const struct table *table, size_t row,
                      struct span span)
 {
-    double usd[] = {breakeven_cell(table, row, LOW_USD), breakeven_cell(table, row, HIGH_USD)};
+    double usd[] = {table_number(table, row, LOW_USD), table_number(table, row, HIGH_USD)};
     struct label cells[] = {label_printf("%s", table_cell(table, row, INPUT)),
                             value_at(table, row, LOW),
                             breakeven_usd(usd[0]),
@@ -118,7 +118,7 @@ static void draw_detail(struct area area, const struct table *table, size_t row)
 {
     struct buffer text = {0};
     for (size_t c = LOW; c <= HIGH; c += 2) {
-        double usd = breakeven_cell(table, row, c + 1);
+        double usd = table_number(table, row, c + 1);
         buffer_printf(&text, "At %s, %s. ", value_at(table, row, c).text,
                       isnan(usd) ? "nothing is feasible" : breakeven_usd(usd).text);
     }

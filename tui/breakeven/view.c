@@ -1,4 +1,4 @@
-/* Where two options cross, and what would change the answer. */
+/* The Break-even view's layout and keys. */
 #include "tui/breakeven/view.h"
 
 #include <math.h>
@@ -61,11 +61,6 @@ const struct table *breakeven_ask(struct screen *screen, struct query query, str
     else if (found->err.cause[0])
         paint_paragraph(&area, STYLE_ERROR, "", found->err.cause);
     return found && !found->err.cause[0] ? &found->table : NULL;
-}
-
-double breakeven_cell(const struct table *table, size_t row, size_t column)
-{
-    return table_number(table, row, column);
 }
 
 struct label breakeven_usd(double usd)

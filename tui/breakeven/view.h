@@ -1,4 +1,4 @@
-/* What the files of the Break-even view share. */
+/* The Break-even view: where two options cross, and what would change the answer. */
 #ifndef TUI_BREAKEVEN_VIEW_H
 #define TUI_BREAKEVEN_VIEW_H
 
@@ -27,7 +27,7 @@ struct breakeven_state {
     uint64_t against; /* by option_identity; 0 for the usual rival */
     int against_rank; /* which tells regions of one product apart */
     struct position positions[BREAKEVEN_PAGE_COUNT];
-    int run;                  /* which training run, counted round and round */
+    int run;                  /* which training run, modulo their number */
     struct sweep sweep;       /* empty until one is picked */
     struct label asked_field; /* while its range is typed */
 };
@@ -35,10 +35,9 @@ struct breakeven_state {
 struct breakeven_state *breakeven_state(struct screen *screen);
 /* What the chosen option is set against. NULL unless the ranking has two options. */
 const struct option *breakeven_against(struct screen *screen);
-/* Asks, and says in `area` that it is at work or has failed. NULL unless it has a table. */
+/* The table that answers the query. Without one, it says in `area` that a job is at work or why
+ * it failed, and returns NULL. */
 const struct table *breakeven_ask(struct screen *screen, struct query query, struct area area);
-/* The number in a cell of an exact table; NAN if it is empty. */
-double breakeven_cell(const struct table *table, size_t row, size_t column);
 /* Short, or "none" for NAN. */
 struct label breakeven_usd(double usd);
 
@@ -52,7 +51,7 @@ void breakeven_draw_sensitivity(struct screen *screen, struct area area);
 void breakeven_draw_days(struct screen *screen, struct area area);
 void breakeven_draw_sweep(struct screen *screen, struct area area);
 
-/* What was picked, or else the size of the first workload. */
+/* The sweep that the user picked, or else one over the first workload's amount of work. */
 struct sweep sweep_of(struct screen *screen);
 void sweep_ask_field(struct screen *screen);
 void sweep_ask_range(struct screen *screen);

@@ -1,4 +1,4 @@
-/* The Actuals view: an approved plan against its bills. */
+/* The Actuals view's pages, charts and keys. */
 #include "tui/budget/actuals.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Between the files of the Actuals view. */
+/* The Actuals view: an approved plan against the bills, by month and provider. */
 #ifndef TUI_BUDGET_ACTUALS_H
 #define TUI_BUDGET_ACTUALS_H
 

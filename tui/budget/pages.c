@@ -12,6 +12,15 @@ static struct label amount_cell(int64_t cents)
     return cents ? book_figure(cents) : label_printf("-");
 }
 
+/* A balance has no total. */
+static void add_total(struct table *table, const struct budget_line *line)
+{
+    if (budget_line_is_balance(line))
+        table_add(table, "");
+    else
+        table_add_cents_as(table, line->total_cents, amount_cell);
+}
+
 static struct label corner(const struct book *book, const char *title)
 {
     return label_printf("%s, %s", title, book->head.currency);
@@ -55,12 +64,11 @@ int budget_fill_cash(const struct book *book, const struct budget_look *look,
     for (int p = 0; p < statement.periods; p++) {
         table_add(&table, period_label(book, look->by, p).text);
         for (size_t i = 0; i < count; i++)
-            table_add(&table, amount_cell(shown[i]->cents[p]).text);
+            table_add_cents_as(&table, shown[i]->cents[p], amount_cell);
     }
     table_add(&table, "Total");
     for (size_t i = 0; i < count; i++)
-        table_add(&table,
-                  budget_line_is_balance(shown[i]) ? "" : amount_cell(shown[i]->total_cents).text);
+        add_total(&table, shown[i]);
     listing_fill(listing, table);
     listing->looks[statement.periods].style = STYLE_STRONG;
     budget_free(&statement);
@@ -148,8 +156,8 @@ static int fill_across(struct budget budget, const char *title, const struct bud
         const struct budget_line *line = &budget.lines.items[i];
         table_add(&table, names.items[i]);
         for (int p = first; p < first + shown; p++)
-            table_add(&table, amount_cell(line->cents[p]).text);
-        table_add(&table, budget_line_is_balance(line) ? "" : amount_cell(line->total_cents).text);
+            table_add_cents_as(&table, line->cents[p], amount_cell);
+        add_total(&table, line);
     }
     listing_fill(listing, table);
     style_lines(&budget, listing);
@@ -203,18 +211,18 @@ int budget_fill_orders(const struct book *book, const struct budget_look *look,
     struct book_order *orders = orders_by_date(book);
     for (const struct book_order *order = orders; order < orders + book->orders.count; order++) {
         const struct book_contract *contract = &book->contracts.items[order->contract - 1];
-        table_add(&table, date_label(order->order_by).text);
-        table_addf(&table, "%d", order->contract);
+        table_add_date(&table, order->order_by);
+        table_add_count(&table, order->contract);
         table_add(&table, describe_provider(contract->provider));
         table_addf(&table, "%d x %s", order->instances, contract->item);
         table_add(&table, contract->region);
         table_add(&table, purchase_names[contract->purchase]);
-        table_add(&table, number_grouped(order->gpus, 0).text);
-        table_add(&table, date_label(order->start).text);
-        table_add(&table, date_label(order->last_day).text);
+        table_add_grouped(&table, order->gpus, 0);
+        table_add_date(&table, order->start);
+        table_add_date(&table, order->last_day);
         table_add(&table, contract->lease_review == ANSWER_YES ? "yes" : "no");
-        table_add(&table,
-                  book_amount(book, book_reported_cents(book, order->committed_cents)).text);
+        int64_t cents = book_reported_cents(book, order->committed_cents);
+        table_add_worded(&table, (double)cents / 100, "%s", book_amount(book, cents).text);
     }
     free(orders);
     listing_fill(listing, table);

@@ -1,4 +1,6 @@
 /* The finance settings, as a page of the Budget view. */
+#include <math.h>
+
 #include "tui/budget/view.h"
 #include "tui/shell/edit_plan.h"
 
@@ -26,18 +28,15 @@ static struct setting current(struct screen *screen)
     return setting_at(screen, budget_state(screen)->settings.position.cursor);
 }
 
+/* Finance people write shares as percentages. */
 static void format_setting(const struct screen *screen, struct setting setting, struct buffer *out)
 {
     const struct scenario *scenario = &screen->result->plan.scenario;
-    field_format(setting.field, scenario, setting.workload, out);
-    struct decimal share;
-    struct error err;
-    if (setting.field->type != FIELD_SHARE ||
-        !decimal_parse(buffer_text(out), DECIMAL_POINT, &share, &err))
-        return;
-    share.exponent += 2;
-    out->length = 0;
-    buffer_printf(out, "%s%%", number_exact(decimal_value(share)).text);
+    double value = field_number(setting.field, scenario, setting.workload);
+    if (setting.field->type == FIELD_SHARE && !isnan(value))
+        buffer_printf(out, "%.12g%%", 100 * value);
+    else
+        field_format(setting.field, scenario, setting.workload, out);
 }
 
 void budget_draw_settings(struct screen *screen, struct area area)

@@ -1,4 +1,4 @@
-/* The Budget view: the chosen option's book, a page at a time. */
+/* The Budget view's layout and keys. */
 #include "tui/budget/view.h"
 
 #include <stdlib.h>

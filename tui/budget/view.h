@@ -1,4 +1,4 @@
-/* What the files of the Budget view share. */
+/* The Budget view: the chosen option's cash and expense by period, and the finance settings. */
 #ifndef TUI_BUDGET_VIEW_H
 #define TUI_BUDGET_VIEW_H
 

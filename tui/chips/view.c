@@ -80,9 +80,15 @@ static void fill(const struct screen *screen, struct chips_state *state, const s
             continue;
         state->places[table_rows(&table)] = (int)i;
         add_chip(&table, chip, &state->values[i]);
-        table_add(&table, fits ? table_cell(fits, i, 0) : "..");
-        table_add(&table, best ? label_printf("%d", best->rank).text : "-");
-        table_add(&table, best ? money_cents_compact(best->totals.total_cents).text : "-");
+        if (fits)
+            table_add_copy(&table, fits, i, 0);
+        else
+            table_add(&table, "..");
+        table_add_figure(&table, best ? best->rank : (double)NAN, 0);
+        if (best)
+            table_add_cents(&table, best->totals.total_cents);
+        else
+            table_add(&table, "-");
     }
     listing_fill(&state->listing, table);
 }

@@ -30,8 +30,7 @@ static void find_outline(const struct query_job *job, struct query_answer *out)
 
 static int depth_at(const struct table *table, size_t row)
 {
-    return row < table_rows(table) ? (int)strtol(table_cell(table, row, OUTLINE_DEPTH), NULL, 10)
-                                   : 0;
+    return row < table_rows(table) ? (int)table_number(table, row, OUTLINE_DEPTH) : 0;
 }
 
 static int place_of(const struct lines *lines, const char *text)

@@ -1,4 +1,4 @@
-/* How the chosen option's cost, size and speed come about. */
+/* The Explain view's layout and keys. */
 #include "tui/explain/view.h"
 
 #include <stdlib.h>

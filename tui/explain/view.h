@@ -1,4 +1,4 @@
-/* What the files of the Explain view share. */
+/* The Explain view: how the chosen option's cost, size and speed come about. */
 #ifndef TUI_EXPLAIN_VIEW_H
 #define TUI_EXPLAIN_VIEW_H
 

@@ -133,7 +133,7 @@ static struct table contracts_in_brief(const struct book *book)
         const struct book_contract *contract = &book->contracts.items[i];
         table_add(&table, contract->description);
         table_add(&table, month_label(month_of(contract->start)).text);
-        table_add(&table, money_cents_full(contract->total_cents).text);
+        table_add_cents_as(&table, contract->total_cents, money_cents_full);
     }
     return table;
 }
@@ -148,10 +148,10 @@ static struct table options_in_brief(const struct approval *approval, int max_ro
     struct table table = table_new("options", columns, COUNT_OF(columns));
     for (size_t i = 0; i < approval->business_case.options.count && (int)i < max_rows; i++) {
         const struct case_option *option = &approval->business_case.options.items[i];
-        table_addf(&table, "%d", option->rank);
+        table_add_count(&table, option->rank);
         table_add(&table, option->name);
-        table_add(&table, number_grouped(option->gpus, 0).text);
-        table_add(&table, money_cents_compact(option->total_cents).text);
+        table_add_grouped(&table, option->gpus, 0);
+        table_add_cents(&table, option->total_cents);
         table_add(&table, option->rank == approval->book.head.rank ? "approved" : "");
     }
     return table;

@@ -1,4 +1,4 @@
-/* View 8: the list of plans, and a preview of the one under the cursor. */
+/* The Plans view's layout and keys: the list, and a preview of the plan under the cursor. */
 #include "tui/plans/view.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Shared by the files of the Plans view. */
+/* The Plans view: the open plan, drafts, saved and approved plans, and the examples. */
 #ifndef TUI_PLANS_VIEW_H
 #define TUI_PLANS_VIEW_H
 
@@ -28,7 +28,7 @@ struct plan_entry {
     const char *work;          /* its workloads in words */
     struct approval *approval; /* on PLANS_APPROVED, unless it cannot be read */
     struct error_text problem; /* and then why */
-    struct plan_entry *older;
+    struct plan_entry *older;  /* the next in the chain of all rows ever made */
 };
 
 struct plan_entries {
@@ -37,7 +37,8 @@ struct plan_entries {
     size_t capacity;
 };
 
-/* Two rows that are compared, which never changes either. With no second, today's prices are. */
+/* Two rows that are compared. With no second, the first is set against today's prices. Like a row,
+ * a pair never changes, so a job may read it. */
 struct plan_pair {
     const struct plan_entry *rows[SIDES];
     const char *names[SIDES];
@@ -47,15 +48,15 @@ struct plans_state {
     struct listing listing;
     struct plan_entries rows;
     struct plan_entry open;
-    struct plan_entry *newest;
+    struct plan_entry *newest; /* the start of that chain */
     struct arena arena;
-    struct label made_from; /* empty if the list must be read again */
+    struct label made_from; /* what the list depends on; empty to have it read again */
 
     const struct plan_entry *marked; /* or NULL */
     const struct plan_pair *pair;
     const struct plan_entry *asked_about; /* by the open prompt */
     struct scenario *coming;              /* a file that is being opened, or a new plan */
-    int question;                         /* of a new plan */
+    int question;                         /* which one a new plan is at */
 };
 
 extern const struct view plans_compare_view, plans_diff_view;
@@ -116,7 +117,8 @@ void plans_swap_sides(struct screen *screen);
 /* diff.c */
 void plans_pair_up(struct screen *screen, const struct plan_entry *first,
                    const struct plan_entry *second);
-/* Of the pair, as query_ask gives it: the page's lines, and a table of the effects. */
+/* Why the pair's costs differ: the page's lines, and a table of price, quantity and mix. NULL until
+ * it is ready. */
 const struct query_answer *plans_diff(struct screen *screen, int width);
 void plans_against_today(struct screen *screen);
 

@@ -1,4 +1,4 @@
-/* The import page: what the user says about a file, beside how it is then read. */
+/* The import page's form and keys. */
 #include "tui/prices/import.h"
 
 #include <string.h>

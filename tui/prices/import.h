@@ -1,4 +1,5 @@
-/* What the parts of the import page share. */
+/* The import page: a form with a setting for each flag of `gpuplan import`, beside a preview of how
+ * the file is read with them. Each change reads the file again. */
 #ifndef TUI_PRICES_IMPORT_H
 #define TUI_PRICES_IMPORT_H
 

@@ -1,4 +1,5 @@
 /* The Prices view's lists, made from the catalog, the store and the ranking. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,17 +111,20 @@ struct price_view prices_view_of(const struct app *app, const struct label *chip
                                .filter.chip = chip->text[0] ? chip->text : NULL};
 }
 
-static void add_standing(struct table *table, const struct ranking *ranking,
-                         const struct option *option)
+/* The columns Rank, Total and v. best, which are blank for an offer with no option. */
+static void add_rank(struct table *table, const struct ranking *ranking,
+                     const struct option *option)
 {
-    int64_t best = option ? ranking->options.items->totals.present_value_cents : 0;
-    table_add(table, option ? label_printf("%d", option->rank).text : "");
-    table_add(table, option ? money_cents_compact(option->totals.total_cents).text : "");
-    if (best > 0 && option->rank > 1)
-        table_addf(table, "%+.0f%%",
-                   100 * ((double)option->totals.present_value_cents / (double)best - 1));
-    else
-        table_add(table, "");
+    if (!option) {
+        for (int column = 0; column <= COLUMNS_AFTER_RANK; column++)
+            table_add(table, "");
+        return;
+    }
+    double best = (double)ranking->options.items->totals.present_value_cents;
+    double excess = (double)option->totals.present_value_cents / best - 1;
+    table_add_count(table, option->rank);
+    table_add_cents(table, option->totals.total_cents);
+    table_add_change(table, best > 0 && option->rank > 1 ? excess : (double)NAN, 0);
 }
 
 static bool is_doubtful(const struct app *app, const struct offer *offer)
@@ -156,7 +160,7 @@ static struct table widened(const struct table *plain, bool are_quotes)
 }
 
 /* Frees `plain`, which has a row for each offer. It stops short if the job is cancelled. */
-static struct table with_standings(struct list_job *job, struct table plain)
+static struct table with_ranks(struct list_job *job, struct table plain)
 {
     const struct app *app = &job->job.app;
     const struct ranking *ranking = &job->job.result->ranking;
@@ -169,10 +173,10 @@ static struct table with_standings(struct list_job *job, struct table plain)
         job->options[row] = option ? option_identity(option) : 0;
         table_add(&table, is_doubtful(app, offer) ? " !" : " ");
         for (size_t c = 0; c < plain.column_count; c++)
-            table_add(&table, table_cell(&plain, row, c));
-        table_addf(&table, "%d", app->today.day - offer->as_of.day);
+            table_add_copy(&table, &plain, row, c);
+        table_add_count(&table, app->today.day - offer->as_of.day);
         table_add(&table, origin_names[offer->origin]);
-        add_standing(&table, ranking, option);
+        add_rank(&table, ranking, option);
     }
     offer_ranks_free(&offer_ranks);
     table_free(&plain);
@@ -184,7 +188,7 @@ static struct table list_prices(struct list_job *job)
     struct price_view view = prices_view_of(&job->job.app, &job->chip, true);
     size_t count;
     job->offers = prices_in_order(&view, &count);
-    struct table table = with_standings(job, offers_table(&view, job->offers, count));
+    struct table table = with_ranks(job, offers_table(&view, job->offers, count));
     if (job->is_first)
         job->made.sort_column = (int)table.column_count - COLUMNS_AFTER_RANK;
     return table;
@@ -198,7 +202,7 @@ static struct table list_quotes(struct list_job *job)
     for (size_t i = 0; i < quotes->offers.count; i++)
         job->offers[i] = &quotes->offers.items[i];
     struct quote_view view = {&app->catalog, app->today, job->offers, quotes->offers.count};
-    return with_standings(job, quotes_list(&view));
+    return with_ranks(job, quotes_list(&view));
 }
 
 static struct table list_history(struct list_job *job)

@@ -1,4 +1,4 @@
-/* The Prices view: every price, your quotes, how they have changed, and what brought them in. */
+/* The Prices view's layout and keys. */
 #include "tui/prices/view.h"
 
 #include "app/prices/quotes.h"

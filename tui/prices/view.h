@@ -1,4 +1,4 @@
-/* What the parts of the Prices view share. */
+/* The Prices view: list prices, your quotes and their history, and the ways to change them. */
 #ifndef TUI_PRICES_VIEW_H
 #define TUI_PRICES_VIEW_H
 

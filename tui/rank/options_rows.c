@@ -95,9 +95,9 @@ static void fill(struct listing *listing, const struct ranking *ranking,
         const struct option *option = list->items[row];
         const char *watch = table_cell(&plain, row, plain.column_count - 1);
         const char *risk_mark = strchr(watch, '!') ? "!" : "";
-        table_addf(&table, "%d", option->rank);
+        table_add_count(&table, option->rank);
         for (size_t c = 1; c + 1 < plain.column_count; c++)
-            table_add(&table, table_cell(&plain, row, c));
+            table_add_copy(&table, &plain, row, c);
         table_add(&table,
                   layout.shows_moves ? rank_changes_of(moves, option, layout.is_narrow).text : "");
         add_bar(&table, option, cents_per_cell, layout.bar_cells);

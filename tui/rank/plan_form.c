@@ -1,5 +1,6 @@
 #include "tui/rank/plan_form.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,19 +101,28 @@ void plan_form_go_to(struct screen *screen, struct plan_row row)
     free(rows.items);
 }
 
-void plan_form_value(const struct screen *screen, struct plan_row row, struct buffer *out)
+double plan_form_number(const struct screen *screen, struct plan_row row)
 {
     const struct plan *plan = &screen->result->plan;
     const struct workload *workload = plan_form_workload(screen, row.group);
-    field_format(row.field, &plan->scenario, workload, out);
+    double value = field_number(row.field, &plan->scenario, workload);
+    if (isnan(value) && text_equal(row.field->name, "horizon_months"))
+        return plan->horizon_months;
+    if (isnan(value) && workload && text_equal(row.field->name, "months"))
+        return plan->horizon_months - workload->start_month + 1;
+    return value;
+}
+
+void plan_form_value(const struct screen *screen, struct plan_row row, struct buffer *out)
+{
+    const struct plan *plan = &screen->result->plan;
+    field_format(row.field, &plan->scenario, plan_form_workload(screen, row.group), out);
     if (out->length)
         return;
     if (text_equal(row.field->name, "start"))
         buffer_printf(out, "%s", month_label(plan->start).text);
-    else if (text_equal(row.field->name, "horizon_months"))
-        buffer_printf(out, "%d", plan->horizon_months);
-    else if (workload && text_equal(row.field->name, "months"))
-        buffer_printf(out, "%d", plan->horizon_months - workload->start_month + 1);
+    else if (!isnan(plan_form_number(screen, row)))
+        buffer_printf(out, "%.0f", plan_form_number(screen, row));
 }
 
 /* The value with its unit, and between arrows if it is the one that they step. */
@@ -132,8 +142,7 @@ static struct label shown_value(const struct screen *screen, struct plan_row row
     else if (field->type == FIELD_FIGURES)
         shown = number_of(plan_form_workload(screen, row.group)->hourly_traffic.count, "figure");
     if (has_focus && text_width(shown.text) + 2 <= room &&
-        (plan_form_step(&screen->app->catalog, field, buffer_text(&value), 1, &ignored) ||
-         plan_form_step(&screen->app->catalog, field, buffer_text(&value), -1, &ignored)))
+        (plan_form_step(screen, row, 1, &ignored) || plan_form_step(screen, row, -1, &ignored)))
         shown = label_printf("%s%s%s", glyphs->less, shown.text, glyphs->more);
     if (field->unit && value.length && text_width(shown.text) + 1 + text_width(field->unit) <= room)
         shown = field->unit[0] == '$' && !field->unit[1] && !has_focus

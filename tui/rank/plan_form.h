@@ -16,7 +16,13 @@ enum {
     GROUP_COUNT
 };
 
-enum row_kind { ROW_FIELD, ROW_WORKLOAD, ROW_SECTION, ROW_MORE, ROW_ADD };
+enum row_kind {
+    ROW_FIELD,
+    ROW_WORKLOAD, /* heads a workload, a holding or a promise */
+    ROW_SECTION,  /* heads any other group, and folds it */
+    ROW_MORE,     /* folds a workload's rarely used fields */
+    ROW_ADD       /* adds a workload */
+};
 
 struct plan_row {
     enum row_kind kind;
@@ -34,18 +40,20 @@ struct plan_rows {
 
 struct plan_rows plan_form_rows(struct screen *screen, bool unfolds_all);
 struct plan_row plan_form_current_row(struct screen *screen);
-/* Puts the cursor on the row that is this one, if it is shown. */
+/* Puts the cursor on the row with the same kind, field and group, if that is shown. */
 void plan_form_go_to(struct screen *screen, struct plan_row row);
 /* NULL for a group that is no workload, holding or promise. */
 const struct workload *plan_form_workload(const struct screen *screen, int group);
 const char *plan_form_group_name(const struct screen *screen, int group);
 /* The row's value as it would be typed, or for a blank what the planner took, if that is simple. */
 void plan_form_value(const struct screen *screen, struct plan_row row, struct buffer *out);
+/* The same as a number; NAN if it is none. */
+double plan_form_number(const struct screen *screen, struct plan_row row);
 void plan_form_draw(struct screen *screen, struct area area);
 
-/* The value one press of an arrow away from `current`. False if the field has none. */
-bool plan_form_step(const struct catalog *catalog, const struct field *field, const char *current,
-                    int direction, struct label *out);
+/* The value one press of an arrow away, as it would be typed. False if there is none. */
+bool plan_form_step(const struct screen *screen, struct plan_row row, int direction,
+                    struct label *out);
 /* Whether the open prompt is for the field under the cursor. */
 bool plan_form_is_editing(const struct screen *screen);
 

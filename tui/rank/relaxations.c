@@ -26,7 +26,7 @@ static void fill(struct screen *screen, const struct query_answer *found)
     struct table table = found ? table_new("", found->table.columns, found->table.column_count)
                                : table_new("", none, 1);
     for (size_t i = 0; found && i < found->table.cells.count; i++)
-        table_add(&table, found->table.cells.items[i]);
+        table_add_copy(&table, &found->table, i / table.column_count, i % table.column_count);
     listing_fill(&state->options, table);
     state->options.position.cursor = state->options.bar_column = 0;
     state->made_from = made_from;

@@ -1,4 +1,4 @@
-/* The first screen: the recommendation, and under it the plan beside its ranking. */
+/* The layout of the Rank view: the recommendation, and under it the plan beside its ranking. */
 #include "tui/rank/view.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* The parts of the Rank view. rank_view has the focus on the plan, and options_view on the ranking.
- */
+/* The Rank view: the plan's form beside its ranking. It is two views that draw the same:
+ * rank_view has the focus on the form, and options_view on the ranking. */
 #ifndef TUI_RANK_VIEW_H
 #define TUI_RANK_VIEW_H
 
@@ -14,14 +14,14 @@ struct rank_state {
     struct form form;
     bool is_unfolded[GROUP_COUNT];
 
-    struct listing options; /* or the relaxations, when there is no option */
-    struct shortlist listed;
-    long listed_version;
+    struct listing options;  /* or the relaxations, when there is no option */
+    struct shortlist listed; /* the option of each of its rows */
+    long listed_version;     /* the ranking_version that those are from */
     bool shows_every_option;
     uint64_t made_from;  /* a hash of all that the listing shows */
-    uint64_t whole_from; /* the same for its rows, if it has every option; or 0 */
-    int bar_cells;
-    int followed_rank; /* the choice when the cursor was last put on it */
+    uint64_t whole_from; /* the same while it lists every option; otherwise 0 */
+    int bar_cells;       /* the width of the bars */
+    int followed_rank;   /* screen->selected_rank, when the cursor last agreed with it */
 
     struct listing left_out;
     long left_out_version;
@@ -40,11 +40,11 @@ void options_draw_stale(struct screen *screen, struct area area);
  * False while a job is at work on that; ask again in the next frame. */
 bool options_fill(struct screen *screen, struct shortlist best);
 
-/* Under the list, in as many of the pane's rows as the second gives it. */
+/* The text under the list, and how many of the pane's rows it gets. */
 void summary_draw(struct screen *screen, struct area area);
 int summary_rows(struct area pane);
 
-/* In place of the ranking, for a plan with no option. */
+/* For a plan with no option: lists the least changes that give one, and makes the chosen one. */
 void relaxations_pane_draw(struct screen *screen, struct area area);
 void relaxations_pane_apply(struct screen *screen);
 

@@ -7,6 +7,7 @@
 
 struct screen;
 
+/* The question about a draft that an earlier run left, of a plan or of a quote. */
 #define ASK_ABOUT_LOST_WORK "(r)estore it, (d)iscard it, or (l)eave it for later?"
 
 enum picking {
@@ -20,7 +21,7 @@ enum picking {
 struct prompt {
     /* NULL while there is no prompt. False keeps the prompt open with what was typed. */
     bool (*accept)(struct screen *screen, const char *text);
-    /* Either may be set after prompt_ask. */
+    /* Either may be set after prompt_ask: the first is called after each key, the second on Esc. */
     void (*changed)(struct screen *screen, const char *text);
     void (*cancelled)(struct screen *screen);
     bool takes_one_key;
@@ -55,7 +56,7 @@ void prompt_close(struct prompt *prompt);
 void prompt_set_text(struct prompt *prompt, const char *text);
 struct buffer prompt_expanded_path(const char *typed);
 void picker_refresh(struct prompt *prompt);
-/* False if the key is for the line editor. Enter is, once the text is settled. */
+/* False if the key is left for the line editor, as Enter is once the choice is in the text. */
 bool picker_take_key(struct prompt *prompt, int key);
 /* At the bottom of the area. */
 void picker_draw(struct screen *screen, struct area area);

@@ -160,7 +160,7 @@ static void ask_first_name(struct screen *screen)
                          : title);
 }
 
-/* If its home cannot be written, another is asked for, under the reason. */
+/* If the plan cannot be written where it is kept, this says why and asks for another name. */
 static void save(struct screen *screen)
 {
     screen->save->target = screen->location;

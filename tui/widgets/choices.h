@@ -1,4 +1,4 @@
-/* Lists for prompt_offer. */
+/* Lists to pick from, for prompt_offer, which takes them over. */
 #ifndef TUI_WIDGETS_CHOICES_H
 #define TUI_WIDGETS_CHOICES_H
 

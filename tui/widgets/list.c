@@ -1,6 +1,6 @@
-/* A listing's rows: which are shown, and in what order. */
 #include "tui/widgets/list.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -22,14 +22,8 @@ static struct sort_key key_of(const struct listing *listing, int row)
     struct sort_key key = {row, listing->is_descending ? -1 : 1, !cell[0], 0, cell};
     if (!listing->table.columns[column].is_number)
         return key;
-    const char *start = cell + strcspn(cell, "-0123456789"); /* the first figure of "~$2-3 x" */
-    int length = *start ? 1 + (int)strspn(start + 1, "$0123456789.,kMBT%") : 0;
-    struct decimal decimal;
-    struct error err;
-    struct label figure;
-    text_copy(figure.text, (size_t)int_min(length + 1, (int)sizeof figure.text), start);
-    key.is_missing = !length || !decimal_parse(figure.text, DECIMAL_POINT, &decimal, &err);
-    key.number = key.is_missing ? 0 : decimal_value(decimal);
+    key.number = table_number(&listing->table, (size_t)row, column);
+    key.is_missing = isnan(key.number);
     key.text = NULL;
     return key;
 }
@@ -214,8 +208,6 @@ struct label listing_status(const struct listing *listing)
                      : place;
 }
 
-/* Drawing a listing. */
-
 static const char *heading_at(const struct listing *listing, int place)
 {
     return listing->sort_column || listing->filter.text[0]
@@ -325,8 +317,6 @@ void listing_draw(struct screen *screen, struct listing *listing, struct area ar
         draw_row(screen, listing, area_cut_top(&area, 1), place, view);
     }
 }
-
-/* Finding, filtering and sorting in whichever listing has the focus. */
 
 bool listing_is_ready(struct screen *screen, const struct listing *listing)
 {

@@ -50,8 +50,8 @@ struct listing {
 
 extern const struct binding listing_keys[];
 
-/* Takes ownership of the table. The order, the filter and the cursor's row number stay. Number
- * columns sort by what they show, as in $2.41M or 8%, and cells that are no number come last. */
+/* Takes ownership of the table. The order, the filter and the cursor's row number stay. A number
+ * column sorts by its cells' values, and cells that have none come last. */
 void listing_fill(struct listing *listing, struct table table);
 /* For a table that may be long. A job fills a listing that starts as listing_like the one on the
  * screen. Meanwhile listing_await may empty that one. listing_take then moves the rows over, and
