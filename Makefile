@@ -57,8 +57,8 @@ fuzz:
 
 lint:
 	@sh tools/deps.sh check build test lint
-	@$(inner) check-includes check-format tidy clang-warnings
-	@$(inner) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' strict
+	@$(inner) check-format tidy clang-warnings
+	@$(inner) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' strict check-layers
 
 format:
 	@$(inner) format

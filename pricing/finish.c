@@ -4,7 +4,6 @@
 
 #include "planner/catalog/discounts.h"
 #include "planner/catalog/price_check.h"
-#include "planner/rank/risks.h"
 #include "pricing/feeds/gcp.h"
 #include "pricing/import.h"
 

@@ -68,7 +68,7 @@ $(EMBEDDED): %.o: %.c
 	@$(CC) $(HARDENING) $(COMPILE) $(CFLAGS) -c -o $@ $<
 
 .DELETE_ON_ERROR:
-.PHONY: format check-format check-includes clang-warnings tidy strict
+.PHONY: format check-format check-layers clang-warnings tidy strict
 
 format:
 	clang-format -i $(ALL_SOURCES) $(HEADERS)
@@ -77,9 +77,9 @@ check-format:
 	@echo "FORMAT"
 	@clang-format --dry-run --Werror $(ALL_SOURCES) $(HEADERS)
 
-check-includes:
-	@echo "INCLUDES"
-	@sh tools/includes.sh $(call files,[ch],$(FOLDERS)) $(call files,def,$(FOLDERS))
+check-layers: $(SOURCES:%.c=$(BUILD)/%.o)
+	@echo "LAYERS"
+	@sh tools/layers.sh $(BUILD) $(ALL_SOURCES) $(HEADERS) $(call files,def,$(FOLDERS))
 
 clang-warnings:
 	@echo "CLANG"

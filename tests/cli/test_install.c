@@ -267,35 +267,6 @@ START_TEST(schema_key_outlives_a_save)
 }
 END_TEST
 
-static const struct {
-    const char *folder;
-    const char *header;
-    const char *complaint; /* NULL if it is allowed */
-} includes[] = {
-    {"app", "\"db/store.h\"", NULL},
-    {"db", "\"planner/catalog/offer.h\"", NULL},
-    {"db", "\"planner/rank/ranking.h\"", "db/a.c:2: db/ may not include planner/rank/ranking.h"},
-    {"base", "\"planner/catalog/offer.h\"", "base/ may not include planner/catalog/offer.h"},
-    {"planner", "<report/format/table.h>", "planner/ may not include report/format/table.h"},
-    {"planner", "\"base/../db/store.h\"", "planner/ may not include base/../db/store.h"},
-    {"planner", "<time.h>", "planner/ does no I/O"},
-    {"tui", "\"db/store.h\"", "tui/ may not include db/store.h"},
-    {"app", "<sqlite3.h>", "only db/ may include sqlite3.h"},
-    {"extra", "<math.h>", "extra/ has no row"},
-};
-
-START_TEST(lint_refuses_an_include_that_points_the_wrong_way)
-{
-    const char *path = keep("%s/a.c", includes[_i].folder);
-    ck_assert_int_eq(mkdir(includes[_i].folder, 0700), 0);
-    write_file(path, keep("\n#include %s\n", includes[_i].header));
-    struct outcome run = run_program("sh", project_path("tools/includes.sh"), path);
-    ck_assert_int_eq(run.status, includes[_i].complaint != NULL);
-    if (includes[_i].complaint)
-        assert_contains(run.err, includes[_i].complaint);
-}
-END_TEST
-
 SUITE(install)
 {
     use_tmux(tests);
@@ -308,6 +279,4 @@ SUITE(install)
     tcase_add_test(tests, committed_schema_is_current);
     tcase_add_test(tests, schema_and_reader_agree);
     tcase_add_test(tests, schema_key_outlives_a_save);
-    tcase_add_loop_test(tests, lint_refuses_an_include_that_points_the_wrong_way, 0,
-                        COUNT_OF(includes));
 }
