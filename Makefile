@@ -17,9 +17,9 @@ ifndef INNER
 inner = $(MAKE) --no-print-directory -j$(JOBS) INNER=1
 
 .NOTPARALLEL:
-.PHONY: all deps deps-lint run test sanitize lint format docs capture accuracy fit bench clean
-.PHONY: install uninstall dist deps-deb deb
-.PHONY: deps-fuzz fuzz growth
+.PHONY: all deps run test sanitize clean install uninstall dist deps-deb deb
+.PHONY: deps-lint lint strict tidy test-strict format
+.PHONY: docs capture accuracy fit bench growth deps-fuzz fuzz
 
 all:
 	@sh tools/deps.sh check build
@@ -34,11 +34,12 @@ deps-lint:
 run: all
 	@$(BUILD)/gpuplan $(ARGS)
 
-# `make test SUITES='costs spot'` runs only those.
+# `make test SUITES='costs spot'` runs only those. PROGRAM is the gpuplan that the tests run.
+PROGRAM = $(BUILD)/gpuplan
 test:
 	@sh tools/deps.sh check build test
 	@$(inner) $(BUILD)/gpuplan $(BUILD)/run-tests
-	GPUPLAN_PROGRAM=$(BUILD)/gpuplan $(BUILD)/run-tests $(SUITES)
+	GPUPLAN_PROGRAM=$(PROGRAM) $(BUILD)/run-tests $(SUITES)
 
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g \
@@ -55,10 +56,22 @@ fuzz:
 	    -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow' $(BUILD)/fuzz/fuzzer
 	@sh tools/fuzz/run.sh $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(TARGETS)
 
-lint:
+lint: strict tidy
+
+# The quick part of lint: the layout, gcc's warnings as errors, and the layers. It has no link-time
+# optimisation, which would hide some warnings and some symbols.
+STRICT = BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+strict:
 	@sh tools/deps.sh check build test lint
-	@$(inner) check-format tidy clang-warnings
-	@$(inner) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' strict check-layers
+	@$(inner) $(STRICT) check-format objects check-layers
+
+test-strict:
+	@$(MAKE) --no-print-directory test $(STRICT)
+
+# The slow part: clang-tidy, with clang's warnings. It goes on past a file that has findings.
+tidy:
+	@sh tools/deps.sh check build test lint
+	@$(inner) --keep-going tidy
 
 format:
 	@$(inner) format

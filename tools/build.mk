@@ -68,7 +68,7 @@ $(EMBEDDED): %.o: %.c
 	@$(CC) $(HARDENING) $(COMPILE) $(CFLAGS) -c -o $@ $<
 
 .DELETE_ON_ERROR:
-.PHONY: format check-format check-layers clang-warnings tidy strict
+.PHONY: format check-format check-layers tidy objects
 
 format:
 	clang-format -i $(ALL_SOURCES) $(HEADERS)
@@ -81,18 +81,19 @@ check-layers: $(SOURCES:%.c=$(BUILD)/%.o)
 	@echo "LAYERS"
 	@sh tools/layers.sh $(BUILD) $(ALL_SOURCES) $(HEADERS) $(call files,def,$(FOLDERS))
 
-clang-warnings:
-	@echo "CLANG"
-	@clang -fsyntax-only -Werror $(COMPILE) $(WARNINGS) $(SOURCES) $(TOOL_SOURCES)
-
 tidy: $(ALL_SOURCES:%.c=$(BUILD)/tidy/%.ok)
+
+# Each of Check's assertions is a branch, so the analyzer spends its whole budget on a long test.
+# Tests get a third of the usual number of steps.
+TIDY_FLAGS := $(WARNINGS)
+$(BUILD)/tidy/tests/%.ok: TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=75000
 
 $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@mkdir -p $(@D)
 	@echo "TIDY $<"
-	@clang-tidy --quiet $< -- $(COMPILE) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(COMPILE) $(TIDY_FLAGS) -fno-caret-diagnostics
 	@touch $@
 
-strict: $(BUILD)/gpuplan $(TOOL_SOURCES:%.c=$(BUILD)/%.o)
+objects: $(ALL_SOURCES:%.c=$(BUILD)/%.o)
 
 -include $(ALL_SOURCES:%.c=$(BUILD)/%.d)
