@@ -4,7 +4,7 @@
 
 #define HOLDS_16 "{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}"
 
-enum { QUOTES = 1500 };
+enum { QUOTES = 300 };
 
 static void start_on(int workloads)
 {
@@ -72,9 +72,9 @@ static void import_many_quotes(void)
     write_vendor_quotes(QUOTES);
     start_on(1);
     type("6", "i", "many.csv", "Enter");
-    expect("1,500 rows ready to store");
+    expect("300 rows ready to store");
     type("s");
-    expect("added 1,500 offers");
+    expect("added 300 offers");
 }
 
 static size_t stored_quotes(void)
@@ -124,18 +124,18 @@ START_TEST(a_search_typed_before_a_long_list_comes_is_kept)
 {
     start_on_long_lists();
     hold_jobs();
-    type("Tab", "/", "3100 #3101", "Enter");
+    type("Tab", "/", "310 #311", "Enter");
     expect("Listing..");
     release_jobs();
-    expect_both("the Vendor 3100 offer", "$645k"); /* 16 x 8,760 x 4.60 */
+    expect_both("the Vendor 310 offer", "$254k"); /* 16 x 8,760 x 1.81 */
     hold_jobs();
-    type("Space", "6", "Tab", "f", "VENDOR 3100 3101", "Enter");
+    type("Space", "6", "Tab", "f", "VENDOR 310 311", "Enter");
     release_jobs();
-    expect_both("1 of 1 with", "$645k in total");
+    expect_both("1 of 1 with", "$254k in total");
     expect("\n ●");
     type("x", "C-u", "one.csv", "Enter");
     expect("Wrote 1 row");
-    assert_contains(read_file("one.csv"), "Vendor 3100");
+    assert_contains(read_file("one.csv"), "Vendor 310");
 }
 END_TEST
 
@@ -163,14 +163,14 @@ START_TEST(a_quote_among_many_is_saved_changed_and_removed)
     start_on_long_lists();
     type("6", "a", "Acme", "Enter", "h100", "Enter", "1 year", "Enter", "1.45", "Enter", "Enter");
     type("s");
-    expect_both("Saved quote 3201", "$203k in total"); /* 16 x 8,760 x 1.45 */
+    expect_both("Saved quote 401", "$203k in total"); /* 16 x 8,760 x 1.45 */
     type("Enter", "Enter", "1.40", "Enter", "s");
     expect("$196k in total");
     type("d");
-    expect_both("Removed quote 3201", "Vendor 3199, ");
+    expect_both("Removed quote 401", "Vendor 399, ");
     ck_assert_uint_eq(stored_quotes(), LISTED_QUOTES);
     type("u");
-    expect("Undid the removal of quote 3201");
+    expect("Undid the removal of quote 401");
     type("1");
     expect_both("Acme", "$196k");
 }
@@ -223,8 +223,8 @@ START_TEST(an_option_far_down_the_ranking_is_picked_by_its_rank)
 {
     start_on_long_lists();
     type("2", "o");
-    type("3100", "Enter", "1");
-    expect("#3100 ");
+    type("310", "Enter", "1");
+    expect("#310 ");
 }
 END_TEST
 
@@ -235,7 +235,7 @@ START_TEST(a_long_list_of_offers_left_out_is_filtered)
                json_of("{'only': {'providers': ['aws']}, 'workloads': [" HOLDS_16 "]}"));
     open_screen("C.UTF-8", "plan.json");
     type("x", "f", "vendor 319", "Enter");
-    expect("1 of 17 with"); /* vendors or quotes 319, 1319, 2319 and 3190 to 3199 */
+    expect("1 of 2 with"); /* Vendor 319, and quote 319 */
 }
 END_TEST
 

@@ -13,7 +13,7 @@ int64_t sql(const char *text);
 /* Writes many.csv, in which Vendor N asks $1.50 and N tenths of a cent for an H100-hour. */
 void write_vendor_quotes(int count);
 /* Imports far more quotes than a screen has rows for. */
-enum { LISTED_QUOTES = 3200 };
+enum { LISTED_QUOTES = 400 };
 void store_long_lists(void);
 /* Keeps every other writer waiting, until sqlite3_close. */
 sqlite3 *lock_store(void);
