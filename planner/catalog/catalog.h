@@ -1,4 +1,5 @@
-/* Everything known about chips, models and prices, in memory. */
+/* The catalog: everything known about chips, models, machines and prices, in memory. db/ fills
+ * it from the built-in tables and the user's imports, and link.h makes it ready to rank. */
 #ifndef PLANNER_CATALOG_CATALOG_H
 #define PLANNER_CATALOG_CATALOG_H
 
@@ -34,7 +35,7 @@ enum rate_kind {
     RATE_API_OUTPUT
 };
 
-/* A price for something other than chips. */
+/* A price for something other than chips: storage, egress or tokens. */
 struct rate {
     const char *provider;
     enum rate_kind kind;
@@ -47,7 +48,9 @@ struct rate {
     const char *source;
 };
 
-/* How a provider sells. It fills the blanks of each offer that its non-blank first four match. */
+/* A provider's terms of sale, which its price list does not state. A rule applies to the offers
+ * that match its provider, instance prefix, chip and purchase, where a blank matches anything.
+ * It fills only the terms that an offer leaves blank. */
 struct rule {
     const char *provider;
     const char *instance_prefix;
@@ -81,7 +84,7 @@ enum catalog_part {
     PART_OFFERS,
     PART_RATES,
     PART_RULES,
-    PART_RUNS, /* the user's own measurements; from here on, none is built in */
+    PART_RUNS, /* the user's own measurements; this part and the next have no built-in rows */
     PART_BANDS,
     PART_COUNT
 };
@@ -97,7 +100,7 @@ struct catalog {
     LIST_OF(rule) rules;
     LIST_OF(run) runs;
     LIST_OF(spot_band) bands;
-    LIST_OF(hardware) hardware; /* each distinct one, once resolved */
+    LIST_OF(hardware) hardware; /* each distinct one; catalog_link fills it */
     struct arena text;          /* for the rows' strings */
 };
 
@@ -108,12 +111,14 @@ void *catalog_add(struct catalog *catalog, enum catalog_part part, const void *r
 const void *catalog_rows(const struct catalog *catalog, enum catalog_part part, size_t *count);
 void catalog_free(struct catalog *catalog);
 
-/* By name, loosely. NULL if there is none. A later row hides an earlier one. */
+/* These look a row up by name, as text_same_name compares names. They return NULL if there is
+ * none, and the last row if there are several. */
 const struct chip *catalog_chip(const struct catalog *catalog, const char *id);
 const struct model *catalog_model(const struct catalog *catalog, const char *name);
 const struct instance *catalog_instance(const struct catalog *catalog, const char *provider,
                                         const char *name);
-/* Explains an unknown chip, with the nearest name. Always false. The error has no place. */
+/* Fills `err` with a message that suggests the nearest known chip, and returns false. The caller
+ * adds the file and row to an error. */
 bool catalog_unknown_chip(const struct catalog *catalog, const char *id, struct error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* An accelerator's data sheet. All rates are dense. */
+/* An accelerator's data sheet. Arithmetic rates are dense: they do not count on sparsity. */
 #ifndef PLANNER_CATALOG_CHIP_H
 #define PLANNER_CATALOG_CHIP_H
 
@@ -17,7 +17,8 @@ enum format {
 };
 extern const char *const format_names[];
 
-/* Chips of one family share silicon and software, and so the models' constants. */
+/* Chips of one family share silicon and software, so the speed models give them the same
+ * constants. */
 enum family {
     FAMILY_BLANK = BLANK,
     FAMILY_VOLTA,
@@ -37,6 +38,7 @@ enum family {
 };
 extern const char *const family_names[];
 
+/* How the chips of one scale-up domain are joined. */
 enum topology {
     TOPOLOGY_BLANK = BLANK,
     TOPOLOGY_NONE,
@@ -53,10 +55,10 @@ enum topology {
 struct correction {
     double time_excess; /* 0.25 means that steps take a quarter longer than the model says */
     double memory_excess;
-    int runs; /* that it rests on */
+    int runs; /* how many measured runs it comes from */
 };
 
-/* Among the built-in offers, for one chip. */
+/* The lowest and highest built-in price of one chip, against which price_check.h judges others. */
 struct price_range {
     double low_usd;
     double high_usd;
@@ -90,8 +92,8 @@ struct chip {
     struct date as_of;
     const char *source;
 
-    struct price_range usual_rent; /* an hour; set when the catalog is resolved */
-    struct price_range usual_price;
+    struct price_range usual_rent;  /* for a chip-hour; catalog_link sets these two */
+    struct price_range usual_price; /* for a chip that is bought outright */
 };
 
 extern const struct record_type chip_record;

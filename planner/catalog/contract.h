@@ -28,9 +28,9 @@ struct contract {
     struct date credits_until;
 };
 
-/* Errors have no place. */
+/* Parses the offer's text. The caller adds the file and row to an error. */
 bool contract_read(const struct offer *offer, struct contract *out, struct error *err);
-/* `before` is what holds until the first step. */
+/* The ramp's value in a month of the contract. Until its first step, that is `before`. */
 int64_t ramp_at(const struct ramp *ramp, int month, int64_t before);
 /* Writes "1:8; 4:16". */
 void ramp_write(const struct ramp *ramp, bool is_money, struct buffer *out);

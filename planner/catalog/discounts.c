@@ -25,7 +25,8 @@ bool discount_covers(const struct offer *discount, const struct offer *listed)
            (!discount->region[0] || region_matches(discount->region, listed->region));
 }
 
-/* The discount's own terms, and the list price's where it has none. */
+/* The quote that a discount makes of one list price. It has the discount's terms, and the list
+ * price's wherever the discount states none. */
 static struct offer discounted(const struct offer *discount, const struct offer *listed,
                                struct arena *text)
 {

@@ -1,4 +1,5 @@
-/* A negotiated discount is a quote with no price of its own. It follows the list prices. */
+/* Negotiated discounts. One is stored as a quote with a share off and no price of its own, so
+ * that it follows the provider's list prices when they change. */
 #ifndef PLANNER_CATALOG_DISCOUNTS_H
 #define PLANNER_CATALOG_DISCOUNTS_H
 

@@ -16,7 +16,8 @@ static bool lends_network(const struct instance *instance, const struct offer *o
            instance->chips >= MIN_CHIPS_TO_BORROW && text_equal(instance->chip, offer->chip);
 }
 
-/* How many lenders are slower than `rate`; INFINITY counts them all. */
+/* How many of the machines that could stand in have a network slower than `rate`. INFINITY
+ * counts them all. */
 static size_t lenders_below(const struct catalog *catalog, const struct offer *offer, double rate)
 {
     size_t count = 0;
@@ -50,7 +51,8 @@ const struct instance *fill_blanks_network(const struct catalog *catalog, const 
     return median;
 }
 
-/* The same chip counts most, then the size, the family and the vendor, and last the price. */
+/* A score of how alike two owned systems are. The same chip counts most, then both being racks
+ * or both not, then the family and the vendor, and last a similar price. */
 static double kinship(const struct offer *a, const struct offer *b)
 {
     const struct chip *x = a->facts.hardware->chip;
@@ -94,7 +96,8 @@ static bool is_system(const struct offer *offer)
     return offer_is_owned(offer) && offer->facts.hardware;
 }
 
-/* Only built-in systems lend, so that one vendor's quote never moves the cost of another's. */
+/* Figures are taken only from built-in systems, so that one vendor's quote never moves the cost
+ * of another's. */
 void fill_blanks_owned(struct catalog *catalog)
 {
     const struct offer *systems[64];

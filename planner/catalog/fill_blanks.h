@@ -1,4 +1,5 @@
-/* A blank is never a zero: it takes its value from the nearest relative that has one. */
+/* Estimates for what an offer does not say. A blank network, power draw or installation cost
+ * must not count as zero, so it is taken from the most similar machine that states one. */
 #ifndef PLANNER_CATALOG_FILL_BLANKS_H
 #define PLANNER_CATALOG_FILL_BLANKS_H
 

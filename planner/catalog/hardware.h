@@ -34,7 +34,8 @@ struct hardware {
 /* `scale_up_domain` may be BLANK for the chip's usual one, and is 1 for PCIe cards. */
 struct hardware hardware_describe(const struct chip *chip, int chips_per_instance,
                                   int scale_up_domain, double network_gbps, enum fabric fabric);
-/* To the host, in one direction. For a chip that is not a PCIe card it goes by the year. */
+/* The rate between a chip and its host, in one direction. Unless the chip is a PCIe card, it is
+ * estimated from the chip's year. */
 double hardware_pcie_gb_s(const struct chip *chip);
 /* The most chips that one job can use. */
 int hardware_max_chips(const struct hardware *hardware);

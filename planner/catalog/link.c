@@ -12,7 +12,7 @@
 /* Below this an instance's network carries requests and files, not collectives. An assumption. */
 #define SLOWEST_CLUSTER_GBPS 100.0
 
-/* Leaves the current offers. */
+/* Removes the list prices that newer ones replace, and keeps the order of the rest. */
 static void drop_superseded(struct catalog *catalog)
 {
     struct offer *offers = catalog->offers.items;
@@ -60,7 +60,8 @@ static const struct instance *known_instance(const struct catalog *catalog,
     return agrees ? known : NULL;
 }
 
-/* Gb/s for each chip. Notes in the offer's facts if it is borrowed. */
+/* The cluster network's Gb/s for each chip. If it is taken from a similar machine, the offer's
+ * facts record which. */
 static double find_network(const struct catalog *catalog, struct offer *offer, enum fabric fabric)
 {
     const struct instance *own = offer->facts.instance;
@@ -161,7 +162,8 @@ struct listed_price {
     size_t place; /* the first offer of the same machine in the same region */
 };
 
-/* By place; on-demand before spot; the dearest first. */
+/* Groups prices by machine and region. Within a group, on-demand comes before spot, and the
+ * dearest first. */
 static int linking_order(const void *left, const void *right)
 {
     const struct listed_price *a = left;

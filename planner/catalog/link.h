@@ -1,4 +1,4 @@
-/* Turns stored rows into a catalog that can be ranked. */
+/* Turns the rows that were read from the store into a catalog that can be ranked. */
 #ifndef PLANNER_CATALOG_LINK_H
 #define PLANNER_CATALOG_LINK_H
 

@@ -1,3 +1,6 @@
+/* The first half of this file goes from a model's shape to its sizes: parameters, KV cache and
+ * attention FLOPs. The second half goes the other way, and makes up a shape for a model that is
+ * given only as a number of parameters. */
 #include "planner/catalog/model.h"
 
 #include <math.h>
@@ -181,9 +184,11 @@ double model_attention_flops_per_pair(const struct model *model)
     return 2.0 * model->heads * (model->head_dim + model->qk_rope_dim + model->v_head_dim);
 }
 
-/* The proportions are Llama 3.1's: heads of 128, 8 KV heads, a gated FFN of 3.5 times the hidden
- * size, and about 120 of hidden size for each layer. An MoE splits that FFN into 8 chosen experts.
- */
+/* A shape from a size.
+ *
+ * The proportions are Llama 3.1's: heads of 128, 8 KV heads, a gated FFN of 3.5 times the hidden
+ * size, and a hidden size of about 120 times the number of layers. A mixture of experts splits
+ * that FFN into 8 chosen experts. */
 
 enum {
     HEAD_DIM = 128,
@@ -197,6 +202,7 @@ enum {
 #define MIN_PARAMS 1e8
 #define MAX_PARAMS 2e13
 
+/* What the text of a size says. */
 struct wanted {
     double params[2]; /* total, then active */
     int count;
@@ -250,7 +256,8 @@ static int nearest_multiple(double value, int of)
     return of * (int)double_max(1, round(value / of));
 }
 
-/* A shape of about `params`, with a token FFN that the caller then widens. */
+/* The layers, heads and vocabulary of a dense model of about `params`. Its FFN is 1 wide, and
+ * the caller widens it to use up the parameters that are left. */
 static struct model backbone(double params)
 {
     struct model model;

@@ -1,11 +1,13 @@
-/* A language model's shape, and the sizes that follow from it. */
+/* A language model's shape, and the sizes that follow from it. The shape comes from the catalog,
+ * from a config.json, or from a size alone. */
 #ifndef PLANNER_CATALOG_MODEL_H
 #define PLANNER_CATALOG_MODEL_H
 
 #include "planner/catalog/chip.h"
 
-/* Totals over all layers, from model_derive. A reader that knows a model better than its shape
- * does may correct them afterwards. */
+/* Counts of parameters and cache values over all layers, which model_derive works out from the
+ * shape. The config.json reader corrects them afterwards for hybrid models, whose layers differ
+ * in ways that the shape cannot say. */
 struct anatomy {
     int moe_layers;
     int attention_layers;       /* that hold a growing cache; the rest keep a fixed state */
@@ -51,7 +53,8 @@ struct model {
 
 extern const struct record_type model_record;
 
-/* Gives blank shape values their usual meaning and fills the anatomy. Errors have no place. */
+/* Gives blank shape values their usual meaning and fills the anatomy. The caller adds the file
+ * and row to an error. */
 bool model_derive(struct model *model, struct error *err);
 
 bool model_is_moe(const struct model *model);
@@ -68,11 +71,12 @@ double model_mean_causal_context(const struct model *model, double sequence_toke
 /* Multiply-adds x 2 for one query and one key position in one layer, over all heads. */
 double model_attention_flops_per_pair(const struct model *model);
 
-/* A model given by size alone, for one that does not exist yet. */
+/* A model that does not exist yet can be given by its size alone. This says whether the text is
+ * meant as a size, and not as a name or a path. */
 
 bool model_size_is_meant(const char *text);
-/* Reads "30B", "30B dense", "400B MoE 17B active" or "235B-A22B", and notes the shape assumed.
- * The model borrows `text`. The error has no place. */
+/* Reads "30B", "30B dense", "400B MoE 17B active" or "235B-A22B", and adds a note on the shape
+ * that it assumed. The model borrows `text`. The caller adds the file and row to an error. */
 bool model_from_size(const char *text, struct lines *notes, struct model *out, struct error *err);
 
 #endif

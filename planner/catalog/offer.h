@@ -15,13 +15,13 @@ enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDIT
 
 enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
 
-/* What the catalog adds to an offer. The pointers are borrowed from it. Each `_from` is the
- * relative that filled a blank, or NULL where there was none to fill. */
+/* What catalog_link works out about an offer. The pointers are borrowed from the catalog. Each
+ * `_from` is the similar machine from which a blank was filled, or NULL if none was. */
 struct offer_facts {
     const struct hardware *hardware; /* NULL if the chip is unknown */
     const struct instance *instance; /* NULL if the name is unknown */
-    /* For spot, the cheapest on-demand offer of the same machine in the same region. That one's is
-     * the next dearer, as long as its terms might rule it out. */
+    /* For spot, the cheapest on-demand offer of the same machine in the same region. An
+     * on-demand offer whose terms might rule it out points to the next dearer one. */
     const struct offer *on_demand;
     const struct rate *storage;      /* its provider's cheapest parallel file system, or NULL */
     const char *not_sold;            /* why a list price cannot be had, or NULL */
@@ -148,17 +148,18 @@ bool offer_has_lump_sums(const struct offer *offer);
 bool offer_is_discount(const struct offer *offer);
 /* A list price, or a discount on one: it promises no machines. */
 bool offer_is_listed(const struct offer *offer);
-/* Each starts `key` afresh. A product is a machine in a region, bought in one way for one term. */
+/* These reset `key`, and fill it with what identifies the offer's machine or its product. A
+ * product is a machine in a region, bought in one way for one term. */
 void offer_key_machine(const struct offer *offer, struct key *key);
 void offer_key_product(const struct offer *offer, struct key *key);
-/* Of what it says, and not of where or when it was read. */
+/* A hash of the offer's price and terms, without where or when it was read. */
 uint64_t offer_content_hash(struct offer offer);
 /* A blank or zero price is no price. */
 bool offer_is_priced(const struct offer *offer);
 /* The term's mean hourly rate, with the upfront payment spread at 730 hours a month. BLANK if there
  * is none. */
 int64_t offer_effective_hourly_micros(const struct offer *offer);
-/* Checks that the terms make sense together. Errors have no place. */
+/* Checks that the terms make sense together. The caller adds the file and row to an error. */
 bool offer_check(const struct offer *offer, struct error *err);
 
 /* An offer that is not on file, for one chip at a time and with every term blank. */

@@ -3,9 +3,10 @@
 #include "base/text/money.h"
 #include "base/text/number.h"
 
-/* All assumptions. The usual slips are 8 times (a node for a GPU) and 730 times (a month for an
- * hour). Real prices for one chip already span about 6 times, so a quote gets a narrow margin
- * around the built-in range. A list price may be from a dearer region, and spot falls further. */
+/* The margins around the built-in prices, which are all assumptions. The usual mistakes are a
+ * factor of 8 (a node's price for a GPU's) and of 730 (a month's for an hour's). Real prices for
+ * one chip already differ about 6 times, so a quote gets a narrow margin. A list price gets a
+ * wider one, as it may be from a dearer region, and spot may be lower still. */
 #define LOWEST_SHARE 0.5
 #define LOWEST_SPOT_SHARE 0.08
 #define HIGHEST_QUOTE_TIMES 1.3

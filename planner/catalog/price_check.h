@@ -9,9 +9,9 @@ enum plausibility { PRICE_PLAUSIBLE, PRICE_TOO_LOW, PRICE_TOO_HIGH };
 
 /* Sets each chip's usual prices from the built-in offers. */
 void price_check_learn(struct catalog *catalog);
-/* For one chip: by the hour, or outright if it is owned. */
+/* The offer's price for one chip: for an hour, or outright if it is owned. */
 double price_check_usd_per_chip(const struct offer *offer);
-/* `chip` may be NULL. */
+/* Compares the offer with the chip's usual prices. `chip` is NULL if it is unknown. */
 enum plausibility price_check_verdict(const struct chip *chip, const struct offer *offer);
 
 /* What a buyer should know before signing. Start from {0}, and end with risks_free. */
@@ -24,8 +24,8 @@ struct risks {
     (lines_add_once(&(risks)->marks, mark), risks_warn(risks, __VA_ARGS__))
 void risks_free(struct risks *risks);
 
-/* Adds those of the price alone: its age, its expiry, a likely mistake of unit, and spot above
- * on-demand. */
+/* Adds the risks that come from the price alone: its age, its expiry, a likely mistake of unit,
+ * and a spot price above the on-demand one. */
 void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
                     struct risks *risks);
 

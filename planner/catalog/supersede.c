@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+/* The higher number supersedes the lower. Having a price counts most, then being the provider's
+ * own, then the date. */
 static int64_t standing(const struct offer *offer)
 {
     return ((int64_t)offer_is_priced(offer) << 33) +

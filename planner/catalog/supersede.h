@@ -4,11 +4,12 @@
 
 #include "planner/catalog/offer.h"
 
-/* Sets `is_current` for each offer. They come oldest stored first.
+/* Sets `is_current` for each offer. The offers must be in the order in which they were stored.
  *
- * Of the prices for one product the newest stays, and at equal dates the last stored. A price that
- * names no variant and one that does are of the same product. A second-hand price gives way to any
- * of the provider's own, and no price gives way to a blank. */
+ * Of the list prices for one product the newest stays, and at equal dates the last stored.
+ * Prices with different variants stand side by side, but a price that names no variant competes
+ * with all of them. Whatever the dates, a second-hand price gives way to the provider's own, and
+ * a blank price never replaces a real one. */
 void supersede_mark(const struct offer *offers, size_t count, bool *is_current);
 
 #endif

@@ -1,5 +1,7 @@
-/* Predicts a benchmark run with the same step models that sizing uses. There is no allowance for a
- * whole run, and nothing that was measured in the run has any say. */
+/* Predicts a benchmark run with the same step models that sizing uses. `predict`, `calibrate`
+ * and the fit of the constants all come through here. A prediction uses only the run's
+ * conditions, never its measurements, and leaves out the slowdown that `whole_run_share` gives a
+ * real job. */
 #ifndef PLANNER_PERF_BENCHMARK_H
 #define PLANNER_PERF_BENCHMARK_H
 
@@ -14,20 +16,21 @@ struct benchmark {
     struct correction correction;
 };
 
-/* Metrics of the other kind of run are NAN. */
+/* A training run has NAN for the serving metrics, and a serving run for the training ones. 80%
+ * of measurements are expected between value / spread and value x spread. */
 struct prediction {
     double value[METRIC_COUNT];
-    double spread[METRIC_COUNT]; /* 80% of measurements lie between value / spread and value x
-                                    spread */
-    const char *warning;         /* static text, or NULL */
+    double spread[METRIC_COUNT];
+    const char *warning; /* static text, or NULL */
 };
 
 struct prediction prediction_none(void);
-/* Whether the run's conditions make sense together. The error has no place. */
+/* Whether the run's conditions make sense together. The caller adds the file and row to an
+ * error. */
 bool benchmark_check(const struct benchmark *benchmark, struct error *err);
 struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark);
 
-/* Its two halves. */
+/* benchmark_predict calls one of these, by the kind of run. */
 void benchmark_training(const struct constants *k, const struct benchmark *benchmark,
                         struct prediction *out);
 void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,

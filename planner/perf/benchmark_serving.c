@@ -1,4 +1,4 @@
-/* A serving run's blanks take what is usual for its engine. */
+/* Predicts a serving benchmark. Whatever the run leaves blank is taken as usual for its engine. */
 #include <math.h>
 
 #include "planner/perf/benchmark.h"
@@ -57,7 +57,8 @@ static bool is_round(double tokens)
     return fmod(tokens, 50) == 0 || fmod(tokens, 64) == 0;
 }
 
-/* Where the run does not say, lengths such as 1,000 or 2,048 were set, and 922 is a mean. */
+/* Whether every request had the same lengths. If the run does not say, round lengths such as
+ * 1,000 or 2,048 are taken as fixed, and one such as 922 as the mean of varied ones. */
 static bool has_fixed_lengths(const struct run *run, const struct serving_job *job)
 {
     if (run->fixed_lengths != ANSWER_BLANK)

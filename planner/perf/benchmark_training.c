@@ -1,4 +1,5 @@
-/* A training run's blanks take what is usual for its framework. */
+/* Predicts a training benchmark. Whatever the run leaves blank is taken as usual for its
+ * framework. */
 #include "planner/perf/benchmark.h"
 #include "planner/perf/error_bands.h"
 #include "planner/perf/memory.h"
@@ -71,7 +72,8 @@ static const char *find_oddity(const struct training_job *job, const struct trai
                : NULL;
 }
 
-/* A blank recomputes as many layers as it must. Selective may be any amount, so it does too. */
+/* If the run does not state its recomputation, it is taken to recompute just enough to fit in
+ * memory. "Selective" does not say how much, so its amount is found in the same way. */
 static void fill_recomputation(const struct trainer *trainer, const struct run *run,
                                double room_bytes, struct training_layout *layout)
 {

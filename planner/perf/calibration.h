@@ -12,7 +12,7 @@ struct calibration_point {
     double model_params;
     double time_ratio; /* measured / predicted */
     double memory_ratio;
-    double share_of_peak; /* of the chip's arithmetic that the measured speed implies, at least */
+    double share_of_peak; /* the least share of the chip's peak that the measured speed needs */
 };
 
 struct calibration {
@@ -22,11 +22,11 @@ struct calibration {
 };
 
 struct calibration_point calibration_point_of(const struct benchmark *benchmark);
-/* Refuses a run that measures nothing, or is so far off that its unit must be wrong. The error has
- * no place. */
+/* Refuses a run that measures nothing, or is so far off that its unit must be wrong. The caller
+ * adds the file and row to an error. */
 bool calibration_check(const struct calibration_point *point, struct error *err);
-/* The geometric mean over the runs of this model on the chip or, with none or a NULL model, over
- * all of the chip's. */
+/* The correction for a model on a chip: the geometric mean over the user's runs of that model
+ * there. If there are none, or `model` is NULL, it is over all the runs on that chip. */
 struct correction calibration_for(const struct calibration *calibration, enum run_kind kind,
                                   const struct chip *chip, const struct model *model);
 

@@ -1,11 +1,18 @@
+/* A closed loop has a fixed number of clients, so the batch is known: it is the clients of one
+ * replica, or as many as its cache holds while the rest queue. The batch gives the time per
+ * token, and throughput follows by Little's law.
+ *
+ * run_together is for replicas that read their own prompts, which stalls their decoding.
+ * run_apart is for a deployment with a separate pool of chips for prompts. */
 #include "planner/perf/closed_loop.h"
 
 #include <math.h>
 
 enum { BISECTIONS = 30 };
 
-/* Requests that end together start together, so their prompts arrive in bunches. This is how many
- * are ahead of the average one. Long prompts break a bunch up, and varied lengths scatter it. */
+/* Requests that end together start together, so their prompts arrive in bunches. Returns how
+ * many prompts are ahead of the average one. Long prompts break a bunch up, and varied lengths
+ * scatter it. */
 static double prompts_ahead(const struct replica *r, struct closed_loop loop, double batch)
 {
     const struct constants *k = r->k;
@@ -49,7 +56,8 @@ static struct loop_result run_together(const struct replica *r, struct closed_lo
         first_s + queue_s, tpot_s};
 }
 
-/* The fewest chips, by doubling, that hold the weights with a fifth to spare. */
+/* One worker of the prefill pool. It has the fewest chips, as a power of two, that hold the
+ * weights with a fifth of their memory to spare. */
 static struct replica prefill_worker(const struct replica *decoder, int pool_gpus)
 {
     for (int tp = 1;; tp *= 2) {
@@ -69,8 +77,8 @@ static double decode_tpot_s(const struct replica *r, double batch)
            serving_bubble(r, batch);
 }
 
-/* Decoding has no stalls. The batch is the largest that the prefill pool and the clients keep up.
- */
+/* With a prefill pool, prompts never stall decoding. Bisection finds the largest batch that both
+ * the pool and the clients can keep filled. */
 static struct loop_result run_apart(const struct replica *r, struct closed_loop loop)
 {
     struct replica worker = prefill_worker(r, loop.prefill_gpus);

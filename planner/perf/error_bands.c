@@ -1,4 +1,4 @@
-/* Doubts are independent, so their widths, as logarithms, add in squares. */
+/* The sources of error are taken as independent, so their widths, as logarithms, add in squares. */
 #include "planner/perf/error_bands.h"
 
 #include <math.h>
@@ -10,8 +10,9 @@ static double square_if(bool holds, double width)
     return holds ? width * width : 0;
 }
 
-/* Data-centre NVIDIA parts have most of the published runs, and a relative's runs count for less.
- */
+/* The further error of a chip with few published runs, or none. Data-centre NVIDIA parts have
+ * most of the runs. `measured` names the chip whose runs stand for this one, and may be a
+ * similar chip. */
 static double chip_doubt(const struct constants *k, const struct chip *chip, const char *measured)
 {
     bool is_well_measured = chip_is_nvidia(chip) && text_equal(measured, chip->id) &&
@@ -33,7 +34,8 @@ double error_band_training(const struct constants *k, const struct trainer *trai
                     chip_doubt(k, chip, chip->measured_training)));
 }
 
-/* No run of Megatron, of an MoE or on a TPU gives its memory. */
+/* The band is wider for tuned stacks and mixtures of experts, as no published run of Megatron,
+ * on a TPU or of an MoE gives its memory. */
 double error_band_memory(const struct constants *k, const struct trainer *trainer)
 {
     bool is_unseen = trainer->stack == STACK_TUNED || model_is_moe(trainer->job.model);

@@ -57,7 +57,7 @@ struct group interconnect_group(const struct interconnect *net, double ranks, do
 double interconnect_link_bytes_per_s(const struct interconnect *net, struct group group)
 {
     double share = 1;
-    if (net->topology == TOPOLOGY_FULL_MESH) /* where the network is faster, traffic takes that */
+    if (net->topology == TOPOLOGY_FULL_MESH) /* a small group may do better over the network */
         return double_max(net->network_bytes_per_s,
                           net->link_bytes_per_s *
                               double_min(1, double_max(1, group.local - 1) / MESH_LINKS));

@@ -1,4 +1,5 @@
-/* The time of collectives over two tiers: a fast domain, and a network between domains. */
+/* The time of collectives, such as an all-gather. There are two tiers: a fast domain, such as an
+ * NVLink node or a TPU slice, and the network between domains. */
 #ifndef PLANNER_PERF_INTERCONNECT_H
 #define PLANNER_PERF_INTERCONNECT_H
 
@@ -21,7 +22,7 @@ struct interconnect {
 struct group {
     double local;
     double domains;
-    bool on_one_axis; /* of a torus */
+    bool on_one_axis; /* on a torus, it can use the links of only one axis */
 };
 
 struct interconnect interconnect_for_training(const struct constants *k,
@@ -29,19 +30,19 @@ struct interconnect interconnect_for_training(const struct constants *k,
 struct interconnect interconnect_for_serving(const struct constants *k,
                                              const struct hardware *hardware);
 
-/* Where `ranks` fall when each is `stride` chips from the next. */
+/* How a collective's ranks are spread over domains, when each is `stride` chips from the next. */
 struct group interconnect_group(const struct interconnect *net, double ranks, double stride);
 /* A small group on a mesh or a torus reaches only some of a chip's links. */
 double interconnect_link_bytes_per_s(const struct interconnect *net, struct group group);
 /* An all-gather or a reduce-scatter of `bytes` in all. An all-reduce is one of each. */
 double interconnect_gather_s(const struct interconnect *net, struct group group, double bytes);
-/* Its two parts. */
+/* The two parts of a gather's time. */
 double interconnect_transfer_s(const struct interconnect *net, struct group group, double bytes);
 double interconnect_latency_s(const struct interconnect *net, struct group group);
 /* Each chip sends each of its tokens to `fan_out` ranks, crossing once to any other domain. */
 double interconnect_all_to_all_s(const struct interconnect *net, struct group group,
                                  double token_bytes, double fan_out);
-/* From one pipeline stage to the next, in a job of `chips`. */
+/* The time to send `bytes` from one pipeline stage to the next, in a job of `chips`. */
 double interconnect_send_s(const struct interconnect *net, double chips, double bytes);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Weights, master weights and Adam's moments: NVIDIA dgxc-benchmarking, Llama 3.1. */
+/* A checkpoint holds the weights, the master weights and Adam's moments. The figure is from
+ * NVIDIA's dgxc-benchmarking, for Llama 3.1. */
 #define CHECKPOINT_BYTES_PER_PARAM 13.0
 
 const char *const memory_part_names[MEMORY_PART_COUNT] = {
@@ -146,7 +147,8 @@ double memory_kept_by_layer(const struct constants *k, const struct training_job
     return kept_of(k, job, layout, &shard, layer_activation_bytes(k, job, layout, &shard));
 }
 
-/* A layer that is being recomputed is whole again. Under offload two layers are in transit. */
+/* The activations of one stage. A layer needs all of its own again while it is being recomputed.
+ * Under offload, only the two layers in transit are on the chip. */
 static double activation_bytes(const struct constants *k, const struct training_job *job,
                                const struct training_layout *layout,
                                const struct layer_shard *shard, double live_micro_batches)
@@ -198,7 +200,8 @@ double memory_recompute_to_fit(const struct constants *k, const struct training_
         return max;
     if (min > room_bytes)
         return 0;
-    /* Memory is convex in the share, so a straight line never guesses too few. */
+    /* Memory is convex in the share of layers recomputed, so interpolating between the two ends
+     * never gives too few layers. Step down from there. */
     int enough = (int)ceil(layers * (max - room_bytes) / (max - min));
     while (enough > 1 && memory_with(k, job, layout, enough - 1, layers) <= room_bytes)
         enough--;

@@ -24,13 +24,14 @@ struct memory_use {
 
 double memory_total_bytes(const struct memory_use *use);
 double memory_usable_bytes(const struct constants *k, const struct chip *chip);
-/* Scales and zero points included. */
+/* The bytes of one stored value, with its share of a quantised format's scales and zero points. */
 double memory_bytes_per_value(enum format format);
 
-/* The fuller of the first and the last pipeline stage. */
+/* The memory of the fullest chip. That is in the first pipeline stage, which holds the most
+ * activations, or in the last, which holds the logits. */
 struct memory_use memory_for_training(const struct constants *k, const struct training_job *job,
                                       const struct training_layout *layout);
-/* What an average layer keeps for one micro-batch, after recomputation. */
+/* The bytes of activations that an average layer keeps for one micro-batch, after recomputation. */
 double memory_kept_by_layer(const struct constants *k, const struct training_job *job,
                             const struct training_layout *layout);
 /* Weights, gradients and optimizer state of the whole model: the least that any layout needs. */

@@ -1,6 +1,7 @@
 #include "planner/perf/mig.h"
 
-/* A 7-way chip has seven units of compute and eight of memory, which carry its bandwidth. */
+/* A chip that cuts seven ways has seven units of compute and eight of memory. A slice's
+ * bandwidth goes by its units of memory. */
 static const struct profile {
     int max_slices;
     int slices;

@@ -1,4 +1,5 @@
-/* A MIG slice, as a small chip of its own. */
+/* Multi-Instance GPU (MIG) cuts a chip into isolated slices. The serving model treats a slice as
+ * a small chip of its own. */
 #ifndef PLANNER_PERF_MIG_H
 #define PLANNER_PERF_MIG_H
 

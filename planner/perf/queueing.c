@@ -1,12 +1,14 @@
-/* Given the batch, everything follows in closed form, so the searches here are over the batch.
+/* Given the mean batch, the rate and both latencies follow in closed form, so the searches here
+ * are bisections over the batch.
  *
- * A step of n sequences ends n A / O requests (A tokens a step, O a reply), so as many prompts come
- * in on average, as a Poisson count. That gives the share of steps with prompts, the mean step, the
- * TPOT, and by Little's law the rate.
+ * If a step yields A tokens for each sequence and a reply has O tokens, a step of n sequences
+ * ends n A / O requests. In a steady state as many prompts arrive, as a Poisson count. That
+ * gives the share of steps with prompts, the mean step, the TPOT, and by Little's law the rate.
  *
- * A new request waits for the step in progress, then runs with whoever else came meanwhile. Long
- * steps gather more prompts and so breed long steps, which gives a tail like an M/D/1 queue's.
- * tests/planner/test_queueing.c holds all this against an event simulation. */
+ * A new request waits for the step in progress, and is then read together with the others that
+ * came meanwhile. A long step gathers more prompts, which make the next step long too. That
+ * gives TTFT a tail like that of an M/D/1 queue. tests/planner/test_queueing.c compares all this
+ * with an event simulation. */
 #include "planner/perf/queueing.h"
 
 #include <math.h>
@@ -19,17 +21,18 @@ enum { BISECTIONS = 12 };
 #define FULLEST_PREFILL 0.8
 #define TAIL_WEIGHT 0.8 /* set against the simulation, on the safe side */
 
-/* What an arriving request meets. */
+/* The steps that an arriving request finds the replica running. */
 struct steps {
     double sequences;
     double plain_s;       /* a step with no prompts */
-    double mixed_s;       /* the mean one with some */
-    double mixed_share;   /* of the time */
+    double mixed_s;       /* the mean step with prompts */
+    double mixed_share;   /* the share of the time spent in those */
     double each_prompt_s; /* what one more prompt adds */
     double requests_per_s;
 };
 
-/* The rest of the step in progress, which is uniform within either kind of step. */
+/* A percentile, `share`, of the wait for the step in progress to end. Within either kind of step
+ * that wait is uniform. */
 static double remainder_s(const struct steps *s, double share)
 {
     if (1 - share < s->mixed_share * (1 - s->plain_s / s->mixed_s))
@@ -101,7 +104,8 @@ struct traffic queueing_state(const struct station *station, double load)
                             station->duty == DUTY_BOTH ? first_token_s(station, &s) : 0};
 }
 
-/* The batch swings about its mean like a Poisson count, and two deviations up must still fit. */
+/* The highest mean batch. The batch varies like a Poisson count, and must still fit in the cache
+ * at two standard deviations above its mean. */
 static double highest_load(const struct station *station)
 {
     double root = sqrt(1 + station->replica->max_sequences) - 1;

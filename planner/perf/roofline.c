@@ -66,7 +66,8 @@ static double power_factor(const struct constants *k, const struct chip *chip)
     return pow(chip->tdp_w / chip->tflops_bf16 / reference, k->train_power_exponent);
 }
 
-/* A narrow format gives less than its peak promises. A wide one costs all that its peak says. */
+/* A format's speed against BF16. A narrower format gains less than the data sheet's ratio, while
+ * a wider one loses all of it. */
 static double format_speedup(const struct chip *chip, enum format format, double exponent)
 {
     double gain = roofline_peak_flops(chip, format) / roofline_peak_flops(chip, FORMAT_BF16);

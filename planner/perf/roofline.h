@@ -13,7 +13,7 @@ struct step_work {
 };
 
 struct roofline {
-    double flops;      /* a second, in GEMMs of the job's format */
+    double flops;      /* FLOPs a second, in matrix multiplies (GEMMs) of the job's format */
     double bf16_flops; /* the same at 16 bits */
     double bytes_per_s;
 };
@@ -28,7 +28,8 @@ enum format roofline_arithmetic(const struct chip *chip, enum format format);
 /* The data sheet's rate for that arithmetic. */
 double roofline_peak_flops(const struct chip *chip, enum format format);
 
-/* Two times that partly overlap. A norm of 1 adds them; a large one takes the longer. */
+/* The time of two activities that partly overlap: (a^norm + b^norm)^(1/norm). A norm of 1 adds
+ * them, and a large one gives the longer. */
 double roofline_overlap(double a_s, double b_s, double norm);
 
 #endif

@@ -1,3 +1,9 @@
+/* The serving model. In one step an engine decodes a token for each sequence in its batch, and
+ * may also read a chunk of new prompts. Each part of that step has a function here, which times
+ * it on the chip's roofline, and step_of adds them up.
+ *
+ * This file knows nothing of how requests arrive. queueing.c and closed_loop.c turn its steps
+ * into rates and latencies. */
 #include "planner/perf/serving.h"
 
 #include <math.h>
@@ -6,7 +12,9 @@ const char *const serving_part_names[SERVING_PART_COUNT] = {
     "dense weights", "experts",       "KV cache reads", "prompt attention",
     "activations",   "communication", "drafting",       "launches and scheduling"};
 
-/* One evaluation. "Local" is the busiest attention group, which the others wait for. */
+/* The working values for timing one step. Under attention data parallelism the chips form
+ * groups, each with its own sequences. "Local" counts are those of the busiest group, which the
+ * others wait for. */
 struct pass {
     const struct replica *r;
     const struct constants *k;
@@ -219,7 +227,8 @@ static double communication_s(const struct pass *p)
     return total_s;
 }
 
-/* A step with prompts runs outside the captured graph, so the host launches every kernel. */
+/* The least time of a step with prompts. It runs outside the engine's captured graph, so the
+ * host has to launch every kernel. */
 static double launch_floor_s(const struct pass *p)
 {
     double us = p->k->serve_launch_us * p->model->layers * (p->model->kv_lora_rank ? 2 : 1);

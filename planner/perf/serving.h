@@ -28,13 +28,13 @@ struct replica {
     struct roofline dense;
     struct roofline experts;
     struct interconnect net;
-    double prompt_tokens; /* of a request that are not in the cache already */
-    double cache_flops;
-    double prompt_attention_flops;
-    struct memory_use memory; /* without the cache */
-    double cache_room_bytes;  /* on a chip; negative if the weights do not fit */
-    double max_sequences;     /* that the cache and the engine allow at once */
-    double tokens_per_step;   /* for each sequence; above 1 with speculation */
+    double prompt_tokens;          /* a request's input tokens that the prefix cache lacks */
+    double cache_flops;            /* a second, in attention over the cache */
+    double prompt_attention_flops; /* a second, in attention over a prompt */
+    struct memory_use memory;      /* without the cache */
+    double cache_room_bytes;       /* on a chip; negative if the weights do not fit */
+    double max_sequences;          /* that the cache and the engine allow at once */
+    double tokens_per_step;        /* for each sequence; above 1 with speculation */
 };
 
 struct serving_step {

@@ -39,8 +39,9 @@ struct serving_job {
     struct correction correction;
 };
 
-/* `tp` chips make a pipeline stage. Attention is split tp / attention_dp ways, and each expert
- * tp / ep ways. */
+/* A replica has `pp` pipeline stages of `tp` chips each. Within a stage, attention runs in
+ * `attention_dp` groups and is split tp / attention_dp ways in each. The experts are spread over
+ * `ep` groups, and each is split tp / ep ways. */
 struct serving_layout {
     int tp;
     int pp;
@@ -48,10 +49,13 @@ struct serving_layout {
     int attention_dp;
 };
 
+/* The tokens that speculative decoding drafts in each step. 0 without it. */
 int serving_drafts(const struct serving_job *job);
-/* The drafter's weights and time against the model's: a layer, or a small model. 0 with none. */
+/* The drafter's weights and time, as a share of the model's. A drafter is one extra layer or a
+ * small model. 0 without speculation. */
 double serving_draft_share(const struct constants *k, const struct serving_job *job);
-/* 4-bit checkpoints of MoE models keep the weights outside the experts wider. */
+/* The format of the weights outside the experts. 4-bit checkpoints of MoE models keep those
+ * wider. */
 enum format serving_dense_format(const struct serving_job *job);
 /* One chip's share of all weights but experts and embeddings, over all stages. */
 double serving_dense_params(const struct serving_job *job, const struct serving_layout *layout);

@@ -26,8 +26,8 @@ void serving_layouts_list(const struct serving_job *job, const struct hardware *
     out->count = 0;
     for (int pp = 1; pp <= deepest; pp++) {
         for (int tp = 1; tp <= WIDEST_STAGE; tp *= 2) {
-            /* Plain; experts spread; and with them attention by groups, which always has full EP.
-             */
+            /* Tensor parallelism alone; with expert parallelism; and with attention data
+             * parallelism too, which always spreads the experts over every chip. */
             const struct serving_layout kinds[] = {
                 {tp, pp, 1, 1}, {tp, pp, tp, 1}, {tp, pp, tp, tp}};
             for (size_t i = 0; i < (tp > 1 && model_is_moe(model) ? COUNT_OF(kinds) : 1); i++)

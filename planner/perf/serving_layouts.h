@@ -6,7 +6,7 @@
 
 enum { MAX_SERVING_LAYOUTS = 128 };
 
-/* The plainest first. */
+/* In order, from the simplest layout. */
 struct serving_layouts {
     int count;
     struct serving_layout items[MAX_SERVING_LAYOUTS];

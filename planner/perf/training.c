@@ -1,3 +1,11 @@
+/* The training model. It builds a step's time from the inside out:
+ *
+ *   layer_s               one micro-batch through one layer, with its TP, CP and EP traffic
+ *   slowest_stage_s       a pipeline stage: its layers, and its part of the output head
+ *   data_parallel_waits   the wait for weights and gradients that the stage's work does not hide
+ *   training_step         all the micro-batches, the bubble, the optimizer and stragglers
+ *
+ * Constants named train_* are in constants.def. */
 #include "planner/perf/training.h"
 
 #include <math.h>
@@ -12,7 +20,7 @@ const char *const training_part_names[TRAINING_PART_COUNT] = {
     "pipeline bubble",       "optimizer",
     "offloaded activations", "launches and stragglers"};
 
-/* One evaluation: the trainer, a layout, and what follows from the two. */
+/* The working values for timing one layout. */
 struct pass {
     const struct trainer *t;
     const struct constants *k;
@@ -26,7 +34,7 @@ struct pass {
     struct step_work head_work;
 };
 
-/* Matrices are padded to whole tiles. */
+/* How much longer a matrix takes for being padded to whole tiles. */
 static double padding(double width)
 {
     enum { TILE = 256 };
@@ -75,13 +83,15 @@ struct trainer trainer_new(const struct constants *k, const struct hardware *har
     return t;
 }
 
-/* Forward, and backward for activations and weights. Frozen weights need no gradient. */
+/* How many times the matrix multiplies run: once forward, and backward once for the activations
+ * and once for the weights. Frozen weights need no gradient, and recomputation repeats some of
+ * the forward pass. */
 static double gemm_passes(const struct pass *p)
 {
     return (p->t->job.method == METHOD_FULL ? 3 : 2) + p->redone;
 }
 
-/* One forward pass through the chosen experts. */
+/* The FLOPs of one forward pass through the chosen experts. */
 static double expert_flops(const struct pass *p)
 {
     const struct model *m = p->model;
@@ -89,7 +99,8 @@ static double expert_flops(const struct pass *p)
            p->layout->tp;
 }
 
-/* Their small matrices run below the usual rate, and so take as long as this many would. */
+/* The experts' small matrices run below the usual rate. Returns the FLOPs that would take as
+ * long at the usual rate. */
 static double slowed_expert_flops(const struct pass *p)
 {
     const struct model *m = p->model;
@@ -167,7 +178,8 @@ static double axis_gather_s(const struct pass *p, double ranks, double stride, d
     return interconnect_gather_s(&p->t->net, group, bytes);
 }
 
-/* With sequence parallelism: a gather and a scatter around attention and the FFN, both ways. */
+/* Tensor parallelism always comes with sequence parallelism. That takes a gather and a scatter
+ * around attention and around the FFN, forward and backward: eight collectives. */
 static double tensor_parallel_s(const struct pass *p)
 {
     return (8 + 4 * p->redone) * axis_gather_s(p, p->layout->tp, 1, hidden_state_bytes(p));
@@ -206,7 +218,7 @@ static double host_launch_s(const struct pass *p)
     return p->repeats * us * 1e-6;
 }
 
-/* What a layer keeps goes to the host and comes back, beside the layer's work. */
+/* The time to copy a layer's activations to the host and back. It overlaps the layer's work. */
 static double activation_offload_s(const struct pass *p)
 {
     if (!(p->layout->offload & OFFLOAD_ACTIVATIONS))
@@ -231,7 +243,7 @@ static double layer_s(struct pass *p, double part_s[TRAINING_PART_COUNT])
                                                  : p->k->train_ep_exposed);
     double exposed_s = part_s[TRAINING_TENSOR_PARALLEL] + part_s[TRAINING_CONTEXT_PARALLEL] +
                        part_s[TRAINING_EXPERT_PARALLEL];
-    /* Traffic can hide only behind work that exists. */
+    /* Communication hides behind computation, so whatever outlasts the computation is exposed. */
     double waited_s = double_max(exposed_s, tp_s + cp_s + ep_s - work_s - gaps_s);
     for (int part = TRAINING_TENSOR_PARALLEL; exposed_s > 0 && part <= TRAINING_EXPERT_PARALLEL;
          part++)
@@ -336,7 +348,8 @@ static double optimizer_s(const struct pass *p)
     return p->k->train_optimizer_bytes * trained / ways / p->t->roofline.bytes_per_s;
 }
 
-/* The bubble is that of 1F1B with `vp` chunks on each chip. */
+/* The bubble is that of the one-forward-one-backward (1F1B) schedule, interleaved with `vp`
+ * chunks on each chip. */
 double training_turns(const struct training_job *job, const struct training_layout *layout)
 {
     double micro_batches = training_micro_batches(job, layout);

@@ -31,8 +31,8 @@ struct trainer {
     enum software_stack stack;
     struct roofline roofline;
     struct interconnect net;
-    double attention_flops;
-    double tp_exposed; /* share of tensor-parallel time that is not hidden, inside a domain */
+    double attention_flops; /* a second */
+    double tp_exposed;      /* share of tensor-parallel time that is not hidden, inside a domain */
 };
 
 struct training_step {
@@ -47,10 +47,12 @@ struct trainer trainer_new(const struct constants *k, const struct hardware *har
 struct training_step training_step(const struct trainer *trainer,
                                    const struct training_layout *layout);
 
-/* For pruning: no step of a layout, on any number of replicas and with any recomputation, is
- * shorter than its turns times the stage floor of one replica that recomputes nothing. */
+/* A lower bound that lets a search skip a layout. Given the layout on one replica with no
+ * recomputation, it is the slowest stage's time for a micro-batch. No step of that layout, on
+ * any number of replicas, is shorter than this times training_turns. */
 double training_stage_floor_s(const struct trainer *trainer, const struct training_layout *layout);
-/* Micro-batches in a step, and the idle turns of the pipeline's bubble. */
+/* A step's length in stage times: one for each micro-batch, and the idle ones of the pipeline's
+ * bubble. */
 double training_turns(const struct training_job *job, const struct training_layout *layout);
 
 #endif

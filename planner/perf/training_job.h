@@ -19,7 +19,8 @@ enum framework {
 };
 extern const char *const framework_names[];
 
-/* Hand-fused kernels, compiled graphs, or one Python call for each operation. */
+/* How well a framework's kernels are tuned: fused by hand, compiled as a graph, or run with one
+ * Python call for each operation. */
 enum software_stack { STACK_TUNED, STACK_COMPILED, STACK_EAGER };
 
 struct framework_traits {
@@ -41,14 +42,14 @@ struct training_job {
     enum method method;
     enum format precision;
     int seq_len;
-    int global_batch; /* sequences in a step */
-    bool
-        keeps_scores; /* attention writes its scores to memory, as it does without FlashAttention */
-    int max_shards;   /* chips over which state is sharded, or 0 for all; trainer_new sets it */
+    int global_batch;  /* sequences in a step */
+    bool keeps_scores; /* attention writes its scores to memory: there is no FlashAttention */
+    int max_shards;    /* chips over which state is sharded, or 0 for all; trainer_new sets it */
     struct correction correction;
 };
 
-/* Data parallelism is gpus / (tp x pp x cp), and expert parallelism reuses a stage's chips. */
+/* The degrees of tensor (tp), pipeline (pp), context (cp) and expert (ep) parallelism. Data
+ * parallelism is gpus / (tp x pp x cp), and expert parallelism reuses a stage's chips. */
 struct training_layout {
     int gpus;
     int tp;
@@ -57,7 +58,7 @@ struct training_layout {
     int ep;
     int vp; /* pipeline chunks on a chip */
     int micro_batch;
-    int zero;
+    int zero; /* the ZeRO stage: 1 shards the optimizer, 2 the gradients too, 3 the weights too */
     enum recompute recompute;
     double recomputed_share; /* of the layers; under selective, the share that would save enough */
     enum offload offload;

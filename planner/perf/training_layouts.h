@@ -10,8 +10,8 @@ struct layout_list {
     size_t capacity;
 };
 
-/* Every workable tp, cp, pp, ep, vp and micro-batch, each on the chips of one replica, with equal
- * replica sizes side by side and the plainest first. */
+/* Every workable combination of tp, cp, pp, ep, vp and micro-batch, each on the chips of one
+ * replica. They are in order of that number of chips, and then from the simplest. */
 struct layout_list layouts_of_one_replica(const struct trainer *trainer);
 /* Whether a cluster of this size can be had and launched. */
 bool layouts_allow_chips(const struct hardware *hardware, int gpus);

@@ -168,7 +168,7 @@ static bool parse_month(const char *text, int *out, struct error *err)
     return true;
 }
 
-/* `out` starts as zeros. */
+/* The caller zeroes `out` first. */
 static bool parse(const struct field *field, const char *text, union member *out, struct error *err)
 {
     switch (field->type) {

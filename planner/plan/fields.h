@@ -1,8 +1,9 @@
-/* The one table of scenario fields. The JSON reader and writer, --set, the form on screen and the
- * reference page all work from it.
+/* The one table of scenario fields. The JSON reader and writer, --set, the form on screen and
+ * the reference page all work from it.
  *
  * Wherever a function takes a scenario and a workload, the workload counts only for fields of
- * SECTION_WORKLOAD, and may be NULL for the others. */
+ * SECTION_WORKLOAD, and may be NULL for the others. Errors name no file or line; scenario_blame
+ * adds them. */
 #ifndef PLANNER_PLAN_FIELDS_H
 #define PLANNER_PLAN_FIELDS_H
 
@@ -32,7 +33,7 @@ enum field_type {
     FIELD_FLAGS    /* unsigned, with a bit for each of `choices` */
 };
 
-/* Sets of the things that a field is for. */
+/* Bits for a field's `kinds` and `required_for`. */
 enum {
 #define WORKLOAD_KIND(id, ...) FOR_##id = 1 << WORKLOAD_##id,
 #include "planner/plan/workload_kinds.def"
@@ -41,7 +42,7 @@ enum {
     FOR_HOLDING = 1 << WORKLOAD_HOLDING,
     FOR_PROMISE = 1 << WORKLOAD_PROMISE,
     FOR_EVERY = FOR_ALL | FOR_HOLDING | FOR_PROMISE,
-    FOR_SPOT = FOR_PROMISE << 1, /* from here on, they are for assumptions */
+    FOR_SPOT = FOR_PROMISE << 1, /* these three say which purchases an assumption bears on */
     FOR_OWNED = FOR_SPOT << 1,
     FOR_FINANCED = FOR_OWNED << 1
 };
@@ -57,7 +58,7 @@ struct field {
     const char *if_blank; /* what the planner then takes, in words */
     double min;
     double max;
-    double step; /* of the arrow keys: added if above 0, a factor if below, else round numbers */
+    double step; /* an arrow key adds it, or if negative multiplies; 0 picks round numbers */
     const char *const *choices;
     unsigned excluded;     /* a bit for each of `choices` that this field does not take */
     unsigned kinds;        /* the workloads that have it, or what an assumption bears on */
@@ -70,12 +71,12 @@ struct field {
 extern const struct field fields[];
 extern const size_t field_count;
 
-/* NULL if there is none. SECTION_ANY looks outside workloads. */
+/* NULL if there is none. SECTION_ANY searches every section but SECTION_WORKLOAD. */
 const struct field *field_find(enum section section, const char *name);
 bool field_is_list(const struct field *field);
 bool field_applies(const struct field *field, const struct workload *workload);
-/* Says where a field that does not belong here does, or suggests the nearest that does. Always
- * false. The error has no place. */
+/* Fills `err` for a name that is no field here, and returns false. The message says where that
+ * field does belong, or else suggests the nearest name. */
 bool field_explain_unknown(enum section section, const struct workload *workload, const char *name,
                            struct error *err);
 /* As a message names it: "workloads[0].tokens", "assumptions.pue". */
@@ -85,8 +86,8 @@ struct label field_path(const struct field *field, const struct scenario *scenar
 long field_given(const struct field *field, const struct scenario *scenario,
                  const struct workload *workload);
 
-/* Reads a value as typed, lists with commas between. Empty text restores the default. After an
- * error, which has no place, nothing has changed. */
+/* Sets a field from text as a user types it, with commas between the items of a list. Empty text
+ * restores the default. After an error nothing has changed. */
 bool field_set(const struct field *field, struct scenario *scenario, struct workload *workload,
                const char *text, long line, struct error *err);
 void field_reset(const struct field *field, struct scenario *scenario, struct workload *workload);

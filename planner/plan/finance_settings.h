@@ -1,4 +1,5 @@
-/* The finance settings that have a syntax of their own. None of them changes the ranking. */
+/* The finance settings whose text needs parsing: the currency, as EUR=1.10, and the account
+ * codes, as compute=6100. None of them changes the ranking. */
 #ifndef PLANNER_PLAN_FINANCE_SETTINGS_H
 #define PLANNER_PLAN_FINANCE_SETTINGS_H
 
@@ -16,7 +17,8 @@ struct currency {
 bool finance_check(const struct scenario *scenario, struct error *err);
 /* These two take settings that have passed the check. */
 struct currency finance_currency(const struct finance *finance);
-/* The category's code, or else its class's, or else "". It is borrowed from `finance`. */
+/* The account code of a cost category. Failing that it is the code of its class, capex or opex,
+ * or else "". It is borrowed from `finance`. */
 const char *finance_account(const struct finance *finance, const char *category, bool is_capex);
 
 #endif

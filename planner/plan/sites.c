@@ -10,8 +10,9 @@ const char *const site_names[] = {"virginia",       "ohio",    "texas",      "io
 static const char *const site_fields[] = {"usd_per_kwh", "carbon_g_per_kwh",
                                           "colo_usd_per_kw_month"};
 
-/* EIA Electric Power Annual (2023), GoogleCloudPlatform/region-carbon-info (2024), and the middle
- * of CBRE's $190 to $235 for Northern Virginia. In the order of the two lists above. */
+/* A row for each site and a column for each field, in the order of the two lists above. The
+ * sources are EIA Electric Power Annual (2023), GoogleCloudPlatform/region-carbon-info (2024),
+ * and the middle of CBRE's $190 to $235 for Northern Virginia. */
 static const char *const site_figures[][COUNT_OF(site_fields)] = {
     {"0.0892", "323", "212.5"}, {"0.0703", "323", ""}, {"0.066", "303", ""},  {"0.0691", "413", ""},
     {"0.0752", "79", ""},       {"0.0668", "576", ""}, {"0.0688", "340", ""}, {"0.1864", "169", ""},

@@ -1,5 +1,5 @@
-/* Saved and approved plans as plain values: what db/ reads from the store, and the front ends list.
- */
+/* Saved and approved plans as plain values. db/ reads them from the store, and the front ends
+ * list them without depending on db/. */
 #ifndef PLANNER_PLAN_STORED_PLAN_H
 #define PLANNER_PLAN_STORED_PLAN_H
 

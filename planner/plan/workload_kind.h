@@ -29,6 +29,7 @@ enum load_source {
     LOAD_REQUESTS /* it has traffic, which replicas carry and a per-token service can too */
 };
 
+/* A question that the screen asks to start a new plan, with the answer that it offers. */
 struct starter_question {
     const char *field;
     const char *words;

@@ -1,8 +1,10 @@
-/* Usage, from the top of the repository:
- *   accuracy report    errors with sources left out, with model-and-chip groups left out, and as
- * shipped accuracy sources   only the first of those accuracy rows      each run's predicted /
- * measured, with its source left out accuracy fit       the constants that fit all runs, as
- * planner/perf/fitted.def holds them */
+/* Measures the speed models against published runs. Start it from the top of the repository.
+ *
+ *   accuracy report    The errors: with sources left out of the fit, with model-and-chip groups
+ *                      left out, and as shipped.
+ *   accuracy sources   Only the first of those.
+ *   accuracy rows      Each run's predicted / measured, with its source left out.
+ *   accuracy fit       The constants that fit all runs, as planner/perf/fitted.def holds them. */
 #include <math.h>
 #include <stdlib.h>
 
