@@ -23,7 +23,7 @@ uninstall_file() { rm -f "$DESTDIR$2"; }
 "${action}_file" 644 "$MANDIR/man1/gpuplan.1" "$program" help man
 "${action}_file" 644 "$BASHDIR/gpuplan" cat packaging/completion.bash
 "${action}_file" 644 "$ZSHDIR/_gpuplan" cat packaging/completion.zsh
-for page in README.md LICENSE $(find docs -type f); do
+for page in README.md CHANGELOG.md LICENSE $(find docs -type f); do
     "${action}_file" 644 "$DOCDIR/$page" cat "$page"
 done
 
