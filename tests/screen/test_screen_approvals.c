@@ -1,14 +1,6 @@
 /* Approving, comparing and packing plans on the screen. */
+#include "tests/screen/team_plan.h"
 #include "tests/support/screen.h"
-
-/* 8 chips at $16 an hour, for January 2027's 744 hours, cost $11,904. */
-static void write_team_plan(void)
-{
-    open_app("provider,chip,chips_per_instance,purchase,usd_per_hour\nacme,h100,8,on-demand,16\n");
-    write_file("team.json",
-               json_of("{'horizon_months': 1, 'only': {'providers': ['acme']}, "
-                       "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"));
-}
 
 START_TEST(approve_change_a_price_see_the_diff_and_export_the_old_figures)
 {

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "app/plans/autosave.h"
+#include "tests/screen/team_plan.h"
 #include "tests/support/tmux.h"
 
 #define OFFER "(r)estore it"
@@ -96,21 +97,6 @@ START_TEST(the_mouse_steps_sorts_opens_and_scrolls)
     wait_for("promised");
 }
 END_TEST
-
-/* 8 chips at $2 an hour, for January 2027's 744 hours, cost $11,904. */
-static void save_team_plan(void)
-{
-    open_app("provider,chip,chips_per_instance,purchase,usd_per_hour\nacme,h100,8,on-demand,16\n");
-    write_file("team.json",
-               json_of("{'horizon_months': 1, 'only': {'providers': ['acme']}, "
-                       "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"));
-    ck_assert_int_eq(gpuplan("plans", "save", "team.json").status, 0);
-}
-
-static const char *saved(const char *name)
-{
-    return gpuplan("plans", "show", name).out;
-}
 
 static void set_horizon(const char *months)
 {
