@@ -108,6 +108,18 @@ static const char *const first_format[] = {
 
 /* The SQL that makes format 5 of format 4, then 6 of 5, and so on. */
 static const char *const migrations[] = {
+    /* Per-token quotes, which name a model and no chip. SQLite cannot alter a CHECK, so the
+     * column that carries it is replaced. */
+    "ALTER TABLE offers ADD COLUMN model TEXT;"
+    "ALTER TABLE offers ADD COLUMN usd_per_million_input_tokens INTEGER;"
+    "ALTER TABLE offers ADD COLUMN usd_per_million_output_tokens INTEGER;"
+    "ALTER TABLE offers RENAME COLUMN is_old TO was_old;"
+    "ALTER TABLE offers ADD COLUMN is_old INTEGER NOT NULL DEFAULT 0 CHECK ("
+    "(chip IS NOT NULL AND chips_per_instance IS NOT NULL AND purchase IS NOT NULL)"
+    " OR (coalesce(discount_share, 0) > 0 AND usd_per_hour IS NULL AND upfront_usd IS NULL)"
+    " OR (model IS NOT NULL AND purchase IS 'api'));"
+    "UPDATE offers SET is_old = was_old WHERE was_old;"
+    "ALTER TABLE offers DROP COLUMN was_old;",
     NULL,
 };
 

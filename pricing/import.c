@@ -19,6 +19,7 @@ static bool check_pairs(struct texts pairs, const char *flag, const char *exampl
 static bool check_unit(const char *text, const char *flag, const char *example, struct error *err)
 {
     struct phrase words = phrase_of(text ? text : "");
+    unit_take_tokens(&words, false);
     struct unit unit = unit_take(&words);
     return (!words.count && !unit.is_confused) ||
            error_set(err, "%s '%.60s' is not understood; write it like %s", flag, text, example);
@@ -34,8 +35,8 @@ bool batch_open(struct batch *batch, const struct import_options *options,
         catalog_add(&batch->names, PART_INSTANCES, &known->instances.items[i]);
     return check_pairs(options->maps, "--map", "'Cost=price per node-month'", err) &&
            check_pairs(options->fills, "--set", "chips_per_instance=8", err) &&
-           check_unit(options->unit, "--unit", "gpu-hour, node-month, rack-year or contract",
-                      err) &&
+           check_unit(options->unit, "--unit",
+                      "gpu-hour, node-month, rack-year, contract or 1M-tokens", err) &&
            check_unit(options->currency, "--currency", "EUR", err) &&
            exchange_check_rates(options->rates, err);
 }

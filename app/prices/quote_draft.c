@@ -25,6 +25,9 @@ const struct draft_field draft_fields[DRAFT_FIELDS] = {
     {"Discount", "discount", "discount_share", "With no price, a share off the list prices: 12%"},
     {"Discount on", "discount_on"},
     {"Upfront a node", "upfront per node", "upfront_usd", "On top of the price, in each term"},
+    {"Model", "model", NULL, "For a per-token quote, which has no chip and no term"},
+    {"Input, 1M tokens", "input price per 1M tokens", "usd_per_million_input_tokens"},
+    {"Output, 1M tokens", "output price per 1M tokens", "usd_per_million_output_tokens"},
     {"Prepay due", "prepay_due"},
     {"Prepay credited", "prepay_credited"},
     {"Days to pay", "payment_days"},
@@ -88,6 +91,8 @@ static bool is_given(const struct quote_draft *draft, int field)
     bool given = is_changed(draft, field) || (field == DRAFT_PRICE && draft->kind == DRAFT_NEW);
     for (size_t i = 0; field == DRAFT_PRICE && i < COUNT_OF(meanings); i++)
         given |= is_changed(draft, meanings[i]);
+    if (field == DRAFT_INPUT_PRICE || field == DRAFT_OUTPUT_PRICE)
+        given |= draft->typed[field][0] && is_changed(draft, DRAFT_CURRENCY);
     return given && draft_fields[field].heading[0] != '-';
 }
 
@@ -144,6 +149,12 @@ static bool check_needs(struct quote_draft *draft)
     lacks(draft, DRAFT_PRICE, typed[DRAFT_PRICE][0] && !has_price,
           "The price is not an amount; write it like 2.10");
     lacks(draft, DRAFT_PROVIDER, !typed[DRAFT_PROVIDER][0], "It needs a provider");
+    if (typed[DRAFT_MODEL][0] || typed[DRAFT_INPUT_PRICE][0] || typed[DRAFT_OUTPUT_PRICE][0]) {
+        lacks(draft, DRAFT_MODEL, !typed[DRAFT_MODEL][0], "It needs a model");
+        lacks(draft, DRAFT_INPUT_PRICE, !typed[DRAFT_INPUT_PRICE][0], "It needs an input price");
+        lacks(draft, DRAFT_OUTPUT_PRICE, !typed[DRAFT_OUTPUT_PRICE][0], "It needs an output price");
+        return !draft->fault;
+    }
     if (is_discount)
         return !draft->fault;
     lacks(draft, DRAFT_CHIP, !typed[DRAFT_CHIP][0] && !typed[DRAFT_INSTANCE][0],

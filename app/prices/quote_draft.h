@@ -21,7 +21,10 @@ enum {
     DRAFT_DISCOUNT,
     DRAFT_DISCOUNT_ON,
     DRAFT_UPFRONT,
-    DRAFT_FIELDS = 49
+    DRAFT_MODEL,
+    DRAFT_INPUT_PRICE,
+    DRAFT_OUTPUT_PRICE,
+    DRAFT_FIELDS = 52
 };
 
 struct draft_field {

@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "base/text/number.h"
+
 #define CHIP_WORDS "gpu|gpus|chip|chips|accelerator|accelerators|card|cards|tpu|tpus|device|devices"
 #define NODE_WORDS "node|nodes|instance|instances|server|servers|machine|vm|vms|host|system|systems"
+#define TOKEN_WORDS "token|tokens|tok|toks"
 #define FILLER_WORDS "per|a|an|each|for|the|in|of|by"
 
 static const char *const basis_words[] = {[BASIS_CHIP] = CHIP_WORDS,
@@ -140,9 +143,50 @@ struct unit unit_take(struct phrase *phrase)
     return unit;
 }
 
+static bool word_is(const struct phrase *phrase, int index, const char *choices)
+{
+    return index < phrase->count && phrase_text_is(phrase->words[index], choices);
+}
+
+/* Reads a power of ten, however its zeros are grouped, and moves past it. 0 if there is none. */
+static int64_t round_number_at(const struct phrase *phrase, int *index)
+{
+    const char *word = *index < phrase->count ? phrase->words[*index] : "";
+    bool is_grouped = text_equal(word, "1,000") || text_equal(word, "1.000");
+    if (!is_grouped && (word[0] != '1' || word[1 + strspn(word + 1, "0")] || strlen(word) > 7))
+        return 0;
+    int64_t number = is_grouped ? 1000 : (int64_t)phrase_number(phrase, *index);
+    for (++*index; number < 1000000 && word_is(phrase, *index, "000"); ++*index)
+        number *= 1000;
+    return number;
+}
+
+int64_t unit_take_tokens(struct phrase *phrase, bool are_implied)
+{
+    for (int first = 0; first < phrase->count; first++) {
+        bool has_per = text_equal(phrase->words[first], "per");
+        if (!has_per && phrase_number(phrase, first - 1) >= 0)
+            continue; /* "5M tokens" is not a million */
+        int end = first + has_per;
+        int64_t number = round_number_at(phrase, &end);
+        int64_t scale = word_is(phrase, end, "k|thousand|ktok")            ? 1000
+                        : word_is(phrase, end, "m|mm|mn|mio|million|mtok") ? 1000000
+                                                                           : 1;
+        end += scale > 1 && !word_is(phrase, end, "ktok|mtok");
+        bool has_noun = word_is(phrase, end, scale > 1 ? TOKEN_WORDS "|ktok|mtok" : TOKEN_WORDS);
+        bool has_size = scale > 1 || (has_per && number > 1);
+        if (has_noun ? has_per || number || has_size : are_implied && has_size) {
+            phrase_remove(phrase, first, end + has_noun - first);
+            return (number ? number : 1) * scale;
+        }
+    }
+    return 0;
+}
+
 bool unit_is_all(const char *text)
 {
     struct phrase phrase = phrase_of(text);
+    unit_take_tokens(&phrase, phrase_has(&phrase, "per"));
     unit_take(&phrase);
     phrase_take(&phrase, "#|count|number|text|date|yyyy|mm|dd|share|kw|w|ms|s|gbps|tokens|tflops");
     return phrase.count == 0;
@@ -154,6 +198,7 @@ struct unit unit_or(struct unit unit, struct unit fallback)
     unit.basis = unit.basis ? unit.basis : fallback.basis;
     unit.period = unit.period ? unit.period : fallback.period;
     unit.gb = unit.gb > 0 ? unit.gb : fallback.gb;
+    unit.tokens = unit.tokens ? unit.tokens : fallback.tokens;
     unit.currency = currency_or(unit.currency, fallback.currency, &ignored);
     unit.is_percent |= fallback.is_percent;
     return unit;
@@ -164,6 +209,7 @@ struct unit unit_and(struct unit unit, struct unit other)
     unit.is_confused |= other.is_confused ||
                         (unit.basis && other.basis && unit.basis != other.basis) ||
                         (unit.period && other.period && unit.period != other.period) ||
+                        (unit.tokens && other.tokens && unit.tokens != other.tokens) ||
                         (unit.gb > 0 && other.gb > 0 && unit.gb != other.gb);
     currency_or(unit.currency, other.currency, &unit.is_confused);
     return unit_or(unit, other);
@@ -177,6 +223,10 @@ int period_hours(enum period period)
 struct label unit_label(struct unit unit)
 {
     static const char *const bases[] = {"", "GPU", "node", "rack", "contract"};
+    if (unit.tokens)
+        return unit.tokens == 1
+                   ? label_printf("per token")
+                   : label_printf("per %s tokens", number_grouped((double)unit.tokens, 0).text);
     if (unit.basis == BASIS_CONTRACT)
         return period_hours(unit.period)
                    ? label_printf("in all per %.*s", (int)strcspn(periods[unit.period].words, "|"),

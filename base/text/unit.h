@@ -29,11 +29,15 @@ struct unit {
     double gb; /* in one unit of storage or traffic */
     bool is_percent;
     bool is_confused; /* it says two different things of one kind */
+    int64_t tokens;   /* that a price is for; only unit_take_tokens finds these */
 };
 
 /* Removes the words that state a unit, and leaves the others. */
 struct unit unit_take(struct phrase *phrase);
 struct currency unit_take_currency(struct phrase *phrase, bool *is_confused);
+/* Removes the first count of tokens, such as "per 1M tokens", "/MTok" or "per token", and returns
+ * it, or 0. Where tokens are implied, "per 1M" is enough. */
+int64_t unit_take_tokens(struct phrase *phrase, bool are_implied);
 /* Whether the text says nothing but a unit, as a row under a header may. */
 bool unit_is_all(const char *text);
 

@@ -29,7 +29,7 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_HISTORY] = {"history", NULL, "Show how the prices have changed"},
     [FLAG_DRY_RUN] = {"dry-run", NULL, "Show how each row is understood, and store nothing"},
     [FLAG_SKIP_BAD] = {"skip-bad", NULL, "Store the good rows even if some are bad"},
-    [FLAG_UNIT] = {"unit", "UNIT", "For prices with none: gpu-hour, node-month, contract..."},
+    [FLAG_UNIT] = {"unit", "UNIT", "For prices with none: gpu-hour, node-month, 1M-tokens..."},
     [FLAG_MAP] = {"map", "FROM=TO", "Read a heading or cell as other words; may be repeated"},
     [FLAG_RATE] = {"rate", "EUR=1.10", "US dollars for one unit of a currency; may be repeated"},
     [FLAG_CURRENCY] = {"currency", "CODE", "For prices that name none"},

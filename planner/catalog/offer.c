@@ -20,7 +20,7 @@ static const struct column columns[] = {
      .help = "Chips in what the price buys"},
     {COLUMN(offer, region, COLUMN_TEXT), .help = "The provider's name for it"},
     {COLUMN(offer, purchase, COLUMN_CHOICE), .choices = purchase_names,
-     .help = "Blank is reserved if there is a term"},
+     .help = "Blank is reserved if there is a term, and api if there are token prices"},
     {COLUMN(offer, term_months, COLUMN_WHOLE), .max = MAX_TERM_MONTHS,
      .help = "For reserved and savings-plan"},
     {DOLLARS("upfront_usd", upfront_micros),
@@ -95,6 +95,11 @@ static const struct column columns[] = {
      .help = "A record of their currency, if it was not USD"},
     {COLUMN(offer, usd_rate, COLUMN_NUMBER),
      .help = "A record of the dollars for one unit of that currency"},
+    {COLUMN(offer, model, COLUMN_TEXT), .help = "Per token: the model that is served"},
+    {DOLLARS("usd_per_million_input_tokens", input_micros_per_million),
+     .max = MAX_USD_PER_MILLION_TOKENS, .help = "Per token: for the tokens of prompts"},
+    {DOLLARS("usd_per_million_output_tokens", output_micros_per_million),
+     .max = MAX_USD_PER_MILLION_TOKENS, .help = "Per token: for the tokens that are generated"},
 };
 const struct record_type offer_record = {"offers", columns, COUNT_OF(columns),
                                          sizeof(struct offer)};
@@ -162,6 +167,10 @@ void offer_key_product(const struct offer *offer, struct key *key)
 
 bool offer_is_priced(const struct offer *offer)
 {
+    if (offer_is_per_token(offer))
+        return offer->input_micros_per_million != BLANK &&
+               offer->output_micros_per_million != BLANK &&
+               offer->input_micros_per_million + offer->output_micros_per_million > 0;
     if (offer_is_owned(offer))
         return offer->upfront_micros > 0;
     /* A commitment paid wholly up front says so with a rate of 0. A blank rate is not that. */
@@ -171,7 +180,7 @@ bool offer_is_priced(const struct offer *offer)
 
 int64_t offer_effective_hourly_micros(const struct offer *offer)
 {
-    if (!offer_is_priced(offer) || offer_is_owned(offer))
+    if (!offer_is_priced(offer) || offer_is_owned(offer) || offer_is_per_token(offer))
         return BLANK;
     if (!offer_is_commitment(offer))
         return offer->hourly_micros;
@@ -220,10 +229,64 @@ static bool check_discount(const struct offer *offer, struct error *err)
     return takes_term || check_payments(offer, err);
 }
 
+bool offer_column_is_for_machines(const char *name)
+{
+    static const char *const names[] = {"instance",
+                                        "chip",
+                                        "chips_per_instance",
+                                        "term_months",
+                                        "upfront_usd",
+                                        "usd_per_hour",
+                                        "min_instances",
+                                        "step_instances",
+                                        "max_instances",
+                                        "max_days",
+                                        "prepay_share",
+                                        "prepay_due",
+                                        "prepay_credited",
+                                        "scale_up_domain",
+                                        "network_gbps_per_gpu",
+                                        "install_usd",
+                                        "power_kw",
+                                        "ramp",
+                                        "price_ramp",
+                                        "storage_usd_per_gb_month",
+                                        "egress_usd_per_gb",
+                                        "spare_instances",
+                                        "spares_billed",
+                                        "discount_share",
+                                        "discount_on",
+                                        NULL};
+    return text_choice(names, name) >= 0;
+}
+
+static bool check_tokens(const struct offer *offer, struct error *err)
+{
+    struct contract contract;
+    bool has_input = offer->input_micros_per_million != BLANK;
+    if (!offer_is_per_token(offer))
+        return error_set(err, "purchase: a model and token prices are for an api quote only");
+    if (offer->origin == ORIGIN_FEED)
+        return error_set(err, "origin: token prices are imported only as quotes; clear it");
+    if (!offer->model[0])
+        return error_set(err, "model: is blank; name the model that the token prices are for");
+    if (has_input != (offer->output_micros_per_million != BLANK))
+        return error_set(err, "usd_per_million_%s_tokens: is blank; write 0 if they are free",
+                         has_input ? "output" : "input");
+    for (const struct column *column = columns; column < columns + COUNT_OF(columns); column++)
+        if (!record_get(column, offer).is_blank && offer_column_is_for_machines(column->name))
+            return error_set(err, "%s: a per-token quote has no machines and no term; clear it",
+                             column->name);
+    return contract_read(offer, &contract, err);
+}
+
 bool offer_check(const struct offer *offer, struct error *err)
 {
     struct lot lot = offer_lot(offer);
     struct contract contract;
+    if (offer->model[0] || offer->input_micros_per_million != BLANK ||
+        offer->output_micros_per_million != BLANK)
+        return check_tokens(offer, err);
     if (offer->chips_per_instance < 1 && !offer_is_discount(offer))
         return error_set(err, "chips_per_instance: give the number of chips that the price buys");
     if (offer->max_instances == 0 || lot.min > lot.max)

@@ -1,5 +1,6 @@
 /* Something that can be bought, at a price and on terms. Money and power are for one instance
- * (one system, if owned), except credits, which are for the contract. */
+ * (one system, if owned), except credits, which are for the contract. A per-token quote has a
+ * model and two token prices in place of a machine, a term and an hourly price. */
 #ifndef PLANNER_CATALOG_OFFER_H
 #define PLANNER_CATALOG_OFFER_H
 
@@ -13,7 +14,7 @@ extern const char *const origin_names[];
 /* Which of a term's charges a prepayment pays. */
 enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDITED_LAST };
 
-enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180 };
+enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180, MAX_USD_PER_MILLION_TOKENS = 10000 };
 
 /* What catalog_link works out about an offer. The pointers are borrowed from the catalog. Each
  * `_from` is the similar machine from which a blank was filled, or NULL if none was. */
@@ -93,6 +94,9 @@ struct offer {
     const char *original_price;
     const char *original_currency;
     double usd_rate;
+    const char *model; /* as the vendor names it */
+    int64_t input_micros_per_million;
+    int64_t output_micros_per_million;
 
     int64_t list_micros; /* the effective list price, if this offer is a discount on it; else 0 */
     struct offer_facts facts;
@@ -142,6 +146,12 @@ static inline bool offer_is_per_token(const struct offer *offer)
     return purchase_billing(offer->purchase) == BILLED_BY_TOKEN;
 }
 
+/* The name of what is sold: a per-token quote's model, or else the instance. */
+static inline const char *offer_item(const struct offer *offer)
+{
+    return offer->model[0] ? offer->model : offer->instance;
+}
+
 /* Credits, fees or billed spares, which do not go by the instance. */
 bool offer_has_lump_sums(const struct offer *offer);
 /* A quote with no price but a share off the list prices. */
@@ -154,11 +164,14 @@ void offer_key_machine(const struct offer *offer, struct key *key);
 void offer_key_product(const struct offer *offer, struct key *key);
 /* A hash of the offer's price and terms, without where or when it was read. */
 uint64_t offer_content_hash(struct offer offer);
-/* A blank or zero price is no price. */
+/* A blank or zero price is no price. A per-token quote needs both of its prices, of which one may
+ * be zero. */
 bool offer_is_priced(const struct offer *offer);
 /* The term's mean hourly rate, with the upfront payment spread at 730 hours a month. BLANK if there
  * is none. */
 int64_t offer_effective_hourly_micros(const struct offer *offer);
+/* Whether the column is about machines or a term, so that a per-token quote leaves it blank. */
+bool offer_column_is_for_machines(const char *name);
 /* Checks that the terms make sense together. The caller adds the file and row to an error. */
 bool offer_check(const struct offer *offer, struct error *err);
 

@@ -15,6 +15,8 @@
 #define MIN_PRICES_FOR_A_RANGE 4
 static const struct price_range any_rental = {0.1, 30, 0};
 static const struct price_range any_system = {2000, 150000, 0};
+/* For a million tokens. The usual mistake is a factor of 1,000. */
+static const struct price_range any_tokens = {0.005, 100, 0};
 
 double price_check_usd_per_chip(const struct offer *offer)
 {
@@ -77,10 +79,25 @@ static void check_unit(const struct chip *chip, const struct offer *offer, struc
                             : "");
 }
 
+/* It judges the lower of the two prices that is not zero. */
+static void check_token_unit(const struct offer *offer, struct risks *risks)
+{
+    int64_t input = offer->input_micros_per_million;
+    int64_t output = offer->output_micros_per_million;
+    int64_t micros = !input || (output && output < input) ? output : input;
+    double usd = (double)micros / MICROS_PER_USD;
+    if (usd < any_tokens.low_usd || usd > any_tokens.high_usd)
+        risks_mark(risks, "implausible",
+                   "%s a million tokens is implausibly %s; check the price's unit",
+                   money_micros_full(micros).text, usd < any_tokens.low_usd ? "low" : "high");
+}
+
 void risks_of_price(const struct catalog *catalog, const struct offer *offer, struct date today,
                     struct risks *risks)
 {
-    if (offer_is_priced(offer))
+    if (offer_is_priced(offer) && offer_is_per_token(offer))
+        check_token_unit(offer, risks);
+    else if (offer_is_priced(offer))
         check_unit(offer->facts.hardware ? offer->facts.hardware->chip
                                          : catalog_chip(catalog, offer->chip),
                    offer, risks);
@@ -89,7 +106,7 @@ void risks_of_price(const struct catalog *catalog, const struct offer *offer, st
         risks_mark(risks, "expired", "the %s quote expired on %s", offer->provider,
                    date_label(offer->valid_until).text);
     if (offer->as_of.day && today.day - offer->as_of.day > STALE_PRICE_DAYS)
-        risks_mark(risks, "old", "the price of %s is %d days old, from %s", offer->instance,
+        risks_mark(risks, "old", "the price of %s is %d days old, from %s", offer_item(offer),
                    today.day - offer->as_of.day, date_label(offer->as_of).text);
     if (offer_is_spot(offer) && on_demand && offer->hourly_micros >= on_demand->hourly_micros)
         risks_mark(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",

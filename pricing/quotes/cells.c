@@ -23,6 +23,10 @@ struct cell quote_cell(const struct quote *quote, enum quote_field field)
 {
     size_t position = quote->sheet->positions[field];
     struct cell fill = quote_sheet_fill(quote->sheet, field, quote->row->number);
+    if (quote->is_per_token && quote_field_is_for_machines(field))
+        return (struct cell){"", fill.heading};
+    if (position == SHEET_NO_COLUMN && field == QUOTE_CHIP && !fill.text[0])
+        position = quote->sheet->positions[QUOTE_MODEL]; /* one column for GPUs and for LLMs */
     if (position == SHEET_NO_COLUMN)
         return fill;
     struct cell cell = quote_cell_at(quote, position);
@@ -75,7 +79,10 @@ bool quote_amount(const struct quote *quote, struct cell cell, const char *allow
     *out = (struct amount){.words = quantity.words};
     if (allowed)
         phrase_take(&quantity.words, allowed);
-    out->unit = unit_and(unit_take(&quantity.words), cell.heading->unit);
+    struct unit tokens = {.tokens = field_prices_tokens(cell.heading->field)
+                                        ? unit_take_tokens(&quantity.words, true)
+                                        : 0};
+    out->unit = unit_and(unit_or(unit_take(&quantity.words), tokens), cell.heading->unit);
     bool is_data = cell.heading->field == QUOTE_STORAGE || cell.heading->field == QUOTE_EGRESS;
     if (!quantity.number.text[0] || quantity.words.count || quote_is_bound(cell.text) ||
         strchr(cell.text, '+') || (out->unit.gb > 0 && !is_data))
@@ -107,11 +114,11 @@ bool quote_usd(struct quote *quote, struct cell cell, const struct amount *amoun
         return error_set(quote->err, "%.60s: %s", cell.heading->title, quote->err->cause);
     if (exchange_is_usd(currency) || amount->value == 0)
         return true;
-    if (!quote->offer.original_currency[0] || cell.heading->field == QUOTE_PRICE) {
+    if (!quote->offer.original_currency[0] || field_is_price(cell.heading->field)) {
         quote->offer.original_currency = batch_text(batch, currency.code);
         quote->offer.usd_rate = rate;
     }
-    if (cell.heading->field != QUOTE_PRICE)
+    if (!field_is_price(cell.heading->field))
         buffer_printf(&quote->original, "; %s %s %s", cell.heading->title,
                       number_exact(amount->value).text, currency.code);
     return true;

@@ -59,7 +59,7 @@ bool quotes_have_prices(const struct quote_vocabulary *vocabulary, const struct 
 {
     for (size_t i = 0; i < header->count; i++) {
         enum quote_field field = mapped_heading(vocabulary->maps, header->cells[i]).field;
-        if (field == QUOTE_PRICE || field == QUOTE_UPFRONT || field == QUOTE_DISCOUNT)
+        if (field_is_price(field) || field == QUOTE_UPFRONT || field == QUOTE_DISCOUNT)
             return true;
     }
     return false;
@@ -96,7 +96,9 @@ static bool read_heading(struct quote_sheet *s, size_t position, struct error *e
         heading->field = QUOTE_TERM;
     struct phrase under = phrase_of(grid_cell(&sheet->units, position));
     heading->says_rate |= phrase_has(&under, RATE_WORDS);
-    heading->unit = unit_and(heading->unit, unit_take(&under));
+    int64_t tokens = unit_take_tokens(&under, field_prices_tokens(heading->field));
+    heading->unit =
+        unit_and(heading->unit, unit_or(unit_take(&under), (struct unit){.tokens = tokens}));
     return true;
 }
 
@@ -155,7 +157,11 @@ static bool read_header(struct quote_sheet *s, struct error *err)
     bool ok = true;
     s->headings = arena_zeroed(&s->arena, header->count, sizeof *s->headings);
     for (size_t i = 0; ok && i < header->count; i++)
-        ok = read_heading(s, i, err) && (s->headings[i].is_loose || place_heading(s, i, err));
+        ok = read_heading(s, i, err);
+    if (ok)
+        quote_sheet_find_tokens(s);
+    for (size_t i = 0; ok && i < header->count; i++)
+        ok = s->headings[i].is_loose || place_heading(s, i, err);
     for (size_t i = 0; ok && i < header->count; i++)
         ok = !s->headings[i].is_loose || place_heading(s, i, err);
     for (size_t i = 0; ok && i < header->count; i++)
@@ -182,7 +188,8 @@ static bool fill(struct quote_sheet *s, const char *column, const char *text, st
 static struct unit unit_of(const char *text)
 {
     struct phrase phrase = phrase_of(text ? text : "");
-    return unit_take(&phrase);
+    int64_t tokens = unit_take_tokens(&phrase, false);
+    return unit_or(unit_take(&phrase), (struct unit){.tokens = tokens});
 }
 
 static bool read_flags(struct quote_sheet *s, struct error *err)
@@ -207,6 +214,7 @@ static bool read_flags(struct quote_sheet *s, struct error *err)
 static bool is_header(const struct quote_sheet *s, const struct grid_row *row)
 {
     bool named[QUOTE_FIELD_COUNT] = {false};
+    bool has_price = false;
     int known = 0;
     int unknown = 0;
     for (size_t c = 0; c < row->count && unknown <= known + 1; c++) {
@@ -216,8 +224,9 @@ static bool is_header(const struct quote_sheet *s, const struct grid_row *row)
         unknown += field == QUOTE_UNKNOWN;
         known += field > QUOTE_IGNORED && !named[field];
         named[field] = true;
+        has_price |= field_is_price(field);
     }
-    return named[QUOTE_PRICE] && known >= 3 && known > unknown;
+    return has_price && known >= 3 && known > unknown;
 }
 
 /* Rows under other headings would be read by these, or not at all. */
@@ -246,7 +255,7 @@ bool quote_sheet_open(struct quote_sheet *s, struct error *err)
         !check_one_table(s, sheet->grid.items, sheet->grid.count, err) ||
         !quote_sheet_read_remarks(s, err))
         return false;
-    if (!s->price_count && s->positions[QUOTE_UPFRONT] == SHEET_NO_COLUMN &&
+    if (!s->price_count && !s->sells_tokens && s->positions[QUOTE_UPFRONT] == SHEET_NO_COLUMN &&
         s->positions[QUOTE_DISCOUNT] == SHEET_NO_COLUMN)
         return error_at(err, sheet->file, sheet->header.number,
                         "no column of prices was found; name it with --map 'HEADING=price per "

@@ -40,7 +40,7 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_INSTANCE] = {"instance", TEXT, "instance type|instance name|machine type|vm size|vm type|"
         "shape|node type|server type", "sku|product|product name|item|machine|system|configuration|config|description"},
     [QUOTE_CHIP] = {"chip", TEXT, "gpu|gpu type|gpu model|gpu name|gpu sku|accelerator|"
-        "accelerator type|accelerator model|chip type|chip model", "hardware|model|card|device"},
+        "accelerator type|accelerator model|chip type|chip model", "hardware|card|device"},
     [QUOTE_MEMORY] = {"gpu_memory_gb", NUMBERS, "vram|gpu memory|gpu ram|hbm|memory per gpu|"
         "vram per gpu|vram gb|memory per gpu gb"},
     [QUOTE_CHIPS_PER_INSTANCE] = {"chips_per_instance", NUMBERS, "node size|instance size gpus"},
@@ -123,6 +123,10 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
         "valid for|validity|expiry|expires|expires on|expiry date|expiration|expiration date|"
         "quote expiry|quote expires|quote expiration|quote valid until|quote validity|"
         "offer expires|offer valid until|good until|g\u00FCltig bis|valable jusqu au"},
+    [QUOTE_MODEL] = {"model", TEXT, "model|model name|model id|llm|served model|modell|mod\u00E8le|modelo"},
+    [QUOTE_INPUT_PRICE] = {"usd_per_million_input_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
+    [QUOTE_OUTPUT_PRICE] = {"usd_per_million_output_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
+    [QUOTE_BLENDED_PRICE] = {"usd_per_million_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
 };
 /* clang-format on */
 
@@ -228,6 +232,33 @@ static bool find_price(struct phrase phrase, struct heading *heading)
     return true;
 }
 
+/* "Input $/1M tokens", "Completion price" or "Blended, per MTok". A heading that only says which
+ * tokens it is about is loose, as it may count them. */
+static bool find_token_price(struct phrase phrase, struct heading *heading)
+{
+    bool is_input = phrase_take(&phrase, "input|prompt");
+    bool is_output = phrase_take(&phrase, "output|completion|generated");
+    bool is_blended = phrase_take(&phrase, "blended|combined") || (is_input && is_output);
+    bool is_named = is_input || is_output || is_blended;
+    bool says_price = phrase_take(&phrase, PRICE_WORDS);
+    int64_t tokens = unit_take_tokens(&phrase, is_named);
+    bool says_tokens = phrase_take(&phrase, "token|tokens") || tokens;
+    if (!is_named && !says_tokens)
+        return false;
+    phrase_take(&phrase, "and|or|net|your|quoted");
+    struct unit unit = unit_take(&phrase);
+    says_price |= tokens || unit.currency.code[0];
+    if (phrase.count || unit.basis || unit.period || unit.is_percent || unit.gb > 0 ||
+        !(is_named || says_price))
+        return false;
+    heading->field = is_input == is_output ? QUOTE_BLENDED_PRICE
+                     : is_input            ? QUOTE_INPUT_PRICE
+                                           : QUOTE_OUTPUT_PRICE;
+    heading->is_loose = !says_price || (is_blended && !says_tokens);
+    heading->unit = unit_or(unit, (struct unit){.tokens = tokens});
+    return true;
+}
+
 static void understand(struct phrase phrase, struct heading *heading)
 {
     struct phrase rest = phrase;
@@ -240,7 +271,7 @@ static void understand(struct phrase phrase, struct heading *heading)
     } else if (find_field(&phrase, false, heading)) {
         bool names_unit = heading->field == QUOTE_QUANTITY || phrase_is(&phrase, "month|year");
         heading->unit = names_unit && unit.basis != BASIS_CONTRACT ? unit : (struct unit){0};
-    } else if (!find_price(phrase, heading)) {
+    } else if (!find_token_price(phrase, heading) && !find_price(phrase, heading)) {
         *heading = (struct heading){heading->title, .unit = unit, .deal = {PURCHASE_BLANK}};
         if (!find_field(&rest, true, heading) && phrase.count &&
             phrase_text_is(phrase.words[phrase.count - 1], "currency|ccy")) {

@@ -68,9 +68,24 @@ enum quote_field {
     QUOTE_START,
     QUOTE_LEAD_TIME,
     QUOTE_VALID_UNTIL,
+    QUOTE_MODEL,
+    QUOTE_INPUT_PRICE,
+    QUOTE_OUTPUT_PRICE,
+    QUOTE_BLENDED_PRICE, /* one price for input and output tokens alike */
     QUOTE_FIELD_COUNT
 };
 enum { FIRST_PLAIN_FIELD = QUOTE_NAME, LAST_PLAIN_FIELD = QUOTE_USD_RATE };
+
+static inline bool field_prices_tokens(enum quote_field field)
+{
+    return field == QUOTE_INPUT_PRICE || field == QUOTE_OUTPUT_PRICE ||
+           field == QUOTE_BLENDED_PRICE;
+}
+
+static inline bool field_is_price(enum quote_field field)
+{
+    return field == QUOTE_PRICE || field_prices_tokens(field);
+}
 
 struct field_spec {
     const char *name; /* its offer column, where it has one */

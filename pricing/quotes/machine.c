@@ -259,18 +259,23 @@ static bool read_network(struct quote *quote)
     return true;
 }
 
-bool quote_read_machine(struct quote *quote)
+bool quote_check_provider(struct quote *quote)
 {
     struct batch *batch = quote->sheet->batch;
     struct offer *offer = &quote->offer;
-    offer->provider =
-        names_provider(&batch->names, batch_text(batch, quote_cell(quote, QUOTE_PROVIDER).text));
-    offer->instance = batch_text(batch, quote_cell(quote, QUOTE_INSTANCE).text);
-    if (!read_whole(quote, QUOTE_CHIPS_PER_INSTANCE, &offer->chips_per_instance) ||
-        !identify(quote))
-        return false;
+    if (!offer->provider[0])
+        return error_set(quote->err, "provider: is blank; fill it in, or give --provider");
     offer->region = known_region(batch->known, offer);
-    return offer->provider[0]
-               ? read_network(quote)
-               : error_set(quote->err, "provider: is blank; fill it in, or give --provider");
+    return true;
+}
+
+bool quote_read_machine(struct quote *quote)
+{
+    struct offer *offer = &quote->offer;
+    struct cell model = quote_cell(quote, QUOTE_MODEL);
+    offer->instance = batch_text(quote->sheet->batch, quote_cell(quote, QUOTE_INSTANCE).text);
+    if (model.text[0] && model.heading != quote_cell(quote, QUOTE_CHIP).heading)
+        quote_keep_as_note(quote, model);
+    return read_whole(quote, QUOTE_CHIPS_PER_INSTANCE, &offer->chips_per_instance) &&
+           identify(quote) && quote_check_provider(quote) && read_network(quote);
 }

@@ -48,6 +48,12 @@ static bool says(const char *text, const char *choices)
     return phrase_has(&words, choices);
 }
 
+static bool gives_token_price(const struct one_row *row)
+{
+    return row->given[QUOTE_INPUT_PRICE] || row->given[QUOTE_OUTPUT_PRICE] ||
+           row->given[QUOTE_BLENDED_PRICE];
+}
+
 /* What was worked out from a column goes when that column changes. */
 static bool is_outdated(const struct one_row *row, const struct offer *base, enum quote_field field)
 {
@@ -58,7 +64,14 @@ static bool is_outdated(const struct one_row *row, const struct offer *base, enu
     case QUOTE_ORIGINAL_PRICE:
     case QUOTE_ORIGINAL_CURRENCY:
     case QUOTE_USD_RATE:
-        return given[QUOTE_PRICE];
+        return given[QUOTE_PRICE] || gives_token_price(row);
+    case QUOTE_INPUT_PRICE:
+    case QUOTE_OUTPUT_PRICE:
+        return given[QUOTE_PRICE] || given[QUOTE_BLENDED_PRICE];
+    case QUOTE_PRICE:
+        return base->model[0];
+    case QUOTE_CHIP: /* "model" names the chip, unless tokens are priced */
+        return given[QUOTE_MODEL] && !gives_token_price(row);
     case QUOTE_UPFRONT:
         return given[QUOTE_PRICE] && offer_is_owned(base);
     case QUOTE_INSTANCE:
@@ -73,7 +86,7 @@ static bool is_outdated(const struct one_row *row, const struct offer *base, enu
     case QUOTE_PREPAY_CREDITED:
         return says(given[QUOTE_PREPAY], "credited|applied|first|last|final");
     case QUOTE_AS_OF:
-        return given[QUOTE_PRICE] || given[QUOTE_DISCOUNT];
+        return given[QUOTE_PRICE] || given[QUOTE_DISCOUNT] || gives_token_price(row);
     default:
         return field <= QUOTE_IGNORED;
     }

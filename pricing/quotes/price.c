@@ -47,17 +47,20 @@ static bool read_unit_cell(const struct quote *quote, enum quote_field field, st
     struct phrase words = phrase_of(cell.text);
     if (!cell.text[0])
         return true;
+    struct unit tokens = {.tokens = quote->is_per_token ? unit_take_tokens(&words, true) : 0};
     phrase_take(&words, "price|rate|1");
-    struct unit said = unit_take(&words);
+    struct unit said = unit_or(unit_take(&words), tokens);
     if (field == QUOTE_CURRENCY && words.count == 1 && strlen(cell.text) == 3) {
         for (int i = 0; i < 3; i++)
             said.currency.code[i] = (char)toupper((unsigned char)cell.text[i]);
         words.count = 0;
     }
+    const char *noun = quote->is_per_token ? "a count of tokens" : "a unit of compute";
+    const char *example = quote->is_per_token ? "per 1M tokens" : "per node-hour";
     if (words.count || said.is_confused || said.gb > 0)
         return quote_fail(quote, cell, "is not %s; say what it means with --map '%.60s=%s'",
-                          field == QUOTE_UNIT ? "a unit of compute" : "a currency", cell.text,
-                          field == QUOTE_UNIT ? "per node-hour" : "EUR");
+                          field == QUOTE_UNIT ? noun : "a currency", cell.text,
+                          field == QUOTE_UNIT ? example : "EUR");
     bool is_one_of_several = quote->sheet->price_count > 1 &&
                              (field == QUOTE_UNIT || quote->price.heading->unit.currency.code[0]);
     *unit = is_one_of_several ? unit_or(*unit, said) : unit_and(*unit, said);
@@ -100,6 +103,10 @@ bool quote_read_unit(struct quote *quote)
                           "has no currency, and the sheet's remarks name "
                           "several; say which with --currency");
     struct unit usual = quote->sheet->usual_unit;
+    if (quote->is_per_token)
+        usual = (struct unit){.currency = usual.currency, .tokens = usual.tokens};
+    else
+        usual.tokens = 0;
     if (amount.unit.period && usual.period && amount.unit.period != usual.period)
         usual.basis = BASIS_UNSTATED; /* "per GPU-hour" says nothing about a monthly price */
     quote->price_unit = unit_or(amount.unit, usual);

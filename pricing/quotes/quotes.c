@@ -5,13 +5,15 @@
  * footnotes say about every row. Each row then goes through the steps in read_offer, in order,
  * since a later one needs what an earlier one found: a price per GPU needs the node's size, and
  * a prepaid amount needs the price. A step that meets two possible readings fails, and its
- * message names the flag that would settle it. */
+ * message names the flag that would settle it. A row that is priced by the token has no machine,
+ * and tokens.c reads its model and prices. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/io/bounds.h"
 #include "base/io/file.h"
 #include "planner/catalog/discounts.h"
+#include "pricing/batch/names.h"
 #include "pricing/quotes/row.h"
 
 static bool has_digits(const char *text)
@@ -33,6 +35,9 @@ static bool read_plain_fields(struct quote *quote)
         record_set(column, &quote->offer, value);
     }
     struct offer *offer = &quote->offer;
+    struct batch *batch = quote->sheet->batch;
+    offer->provider =
+        names_provider(&batch->names, batch_text(batch, quote_cell(quote, QUOTE_PROVIDER).text));
     offer->origin =
         offer->origin == ORIGIN_BLANK || offer->origin == ORIGIN_QUOTE ? ORIGIN_QUOTE : ORIGIN_FEED;
     return true;
@@ -42,7 +47,7 @@ static bool read_plain_fields(struct quote *quote)
 static bool claims_a_price(const struct quote *quote)
 {
     return has_digits(quote->price.text) || quote->price.text[0] == '#' ||
-           has_digits(quote_cell(quote, QUOTE_UPFRONT).text) ||
+           quote_has_token_price(quote) || has_digits(quote_cell(quote, QUOTE_UPFRONT).text) ||
            has_digits(quote_cell(quote, QUOTE_DISCOUNT).text);
 }
 
@@ -82,16 +87,22 @@ static void add_offer(struct quote *quote)
 static void read_offer(const struct quote_sheet *sheet, const struct grid_row *row,
                        struct cell price)
 {
-    static bool (*const steps[])(struct quote *) = {
-        read_plain_fields,   quote_read_deal,   quote_read_unit,
-        quote_read_machine,  quote_read_counts, quote_read_price,
-        quote_read_payments, quote_read_extras, quote_read_dates};
+    static bool (*const machine_steps[])(struct quote *) = {read_plain_fields,   quote_read_deal,
+                                                            quote_read_unit,     quote_read_machine,
+                                                            quote_read_counts,   quote_read_price,
+                                                            quote_read_payments, quote_read_extras,
+                                                            quote_read_dates,    NULL};
+    static bool (*const token_steps[])(struct quote *) = {read_plain_fields,   quote_read_tokens,
+                                                          quote_read_payments, quote_read_extras,
+                                                          quote_read_dates,    NULL};
     struct error err;
     struct quote quote = {.sheet = sheet, .row = row, .err = &err, .price = price};
     record_blank(&offer_record, &quote.offer);
     bool fits = sheet_check_width(sheet->sheet, row, &err);
     bool ok = fits;
-    for (size_t i = 0; ok && i < COUNT_OF(steps); i++)
+    quote.is_per_token = quote_is_per_token(&quote);
+    bool (*const *steps)(struct quote *) = quote.is_per_token ? token_steps : machine_steps;
+    for (size_t i = 0; ok && steps[i]; i++)
         ok = steps[i](&quote);
     if (ok && offer_check(&quote.offer, &err)) {
         add_offer(&quote);

@@ -10,10 +10,10 @@ enum { MAX_WORDS_OF_A_VALUE = 4, MAX_STATEMENTS = 1000 };
 /* Not "Credit: subject to approval", nor a footnote that explains one of the columns. */
 static bool is_value_of(const struct quote_sheet *s, enum quote_field field, const char *value)
 {
-    bool has_figure = strpbrk(value, "0123456789") != NULL;
+    bool has_digit = strpbrk(value, "0123456789") != NULL;
     if (s->positions[field] == SHEET_NO_COLUMN)
-        return has_figure || quote_fields[field].kind == HEADING_OF_TEXT || field == QUOTE_TERM;
-    return (has_figure || field == QUOTE_PROVIDER || field == QUOTE_REGION) &&
+        return has_digit || quote_fields[field].kind == HEADING_OF_TEXT || field == QUOTE_TERM;
+    return (has_digit || field == QUOTE_PROVIDER || field == QUOTE_REGION) &&
            phrase_of(value).count <= MAX_WORDS_OF_A_VALUE;
 }
 
@@ -26,7 +26,8 @@ static bool take_pair(struct quote_sheet *s, const struct grid_row *row, const c
     struct error ignored;
     bool is_dated = quote_fields[field].kind == HEADING_OF_DATES;
     bool is_date = date_parse(value, s->notation.order, &date, &ignored);
-    if (!value[0] || field <= QUOTE_IGNORED || field == QUOTE_PRICE || field == QUOTE_SOURCE ||
+    if (!value[0] || field <= QUOTE_IGNORED || field_is_price(field) || field == QUOTE_SOURCE ||
+        (field == QUOTE_MODEL && !s->sells_tokens) ||
         (heading.is_loose && field != QUOTE_AS_OF && field != QUOTE_NAME &&
          field != QUOTE_REGION) ||
         ((dates_only || field == QUOTE_AS_OF) && !(is_dated && is_date)) ||
@@ -129,6 +130,16 @@ struct unit quote_unit_stated(const char *text)
     return unit;
 }
 
+/* The count in "per 1M tokens" is a part of the unit. */
+static bool has_figure(struct phrase words)
+{
+    unit_take_tokens(&words, false);
+    for (int i = 0; i < words.count; i++)
+        if (strpbrk(words.words[i], "0123456789"))
+            return true;
+    return false;
+}
+
 static bool read_remark(struct quote_sheet *s, const struct grid_row *row, struct unit *stated,
                         struct error *err)
 {
@@ -145,7 +156,7 @@ static bool read_remark(struct quote_sheet *s, const struct grid_row *row, struc
         bool is_passed = is_value || text[0] == '#';
         is_value = !is_passed && has_value && take_pair(s, row, text, row->cells[c + 1], false);
         if (!is_passed && !is_value && !read_labelled(s, row, text) &&
-            row->number < s->sheet->header.number && strpbrk(text, "0123456789") &&
+            row->number < s->sheet->header.number && has_figure(words) &&
             phrase_has(&words, "%|$|usd|eur|\u20AC|gbp|\u00A3"))
             lines_add(&s->batch->notes, "%s:%ld: the figure in this title is not used: '%.60s'",
                       s->sheet->file, row->number, text);

@@ -32,10 +32,14 @@ struct quote_sheet {
     struct cell fills[QUOTE_FIELD_COUNT]; /* for blank cells, from flags */
     LIST_OF(statement) statements;        /* for fields that no flag fills, in the sheet's order */
     struct unit usual_unit;               /* of prices: from flags, else from remarks */
+    bool sells_tokens;                    /* some of its rows may be priced by the token */
     struct arena arena;
 };
 
 bool quote_sheet_open(struct quote_sheet *sheet, struct error *err);
+/* Decides whether the sheet sells tokens, and so what "Model" means. Call it once the headings are
+ * read, and before they are given their positions. */
+void quote_sheet_find_tokens(struct quote_sheet *sheet);
 /* Takes what titles and footnotes say about every row. */
 bool quote_sheet_read_remarks(struct quote_sheet *sheet, struct error *err);
 /* What stands in for a blank cell in that row. */
@@ -54,6 +58,7 @@ struct quote {
     struct cell price;
     struct unit price_unit;
     struct currency currency; /* of amounts that name none */
+    bool is_per_token;        /* and so its cells about machines read as blank */
     bool has_known_instance;
     bool names_machine; /* and not just a chip: "8x H100", "HGX H100", "p5.48xlarge" */
     int chips_ordered;  /* as in "512x H100"; 0 if the name does not say */
@@ -108,6 +113,14 @@ bool quote_read_price(struct quote *quote);
 bool quote_read_payments(struct quote *quote);
 bool quote_read_extras(struct quote *quote);
 bool quote_read_dates(struct quote *quote);
+
+/* A row that is priced by the token has quote_read_tokens in place of the first five steps. */
+bool quote_is_per_token(const struct quote *quote);
+bool quote_read_tokens(struct quote *quote);
+bool quote_has_token_price(const struct quote *quote);
+bool quote_field_is_for_machines(enum quote_field field);
+/* Refuses a blank provider, and gives the region the name that the provider has for it. */
+bool quote_check_provider(struct quote *quote);
 
 /* The cell that prices the row on this column's terms; with no digits if there is none. */
 struct cell quote_choose_price(const struct quote *quote, const struct heading *column);

@@ -76,12 +76,15 @@ static void add_entry(struct table *table, const struct price_entry *s, double c
         return;
     }
     table_add(table, describe_seller(offer).text);
-    table_add(table, offer->instance);
+    table_add(table, offer_item(offer));
     table_add(table, offer->region);
     table_add(table, describe_buy_as(offer).text);
     table_add(table, offer->variant);
     table_addf(table, "%s%s", date_label(offer->as_of).text, risks->marks.count ? "!" : "");
-    table_add_price(table, price_micros(offer));
+    if (offer_is_per_token(offer) && offer_is_priced(offer))
+        table_addf(table, "%s a MTok", describe_token_prices(offer).text);
+    else
+        table_add_price(table, price_micros(offer));
     table_add_change(table, change, 1);
     table_add(table, s->status);
 }

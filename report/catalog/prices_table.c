@@ -47,14 +47,19 @@ static void add_for_people(struct table *table, const struct priced *p, const st
 {
     const struct offer *offer = p->offer;
     table_add(table, describe_seller(offer).text);
-    table_add(table, offer->instance);
-    table_add_worded(table, offer->chips_per_instance, "%dx %s", offer->chips_per_instance,
-                     offer->chip);
+    table_add(table, offer_item(offer));
+    if (offer->model[0])
+        table_add(table, "1M tokens");
+    else
+        table_add_worded(table, offer->chips_per_instance, "%dx %s", offer->chips_per_instance,
+                         offer->chip);
     table_add(table, offer->region);
     table_add(table, describe_buy_as(offer).text);
     table_add(table, offer->variant);
     if (!offer_is_priced(offer))
         table_add(table, "unpriced");
+    else if (offer_is_per_token(offer))
+        table_add(table, describe_token_prices(offer).text);
     else if (p->hourly_micros == BLANK)
         table_add_worded(table, (double)offer->upfront_micros / MICROS_PER_USD, "%s once",
                          money_cents_compact(offer->upfront_micros / MICROS_PER_CENT).text);

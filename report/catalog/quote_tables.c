@@ -73,6 +73,9 @@ static void add_rate(struct table *table, const struct offer *quote)
         table_add_worded(table, quote->discount_share, "%.4g%% off", 100 * quote->discount_share);
     else if (!offer_is_priced(quote))
         table_add(table, "unpriced");
+    else if (offer_is_per_token(quote))
+        table_add_worded(table, (double)quote->input_micros_per_million / MICROS_PER_USD,
+                         "%s a MTok", describe_token_prices(quote).text);
     else if (offer_is_owned(quote))
         table_add_cents(table, quote->upfront_micros / MICROS_PER_CENT);
     else

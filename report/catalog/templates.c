@@ -15,7 +15,7 @@ static const struct template_column quotes[] = {
     {"chip", "Such as H100 SXM, H200, B200 or GB200 NVL72"},
     {"chips_per_instance", "GPUs in one node"},
     {"network_gbps_per_gpu", "The cluster network for each GPU, in Gb/s"},
-    {"purchase", "reserved, on-demand, spot, savings-plan, capacity-block or owned"},
+    {"purchase", "reserved, on-demand, spot, savings-plan, capacity-block, owned or api"},
     {"term_months", "The length of the commitment"},
     {"price", "Before tax"},
     {"unit", "Per GPU, node or rack, and per hour, month or year; or: whole contract"},
@@ -46,6 +46,9 @@ static const struct template_column quotes[] = {
     {"exit_rights", "How the contract can be ended early"},
     {"upgrade_rights", "Any right to move to newer chips"},
     {"notes", "Anything else"},
+    {"model", "For a per-token service, the model. Leave the machine, term and price blank"},
+    {"input price per 1M tokens", "For a per-token service"},
+    {"output price per 1M tokens", "For a per-token service"},
     {0},
 };
 

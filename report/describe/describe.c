@@ -94,6 +94,8 @@ struct label describe_seller(const struct offer *offer)
 struct label describe_machine(const struct offer *offer)
 {
     struct label chips = label_printf("%dx %.40s", offer->chips_per_instance, offer->chip);
+    if (offer->model[0])
+        return label_printf("%.*s", (int)text_fit(offer->model, 44), offer->model);
     if (offer->chips_per_instance == BLANK)
         return label_printf("%.40s", offer->chip[0] ? offer->chip : "any machine");
     if (!offer->instance[0] || text_same_name(offer->instance, chips.text))
@@ -112,6 +114,10 @@ void describe_price(const struct offer *offer, struct buffer *out)
                       offer->discount_on == PURCHASE_BLANK ? "" : " ");
     else if (!offer_is_priced(offer))
         buffer_printf(out, "unpriced");
+    else if (offer_is_per_token(offer))
+        buffer_printf(out, "%s a million input tokens; %s a million output tokens",
+                      money_micros_full(offer->input_micros_per_million).text,
+                      money_micros_full(offer->output_micros_per_million).text);
     else if (offer_is_owned(offer))
         buffer_printf(out, "%s a system", money_micros_full(offer->upfront_micros).text);
     else
@@ -120,6 +126,12 @@ void describe_price(const struct offer *offer, struct buffer *out)
             money_micros_full(offer->hourly_micros).text,
             number_grouped((double)hourly / MICROS_PER_USD / offer->chips_per_instance, 2).text,
             hourly == offer->hourly_micros ? "" : " over the term");
+}
+
+struct label describe_token_prices(const struct offer *offer)
+{
+    return label_printf("%s/%s", money_micros_plain(offer->input_micros_per_million).text,
+                        money_micros_plain(offer->output_micros_per_million).text);
 }
 
 struct label describe_needs(unsigned needs)
@@ -278,7 +290,7 @@ void describe_recommendation(const struct ranking *ranking, struct buffer *out)
         buffer_printf(out, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(out, ".");
     const struct offer *offer = option_offer(best);
-    if (offer_is_priced(offer) &&
+    if (offer_is_priced(offer) && offer->facts.hardware &&
         price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
         buffer_printf(out, " Its price is implausible: check the unit.");
     if (offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day)

@@ -22,6 +22,8 @@ struct label describe_buy_as(const struct offer *offer);  /* "reserved 12m" */
 struct label describe_seller(const struct offer *offer);  /* the provider, and a quote's name */
 struct label describe_machine(const struct offer *offer); /* "p5.48xlarge (8x h100)" */
 void describe_price(const struct offer *offer, struct buffer *out);
+/* "0.60/0.80": dollars for a million input tokens, and for a million output tokens. */
+struct label describe_token_prices(const struct offer *offer);
 struct label describe_needs(unsigned needs); /* "spot, other-stack" */
 /* "reserve 24 B200 at CoreWeave for 24 months" */
 void describe_purchase(const struct plan *plan, const struct purchase *purchase,

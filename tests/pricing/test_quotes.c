@@ -389,7 +389,7 @@ START_TEST(the_template_imports_once_filled)
     write_file("in.csv",
                keep("%sAcme,A-1,us-east,node,H100 SXM,8,400,reserved,24,2.10,per "
                     "GPU-hour,USD,4,16,1:4; 4:8 nodes,13:2.00,100,20%%,signing,last,30,5000,6 "
-                    "months,5%%,200,300,0.07,0,1,no,yes,2027-03-01,2027-01-31,a,b,c,d,e\n",
+                    "months,5%%,200,300,0.07,0,1,no,yes,2027-03-01,2027-01-31,a,b,c,d,e,,,\n",
                     header));
     struct outcome run = gpuplan("import", "in.csv");
     ck_assert_msg(run.status == 0 && !strstr(run.err, "warning"), "%s", run.err);

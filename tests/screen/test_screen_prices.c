@@ -179,6 +179,8 @@ static const char *const stored_rows[] = {
      "Acme,h100,8,24,18.40,1:18.40; 13:16\n"),
     ("provider,chip,chips_per_instance,purchase,upfront_usd,install_usd,power_kw,lead_time_weeks\n"
      "Acme,h100,8,owned,250000,30000,10.2,12\n"),
+    ("provider,model,usd_per_million_input_tokens,usd_per_million_output_tokens,credits_usd\n"
+     "Acme,Llama 3.1 70B,0.075,0.80,500\n"),
     "provider,discount_share\naws,0.12\n"};
 
 /* So no field is shown in one unit and read in another. */

@@ -11,7 +11,7 @@ START_TEST(first_use_creates_a_marked_private_store)
     open_app(NULL);
     ck_assert_int_eq(mode_of(STORE), 0600);
     ck_assert_int_eq(sql("PRAGMA application_id"), 'G' << 24 | 'P' << 16 | 'U' << 8 | 'P');
-    ck_assert_int_eq(sql("PRAGMA user_version"), 4);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 5);
 }
 END_TEST
 

@@ -1,4 +1,5 @@
-/* The store's format: what a new store has, and the upgrade, tried on a made-up next format. */
+/* The store's format: what a new store has, and upgrades, from the release's format and to a
+ * made-up next one. */
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,54 @@ START_TEST(a_new_store_has_the_schema_of_a_released_one)
                          "' ', '') HAVING "
                          "count(*) != 2)"),
                      0);
+}
+END_TEST
+
+/* The user's offers, with all that the history of imports depends on. */
+static const char *const copy_offers =
+    "SELECT rowid, provider, instance, chip, chips_per_instance, purchase, term_months,"
+    " upfront_usd, usd_per_hour, as_of, source, name, origin, id, notes, retired_by,"
+    " former_identity, is_old, import_id, identity FROM offers WHERE import_id IS NOT NULL";
+
+START_TEST(format_5_keeps_every_offer_of_format_4)
+{
+    restore_dump(RELEASED);
+    sql("UPDATE offers SET is_old = 1 WHERE provider = 'cumulus'");
+    sql(keep("CREATE TABLE kept AS %s", copy_offers));
+    uint64_t rows = hash_of_rows(STORE);
+    ck_assert_int_eq(gpuplan("quotes").status, 0);
+    ck_assert_int_eq(sql("PRAGMA user_version"), 5);
+    ck_assert_uint_eq(hash_of_rows(STORE ".format-4.backup"), rows);
+    ck_assert_int_ge(sql("SELECT count(*) FROM kept"), 4);
+    ck_assert_int_eq(sql(keep("SELECT count(*) FROM (SELECT * FROM kept EXCEPT %s)", copy_offers)),
+                     0);
+    ck_assert_int_eq(
+        gpuplan("quotes", "add", "provider=acme", "model=llama-3.1-70b", "price=$0.70 / MTok")
+            .status,
+        0);
+    ck_assert_int_eq(gpuplan("check").status, 0);
+}
+END_TEST
+
+START_TEST(quotes_that_the_release_stored_are_not_imported_twice)
+{
+    restore_dump(RELEASED);
+    write_file("in.csv", "provider,name,chip,chips_per_instance,purchase,usd_per_hour,notes\n"
+                         "nimbus,Nimbus on demand,h100,8,on-demand,24,\u00C9galement fictif\n");
+    const struct grid *counts = parse_csv(gpuplan("import", "in.csv", "--format", "csv").out);
+    assert_row(counts, "added=0|already_stored=1");
+}
+END_TEST
+
+/* The release took `api` as a kind of purchase, with a chip and an hourly price. */
+START_TEST(an_api_quote_by_the_hour_still_opens_and_can_be_mended)
+{
+    restore_dump(RELEASED);
+    sql("UPDATE offers SET purchase = 'api' WHERE provider = 'nimbus'");
+    ck_assert_int_eq(gpuplan("check").status, 0);
+    assert_row(parse_csv(gpuplan("quotes", "--format", "csv").out),
+               "provider=nimbus|purchase=api|usd_per_hour=24.00");
+    ck_assert_int_eq(gpuplan("quotes", "change", "2", "purchase=on-demand").status, 0);
 }
 END_TEST
 
@@ -119,6 +168,9 @@ END_TEST
 SUITE(upgrades)
 {
     tcase_add_test(tests, a_new_store_has_the_schema_of_a_released_one);
+    tcase_add_test(tests, format_5_keeps_every_offer_of_format_4);
+    tcase_add_test(tests, quotes_that_the_release_stored_are_not_imported_twice);
+    tcase_add_test(tests, an_api_quote_by_the_hour_still_opens_and_can_be_mended);
     tcase_add_loop_test(tests, a_format_from_before_the_first_release_is_refused_untouched, 1, 4);
     tcase_add_test(tests, an_upgrade_backs_up_first_and_keeps_what_is_stored);
     tcase_add_test(tests, an_upgrade_that_fails_part_way_leaves_the_store_as_it_was);

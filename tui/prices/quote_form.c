@@ -395,7 +395,9 @@ static void open_on(struct screen *screen, enum draft_kind kind, const struct of
         quote_draft_start(&form->based.draft, screen->app, kind, offer);
         autosave_recall_quote(screen->app, &form->based.draft);
     }
-    open_form(screen, &form->based, DRAFT_PRICE);
+    form->is_unfolded |= offer->model[0] != '\0';
+    open_form(screen, &form->based,
+              offer->model[0] ? DRAFT_INPUT_PRICE + ACTION_ROWS : DRAFT_PRICE);
 }
 
 void quote_form_change(struct screen *screen, const struct offer *quote)
