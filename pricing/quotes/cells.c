@@ -83,9 +83,12 @@ bool quote_amount(const struct quote *quote, struct cell cell, const char *allow
                                         ? unit_take_tokens(&quantity.words, true)
                                         : 0};
     out->unit = unit_and(unit_or(unit_take(&quantity.words), tokens), cell.heading->unit);
+    const char *plus = strchr(cell.text, '+');
+    bool has_plus =
+        plus && (!strchr(quantity.number.text, '+') || strchr(plus + 1, '+')); /* not 1E+00 */
     bool is_data = cell.heading->field == QUOTE_STORAGE || cell.heading->field == QUOTE_EGRESS;
-    if (!quantity.number.text[0] || quantity.words.count || quote_is_bound(cell.text) ||
-        strchr(cell.text, '+') || (out->unit.gb > 0 && !is_data))
+    if (!quantity.number.text[0] || quantity.words.count || quote_is_bound(cell.text) || has_plus ||
+        (out->unit.gb > 0 && !is_data))
         return quote_fail(quote, cell, "is not one number with its unit");
     if (!decimal_parse(quantity.number.text, mark_for(quote, cell, out->unit), &out->number,
                        quote->err))

@@ -18,7 +18,7 @@ static void put_offer(struct json_writer *json, const struct offer *offer, const
 {
     json_put_text(json, "provider", offer->provider);
     json_put_text(json, "region", offer->region);
-    json_put_text(json, "instance", offer->instance);
+    json_put_text(json, "instance", offer_item(offer));
     json_put_text(json, "chip", offer->chip);
     json_put_text(json, "purchase", purchase);
     json_put_whole(json, "term_months", int_max(0, offer->term_months));
@@ -188,7 +188,7 @@ static void add_offer(struct table *table, const struct offer *offer, const char
 {
     table_add(table, offer->provider);
     table_add(table, offer->region);
-    table_add(table, offer->instance);
+    table_add(table, offer_item(offer));
     table_add(table, offer->chip);
     table_add(table, purchase);
     table_add_count(table, int_max(0, offer->term_months));

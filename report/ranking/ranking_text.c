@@ -51,7 +51,7 @@ void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
         if (best[kind].option)
             word_best(best[kind].option, &text);
         else if (miss && miss->kind != REFUSED_BY_FILTER)
-            buffer_printf(&text, "none. %s: %s", miss->offer->instance, miss->reason);
+            buffer_printf(&text, "none. %s: %s", offer_item(miss->offer), miss->reason);
         if (text.length)
             lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,
                        width);
@@ -146,8 +146,8 @@ static void add_quotes(const struct ranking *ranking, int width, struct lines *o
         if (told.count == before)
             continue;
         struct buffer text = {0};
-        buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1, offer->chip,
-                      describe_buy_as(offer).text);
+        buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1,
+                      offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
         if (i < options)
             word_against_list(ranking, &ranking->options.items[i], &text);
         else
@@ -210,7 +210,7 @@ static void name_offers(const struct rejection *first, size_t count, int width, 
     struct buffer text = {0};
     for (size_t i = 0; i < count && machines.count <= MAX_OFFERS_NAMED; i++)
         lines_add_once(&machines, "%s %s", describe_seller(first[i].offer).text,
-                       first[i].offer->instance);
+                       offer_item(first[i].offer));
     for (size_t i = 0; i < machines.count; i++)
         buffer_join(&text, ", ", i < MAX_OFFERS_NAMED ? machines.items[i] : "and others");
     lines_wrap(out, label_printf("    %s: ", number_of((double)count, "offer").text).text,

@@ -24,6 +24,7 @@ static const struct example readings[] = {
      PRICES("0.075", "0.80")},
     {HEAD "input_cost_per_token,output_cost_per_token\n" LLAMA "7.5e-8,0.0000008\n",
      PRICES("0.075", "0.80")},
+    {PRICED "\n" LLAMA "6.0E-01,1.25E+00\n", PRICES("0.60", "1.25")},
     {HEAD "Input,Output\n" LLAMA "$0.60 / MTok,$0.80/M\n", USUAL},
     {HEAD "Prompt ($/1M),Completion ($/1M),Cached input ($/1M)\n" AT_60_80 ",0.1\n", USUAL},
     {HEAD "\"Price per 1,000 input tokens\",\"Price per 1,000,000 output tokens\"\n" LLAMA

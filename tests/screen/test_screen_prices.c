@@ -168,6 +168,20 @@ START_TEST(a_bad_value_is_explained_and_nothing_typed_is_lost)
 }
 END_TEST
 
+START_TEST(a_per_token_quote_opens_at_its_prices_and_keeps_the_rest)
+{
+    gpuplan("quotes", "add", "provider=Acme", "model=Kimi K2", "input=0.60/MTok",
+            "output=2.50/MTok");
+    start_on_capacity();
+    type("Tab");
+    expect_both("Kimi K2", "0.60/2.50");
+    type("Enter", "Enter", "0.55", "Enter", "s");
+    expect("Saved quote 1");
+    assert_row(parse_csv(stored_quotes()), "model=Kimi K2|usd_per_million_input_tokens=0.55|"
+                                           "usd_per_million_output_tokens=2.50");
+}
+END_TEST
+
 static const char *const stored_rows[] = {
     ("provider,chip,chips_per_instance,term_months,usd_per_hour,upfront_usd,prepay_share,credits_"
      "usd,"
@@ -458,6 +472,7 @@ SUITE(screen_prices)
     tcase_add_test(tests, typing_in_the_form_is_undone_and_redone);
     tcase_add_loop_test(tests, a_kept_quote_is_offered_after_a_kept_plan, 0, COUNT_OF(answers));
     tcase_add_test(tests, a_bad_value_is_explained_and_nothing_typed_is_lost);
+    tcase_add_test(tests, a_per_token_quote_opens_at_its_prices_and_keeps_the_rest);
     tcase_add_loop_test(tests, what_the_form_shows_of_a_quote_reads_back_as_that_quote, 0,
                         COUNT_OF(stored_rows));
     tcase_add_test(tests, changes_to_quotes_are_undone_and_redone);

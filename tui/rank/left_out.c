@@ -25,7 +25,7 @@ static bool make_rows(struct screen_job *job)
     for (size_t i = 0; i < ranking->rejections.count; i++) {
         const struct offer *offer = ranking->rejections.items[i].offer;
         table_add(&table, describe_seller(offer).text);
-        table_add(&table, offer->instance);
+        table_add(&table, offer_item(offer));
         table_add(&table, offer->region);
         table_add(&table, offer->chip);
         table_add(&table, describe_buy_as(offer).text);
