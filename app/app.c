@@ -164,6 +164,7 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
+    plan->watcher = app->watcher;
     if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
         !read_traces((struct trace_source){app->traces, takes_stale}, result, carried, err) ||
         !ranking_prepare(plan, err)) {
@@ -194,6 +195,7 @@ struct result *result_rank(struct result *result, enum ranking_depth depth, cons
     result->plan.stop = stop;
     ranking_build(&result->ranking, &result->plan, depth);
     result->plan.stop = NULL;
+    result->plan.watcher = NULL;
     if (!is_stopped(stop, err))
         return result;
     result_free(result);

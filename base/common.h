@@ -45,6 +45,13 @@ static inline double double_max(double a, double b)
     return a > b ? a : b;
 }
 
+/* As ceil, for a value of 0 or more that may be a SLIVER too high, and without the library call. */
+static inline double round_up(double value)
+{
+    double whole = (double)(int64_t)(value - SLIVER);
+    return whole + (whole < value - SLIVER);
+}
+
 /* -1, 0 or 1, for sorting. */
 static inline int order_of(int64_t a, int64_t b)
 {

@@ -8,7 +8,6 @@
 #include "finance/price_source.h"
 #include "planner/plan/finance_settings.h"
 #include "planner/rank/risks.h"
-#include "planner/sizing/load_curve.h"
 
 /* ASC 842 and IFRS 16 exempt a lease of this long or less. */
 enum { SHORT_LEASE_MONTHS = 12 };
@@ -57,9 +56,6 @@ static struct book_contract contract_of(struct book *book, const struct plan *pl
     const struct offer *offer = purchase->offer;
     struct buffer words = {0};
     wording->purchase(plan, purchase, &words);
-    int first_month = purchase->assignments[0].first_month;
-    for (int i = 1; i < purchase->assignment_count; i++)
-        first_month = int_min(first_month, purchase->assignments[i].first_month);
     return (struct book_contract){
         .number = (int)book->contracts.count + 1,
         .description = buffer_finish(&words, &book->arena),
@@ -71,8 +67,8 @@ static struct book_contract contract_of(struct book *book, const struct plan *pl
         .purchase = offer->purchase,
         .instances = purchase->instances,
         .gpus = purchase_gpus(purchase),
-        .start = book_month(book, first_month),
-        .last_day = {book_month(book, demand_end_month(plan, purchase)).day - 1},
+        .start = book_month(book, purchase->first_month),
+        .last_day = {book_month(book, purchase_end_month(purchase)).day - 1},
         .term_months = offer_is_commitment(offer) ? offer->term_months : BLANK,
         .lease_review = needs_lease_review(plan, purchase) ? ANSWER_YES : ANSWER_NO};
 }
@@ -134,9 +130,9 @@ static void collect(struct ledger_sink *sink, const struct ledger_row *from)
         .unit_price_micros = from->unit_price_micros,
         .cash_cents = from->cash_cents,
         .expense_cents = from->expense_cents};
-    bool has_one = from->purchase->assignment_count == 1;
-    posting_name_workload(posting,
-                          has_one ? from->purchase->assignments[0].workload : from->workload, &row);
+    const struct assignment *first = from->purchase->assignments;
+    bool has_one = first->workload == first[from->purchase->assignment_count - 1].workload;
+    posting_name_workload(posting, has_one ? first->workload : from->workload, &row);
     if (!from->unit)
         posting_make_amount(&row);
     add_source(collector, from, &row);
@@ -171,10 +167,7 @@ static bool has_cost_centres(const struct scenario *scenario)
 static void post_purchase(struct book *book, const struct plan *plan, const struct option *option,
                           const struct purchase *purchase, const struct book_wording *wording)
 {
-    struct posting posting = {book, plan, purchase, contract_of(book, plan, purchase, wording),
-                              true};
-    for (const struct purchase *earlier = option->purchases; earlier < purchase; earlier++)
-        posting.pays_fees &= earlier->offer != purchase->offer;
+    struct posting posting = {book, plan, purchase, contract_of(book, plan, purchase, wording)};
     struct collector collector = {{collect}, &posting};
     risks_of_price(plan->catalog, purchase->offer, plan->today, &collector.risks);
     ledger_write(plan, option->purchases, option->purchase_count, &collector.sink);
@@ -230,34 +223,20 @@ static void convert(struct book *book)
     }
 }
 
-struct demand_meter {
-    struct curve_sink sink;
-    double peak_chips;
-    double chip_hours;
-};
-
-static void meter_slice(struct curve_sink *sink, double hours_thousandths, double chips,
-                        const double *chips_of)
-{
-    struct demand_meter *meter = (struct demand_meter *)sink;
-    (void)chips_of;
-    meter->peak_chips = double_max(meter->peak_chips, chips);
-    meter->chip_hours += chips * hours_thousandths / THOUSANDTHS;
-}
-
 static struct book_demand demand_in(const struct book *book, const struct plan *plan,
                                     const struct option *option, int month)
 {
     struct book_demand demand = {book_month(book, month)};
     for (int i = 0; i < option->purchase_count; i++) {
         const struct purchase *purchase = &option->purchases[i];
-        struct demand_meter meter = {{meter_slice}};
-        if (purchase->role == ROLE_HELD || purchase->offer->facts.service)
-            continue;
-        if (!purchase_follows(purchase))
-            demand_curve(plan, purchase, month, &meter.sink);
-        demand.peak_gpus += meter.peak_chips;
-        demand.mean_gpus += meter.chip_hours / plan_hours(plan, month, 1);
+        struct month_uses uses = purchase_uses_in(purchase, month);
+        double peak_chips = 0;
+        for (const struct use *use = uses.first; purchase->role != ROLE_HELD && use != uses.end;
+             use++) {
+            peak_chips = use->fills_in ? peak_chips : use->peak_chips;
+            demand.mean_gpus += use->chip_hours / plan_hours(plan, month, 1);
+        }
+        demand.peak_gpus += peak_chips;
         demand.committed_gpus += orders_held(plan, purchase->orders, purchase->order_count, month) *
                                  purchase->offer->chips_per_instance;
     }

@@ -9,7 +9,6 @@
 
 struct dues {
     struct ledger_sink sink;
-    bool counts_fees;
     int64_t cents[MAX_LEDGER_MONTHS];
 };
 
@@ -20,18 +19,17 @@ static void add_due(struct ledger_sink *sink, const struct ledger_row *row)
     bool is_binding = offer_is_owned(row->purchase->offer)
                           ? category == CATEGORY_INTEREST ||
                                 (categories[category].is_capex && category != CATEGORY_RESALE)
-                          : category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE &&
-                                (category != CATEGORY_FEE || dues->counts_fees);
+                          : category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE;
     if (is_binding)
         dues->cents[row->month] += row->cash_cents;
 }
 
 static struct dues dues_of(const struct posting *posting, int order_count)
 {
-    struct dues dues = {{add_due}, posting->pays_fees};
+    struct dues dues = {{add_due}};
     struct purchase signed_part = *posting->purchase;
     signed_part.order_count = order_count;
-    signed_part.assignment_count = 0;
+    signed_part.use_count = 0;
     ledger_write(posting->plan, &signed_part, 1, &dues.sink);
     return dues;
 }

@@ -10,7 +10,6 @@ struct posting {
     const struct plan *plan;
     const struct purchase *purchase;
     struct book_contract contract;
-    bool pays_fees; /* it is the first purchase of its offer */
     struct book_rows rows;
 };
 

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "planner/sizing/load_curve.h"
-
 /* The planner's categories, one for fees that are paid once, and one for tax and contingency. */
 enum { SETUP_FEES = CATEGORY_COUNT, SURCHARGES, CHARGE_COUNT };
 

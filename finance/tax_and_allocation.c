@@ -1,9 +1,9 @@
 /* What the finance settings do to a purchase's rows: tax, contingency and cost centres. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "finance/posting.h"
 #include "planner/plan/finance_settings.h"
-#include "planner/sizing/load_curve.h"
 
 #define CATEGORY_BIT(name) (1U << CATEGORY_##name)
 #define NOT_COSTS (CATEGORY_BIT(LOAN) | CATEGORY_BIT(RESALE))
@@ -107,31 +107,33 @@ void posting_add_surcharges(struct posting *posting)
             add_surcharge(posting, ledger_rows, surcharge, shares[surcharge]);
 }
 
-/* Each assignment's instance-hours over the purchase's life; equal parts if none uses it. */
-static struct usage lifetime_usage(const struct plan *plan, const struct purchase *purchase)
+/* How much of a purchase each workload has, in any unit. */
+struct usage {
+    int64_t total;
+    int64_t by_workload[MAX_WORKLOADS];
+};
+
+/* By its instance-hours over the purchase's life, or at a per-token service by its requests. */
+static struct usage lifetime_usage(const struct purchase *purchase)
 {
     struct usage life = {0};
-    bool is_metered = purchase->role != ROLE_HELD && !purchase->offer->facts.service;
-    for (int m = 0, end = demand_end_month(plan, purchase); is_metered && m < end; m++) {
-        struct usage month;
-        demand_usage(plan, purchase, m, LOT_OF_ANY_SIZE, &month);
-        life.total += month.total;
-        for (int a = 0; a < purchase->assignment_count; a++)
-            life.by_assignment[a] += month.by_assignment[a];
+    for (const struct use *use = purchase->uses; use < purchase->uses + purchase->use_count;
+         use++) {
+        double amount =
+            purchase->offer->facts.service ? use->requests : use->instance_hours * THOUSANDTHS;
+        int64_t part = llround(double_max(1, amount));
+        life.by_workload[use->allotment->workload] += part;
+        life.total += part;
     }
-    if (life.total)
-        return life;
-    for (; life.total < purchase->assignment_count; life.total++)
-        life.by_assignment[life.total] = 1;
     return life;
 }
 
-static int64_t part_of(int64_t amount, const struct usage *use, int assignment)
+static int64_t part_of(int64_t amount, const struct usage *use, int workload)
 {
     int64_t before = 0;
-    for (int a = 0; a < assignment; a++)
-        before += use->by_assignment[a];
-    return money_scale(amount, before + use->by_assignment[assignment], use->total) -
+    for (int w = 0; w < workload; w++)
+        before += use->by_workload[w];
+    return money_scale(amount, before + use->by_workload[workload], use->total) -
            money_scale(amount, before, use->total);
 }
 
@@ -141,23 +143,23 @@ struct split_sums {
     int64_t expense_cents;
 };
 
-static int64_t further_part(int64_t so_far, int64_t cents, const struct usage *use, int assignment)
+static int64_t further_part(int64_t so_far, int64_t cents, const struct usage *use, int workload)
 {
-    return part_of(so_far + cents, use, assignment) - part_of(so_far, use, assignment);
+    return part_of(so_far + cents, use, workload) - part_of(so_far, use, workload);
 }
 
 static void split_row(struct posting *posting, const struct book_row *whole,
                       const struct usage *use, struct split_sums *sums)
 {
-    for (int a = 0; a < posting->purchase->assignment_count; a++) {
+    for (int w = 0; w < posting->plan->scenario.workload_count; w++) {
         struct book_row row = *whole;
-        if (!use->by_assignment[a])
+        if (!use->by_workload[w])
             continue;
-        posting_name_workload(posting, posting->purchase->assignments[a].workload, &row);
-        row.share = (double)use->by_assignment[a] / (double)use->total;
-        row.quantity_thousandths = part_of(whole->quantity_thousandths, use, a);
-        row.cash_cents = further_part(sums->cash_cents, whole->cash_cents, use, a);
-        row.expense_cents = further_part(sums->expense_cents, whole->expense_cents, use, a);
+        posting_name_workload(posting, w, &row);
+        row.share = (double)use->by_workload[w] / (double)use->total;
+        row.quantity_thousandths = part_of(whole->quantity_thousandths, use, w);
+        row.cash_cents = further_part(sums->cash_cents, whole->cash_cents, use, w);
+        row.expense_cents = further_part(sums->expense_cents, whole->expense_cents, use, w);
         if (text_equal(row.unit, AMOUNT_UNIT))
             posting_make_amount(&row);
         LIST_APPEND(&posting->rows, row);
@@ -190,7 +192,7 @@ static int sums_place(const struct book_row *row)
 
 static void split_by_use(struct posting *posting, bool is_only_rent)
 {
-    struct usage use = lifetime_usage(posting->plan, posting->purchase);
+    struct usage use = lifetime_usage(posting->purchase);
     struct split_sums sums[SUM_COUNT] = {0};
     struct book_rows whole = posting->rows;
     posting->rows = (struct book_rows){0};
@@ -204,15 +206,12 @@ static void split_by_use(struct posting *posting, bool is_only_rent)
     free(whole.items);
 }
 
-static int assignment_of(const struct posting *posting, const struct book_row *row)
+static int workload_of(const struct posting *posting, const struct book_row *row)
 {
-    const struct purchase *purchase = posting->purchase;
-    int a = purchase->assignment_count - 1;
-    while (a > 0 &&
-           !text_equal(plan_workload(posting->plan, purchase->assignments[a].workload)->name,
-                       row->workload))
-        a--;
-    return a;
+    int w = posting->plan->scenario.workload_count - 1;
+    while (w > 0 && !text_equal(plan_workload(posting->plan, w)->name, row->workload))
+        w--;
+    return w;
 }
 
 /* Whose rent a prepayment of `cents` pays, after earlier ones have paid the first `spent_cents`. */
@@ -227,7 +226,7 @@ static struct usage paid_for(const struct posting *posting, const struct book_ro
         int64_t more = (reached < cents ? reached : cents) - paid.total;
         if (more <= 0)
             continue;
-        paid.by_assignment[assignment_of(posting, row)] += more;
+        paid.by_workload[workload_of(posting, row)] += more;
         paid.total += more;
     }
     return paid;

@@ -59,7 +59,7 @@ static bool try_deadline(struct walk *walk, double deadline_days)
     struct error err;
     struct result *result =
         what_if(walk->q, label_printf("workloads[%d].deadline_days", walk->workload).text,
-                label_printf("%.6f", deadline_days).text, &err);
+                label_printf("%.6f", deadline_days).text, RANK_FIRST_ONLY, &err);
     const struct option *winner = what_if_winner(result);
     if (!winner || is_too_dear(walk, winner) ||
         (walk->count && (winner->needs & ~what_if_winner(walk->points->result)->needs))) {
@@ -70,8 +70,8 @@ static bool try_deadline(struct walk *walk, double deadline_days)
            what_if_winner(walk->points[walk->count - 1].result)->totals.present_value_cents >=
                winner->totals.present_value_cents)
         result_free(walk->points[--walk->count].result);
-    walk->points[walk->count++] =
-        (struct point){placement_days(&result->plan, placement_of(winner, walk->workload)), result};
+    walk->points[walk->count++] = (struct point){
+        placement_days(&result->plan, option_placement(winner, walk->workload)), result};
     return true;
 }
 
@@ -86,13 +86,13 @@ static void walk_in(struct walk *walk)
     }
 }
 
-/* In a split, it is the run's own purchase that changes along the frontier. */
+/* Among several purchases, it is the run's own purchase that changes along the frontier. */
 static struct label name_for_run(const struct option *winner, int workload)
 {
     struct option named = *winner;
-    if (winner->strategy == STRATEGY_SPLIT)
-        named.lead = placement_of(winner, workload).purchase->offer;
-    return what_if_name(&named);
+    if (!option_goes_by_lead(winner))
+        named.lead = option_placement(winner, workload).purchase->offer;
+    return describe_product(&named);
 }
 
 bool what_if_frontier(const struct question *q, const char *workload, struct table *out,
@@ -112,7 +112,7 @@ bool what_if_frontier(const struct question *q, const char *workload, struct tab
         const struct option *winner = point->result->ranking.options.items;
         table_add_number(out, point->days, q->for_reading ? 2 : 4);
         table_add(out, name_for_run(winner, walk.workload).text);
-        table_add_count(out, placement_of(winner, walk.workload).assignment->size->gpus);
+        table_add_count(out, option_placement(winner, walk.workload).assignment->size->gpus);
         what_if_add_usd(out, winner, false);
         what_if_add_usd(out, winner, true);
         result_free(point->result);

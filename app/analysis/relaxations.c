@@ -45,7 +45,7 @@ static struct outcome outcome_of(const struct search *search, const char *change
     struct error err;
     *changed = search->q->result->plan.scenario;
     struct result *result = relaxation_apply(changed, change, &err)
-                                ? app_rank(search->q->app, changed, RANK_ORDER_ONLY, &err)
+                                ? what_if_changed(search->q, changed, RANK_FIRST_ONLY, &err)
                                 : NULL;
     const struct option *best = what_if_winner(result);
     struct outcome outcome = {0};

@@ -7,6 +7,7 @@
 
 #include "app/analysis/what_if.h"
 #include "planner/plan/fields.h"
+#include "report/describe/describe.h"
 #include "report/ranking/recommendation.h"
 
 enum { HALVINGS = 5, MAX_WORKLOADS_TRIED = 4 };
@@ -64,12 +65,13 @@ static double halfway(const struct field *field, double a, double b)
 static bool turns(const struct input *input, double value, int64_t *cents, struct label *winner)
 {
     struct error err;
-    struct result *result = what_if(input->q, input->path.text, number_exact(value).text, &err);
+    struct result *result =
+        what_if(input->q, input->path.text, number_exact(value).text, RANK_FIRST_ONLY, &err);
     const struct option *best = what_if_winner(result);
-    bool is_other = best && !what_if_same_choice(best, input->q->result->ranking.options.items);
+    bool is_other = best && !option_same_product(best, input->q->result->ranking.options.items);
     *cents = best ? best->totals.present_value_cents : BLANK;
     if (is_other)
-        *winner = what_if_name(best);
+        *winner = describe_product(best);
     result_free(result);
     return is_other;
 }
@@ -145,7 +147,7 @@ static void add_uncertainties(const struct ranking *ranking, struct rows *rows)
                           {bar->low_cents, bar->high_cents},
                           bar->turns_at};
         if (bar->winner_rank)
-            row.then_wins = what_if_name(&ranking->options.items[bar->winner_rank - 1]);
+            row.then_wins = describe_product(&ranking->options.items[bar->winner_rank - 1]);
         LIST_APPEND(rows, row);
     }
 }

@@ -10,14 +10,25 @@
 
 enum { USUAL_STEPS = 9, MAX_STEPS = 200, TRAFFIC_DOUBLINGS = 10, TRAFFIC_HALVINGS = 9 };
 
+struct result *what_if_changed(const struct question *q, const struct scenario *changed,
+                               enum ranking_depth depth, struct error *err)
+{
+    struct result *result = app_prepare(q->app, changed, err);
+    if (result) {
+        result->ranking.earlier = &q->result->ranking.sizes;
+        result->plan.watcher = NULL;
+    }
+    return result_rank(result, depth, q->app->stop, err);
+}
+
 struct result *what_if(const struct question *q, const char *field, const char *value,
-                       struct error *err)
+                       enum ranking_depth depth, struct error *err)
 {
     struct scenario *changed = scenario_copy(&q->result->plan.scenario);
     struct buffer assignment = {0};
     buffer_printf(&assignment, "%s=%s", field, value);
     struct result *result = scenario_assign(changed, assignment.bytes, err)
-                                ? app_rank(q->app, changed, RANK_ORDER_ONLY, err)
+                                ? what_if_changed(q, changed, depth, err)
                                 : NULL;
     buffer_free(&assignment);
     free(changed);
@@ -27,30 +38,6 @@ struct result *what_if(const struct question *q, const char *field, const char *
 const struct option *what_if_winner(const struct result *result)
 {
     return result && result->ranking.options.count ? result->ranking.options.items : NULL;
-}
-
-/* The option's lead offer, as if it were bought alone. */
-static struct option lead_alone(const struct option *option)
-{
-    struct option alone = *option;
-    alone.strategy = STRATEGY_SINGLE;
-    alone.purchase_count = 1;
-    return alone;
-}
-
-struct label what_if_name(const struct option *option)
-{
-    struct option alone = lead_alone(option);
-    return option->strategy == STRATEGY_SPLIT
-               ? label_printf("split: %.70s", describe_product(&alone).text)
-               : describe_product(option);
-}
-
-bool what_if_same_choice(const struct option *a, const struct option *b)
-{
-    struct option leads[] = {lead_alone(a), lead_alone(b)};
-    return option_same_product(a, b) &&
-           (a->strategy != STRATEGY_SPLIT || option_same_product(&leads[0], &leads[1]));
 }
 
 void what_if_add_usd(struct table *table, const struct option *option, bool present_value)
@@ -135,7 +122,7 @@ static double typed_number(const char *text)
 static void add_winner(struct table *table, const struct result *result)
 {
     const struct option *winner = what_if_winner(result);
-    table_add(table, winner ? what_if_name(winner).text : "none is feasible");
+    table_add(table, winner ? describe_product(winner).text : "none is feasible");
     table_add_number(table, winner ? option_gpus(&result->plan, winner) : (double)NAN, 0);
     what_if_add_usd(table, winner, false);
     what_if_add_usd(table, winner, true);
@@ -158,7 +145,7 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
     if (!ok)
         error_locate(err, "", 0, label_printf("%.80s", range).text);
     for (size_t i = 0; ok && i < values.count; i++) {
-        struct result *result = what_if(q, field, values.items[i], err);
+        struct result *result = what_if(q, field, values.items[i], RANK_ORDER_ONLY, err);
         table_add_worded(out, typed_number(values.items[i]), "%s", values.items[i]);
         add_winner(out, result);
         ok = result != NULL;
@@ -168,21 +155,24 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
     return ok;
 }
 
+/* The option with the same lead, and if there is one, the same strategy. */
 static const struct option *counterpart(const struct result *result, const struct option *option)
 {
-    for (size_t i = 0; result && i < result->ranking.options.count; i++)
-        if (what_if_same_choice(&result->ranking.options.items[i], option))
-            return &result->ranking.options.items[i];
-    return NULL;
+    const struct option *found = NULL;
+    for (size_t i = 0; result && i < result->ranking.options.count; i++) {
+        const struct option *other = &result->ranking.options.items[i];
+        if (option_same_product(other, option) && (!found || (found->strategy != option->strategy &&
+                                                              other->strategy == option->strategy)))
+            found = other;
+    }
+    return found;
 }
 
 /* What keeps an option that costs less than the winner from winning. */
 static unsigned needs_in_the_way(const struct option *option, const struct option *winner)
 {
-    return option && winner &&
-                   option->totals.present_value_cents < winner->totals.present_value_cents
-               ? option->needs
-               : 0;
+    return option && winner && option->added_value_cents < winner->added_value_cents ? option->needs
+                                                                                     : 0;
 }
 
 struct table what_if_horizons(const struct question *q, const struct option *a,
@@ -199,13 +189,14 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
     struct table table = table_new("horizons", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(horizons); i++) {
         struct error err;
-        struct result *result = what_if(q, "horizon_months", number_exact(horizons[i]).text, &err);
+        struct result *result =
+            what_if(q, "horizon_months", number_exact(horizons[i]).text, RANK_ORDER_ONLY, &err);
         const struct option *winner = what_if_winner(result);
         const struct option *pair[] = {counterpart(result, a), counterpart(result, b)};
         table_add_count(&table, horizons[i]);
         what_if_add_usd(&table, pair[0], true);
         what_if_add_usd(&table, pair[1], true);
-        table_add(&table, winner ? what_if_name(winner).text : "none: the plan does not fit");
+        table_add(&table, winner ? describe_product(winner).text : "none: the plan does not fit");
         what_if_add_usd(&table, winner, true);
         table_add(&table, describe_needs(needs_in_the_way(pair[0], winner) |
                                          needs_in_the_way(pair[1], winner))
@@ -231,7 +222,7 @@ static bool machines_win(const struct question *q, const struct option *service,
                 GIVEN_BY_EDIT, &err);
     changed->limits.budget_usd = changed->limits.monthly_cash_usd = NAN; /* set for other traffic */
     changed->accept |= 1U << NEED_API | 1U << NEED_UNRESERVED;
-    struct result *result = app_rank(q->app, changed, RANK_ORDER_ONLY, &err);
+    struct result *result = what_if_changed(q, changed, RANK_ORDER_ONLY, &err);
     const struct option *tokens = counterpart(result, service);
     bool wins = false;
     for (const struct option *option = what_if_winner(result); tokens && option < tokens; option++)

@@ -13,13 +13,12 @@ struct question {
 
 /* The ranking after FIELD=VALUE. NULL after an error. */
 struct result *what_if(const struct question *q, const char *field, const char *value,
-                       struct error *err);
+                       enum ranking_depth depth, struct error *err);
+/* The same after any changes. It takes from the plan in question whatever sizes still hold. */
+struct result *what_if_changed(const struct question *q, const struct scenario *changed,
+                               enum ranking_depth depth, struct error *err);
 /* NULL if there is no option. `result` may be NULL. */
 const struct option *what_if_winner(const struct result *result);
-/* What is bought, in a few words. A split goes by its largest purchase. */
-struct label what_if_name(const struct option *option);
-/* Whether two rankings' options are the same decision, whatever the region and the size. */
-bool what_if_same_choice(const struct option *a, const struct option *b);
 /* digits x 10^exponent */
 double what_if_decimal(double digits, int exponent);
 /* To that many significant figures, so that the values tried are ones that a person would type. */

@@ -131,6 +131,19 @@ int lot_round_up(struct lot lot, int instances)
                          : 0;
 }
 
+bool offer_is_unreserved(const struct offer *offer)
+{
+    bool has_no_promise = !purchase_types[offer->purchase].can_hold_machines &&
+                          offer->capacity_guaranteed != ANSWER_YES;
+    bool has_no_known_limit = offer_is_block(offer) && offer->max_instances == BLANK;
+    return (has_no_promise || has_no_known_limit) && offer_is_listed(offer);
+}
+
+int offer_instances_for(const struct offer *offer, double chips)
+{
+    return (int)round_up(chips / offer->chips_per_instance);
+}
+
 bool offer_has_lump_sums(const struct offer *offer)
 {
     return offer->credits_micros > 0 || offer->monthly_fee_micros > 0 ||

@@ -30,6 +30,7 @@ struct offer_facts {
     const struct spot_band *band;    /* for spot, how often it is taken back, or NULL */
     const struct service *service;   /* for a per-token service, which has no hardware */
     bool is_marketplace;
+    bool is_held; /* it stands for one of the scenario's holdings */
     int64_t install_micros;
     double power_kw;
     double lead_time_weeks;
@@ -115,6 +116,8 @@ struct lot {
 struct lot offer_lot(const struct offer *offer);
 /* The smallest order of at least `instances`, ignoring the maximum. Nothing stays nothing. */
 int lot_round_up(struct lot lot, int instances);
+/* Whole instances, before any minimum or step. */
+int offer_instances_for(const struct offer *offer, double chips);
 
 static inline bool offer_is_on_demand(const struct offer *offer)
 {
@@ -152,6 +155,14 @@ static inline const char *offer_item(const struct offer *offer)
     return offer->model[0] ? offer->model : offer->instance;
 }
 
+/* Whether it is bought by orders that bind for whole months: a commitment, or systems to own. */
+static inline bool offer_is_ordered(const struct offer *offer)
+{
+    return offer_is_commitment(offer) || offer_is_owned(offer);
+}
+
+/* Whether its machines count toward what a provider can be relied on for without a contract. */
+bool offer_is_unreserved(const struct offer *offer);
 /* Credits, fees or billed spares, which do not go by the instance. */
 bool offer_has_lump_sums(const struct offer *offer);
 /* A quote with no price but a share off the list prices. */

@@ -58,6 +58,7 @@ static void meet_promise(struct counter *counter, const struct workload *promise
         spent_cents[m] -= cents;
         left_cents -= cents;
         counter->cash->promised_cents += cents;
+        counter->cash->promised_value_cents += (double)cents * counter->plan->discount[m];
     }
 }
 

@@ -2,14 +2,15 @@
 #ifndef PLANNER_LEDGER_CASH_H
 #define PLANNER_LEDGER_CASH_H
 
-#include "planner/sizing/purchase.h"
+#include "planner/ledger/purchase.h"
 
 struct cash {
     int months;
     int64_t cents[MAX_LEDGER_MONTHS];
     int64_t capex_cents;
     int64_t resale_cents;
-    int64_t promised_cents; /* the part that uses up spend which is owed anyway */
+    int64_t promised_cents;      /* the part that uses up spend which is owed anyway */
+    double promised_value_cents; /* and its present value */
 };
 
 void cash_of(const struct plan *plan, const struct purchase *purchases, int count,

@@ -1,7 +1,6 @@
 /* Rows that a contract adds to any kind of purchase: support, fees, credits and time to pay. */
 #include "planner/catalog/contract.h"
 #include "planner/ledger/journal.h"
-#include "planner/sizing/load_curve.h"
 
 /* Rounding the running sums keeps support's cash and expense equal in the end. */
 void journal_support(struct journal *journal)
@@ -24,7 +23,7 @@ bool journal_is_running(const struct journal *journal, int month)
     const struct purchase *purchase = journal->purchase;
     return purchase->order_count
                ? orders_held(journal->plan, purchase->orders, purchase->order_count, month) > 0
-               : demand_peak_instances(journal->plan, purchase, month) > 0;
+               : purchase_uses_in(purchase, month).first != NULL;
 }
 
 static void post_fee(struct journal *journal, int month, const char *unit, int64_t micros)

@@ -8,6 +8,7 @@
 struct journal {
     const struct plan *plan;
     const struct purchase *purchase;
+    const struct purchase *first; /* of those that are being written */
     struct ledger_sink *sink;
     int start_month; /* of its first term, or of its work */
     int work_months; /* one past the last with work */
@@ -24,6 +25,10 @@ void journal_post_amount(struct journal *journal, int month, enum category categ
                          int64_t cash_cents, int64_t expense_cents);
 /* A row whose cash and expense are both its quantity at its price. */
 void journal_post_priced(struct journal *journal, struct ledger_row *row);
+
+/* Rounds the instance-hours of a month's uses one after another, so that the parts equal the whole.
+ * Start `sum` from 0. */
+int64_t journal_next_hours(double *sum, const struct use *use);
 
 void journal_rental(struct journal *journal);
 void journal_tokens(struct journal *journal);

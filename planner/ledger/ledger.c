@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "planner/ledger/journal.h"
-#include "planner/sizing/load_curve.h"
 
 void journal_post(struct journal *journal, struct ledger_row *row)
 {
@@ -36,6 +35,13 @@ void journal_post_priced(struct journal *journal, struct ledger_row *row)
     journal_post(journal, row);
 }
 
+int64_t journal_next_hours(double *sum, const struct use *use)
+{
+    int64_t before = (int64_t)(*sum + 0.5);
+    *sum += double_max(1, use->instance_hours * THOUSANDTHS);
+    return (int64_t)(*sum + 0.5) - before;
+}
+
 static int months_booked(const struct plan *plan, const struct purchase *purchase, int work_months)
 {
     int months = work_months;
@@ -46,20 +52,11 @@ static int months_booked(const struct plan *plan, const struct purchase *purchas
     return months;
 }
 
-static int start_month(const struct purchase *purchase)
-{
-    int month = purchase->assignments[0].first_month;
-    for (int i = 1; i < purchase->assignment_count; i++)
-        month = int_min(month, purchase->assignments[i].first_month);
-    return purchase->order_count ? purchase->orders[0].first_month - purchase->orders[0].months_in
-                                 : month;
-}
-
 static void open_book(struct journal *journal, const struct purchase *purchase)
 {
     journal->purchase = purchase;
-    journal->start_month = start_month(purchase);
-    journal->work_months = demand_end_month(journal->plan, purchase);
+    journal->start_month = purchase->first_month;
+    journal->work_months = purchase_end_month(purchase);
     journal->months = months_booked(journal->plan, purchase, journal->work_months);
     size_t bytes = (size_t)(journal->months + MAX_PAYMENT_MONTHS) * sizeof(int64_t);
     memset(journal->cash_cents, 0, bytes);
@@ -81,36 +78,25 @@ static bool pays_staff(const struct purchase *purchases, int count, int index)
     return true;
 }
 
-static bool is_first_of_its_offer(const struct purchase *purchases, int index)
-{
-    for (int i = 0; i < index; i++)
-        if (purchases[i].offer == purchases[index].offer)
-            return false;
-    return true;
-}
-
 void ledger_write(const struct plan *plan, const struct purchase *purchases, int count,
                   struct ledger_sink *sink)
 {
     struct journal journal;
     journal.plan = plan;
     journal.sink = sink;
+    journal.first = purchases;
     for (int i = 0; i < count; i++) {
         open_book(&journal, &purchases[i]);
         bool is_owned = offer_is_owned(purchases[i].offer);
-        if (purchases[i].offer->facts.service) {
+        if (purchases[i].offer->facts.service)
             journal_tokens(&journal);
-            continue;
-        }
-        if (purchases[i].role != ROLE_HELD)
+        else if (!purchases[i].offer->facts.is_held)
             (is_owned ? journal_ownership : journal_rental)(&journal);
         journal_support(&journal);
-        if (!purchase_follows(&purchases[i]))
+        if (!purchases[i].offer->facts.service)
             journal_storage_and_egress(&journal);
-        if (is_first_of_its_offer(purchases, i)) {
-            journal_fees(&journal);
-            journal_credits(&journal);
-        }
+        journal_fees(&journal);
+        journal_credits(&journal);
         journal_payment_delay(&journal);
         if (is_owned && pays_staff(purchases, count, i))
             journal_staff(&journal, purchases[i].orders[0].first_month);

@@ -4,8 +4,8 @@
 #ifndef PLANNER_LEDGER_LEDGER_H
 #define PLANNER_LEDGER_LEDGER_H
 
+#include "planner/ledger/purchase.h"
 #include "planner/plan/cost_category.h"
-#include "planner/sizing/purchase.h"
 
 enum { NO_WORKLOAD = -1 };
 

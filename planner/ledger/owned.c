@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "planner/ledger/journal.h"
-#include "planner/sizing/load_curve.h"
 
 static int64_t post_capital(struct journal *journal, const struct order *order,
                             enum category category, int64_t each_micros)
@@ -92,13 +91,16 @@ static void post_running_costs(struct journal *journal, int month, int systems)
 {
     const struct assumptions *assume = &journal->plan->scenario.assumptions;
     const struct purchase *purchase = journal->purchase;
-    struct usage usage;
-    demand_usage(journal->plan, purchase, month, LOT_OF_ANY_SIZE, &usage);
-    for (int a = 0; a < purchase->assignment_count; a++)
-        post_power(journal, month, purchase->assignments[a].workload, usage.by_assignment[a],
-                   assume->draw_share);
+    struct month_uses uses = purchase_uses_in(purchase, month);
+    int64_t used = 0;
+    double sum = 0;
+    for (const struct use *use = uses.first; use != uses.end; use++) {
+        int64_t hours = journal_next_hours(&sum, use);
+        post_power(journal, month, use->allotment->workload, hours, assume->draw_share);
+        used += hours;
+    }
     int64_t held = (int64_t)systems * plan_hours(journal->plan, month, 1) * THOUSANDTHS;
-    post_power(journal, month, NO_WORKLOAD, held - usage.total, assume->idle_draw_share);
+    post_power(journal, month, NO_WORKLOAD, held > used ? held - used : 0, assume->idle_draw_share);
     journal_post_priced(
         journal,
         &(struct ledger_row){.month = month,
@@ -170,52 +172,4 @@ double ownership_resale_share(const struct plan *plan, int first_month)
             return curve[i - 1].share + along * (curve[i].share - curve[i - 1].share);
     }
     return 0;
-}
-
-static double price_usd(const struct offer *system)
-{
-    return (double)system->upfront_micros / MICROS_PER_USD;
-}
-
-static double capital_usd(const struct plan *plan, const struct offer *system)
-{
-    return price_usd(system) * (1 + plan->scenario.assumptions.spares_share) +
-           (double)system->facts.install_micros / MICROS_PER_USD;
-}
-
-static double full_power_usd_per_hour(const struct plan *plan, const struct offer *system)
-{
-    return system->facts.power_kw * plan->scenario.assumptions.pue *
-           plan->scenario.assumptions.usd_per_kwh;
-}
-
-double ownership_idle_cost_usd(const struct plan *plan, const struct offer *system, int first_month)
-{
-    const struct assumptions *assume = &plan->scenario.assumptions;
-    int horizon = plan->horizon_months;
-    double monthly_usd = system->facts.power_kw * assume->colo_usd_per_kw_month +
-                         price_usd(system) * assume->support_share_per_year / 12;
-    double usd = capital_usd(plan, system) *
-                     plan->discount[ownership_order_month(plan, system, first_month) +
-                                    contract_payment_months(system)] -
-                 price_usd(system) * ownership_resale_share(plan, first_month) *
-                     plan->discount[horizon - 1] +
-                 full_power_usd_per_hour(plan, system) * assume->idle_draw_share *
-                     plan_discounted_hours(plan, first_month, horizon - first_month);
-    for (int m = first_month; m < horizon; m++)
-        usd += monthly_usd * plan->discount[m];
-    return usd;
-}
-
-double ownership_working_usd_per_hour(const struct plan *plan, const struct offer *system)
-{
-    const struct assumptions *assume = &plan->scenario.assumptions;
-    return full_power_usd_per_hour(plan, system) * (assume->draw_share - assume->idle_draw_share);
-}
-
-int ownership_max_systems(const struct plan *plan, const struct offer *system)
-{
-    const struct limits *limits = &plan->scenario.limits;
-    return (int)fmin(MAX_CHIPS, SLIVER + fmin(limits->capex_usd / capital_usd(plan, system),
-                                              limits->power_kw / system->facts.power_kw));
 }

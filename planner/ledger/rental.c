@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "planner/ledger/journal.h"
-#include "planner/sizing/load_curve.h"
 
 /* What a month's instance-hours cost, and how much of that was paid earlier. */
 struct charge {
@@ -77,8 +76,8 @@ static void post_term(struct journal *journal, const struct order *orders, int c
     for (int m = start; m < end; m++) {
         int64_t hours = 0;
         for (const struct order *order = orders; order < orders + count; order++)
-            hours += order->instances *
-                     demand_hours_thousandths(journal->plan, order->first_month, order->hours, m);
+            hours += (int64_t)order->instances * THOUSANDTHS *
+                     (int)plan_hours_in(journal->plan, order->first_month, order->hours, m);
         int64_t cents = money_charge_cents(hourly_micros(journal, m), hours);
         term[m] = (struct charge){hours, cents, money_share(cents, share)};
         prepaid_cents += term[m].prepaid_cents;
@@ -120,7 +119,7 @@ static void post_spares(struct journal *journal, int month)
 static inline void post_hours(struct journal *journal, int month, int workload, int64_t hours,
                               struct charge *left)
 {
-    if (hours <= 0)
+    if (hours <= 0 || !left->hours_thousandths)
         return;
     struct charge part = {left->hours_thousandths, left->cents, left->prepaid_cents};
     if (hours < left->hours_thousandths)
@@ -141,16 +140,18 @@ static inline void post_hours(struct journal *journal, int month, int workload, 
                                       .expense_cents = part.cents});
 }
 
-static void post_work(struct journal *journal, int month, struct lot lot, struct charge *owed)
+static void post_work(struct journal *journal, int month, struct charge *owed)
 {
     const struct purchase *purchase = journal->purchase;
-    struct usage usage;
-    demand_usage(journal->plan, purchase, month, lot, &usage);
+    struct month_uses uses = purchase_uses_in(purchase, month);
+    double sum = 0;
+    for (const struct use *use = uses.first; !purchase->order_count && use != uses.end; use++)
+        owed->hours_thousandths += journal_next_hours(&sum, use);
     if (!purchase->order_count)
-        *owed = (struct charge){usage.total,
-                                money_charge_cents(purchase->offer->hourly_micros, usage.total), 0};
-    for (int a = 0; a < purchase->assignment_count; a++)
-        post_hours(journal, month, purchase->assignments[a].workload, usage.by_assignment[a], owed);
+        owed->cents = money_charge_cents(purchase->offer->hourly_micros, owed->hours_thousandths);
+    sum = 0;
+    for (const struct use *use = uses.first; use != uses.end; use++)
+        post_hours(journal, month, use->allotment->workload, journal_next_hours(&sum, use), owed);
 }
 
 void journal_rental(struct journal *journal)
@@ -163,12 +164,9 @@ void journal_rental(struct journal *journal)
             end++;
         post_term(journal, purchase->orders + first, end - first, owed);
     }
-    /* Under an order, what a minimum adds is unused. Without one, it is held and paid like the
-     * rest. */
-    struct lot lot = purchase->order_count ? LOT_OF_ANY_SIZE : offer_lot(purchase->offer);
-    for (int m = 0; m < journal->months; m++) {
+    for (int m = journal->start_month; m < journal->months; m++) {
         if (m < journal->work_months)
-            post_work(journal, m, lot, &owed[m]);
+            post_work(journal, m, &owed[m]);
         post_hours(journal, m, NO_WORKLOAD, owed[m].hours_thousandths, &owed[m]);
         post_spares(journal, m);
     }

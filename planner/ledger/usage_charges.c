@@ -1,9 +1,9 @@
-/* Rows for a per-token service. */
+/* Rows that go by what the work consumes: tokens, storage and egress. Each purchase is charged for
+ * the share of a workload that it carries. */
 #include <math.h>
 
 #include "planner/ledger/journal.h"
 #include "planner/sizing/data_costs.h"
-#include "planner/sizing/load_curve.h"
 #include "planner/sizing/token_services.h"
 
 static void post_tokens(struct journal *journal, struct ledger_row row, const struct rate *rate,
@@ -18,20 +18,18 @@ static void post_tokens(struct journal *journal, struct ledger_row row, const st
 
 void journal_tokens(struct journal *journal)
 {
-    const struct service *service = journal->purchase->offer->facts.service;
-    const struct assignment *a = journal->purchase->assignments;
-    const struct workload *workload = plan_workload(journal->plan, a->workload);
-    for (int m = a->first_month; m < journal->months; m++) {
-        double requests = service_requests(journal->plan, a, m);
-        post_tokens(journal, (struct ledger_row){m, a->workload, .category = CATEGORY_INPUT_TOKENS},
-                    service->input, requests * workload->input_tokens);
-        post_tokens(journal,
-                    (struct ledger_row){m, a->workload, .category = CATEGORY_OUTPUT_TOKENS},
-                    service->output, requests * workload->output_tokens);
+    const struct purchase *purchase = journal->purchase;
+    const struct service *service = purchase->offer->facts.service;
+    for (int i = 0; i < purchase->use_count; i++) {
+        const struct use *use = &purchase->uses[i];
+        int w = use->allotment->workload;
+        const struct workload *workload = plan_workload(journal->plan, w);
+        post_tokens(journal, (struct ledger_row){use->month, w, .category = CATEGORY_INPUT_TOKENS},
+                    service->input, use->requests * workload->input_tokens);
+        post_tokens(journal, (struct ledger_row){use->month, w, .category = CATEGORY_OUTPUT_TOKENS},
+                    service->output, use->requests * workload->output_tokens);
     }
 }
-
-/* Rows for storage and egress. */
 
 /* Gives the row the first price there is of: the quote's, the scenario's, the rate on file, and the
  * usual one. Returns the GB in its unit. */
@@ -57,63 +55,80 @@ static void post_units(struct journal *journal, struct ledger_row *row, double u
     journal_post_priced(journal, row);
 }
 
-static void post_storage(struct journal *journal, const struct assignment *a)
+static void post_storage(struct journal *journal, const struct use *use, double gb)
 {
     const struct plan *plan = journal->plan;
-    double gb = data_storage_gb(plan, journal->purchase, a->workload);
-    if (gb <= 0)
-        return;
-    struct ledger_row row = {.workload = a->workload,
+    const struct offer *offer = journal->purchase->offer;
+    struct ledger_row row = {.month = use->month,
+                             .workload = use->allotment->workload,
                              .category = CATEGORY_STORAGE,
                              .unit = "GB-month",
-                             .rate = journal->purchase->offer->facts.storage,
+                             .rate = offer->facts.storage,
                              .assumption = "storage_usd_per_gb_month"};
-    double gb_per_unit = set_price(&row, journal->purchase->offer->storage_micros_per_gb_month,
+    double gb_per_unit = set_price(&row, offer->storage_micros_per_gb_month,
                                    plan->scenario.assumptions.storage_usd_per_gb_month,
                                    USUAL_STORAGE_USD_PER_GB_MONTH);
-    for (row.month = a->first_month; row.month < journal->work_months; row.month++) {
-        double hours = (double)demand_active_thousandths(plan, a, row.month) / THOUSANDTHS;
-        if (hours > 0)
-            post_units(journal, &row, gb * hours / plan_hours(plan, row.month, 1) / gb_per_unit);
-    }
+    post_units(journal, &row,
+               gb * use->share * use->hours / plan_hours(plan, use->month, 1) / gb_per_unit);
 }
 
-/* Tiers go by the month's total, so each workload carries on from the one before. */
-static void post_egress(struct journal *journal, int month)
+static double egress_gb(const struct plan *plan, const struct use *use)
+{
+    return use->share * plan_workload(plan, use->allotment->workload)->egress_gb_per_month;
+}
+
+/* Tiers go by a provider's total in a month, so each use carries on from those before it. */
+static double egress_before_gb(const struct journal *journal, const struct use *own)
+{
+    double gb = 0;
+    for (const struct purchase *p = journal->first; p <= journal->purchase; p++) {
+        struct month_uses uses = purchase_uses_in(p, own->month);
+        if (!p->offer->facts.service &&
+            text_equal(p->offer->provider, journal->purchase->offer->provider))
+            for (const struct use *use = uses.first; use != uses.end && use != own; use++)
+                gb += egress_gb(journal->plan, use);
+    }
+    return gb;
+}
+
+static void post_egress(struct journal *journal, const struct use *use)
 {
     const struct plan *plan = journal->plan;
-    double sent_gb = 0;
-    for (int i = 0; i < journal->purchase->assignment_count; i++) {
-        const struct assignment *a = &journal->purchase->assignments[i];
-        double end_gb = sent_gb + plan_workload(plan, a->workload)->egress_gb_per_month;
-        while (sent_gb < end_gb && demand_active_thousandths(plan, a, month)) {
-            double next_gb;
-            struct ledger_row row = {.month = month,
-                                     .workload = a->workload,
-                                     .category = CATEGORY_EGRESS,
-                                     .unit = "GB",
-                                     .rate = data_egress_rate(plan->catalog,
-                                                              journal->purchase->offer->provider,
-                                                              sent_gb, &next_gb),
-                                     .assumption = "egress_usd_per_gb"};
-            next_gb = double_min(next_gb, end_gb);
-            double gb_per_unit =
-                set_price(&row, journal->purchase->offer->egress_micros_per_gb,
-                          plan->scenario.assumptions.egress_usd_per_gb, USUAL_EGRESS_USD_PER_GB);
-            post_units(journal, &row, (next_gb - sent_gb) / gb_per_unit);
-            sent_gb = next_gb;
-        }
+    const struct offer *offer = journal->purchase->offer;
+    double sent_gb = egress_before_gb(journal, use);
+    double end_gb = sent_gb + egress_gb(plan, use);
+    while (sent_gb < end_gb) {
+        double next_gb;
+        struct ledger_row row = {
+            .month = use->month,
+            .workload = use->allotment->workload,
+            .category = CATEGORY_EGRESS,
+            .unit = "GB",
+            .rate = data_egress_rate(plan->catalog, offer->provider, sent_gb, &next_gb),
+            .assumption = "egress_usd_per_gb"};
+        next_gb = double_min(next_gb, end_gb);
+        double gb_per_unit =
+            set_price(&row, offer->egress_micros_per_gb,
+                      plan->scenario.assumptions.egress_usd_per_gb, USUAL_EGRESS_USD_PER_GB);
+        post_units(journal, &row, (next_gb - sent_gb) / gb_per_unit);
+        sent_gb = next_gb;
     }
 }
 
 void journal_storage_and_egress(struct journal *journal)
 {
-    bool sends = false;
-    for (int i = 0; i < journal->purchase->assignment_count; i++) {
-        const struct assignment *a = &journal->purchase->assignments[i];
-        post_storage(journal, a);
-        sends |= plan_workload(journal->plan, a->workload)->egress_gb_per_month > 0;
+    const struct purchase *purchase = journal->purchase;
+    double stored_gb[MAX_WORKLOADS];
+    uint32_t known = 0;
+    for (int i = 0; i < purchase->use_count; i++) {
+        const struct use *use = &purchase->uses[i];
+        int w = use->allotment->workload;
+        if (!(known >> w & 1))
+            stored_gb[w] = data_storage_gb(journal->plan, purchase->offer, w);
+        known |= 1U << w;
+        if (stored_gb[w] > 0)
+            post_storage(journal, use, stored_gb[w]);
+        if (egress_gb(journal->plan, use) > 0)
+            post_egress(journal, use);
     }
-    for (int m = 0; sends && m < journal->work_months; m++)
-        post_egress(journal, m);
 }

@@ -185,12 +185,22 @@ const struct field fields[] = {
     {LIMIT(longest_term_months, FIELD_WHOLE, "Longest term"), .step = 6, .unit = "months",
      RANGE(0, MAX_TERM_MONTHS), .if_blank = "none",
      .help = "The longest commitment. Owning counts as one for the whole horizon"},
+    {LIMIT(max_providers, FIELD_WHOLE, "Providers"), .step = 1, .unit = "providers", RANGE(1, 100),
+     .if_blank = "none",
+     .help = "The most providers to buy from, beside those at which you hold chips"},
     {LIMIT(spot, FIELD_ANSWER, "Spot"), .initial = "true",
      .help = "Whether spot may be used at all"},
 
     {ASSUME(discount_rate, FIELD_SHARE, "Discount rate", FOR_ALL), .step = 0.01, .initial = "0.08",
      RANGE(0, 1), .help = "The yearly rate for present values",
      .source = "assumed; SemiAnalysis (2026-06) uses 10.25%"},
+    {ASSUME(renewals, FIELD_CHOICE, "Renewals", 0), .choices = renewals_names, .initial = "quoted",
+     .help = "The price of a renewal or a later order: the quote's own rate", .source = "assumed"},
+    {ASSUME(provider_saving_share, FIELD_SHARE, "Per provider", 0), .step = 0.01, .initial = "0.02",
+     RANGE(0, 1),
+     .help = "What each further provider must save. An option that saves less needs "
+             "'more-providers'",
+     .source = "assumed: the cost of one more contract, account and deployment"},
     {ASSUME(whole_run_share, FIELD_SHARE, "Whole run", FOR_TRAINING), .initial = "0.6",
      RANGE(0.05, 1),
      .help = "A whole training run's speed against a tuned benchmark's: failures, evaluation, "
@@ -209,7 +219,8 @@ const struct field fields[] = {
      .source = "assumed: a non-blocking network"},
     {ASSUME(unreserved_gpus, FIELD_WHOLE, "No contract", 0), .unit = "GPUs", .initial = "512",
      RANGE(1, MAX_CHIPS),
-     .help = "The most chips to count on at on-demand or spot list prices. More needs 'unreserved'",
+     .help = "The most chips of one kind to count on from one provider without a contract. More "
+             "needs 'unreserved'",
      .source = "assumed: the size of AWS's largest capacity block, 64 instances of 8"},
     {ASSUME(checkpoints_kept, FIELD_WHOLE, "Checkpoints", FOR_TRAINING), .step = 1, .initial = "3",
      RANGE(0, 10000), .help = "Checkpoints kept in storage during a run", .source = "assumed"},

@@ -54,7 +54,7 @@ double load_profile_mean_level(const struct workload *workload)
 
 struct hour {
     int of_week;
-    double levels[MAX_WORKLOADS];
+    double levels[MAX_WORKLOADS]; /* in the plan's workload_order */
     double sum;
 };
 
@@ -73,7 +73,7 @@ static void sort_hours(const struct plan *plan, struct hour hours[HOURS_PER_WEEK
 {
     double levels[HOURS_PER_WEEK];
     for (int w = 0; w < plan->scenario.workload_count; w++) {
-        fill_week(plan_workload(plan, w), levels);
+        fill_week(plan_workload(plan, plan->workload_order[w]), levels);
         for (int h = 0; h < HOURS_PER_WEEK; h++) {
             hours[h].of_week = h;
             hours[h].levels[w] = levels[h];
@@ -88,15 +88,39 @@ static void find_periods(struct plan *plan, int period_of[HOURS_PER_WEEK])
     struct load_profile *load_profile = &plan->load_profile;
     struct hour hours[HOURS_PER_WEEK] = {{0}};
     sort_hours(plan, hours);
-    load_profile->rises_together = true;
     for (int h = 0; h < HOURS_PER_WEEK; h++) {
         load_profile->period_count += !h || quieter_first(&hours[h - 1], &hours[h]);
         period_of[hours[h].of_week] = load_profile->period_count - 1;
         for (int w = 0; w < plan->scenario.workload_count; w++) {
-            load_profile->level[w][load_profile->period_count - 1] = hours[h].levels[w];
-            load_profile->rises_together &= !h || hours[h].levels[w] >= hours[h - 1].levels[w];
+            load_profile->level[plan->workload_order[w]][load_profile->period_count - 1] =
+                hours[h].levels[w];
         }
     }
+}
+
+static void find_steps(struct load_profile *profile, int w)
+{
+    for (double below = -1;;) {
+        double level = INFINITY;
+        for (int period = 0; period < profile->period_count; period++)
+            if (profile->level[w][period] > below)
+                level = double_min(level, profile->level[w][period]);
+        if (isinf(level))
+            return;
+        for (int period = 0; period < profile->period_count; period++)
+            if (profile->level[w][period] == level)
+                profile->step_of[w][period] = (unsigned char)profile->step_count[w];
+        below = profile->step_level[w][profile->step_count[w]++] = level;
+    }
+}
+
+void load_profile_step_hours(const struct plan *plan, int workload, int month, double *hours)
+{
+    const struct load_profile *profile = &plan->load_profile;
+    for (int step = 0; step < profile->step_count[workload]; step++)
+        hours[step] = 0;
+    for (int period = 0; period < profile->period_count; period++)
+        hours[profile->step_of[workload][period]] += profile->period_hours[month][period];
 }
 
 static void grow(struct plan *plan, const struct job *job)
@@ -109,7 +133,6 @@ static void grow(struct plan *plan, const struct job *job)
     load_profile->top_growth[job->workload] = pow(factor, busiest - job->first_month);
     for (int m = job->first_month; m < plan->horizon_months; m++)
         load_profile->month_level[job->workload][m] = pow(factor, m - busiest);
-    load_profile->varies[job->workload] = factor != 1 || load_profile_mean_level(workload) < 1;
 }
 
 void load_profile_prepare(struct plan *plan)
@@ -118,6 +141,8 @@ void load_profile_prepare(struct plan *plan)
     for (int w = 0; w < plan->scenario.workload_count; w++)
         grow(plan, &plan->jobs.items[w]);
     find_periods(plan, period_of);
+    for (int w = 0; w < plan->scenario.workload_count; w++)
+        find_steps(&plan->load_profile, w);
     int hour = (month_first_day(plan->start).day - FIRST_MONDAY) % DAYS_PER_WEEK * HOURS_PER_DAY;
     for (int m = 0; m < plan->horizon_months; m++)
         for (int left = plan_hours(plan, m, 1); left > 0; left--)

@@ -9,12 +9,14 @@
  * quietest to the busiest. */
 struct load_profile {
     int period_count;
-    bool rises_together; /* no workload's level falls from one period to the next */
     double level[MAX_WORKLOADS][HOURS_PER_WEEK];            /* by period */
     short period_hours[MAX_HORIZON_MONTHS][HOURS_PER_WEEK]; /* by month, then period */
     double month_level[MAX_WORKLOADS][MAX_HORIZON_MONTHS];
     double top_growth[MAX_WORKLOADS]; /* its top load against its first month's peak */
-    bool varies[MAX_WORKLOADS];
+    /* Each workload's own distinct levels, from the lowest, and which of them each period has. */
+    int step_count[MAX_WORKLOADS];
+    double step_level[MAX_WORKLOADS][HOURS_PER_WEEK];
+    unsigned char step_of[MAX_WORKLOADS][HOURS_PER_WEEK];
 };
 
 struct plan;
@@ -22,6 +24,8 @@ struct plan;
 /* The plan's calendar and jobs must be ready. */
 void load_profile_prepare(struct plan *plan);
 double load_profile_top_requests_per_s(const struct plan *plan, int workload);
+/* The workload's load-duration curve in a month: the hours that it spends at each of its steps. */
+void load_profile_step_hours(const struct plan *plan, int workload, int month, double *hours);
 /* The week's mean level. */
 double load_profile_mean_level(const struct workload *workload);
 

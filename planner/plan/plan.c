@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/index.h"
 #include "planner/plan/fields.h"
 #include "planner/plan/sites.h"
 
@@ -22,6 +23,12 @@ bool plan_is_stopped(const struct plan *plan)
     return plan->stop && atomic_load(plan->stop);
 }
 
+void plan_tell_progress(const struct plan *plan, double share_done)
+{
+    if (plan->watcher)
+        plan->watcher->tell(plan->watcher, share_done);
+}
+
 int plan_hours(const struct plan *plan, int first_month, int months)
 {
     return plan->month_start_hour[first_month + months] - plan->month_start_hour[first_month];
@@ -40,6 +47,14 @@ int plan_end_month(const struct plan *plan, int first_month, double hours)
            plan_hours(plan, first_month, months) < hours)
         months++;
     return first_month + months;
+}
+
+double plan_hours_in(const struct plan *plan, int first_month, double hours, int month)
+{
+    if (month < first_month)
+        return 0;
+    double left = hours - plan_hours(plan, first_month, month - first_month);
+    return double_max(0, double_min(left, plan_hours(plan, month, 1)));
 }
 
 int plan_last_start(const struct plan *plan, int workload, int first_month, int repeats)
@@ -228,6 +243,33 @@ static void warn_of_promise(struct plan *plan, const struct workload *promise)
                   promise->start_month);
 }
 
+uint64_t plan_workload_hash(const struct plan *plan, int index)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    struct buffer text = {0};
+    for (const struct field *field = fields; field < fields + field_count; field++) {
+        if (field_applies(field, workload) && !text_equal(field->name, "name") &&
+            !text_equal(field->name, "cost_centre"))
+            field_format(field, &plan->scenario, workload, &text);
+        buffer_printf(&text, ";");
+    }
+    uint64_t hash = hash_bytes(HASH_SEED, text.bytes, text.length);
+    buffer_free(&text);
+    return hash;
+}
+
+static void order_workloads(struct plan *plan)
+{
+    uint64_t hashes[MAX_WORKLOADS];
+    for (int w = 0; w < plan->scenario.workload_count; w++) {
+        int place = w;
+        hashes[w] = plan_workload_hash(plan, w);
+        for (; place > 0 && hashes[plan->workload_order[place - 1]] > hashes[w]; place--)
+            plan->workload_order[place] = plan->workload_order[place - 1];
+        plan->workload_order[place] = w;
+    }
+}
+
 bool plan_prepare(struct plan *plan, struct error *err)
 {
     plan->constants = default_constants;
@@ -247,6 +289,7 @@ bool plan_prepare(struct plan *plan, struct error *err)
     for (int i = 0; i < plan->scenario.promises.count; i++)
         warn_of_promise(plan, &plan->scenario.promises.items[i]);
     sites_apply(&plan->scenario);
+    order_workloads(plan);
     load_profile_prepare(plan);
     return true;
 }
@@ -254,6 +297,4 @@ bool plan_prepare(struct plan *plan, struct error *err)
 void plan_free(struct plan *plan)
 {
     lines_free(&plan->warnings);
-    lines_free(&plan->held.notes);
-    arena_free(&plan->held.arena);
 }

@@ -12,7 +12,7 @@
 /* A term that starts in the horizon's last month still has to fit, and so has its last invoice. */
 enum { MAX_LEDGER_MONTHS = MAX_HORIZON_MONTHS + MAX_TERM_MONTHS + MAX_PAYMENT_MONTHS + 2 };
 
-/* A workload, or the part of one that goes to one purchase. */
+/* When a workload runs, within the horizon. */
 struct job {
     int workload;
     int first_month;
@@ -25,19 +25,9 @@ struct jobs {
     struct job items[MAX_WORKLOADS];
 };
 
-/* What the team's holdings do for the plan. */
-struct holdings {
-    /* By workload and month: the share of its top load that they carry, and in how many replicas.
-     * For training, 1 in the first month of each run that they carry. */
-    double relief[MAX_WORKLOADS][MAX_HORIZON_MONTHS];
-    int replicas[MAX_WORKLOADS][MAX_HORIZON_MONTHS];
-    /* Where part of its cluster is held: the chip, and the provider if that is known. Else NULL. */
-    const struct chip *cluster_chip[MAX_WORKLOADS];
-    const char *cluster_at[MAX_WORKLOADS];
-    const struct purchase *purchases; /* with the work that nothing is bought for */
-    int purchase_count;
-    struct lines notes;
-    struct arena arena;
+/* Embed it first in a struct of your own. A ranking tells it what share of the work is done. */
+struct watcher {
+    void (*tell)(struct watcher *watcher, double share_done);
 };
 
 struct plan {
@@ -47,14 +37,16 @@ struct plan {
     struct constants constants;
     struct date today;
     const atomic_bool *stop; /* NULL, or a flag that makes a ranking give up, unfinished */
+    struct watcher *watcher; /* or NULL */
     struct month start;
     int horizon_months;
     struct model models[MAX_WORKLOADS];      /* by workload; unused for capacity */
     const struct chip *chips[MAX_WORKLOADS]; /* by workload; NULL for any */
     struct jobs jobs;                        /* one for each workload */
-    struct jobs to_buy; /* from the first month in which the holdings fall short */
+    /* The workloads in an order that depends on what they are, and not on their names or their
+     * place in the file. Whatever breaks a tie between workloads goes by it. */
+    int workload_order[MAX_WORKLOADS];
     struct load_profile load_profile;
-    struct holdings held;
     int month_start_hour[MAX_LEDGER_MONTHS + 1];
     double discount[MAX_LEDGER_MONTHS];
     double discounted_start_hour[MAX_LEDGER_MONTHS + 1];
@@ -68,11 +60,16 @@ void plan_free(struct plan *plan);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_run(const struct plan *plan, int workload);
+/* Of all that it asks for: everything but its name and cost centre. */
+uint64_t plan_workload_hash(const struct plan *plan, int index);
 bool plan_is_stopped(const struct plan *plan);
+void plan_tell_progress(const struct plan *plan, double share_done);
 int plan_hours(const struct plan *plan, int first_month, int months);
 double plan_discounted_hours(const struct plan *plan, int first_month, int months);
 /* The month after the last that some hours touch, when they start with `first_month`. */
 int plan_end_month(const struct plan *plan, int first_month, double hours);
+/* How many of some hours that start with `first_month` fall in `month`. */
+double plan_hours_in(const struct plan *plan, int first_month, double hours, int month);
 /* The month in which a job's last run starts. */
 int plan_last_start(const struct plan *plan, int workload, int first_month, int repeats);
 /* The first month that starts on or after a day; 0 if the plan starts later. */

@@ -7,9 +7,10 @@
 
 const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
 const char *const financing_names[] = {"cash", "loan", "lease", NULL};
-const char *const need_names[] = {
-    "spot", "other-stack", "unmeasured", "marketplace", "short-ownership",
-    "api",  "unreserved",  NULL};
+const char *const renewals_names[] = {"quoted", NULL};
+const char *const need_names[] = {"spot",        "other-stack",     "unmeasured",
+                                  "marketplace", "short-ownership", "api",
+                                  "unreserved",  "more-providers",  NULL};
 const char *const need_meanings[NEED_COUNT] = {
     [NEED_SPOT] = "standing work on machines that can be taken back at any moment",
     [NEED_OTHER_STACK] = "porting the work from NVIDIA's software to another vendor's",
@@ -18,6 +19,7 @@ const char *const need_meanings[NEED_COUNT] = {
     [NEED_SHORT_OWNERSHIP] = "owning for under 36 months, where the resale guess decides the cost",
     [NEED_API] = "a per-token service",
     [NEED_UNRESERVED] = "counting on more chips than providers give without a contract",
+    [NEED_MORE_PROVIDERS] = "dealing with a further provider for a small saving",
 };
 
 static void reset_fields(struct scenario *scenario, struct workload *workload)

@@ -31,6 +31,9 @@ extern const char *const traffic_shape_names[];
 enum financing { FINANCING_BLANK = BLANK, FINANCING_CASH, FINANCING_LOAN, FINANCING_LEASE };
 extern const char *const financing_names[];
 
+enum renewals { RENEWALS_BLANK = BLANK, RENEWALS_QUOTED };
+extern const char *const renewals_names[];
+
 /* A place in site_names, which sites.c has. */
 enum site { SITE_BLANK = BLANK, SITE_FIRST };
 extern const char *const site_names[];
@@ -44,6 +47,7 @@ enum need {
     NEED_SHORT_OWNERSHIP,
     NEED_API,
     NEED_UNRESERVED,
+    NEED_MORE_PROVIDERS,
     NEED_COUNT
 };
 extern const char *const need_names[];
@@ -140,11 +144,14 @@ struct limits {
     double capex_usd;
     double power_kw;
     int longest_term_months;
+    int max_providers;
     enum answer spot;
 };
 
 struct assumptions {
     double discount_rate;
+    enum renewals renewals;
+    double provider_saving_share;
     double whole_run_share;
     double memory_margin_share;
     double serving_load_share;

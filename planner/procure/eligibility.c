@@ -1,8 +1,21 @@
 #include "planner/procure/eligibility.h"
 
 #include "planner/catalog/regions.h"
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 enum { SHORT_OWNERSHIP_MONTHS = 36 };
+
+void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    why->kind = kind;
+    why->excess = 0;
+    vsnprintf(why->reason, sizeof why->reason, format, args);
+    va_end(args);
+}
 
 static const struct filter {
     const char *name;
@@ -65,9 +78,6 @@ static bool passes_limits(const struct plan *plan, const struct offer *offer, st
 
 static bool has_price(const struct offer *offer, struct refusal *why)
 {
-    if (offer_is_per_token(offer))
-        return refuse(why, REFUSED_NOT_SOLD,
-                      "only the built-in per-token prices are ranked; compare it by hand");
     if (offer_is_priced(offer))
         return true;
     if (offer->upfront_micros > 0)
@@ -85,6 +95,8 @@ bool eligible(const struct plan *plan, const struct offer *offer, bool any_purch
         return true;
     if (!has_price(offer, why))
         return false;
+    if (offer_is_per_token(offer))
+        return true;
     if (offer_is_listed(offer) && region_is_restricted(offer->region) &&
         !is_named(&plan->scenario.only.regions, offer->region, text_same_name))
         return refuse(
@@ -137,16 +149,6 @@ static bool names_chip(const struct plan *plan, const struct chip *chip)
     return is_named(&plan->scenario.only.chips, chip->id, text_same_name);
 }
 
-static bool is_unreserved(const struct plan *plan, const struct purchase *purchase)
-{
-    const struct offer *offer = purchase->offer;
-    bool has_no_promise = !purchase_types[offer->purchase].can_hold_machines &&
-                          offer->capacity_guaranteed != ANSWER_YES;
-    bool has_no_known_limit = offer_is_block(offer) && offer->max_instances == BLANK;
-    return (has_no_promise || has_no_known_limit) && offer_is_listed(offer) &&
-           purchase_gpus(purchase) > plan->scenario.assumptions.unreserved_gpus;
-}
-
 static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int workload)
 {
     enum run_kind kind = workload_types[plan_workload(plan, workload)->kind].measured_as;
@@ -154,29 +156,47 @@ static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int 
            !calibration_for(plan->calibration, kind, chip, &plan->models[workload]).runs;
 }
 
-unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase)
+unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int workload)
 {
-    const struct offer *offer = purchase->offer;
-    if (purchase->role == ROLE_HELD)
+    if (offer->facts.is_held)
         return 0;
     if (offer->facts.service)
         return 1U << NEED_API & ~plan->scenario.accept;
     const struct chip *chip = offer->facts.hardware->chip;
-    bool has[NEED_COUNT] = {
+    enum workload_kind kind = plan_workload(plan, workload)->kind;
+    const bool has[NEED_COUNT] = {
+        [NEED_SPOT] = offer_is_spot(offer) && !kind_is_run(kind),
         [NEED_OTHER_STACK] = !chip_is_nvidia(chip) && !names_chip(plan, chip),
+        [NEED_UNMEASURED] = kind_has_model(kind) && is_unmeasured(plan, chip, workload),
         [NEED_MARKETPLACE] = offer->facts.is_marketplace,
         [NEED_SHORT_OWNERSHIP] =
             offer_is_owned(offer) && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
-        [NEED_UNRESERVED] = is_unreserved(plan, purchase),
     };
-    for (int i = 0; i < purchase->assignment_count; i++) {
-        enum workload_kind kind = plan_workload(plan, purchase->assignments[i].workload)->kind;
-        has[NEED_SPOT] |= offer_is_spot(offer) && !kind_is_run(kind);
-        has[NEED_UNMEASURED] |=
-            kind_has_model(kind) && is_unmeasured(plan, chip, purchase->assignments[i].workload);
-    }
     unsigned needs = 0;
     for (int need = 0; need < NEED_COUNT; need++)
         needs |= (unsigned)has[need] << need;
     return needs & ~plan->scenario.accept;
+}
+
+unsigned needs_of(const struct plan *plan, struct purchases purchases, bool is_over_quota)
+{
+    unsigned needs = (unsigned)is_over_quota << NEED_UNRESERVED & ~plan->scenario.accept;
+    for (const struct purchase *p = purchases.items; p < purchases.items + purchases.count; p++) {
+        uint32_t seen = 0;
+        for (int i = 0; i < p->use_count; i++) {
+            int workload = p->uses[i].allotment->workload;
+            needs |= seen >> workload & 1 ? 0 : eligible_needs(plan, p->offer, workload);
+            seen |= 1U << workload;
+        }
+    }
+    return needs;
+}
+
+int offer_ready_month(const struct plan *plan, const struct offer *offer)
+{
+    struct date ready = offer->available_from;
+    if (offer_is_owned(offer))
+        ready.day =
+            int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
+    return ready.day ? plan_first_whole_month(plan, ready) : 0;
 }

@@ -2,15 +2,41 @@
 #ifndef PLANNER_PROCURE_ELIGIBILITY_H
 #define PLANNER_PROCURE_ELIGIBILITY_H
 
-#include "planner/sizing/purchase.h"
+#include "planner/ledger/purchase.h"
+
+/* Why an offer is left out. Earlier kinds are nearer to being useful. */
+enum refusal_kind {
+    REFUSED_BY_LIMIT,
+    REFUSED_BY_TERMS,
+    REFUSED_BY_SIZE,
+    REFUSED_NOT_SOLD,
+    REFUSED_BY_CHIP,
+    REFUSED_BY_FILTER
+};
+
+struct refusal {
+    enum refusal_kind kind;
+    char reason[400];
+    double excess; /* over a limit: how many times the limit it comes to; else 0 */
+};
+
+void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Fills `why`, unless that is NULL, and is false. */
+#define refuse(why, ...) ((why) ? refusal_fill(why, __VA_ARGS__) : (void)0, false)
 
 /* Whether the offer passes the `only` filters and can be bought. A rental that covers the wait for
  * a delivery is exempt from only.purchase, so that "owned" alone still gives an answer. */
 bool eligible(const struct plan *plan, const struct offer *offer, bool any_purchase,
               struct refusal *why);
+/* The first month in which it can carry work: after a delivery, or from its start date. */
+int offer_ready_month(const struct plan *plan, const struct offer *offer);
 /* Warns of each name in `only` that no offer has. */
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings);
-/* The needs of a purchase that the scenario has not accepted. */
-unsigned eligible_needs(const struct plan *plan, const struct purchase *purchase);
+/* The needs of putting a workload on an offer that the scenario has not accepted. Those that depend
+ * on the whole option are not among them. */
+unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int workload);
+/* Those of all the work on some purchases. */
+unsigned needs_of(const struct plan *plan, struct purchases purchases, bool is_over_quota);
 
 #endif

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "planner/plan/sites.h"
-#include "planner/sizing/load_curve.h"
 
 /* A rented machine's power is not published. It is taken to be to its chips' as an HGX H100
  * server's is (10.2 kW to 5.6), or for a rack, a GB200 NVL72's (120 to 86.4). */
@@ -36,19 +35,15 @@ struct hours {
 static struct hours hours_of(const struct plan *plan, const struct purchase *p)
 {
     struct hours hours = {0};
-    for (int m = 0, end = demand_end_month(plan, p); m < end; m++) {
-        struct usage usage;
-        demand_usage(plan, p, m, p->order_count ? LOT_OF_ANY_SIZE : offer_lot(p->offer), &usage);
-        hours.used += (double)usage.total / THOUSANDTHS;
-        hours.discounted_used += (double)usage.total / THOUSANDTHS * plan->discount[m];
+    for (const struct use *use = p->uses; use < p->uses + p->use_count; use++) {
+        hours.used += use->instance_hours;
+        hours.discounted_used += use->instance_hours * plan->discount[use->month];
     }
     if (!p->order_count)
         return (struct hours){hours.used, hours.used, hours.discounted_used, hours.discounted_used};
     for (const struct order *o = p->orders; o < p->orders + p->order_count; o++) {
         for (int m = o->first_month, end = plan_end_month(plan, m, o->hours); m < end; m++) {
-            double paid = o->instances *
-                          (double)demand_hours_thousandths(plan, o->first_month, o->hours, m) /
-                          THOUSANDTHS;
+            double paid = o->instances * plan_hours_in(plan, o->first_month, o->hours, m);
             hours.paid += paid;
             hours.discounted_paid += paid * plan->discount[m];
         }

@@ -1,12 +1,20 @@
-/* Puts the plan's work on the chips that the team already holds, before anything is bought. */
+/* The chips that the team already holds, as offers that cost nothing more. */
 #ifndef PLANNER_PROCURE_HOLDINGS_H
 #define PLANNER_PROCURE_HOLDINGS_H
 
-#include "planner/plan/plan.h"
+#include "planner/ledger/portfolio.h"
 
-/* Fills the plan's `held` and `to_buy`. */
-bool holdings_allot(struct plan *plan, struct error *err);
-/* False if part of the workload's cluster is held on another chip or at another provider. */
-bool holdings_join(const struct plan *plan, int workload, const struct offer *offer);
+/* The provider of a holding that names none. */
+#define UNNAMED_PROVIDER "held"
+
+/* Fails if a holding's machine is unknown, and warns of one that no work could use. */
+bool holdings_check(struct plan *plan, struct error *err);
+/* It belongs to the arena. Its instances are single chips. */
+const struct offer *holding_offer(const struct plan *plan, const struct workload *holding,
+                                  struct arena *arena);
+/* Its hours are 0 if it starts past the horizon. */
+struct order holding_order(const struct plan *plan, const struct workload *holding);
+/* Whether the team holds chips with the provider, and so deals with it already. */
+bool holdings_are_at(const struct plan *plan, const char *provider);
 
 #endif

@@ -4,54 +4,104 @@
 
 #include "planner/ledger/cash.h"
 
-static double owned_kw(const struct purchase *purchases, int count)
+/* Keeps every sum of cents far from overflow. */
+#define MAX_USD 1e14
+
+static bool is_countable(const struct plan *plan, const struct purchase *purchase)
 {
-    double kw = 0;
-    for (const struct purchase *p = purchases; p < purchases + count; p++)
-        kw += offer_is_owned(p->offer) ? p->instances * p->offer->facts.power_kw : 0;
-    return kw;
+    const struct offer *offer = purchase->offer;
+    double each_usd = ((double)amount_or_none(offer_effective_hourly_micros(offer)) *
+                           plan->month_start_hour[MAX_LEDGER_MONTHS] +
+                       (double)amount_or_none(offer->upfront_micros) * plan->horizon_months) /
+                      MICROS_PER_USD;
+    return purchase->instances * each_usd < MAX_USD;
 }
 
-/* Always false. */
-static bool note_excess(struct refusal *why, double amount, double limit)
+struct judge {
+    double excess;
+    struct refusal *why; /* until it is filled */
+};
+
+/* Whether the amount is over its limit, and the first to be. A blank limit is NAN. */
+static bool is_first_over(struct judge *judge, double amount, double limit)
 {
-    if (why)
-        why->excess = amount / double_max(limit, SLIVER);
-    return false;
+    if (!(amount > limit + SLIVER))
+        return false;
+    judge->excess += (amount - limit) / double_max(limit, 1);
+    return judge->why != NULL;
 }
 
-static bool is_within(int64_t cents, double limit_usd, const char *what, const char *field,
-                      struct refusal *why)
+static void told(struct judge *judge, double amount, double limit)
 {
-    return !((double)cents > limit_usd * 100) ||
-           refuse(why, REFUSED_BY_LIMIT, "%s %s, over limits.%s of $%s", what,
-                  money_cents_compact(cents).text, field, number_compact(limit_usd).text) ||
-           note_excess(why, (double)cents, limit_usd * 100);
+    judge->why->excess = amount / double_max(limit, SLIVER);
+    judge->why = NULL;
 }
 
-bool limits_allow(const struct plan *plan, const struct purchase *purchases, int count,
-                  struct refusal *why)
+static void check_cents(struct judge *judge, int64_t cents, double limit_usd, const char *what,
+                        const char *field)
+{
+    if (!is_first_over(judge, (double)cents, limit_usd * 100))
+        return;
+    refusal_fill(judge->why, REFUSED_BY_LIMIT, "%s %s, over limits.%s of $%s", what,
+                 money_cents_compact(cents).text, field, number_compact(limit_usd).text);
+    told(judge, (double)cents, limit_usd * 100);
+}
+
+static void check_cash(struct judge *judge, const struct plan *plan, const struct cash *cash,
+                       int64_t total_cents)
 {
     const struct limits *limits = &plan->scenario.limits;
-    if (owned_kw(purchases, count) > limits->power_kw + SLIVER)
-        return refuse(why, REFUSED_BY_LIMIT, "it takes %s kW, over limits.power_kw of %g",
-                      number_rounded(owned_kw(purchases, count)).text, limits->power_kw) ||
-               note_excess(why, owned_kw(purchases, count), limits->power_kw);
-    if (isnan(limits->budget_usd) && isnan(limits->monthly_cash_usd) && isnan(limits->capex_usd))
-        return true;
-    struct cash cash;
-    cash_of(plan, purchases, count, &cash);
-    int64_t total = 0;
     int worst = 0;
-    for (int m = 0; m < cash.months; m++) {
-        total += cash.cents[m];
-        worst = cash.cents[m] > cash.cents[worst] ? m : worst;
+    for (int m = 0; m < cash->months; m++)
+        worst = cash->cents[m] > cash->cents[worst] ? m : worst;
+    check_cents(judge, total_cents + cash->resale_cents, limits->budget_usd,
+                cash->resale_cents > 0 ? "before resale it costs" : "it costs", "budget_usd");
+    check_cents(judge, cash->capex_cents, limits->capex_usd, "its capex is", "capex_usd");
+    check_cents(judge, cash->cents[worst], limits->monthly_cash_usd,
+                judge->why ? label_printf("in %s it takes", plan_month_label(plan, worst).text).text
+                           : "",
+                "monthly_cash_usd");
+    for (int m = 0; m < cash->months; m++)
+        if (m != worst)
+            is_first_over(judge, (double)cash->cents[m], limits->monthly_cash_usd * 100);
+}
+
+struct appraisal appraisal_of(const struct plan *plan, struct purchases purchases,
+                              struct refusal *why)
+{
+    const struct limits *limits = &plan->scenario.limits;
+    struct judge judge = {0, why};
+    double kw = 0;
+    for (const struct purchase *p = purchases.items; p < purchases.items + purchases.count; p++) {
+        kw += offer_is_owned(p->offer) ? p->instances * p->offer->facts.power_kw : 0;
+        if (!is_countable(plan, p)) {
+            (void)refuse(why, REFUSED_BY_TERMS,
+                         "its cost is too large to count; check the price's unit");
+            return (struct appraisal){INFINITY, .added_value_cents = INT64_MAX};
+        }
     }
-    return is_within(total + cash.resale_cents, limits->budget_usd,
-                     cash.resale_cents > 0 ? "before resale it costs" : "it costs", "budget_usd",
-                     why) &&
-           is_within(cash.capex_cents, limits->capex_usd, "its capex is", "capex_usd", why) &&
-           is_within(cash.cents[worst], limits->monthly_cash_usd,
-                     label_printf("in %s it takes", plan_month_label(plan, worst).text).text,
-                     "monthly_cash_usd", why);
+    if (is_first_over(&judge, kw, limits->power_kw)) {
+        refusal_fill(why, REFUSED_BY_LIMIT, "it takes %s kW, over limits.power_kw of %g",
+                     number_rounded(kw).text, limits->power_kw);
+        told(&judge, kw, limits->power_kw);
+    }
+    struct appraisal appraisal = {.totals = ledger_sum(plan, purchases.items, purchases.count)};
+    appraisal.added_value_cents = appraisal.totals.present_value_cents;
+    if (plan->scenario.promises.count || !isnan(limits->budget_usd) ||
+        !isnan(limits->monthly_cash_usd) || !isnan(limits->capex_usd)) {
+        struct cash cash;
+        cash_of(plan, purchases.items, purchases.count, &cash);
+        check_cash(&judge, plan, &cash, appraisal.totals.total_cents);
+        appraisal.added_value_cents -= llround(cash.promised_value_cents);
+    }
+    appraisal.excess = judge.excess;
+    return appraisal;
+}
+
+int appraisal_compare(const struct appraisal *a, const struct appraisal *b)
+{
+    if (a->excess != b->excess)
+        return a->excess < b->excess ? -1 : 1;
+    int order = order_of(a->added_value_cents, b->added_value_cents);
+    return order ? order : order_of(a->totals.present_value_cents, b->totals.present_value_cents);
 }

@@ -7,7 +7,7 @@
 #include "planner/procure/footprint.h"
 #include "planner/sizing/token_services.h"
 
-enum { HALVINGS = 48, MAX_TIMES = 1000 };
+enum { HALVINGS = 36, MAX_TIMES = 1000 };
 
 static void add_cash(const struct plan *plan, struct breakeven *b, int side)
 {
@@ -70,14 +70,6 @@ static void find_use(const struct plan *plan, struct breakeven *b)
         b->planned_use_share * (fixed[side] - fixed[!side]) / (moving[!side] - moving[side]);
 }
 
-/* A copy of an offer, whose prices can be changed. */
-struct repriced {
-    struct offer offer;
-    struct contract contract;
-    struct service service;
-    struct rate rates[2];
-};
-
 typedef void price_setter(struct repriced *r, double value);
 
 static void set_main_price(struct repriced *r, double micros)
@@ -109,11 +101,25 @@ static void set_factor(struct repriced *r, double factor)
     r->offer.facts.service = &r->service;
 }
 
+static void copy_offer(struct repriced *copy, const struct offer *offer)
+{
+    copy->offer = *offer;
+    copy->contract = *offer->facts.contract;
+    copy->offer.facts.contract = &copy->contract;
+}
+
+void repriced_by_factor(struct repriced *copy, const struct offer *offer, double factor)
+{
+    copy_offer(copy, offer);
+    set_factor(copy, factor);
+}
+
 /* A change to the price of the first option's lead offer. */
 struct repricing {
     const struct plan *plan;
     const struct option *const *options;
     price_setter *set;
+    int64_t against_cents; /* where the two options are one */
 };
 
 /* A per-token service has an offer for each workload, and all of them move together. */
@@ -133,14 +139,14 @@ static int64_t repriced_cents(const struct repricing *r, const struct option *op
         purchases[i] = option->purchases[i];
         if (!moves_with(r->options[0]->lead, offer))
             continue;
-        struct repriced *copy = offer->facts.service ? &copies[i] : copies;
-        copy->offer = *offer;
-        copy->contract = *offer->facts.contract;
-        copy->offer.facts.contract = &copy->contract;
+        struct repriced *copy = &copies[i];
+        copy_offer(copy, offer);
         r->set(copy, value);
         purchases[i].offer = &copy->offer;
     }
-    int64_t cents = ledger_sum(r->plan, purchases, option->purchase_count).present_value_cents;
+    int64_t cents =
+        appraisal_of(r->plan, (struct purchases){purchases, option->purchase_count}, NULL)
+            .added_value_cents;
     free(copies);
     free(purchases);
     return cents;
@@ -151,7 +157,7 @@ static int64_t repriced_cents(const struct repricing *r, const struct option *op
 static bool is_dearer(const struct repricing *r, double value)
 {
     return repriced_cents(r, r->options[0], value) >
-           (r->options[0] == r->options[1] ? r->options[1]->totals.present_value_cents
+           (r->options[0] == r->options[1] ? r->against_cents
                                            : repriced_cents(r, r->options[1], value));
 }
 
@@ -172,16 +178,26 @@ static double solve(const struct repricing *r, double usual)
     return at_nothing ? high : low;
 }
 
+double breakeven_factor_for(const struct plan *plan, const struct option *option,
+                            int64_t added_value_cents)
+{
+    return solve(&(struct repricing){plan, (const struct option *[]){option, option}, set_factor,
+                                     added_value_cents},
+                 1);
+}
+
 static void find_price(const struct plan *plan, struct breakeven *b)
 {
     const struct offer *lead = b->options[0]->lead;
     int64_t usual =
         offer_is_owned(lead) ? lead->upfront_micros : offer_effective_hourly_micros(lead);
-    double micros =
-        usual > 0 ? solve(&(struct repricing){plan, b->options, set_main_price}, (double)usual)
-                  : (double)NAN;
+    double micros = usual > 0 ? solve(&(struct repricing){plan, b->options, set_main_price,
+                                                          b->options[1]->added_value_cents},
+                                      (double)usual)
+                              : (double)NAN;
     b->price_to_win_micros = isnan(micros) ? BLANK : llround(micros);
-    b->price_factor = solve(&(struct repricing){plan, b->options, set_factor}, 1);
+    b->price_factor = solve(
+        &(struct repricing){plan, b->options, set_factor, b->options[1]->added_value_cents}, 1);
 }
 
 void breakeven_curves(const struct plan *plan, const struct option *option,

@@ -2,7 +2,9 @@
 #ifndef PLANNER_RANK_BREAKEVEN_H
 #define PLANNER_RANK_BREAKEVEN_H
 
+#include "planner/catalog/contract.h"
 #include "planner/procure/option.h"
+#include "planner/sizing/token_services.h"
 
 struct breakeven {
     const struct option *options[2]; /* the option, and the one that it is set against */
@@ -29,5 +31,19 @@ void breakeven_curves(const struct plan *plan, const struct option *option,
 double breakeven_cents_at_use(const struct breakeven *b, int side, double use_share);
 void breakeven_of(const struct plan *plan, const struct option *option,
                   const struct option *against, struct breakeven *out);
+
+/* A copy of an offer, whose prices can be changed. */
+struct repriced {
+    struct offer offer;
+    struct contract contract;
+    struct service service;
+    struct rate rates[2];
+};
+
+/* Sets every price of the copy to so many times the offer's. */
+void repriced_by_factor(struct repriced *copy, const struct offer *offer, double factor);
+/* The factor on the lead's prices at which an option adds so much present value; NAN if none. */
+double breakeven_factor_for(const struct plan *plan, const struct option *option,
+                            int64_t added_value_cents);
 
 #endif

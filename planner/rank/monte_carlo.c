@@ -7,7 +7,7 @@
 #include "planner/ledger/owned.h"
 #include "planner/rank/cost_response.h"
 
-enum { MAX_TRIED = 200, MAX_RIVALS = 40, TURN_STEPS = 40 };
+enum { ALWAYS_TRIED = 6, MAX_TRIED = 200, MAX_STEPS = 3000000, MAX_RIVALS = 40, TURN_STEPS = 40 };
 
 /* An option that costs less than the first this often is level with it. */
 #define TIE_SHARE (1.0 / 3)
@@ -18,8 +18,9 @@ struct trials {
     struct arena arena;
     int count;
     int option_count;
-    int rival_count; /* the options that need no more than the first does */
-    struct cost_response exposures[MAX_TRIED];
+    int rival_count;                   /* the options that need no more than the first does */
+    struct option *options[MAX_TRIED]; /* in order */
+    struct cost_response responses[MAX_TRIED];
     double sigmas[UNCERTAINTY_COUNT];
     double max_resale_gain; /* used hardware fetches no more than it cost new */
     const double **streams; /* each is a deviate for every trial, drawn when first wanted */
@@ -37,7 +38,8 @@ static const double *stream(struct trials *t, size_t number)
     return t->streams[number] = deviates;
 }
 
-/* With no chip, the error that a workload has on all of them. */
+/* With no chip, the error that a workload has on all of them. Workloads go by their place among
+ * the responses, which does not depend on their order in the plan. */
 static const double *speed_stream(struct trials *t, int workload, const struct chip *chip)
 {
     size_t place = chip ? 1 + (size_t)(chip - t->plan->catalog->chips.items) : 0;
@@ -72,8 +74,8 @@ static void run_option(struct trials *t, const struct cost_response *e, double *
     for (size_t uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++)
         streams[uncertainty] = stream(t, uncertainty);
     for (const struct load_response *r = e->responses; r < e->responses + e->response_count; r++) {
-        const double *shared = speed_stream(t, r->workload, NULL);
-        const double *own = speed_stream(t, r->workload, r->chip);
+        const double *shared = speed_stream(t, (int)(r - e->responses), NULL);
+        const double *own = speed_stream(t, (int)(r - e->responses), r->chip);
         for (int i = 0; i < t->count; i++)
             cents[i] += load_response_cents(
                 r, r->speed.shared_sigma * shared[i] + r->speed.own_sigma * own[i] +
@@ -94,8 +96,9 @@ static void count_wins(const struct trials *t, const double *cents, struct chanc
     for (const double *trial = cents; trial < cents + stride; trial++) {
         size_t winner = 0;
         for (size_t o = 1; o < (size_t)t->option_count; o++) {
-            chances[o].beats_first_share += trial[o * stride] < trial[0];
-            if (trial[o * stride] >= trial[winner * stride])
+            double added = trial[o * stride] - t->responses[o].promised_cents;
+            chances[o].beats_first_share += added < trial[0] - t->responses[0].promised_cents;
+            if (added >= trial[winner * stride] - t->responses[winner].promised_cents)
                 continue;
             if (o < (size_t)t->rival_count)
                 winner = o;
@@ -113,22 +116,22 @@ static void fill_chances(struct trials *t)
     struct chances *chances =
         arena_zeroed(&t->ranking->arena, (size_t)t->option_count, sizeof *chances);
     for (size_t o = 0; o < (size_t)t->option_count; o++)
-        run_option(t, &t->exposures[o], cents + o * stride);
+        run_option(t, &t->responses[o], cents + o * stride);
     count_wins(t, cents, chances);
     for (size_t o = 0; o < (size_t)t->option_count; o++) {
         chances[o].low_cents = llround(random_quantile(cents + o * stride, t->count, 0.1));
         chances[o].high_cents = llround(random_quantile(cents + o * stride, t->count, 0.9));
         chances[o].win_share /= t->count;
         chances[o].beats_first_share /= t->count;
-        t->ranking->options.items[o].chances = &chances[o];
+        t->options[o]->chances = &chances[o];
     }
     free(cents);
 }
 
-static double swung_cents(const struct trials *t, int option, enum uncertainty uncertainty,
+static double moved_cents(const struct trials *t, int option, enum uncertainty uncertainty,
                           double deviate)
 {
-    const struct cost_response *e = &t->exposures[option];
+    const struct cost_response *e = &t->responses[option];
     double z[UNCERTAINTY_COUNT] = {0};
     double added = 0;
     z[uncertainty] = deviate;
@@ -142,9 +145,9 @@ static double swung_cents(const struct trials *t, int option, enum uncertainty u
 static int winner_at(const struct trials *t, enum uncertainty uncertainty, double deviate)
 {
     int winner = 0;
-    double min = swung_cents(t, 0, uncertainty, deviate) - 1;
+    double min = moved_cents(t, 0, uncertainty, deviate) - t->responses->promised_cents - 1;
     for (int o = 1; o < int_min(t->rival_count, MAX_RIVALS); o++) {
-        double cents = swung_cents(t, o, uncertainty, deviate);
+        double cents = moved_cents(t, o, uncertainty, deviate) - t->responses[o].promised_cents;
         winner = cents < min ? o : winner;
         min = double_min(min, cents);
     }
@@ -152,16 +155,16 @@ static int winner_at(const struct trials *t, enum uncertainty uncertainty, doubl
 }
 
 /* It looks twice as far as the 80% range. */
-static struct tornado_bar swing_of(const struct trials *t, enum uncertainty uncertainty)
+static struct tornado_bar bar_of(const struct trials *t, enum uncertainty uncertainty)
 {
     struct tornado_bar bar = {exp(t->sigmas[uncertainty] * SIGMAS_IN_RANGE),
-                              llround(swung_cents(t, 0, uncertainty, -SIGMAS_IN_RANGE)),
-                              llround(swung_cents(t, 0, uncertainty, SIGMAS_IN_RANGE))};
+                              llround(moved_cents(t, 0, uncertainty, -SIGMAS_IN_RANGE)),
+                              llround(moved_cents(t, 0, uncertainty, SIGMAS_IN_RANGE))};
     for (int step = 1; step <= 2 * TURN_STEPS && !bar.winner_rank; step++) {
         int steps_out = (step + 1) / 2;
         double deviate = (step % 2 ? -2 : 2) * SIGMAS_IN_RANGE * steps_out / TURN_STEPS;
         int winner = winner_at(t, uncertainty, deviate);
-        bar.winner_rank = winner ? winner + 1 : 0;
+        bar.winner_rank = winner ? t->options[winner]->rank : 0;
         bar.turns_at = winner ? exp(t->sigmas[uncertainty] * deviate) : 0;
     }
     return bar;
@@ -170,7 +173,7 @@ static struct tornado_bar swing_of(const struct trials *t, enum uncertainty unce
 static void set_sigmas(struct trials *t)
 {
     const struct assumptions *assume = &t->plan->scenario.assumptions;
-    const struct cost_response *first = t->exposures;
+    const struct cost_response *first = t->responses;
     for (const struct load_response *r = first->responses;
          r < first->responses + first->response_count; r++)
         t->sigmas[UNCERTAINTY_SPEED] = double_max(t->sigmas[UNCERTAINTY_SPEED],
@@ -182,35 +185,61 @@ static void set_sigmas(struct trials *t)
     t->max_resale_gain = 1 / double_max(SLIVER, ownership_resale_share(t->plan, 0)) - 1;
 }
 
-void monte_carlo_run(struct ranking *ranking)
+/* As many options as a count of steps allows. On a large plan that is the first few, then the
+ * quotes, then the rest. */
+static void choose_options(struct trials *t, struct market *market)
+{
+    struct option *options = t->ranking->options.items;
+    size_t count = t->ranking->options.count;
+    int64_t before = market->steps;
+    t->responses[0] = cost_response_of(market, options, &t->arena);
+    int64_t room = MAX_STEPS / (market->steps - before + 1);
+    int left = room > MAX_TRIED ? MAX_TRIED : int_max(ALWAYS_TRIED, (int)room);
+    bool *is_tried = alloc_zeroed(count, sizeof *is_tried);
+    for (int pass = 0; pass < 3; pass++) {
+        for (size_t o = 0; o < count && left > 0; o++) {
+            bool is_next =
+                pass == 2 || (pass ? options[o].lead->origin == ORIGIN_QUOTE : o < ALWAYS_TRIED);
+            left -= is_next && !is_tried[o];
+            is_tried[o] |= is_next;
+        }
+    }
+    for (size_t o = 0; o < count; o++)
+        if (is_tried[o])
+            t->options[t->option_count++] = &options[o];
+    free(is_tried);
+}
+
+void monte_carlo_run(struct ranking *ranking, struct market *market)
 {
     const struct plan *plan = ranking->plan;
-    const struct option *options = ranking->options.items;
-    struct trials t = {ranking, plan, .count = plan->scenario.assumptions.trials,
-                       .option_count = (int)double_min((double)ranking->options.count, MAX_TRIED)};
+    struct trials t = {ranking, plan, .count = plan->scenario.assumptions.trials};
     if (!t.count)
         return;
-    struct market market = market_open(plan);
     t.streams =
         arena_zeroed(&t.arena, UNCERTAINTY_COUNT + (plan->catalog->chips.count + 1) * MAX_WORKLOADS,
                      sizeof(double *));
+    choose_options(&t, market);
     for (int o = 0; o < t.option_count; o++) {
-        t.exposures[o] = cost_response_of(&market, &options[o], &t.arena);
-        t.rival_count += !options[o].needs == !options->needs;
+        if (o && plan_is_stopped(plan))
+            t.option_count = o;
+        else if (o)
+            t.responses[o] = cost_response_of(market, t.options[o], &t.arena);
+        t.rival_count += o < t.option_count && !t.options[o]->needs == !t.options[0]->needs;
+        plan_tell_progress(plan, 0.9 + 0.1 * o / t.option_count);
     }
-    market_close(&market);
     set_sigmas(&t);
     fill_chances(&t);
     for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
          uncertainty++)
-        ranking->tornado[uncertainty] = swing_of(&t, uncertainty);
+        ranking->tornado[uncertainty] = bar_of(&t, uncertainty);
     arena_free(&t.arena);
 }
 
 static bool is_level(const struct option *first, const struct option *other)
 {
     int64_t cents = first->totals.present_value_cents;
-    return (other->totals.present_value_cents - cents) * 1000 <= cents ||
+    return (other->added_value_cents - first->added_value_cents) * 1000 <= cents ||
            (other->chances && other->chances->beats_first_share >= TIE_SHARE);
 }
 

@@ -4,9 +4,10 @@
 
 #include "planner/rank/ranking.h"
 
-/* Gives the first options their chances, and the ranking its swings. It is in order, and not empty.
+/* Gives the first options their chances, and the ranking its tornado. It is in order, and not
+ * empty.
  */
-void monte_carlo_run(struct ranking *ranking);
+void monte_carlo_run(struct ranking *ranking, struct market *market);
 /* The best option that trials cannot tell from the first, or NULL. */
 const struct option *monte_carlo_tie(const struct ranking *ranking);
 

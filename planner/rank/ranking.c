@@ -1,13 +1,16 @@
 #include "planner/rank/ranking.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/index.h"
-#include "planner/procure/eligibility.h"
 #include "planner/procure/holdings.h"
 #include "planner/rank/monte_carlo.h"
-#include "planner/rank/target_price.h"
+#include "planner/rank/price_to_win.h"
+#include "planner/rank/rows.h"
+
+/* The ledger rounds each row to a cent, which the model does not. */
+#define ROUNDING_USD 1.0
 
 static int better_first(const void *a, const void *b)
 {
@@ -24,49 +27,173 @@ static int nearer_first(const void *left, const void *right)
     return order ? order : (a->offer > b->offer) - (a->offer < b->offer);
 }
 
-static bool buys_from(const struct option *option, const struct offer *offer)
+/* Of list prices, only the best region and size of each product is shown. */
+static void key_offer(const struct offer *offer, bool lists_all, struct key *key)
 {
-    for (int i = 0; i < option->purchase_count; i++)
-        if (option->purchases[i].offer == offer)
-            return true;
-    return false;
+    key_reset(key);
+    key_add_number(key, lists_all || !offer_is_listed(offer) ? (double)(uintptr_t)offer : 0);
+    key_add_text(key, offer->provider);
+    key_add_text(key, offer->chip);
+    key_add_number(key, offer->id);
+    key_add_number(key, offer->purchase);
+    key_add_number(key, int_max(0, offer->term_months));
 }
 
-/* With several chips in a plan, the best offer of each leads to the same set of purchases. */
+static bool goes_before(const struct proposal *a, const struct proposal *b)
+{
+    return !a->needs != !b->needs ? !a->needs : proposal_beats(a, b);
+}
+
+/* Spares the offers that a better one of their product hides from being made into options. */
+static void drop_hidden_singles(struct ranking *ranking, struct rows *rows)
+{
+    struct index products = {0};
+    struct key key = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->found.count; i++) {
+        const struct proposal *row = rows->found.items[i];
+        size_t place = kept;
+        if (row->lead) {
+            key_offer(row->lead->offer, rows->depth == RANK_ALL, &key);
+            place = index_intern(&products, &key, kept);
+        }
+        ranking->unlisted += place < kept && row != rows->found.items[place];
+        if (place == kept || goes_before(row, rows->found.items[place]))
+            rows->found.items[place] = row;
+        kept += place == kept;
+    }
+    rows->found.count = kept;
+    key_free(&key);
+    index_free(&products);
+}
+
+/* The bound is on portfolios with no more providers, unless the user accepts any number. */
+static void prove(const struct rows *rows, struct option *option)
+{
+    const struct plan *plan = rows->market->plan;
+    const struct proposals *firsts = &rows->firsts;
+    int max = plan->scenario.limits.max_providers == BLANK
+                  ? firsts->size - 1
+                  : int_min(firsts->size - 1, plan->scenario.limits.max_providers);
+    int count = plan->scenario.accept >> NEED_MORE_PROVIDERS & 1 ? max : option->provider_count;
+    double bound_usd = firsts->bound_usd[count];
+    if (option->needs & ~rows->scope.accept & ~(1U << NEED_MORE_PROVIDERS) ||
+        !(bound_usd > -(double)INFINITY))
+        return;
+    for (int i = 0; i <= count; i++)
+        if (firsts->best[i] && (double)firsts->best[i]->appraisal.added_value_cents / 100 <
+                                   bound_usd * (1 - 1e-6) - ROUNDING_USD)
+            return; /* a row has gone outside the model's scope, as a longer bridge can */
+    double over_usd = (double)option->added_value_cents / 100 - double_max(0, bound_usd);
+    double value_usd = (double)option->totals.present_value_cents / 100;
+    option->gap_share = over_usd <= 0 || value_usd <= 0 ? 0 : over_usd / value_usd;
+    option->gap_providers = firsts->bound_usd[max] < bound_usd - ROUNDING_USD ? count : BLANK;
+}
+
+static bool needs_more_providers(const struct rows *rows, const struct proposal *row)
+{
+    return rows->first && !(row->needs & ~rows->scope.accept) && row != rows->first &&
+           (proposal_beats(row, rows->first) ||
+            (row == rows->firsts.best[row->provider_count] &&
+             !proposals_justify(rows->market->plan, &rows->firsts, row)));
+}
+
+static void add_options(struct ranking *ranking, const struct rows *rows)
+{
+    const struct plan *plan = ranking->plan;
+    int max = plan->scenario.limits.max_providers;
+    for (size_t i = 0; i < rows->found.count && !plan_is_stopped(plan); i++) {
+        const struct proposal *row = rows->found.items[i];
+        struct option option;
+        if ((max != BLANK && row->provider_count > max) ||
+            !option_of(plan, &row->portfolio, row->lead ? row->lead->offer : NULL, &ranking->arena,
+                       &option))
+            continue;
+        if (needs_more_providers(rows, row))
+            option.needs |= 1U << NEED_MORE_PROVIDERS & ~plan->scenario.accept;
+        option.provider_count = row->provider_count;
+        option.rank = (int)i; /* for ties, until it has its own */
+        prove(rows, &option);
+        LIST_APPEND(&ranking->options, option);
+    }
+}
+
+static bool is_same_purchase(const struct option *a, const struct option *b)
+{
+    bool is_same = a->purchase_count == b->purchase_count &&
+                   llabs(a->totals.total_cents - b->totals.total_cents) <= 1;
+    for (int i = 0; is_same && i < a->purchase_count; i++) {
+        is_same = false;
+        for (int j = 0; j < b->purchase_count; j++)
+            is_same |= a->purchases[i].offer == b->purchases[j].offer;
+    }
+    return is_same;
+}
+
 static bool repeats_listed(const struct ranking *ranking, size_t listed,
                            const struct option *option)
 {
-    for (size_t i = listed; option->purchase_count > 1 && i-- > 0;) {
-        const struct option *other = &ranking->options.items[i];
-        if (llabs(other->totals.present_value_cents - option->totals.present_value_cents) > 1)
-            return false;
-        if (buys_from(other, option->lead) && buys_from(option, other->lead))
+    for (size_t i = listed; i-- > 0 && listed - i < 100;)
+        if (is_same_purchase(&ranking->options.items[i], option))
             return true;
-    }
     return false;
 }
 
-static void list_options(struct ranking *ranking, bool list_all)
+/* Of options with one lead, strategy and number of providers, only the best is listed. One that
+ * adds other purchases to its lead is listed only if it beats the lead alone. */
+static void list_options(struct ranking *ranking, bool lists_all)
 {
-    struct index products = {0};
+    struct index shown = {0};
     struct key key = {0};
     size_t listed = 0;
     for (size_t i = 0; i < ranking->options.count; i++) {
         struct option option = ranking->options.items[i];
-        bool may_hide =
-            !list_all && (offer_is_listed(option.lead) || option.strategy != STRATEGY_SINGLE);
-        if (may_hide)
-            option_key_product(&option, &key);
-        if (may_hide && index_intern(&products, &key, i) != i) {
-            ranking->unlisted++;
-        } else if (!repeats_listed(ranking, listed, &option)) {
-            option.rank = (int)listed + 1;
-            ranking->options.items[listed++] = option;
+        key_offer(option.lead, lists_all, &key);
+        size_t alone = index_find(&shown, &key);
+        if (option.strategy != STRATEGY_SINGLE || option.needs >> NEED_MORE_PROVIDERS & 1) {
+            key_add_number(&key, option.strategy);
+            key_add_number(&key, option.provider_count);
+            key_add_number(&key, option.needs);
         }
+        bool is_outdone =
+            alone != INDEX_ABSENT &&
+            ranking->options.items[alone].added_value_cents <= option.added_value_cents;
+        if (is_outdone || repeats_listed(ranking, listed, &option) ||
+            index_intern(&shown, &key, listed) != listed)
+            continue;
+        option.rank = (int)listed + 1;
+        ranking->options.items[listed++] = option;
     }
     ranking->options.count = listed;
     key_free(&key);
-    index_free(&products);
+    index_free(&shown);
+}
+
+static uint64_t deal_number(const struct offer *offer)
+{
+    return offer->origin == ORIGIN_QUOTE && !offer->list_micros ? (uint64_t)offer->id
+                                                                : (uintptr_t)offer;
+}
+
+/* An offer that cannot carry the plan is not left out if some option has a use for it. */
+static void settle_rejections(struct ranking *ranking)
+{
+    struct index used = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        for (const struct purchase *p = option->purchases;
+             p < option->purchases + option->purchase_count; p++)
+            if (p->role != ROLE_FILL_IN && p->role != ROLE_BRIDGE)
+                index_add_number(&used, deal_number(p->offer));
+    }
+    for (size_t i = 0; i < ranking->rejections.count; i++)
+        if (!index_has_number(&used, deal_number(ranking->rejections.items[i].offer)))
+            ranking->rejections.items[kept++] = ranking->rejections.items[i];
+    ranking->rejections.count = kept;
+    if (kept)
+        qsort(ranking->rejections.items, kept, sizeof(struct rejection), nearer_first);
+    index_free(&used);
 }
 
 /* From the nearest match to the loosest: the same terms, the same length, any rental but spot. */
@@ -96,9 +223,8 @@ static void pair_quotes_with_list(struct ranking *ranking)
         }
     }
     for (size_t i = 0; i < ranking->options.count; i++) {
-        for (int l = 0;
-             options[i].lead->origin == ORIGIN_QUOTE && options[i].strategy == STRATEGY_SINGLE &&
-             !options[i].list_rank && l < LIKENESSES;
+        for (int l = 0; options[i].lead->origin == ORIGIN_QUOTE &&
+                        option_goes_by_lead(&options[i]) && !options[i].list_rank && l < LIKENESSES;
              l++) {
             key_likeness(&key, options[i].lead, l);
             size_t place = index_find(&listed, &key);
@@ -109,138 +235,40 @@ static void pair_quotes_with_list(struct ranking *ranking)
     index_free(&listed);
 }
 
-/* A service promises no latency, so it is no way round targets that no machine can meet. */
-static bool targets_are_out_of_reach(const struct ranking *ranking)
-{
-    const struct scenario *scenario = &ranking->plan->scenario;
-    enum refusal_kind nearest = REFUSED_BY_FILTER;
-    for (size_t i = 0; i < ranking->rejections.count; i++)
-        if (ranking->rejections.items[i].kind < nearest)
-            nearest = ranking->rejections.items[i].kind;
-    return !ranking->options.count && nearest == REFUSED_BY_SIZE &&
-           !(scenario->accept & 1U << NEED_API) && !(scenario->only.purchase & 1U << PURCHASE_API);
-}
-
-static void add_services(struct ranking *ranking, struct portfolio_builder *builder)
-{
-    const struct catalog *catalog = ranking->plan->catalog;
-    struct lines providers = {0};
-    for (size_t i = 0; i < catalog->rates.count; i++)
-        if (catalog->rates.items[i].kind == RATE_API_INPUT)
-            lines_add_once(&providers, "%s", catalog->rates.items[i].provider);
-    for (size_t i = 0; i < providers.count; i++) {
-        struct option option;
-        if (portfolio_of_token_services(builder, providers.items[i], &option))
-            LIST_APPEND(&ranking->options, option);
-    }
-    lines_free(&providers);
-}
-
-/* It is no option of its own if it all goes to one offer, or comes to the same as another. */
-static void add_split(struct ranking *ranking, struct portfolio_builder *builder)
-{
-    struct option split;
-    if (ranking->plan->to_buy.count < 2 || !portfolio_split(builder, &split))
-        return;
-    bool is_new = false;
-    for (int i = 0; i < split.purchase_count; i++)
-        is_new |= split.purchases[i].role == ROLE_MAIN && split.purchases[i].offer != split.lead;
-    for (size_t i = 0; is_new && i < ranking->options.count; i++)
-        is_new = llabs(ranking->options.items[i].totals.present_value_cents -
-                       split.totals.present_value_cents) > 1;
-    if (is_new)
-        LIST_APPEND(&ranking->options, split);
-}
-
-static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
-{
-    struct rejection rejection = {offer, why->kind,
-                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
-                                  why->excess};
-    LIST_APPEND(&ranking->rejections, rejection);
-}
-
-/* A mix is listed if it beats each of its offers alone. An owned base need only beat owning it all.
- */
-static bool earns_its_place(const struct option *mix, const struct pool *pool,
-                            const struct offer *offers, const int64_t *alone_cents)
-{
-    int64_t cents = mix->totals.present_value_cents;
-    bool wins = !pool->peak || mix->strategy == STRATEGY_OWNED_BASE ||
-                cents < alone_cents[pool->peak - offers];
-    for (int i = 0; i < pool->count; i++)
-        wins &= cents < alone_cents[pool->offers[i] - offers];
-    return wins;
-}
-
-/* Tries every offer alone, and every pool as a mix. */
-static void try_offers(struct ranking *ranking, struct portfolio_builder *builder)
-{
-    const struct catalog *catalog = ranking->plan->catalog;
-    const struct pools *pools = builder->pools;
-    int64_t *alone_cents = alloc_zeroed(catalog->offers.count, sizeof *alone_cents);
-    struct option option;
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        const struct offer *offer = &catalog->offers.items[i];
-        struct refusal why;
-        bool ok = portfolio_from_source(builder, (struct source){offer, NULL}, &option, &why);
-        alone_cents[i] = ok ? option.totals.present_value_cents : INT64_MAX;
-        if (ok)
-            LIST_APPEND(&ranking->options, option);
-        else
-            reject(ranking, offer, &why);
-    }
-    for (const struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
-        if (portfolio_from_source(builder, (struct source){pool->offers[0], pool}, &option, NULL) &&
-            earns_its_place(&option, pool, catalog->offers.items, alone_cents))
-            LIST_APPEND(&ranking->options, option);
-    free(alone_cents);
-}
-
-static void add_options(struct ranking *ranking, struct portfolio_builder *builder)
-{
-    const struct plan *plan = ranking->plan;
-    struct option option;
-    struct refusal why;
-    if (!plan->to_buy.count) {
-        if (portfolio_of_holdings(builder, &option, &why))
-            LIST_APPEND(&ranking->options, option);
-        else
-            reject(ranking, plan->held.purchases->offer, &why);
-        return;
-    }
-    try_offers(ranking, builder);
-    if (!targets_are_out_of_reach(ranking))
-        add_services(ranking, builder);
-    add_split(ranking, builder);
-}
-
 bool ranking_prepare(struct plan *plan, struct error *err)
 {
     if (!plan_prepare(plan, err))
         return false;
     eligible_warn_unmatched(plan, &plan->warnings);
-    return holdings_allot(plan, err);
+    return holdings_check(plan, err);
 }
 
 void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth)
 {
+    const struct size_cache *earlier = ranking->earlier;
+    struct market market;
     *ranking = (struct ranking){.plan = plan};
-    struct pools pools = pools_find(plan);
-    struct portfolio_builder builder = {size_chooser_new(plan, &ranking->arena), &pools};
-    add_options(ranking, &builder);
+    market_open(&market, plan, &ranking->arena, earlier);
+    struct rows rows = rows_find(&market, ranking, depth);
+    drop_hidden_singles(ranking, &rows);
+    add_options(ranking, &rows);
     if (ranking->options.count)
         qsort(ranking->options.items, ranking->options.count, sizeof(struct option), better_first);
-    if (ranking->rejections.count)
-        qsort(ranking->rejections.items, ranking->rejections.count, sizeof(struct rejection),
-              nearer_first);
     list_options(ranking, depth == RANK_ALL);
-    pair_quotes_with_list(ranking);
-    if (depth != RANK_ORDER_ONLY && ranking->options.count && !plan_is_stopped(plan)) {
-        target_prices_find(ranking, &builder);
-        monte_carlo_run(ranking);
+    settle_rejections(ranking);
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        struct option *option = &ranking->options.items[i];
+        option->is_best_use = option->lead->origin == ORIGIN_QUOTE &&
+                              option == ranking_best_use(ranking, option->lead);
     }
-    free(pools.items);
+    pair_quotes_with_list(ranking);
+    if (depth <= RANK_ALL && ranking->options.count && !plan_is_stopped(plan)) {
+        target_prices_find(ranking, &market);
+        monte_carlo_run(ranking, &market);
+    }
+    ranking->sizes = market.sizes;
+    free(rows.found.items);
+    market_close(&market);
 }
 
 void ranking_free(struct ranking *ranking)
@@ -249,4 +277,27 @@ void ranking_free(struct ranking *ranking)
     free(ranking->rejections.items);
     arena_free(&ranking->arena);
     *ranking = (struct ranking){0};
+}
+
+const struct option *ranking_best_use(const struct ranking *ranking, const struct offer *offer)
+{
+    const struct option *found = NULL;
+    int best_match = 0;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        int match = option_uses(option, offer) ? 1 + 2 * offer_is_same_deal(option->lead, offer) +
+                                                     option_rests_on(option, offer)
+                                               : 0;
+        found = match > best_match ? option : found;
+        best_match = int_max(best_match, match);
+    }
+    return found;
+}
+
+const struct option *ranking_best_without(const struct ranking *ranking, const struct offer *offer)
+{
+    for (size_t i = 0; i < ranking->options.count; i++)
+        if (!option_uses(&ranking->options.items[i], offer))
+            return &ranking->options.items[i];
+    return NULL;
 }

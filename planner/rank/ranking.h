@@ -1,9 +1,9 @@
-/* Every offer, as an option in order or as a rejection with its reason. */
+/* The options for a plan, in order, and the reason for each offer that is left out. */
 #ifndef PLANNER_RANK_RANKING_H
 #define PLANNER_RANK_RANKING_H
 
+#include "planner/procure/market.h"
 #include "planner/procure/option.h"
-#include "planner/procure/portfolio.h"
 
 struct rejection {
     const struct offer *offer;
@@ -47,19 +47,30 @@ struct ranking {
     int target_price_count;
     struct target_price target_prices[MAX_TARGET_PRICES]; /* the easiest to meet first */
     struct tornado_bar tornado[UNCERTAINTY_COUNT];        /* all zero if there were no trials */
+    struct size_cache sizes;
+    /* NULL, or the sizes of a like plan, of which it takes those that still hold. They are borrowed
+     * until it is built. */
+    const struct size_cache *earlier;
     struct arena arena;
 };
 
 enum ranking_depth {
     RANK_BEST, /* every quote, and of list prices the best region and size of each product */
     RANK_ALL,
-    RANK_ORDER_ONLY /* as the first, without advice or trials */
+    RANK_ORDER_ONLY, /* as the first, without advice or trials */
+    RANK_FIRST_ONLY  /* for asking the same question many times: a large plan is searched less */
 };
 
-/* Calls plan_prepare, then checks the plan against the offers and places work on its holdings. */
+/* Calls plan_prepare, then checks the plan's filters and holdings against the offers. */
 bool ranking_prepare(struct plan *plan, struct error *err);
-/* End with ranking_free. */
+/* The ranking is zeroed but for `earlier`. End with ranking_free. */
 void ranking_build(struct ranking *ranking, const struct plan *plan, enum ranking_depth depth);
 void ranking_free(struct ranking *ranking);
+
+/* The option by which an offer is shown, or NULL. For a commitment or a system that is its best
+ * use: the first option in which it is the only new one. */
+const struct option *ranking_best_use(const struct ranking *ranking, const struct offer *offer);
+/* The first option that does without an offer, or NULL. */
+const struct option *ranking_best_without(const struct ranking *ranking, const struct offer *offer);
 
 #endif

@@ -120,7 +120,7 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
                        const struct assignment *a, struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
-    const struct hardware *hardware = offer->facts.hardware;
+    const struct hardware *hardware = a->size->hardware;
     const struct workload *workload = plan_workload(plan, a->workload);
     const struct instance *lender = offer->facts.network_from;
     bool is_serving = kind_has_traffic(workload->kind);
@@ -171,8 +171,9 @@ static void check_data_rates(const struct plan *plan, const struct purchase *pur
     const struct assumptions *assume = &plan->scenario.assumptions;
     const char *provider = purchase->offer->provider;
     double next_gb;
-    if (isnan(assume->storage_usd_per_gb_month) && data_storage_gb(plan, purchase, workload) > 0 &&
-        !purchase->offer->facts.storage && purchase->offer->storage_micros_per_gb_month == BLANK)
+    if (isnan(assume->storage_usd_per_gb_month) &&
+        data_storage_gb(plan, purchase->offer, workload) > 0 && !purchase->offer->facts.storage &&
+        purchase->offer->storage_micros_per_gb_month == BLANK)
         risks_warn(risks, "no storage rate is on file for %s; assumed $%g a GB-month", provider,
                    USUAL_STORAGE_USD_PER_GB_MONTH);
     if (isnan(assume->egress_usd_per_gb) && purchase->offer->egress_micros_per_gb == BLANK &&
@@ -183,9 +184,9 @@ static void check_data_rates(const struct plan *plan, const struct purchase *pur
 }
 
 static void check_service(const struct plan *plan, const struct purchase *purchase,
-                          struct risks *risks)
+                          const struct assignment *a, struct risks *risks)
 {
-    const struct workload *workload = plan_workload(plan, purchase->assignments->workload);
+    const struct workload *workload = plan_workload(plan, a->workload);
     risks_warn(risks,
                "%s: a per-token service has no latency guarantee, and has rate limits of its own",
                workload->name);
@@ -198,34 +199,35 @@ static void check_service(const struct plan *plan, const struct purchase *purcha
                    workload->name);
 }
 
-static void check_peaks(const struct purchase *peak, struct risks *risks)
+static void check_peaks(const struct option *option, const struct purchase *peak,
+                        struct risks *risks)
 {
-    risks_warn(risks, "up to %s come on demand, for %s of the cost; they may be sold out",
-               number_of(purchase_gpus(peak), "chip").text,
-               money_cents_compact(peak->total_cents).text);
-    if (offer_is_owned(peak[-1].offer))
+    const struct offer *offer = peak->offer;
+    if (offer_is_on_demand(offer))
+        risks_warn(risks, "up to %s come on demand, for %s of the cost; they may be sold out",
+                   number_of(purchase_gpus(peak), "chip").text,
+                   money_cents_compact(peak->total_cents).text);
+    if (offer_is_owned(option->lead) || !text_equal(offer->provider, option->lead->provider))
         risks_warn(
             risks,
-            "the peaks run at %s, apart from your own machines; routing between the two is not "
-            "costed",
-            peak->offer->provider);
+            "the peaks run at %s, apart from %s machines; routing between the two is not costed",
+            offer->provider, offer_is_owned(option->lead) ? "your own" : "the committed");
 }
 
-static void check_purchase(const struct plan *plan, const struct purchase *purchase,
-                           struct risks *risks)
+static void check_purchase(const struct plan *plan, const struct option *option,
+                           const struct purchase *purchase, struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
     risks_of_price(plan->catalog, offer, plan->today, risks);
+    for (int i = 0; offer->facts.service && i < purchase->assignment_count; i++)
+        check_service(plan, purchase, &purchase->assignments[i], risks);
     if (offer->facts.service)
-        check_service(plan, purchase, risks);
+        check_contract(purchase, risks);
     if (purchase->role == ROLE_PEAK)
-        check_peaks(purchase, risks);
-    if (offer->facts.service || purchase->role == ROLE_PEAK || purchase->role == ROLE_HELD)
+        check_peaks(option, purchase, risks);
+    if (offer->facts.service || (purchase->role == ROLE_PEAK && offer_is_on_demand(offer)) ||
+        purchase->role == ROLE_HELD)
         return;
-    if (purchase->may_not_be_best)
-        risks_warn(risks,
-                   "this mix is costed exactly, but contract minimums or other terms keep it from "
-                   "being proven the cheapest");
     if (purchase->role == ROLE_FILL_IN) {
         risks_warn(risks, "on-demand fills in while spot is not there, for %s of the cost",
                    money_cents_compact(purchase->total_cents).text);
@@ -265,5 +267,5 @@ void risks_of_option(const struct plan *plan, const struct option *option, struc
                    money_cents_compact(totals->total_cents + totals->resale_cents).text,
                    money_cents_compact(totals->resale_cents).text);
     for (int i = 0; i < option->purchase_count; i++)
-        check_purchase(plan, &option->purchases[i], risks);
+        check_purchase(plan, option, &option->purchases[i], risks);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "planner/plan/fields.h"
-#include "planner/procure/schedule.h"
+#include "planner/sizing/spot.h"
 #include "planner/sizing/workload_sizing.h"
 
 double speed_error_sigma(double spread)
@@ -11,12 +11,10 @@ double speed_error_sigma(double spread)
     return log(spread) / SIGMAS_IN_RANGE;
 }
 
-struct speed_error speed_error_of(const struct plan *plan, const struct purchase *purchase,
-                                  const struct assignment *a)
+struct speed_error speed_error_of(const struct plan *plan, const struct assignment *a)
 {
     double sigma = speed_error_sigma(
-        sizing_of(plan, a->workload)
-            ->error_band(plan, a->workload, purchase->offer->facts.hardware, a->size));
+        sizing_of(plan, a->workload)->error_band(plan, a->workload, a->size->hardware, a->size));
     const struct assumptions *assumed = &plan->scenario.assumptions;
     bool is_guessed =
         plan_is_run(plan, a->workload) &&
@@ -38,8 +36,9 @@ static double waiting_sigma(const struct plan *plan, const struct purchase *spot
     struct spot_odds odds =
         spot_odds_in_plan(plan, NULL,
                           lot_round_up(offer_lot(spot->offer),
-                                       purchase_instances_for(spot->offer, a->size->held_chips)));
-    double goodput = schedule_spot_outlook(plan, spot, a).goodput;
+                                       offer_instances_for(spot->offer, a->size->held_chips)));
+    double goodput =
+        spot_outlook_of(plan, spot->offer, a->workload, a->size, a->size->held_chips).goodput;
     return hypot(1 - odds.up_share, 1 / goodput - odds.up_share) /
            sqrt(odds.up_share * odds.losses_per_hour * a->hours);
 }
@@ -49,7 +48,7 @@ double deadline_miss_chance(const struct plan *plan, const struct purchase *purc
                             const struct assignment *a)
 {
     const struct job *job = &plan->jobs.items[a->workload];
-    struct speed_error error = speed_error_of(plan, purchase, a);
+    struct speed_error error = speed_error_of(plan, a);
     double allowed =
         job->hours -
         (job->repeats ? 0 : plan_hours(plan, job->first_month, a->first_month - job->first_month));

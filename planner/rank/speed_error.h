@@ -3,7 +3,7 @@
 #ifndef PLANNER_RANK_SPEED_ERROR_H
 #define PLANNER_RANK_SPEED_ERROR_H
 
-#include "planner/sizing/purchase.h"
+#include "planner/ledger/purchase.h"
 
 /* An 80% range reaches this many sigmas each way. */
 #define SIGMAS_IN_RANGE 1.281551565545
@@ -14,8 +14,7 @@ struct speed_error {
 };
 
 double speed_error_sigma(double spread);
-struct speed_error speed_error_of(const struct plan *plan, const struct purchase *purchase,
-                                  const struct assignment *a);
+struct speed_error speed_error_of(const struct plan *plan, const struct assignment *a);
 /* The chance that a training run of this size ends late. */
 double deadline_miss_chance(const struct plan *plan, const struct purchase *purchase,
                             const struct assignment *a);

@@ -32,8 +32,11 @@ struct frontier capacity_frontier(const struct plan *plan, int index,
                 arena,
                 "needs %d chips in one cluster; this joins only %d and has no cluster network",
                 gpus, hardware->domain)};
-    struct size size = {
-        .gpus = gpus, .held_chips = gpus, .joined_chips = gpus, .format = FORMAT_BLANK};
+    struct size size = {.hardware = hardware,
+                        .gpus = gpus,
+                        .held_chips = gpus,
+                        .joined_chips = gpus,
+                        .format = FORMAT_BLANK};
     if (worth > 1)
         size.doubt =
             arena_printf(arena, "each %s counts as %.2f %s, by its data sheet and not by a run",

@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-double data_storage_gb(const struct plan *plan, const struct purchase *purchase, int workload)
+double data_storage_gb(const struct plan *plan, const struct offer *offer, int workload)
 {
     double given_gb = plan_workload(plan, workload)->storage_gb;
-    if (offer_is_owned(purchase->offer))
+    if (offer_is_owned(offer) || (offer->facts.is_held && text_same_name(offer->provider, "own")))
         return 0;
     return isnan(given_gb) ? sizing_of(plan, workload)->storage_gb(plan, workload) : given_gb;
 }

@@ -2,15 +2,15 @@
 #ifndef PLANNER_SIZING_DATA_COSTS_H
 #define PLANNER_SIZING_DATA_COSTS_H
 
-#include "planner/sizing/purchase.h"
+#include "planner/plan/plan.h"
 
 /* For providers with no rate on file: AWS's and Google's entry Lustre tier, and AWS's first tier.
  */
 #define USUAL_STORAGE_USD_PER_GB_MONTH 0.145
 #define USUAL_EGRESS_USD_PER_GB 0.09
 
-/* What the purchase pays to store for a workload. An owned system's installation includes it. */
-double data_storage_gb(const struct plan *plan, const struct purchase *purchase, int workload);
+/* What is paid for to store a workload's data with an offer. Hardware of one's own includes it. */
+double data_storage_gb(const struct plan *plan, const struct offer *offer, int workload);
 
 /* The provider's egress tier that holds the `gb`th gigabyte of a month, or NULL. Sets where the
  * next tier starts. */

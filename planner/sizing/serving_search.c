@@ -7,28 +7,25 @@
 #include "planner/perf/serving_layouts.h"
 #include "planner/sizing/workload_sizing.h"
 
-/* A layout that published runs barely cover must save this much to be chosen. */
+/* A layout that published runs barely cover must carry this much more on a chip to be offered. */
 #define UNPROVEN_MARGIN 1.15
-enum { MAX_SLICES = 7 };
+enum { MAX_SLICES = 7, MAX_KEPT = 16 };
 
-/* Replicas of one layout that carry the peak between them. */
-struct replica_set {
-    struct serving_layout layout;
-    double replicas; /* 0 if no number of them would */
-    double load;     /* the same before rounding and any minimum */
-    struct traffic limit;
+/* Sizes of which none beats another at every load: each larger replica carries more on a chip. */
+struct kept {
+    int count;
+    struct size sizes[MAX_KEPT];
 };
 
 struct search {
     const struct plan *plan;
     const struct hardware *hardware;
     const struct workload *workload;
-    double peak_per_s; /* in its busiest month */
+    double peak_per_s;   /* in its busiest month */
+    double wanted_per_s; /* the same with headroom, and against a benchmark's load */
     struct serving_job job;
-    struct serving_layouts layouts;
-    struct size best;
-    double best_score;
-    struct size min;           /* the fewest chips, however unproven the layout */
+    struct serving_layouts layouts; /* the smallest replicas first */
+    struct kept kept;
     const struct size *chosen; /* set while runners-up are collected; then nothing is pruned */
     struct runners_up runners;
     /* For the reason, when nothing works: the best idle latencies of layouts that fit. */
@@ -49,57 +46,67 @@ static void note_miss(struct search *s, struct traffic limit)
         s->min_ttft_s = double_min(s->min_ttft_s, limit.ttft_s);
 }
 
-/* A set of `max_chips` or more is of no use, and may come back larger than it need be. */
-static struct replica_set size_set(struct search *s, const struct hardware *hardware,
-                                   struct serving_layout layout, enum duty duty, double max_chips)
+static int group_of(struct serving_layout layout)
+{
+    return layout.tp * layout.pp;
+}
+
+/* Replicas of one layout that carry the top load between them. It has no chips if none would. One
+ * that would take more than `max_chips` before rounding may come back larger than it need be. */
+static struct size size_of(struct search *s, const struct hardware *hardware,
+                           struct serving_layout layout, enum duty duty, double max_chips)
 {
     const struct workload *w = s->workload;
-    struct replica_set set = {.layout = layout};
-    int chips = layout.tp * layout.pp;
-    if (chips >= max_chips)
-        return set;
+    int group = group_of(layout);
     struct replica replica = replica_new(&s->plan->constants, hardware, &s->job, &layout);
     struct station station = {&replica, duty, w->ttft_percentile / 100};
     if (!replica_holds_one_request(&replica))
-        return set;
-    double wanted_per_s =
-        s->peak_per_s * (1 + w->headroom_share) / s->plan->scenario.assumptions.serving_load_share;
+        return (struct size){0};
     double ttft_s = w->ttft_ms / 1000 - (duty == DUTY_PREFILL ? serving_handover_s(&replica) : 0);
-    set.limit =
-        queueing_limit(&station, ttft_s, tpot_target_s(w), wanted_per_s / floor(max_chips / chips));
+    struct traffic limit =
+        queueing_limit(&station, ttft_s, tpot_target_s(w), s->wanted_per_s * group / max_chips);
     if (duty == DUTY_BOTH)
-        note_miss(s, set.limit);
-    set.load = wanted_per_s / set.limit.requests_per_s;
-    double replicas = double_max(w->min_replicas, ceil(set.load));
-    set.replicas = replicas * chips <= MAX_CHIPS ? replicas : 0;
-    return set;
+        note_miss(s, limit);
+    double load = s->wanted_per_s / limit.requests_per_s;
+    double replicas = double_max(w->min_replicas, round_up(double_min(load, 2.0 * MAX_CHIPS)));
+    if (replicas * group > MAX_CHIPS)
+        return (struct size){0};
+    int gpus = (int)replicas * group;
+    return (struct size){.hardware = s->hardware,
+                         .gpus = gpus,
+                         .held_chips = hardware_held_chips(s->hardware, gpus, group),
+                         .doubt = serving_doubt_of(s->hardware, &layout),
+                         .joined_chips = group,
+                         .format = w->weights,
+                         .serving = layout,
+                         .replicas = (int)replicas,
+                         .replica_load = load,
+                         .mig_slices = 1,
+                         .limit = limit};
 }
 
-static int chips_of(const struct replica_set *set)
+/* The chips of one replica, with one prefill worker if it has any. */
+static int smallest_chips(const struct size *size)
 {
-    return (int)set->replicas * set->layout.tp * set->layout.pp;
+    return group_of(size->serving) + group_of(size->prefill);
 }
 
-static struct size size_of(const struct search *s, const struct replica_set *set)
+/* What a layout whose replica takes `group` chips must stay under, before rounding, to be kept. It
+ * is 0 if its fewest replicas are already more than a kept size takes at the top load. The test
+ * does not depend on the load otherwise, so that less traffic is never offered fewer layouts. */
+static double chips_to_beat(const struct search *s, const struct kept *kept, int group,
+                            bool is_unproven)
 {
-    return (struct size){
-        .gpus = chips_of(set),
-        .held_chips =
-            hardware_held_chips(s->hardware, chips_of(set), set->layout.tp * set->layout.pp),
-        .doubt = serving_doubt_of(s->hardware, &set->layout),
-        .joined_chips = set->layout.tp * set->layout.pp,
-        .format = s->workload->weights,
-        .serving = set->layout,
-        .replicas = (int)set->replicas,
-        .replica_load = set->load,
-        .mig_slices = 1,
-        .limit = set->limit,
-    };
-}
-
-static double score_of(const struct size *size)
-{
-    return size->held_chips * (size->doubt ? UNPROVEN_MARGIN : 1);
+    double chips = INFINITY;
+    for (const struct size *size = kept->sizes; !s->chosen && size < kept->sizes + kept->count;
+         size++) {
+        if (group * s->workload->min_replicas > size->held_chips)
+            return 0;
+        if (smallest_chips(size) <= group)
+            chips = double_min(chips, sizing_unrounded_chips(size) /
+                                          (is_unproven && !size->doubt ? UNPROVEN_MARGIN : 1));
+    }
+    return chips * (1 - SLIVER);
 }
 
 static bool same_arrangement(const struct size *a, const struct size *b)
@@ -109,108 +116,129 @@ static bool same_arrangement(const struct size *a, const struct size *b)
            a->mig_slices == b->mig_slices && a->prefill_gpus == b->prefill_gpus;
 }
 
-static void consider(struct search *s, const struct size *size)
+/* It takes the place of a size whose replica is as large, and as well proven. */
+static void keep(struct search *s, struct kept *kept, const struct size *size)
 {
-    if (s->chosen) {
-        if (!same_arrangement(size, s->chosen))
-            runners_up_offer(&s->runners, size);
+    if (s->chosen && kept == &s->kept && !same_arrangement(size, s->chosen))
+        runners_up_offer(&s->runners, size);
+    struct size *place = kept->sizes;
+    while (place < kept->sizes + kept->count &&
+           (smallest_chips(place) != smallest_chips(size) || !place->doubt != !size->doubt ||
+            place->mig_slices != size->mig_slices))
+        place++;
+    bool is_new = place == kept->sizes + kept->count;
+    if (is_new ? kept->count == MAX_KEPT
+               : sizing_unrounded_chips(place) <= sizing_unrounded_chips(size))
         return;
-    }
-    if (score_of(size) < s->best_score) {
-        s->best = *size;
-        s->best_score = score_of(size);
-    }
-    if (size->held_chips < s->min.held_chips)
-        s->min = *size;
+    kept->count += is_new;
+    *place = *size;
 }
 
-/* Chips are bought by the instance, and often by the rack, so a few more can cost many. */
-static bool margin_costs_too_much(const struct search *s)
+/* Proven layouts go first, since they set the mark for the others. */
+static void try_layouts(struct search *s, enum duty duty, struct kept *kept)
 {
-    const struct hardware *hardware = s->hardware;
-    const double units[] = {hardware->chips_per_instance,
-                            hardware->topology == TOPOLOGY_SWITCHED ? hardware->domain : 1};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (ceil(s->min.held_chips / units[i]) * UNPROVEN_MARGIN <
-            ceil(s->best.held_chips / units[i]))
-            return true;
-    return false;
-}
-
-static void try_together(struct search *s)
-{
-    for (int i = 0; i < s->layouts.count; i++) {
-        struct serving_layout layout = s->layouts.items[i];
-        struct replica_set set =
-            size_set(s, s->hardware, layout, DUTY_BOTH,
-                     serving_doubt_of(s->hardware, &layout) ? s->min.held_chips : s->best_score);
-        if (set.replicas > 0) {
-            struct size size = size_of(s, &set);
-            consider(s, &size);
+    for (int is_unproven = 0; is_unproven < 2; is_unproven++) {
+        for (int i = 0; i < s->layouts.count; i++) {
+            struct serving_layout layout = s->layouts.items[i];
+            bool is_rare =
+                is_unproven && (duty == DUTY_PREFILL ? layout.attention_dp == 1
+                                                     : duty == DUTY_DECODE && layout.pp > 1);
+            if (is_rare || (serving_doubt_of(s->hardware, &layout) != NULL) != is_unproven)
+                continue;
+            double max_chips = chips_to_beat(s, kept, group_of(layout), is_unproven);
+            struct size size =
+                max_chips > 0 ? size_of(s, s->hardware, layout, duty, max_chips) : (struct size){0};
+            if (size.gpus && sizing_unrounded_chips(&size) < max_chips)
+                keep(s, kept, &size);
         }
     }
+}
+
+static double score_of(const struct size *size)
+{
+    return size->held_chips * (size->doubt ? UNPROVEN_MARGIN : 1);
+}
+
+/* The place of the size that is best at the top load. */
+static int best_kept(const struct kept *kept)
+{
+    int best = 0;
+    for (int i = 1; i < kept->count; i++)
+        best = score_of(&kept->sizes[i]) < score_of(&kept->sizes[best]) ? i : best;
+    return best;
 }
 
 /* Part of a chip saves nothing unless other workloads can take the rest. */
 static void try_slices(struct search *s)
 {
+    double to_beat = s->kept.count && !s->chosen ? score_of(&s->kept.sizes[best_kept(&s->kept)])
+                                                 : (double)INFINITY;
+    struct size best = {0};
     for (int slices = 2; slices <= MAX_SLICES; slices++) {
         struct mig_slice storage;
         const struct hardware *slice = mig_hardware(s->hardware, slices, &storage);
-        struct replica_set set = slice ? size_set(s, slice, (struct serving_layout){1, 1, 1, 1},
-                                                  DUTY_BOTH, s->best_score * slices)
-                                       : (struct replica_set){0};
-        if (set.replicas == 0)
-            continue;
-        struct size size = size_of(s, &set);
+        struct size size = slice ? size_of(s, slice, (struct serving_layout){1, 1, 1, 1}, DUTY_BOTH,
+                                           to_beat * slices)
+                                 : (struct size){0};
         size.mig_slices = slices;
         size.gpus = divide_up(size.replicas, slices);
-        size.held_chips = s->plan->scenario.workload_count > 1 ? set.replicas / slices : size.gpus;
+        size.held_chips =
+            s->plan->scenario.workload_count > 1 ? (double)size.replicas / slices : size.gpus;
         size.doubt = "it runs on MIG slices, which no published run does; check that the provider "
                      "allows them";
-        consider(s, &size);
+        if (size.gpus && score_of(&size) < to_beat) {
+            best = size;
+            to_beat = score_of(&size);
+        }
     }
-}
-
-static struct replica_set smallest_prefill_set(struct search *s)
-{
-    struct replica_set best = {0};
-    for (int i = 0; i < s->layouts.count; i++) {
-        struct serving_layout layout = s->layouts.items[i];
-        if (serving_doubt_of(s->hardware, &layout) && layout.attention_dp == 1)
-            continue;
-        struct replica_set set = size_set(s, s->hardware, layout, DUTY_PREFILL,
-                                          best.replicas > 0 ? chips_of(&best) : s->best_score);
-        if (set.replicas > 0 && (best.replicas == 0 || chips_of(&set) < chips_of(&best)))
-            best = set;
-    }
-    return best;
+    if (best.gpus)
+        keep(s, &s->kept, &best);
 }
 
 /* Prefill workers take the chips that the decode replicas strand, as far as they go. */
+static struct size with_prefill(const struct search *s, struct size size,
+                                const struct size *prefill)
+{
+    size.prefill = prefill->serving;
+    size.prefill_gpus = prefill->gpus;
+    size.prefill_load = prefill->replica_load;
+    size.gpus += size.prefill_gpus;
+    size.joined_chips = size.gpus;
+    size.held_chips =
+        double_max(size.held_chips, hardware_held_chips(s->hardware, size.gpus, size.prefill.tp));
+    size.doubt = size.doubt ? size.doubt
+                            : "prompts are read on chips of their own, which takes a router and "
+                              "cache transfers to run";
+    return size;
+}
+
 static void try_apart(struct search *s)
 {
-    struct replica_set prefill = smallest_prefill_set(s);
-    for (int i = 0; prefill.replicas > 0 && i < s->layouts.count; i++) {
-        struct serving_layout layout = s->layouts.items[i];
-        struct replica_set decode =
-            size_set(s, s->hardware, layout, DUTY_DECODE,
-                     layout.pp > 1 ? 0 : s->min.held_chips - chips_of(&prefill));
-        if (decode.replicas == 0 ||
-            chips_of(&decode) + chips_of(&prefill) > hardware_max_chips(s->hardware))
-            continue;
-        struct size size = size_of(s, &decode);
-        size.prefill = prefill.layout;
-        size.prefill_gpus = chips_of(&prefill);
-        size.prefill_load = prefill.load;
-        size.gpus += size.prefill_gpus;
-        size.joined_chips = size.gpus;
-        size.held_chips = double_max(
-            size.held_chips, hardware_held_chips(s->hardware, size.gpus, prefill.layout.tp));
-        size.doubt = size.doubt ? size.doubt
-                                : "prompts are read on chips of their own, which takes a router "
-                                  "and cache transfers to run";
-        consider(s, &size);
+    struct kept prefills = {0};
+    struct kept decodes = {0};
+    try_layouts(s, DUTY_PREFILL, &prefills);
+    if (prefills.count)
+        try_layouts(s, DUTY_DECODE, &decodes);
+    for (int d = 0; d < decodes.count; d++) {
+        for (int p = 0; p < prefills.count; p++) {
+            struct size size = with_prefill(s, decodes.sizes[d], &prefills.sizes[p]);
+            if (size.gpus <= hardware_max_chips(s->hardware) &&
+                sizing_unrounded_chips(&size) <
+                    chips_to_beat(s, &s->kept, smallest_chips(&size), true))
+                keep(s, &s->kept, &size);
+        }
+    }
+}
+
+/* Stable, so that of equal replicas the plainest layout stays first. */
+static void sort_layouts(struct serving_layouts *layouts)
+{
+    for (int i = 1; i < layouts->count; i++) {
+        struct serving_layout layout = layouts->items[i];
+        int place = i;
+        for (; place > 0 && group_of(layouts->items[place - 1]) > group_of(layout); place--)
+            layouts->items[place] = layouts->items[place - 1];
+        layouts->items[place] = layout;
     }
 }
 
@@ -242,14 +270,17 @@ static void search_all(struct search *s, const struct plan *plan, int workload,
     s->hardware = hardware;
     s->peak_per_s = load_profile_top_requests_per_s(plan, workload);
     s->job = sizing_serving_job(plan, workload, hardware);
-    s->best_score = s->min.held_chips = s->min_tpot_s = s->min_ttft_s = INFINITY;
+    s->wanted_per_s =
+        s->peak_per_s * (1 + w->headroom_share) / plan->scenario.assumptions.serving_load_share;
+    s->min_tpot_s = s->min_ttft_s = INFINITY;
     serving_layouts_list(&s->job, hardware, &s->layouts);
-    try_together(s);
-    if (w->mig == ANSWER_YES)
-        try_slices(s);
+    sort_layouts(&s->layouts);
+    try_layouts(s, DUTY_BOTH, &s->kept);
     if (w->disaggregate == ANSWER_BLANK ? model_is_moe(s->job.model)
                                         : w->disaggregate == ANSWER_YES)
         try_apart(s);
+    if (w->mig == ANSWER_YES)
+        try_slices(s);
 }
 
 static const char *explain_failure(const struct search *s, struct arena *arena)
@@ -311,12 +342,14 @@ struct frontier serving_frontier(const struct plan *plan, int workload,
                                    hardware->chip->id)};
     struct search s = {0};
     search_all(&s, plan, workload, hardware);
-    if (!s.best.gpus)
+    if (!s.kept.count)
         return (struct frontier){.reason = explain_failure(&s, arena)};
-    if (margin_costs_too_much(&s))
-        s.best = s.min;
-    describe_peak(&s, &s.best);
-    return (struct frontier){.sizes = arena_copy(arena, &s.best, 1, sizeof s.best), .count = 1};
+    struct size *sizes = arena_copy(arena, s.kept.sizes, (size_t)s.kept.count, sizeof *sizes);
+    sizes[best_kept(&s.kept)] = s.kept.sizes[0];
+    sizes[0] = s.kept.sizes[best_kept(&s.kept)];
+    for (int i = 0; i < s.kept.count; i++)
+        describe_peak(&s, &sizes[i]);
+    return (struct frontier){.sizes = sizes, .count = s.kept.count};
 }
 
 struct runners_up serving_runners_up(const struct plan *plan, int workload,

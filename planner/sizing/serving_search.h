@@ -1,4 +1,4 @@
-/* Finds the layout that meets the traffic and both latency targets on the fewest chips. */
+/* Finds the layouts that meet a service's latency targets, and that are best at some load. */
 #ifndef PLANNER_SIZING_SERVING_SEARCH_H
 #define PLANNER_SIZING_SERVING_SEARCH_H
 

@@ -36,23 +36,47 @@ const char *sizing_too_large(const struct hardware *hardware, double needed_byte
                         number_grouped(held_gb, 0).text);
 }
 
-double sizing_chips_at(const struct hardware *hardware, const struct size *size, double share,
-                       int min_replicas)
+static double chips_of_units(const struct size *size, double units, double prefill_units)
 {
     if (!size->replicas)
-        return ceil(size->gpus * share - SLIVER);
-    double min = int_max(1, min_replicas);
-    double replicas = double_max(min, ceil(size->replica_load * share - SLIVER));
+        return units;
     if (size->mig_slices > 1)
-        return replicas / size->mig_slices;
+        return units / size->mig_slices;
     int group = size->serving.tp * size->serving.pp;
-    int chips = (int)replicas * group;
-    int held = hardware_held_chips(hardware, chips, group);
+    int chips = (int)units * group;
+    int held = hardware_held_chips(size->hardware, chips, group);
     if (!size->prefill_gpus)
         return held;
-    chips += (int)double_max(min, ceil(size->prefill_load * share - SLIVER)) * size->prefill.tp *
-             size->prefill.pp;
-    return int_max(held, hardware_held_chips(hardware, chips, size->prefill.tp));
+    chips += (int)prefill_units * size->prefill.tp * size->prefill.pp;
+    return int_max(held, hardware_held_chips(size->hardware, chips, size->prefill.tp));
+}
+
+struct requirement sizing_at(const struct size *size, double share, int min_replicas)
+{
+    double min = size->replicas ? int_max(1, min_replicas) : 0;
+    double load = size->replicas ? size->replica_load : size->gpus;
+    struct requirement need = {double_max(min, round_up(load * share))};
+    if (size->prefill_gpus)
+        need.prefill_units = double_max(min, round_up(size->prefill_load * share));
+    need.chips = chips_of_units(size, need.units, need.prefill_units);
+    return need;
+}
+
+double sizing_part_chips(const struct size *size, struct requirement whole, double units)
+{
+    if (units == whole.units)
+        return whole.chips;
+    double share = units / whole.units;
+    return double_max(whole.chips * share - SLIVER,
+                      chips_of_units(size, units, round_up(whole.prefill_units * share)));
+}
+
+double sizing_unrounded_chips(const struct size *size)
+{
+    if (!size->replicas)
+        return size->gpus;
+    return size->replica_load * size->serving.tp * size->serving.pp / size->mig_slices +
+           size->prefill_load * size->prefill.tp * size->prefill.pp;
 }
 
 const struct workload_sizing *sizing_of(const struct plan *plan, int workload)

@@ -7,12 +7,13 @@
 #include "planner/plan/plan.h"
 
 struct size {
-    int gpus;            /* at work */
-    double held_chips;   /* with those stranded in a domain; a fraction on MIG slices */
-    double memory_bytes; /* on a chip; 0 for capacity */
-    int joined_chips;    /* that have to reach each other over a fast link or network */
-    enum format format;  /* that its arithmetic should be in; blank if it has no model */
-    const char *doubt;   /* why the published runs say little about this layout, or NULL */
+    const struct hardware *hardware; /* NULL for a per-token service */
+    int gpus;                        /* at work */
+    double held_chips;               /* with those stranded in a domain; a fraction on MIG slices */
+    double memory_bytes;             /* on a chip; 0 for capacity */
+    int joined_chips;                /* that have to reach each other over a fast link or network */
+    enum format format; /* that its arithmetic should be in; blank if it has no model */
+    const char *doubt;  /* why the published runs say little about this layout, or NULL */
 
     struct training_layout training;
     double hours; /* the whole run, with no spot losses */
@@ -28,12 +29,12 @@ struct size {
     double sequences;     /* in one replica at the peak */
     double ttft_ms;       /* at the workload's percentile */
     double tpot_ms;
-
-    const struct load_curves *load_curves; /* see load_curve.h; may be NULL */
 };
 
-/* For training, ever more chips and fewer hours, all within the deadline; otherwise one size.
- * With none, `reason` says what to change. Both belong to the arena that sizing was given. */
+/* The sizes worth choosing from. For a run they have ever more chips and fewer hours, all within
+ * the deadline. For a service they are layouts: first the best at its top load, then any that is
+ * better at another. With none, `reason` says what to change. Both belong to the arena that sizing
+ * was given. */
 struct frontier {
     const struct size *sizes;
     int count;
@@ -43,10 +44,19 @@ struct frontier {
 struct frontier sizing_frontier(const struct plan *plan, int workload,
                                 const struct hardware *hardware, struct arena *arena);
 
-/* The chips that standing work of this size holds at a share of its top load. A service keeps at
- * least `min_replicas`, and one. */
-double sizing_chips_at(const struct hardware *hardware, const struct size *size, double share,
-                       int min_replicas);
+/* What standing work needs at one level of load, in units that cannot be divided: replicas, or else
+ * chips. */
+struct requirement {
+    double units;
+    double prefill_units;
+    double chips;
+};
+/* At a share of the top load. A service keeps at least `min_replicas`, and one. */
+struct requirement sizing_at(const struct size *size, double share, int min_replicas);
+/* The chips that some of those units hold. It is never less than their share of the whole's. */
+double sizing_part_chips(const struct size *size, struct requirement whole, double units);
+/* The chips that the top load would take if they could be divided at will. */
+double sizing_unrounded_chips(const struct size *size);
 
 enum { MAX_RUNNERS_UP = 3 };
 

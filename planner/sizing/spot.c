@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "planner/perf/memory.h"
 #include "planner/plan/fields.h"
 
 static const struct {
@@ -32,7 +33,7 @@ struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances)
     return odds;
 }
 
-double spot_up_share_in_plan(const struct plan *plan, double probed_share)
+static double up_share_in_plan(const struct plan *plan, double probed_share)
 {
     double own = plan->scenario.assumptions.spot_up_share;
     double probed = measured[0].odds.up_share;
@@ -47,7 +48,7 @@ struct spot_odds spot_odds_in_plan(const struct plan *plan, const struct spot_ba
     struct spot_odds odds = spot_odds_in_band(is_own ? NULL : band, instances);
     odds.losses_per_hour *=
         plan->scenario.assumptions.spot_losses_per_hour / measured[0].odds.losses_per_hour;
-    odds.up_share = spot_up_share_in_plan(plan, odds.up_share);
+    odds.up_share = up_share_in_plan(plan, odds.up_share);
     return odds;
 }
 
@@ -55,14 +56,6 @@ double spot_failures_per_hour(const struct plan *plan, int chips)
 {
     return plan->scenario.assumptions.failures_per_1000_node_days / 1000 / HOURS_PER_DAY * chips /
            8;
-}
-
-double spot_up_share_at_most(double instances)
-{
-    double share = measured[instances >= measured[1].instances].odds.up_share;
-    for (int doubled = (int)measured[2].instances; doubled <= instances; doubled *= 2)
-        share *= measured[2].odds.up_share / measured[1].odds.up_share;
-    return share;
 }
 
 static double restart_hours(const struct plan *plan)
@@ -86,6 +79,25 @@ double spot_goodput(const struct plan *plan, struct spot_odds odds, double check
     double interval = spot_interval_hours(rate, checkpoint_hours);
     return interval * rate /
            (exp(rate * restart_hours(plan)) * expm1(rate * (interval + checkpoint_hours)));
+}
+
+struct spot_outlook spot_outlook_of(const struct plan *plan, const struct offer *offer,
+                                    int workload, const struct size *size, double chips)
+{
+    int instances = lot_round_up(offer_lot(offer), offer_instances_for(offer, chips));
+    struct spot_odds odds = {.up_share = 1};
+    if (offer_is_spot(offer))
+        odds = spot_odds_in_plan(plan, offer->facts.band, instances);
+    if (!plan_is_run(plan, workload))
+        return (struct spot_outlook){odds, 1, 0};
+    struct training_job job = {.model = &plan->models[workload],
+                               .method = plan_workload(plan, workload)->method};
+    double bytes_per_s = instances * plan->scenario.assumptions.checkpoint_gb_per_s * BYTES_PER_GB;
+    double checkpoint_hours =
+        memory_checkpoint_bytes(&plan->constants, &job) / bytes_per_s / SECONDS_PER_HOUR;
+    odds.losses_per_hour += spot_failures_per_hour(plan, size->gpus);
+    return (struct spot_outlook){odds, spot_goodput(plan, odds, checkpoint_hours),
+                                 checkpoint_hours};
 }
 
 struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,

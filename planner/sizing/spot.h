@@ -2,7 +2,7 @@
 #ifndef PLANNER_SIZING_SPOT_H
 #define PLANNER_SIZING_SPOT_H
 
-#include "planner/plan/plan.h"
+#include "planner/sizing/sizing.h"
 
 struct spot_odds {
     double up_share;        /* of the time, all the machines wanted are there */
@@ -19,17 +19,23 @@ struct spot_odds spot_odds_in_band(const struct spot_band *band, int instances);
 /* The same, moved as far as the plan's figures for one machine are from the probes'. */
 struct spot_odds spot_odds_in_plan(const struct plan *plan, const struct spot_band *band,
                                    int instances);
-double spot_up_share_in_plan(const struct plan *plan, double probed_share);
 /* Hardware failures that stop a job on so many chips. */
 double spot_failures_per_hour(const struct plan *plan, int chips);
-
-/* A quick upper bound of up_share, for pruning. */
-double spot_up_share_at_most(double instances);
 
 /* The work to do between checkpoints. */
 double spot_interval_hours(double losses_per_hour, double checkpoint_hours);
 /* Useful hours for each hour held, with checkpoints at the best interval. */
 double spot_goodput(const struct plan *plan, struct spot_odds odds, double checkpoint_hours);
+
+/* What preemptions, if the offer is spot, and failures do to work that wants `chips` at once.
+ * Goodput is 1 unless it is a run. */
+struct spot_outlook {
+    struct spot_odds odds;
+    double goodput;
+    double checkpoint_hours; /* to write one */
+};
+struct spot_outlook spot_outlook_of(const struct plan *plan, const struct offer *offer,
+                                    int workload, const struct size *size, double chips);
 
 /* How a job's time is spent. */
 struct spot_split {

@@ -1,9 +1,8 @@
 #include "planner/sizing/token_services.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "planner/sizing/load_curve.h"
 
 /* What providers' names for a model contain, without punctuation, and the built-in model of that
  * shape. The first that matches counts. */
@@ -19,12 +18,18 @@ static const struct alias {
     {"kimik26", "kimi-k2", false},        {"qwen3235ba22b", "qwen3-235b-a22b", true},
 };
 
-static const struct alias *alias_of(const char *item)
+static struct label without_punctuation(const char *item)
 {
     struct label plain = {""};
     for (size_t length = 0; *item && length + 1 < sizeof plain.text; item++)
         if (isalnum((unsigned char)*item))
             plain.text[length++] = (char)tolower((unsigned char)*item);
+    return plain;
+}
+
+static const struct alias *alias_of(const char *item)
+{
+    struct label plain = without_punctuation(item);
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (strstr(plain.text, aliases[i].fragment))
             return &aliases[i];
@@ -57,53 +62,110 @@ static double request_micros(const struct service *service, const struct workloa
 static bool is_better(const struct service *a, const struct service *b,
                       const struct workload *workload)
 {
-    if (!b->input || a->is_substitute != b->is_substitute)
-        return !b->input || b->is_substitute;
+    if (a->is_substitute != b->is_substitute)
+        return b->is_substitute;
     return request_micros(a, workload) < request_micros(b, workload);
 }
 
-const struct offer *service_offer(const struct plan *plan, const char *provider, int workload,
-                                  struct arena *arena)
+/* Its `input` is NULL if the rate is not for the workload's model. */
+static struct service service_at(const struct plan *plan, int workload, const struct rate *rate)
+{
+    const struct model *model = &plan->models[workload];
+    const struct alias *alias = rate->kind == RATE_API_INPUT ? alias_of(rate->item) : NULL;
+    const struct rate *output = alias ? output_rate(plan->catalog, rate) : NULL;
+    if (!output || !same_shape(model, catalog_model(plan->catalog, alias->shape)))
+        return (struct service){0};
+    return (struct service){rate, output,
+                            !alias->is_that_model || !text_equal(model->name, alias->shape)};
+}
+
+/* "Meta Llama 3.1 70B Instruct" names llama-3.1-70b, but "DeepSeek V3.2" does not name deepseek-v3.
+ */
+static bool names_model(const char *text, const char *name)
+{
+    struct label plain = without_punctuation(text);
+    struct label wanted = without_punctuation(name);
+    const char *found = wanted.text[0] ? strstr(plain.text, wanted.text) : NULL;
+    return found && !isdigit((unsigned char)found[strlen(wanted.text)]);
+}
+
+/* False unless the quote is for the workload's model, or for another of the same shape. */
+static bool is_quoted_for(const struct plan *plan, int workload, const struct offer *quote,
+                          bool *is_substitute)
+{
+    const struct model *model = &plan->models[workload];
+    const struct alias *alias = alias_of(quote->model);
+    *is_substitute = !names_model(quote->model, model->name) &&
+                     !names_model(quote->model, plan_workload(plan, workload)->model);
+    bool fits =
+        !*is_substitute || (alias && same_shape(model, catalog_model(plan->catalog, alias->shape)));
+    for (size_t i = 0; !fits && i < plan->catalog->models.count; i++)
+        fits = same_shape(model, &plan->catalog->models.items[i]) &&
+               names_model(quote->model, plan->catalog->models.items[i].name);
+    return fits;
+}
+
+static struct offer quoted_service(const struct offer *quote, bool is_substitute,
+                                   struct arena *arena)
+{
+    struct offer offer = *quote;
+    struct rate rates[] = {
+        {quote->provider, RATE_API_INPUT, quote->model, quote->region, "1M tokens", 0,
+         quote->input_micros_per_million, quote->as_of, quote->source},
+        {quote->provider, RATE_API_OUTPUT, quote->model, quote->region, "1M tokens", 0,
+         quote->output_micros_per_million, quote->as_of, quote->source}};
+    const struct rate *kept = arena_copy(arena, rates, COUNT_OF(rates), sizeof *rates);
+    offer.instance = quote->model;
+    offer.chips_per_instance = 1;
+    offer.hourly_micros = 0;
+    offer.facts.service = arena_copy(arena, &(struct service){kept, kept + 1, is_substitute}, 1,
+                                     sizeof(struct service));
+    return offer;
+}
+
+struct service_offers service_offers(const struct plan *plan, int workload, struct arena *arena)
 {
     const struct catalog *catalog = plan->catalog;
     const struct workload *w = plan_workload(plan, workload);
-    const struct model *model = &plan->models[workload];
-    struct service best = {0};
     if (!kind_has_traffic(w->kind) || w->chip[0] || plan->scenario.only.chips.count)
-        return NULL;
-    for (const struct rate *rate = catalog->rates.items;
-         rate < catalog->rates.items + catalog->rates.count; rate++) {
-        const struct alias *alias =
-            rate->kind == RATE_API_INPUT && text_equal(rate->provider, provider)
-                ? alias_of(rate->item)
-                : NULL;
-        if (!alias || !same_shape(model, catalog_model(catalog, alias->shape)))
-            continue;
-        struct service found = {rate, output_rate(catalog, rate),
-                                !alias->is_that_model || !text_equal(model->name, alias->shape)};
-        best = found.output && is_better(&found, &best, w) ? found : best;
+        return (struct service_offers){0};
+    LIST_OF(service) best = {0};
+    for (size_t i = 0; i < catalog->rates.count; i++) {
+        struct service found = service_at(plan, workload, &catalog->rates.items[i]);
+        size_t place = 0;
+        while (found.input && place < best.count &&
+               !text_equal(best.items[place].input->provider, found.input->provider))
+            place++;
+        if (found.input && place == best.count)
+            LIST_APPEND(&best, found);
+        else if (found.input && is_better(&found, &best.items[place], w))
+            best.items[place] = found;
     }
-    if (!best.input)
-        return NULL;
-    struct offer offer = offer_made_up(best.input->provider, best.input->item, PURCHASE_API);
-    offer.as_of = best.input->as_of;
-    offer.source = best.input->source;
-    offer.facts.service = arena_copy(arena, &best, 1, sizeof best);
-    return arena_copy(arena, &offer, 1, sizeof offer);
+    LIST_OF(offer) offers = {0};
+    for (size_t i = 0; i < best.count; i++) {
+        const struct rate *input = best.items[i].input;
+        struct offer offer = offer_made_up(input->provider, input->item, PURCHASE_API);
+        offer.as_of = input->as_of;
+        offer.source = input->source;
+        offer.facts.service = arena_copy(arena, &best.items[i], 1, sizeof *best.items);
+        LIST_APPEND(&offers, offer);
+    }
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct offer *quote = &catalog->offers.items[i];
+        bool is_substitute;
+        if (offer_is_per_token(quote) && offer_is_priced(quote) &&
+            is_quoted_for(plan, workload, quote, &is_substitute))
+            LIST_APPEND(&offers, quoted_service(quote, is_substitute, arena));
+    }
+    struct service_offers all = {
+        arena_copy(arena, offers.items, offers.count, sizeof *offers.items), (int)offers.count};
+    free(best.items);
+    free(offers.items);
+    return all;
 }
 
-double service_requests(const struct plan *plan, const struct assignment *a, int month)
+double service_top_requests_per_hour(const struct plan *plan, int workload)
 {
-    const struct load_profile *load_profile = &plan->load_profile;
-    int w = a->workload;
-    double hours_at_top = 0;
-    for (int period = 0;
-         period < load_profile->period_count && demand_active_thousandths(plan, a, month); period++)
-        hours_at_top +=
-            load_profile->period_hours[month][period] *
-            double_max(0, load_profile->level[w][period] * load_profile->month_level[w][month] *
-                                  (1 + a->load_excess) -
-                              plan->held.relief[w][month]);
-    return hours_at_top * SECONDS_PER_HOUR * load_profile_top_requests_per_s(plan, w) /
-           plan_workload(plan, w)->burstiness;
+    return SECONDS_PER_HOUR * load_profile_top_requests_per_s(plan, workload) /
+           plan_workload(plan, workload)->burstiness;
 }

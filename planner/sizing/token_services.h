@@ -2,7 +2,7 @@
 #ifndef PLANNER_SIZING_TOKEN_SERVICES_H
 #define PLANNER_SIZING_TOKEN_SERVICES_H
 
-#include "planner/sizing/purchase.h"
+#include "planner/sizing/sizing.h"
 
 /* An offer of one model's tokens, as offer_facts holds it. */
 struct service {
@@ -11,11 +11,15 @@ struct service {
     bool is_substitute; /* another model of the same shape */
 };
 
-/* The provider's best offer for the workload: the model itself before a substitute, then the
- * cheaper. NULL if it has none. It belongs to the arena. */
-const struct offer *service_offer(const struct plan *plan, const char *provider, int workload,
-                                  struct arena *arena);
-/* The requests in a month that the holdings leave. */
-double service_requests(const struct plan *plan, const struct assignment *a, int month);
+struct service_offers {
+    const struct offer *items;
+    int count;
+};
+
+/* Every quote for the workload's model or for one of the same shape, and each provider's best list
+ * price: the model itself before a substitute, then the cheaper. They belong to the arena. */
+struct service_offers service_offers(const struct plan *plan, int workload, struct arena *arena);
+/* The requests that a workload gets in an hour at its top load. */
+double service_top_requests_per_hour(const struct plan *plan, int workload);
 
 #endif

@@ -103,6 +103,7 @@ static struct size fastest_on(struct search *s, int gpus, double hours)
     if (best.gpus) {
         best.held_chips =
             hardware_held_chips(hardware, gpus, layouts_domain_group(hardware, &best.training));
+        best.hardware = hardware;
         best.joined_chips = gpus;
         best.format = s->precision;
         best.doubt = layouts_doubt(hardware, &best.training);

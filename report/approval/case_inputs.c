@@ -1,5 +1,4 @@
 /* What a business case's figures rest on: the workloads and the assumptions. */
-#include "planner/sizing/load_curve.h"
 #include "report/approval/case_parts.h"
 #include "report/explain/explanation.h"
 #include "report/explain/parts.h"
@@ -30,8 +29,7 @@ static void word_sizing(const struct plan *plan, struct placement at, struct buf
         return;
     }
     buffer_printf(out, "%s%s %s %s%s", kind_has_traffic(kind) ? "Up to " : "",
-                  number_grouped(demand_max_gpus(plan, at.purchase, at.assignment), 0).text,
-                  offer->chip,
+                  number_grouped(placement_max_gpus(at), 0).text, offer->chip,
                   at.purchase->role == ROLE_HELD ? "already held"
                   : offer_is_owned(offer)        ? "of your own"
                                                  : "at ",

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "planner/plan/finance_settings.h"
-#include "planner/sizing/load_curve.h"
 #include "report/approval/workbook.h"
 #include "report/finance/budget_tables.h"
 

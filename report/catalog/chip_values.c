@@ -65,7 +65,7 @@ struct chip_value *chip_values_of(const struct ranking *ranking, enum rental ren
     for (size_t i = ranking->options.count; i-- > 0;) {
         const struct option *option = &ranking->options.items[i];
         struct chip_value *value = value_for(catalog, values, option->lead);
-        if (value && option->strategy < STRATEGY_SPLIT)
+        if (value && option_goes_by_lead(option))
             value->option = option;
     }
     return values;

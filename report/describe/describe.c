@@ -36,22 +36,32 @@ struct label describe_buy_as(const struct offer *offer)
                                   : label_printf("%s", purchase_names[offer->purchase]);
 }
 
+static struct label term_of(const struct offer *offer)
+{
+    return offer_is_owned(offer) ? label_printf("owned") : label_printf("%dm", offer->term_months);
+}
+
 struct label describe_option_buy_as(const struct option *option)
 {
+    enum { MAX_TERMS_NAMED = 2 };
     if (option->strategy == STRATEGY_SINGLE)
         return describe_buy_as(option->lead);
-    if (option->strategy >= STRATEGY_SPLIT)
+    if (!option_goes_by_lead(option))
         return label_printf("%s", strategy_names[option->strategy]);
-    const struct purchase *end = option->purchases + option->purchase_count;
-    const struct purchase *p = option->purchases;
-    while (p->offer != option->lead)
-        p++;
-    struct label out = option->strategy == STRATEGY_MIX ? label_printf("%dm", p->offer->term_months)
-                                                        : label_printf("owned");
-    for (p++; p < end && purchase_follows(p); p++)
-        out = p->role == ROLE_PEAK ? label_printf("%s+peak", out.text)
-                                   : label_printf("%s+%dm", out.text, p->offer->term_months);
-    return out;
+    struct label out =
+        offer_is_ordered(option->lead) ? term_of(option->lead) : describe_buy_as(option->lead);
+    const char *rest = "";
+    int named = 0;
+    for (const struct purchase *p = option->purchases + 1;
+         p < option->purchases + option->purchase_count; p++) {
+        if (p->role == ROLE_LAYER && named++ < MAX_TERMS_NAMED)
+            out = label_printf("%.40s+%.10s", out.text, term_of(p->offer).text);
+        else if (p->role == ROLE_PEAK && !rest[0])
+            rest = "+peak";
+        else if (p->role == ROLE_MAIN && option->strategy >= STRATEGY_SPLIT)
+            rest = "+rest";
+    }
+    return label_printf("%.60s%s", out.text, rest);
 }
 
 /* A quote whose name is too long goes by its number, since two cut names could be the same. */
@@ -69,10 +79,11 @@ static struct label brief_seller(const struct offer *offer)
 
 struct label describe_product(const struct option *option)
 {
-    if (option->strategy >= STRATEGY_SPLIT)
-        return label_printf("%s", option->strategy == STRATEGY_SPLIT
-                                      ? "a provider for each workload"
-                                      : "your holdings");
+    if (option->strategy == STRATEGY_HELD)
+        return label_printf("your holdings");
+    if (!option_goes_by_lead(option))
+        return label_printf("%s%s%.20s, and others", brief_seller(option->lead).text,
+                            option->lead->chip[0] ? " " : "", option->lead->chip);
     return label_printf("%s%s%.20s, %.28s", brief_seller(option->lead).text,
                         option->lead->chip[0] ? " " : "", option->lead->chip,
                         describe_option_buy_as(option).text);
@@ -221,32 +232,102 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
         buffer_printf(out, " (quote %d)", offer->id);
 }
 
+static void word_peak(const struct option *option, const struct purchase *peak, bool is_first,
+                      struct buffer *out)
+{
+    const struct offer *offer = peak->offer;
+    bool is_elsewhere = !text_equal(offer->provider, option->lead->provider);
+    buffer_printf(out, "%s up to %s on demand%s%s", is_first ? ", with" : " and",
+                  text_equal(offer->chip, option->lead->chip)
+                      ? label_printf("%d more", purchase_gpus(peak)).text
+                      : chips_of(peak).text,
+                  is_elsewhere ? " at " : "",
+                  is_elsewhere ? describe_provider(offer->provider) : "");
+}
+
+/* " for chat", " for chat and embed", " for chat and 3 others". Nothing if it is for all the work.
+ */
+static void word_workloads(const struct plan *plan, const struct purchase *purchase,
+                           struct buffer *out)
+{
+    const struct assignment *first = purchase->assignments;
+    int count = 1;
+    for (int i = 1; i < purchase->assignment_count; i++)
+        count += first[i].workload != first[i - 1].workload;
+    if (count == plan->scenario.workload_count)
+        return;
+    buffer_printf(out, " for %s", plan_workload(plan, first->workload)->name);
+    if (count == 2)
+        buffer_printf(out, " and %s",
+                      plan_workload(plan, first[purchase->assignment_count - 1].workload)->name);
+    else if (count > 2)
+        buffer_printf(out, " and %d others", count - 1);
+}
+
+static bool has_fill_in(const struct purchase *purchase)
+{
+    for (int i = 0; i < purchase->use_count; i++)
+        if (purchase->uses[i].allotment->fill_in &&
+            purchase->uses[i].allotment->offer == purchase->offer)
+            return true;
+    return false;
+}
+
 void describe_option(const struct plan *plan, const struct option *option, struct buffer *out)
 {
+    enum { MAX_TOLD = 4 };
     size_t start = out->length;
-    for (int i = 0; i < option->purchase_count; i++) {
-        const struct purchase *purchase = &option->purchases[i];
-        if (purchase->role == ROLE_FILL_IN) {
-            buffer_printf(out, " with on-demand for the gaps");
+    int told = 0;
+    int untold = 0;
+    bool was_peak = false;
+    for (int i = 0; i < option->purchase_count; i++)
+        untold += option->purchases[i].role != ROLE_FILL_IN;
+    for (const struct purchase *p = option->purchases;
+         untold > 0 && (told < MAX_TOLD || untold == 1); p++) {
+        if (p->role == ROLE_FILL_IN)
             continue;
+        bool is_peak = p->role == ROLE_PEAK && offer_is_on_demand(p->offer);
+        if (is_peak) {
+            word_peak(option, p, !was_peak, out);
+        } else {
+            buffer_printf(out, "%s", told ? ", and " : "");
+            describe_purchase(plan, p, out);
         }
-        if (purchase->role == ROLE_PEAK) {
-            bool is_elsewhere =
-                !text_equal(purchase->offer->provider, purchase[-1].offer->provider);
-            buffer_printf(out, ", with up to %d more on demand%s%s", purchase_gpus(purchase),
-                          is_elsewhere ? " at " : "",
-                          is_elsewhere ? describe_provider(purchase->offer->provider) : "");
-            continue;
-        }
-        buffer_printf(out, "%s", i ? ", and " : "");
-        describe_purchase(plan, purchase, out);
-        if (purchase->role == ROLE_BRIDGE)
+        if (p->role == ROLE_BRIDGE)
             buffer_printf(out, " until delivery");
-        else if ((i || option->strategy == STRATEGY_SPLIT) && purchase->role != ROLE_LAYER)
-            buffer_printf(out, " for %s",
-                          plan_workload(plan, purchase->assignments[0].workload)->name);
+        else if ((told || !option_goes_by_lead(option)) && !purchase_follows(p))
+            word_workloads(plan, p, out);
+        if (has_fill_in(p))
+            buffer_printf(out, " with on-demand for the gaps");
+        was_peak = is_peak;
+        told++;
+        untold--;
     }
+    if (untold)
+        buffer_printf(out, ", and %d smaller purchases", untold);
     out->bytes[start] = (char)toupper(out->bytes[start]);
+}
+
+struct label describe_proof(const struct option *option)
+{
+    struct label among =
+        option->gap_providers == BLANK ? (struct label){""}
+        : option->gap_providers == 0
+            ? label_printf(" with no new provider")
+            : label_printf(" with %s", number_of(option->gap_providers, "provider").text);
+    if (isnan(option->gap_share))
+        return label_printf("not proven the best");
+    if (option->gap_share < 0.00005)
+        return label_printf("proven the best possible%.40s", among.text);
+    return label_printf("within %.1f%% of the best possible%.40s",
+                        ceil(1000 * option->gap_share - SLIVER) / 10, among.text);
+}
+
+struct label describe_work_share(double share)
+{
+    return share > 0 && share < 0.005
+               ? label_printf("<1%%")
+               : label_printf("%.0f%%", share < 1 - 1e-6 ? double_min(99, 100 * share) : 100);
 }
 
 struct book option_book(const struct plan *plan, const struct option *option)
@@ -259,8 +340,8 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
 {
     const struct option *best = ranking->options.items;
     const struct option *next = best + 1;
-    double best_cents = (double)best->totals.present_value_cents;
     double next_cents = (double)next->totals.present_value_cents;
+    double best_cents = next_cents - (double)(next->added_value_cents - best->added_value_cents);
     if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
         return;
     double percent = round(100 * (1 - best_cents / next_cents));
@@ -289,7 +370,7 @@ void describe_recommendation(const struct ranking *ranking, struct buffer *out)
     if (best->needs)
         buffer_printf(out, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(out, ".");
-    const struct offer *offer = option_offer(best);
+    const struct offer *offer = best->lead;
     if (offer_is_priced(offer) && offer->facts.hardware &&
         price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
         buffer_printf(out, " Its price is implausible: check the unit.");

@@ -24,7 +24,10 @@ struct label describe_machine(const struct offer *offer); /* "p5.48xlarge (8x h1
 void describe_price(const struct offer *offer, struct buffer *out);
 /* "0.60/0.80": dollars for a million input tokens, and for a million output tokens. */
 struct label describe_token_prices(const struct offer *offer);
-struct label describe_needs(unsigned needs); /* "spot, other-stack" */
+struct label describe_needs(unsigned needs);              /* "spot, other-stack" */
+struct label describe_proof(const struct option *option); /* "within 0.2% of the best possible" */
+struct label describe_work_share(double share); /* "62%", and never 0% or 100% by rounding */
+
 /* "reserve 24 B200 at CoreWeave for 24 months" */
 void describe_purchase(const struct plan *plan, const struct purchase *purchase,
                        struct buffer *out);

@@ -1,19 +1,4 @@
 #include "report/describe/placement.h"
-#include "planner/sizing/load_curve.h"
-
-struct placement placement_of(const struct option *option, int workload)
-{
-    struct placement found = {0};
-    for (int p = 0; p < option->purchase_count; p++) {
-        const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            if (purchase->assignments[a].workload == workload &&
-                (!found.purchase ||
-                 purchase->assignments[a].first_month > found.assignment->first_month))
-                found = (struct placement){purchase, &purchase->assignments[a]};
-    }
-    return found;
-}
 
 double placement_days(const struct plan *plan, struct placement at)
 {
@@ -22,10 +7,9 @@ double placement_days(const struct plan *plan, struct placement at)
     return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
 }
 
-int placement_max_gpus(const struct plan *plan, struct placement at)
+int placement_max_gpus(struct placement at)
 {
-    return at.purchase->offer->facts.service ? 0
-                                             : demand_max_gpus(plan, at.purchase, at.assignment);
+    return int_min(at.assignment->size->gpus, (int)round_up(at.assignment->max_chips));
 }
 
 int placements_of(const struct option *option, int index, struct placement *out)
@@ -33,8 +17,8 @@ int placements_of(const struct option *option, int index, struct placement *out)
     int count = 0;
     for (int p = 0; p < option->purchase_count; p++) {
         const struct purchase *purchase = &option->purchases[p];
-        for (int a = 0; !purchase_follows(purchase) && a < purchase->assignment_count; a++)
-            if (purchase->assignments[a].hours > 0 && count++ == index && out)
+        for (int a = 0; a < purchase->assignment_count; a++)
+            if (purchase->assignments[a].work_share > 0 && count++ == index && out)
                 *out = (struct placement){purchase, &purchase->assignments[a]};
     }
     return count;

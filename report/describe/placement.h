@@ -5,21 +5,13 @@
 #include "planner/plan/plan.h"
 #include "planner/procure/option.h"
 
-/* One workload on one of an option's purchases. Both are borrowed from the option. */
-struct placement {
-    const struct purchase *purchase;
-    const struct assignment *assignment;
-};
-
-/* Where a workload ends up: on owned hardware, say, and not on the rental that precedes it. */
-struct placement placement_of(const struct option *option, int workload);
-/* Returns how many placements the option has: one for each workload, and one more whenever a
- * workload moves to another purchase. Fills `out`, unless that is NULL, with the one at `index`. */
+/* Returns how many placements the option has: one for each size at which each purchase carries each
+ * workload. Fills `out`, unless that is NULL, with the one at `index`. */
 int placements_of(const struct option *option, int index, struct placement *out);
 
 /* The days from the start of a run's first month to its end, waits included. */
 double placement_days(const struct plan *plan, struct placement at);
 /* The most chips that the workload uses there at once; 0 for a per-token service. */
-int placement_max_gpus(const struct plan *plan, struct placement at);
+int placement_max_gpus(struct placement at);
 
 #endif

@@ -1,6 +1,5 @@
 /* The money in an explanation: each purchase's terms, and its ledger summed by category. */
 #include "finance/price_source.h"
-#include "planner/sizing/load_curve.h"
 #include "report/describe/offer_terms.h"
 #include "report/explain/explanation.h"
 
@@ -135,7 +134,7 @@ void explain_cost(struct explanation *e, const struct plan *plan, const struct o
             purchase->role == ROLE_MAIN ? ""
                                         : label_printf(" (%s)", role_names[purchase->role]).text);
         explain_headline(e, money_cents_full(purchase->total_cents), "this purchase's cash");
-        if (offer_is_priced(offer))
+        if (offer_is_priced(offer) && !offer->facts.service)
             explain_terms(e, plan, purchase);
         for (int category = 0; category < CATEGORY_COUNT; category++)
             if (sums.by_category[category].first.purchase)

@@ -1,7 +1,6 @@
 /* The section of an explanation about one placement. What is particular to a kind of workload,
  * such as its layout, comes from report/workloads/. */
-#include "planner/procure/schedule.h"
-#include "planner/sizing/load_curve.h"
+#include "planner/sizing/spot.h"
 #include "planner/sizing/token_services.h"
 #include "report/explain/explanation.h"
 #include "report/workloads/workload_report.h"
@@ -9,7 +8,8 @@
 static void explain_spot(struct explanation *e, const struct plan *plan, struct placement at)
 {
     const struct assignment *a = at.assignment;
-    struct spot_outlook outlook = schedule_spot_outlook(plan, at.purchase, a);
+    struct spot_outlook outlook =
+        spot_outlook_of(plan, at.purchase->offer, a->workload, a->size, a->size->held_chips);
     explain_item(e, "spot is there", explain_percent(outlook.odds.up_share),
                  "of the time (Google H100 probes, 2025-10), with %.2g losses an hour%s",
                  outlook.odds.losses_per_hour,
@@ -27,9 +27,6 @@ static void explain_traffic(struct explanation *e, const struct plan *plan,
                             const struct assignment *a)
 {
     const struct workload *workload = plan_workload(plan, a->workload);
-    double requests = 0;
-    for (int m = 0; m < plan->horizon_months; m++)
-        requests += service_requests(plan, a, m);
     explain_item(
         e, "top traffic",
         label_printf("%s req/s",
@@ -37,8 +34,8 @@ static void explain_traffic(struct explanation *e, const struct plan *plan,
         "the peak of its busiest month; the week's mean is %.0f%% of its peak",
         100 * load_profile_mean_level(workload) / workload->burstiness);
     explain_uses(e, "peak_requests_per_s traffic burstiness growth_per_month");
-    if (requests > 0)
-        explain_item(e, "requests", number_compact(requests), "of %g tokens in and %g out",
+    if (a->requests > 0)
+        explain_item(e, "requests", number_compact(a->requests), "of %g tokens in and %g out",
                      workload->input_tokens, workload->output_tokens);
 }
 
@@ -51,9 +48,12 @@ void explain_size(struct explanation *e, const struct plan *plan, struct placeme
         at.purchase->offer->facts.service ? at.purchase->offer->provider : at.purchase->offer->chip,
         plan_month_label(plan, a->first_month).text);
     e->workload = workload;
-    int max = placement_max_gpus(plan, at);
+    int max = placement_max_gpus(at);
     if (max)
         explain_headline(e, number_of(max, "chip"), "at work, at the most");
+    if (a->work_share < 1 - 1e-6)
+        explain_item(e, "its share", explain_percent(a->work_share),
+                     "of all that %s does in the plan", workload->name);
     if (max && max < a->size->gpus)
         explain_item(e, "needed here", number_of(max, "chip"), "%s",
                      "at the most; what follows is for all of the workload's busiest month");

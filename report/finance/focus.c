@@ -6,7 +6,6 @@
 
 #include "base/io/json.h"
 #include "finance/spend.h"
-#include "planner/sizing/load_curve.h"
 #include <math.h>
 
 static const struct table_column columns[] = {

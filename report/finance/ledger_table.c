@@ -1,5 +1,4 @@
 #include "report/finance/ledger_table.h"
-#include "planner/sizing/load_curve.h"
 
 enum { PLAIN_COLUMNS = 15 }; /* up to price_source */
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "planner/rank/price_to_win.h"
 #include "report/describe/offer_terms.h"
 #include "report/ranking/comparison_rows.h"
 
@@ -19,7 +20,7 @@ struct layout {
 
 static int64_t worth_cents(const struct option *option)
 {
-    return option->totals.present_value_cents;
+    return option->added_value_cents;
 }
 
 /* The cheapest option in the list other than the one at `place`, or that one if it is alone. */
@@ -33,6 +34,15 @@ static const struct option *cheapest_but(const struct shortlist *list, size_t pl
     return list->items[best];
 }
 
+/* With the orders of both as planned. */
+static struct level level_with(const struct compared_option *e, const struct option *other)
+{
+    struct breakeven b;
+    breakeven_of(e->plan, e->option, other, &b);
+    return (struct level){other, b.price_factor, b.price_to_win_micros};
+}
+
+/* A quote's price to win is planned afresh, against the best option that does without it. */
 static void weigh(const struct ranking *ranking, const struct shortlist *list, size_t place,
                   struct compared_option *e)
 {
@@ -42,14 +52,18 @@ static void weigh(const struct ranking *ranking, const struct shortlist *list, s
         worth_cents(worth_cents(rival) < worth_cents(e->option) ? rival : e->option);
     e->parts = cost_parts_of(e->plan, e->option);
     cash_of(e->plan, e->option->purchases, e->option->purchase_count, &e->cash);
+    if (e->option->is_best_use && offer_is_ordered(e->option->lead)) {
+        struct price_to_win price = price_to_win_of(ranking, e->option->lead);
+        e->rival = (struct level){price.rival, price.factor, price.micros};
+        e->first = price.rival == first ? e->rival : e->first;
+        if (price.rival)
+            return;
+    }
     if (rival != e->option)
-        breakeven_of(e->plan, e->option, rival, &e->rival);
+        e->rival = level_with(e, rival);
     if (worth_cents(first) >= worth_cents(e->option))
         return;
-    if (rival == first)
-        e->first = e->rival;
-    else
-        breakeven_of(e->plan, e->option, first, &e->first);
+    e->first = rival == first ? e->rival : level_with(e, first);
 }
 
 /* "exit rights" as "exit_rights". */
@@ -175,19 +189,6 @@ bool comparison_differs(const struct table *table, size_t column)
 /* How many options are compared when there is no quote. */
 enum { USUAL_COUNT = 3 };
 
-static bool is_quoted(const struct option *option)
-{
-    return option->strategy < STRATEGY_SPLIT && option->lead->origin == ORIGIN_QUOTE;
-}
-
-static bool has_quote_of(const struct shortlist *list, const struct option *option)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (is_quoted(list->items[i]) && list->items[i]->lead->id == option->lead->id)
-            return true;
-    return false;
-}
-
 static int by_rank(const void *left, const void *right)
 {
     return (*(const struct option *const *)left)->rank -
@@ -197,19 +198,16 @@ static int by_rank(const void *left, const void *right)
 int comparison_fill(const struct ranking *ranking, struct shortlist *list)
 {
     const struct option *end = ranking->options.items + ranking->options.count;
-    struct index quotes = {0};
+    int count = 0;
     for (const struct option *option = ranking->options.items; option < end; option++) {
-        if (!is_quoted(option))
-            continue;
-        index_add_number(&quotes, (uint64_t)option->lead->id);
-        if (list->count < MAX_USUALLY_COMPARED && !has_quote_of(list, option))
+        count += option->is_best_use;
+        if (option->is_best_use && list->count < MAX_USUALLY_COMPARED &&
+            shortlist_find(list, option) < 0)
             LIST_APPEND(list, option);
     }
-    int count = (int)quotes.count;
-    index_free(&quotes);
     for (const struct option *option = ranking->options.items;
          option < end && list->count < (count ? 2U : USUAL_COUNT); option++)
-        if (shortlist_find(list, option) < 0 && !is_quoted(option))
+        if (shortlist_find(list, option) < 0 && option->lead->origin != ORIGIN_QUOTE)
             LIST_APPEND(list, option);
     if (list->count)
         qsort(list->items, list->count, sizeof(const struct option *), by_rank);

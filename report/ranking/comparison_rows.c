@@ -58,7 +58,7 @@ static void write_name(const struct compared_option *e, struct buffer *out)
     const struct option *option = e->option;
     if (e->for_reading)
         buffer_printf(out, "%d. ", option->rank);
-    if (option->strategy >= STRATEGY_SPLIT)
+    if (!option_goes_by_lead(option))
         buffer_printf(out, "%s", describe_product(option).text);
     else
         buffer_printf(out, "%s%s%s, %s", describe_seller(option->lead).text,
@@ -73,7 +73,7 @@ static void add_present_value(const struct compared_option *e, struct table *cel
 
 static void add_excess(const struct compared_option *e, struct table *cells)
 {
-    int64_t cents = e->option->totals.present_value_cents - e->cheapest_cents;
+    int64_t cents = e->option->added_value_cents - e->cheapest_cents;
     struct label share =
         e->cheapest_cents > 0
             ? label_printf(" (%.1f%%)", 100 * (double)cents / (double)e->cheapest_cents)
@@ -87,20 +87,28 @@ static void add_excess(const struct compared_option *e, struct table *cells)
                          share.text);
 }
 
+static void add_work_share(const struct compared_option *e, struct table *cells)
+{
+    double share = option_work_share(e->plan, e->option, e->option->lead);
+    if (e->for_reading)
+        table_add_worded(cells, share, "%s", describe_work_share(share).text);
+    else
+        table_add_number(cells, share, 4);
+}
+
 static void add_total(const struct compared_option *e, struct table *cells)
 {
     add_usd(cells, e->option->totals.total_cents);
 }
 
-static void write_level(const struct breakeven *b, struct buffer *out)
+static void write_level(const struct option *option, const struct level *b, struct buffer *out)
 {
-    const struct option *option = b->options[0];
-    int rank = b->options[1]->rank;
-    double percent = 100 * fabs(b->price_factor - 1);
-    const char *way = b->price_factor < 1 ? "less" : "more";
-    if (isnan(b->price_factor))
+    int rank = b->against->rank;
+    double percent = 100 * fabs(b->factor - 1);
+    const char *way = b->factor < 1 ? "less" : "more";
+    if (isnan(b->factor))
         buffer_printf(out, "no price levels it with option %d", rank);
-    else if (option->totals.present_value_cents < b->options[1]->totals.present_value_cents)
+    else if (option->added_value_cents < b->against->added_value_cents)
         buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
     else
         buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
@@ -110,33 +118,33 @@ static void write_level(const struct breakeven *b, struct buffer *out)
 
 static void write_price_to_win(const struct compared_option *e, struct buffer *out)
 {
-    if (e->rival.options[0])
-        write_level(&e->rival, out);
+    if (e->rival.against)
+        write_level(e->option, &e->rival, out);
 }
 
 static void write_price_to_be_first(const struct compared_option *e, struct buffer *out)
 {
-    if (e->first.options[0] && e->first.options[1] != e->rival.options[1])
-        write_level(&e->first, out);
+    if (e->first.against && e->first.against != e->rival.against)
+        write_level(e->option, &e->first, out);
 }
 
 static void add_factor_to_be_first(const struct compared_option *e, struct table *cells)
 {
-    if (e->first.options[0])
-        table_add_number(cells, e->first.price_factor, 6);
+    if (e->first.against)
+        table_add_number(cells, e->first.factor, 6);
 }
 
 static void add_against(const struct compared_option *e, struct table *cells)
 {
-    if (e->rival.options[0])
-        table_add_count(cells, e->rival.options[1]->rank);
+    if (e->rival.against)
+        table_add_count(cells, e->rival.against->rank);
 }
 
 static double winning_usd(const struct compared_option *e, bool of_a_system)
 {
-    bool applies = e->rival.options[0] && e->rival.price_to_win_micros != BLANK &&
+    bool applies = e->rival.against && e->rival.micros != BLANK &&
                    (offer_is_owned(e->option->lead)) == of_a_system;
-    return applies ? (double)e->rival.price_to_win_micros / MICROS_PER_USD : (double)NAN;
+    return applies ? (double)e->rival.micros / MICROS_PER_USD : (double)NAN;
 }
 
 /* For reading it is rounded down, so that the price shown does win, and an hourly rate beside an
@@ -170,8 +178,8 @@ static void add_winning_system(const struct compared_option *e, struct table *ce
 
 static void add_winning_factor(const struct compared_option *e, struct table *cells)
 {
-    if (e->rival.options[0])
-        table_add_number(cells, e->rival.price_factor, 6);
+    if (e->rival.against)
+        table_add_number(cells, e->rival.factor, 6);
 }
 
 static void add_low(const struct compared_option *e, struct table *cells)
@@ -265,7 +273,7 @@ static void write_workloads(const struct compared_option *e, struct buffer *out)
 {
     for (int w = 0; w < e->plan->scenario.workload_count; w++) {
         const struct workload *workload = plan_workload(e->plan, w);
-        struct placement at = placement_of(e->option, w);
+        struct placement at = option_placement(e->option, w);
         if (!at.purchase)
             continue;
         buffer_join(out, COMPARISON_BETWEEN, workload->name);
@@ -344,6 +352,7 @@ const struct aspect aspects[] = {
     {"present value", "present_value_usd", ASPECT_SINGLE, .add = add_present_value},
     {"over cheapest", "over_cheapest_usd", ASPECT_SINGLE, .add = add_excess},
     {"total", "total_usd", ASPECT_SINGLE, .add = add_total},
+    {"share of work", "work_share", .add = add_work_share},
     {"needs", "needs", ASPECT_SINGLE, write_needs},
     {"price", "price", ASPECT_SINGLE, write_price},
     {"price to win", NULL, ASPECT_SINGLE, write_price_to_win},

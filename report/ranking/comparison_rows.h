@@ -8,14 +8,22 @@
 #include "report/explain/parts.h"
 #include "report/format/table.h"
 
+/* The price of an option's lead at which it ties with another. */
+struct level {
+    const struct option *against; /* NULL if there is none */
+    double factor;                /* on all of the lead's prices; NAN if none makes them tie */
+    int64_t micros;               /* its hourly rate, or a system's price; or BLANK */
+};
+
 /* An option, with the figures that several aspects share. */
 struct compared_option {
     const struct plan *plan;
     const struct option *option;
     bool for_reading;
-    int64_t cheapest_cents; /* the lowest present value of those compared */
-    struct breakeven rival; /* against the cheapest of the others; no options if it is alone */
-    struct breakeven first; /* against option 1; no options unless that costs less */
+    int64_t cheapest_cents; /* the lowest added value of those compared */
+    struct level
+        rival; /* for a quote, the best option without it; else the cheapest of the others */
+    struct level first; /* against option 1, if that costs less */
     struct cash cash;
     struct cost_parts parts;
     int index; /* of the category or the term, in a column that is one of many */

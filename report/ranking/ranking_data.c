@@ -39,6 +39,17 @@ static void put_purchase(struct json_writer *json, const struct plan *plan,
     json_put_whole(json, "instances", purchase->instances);
     json_put_whole(json, "gpus", purchase_gpus(purchase));
     put_cents(json, "total_usd", purchase->total_cents);
+    json_begin_array(json, "carries");
+    for (const struct assignment *a = purchase->assignments;
+         a < purchase->assignments + purchase->assignment_count; a++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "workload", plan_workload(plan, a->workload)->name);
+        json_put_text(json, "from", plan_month_label(plan, a->first_month).text);
+        json_put_whole(json, "gpus", placement_max_gpus((struct placement){purchase, a}));
+        json_put_number(json, "share", a->work_share, 4);
+        json_end_object(json);
+    }
+    json_end_array(json);
     json_begin_array(json, "orders");
     for (int i = 0; i < purchase->order_count; i++) {
         json_begin_object(json, NULL);
@@ -104,12 +115,16 @@ void option_write_json(const struct plan *plan, const struct option *option,
                        struct json_writer *json)
 {
     json_put_whole(json, "rank", option->rank);
-    put_offer(json, option_offer(option), option_purchase_name(option));
+    put_offer(json, option->lead, option_purchase_name(option));
     json_put_text(json, "strategy", strategy_names[option->strategy]);
     json_put_whole(json, "gpus", option_gpus(plan, option));
     put_cents(json, "total_usd", option->totals.total_cents);
     put_cents(json, "present_value_usd", option->totals.present_value_cents);
     put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
+    put_cents(json, "added_present_value_usd", option->added_value_cents);
+    json_put_number(json, "gap_share", ceil(option->gap_share * 1e6) / 1e6, 6);
+    json_put_number(json, "work_share", option_work_share(plan, option, option->lead), 4);
+    json_put_whole(json, "providers", option->provider_count);
     put_figures(json, plan, option);
     json_put_literal(json, "list_price_rank",
                      option->list_rank ? label_printf("%d", option->list_rank).text : "");
@@ -128,7 +143,7 @@ void option_write_json(const struct plan *plan, const struct option *option,
     json_end_array(json);
     json_begin_array(json, "workloads");
     for (int i = 0; i < plan->scenario.workload_count; i++)
-        put_workload(json, plan, placement_of(option, i));
+        put_workload(json, plan, option_placement(option, i));
     json_end_array(json);
 }
 
@@ -217,13 +232,13 @@ struct table ranking_table(const struct ranking *ranking, size_t top)
         risks_of_option(ranking->plan, option, &risks);
         describe_option(ranking->plan, option, &summary);
         table_add_count(&table, option->rank);
-        add_offer(&table, option_offer(option), option_purchase_name(option));
+        add_offer(&table, option->lead, option_purchase_name(option));
         table_add_count(&table, option_gpus(ranking->plan, option));
         table_add_cents(&table, option->totals.total_cents);
         table_add_cents(&table, option->totals.present_value_cents);
         table_add_cents(&table, option->totals.after_horizon_cents);
-        table_add_date(&table, option_offer(option)->as_of);
-        table_add(&table, origin_names[option_offer(option)->origin]);
+        table_add_date(&table, option->lead->as_of);
+        table_add(&table, origin_names[option->lead->origin]);
         table_add(&table, describe_needs(option->needs).text);
         table_add_joined(&table, &risks.warnings, " | ");
         table_add(&table, summary.bytes);

@@ -24,8 +24,8 @@ static void word_best(const struct option *option, struct buffer *out)
     bool is_system = offer_is_owned(offer) && offer->origin == ORIGIN_BUILT_IN;
     buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
                   option->rank);
-    if (option->strategy == STRATEGY_SPLIT)
-        buffer_printf(out, "each with its own best provider");
+    if (option->strategy >= STRATEGY_SPLIT)
+        buffer_printf(out, "%s", describe_product(option).text);
     else if (offer->facts.service)
         buffer_printf(out, "%s", offer->provider);
     else
@@ -89,7 +89,8 @@ static void add_table(const struct ranking *ranking, const struct shortlist *lis
     table_free(&table);
 }
 
-static void add_legend(const struct shortlist *list, int width, struct lines *out)
+static void add_legend(const struct shortlist *list, bool has_promises, int width,
+                       struct lines *out)
 {
     unsigned needs = 0;
     bool has_quote = false;
@@ -99,8 +100,8 @@ static void add_legend(const struct shortlist *list, int width, struct lines *ou
         has_quote |= list->items[i]->lead->origin == ORIGIN_QUOTE;
         has_several |= list->items[i]->purchase_count > 1;
     }
-    lines_add(out, "Ordered by present value.%s%s ! a risk.", has_quote ? " * a quote." : "",
-              has_several ? " + with other purchases." : "");
+    lines_add(out, "Ordered by %spresent value.%s%s ! a risk.", has_promises ? "added " : "",
+              has_quote ? " * a quote." : "", has_several ? " + with other purchases." : "");
     if (list->count && list->items[0]->chances)
         lines_wrap(out, "Wins: ",
                    needs ? "the share of trials in which it is cheapest; with needs, in which it "
@@ -113,13 +114,19 @@ static void add_legend(const struct shortlist *list, int width, struct lines *ou
                        width);
 }
 
-static void word_against_list(const struct ranking *ranking, const struct option *option,
+static void word_against_list(const struct ranking *ranking, const struct offer *offer,
                               struct buffer *out)
 {
+    const struct option *option = ranking_best_use(ranking, offer);
     const struct option *listed =
         option->list_rank ? &ranking->options.items[option->list_rank - 1] : NULL;
     buffer_printf(out, "option %d, %s", option->rank,
                   money_cents_compact(option->totals.total_cents).text);
+    if (option->strategy != STRATEGY_SINGLE)
+        buffer_printf(out, " with %s of the work on it",
+                      describe_work_share(option_work_share(ranking->plan, option, offer)).text);
+    if (!offer_is_same_deal(option->lead, offer))
+        return;
     if (!listed || listed->totals.present_value_cents <= 0) {
         buffer_printf(out, "; no list price of theirs for this chip is ranked");
         return;
@@ -141,7 +148,8 @@ static void add_quotes(const struct ranking *ranking, int width, struct lines *o
         const struct offer *offer = i < options ? ranking->options.items[i].lead
                                                 : ranking->rejections.items[i - options].offer;
         size_t before = told.count;
-        if (offer->origin == ORIGIN_QUOTE)
+        if (offer->origin == ORIGIN_QUOTE &&
+            (i >= options || ranking_best_use(ranking, offer) == &ranking->options.items[i]))
             lines_add_once(&told, "%d", offer->id);
         if (told.count == before)
             continue;
@@ -149,7 +157,7 @@ static void add_quotes(const struct ranking *ranking, int width, struct lines *o
         buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1,
                       offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
         if (i < options)
-            word_against_list(ranking, &ranking->options.items[i], &text);
+            word_against_list(ranking, offer, &text);
         else
             buffer_printf(&text, "left out: %s", ranking->rejections.items[i - options].reason);
         if (!before)
@@ -192,7 +200,7 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
         lines_wrap(out, "", text.bytes, width);
         add_table(ranking, list, width, out);
         lines_add(out, "%s", "");
-        add_legend(list, width, out);
+        add_legend(list, plan->scenario.promises.count > 0, width, out);
         add_quotes(ranking, width, out);
         add_sentences(ranking, recommendation_advice, "Prices that are not on file:", width, out);
         add_warnings(ranking, width, out);

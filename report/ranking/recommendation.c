@@ -41,8 +41,7 @@ static const struct option *first_billed(const struct ranking *ranking, enum bil
 
 static struct label gap(const struct option *dearer, const struct option *best)
 {
-    return money_cents_compact(dearer->totals.present_value_cents -
-                               best->totals.present_value_cents);
+    return money_cents_compact(dearer->added_value_cents - best->added_value_cents);
 }
 
 static void add_savings(const struct ranking *ranking, struct lines *out)
@@ -54,8 +53,7 @@ static void add_savings(const struct ranking *ranking, struct lines *out)
         buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
                       describe_product(best + 1).text,
                       plain == best + 1 ? ", the best plain on-demand" : "");
-    if (plain && plain > best + 1 &&
-        plain->totals.present_value_cents > best->totals.present_value_cents)
+    if (plain && plain > best + 1 && plain->added_value_cents > best->added_value_cents)
         buffer_join(
             &text, ", and ",
             label_printf("%s over plain on-demand (option %d)", gap(plain, best).text, plain->rank)
@@ -108,14 +106,10 @@ static void add_switching_points(const struct ranking *ranking, struct lines *ou
     buffer_free(&text);
 }
 
-static double mean_requests_per_s(const struct plan *plan, const struct option *option)
+static double mean_requests_per_s(const struct option *option)
 {
-    const struct assignment *a =
-        option_offer(option)->facts.service ? option->purchases->assignments : NULL;
-    double requests = 0;
-    for (int m = 0; a && m < plan->horizon_months; m++)
-        requests += service_requests(plan, a, m);
-    return a ? requests / a->hours / SECONDS_PER_HOUR : 0;
+    const struct assignment *a = option->purchases->assignments;
+    return a->requests / a->hours / SECONDS_PER_HOUR;
 }
 
 /* Whether the machines, as sized, would carry that mean traffic for no more than they cost now. */
@@ -141,7 +135,7 @@ static void add_service(const struct ranking *ranking, struct lines *out)
     if (!tokens || ranking->plan->scenario.workload_count > 1 || own->lead->facts.service ||
         tokens->totals.present_value_cents <= 0)
         return;
-    double mean = mean_requests_per_s(ranking->plan, tokens);
+    double mean = mean_requests_per_s(tokens);
     double level =
         mean * (double)own->totals.present_value_cents / (double)tokens->totals.present_value_cents;
     struct buffer text = {0};
@@ -164,39 +158,46 @@ static void add_service(const struct ranking *ranking, struct lines *out)
 
 static void add_promises(const struct ranking *ranking, struct lines *out)
 {
+    if (ranking->plan->scenario.promises.count)
+        lines_add(
+            out,
+            "Beyond the spend that you have promised it adds %s, and the options are ordered by "
+            "what they add.",
+            money_cents_compact(option_added_cents(ranking->plan, ranking->options.items)).text);
+}
+
+static void add_holdings(const struct ranking *ranking, struct lines *out)
+{
     const struct option *best = ranking->options.items;
-    const struct option *min = best;
-    if (!ranking->plan->scenario.promises.count)
-        return;
-    int64_t best_cents = option_added_cents(ranking->plan, best);
-    int64_t min_cents = best_cents;
-    for (const struct option *o = best;
-         o < best + ranking->options.count && !o->needs == !best->needs; o++) {
-        int64_t cents = option_added_cents(ranking->plan, o);
-        min = cents < min_cents ? o : min;
-        min_cents = cents < min_cents ? cents : min_cents;
+    for (const struct purchase *p = best->purchases; p < best->purchases + best->purchase_count;
+         p++) {
+        struct buffer work = {0};
+        for (const struct assignment *a = p->assignments;
+             p->role == ROLE_HELD && a < p->assignments + p->assignment_count;) {
+            int workload = a->workload;
+            double share = 0;
+            for (; a < p->assignments + p->assignment_count && a->workload == workload; a++)
+                share += a->work_share;
+            buffer_join(&work, ", ", share < 1 - 1e-6 ? "part of " : "");
+            buffer_printf(&work, "%s", plan_workload(ranking->plan, workload)->name);
+        }
+        if (work.length)
+            lines_add(out, "Your %s (%d %s) carries %s, and its chips cost nothing more.",
+                      p->offer->name, p->instances, p->offer->chip, work.bytes);
+        buffer_free(&work);
     }
-    if (min == best)
-        lines_add(out, "Beyond the spend that you have promised it adds %s, the least of any.",
-                  money_cents_compact(best_cents).text);
-    else
-        lines_add(out,
-                  "Beyond the spend that you have promised it adds %s, but option %d (%s) adds "
-                  "only %s: if that spend would otherwise be lost, sign that one.",
-                  money_cents_compact(best_cents).text, min->rank, describe_product(min).text,
-                  money_cents_compact(min_cents).text);
 }
 
 void recommendation_reasons(const struct ranking *ranking, struct lines *out)
 {
-    const struct lines *held = &ranking->plan->held.notes;
+    if (ranking->options.items->strategy != STRATEGY_HELD)
+        lines_add(out, "It is %s.", describe_proof(ranking->options.items).text);
     add_promises(ranking, out);
     add_savings(ranking, out);
     add_chances(ranking, out);
     add_switching_points(ranking, out);
     add_service(ranking, out);
-    for (size_t i = 0; i < held->count; i++)
-        lines_add(out, "Your %s.", held->items[i]);
+    add_holdings(ranking, out);
 }
 
 void recommendation_advice(const struct ranking *ranking, struct lines *out)

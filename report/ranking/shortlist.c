@@ -10,8 +10,7 @@ enum { MAX_QUOTES_SHOWN = 200 };
 
 static bool undercuts_best(const struct ranking *ranking, const struct option *option)
 {
-    return option->totals.present_value_cents <
-           ranking->options.items[0].totals.present_value_cents;
+    return option->added_value_cents < ranking->options.items[0].added_value_cents;
 }
 
 struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper)
@@ -24,7 +23,7 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
         size_t *places = &plain;
         if (option->needs && !ranking->options.items[0].needs)
             places = undercuts_best(ranking, option) ? &cheaper : NULL;
-        if ((!places || !*places) && option->lead->origin == ORIGIN_QUOTE)
+        if ((!places || !*places) && option->is_best_use)
             places = &quotes;
         if (places && *places) {
             --*places;
@@ -91,6 +90,16 @@ static void add_chances(struct table *table, const struct chances *chances)
     table_add_share(table, chances ? chances->win_share : (double)NAN, 0);
 }
 
+static void add_work_share(struct table *table, const struct plan *plan,
+                           const struct option *option)
+{
+    double share = option_work_share(plan, option, option->lead);
+    if (option->lead->origin == ORIGIN_QUOTE && option_goes_by_lead(option))
+        table_add_worded(table, share, "%s", describe_work_share(share).text);
+    else
+        table_add(table, "");
+}
+
 static const char *extra_purchase_mark(const struct option *option)
 {
     int others = 0;
@@ -99,13 +108,15 @@ static const char *extra_purchase_mark(const struct option *option)
     return others > 1 && option->strategy < STRATEGY_SPLIT ? "+" : "";
 }
 
-/* A split has no one seller or machine. */
+/* An option of several purchases may have no one seller or machine. */
 static void add_machine(struct table *table, const struct option *option)
 {
     const struct offer *offer = option->lead;
     bool one_seller = true;
     bool one_chip = true;
-    for (int i = 0; option->strategy == STRATEGY_SPLIT && i < option->purchase_count; i++) {
+    for (int i = 0; !option_goes_by_lead(option) && i < option->purchase_count; i++) {
+        if (option->purchases[i].role == ROLE_HELD)
+            continue;
         one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
         one_chip &= text_equal(option->purchases[i].offer->chip, offer->chip);
     }
@@ -126,6 +137,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         {"Chip", .min_width = 9},
         {"Buy as", .min_width = 0},
         {"GPUs", .is_number = true},
+        {"Work", .is_number = true, .drop_order = 4},
         {"Total", .is_number = true},
         {"Added", .is_number = true},
         {"Present", .is_number = true, .drop_order = 2},
@@ -136,9 +148,14 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     };
     struct table_column shown[COUNT_OF(columns)];
     size_t count = 0;
+    bool has_quotes = false;
+    for (size_t i = 0; i < list->count; i++)
+        has_quotes |= list->items[i]->lead->origin == ORIGIN_QUOTE &&
+                      list->items[i]->strategy != STRATEGY_SINGLE;
     bool has_promises = ranking->plan->scenario.promises.count > 0;
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (has_promises || !text_equal(columns[i].name, "Added"))
+        if ((has_promises || !text_equal(columns[i].name, "Added")) &&
+            (has_quotes || !text_equal(columns[i].name, "Work")))
             shown[count++] = columns[i];
     shown[1].min_width = is_narrow ? 10 : 20;
     shown[count - 1].min_width = is_narrow ? 5 : 22;
@@ -151,6 +168,8 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         table_addf(&table, "%s%s", describe_option_buy_as(option).text,
                    extra_purchase_mark(option));
         table_add_grouped(&table, option_gpus(ranking->plan, option), 0);
+        if (has_quotes)
+            add_work_share(&table, ranking->plan, option);
         table_add_cents(&table, option->totals.total_cents);
         if (has_promises)
             table_add_cents(&table, option_added_cents(ranking->plan, option));

@@ -102,7 +102,7 @@ static struct step_parts serving_step_parts(const struct replica *replica, doubl
 /* Prefill is a step with one prompt, or one chunk of it, for each attention group. */
 struct chip_parts serving_chip_parts(const struct plan *plan, struct placement at)
 {
-    const struct hardware *whole = at.purchase->offer->facts.hardware;
+    const struct hardware *whole = at.assignment->size->hardware;
     const struct size *size = at.assignment->size;
     const struct constants *k = &plan->constants;
     struct mig_slice slice;
@@ -159,7 +159,7 @@ static void explain_serving_flags(struct explanation *e, const struct replica *r
 void serving_explain(struct explanation *e, struct placement at)
 {
     const struct plan *plan = e->plan;
-    const struct hardware *hardware = at.purchase->offer->facts.hardware;
+    const struct hardware *hardware = at.assignment->size->hardware;
     const struct size *size = at.assignment->size;
     struct mig_slice slice;
     struct serving_job job = sizing_serving_job(plan, at.assignment->workload, hardware);

@@ -2,8 +2,8 @@
 #include "base/io/file.h"
 #include "base/text/number.h"
 #include "planner/perf/error_bands.h"
-#include "planner/procure/schedule.h"
 #include "planner/rank/speed_error.h"
+#include "planner/sizing/spot.h"
 #include "planner/sizing/training_search.h"
 #include "report/workloads/launch_flags.h"
 #include "report/workloads/model_items.h"
@@ -50,7 +50,7 @@ void training_write_json(const struct plan *plan, struct placement at, struct js
 {
     const struct training_layout *layout = &at.assignment->size->training;
     struct training_job job =
-        sizing_training_job(plan, at.assignment->workload, at.purchase->offer->facts.hardware);
+        sizing_training_job(plan, at.assignment->workload, at.assignment->size->hardware);
     json_begin_object(json, "layout");
     json_put_whole(json, "tp", layout->tp);
     json_put_whole(json, "pp", layout->pp);
@@ -79,7 +79,7 @@ struct speed_words training_speed_words(const struct plan *plan, struct placemen
 
 struct chip_parts training_chip_parts(const struct plan *plan, struct placement at)
 {
-    const struct hardware *hardware = at.purchase->offer->facts.hardware;
+    const struct hardware *hardware = at.assignment->size->hardware;
     const struct training_layout *layout = &at.assignment->size->training;
     struct training_job job = sizing_training_job(plan, at.assignment->workload, hardware);
     struct trainer trainer = trainer_new(&plan->constants, hardware, &job);
@@ -100,7 +100,8 @@ static void explain_interruptions(struct explanation *e, const struct plan *plan
                                   struct placement at)
 {
     const struct assignment *a = at.assignment;
-    struct spot_outlook outlook = schedule_spot_outlook(plan, at.purchase, a);
+    struct spot_outlook outlook =
+        spot_outlook_of(plan, at.purchase->offer, a->workload, a->size, a->size->held_chips);
     if (a->repeats)
         explain_item(e, "runs", label_printf("%d", a->repeats + 1), "one every %s",
                      number_of(plan_workload(plan, a->workload)->every_months, "month").text);
@@ -125,7 +126,7 @@ static void explain_interruptions(struct explanation *e, const struct plan *plan
 void training_explain(struct explanation *e, struct placement at)
 {
     const struct plan *plan = e->plan;
-    const struct hardware *hardware = at.purchase->offer->facts.hardware;
+    const struct hardware *hardware = at.assignment->size->hardware;
     const struct workload *workload = plan_workload(plan, at.assignment->workload);
     const struct size *size = at.assignment->size;
     const struct training_layout *layout = &size->training;

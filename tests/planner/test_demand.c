@@ -1,7 +1,6 @@
 /* Demand over time. Every plan rents one-chip machines at $1 an hour, so dollars are chip-hours.
  * One replica's capacity comes from the model; all else is counted here, hour by hour. */
 #include "planner/plan/load_profile.h"
-#include "planner/sizing/load_curve.h"
 #include "scenarios/scenario_file.h"
 #include "tests/support/support.h"
 

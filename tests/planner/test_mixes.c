@@ -416,7 +416,7 @@ START_TEST(each_workload_may_take_its_own_provider)
     const struct option *split = find_strategy(result, STRATEGY_SPLIT);
     ck_assert_int_eq(split->rank, 1);
     ck_assert_int_eq(split->totals.total_cents, (2 * 8760 * 20 + 720 * 40) * 100L);
-    ck_assert_str_eq(option_offer(split)->provider, "bolt");
+    ck_assert_str_eq(split->lead->provider, "bolt");
 }
 END_TEST
 

@@ -46,7 +46,7 @@ START_TEST(work_before_delivery_is_rented)
 {
     const struct result *result = rank_offers(HEADER SERVER(8) RENTAL, PLAN(36, POOL(8, "")));
     const struct option *option = find_option(result, "shop", PURCHASE_OWNED);
-    ck_assert(option->purchase_count == 2 && option_offer(option)->purchase == PURCHASE_OWNED);
+    ck_assert(option->purchase_count == 2 && option->lead->purchase == PURCHASE_OWNED);
     ck_assert_int_eq(option->purchases[1].total_cents,
                      (744 + 672) * 5000L); /* it arrives on 19 February */
     ck_assert_int_eq(owned_sums(result).cash_by_month[0], (300000 + 744 * 50) * 100L);

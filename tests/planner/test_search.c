@@ -12,9 +12,9 @@
 static const struct size *size_for(const struct app *app, const char *settings,
                                    const char *workload)
 {
-    return placement_of(find_option(rank_with(app, keep(PLAN, settings, workload)), "node",
-                                    PURCHASE_ON_DEMAND),
-                        0)
+    return option_placement(find_option(rank_with(app, keep(PLAN, settings, workload)), "node",
+                                        PURCHASE_ON_DEMAND),
+                            0)
         .assignment->size;
 }
 
@@ -98,7 +98,7 @@ START_TEST(serving_finds_what_an_exhaustive_search_finds)
         OFFERS("h200"),
         keep(PLAN, "",
              keep("'kind': 'serving', 'disaggregate': false, 'mig': false, %s", services[_i])));
-    struct placement at = placement_of(find_option(result, "node", PURCHASE_ON_DEMAND), 0);
+    struct placement at = option_placement(find_option(result, "node", PURCHASE_ON_DEMAND), 0);
     const struct hardware *hardware = at.purchase->offer->facts.hardware;
     const struct workload *w = plan_workload(&result->plan, 0);
     struct serving_job job = sizing_serving_job(&result->plan, 0, hardware);

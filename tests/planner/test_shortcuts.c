@@ -1,7 +1,6 @@
 /* Each short way through a ranking, against the long way. */
 #include "planner/procure/mix.h"
 #include "planner/rank/ranking.h"
-#include "planner/sizing/load_curve.h"
 #include "report/ranking/offer_rank.h"
 #include "tests/support/random_plans.h"
 #include "tests/support/support.h"

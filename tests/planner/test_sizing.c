@@ -18,7 +18,7 @@
 
 static const struct size *size_on(const struct result *result, const char *provider)
 {
-    return placement_of(find_option(result, provider, PURCHASE_ON_DEMAND), 0).assignment->size;
+    return option_placement(find_option(result, provider, PURCHASE_ON_DEMAND), 0).assignment->size;
 }
 
 START_TEST(machines_with_no_network_do_not_become_a_cluster)
@@ -84,7 +84,7 @@ START_TEST(every_training_layout_is_one_that_starts_and_fits)
     const struct model *model = &result->plan.models[0];
     ck_assert_uint_gt(result->ranking.options.count, 20);
     for (size_t i = 0; i < result->ranking.options.count; i++) {
-        struct placement at = placement_of(&result->ranking.options.items[i], 0);
+        struct placement at = option_placement(&result->ranking.options.items[i], 0);
         const struct hardware *hardware = at.purchase->offer->facts.hardware;
         const struct training_layout *l = &at.assignment->size->training;
         int batch = sizing_training_job(&result->plan, 0, hardware).global_batch;

@@ -1,6 +1,5 @@
 /* The cost rule for spot. */
 #include "base/random.h"
-#include "planner/procure/schedule.h"
 #include "planner/rank/speed_error.h"
 #include "planner/sizing/spot.h"
 #include "tests/support/support.h"

@@ -72,9 +72,9 @@ START_TEST(roofline_points_follow_the_parameter_count)
                                   "'mig': false, 'peak_requests_per_s': 0.1,"
                                   "'input_tokens': 512, 'output_tokens': 64}]}");
     const struct option *option = result->ranking.options.items;
-    struct placement run = placement_of(option, 0);
+    struct placement run = option_placement(option, 0);
     struct chip_parts training = chip_parts_of(&result->plan, run);
-    struct chip_parts serving = chip_parts_of(&result->plan, placement_of(option, 1));
+    struct chip_parts serving = chip_parts_of(&result->plan, option_placement(option, 1));
     assert_near(training.steps[0].work.flops * run.assignment->size->gpus, 6 * 7.5e9 * 512 * 256,
                 0.02);
     assert_near(serving.steps[0].work.flops, 2 * 7.5e9, 0.03);

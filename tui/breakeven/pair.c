@@ -1,6 +1,7 @@
 /* Two options against each other: by month, by use and by horizon. */
 #include <math.h>
 
+#include "report/describe/describe.h"
 #include "report/ranking/breakeven.h"
 #include "tui/breakeven/view.h"
 
@@ -176,7 +177,7 @@ static void try_on_demand(const struct ranking *ranking, struct breakeven *b, st
         buffer_printf(text,
                       "Use does not decide between these two, so this is against the best on "
                       "demand, option %d (%s). ",
-                      rented->rank, what_if_name(rented).text);
+                      rented->rank, describe_product(rented).text);
     }
 }
 

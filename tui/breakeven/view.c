@@ -85,7 +85,7 @@ static void draw_pair(struct screen *screen, struct area area)
         if (line.width >= WIDE_COLUMNS)
             describe_option(&screen->result->plan, option, &text);
         else
-            buffer_printf(&text, "%s", what_if_name(option).text);
+            buffer_printf(&text, "%s", describe_product(option).text);
         if (option->needs)
             buffer_printf(&text, "; needs %s", describe_needs(option->needs).text);
         struct label lead = label_printf("Option %d: ", option->rank);

@@ -56,7 +56,7 @@ static bool draw_workload(struct screen *screen, struct area *area, struct chip_
                next.text);
     buffer_printf(&text, "%s at %s", workload->name, describe_provider(offer->provider));
     if (!offer->facts.service)
-        buffer_printf(&text, " on %d %s", placement_max_gpus(plan, at), offer->chip);
+        buffer_printf(&text, " on %d %s", placement_max_gpus(at), offer->chip);
     if (parts->step_count)
         buffer_printf(&text, ": %s", describe_layout(workload->kind, at.assignment->size).text);
     paint_text(line, STYLE_ACCENT, text.bytes);

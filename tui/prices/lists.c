@@ -165,11 +165,10 @@ static struct table with_ranks(struct list_job *job, struct table plain)
     const struct app *app = &job->job.app;
     const struct ranking *ranking = &job->job.result->ranking;
     struct table table = widened(&plain, job->page == PRICES_QUOTES);
-    struct offer_ranks offer_ranks = offer_ranks_of(ranking);
     job->options = alloc_zeroed(table_rows(&plain), sizeof *job->options);
     for (size_t row = 0; row < table_rows(&plain) && !*app->stop; row++) {
         const struct offer *offer = job->offers[row];
-        const struct option *option = offer_ranks_find(&offer_ranks, offer);
+        const struct option *option = offer_rank_option(ranking, offer);
         job->options[row] = option ? option_identity(option) : 0;
         table_add(&table, is_doubtful(app, offer) ? " !" : " ");
         for (size_t c = 0; c < plain.column_count; c++)
@@ -178,7 +177,6 @@ static struct table with_ranks(struct list_job *job, struct table plain)
         table_add(&table, origin_names[offer->origin]);
         add_rank(&table, ranking, option);
     }
-    offer_ranks_free(&offer_ranks);
     table_free(&plain);
     return table;
 }

@@ -101,11 +101,12 @@ void screen_choose(struct screen *screen, int rank)
 uint64_t option_identity(const struct option *option)
 {
     enum { PRODUCT_BITS = 52 };
-    if (option->strategy == STRATEGY_SINGLE && option->lead->id > 0 &&
-        !offer_is_listed(option->lead))
+    if (option->is_best_use && option->lead->id > 0)
         return (uint64_t)option->lead->id;
     struct key key = {0};
     option_key_product(option, &key);
+    key_add_number(&key, option->strategy);
+    key_add_number(&key, option->strategy == STRATEGY_SINGLE ? 0 : option->provider_count);
     uint64_t hash = hash_bytes(HASH_SEED, key.bytes, key.length);
     key_free(&key);
     return UINT64_C(1) << PRODUCT_BITS | (hash & ((UINT64_C(1) << PRODUCT_BITS) - 1));

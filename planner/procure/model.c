@@ -1,0 +1,164 @@
+#include "planner/procure/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "planner/catalog/contract.h"
+#include "planner/procure/model_parts.h"
+
+enum { UNITS_IN_A_PLAN = 1000, MAX_OTHERS = 4 };
+
+int *model_ints(struct purchasing_model *model, int count)
+{
+    return arena_zeroed(&model->arena, (size_t)count, sizeof(int));
+}
+
+int model_row(struct purchasing_model *model, int *place, int group, enum row_kind kind,
+              double limit)
+{
+    if (*place == NO_ROW)
+        *place = program_row(&model->program, group, kind, limit);
+    return *place;
+}
+
+void model_add_artificial(struct purchasing_model *model, int row, double coefficient, double cost)
+{
+    program_column(&model->program, ROOT_GROUP, VALUES_ARTIFICIAL, INFINITY);
+    program_put(&model->program, row, coefficient);
+    program_charge(&model->program, cost);
+}
+
+bool model_has_source(const struct purchasing_model *model, const struct source *source)
+{
+    return !source->undercut_by && scope_has(model->market, model->scope, source);
+}
+
+/* Money is scaled so that the plan costs about the same in every program. */
+static double unit_usd(const struct purchasing_model *model)
+{
+    double usd = 0;
+    for (int i = 0; i < model->plan->scenario.workload_count; i++) {
+        const struct rental_list *all = &model->rentals->all[model->plan->workload_order[i]];
+        usd += all->count ? all->items->route->total_usd : 1e6;
+    }
+    return double_max(usd, 1) / UNITS_IN_A_PLAN;
+}
+
+/* A fraction that is rounded away is carried to the source's next order. */
+static void read_orders(const struct purchasing_model *model, const double *values,
+                        struct candidate *out, struct source_list *others)
+{
+    const struct source *source = NULL;
+    double carried = 0;
+    for (size_t i = 0; i < model->meanings.count; i++) {
+        const struct meaning *meaning = &model->meanings.items[i];
+        struct booking booking = meaning->booking;
+        double value = values[meaning->column];
+        if (meaning->kind != MEANS_ORDER || value < 1e-6)
+            continue;
+        if (booking.source != source && others->count < MAX_OTHERS)
+            LIST_APPEND(others, model->market->sources.items[booking.source->number]);
+        carried = booking.source == source ? carried : 0;
+        source = booking.source;
+        struct lot lot = booking.terms ? LOT_OF_ANY_SIZE : offer_lot(source->offer);
+        double wanted = value * booking.instances + carried;
+        int instances = wanted > lot.min / 2.0
+                            ? int_max(lot.min, (int)lround(wanted / lot.step) * lot.step)
+                            : 0;
+        carried = wanted - instances;
+        booking.instances = instances + candidate_ordered(out, source, booking.first_month);
+        if (instances)
+            candidate_order(out, booking);
+    }
+}
+
+static void read_seats(const struct purchasing_model *model, const double *values,
+                       struct candidate *out)
+{
+    double *most = alloc_zeroed(model->market->gangs.count + 1, sizeof *most);
+    for (size_t i = 0; i < model->meanings.count; i++) {
+        const struct meaning *meaning = &model->meanings.items[i];
+        if (meaning->kind != MEANS_SEAT || values[meaning->column] <= most[meaning->gang])
+            continue;
+        most[meaning->gang] = values[meaning->column];
+        out->seats[meaning->gang] = meaning->seat;
+    }
+    free(most);
+}
+
+/* A workload prefers an account in a month if that takes most of what commitments leave. The shares
+ * of one workload and month lie together. */
+static void read_preferences(const struct purchasing_model *model, const double *values,
+                             struct candidate *out)
+{
+    const struct meaning *meanings = model->meanings.items;
+    for (size_t first = 0, end = 0; first < model->meanings.count; first = end) {
+        const struct meaning *own = &meanings[first];
+        double left = 1;
+        for (end = first;
+             end < model->meanings.count && meanings[end].kind == own->kind &&
+             meanings[end].workload == own->workload && meanings[end].month == own->month;
+             end++)
+            left -= meanings[end].booking.source
+                        ? 0
+                        : meanings[end].weight * values[meanings[end].column];
+        double most = 0;
+        for (size_t i = first; own->kind == MEANS_SHARE && i < end; i++) {
+            const struct source *source = meanings[i].booking.source;
+            double share = 0;
+            for (size_t j = i; source && values[meanings[i].column] > 0 && j < end; j++)
+                share += meanings[j].booking.source == source
+                             ? meanings[j].weight * values[meanings[j].column]
+                             : 0;
+            bool is_capped =
+                source &&
+                !isinf(
+                    model->rentals->accounts[model->rentals->account_of[source->number]].max_chips);
+            if (share > double_max(most, is_capped ? 1e-6 : left / 2)) {
+                most = share;
+                *candidate_preferred(model->market, out, own->workload, own->month) = source;
+            }
+        }
+    }
+}
+
+struct model_result model_solve(struct market *market, const struct scope *scope,
+                                struct model_settings settings, struct candidate *out)
+{
+    struct purchasing_model *model = alloc_zeroed(1, sizeof *model);
+    struct model_result result = {false, INFINITY};
+    *model =
+        (struct purchasing_model){market, market->plan, scope, rentals_of(market, scope), settings};
+    model->unit_usd = unit_usd(model);
+    program_start(&model->program);
+    model_open_limits(model);
+    model_open_fleets(model);
+    timetable_make(model, &model->time);
+    model_add_standing_work(model);
+    model_add_gangs(model);
+    if (!model->is_hopeless) {
+        model_add_supply(model);
+        double tie_usd = model_close_money(model);
+        struct solution solution = program_solve(
+            &model->program,
+            (struct solver_limits){settings.max_columns, settings.node_work, market->plan->stop});
+        result.bound_usd =
+            settings.proves ? solution.bound * model->unit_usd - tie_usd : -(double)INFINITY;
+        result.has_candidate = solution.values != NULL;
+        if (solution.values) {
+            read_orders(model, solution.values, out, &result.others);
+            read_seats(model, solution.values, out);
+            read_preferences(model, solution.values, out);
+        }
+        free(solution.values);
+    }
+    for (size_t i = 0; i < model->fleets.count; i++)
+        free(model->fleets.items[i].sources.items);
+    free(model->fleets.items);
+    free(model->meanings.items);
+    free(model->staff_rows.items);
+    program_free(&model->program);
+    arena_free(&model->arena);
+    free(model);
+    return result;
+}

@@ -1,0 +1,30 @@
+/* The purchasing model: one mixed-integer program for a scope. docs/search.md states it.
+ *
+ * It relaxes the ledger's rules and never tightens them, so its optimum is a bound on the cost of
+ * every portfolio in the scope. */
+#ifndef PLANNER_PROCURE_MODEL_H
+#define PLANNER_PROCURE_MODEL_H
+
+#include "planner/procure/candidate.h"
+#include "planner/procure/rentals.h"
+#include "planner/procure/solver.h"
+
+struct model_settings {
+    bool proves;        /* else it takes means where a bound needs minimums, and gives no bound */
+    int max_cells;      /* the week is cut as finely as keeps to so many pieces of standing work */
+    double limit_share; /* of each limit on cash that it may use */
+    size_t max_columns;
+    int64_t node_work;
+};
+
+struct model_result {
+    bool has_candidate;
+    double bound_usd;          /* on the present value that is added; as in struct solution */
+    struct source_list others; /* sources that nearly won an order; the caller frees `items` */
+};
+
+/* Fills `out`, which comes from candidate_new. */
+struct model_result model_solve(struct market *market, const struct scope *scope,
+                                struct model_settings settings, struct candidate *out);
+
+#endif

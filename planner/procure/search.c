@@ -1,0 +1,243 @@
+/* The number of providers is not in the model. It is searched by branch and bound around it: a
+ * portfolio with fewer providers than a solution has must do without one of them. */
+#include "planner/procure/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/procure/model.h"
+#include "planner/procure/polish.h"
+
+enum { MAX_TIGHTENINGS = 3 };
+
+static const struct budget {
+    struct model_settings model;
+    bool is_thorough;
+    int64_t polish_steps;
+    int provider_searches;  /* for each number of providers, beyond the first that succeeds */
+    enum effort with_fewer; /* for those searches */
+} budgets[] = {
+    [EFFORT_QUICK] = {{false, 150, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
+    [EFFORT_GOOD] = {{false, 300, 1, 4000, 20000}, true, 150000, 0, EFFORT_GOOD},
+    [EFFORT_BOUND] = {{true, 400, 1, 4000, 20000}, true, 150000, 0, EFFORT_GOOD},
+    [EFFORT_FULL] = {{true, 800, 1, 12000, 400000}, true, 2000000, 6, EFFORT_BOUND},
+};
+
+struct proposals proposals_new(struct market *market)
+{
+    size_t size = market->providers.count + 2;
+    struct proposals proposals = {(int)size,
+                                  arena_zeroed(&market->arena, size, sizeof(struct proposal *)),
+                                  arena_zeroed(&market->arena, size, sizeof(double))};
+    for (size_t i = 0; i < size; i++)
+        proposals.bound_usd[i] = -INFINITY;
+    return proposals;
+}
+
+void proposals_offer(struct proposals *proposals, const struct proposal *proposal)
+{
+    if (proposal && proposal_beats(proposal, proposals->best[proposal->provider_count]))
+        proposals->best[proposal->provider_count] = proposal;
+}
+
+bool proposals_justify(const struct plan *plan, const struct proposals *proposals,
+                       const struct proposal *proposal)
+{
+    for (int count = 0; count < proposal->provider_count; count++) {
+        const struct proposal *simpler = proposals->best[count];
+        if (simpler &&
+            (double)(simpler->appraisal.added_value_cents - proposal->appraisal.added_value_cents) <
+                plan->scenario.assumptions.provider_saving_share *
+                    (proposal->provider_count - count) *
+                    (double)simpler->appraisal.totals.present_value_cents)
+            return false;
+    }
+    return true;
+}
+
+static int max_providers(const struct plan *plan, const struct proposals *proposals)
+{
+    int max = plan->scenario.limits.max_providers;
+    return max == BLANK ? proposals->size - 1 : int_min(max, proposals->size - 1);
+}
+
+const struct proposal *proposals_choose(const struct plan *plan, const struct proposals *proposals)
+{
+    const struct proposal *chosen = NULL;
+    for (int count = 0; count <= max_providers(plan, proposals); count++)
+        if (proposal_beats(proposals->best[count], chosen) &&
+            (plan->scenario.accept >> NEED_MORE_PROVIDERS & 1 ||
+             proposals_justify(plan, proposals, proposals->best[count])))
+            chosen = proposals->best[count];
+    return chosen;
+}
+
+/* Where rounding takes the model's proposal over a limit on cash, it is solved again under a lower
+ * one.
+ */
+const struct proposal *search_once(struct market *market, const struct scope *scope,
+                                   enum effort effort, double *bound_usd)
+{
+    const struct budget *budget = &budgets[effort];
+    struct model_settings settings = budget->model;
+    struct allocator allocator = allocator_new(market, scope);
+    const struct proposal *proposal = NULL;
+    allocator.is_thorough = budget->is_thorough;
+    for (int round = 0; !proposal && round <= MAX_TIGHTENINGS && !plan_is_stopped(market->plan);
+         round++) {
+        struct candidate candidate = candidate_new(market);
+        struct model_result result = model_solve(market, scope, settings, &candidate);
+        double excess = INFINITY;
+        if (round == 0)
+            *bound_usd = result.bound_usd;
+        if (result.has_candidate || result.bound_usd < 0)
+            proposal =
+                polish(&allocator, &candidate, &result.others, budget->polish_steps, &excess);
+        free(result.others.items);
+        candidate_free(&candidate);
+        if (excess >= 1 || !result.has_candidate)
+            break;
+        settings.limit_share *= 1 - double_min(0.1, double_max(0.005 * (1 << round), excess));
+    }
+    allocator_free(&allocator);
+    return proposal;
+}
+
+const struct proposal *search_around(struct market *market, const struct scope *scope,
+                                     enum effort effort, const struct proposal *start)
+{
+    struct allocator allocator = allocator_new(market, scope);
+    struct candidate candidate = candidate_new(market);
+    double excess;
+    allocator.is_thorough = budgets[effort].is_thorough;
+    for (size_t i = 0; i < start->booking_count; i++)
+        if (scope_has(market, scope, start->bookings[i].source))
+            candidate_order(&candidate, start->bookings[i]);
+    const struct proposal *proposal = polish(&allocator, &candidate, &(struct source_list){0},
+                                             budgets[effort].polish_steps, &excess);
+    candidate_free(&candidate);
+    allocator_free(&allocator);
+    return proposal;
+}
+
+/* The best with some providers only. */
+struct node {
+    const bool *providers;
+    const struct proposal *proposal;
+    double bound_usd;
+};
+
+struct tree {
+    struct market *market;
+    struct scope scope;
+    enum effort effort;
+    struct proposals *proposals;
+    LIST_OF(node) nodes;
+    int max_providers;
+    int searches_left;
+};
+
+static struct node node_of(struct tree *t, const bool *providers, const struct node *parent)
+{
+    size_t count = t->market->providers.count;
+    for (size_t i = 0; i < t->nodes.count; i++)
+        if (memcmp(t->nodes.items[i].providers, providers, count * sizeof *providers) == 0)
+            return t->nodes.items[i];
+    struct node node = {arena_copy(&t->market->arena, providers, count, sizeof *providers), NULL,
+                        -INFINITY};
+    enum effort effort = parent ? budgets[t->effort].with_fewer : t->effort;
+    t->scope.providers = node.providers;
+    if (parent && t->effort < EFFORT_FULL)
+        node.proposal = search_around(t->market, &t->scope, effort, parent->proposal);
+    if (!node.proposal)
+        node.proposal = search_once(t->market, &t->scope, effort, &node.bound_usd);
+    t->searches_left--;
+    proposals_offer(t->proposals, node.proposal);
+    LIST_APPEND(&t->nodes, node);
+    return node;
+}
+
+static double best_usd(const struct tree *t)
+{
+    double usd = INFINITY;
+    for (int count = 0; count <= t->max_providers; count++)
+        if (t->proposals->best[count])
+            usd = double_min(usd,
+                             (double)t->proposals->best[count]->appraisal.added_value_cents / 100);
+    return usd;
+}
+
+/* Returns a bound on the portfolios that use all of `kept` and keep to the node's providers. With
+ * the others that it uses in order of spend, each branch keeps the first few and bans the next. The
+ * branch that keeps the most goes first. */
+static double branch(struct tree *t, const struct node *node, const bool *kept, int kept_count,
+                     double bound_usd)
+{
+    const struct proposal *proposal = node->proposal;
+    size_t count = t->market->providers.count;
+    bound_usd = double_max(bound_usd, node->bound_usd);
+    if (!proposal || proposal->provider_count <= t->max_providers)
+        return bound_usd;
+    double least_usd = INFINITY;
+    bool *keeps = alloc_zeroed(2 * count, sizeof *keeps);
+    bool *allows = keeps + count;
+    for (int more = t->max_providers - kept_count; more >= 0; more--) {
+        int spare = isinf(best_usd(t)) ? 2 * (int)count : 0;
+        if (bound_usd >= best_usd(t) || t->searches_left + spare < 0) {
+            least_usd = bound_usd;
+            break;
+        }
+        memcpy(keeps, kept, count * sizeof *keeps);
+        memcpy(allows, node->providers, count * sizeof *allows);
+        for (int i = 0, taken = 0; i < proposal->provider_count && taken <= more; i++)
+            if (!kept[proposal->providers[i]])
+                *(taken < more ? &keeps[proposal->providers[i]] : &allows[proposal->providers[i]]) =
+                    taken < more,
+                                                                  taken++;
+        struct node child =
+            node_of(t, kept_count + more == t->max_providers ? keeps : allows, node);
+        least_usd = double_min(least_usd, branch(t, &child, keeps, kept_count + more, bound_usd));
+    }
+    free(keeps);
+    return least_usd;
+}
+
+/* Keeps the provider of the required sources, if they have only one. Returns how many it keeps. */
+static int keep_required(const struct market *market, const struct scope *scope, bool *kept)
+{
+    int provider = BLANK;
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct source *source = market->sources.items[i];
+        if (!selection_has(&scope->required, source))
+            continue;
+        if (provider != BLANK && provider != source->provider)
+            return 0;
+        provider = source->provider;
+    }
+    return provider != BLANK && (kept[provider] = !market->providers.items[provider].is_free);
+}
+
+void search_providers(struct market *market, const struct scope *scope, enum effort effort,
+                      int min_providers, struct proposals *proposals)
+{
+    size_t count = market->providers.count;
+    struct tree t = {market, *scope, effort, proposals};
+    bool *kept = alloc_zeroed(2 * count + 1, sizeof *kept);
+    bool *all = kept + count;
+    for (size_t i = 0; i < count; i++)
+        all[i] = !scope->providers || scope->providers[i];
+    int kept_count = keep_required(market, scope, kept);
+    struct node root = node_of(&t, all, NULL);
+    for (t.max_providers = proposals->size - 1; t.max_providers >= 0; t.max_providers--) {
+        double bound_usd = root.bound_usd;
+        t.searches_left = budgets[effort].provider_searches;
+        if (t.max_providers >= int_max(min_providers, kept_count) &&
+            t.max_providers <= max_providers(market->plan, proposals))
+            bound_usd = branch(&t, &root, kept, kept_count, bound_usd);
+        proposals->bound_usd[t.max_providers] =
+            double_max(proposals->bound_usd[t.max_providers], bound_usd);
+    }
+    free(t.nodes.items);
+    free(kept);
+}

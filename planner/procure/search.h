@@ -1,0 +1,42 @@
+/* Finds the best portfolios in a scope, for each number of providers. */
+#ifndef PLANNER_PROCURE_SEARCH_H
+#define PLANNER_PROCURE_SEARCH_H
+
+#include "planner/procure/proposal.h"
+
+/* How much work a search may do. It is always counted, and never timed, so that a ranking repeats.
+ */
+enum effort {
+    EFFORT_QUICK, /* a rounded relaxation */
+    EFFORT_GOOD,
+    EFFORT_BOUND, /* as the last, and proves a bound */
+    EFFORT_FULL
+};
+
+/* Both arrays go by the number of providers, from 0 to all that the market has. They belong to the
+ * market. */
+struct proposals {
+    int size;
+    const struct proposal **best; /* with just so many; NULL where there is none */
+    double *bound_usd;            /* on the added value of every portfolio with no more */
+};
+
+struct proposals proposals_new(struct market *market);
+void proposals_offer(struct proposals *proposals, const struct proposal *proposal);
+/* Whether each provider beyond those of a simpler proposal saves what the scenario asks. */
+bool proposals_justify(const struct plan *plan, const struct proposals *proposals,
+                       const struct proposal *proposal);
+/* The cheapest that is justified and keeps to limits.max_providers, or NULL. */
+const struct proposal *proposals_choose(const struct plan *plan, const struct proposals *proposals);
+
+/* Solves the model once, and polishes the result. NULL if nothing is found. */
+const struct proposal *search_once(struct market *market, const struct scope *scope,
+                                   enum effort effort, double *bound_usd);
+/* Allocates afresh around some orders, of which it keeps those that the scope allows. */
+const struct proposal *search_around(struct market *market, const struct scope *scope,
+                                     enum effort effort, const struct proposal *start);
+/* Searches with every provider, and then with ever fewer, down to `min_providers`. */
+void search_providers(struct market *market, const struct scope *scope, enum effort effort,
+                      int min_providers, struct proposals *proposals);
+
+#endif

@@ -1,0 +1,349 @@
+/* The solver's time goes to the first row, and then to the best few quotes. Whatever any row finds
+ * also competes to be first, so the first option is never dearer than a simpler one. */
+#include "planner/rank/rows.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner/procure/single.h"
+
+enum { QUOTES_SEARCHED_WELL = 6, QUOTES_DONE_WITHOUT = 3, SMALL_PLAN_WORKLOAD_MONTHS = 72 };
+
+/* How far through the work each stage ends, for the progress bar. */
+#define FIRST_ROW_DONE 0.35
+#define SINGLES_DONE 0.55
+#define QUOTES_DONE 0.85
+
+static void tell_progress(const struct rows *rows, double from, double to, size_t done,
+                          size_t count)
+{
+    plan_tell_progress(rows->market->plan, from + (to - from) * (double)done / (double)count);
+}
+
+static void add_row(struct rows *rows, const struct proposal *proposal)
+{
+    if (!proposal)
+        return;
+    LIST_APPEND(&rows->found, proposal);
+    if (!(proposal->needs & ~rows->scope.accept))
+        proposals_offer(&rows->firsts, proposal);
+}
+
+/* Rentals of any kind may cover each workload's wait for the first offer that `only` allows. */
+struct scope rows_first_scope(const struct market *market)
+{
+    struct scope scope = {0};
+    for (int w = 0; w < market->plan->scenario.workload_count; w++) {
+        int ready = INT32_MAX;
+        for (size_t i = 0; i < market->sources.count; i++) {
+            const struct source *source = market->sources.items[i];
+            if (source->is_eligible && !source->offer->facts.is_held && source->workloads >> w & 1)
+                ready = int_min(ready, source->ready_month);
+        }
+        if (ready < market->plan->horizon_months)
+            scope.bridge_month = int_max(scope.bridge_month, ready);
+    }
+    return scope;
+}
+
+struct scope rows_scope_of(const struct market *market, const struct scope *first,
+                           struct selection required)
+{
+    struct scope scope = *first;
+    int ready = INT32_MAX;
+    for (size_t i = 0; i < market->sources.count; i++)
+        if (selection_has(&required, market->sources.items[i]))
+            ready = int_min(ready, market->sources.items[i]->ready_month);
+    scope.required = required;
+    scope.bridge_month =
+        ready == INT32_MAX ? scope.bridge_month : int_max(scope.bridge_month, ready);
+    return scope;
+}
+
+const struct proposal *rows_best_in(struct market *market, const struct scope *scope,
+                                    enum effort effort)
+{
+    struct proposals found = proposals_new(market);
+    search_providers(market, scope, effort, 0, &found);
+    return proposals_choose(market->plan, &found);
+}
+
+static bool is_small(const struct plan *plan)
+{
+    return plan->scenario.workload_count * plan->horizon_months <= SMALL_PLAN_WORKLOAD_MONTHS;
+}
+
+static bool is_in_haste(const struct rows *rows)
+{
+    return rows->depth == RANK_FIRST_ONLY && !is_small(rows->market->plan);
+}
+
+/* Each provider alone, and then none but those of the holdings. Together these prove a bound on all
+ * portfolios with one. */
+static void search_each_provider(struct rows *rows)
+{
+    struct market *market = rows->market;
+    size_t count = market->providers.count;
+    bool *only = alloc_zeroed(count + 1, sizeof *only);
+    struct scope scope = rows->scope;
+    double least_usd = INFINITY;
+    scope.providers = only;
+    for (size_t p = 0; p <= count && !plan_is_stopped(market->plan); p++) {
+        double bound_usd = -INFINITY;
+        if (p < count ? market->providers.items[p].is_free : !market->plan->scenario.holdings.count)
+            continue;
+        only[p] = true;
+        add_row(rows, search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_BOUND,
+                                  &bound_usd));
+        only[p] = false;
+        least_usd = double_min(least_usd, bound_usd);
+        rows->firsts.bound_usd[0] = p == count ? bound_usd : rows->firsts.bound_usd[0];
+        tell_progress(rows, 0, FIRST_ROW_DONE / 2, p, count + 1);
+    }
+    rows->firsts.bound_usd[1] = least_usd;
+    free(only);
+}
+
+static void search_first(struct rows *rows)
+{
+    rows->firsts = proposals_new(rows->market);
+    search_each_provider(rows);
+    search_providers(rows->market, &rows->scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL, 2,
+                     &rows->firsts);
+    rows->first = proposals_choose(rows->market->plan, &rows->firsts);
+}
+
+static bool has_source(const struct market *market, const struct scope *scope,
+                       struct selection wanted)
+{
+    for (size_t i = 0; i < market->sources.count; i++)
+        if (selection_has(&wanted, market->sources.items[i]) &&
+            scope_has(market, scope, market->sources.items[i]))
+            return true;
+    return false;
+}
+
+static void add_kinds(struct rows *rows)
+{
+    static const struct {
+        struct selection kind;
+        bool is_alone; /* else it is required, and rentals carry the rest */
+        unsigned accept;
+    } kinds[] = {{{.billing = BILLED_BY_USE}, true},
+                 {{.billing = BILLED_AS_SPOT}, true, 1U << NEED_SPOT},
+                 {{.billing = BILLED_BY_TERM}},
+                 {{.billing = BILLED_OUTRIGHT}},
+                 {{.billing = BILLED_OUTRIGHT, .domain = 72}}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct scope scope = rows->scope;
+        if (kinds[i].is_alone)
+            scope.billings = 1U << kinds[i].kind.billing;
+        else
+            scope = rows_scope_of(rows->market, &scope, kinds[i].kind);
+        scope.accept |= kinds[i].accept;
+        scope.waived = 1U << NEED_SHORT_OWNERSHIP;
+        if (has_source(rows->market, &scope, kinds[i].kind))
+            add_row(rows, rows_best_in(rows->market, &scope, EFFORT_QUICK));
+    }
+}
+
+/* Each seller of tokens takes all the work that it can, and the rest is bought as usual. */
+static void add_services(struct rows *rows)
+{
+    struct lines done = {0};
+    for (size_t i = 0; i < rows->market->sources.count; i++) {
+        const struct offer *offer = rows->market->sources.items[i]->offer;
+        struct selection own = {.billing = BILLED_BY_TOKEN,
+                                .provider = offer->provider,
+                                .quote_id = offer->origin == ORIGIN_QUOTE ? offer->id : 0};
+        size_t before = done.count;
+        if (offer->facts.service)
+            lines_add_once(&done, "%d %s", own.quote_id, own.provider);
+        if (done.count == before)
+            continue;
+        struct scope scope = rows_scope_of(rows->market, &rows->scope, own);
+        scope.waived = ALL_NEEDS;
+        add_row(rows, rows_best_in(rows->market, &scope,
+                                   is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
+    }
+    lines_free(&done);
+}
+
+struct quote_use {
+    int id;
+    const struct proposal *best;
+};
+
+static const struct proposal *best_use(struct rows *rows, int quote_id, enum effort effort)
+{
+    struct scope scope =
+        rows_scope_of(rows->market, &rows->scope, (struct selection){.quote_id = quote_id});
+    scope.waived = ALL_NEEDS;
+    return rows_best_in(rows->market, &scope, effort);
+}
+
+static void add_quotes(struct rows *rows)
+{
+    const struct market *market = rows->market;
+    LIST_OF(quote_use) uses = {0};
+    struct index ids = {0};
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct offer *offer = market->sources.items[i]->offer;
+        if (offer->origin == ORIGIN_QUOTE && offer_is_ordered(offer) &&
+            index_add_number(&ids, (uint64_t)offer->id))
+            LIST_APPEND(&uses, (struct quote_use){offer->id});
+    }
+    bool are_few = uses.count <= QUOTES_SEARCHED_WELL;
+    for (size_t i = 0; i < uses.count; i++) {
+        struct quote_use use = {uses.items[i].id, best_use(rows, uses.items[i].id,
+                                                           are_few ? EFFORT_GOOD : EFFORT_QUICK)};
+        size_t place = i;
+        for (; place > 0 && proposal_beats(use.best, uses.items[place - 1].best); place--)
+            uses.items[place] = uses.items[place - 1];
+        uses.items[place] = use;
+        tell_progress(rows, SINGLES_DONE, QUOTES_DONE, i, uses.count);
+    }
+    for (size_t i = 0; i < uses.count; i++) {
+        const struct proposal *better = !are_few && i < QUOTES_SEARCHED_WELL
+                                            ? best_use(rows, uses.items[i].id, EFFORT_GOOD)
+                                            : NULL;
+        add_row(rows, proposal_beats(better, uses.items[i].best) ? better : uses.items[i].best);
+    }
+    index_free(&ids);
+    free(uses.items);
+}
+
+/* The runner-up that a buyer can hold against each vendor of the first option. */
+static void add_rivals(struct rows *rows)
+{
+    const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
+    struct index ids = {0};
+    for (size_t i = 0; first && i < first->booking_count && ids.count < QUOTES_DONE_WITHOUT; i++) {
+        const struct offer *offer = first->bookings[i].source->offer;
+        struct scope scope = rows->scope;
+        scope.banned.quote_id = offer->id;
+        if (offer->origin == ORIGIN_QUOTE && index_add_number(&ids, (uint64_t)offer->id))
+            add_row(rows, rows_best_in(rows->market, &scope, EFFORT_GOOD));
+    }
+    index_free(&ids);
+}
+
+static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
+{
+    struct rejection rejection = {offer, why->kind,
+                                  arena_text(&ranking->arena, why->reason, strlen(why->reason)),
+                                  why->excess};
+    LIST_APPEND(&ranking->rejections, rejection);
+}
+
+static bool add_single(struct rows *rows, struct ranking *ranking, const struct source *source)
+{
+    const struct plan *plan = ranking->plan;
+    struct refusal why = {REFUSED_BY_FILTER, "cancelled"};
+    const struct proposal *single =
+        plan_is_stopped(plan) ? NULL : single_proposal(rows->market, source, rows->first, &why);
+    int max = plan->scenario.limits.max_providers;
+    if (single && max != BLANK && single->provider_count > max) {
+        refusal_fill(&why, REFUSED_BY_LIMIT, "it takes %d providers, over limits.max_providers",
+                     single->provider_count);
+        single = NULL;
+    }
+    add_row(rows, single);
+    if (!single)
+        reject(ranking, source->offer, &why);
+    return single != NULL;
+}
+
+/* An undercut price can only do as the one that undercuts it does, at a higher cost. */
+static void add_singles(struct rows *rows, struct ranking *ranking)
+{
+    const struct market *market = rows->market;
+    const struct plan *plan = market->plan;
+    bool *works = alloc_zeroed(market->sources.count + 1, sizeof *works);
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct source *source = market->sources.items[i];
+        if (!source->is_eligible || source->offer->facts.is_held || source->offer->facts.service)
+            continue;
+        if (source->undercut_by && works[source->undercut_by->number] && rows->depth != RANK_ALL)
+            ranking->unlisted++;
+        else
+            works[i] = add_single(rows, ranking, source);
+        tell_progress(rows, FIRST_ROW_DONE, SINGLES_DONE, i, market->sources.count);
+    }
+    for (size_t i = 0; i < plan->catalog->offers.count; i++) {
+        const struct offer *offer = &plan->catalog->offers.items[i];
+        struct refusal why;
+        if (market->by_offer[i].is_eligible)
+            continue;
+        bool is_eligible = eligible(plan, offer, false, &why);
+        if (is_eligible && offer_is_per_token(offer))
+            refusal_fill(&why, REFUSED_BY_CHIP,
+                         "no service of the plan can be bought as %s by the token", offer->model);
+        else if (is_eligible)
+            refusal_fill(&why, REFUSED_BY_CHIP, "the plan asks for %s, not %s", plan->chips[0]->id,
+                         offer->chip);
+        reject(ranking, offer, &why);
+    }
+    free(works);
+}
+
+/* A service promises no latency, so it is no way round targets that no machine can meet. */
+static bool targets_are_out_of_reach(const struct rows *rows, const struct ranking *ranking)
+{
+    const struct scenario *scenario = &ranking->plan->scenario;
+    enum refusal_kind nearest = REFUSED_BY_FILTER;
+    for (size_t i = 0; i < ranking->rejections.count; i++)
+        if (ranking->rejections.items[i].kind < nearest)
+            nearest = ranking->rejections.items[i].kind;
+    return !rows->found.count && nearest == REFUSED_BY_SIZE &&
+           !(scenario->accept >> NEED_API & 1) && !(scenario->only.purchase >> PURCHASE_API & 1);
+}
+
+/* The first option has the most care, whichever row it came from. */
+static void settle_first(struct rows *rows)
+{
+    struct market *market = rows->market;
+    const struct proposal *first = proposals_choose(market->plan, &rows->firsts);
+    if (first && !is_in_haste(rows)) {
+        bool *providers = alloc_zeroed(market->providers.count + 1, sizeof *providers);
+        struct scope scope = rows->scope;
+        for (int i = 0; i < first->provider_count; i++)
+            providers[first->providers[i]] = true;
+        scope.providers = providers;
+        proposals_offer(&rows->firsts, search_around(market, &scope, EFFORT_FULL, first));
+        free(providers);
+    }
+    rows->first = proposals_choose(market->plan, &rows->firsts);
+    const struct proposal *simpler = NULL;
+    for (int count = 0; count < rows->firsts.size; count++)
+        if (proposal_beats(rows->firsts.best[count], simpler))
+            LIST_APPEND(&rows->found, simpler = rows->firsts.best[count]);
+}
+
+struct rows rows_find(struct market *market, struct ranking *ranking, enum ranking_depth depth)
+{
+    struct rows rows = {market, depth, rows_first_scope(market)};
+    search_first(&rows);
+    if (!rows.first) {
+        rows.scope.accept = ALL_NEEDS & ~(1U << NEED_API);
+        search_first(&rows);
+    }
+    if (rows.first && rows.first->buys_nothing) {
+        rows.found.count = 0;
+        LIST_APPEND(&rows.found, rows.first);
+        return rows;
+    }
+    if (!(is_in_haste(&rows) && rows.first)) {
+        add_singles(&rows, ranking);
+        if (!targets_are_out_of_reach(&rows, ranking))
+            add_services(&rows);
+        add_quotes(&rows);
+    }
+    if (depth != RANK_FIRST_ONLY) {
+        add_kinds(&rows);
+        add_rivals(&rows);
+    }
+    settle_first(&rows);
+    return rows;
+}
