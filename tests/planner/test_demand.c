@@ -290,8 +290,8 @@ START_TEST(a_bridge_is_said_to_hold_only_what_its_months_need)
     const struct option *option = find_option(result, "own", PURCHASE_OWNED);
     const struct purchase *bridge = &option->purchases[option->purchase_count - 1];
     ck_assert_int_eq(bridge->role, ROLE_BRIDGE);
-    int gpus = demand_max_gpus(&result->plan, bridge, bridge->assignments);
-    ck_assert_int_eq(purchase_instances_for(bridge->offer, gpus), bridge->instances);
+    int gpus = (int)ceil(bridge->assignments->max_chips);
+    ck_assert_int_eq(offer_instances_for(bridge->offer, gpus), bridge->instances);
     ck_assert_int_lt(gpus, bridge->assignments->size->gpus / 2);
 }
 END_TEST

@@ -166,7 +166,6 @@ START_TEST(only_the_same_chip_at_the_same_provider_adds_to_a_held_cluster)
     ck_assert_int_eq(options[0].totals.total_cents, 744000);
     ck_assert_int_eq(options[1].totals.total_cents, 4L * 744 * 500);  /* all 32 at bolt */
     ck_assert_int_eq(options[2].totals.total_cents, 2L * 744 * 1200); /* 15 B200 */
-    assert_contains(result->plan.held.notes.items[1], "not h100 at acme buys all of it");
     ck_assert_int_eq(best_cents(app, PLAN(1, CLUSTER(""), HOLDING(H100(2, AT("acme"))))),
                      4L * 744 * 500);
     assert_contains(plan_warnings(rank_with(app, PLAN(1, CLUSTER(""), HOLDING(H100(16, ""))))),

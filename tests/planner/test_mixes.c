@@ -1,5 +1,4 @@
 /* The best mix against brute force, an owned base, and each workload with its own provider. */
-#include "planner/procure/solve.h"
 #include "tests/support/support.h"
 
 enum { MONTHS = 5, TERMS = 2, MAX_NEED = 5, MAX_ORDER = 6 };
@@ -74,100 +73,6 @@ static struct lot random_lot(uint64_t *seed)
     int min = step * random_from(seed, 1, 3 - (step > 1));
     return (struct lot){min, step, random_below(seed, 3) ? INT32_MAX : random_from(seed, 4, 5)};
 }
-
-/* The same problem for both solvers. */
-struct twin {
-    struct puzzle puzzle;
-    struct flow_problem problem;
-    struct flow_saving savings[MONTHS][MAX_NEED];
-};
-
-static void draw_month(uint64_t *seed, struct twin *twin, int m)
-{
-    struct flow_month *month = &twin->problem.months[m];
-    double *rest = twin->puzzle.rest_usd[m];
-    *month = (struct flow_month){random_below(seed, 4) ? 0 : random_from(seed, 1, MAX_NEED),
-                                 twin->savings[m], 0};
-    double saving_usd = 0;
-    rest[MAX_NEED] = 0;
-    for (int instance = MAX_NEED; instance > 0; instance--) {
-        if (random_below(seed, 2)) {
-            saving_usd += 60 * random_share(seed);
-            twin->savings[m][month->saving_count++] = (struct flow_saving){instance, saving_usd};
-        }
-        rest[instance - 1] = instance <= month->floor ? INFINITY : rest[instance] + saving_usd;
-    }
-}
-
-static void draw_twin(uint64_t *seed, bool has_lots, struct twin *twin)
-{
-    twin->problem.month_count = MONTHS;
-    twin->problem.term_count = TERMS;
-    for (int t = 0; t < TERMS; t++) {
-        struct flow_term *term = &twin->problem.terms[t];
-        term->months = twin->puzzle.term_months[t] = random_from(seed, 1, MONTHS + 1);
-        twin->puzzle.lots[t] = has_lots ? random_lot(seed) : LOT_OF_ANY_SIZE;
-        for (int m = 0; m < MONTHS; m++) {
-            term->usd[m] = twin->puzzle.term_usd[t][m] =
-                term->months * (15 + 40 * random_share(seed));
-            term->min[m] = 0;
-            term->max[m] = FLOW_UNLIMITED;
-        }
-    }
-    for (int m = 0; m < MONTHS; m++)
-        draw_month(seed, twin, m);
-}
-
-/* What the answer's orders cost, whatever it claims. */
-static double answer_usd(const struct puzzle *puzzle, const struct flow_answer *answer)
-{
-    struct attempt attempt = {puzzle};
-    double usd = 0;
-    for (int m = 0; m < MONTHS; m++) {
-        for (int t = 0; t < TERMS; t++) {
-            int starts = answer->starts[t][m];
-            ck_assert(hold(&attempt, t, m, starts) && is_sold(puzzle->lots[t], starts));
-            usd += starts * puzzle->term_usd[t][m];
-        }
-        usd += rest_usd(&attempt, m);
-    }
-    return usd;
-}
-
-START_TEST(the_flow_matches_brute_force)
-{
-    static struct twin twin;
-    uint64_t seed = 1;
-    for (int trial = 0; trial < 1500; trial++) {
-        struct flow_answer answer;
-        draw_twin(&seed, false, &twin);
-        flow_solve(&twin.problem, &answer);
-        ck_assert_double_eq_tol(answer.usd, brute_force_usd(&twin.puzzle), 1e-6);
-        ck_assert_double_eq_tol(answer.usd, answer_usd(&twin.puzzle, &answer), 1e-6);
-    }
-}
-END_TEST
-
-START_TEST(with_lots_it_is_the_best_whenever_it_says_so)
-{
-    static struct twin twin;
-    uint64_t seed = 2;
-    int proven = 0;
-    for (int trial = 0; trial < 1500; trial++) {
-        struct flow_answer answer;
-        draw_twin(&seed, true, &twin);
-        bool is_proven = flow_solve_in_lots(&twin.problem, twin.puzzle.lots, &answer);
-        double best_usd = brute_force_usd(&twin.puzzle);
-        proven += is_proven;
-        ck_assert(isinf(answer.usd) == isinf(best_usd));
-        if (isinf(best_usd))
-            continue;
-        ck_assert_double_eq_tol(answer.usd, answer_usd(&twin.puzzle, &answer), 1e-6);
-        ck_assert_double_le(answer.usd, best_usd * (is_proven ? 1 + 1e-9 : 1.1));
-    }
-    ck_assert_int_gt(proven, 1400);
-}
-END_TEST
 
 #define HEADER                                                                                     \
     "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,min_instances,"            \
@@ -443,8 +348,6 @@ END_TEST
 
 SUITE(mixes)
 {
-    tcase_add_test(tests, the_flow_matches_brute_force);
-    tcase_add_test(tests, with_lots_it_is_the_best_whenever_it_says_so);
     tcase_add_test(tests, the_first_option_is_the_best_of_all_ways_to_buy_capacity);
     tcase_add_test(tests, and_of_all_ways_to_carry_growing_hourly_traffic);
     tcase_add_test(tests, a_mix_is_listed_only_when_it_beats_the_pure_options);

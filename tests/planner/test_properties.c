@@ -1,5 +1,4 @@
 /* What must hold for any plan, on seeded random ones. */
-#include "planner/procure/cover.h"
 #include "tests/support/support.h"
 
 static const char *random_offer(uint64_t *seed, int number)
@@ -55,25 +54,25 @@ static void check_option(const struct result *result, const struct option *optio
     ck_assert_double_eq_tol(present_cents, (double)option->totals.present_value_cents, 1);
 }
 
-/* Each workload's hours are carried once: by a main purchase, a bridge, or one and then the other.
- */
+/* In each month of a workload its shares make a whole, and orders hold all that is used. */
 static void check_coverage(const struct plan *plan, const struct option *option)
 {
     double hours[MAX_WORKLOADS] = {0};
     for (const struct purchase *p = option->purchases;
          p < option->purchases + option->purchase_count; p++) {
-
-        for (int a = 0; !purchase_follows(p) && a < p->assignment_count; a++) {
-            const struct assignment *work = &p->assignments[a];
-            hours[work->workload] += work->hours;
-            ck_assert(!p->order_count || p->chips_below ||
-                      orders_held(plan, p->orders, p->order_count, work->first_month) * 8 >=
-                          work->size->gpus);
+        for (const struct use *use = p->uses; use < p->uses + p->use_count; use++) {
+            hours[use->allotment->workload] += use->fills_in ? 0 : use->hours * use->share;
+            ck_assert(!p->order_count ||
+                      orders_held(plan, p->orders, p->order_count, use->month) * 8 >=
+                          use->peak_chips - 1e-6);
         }
     }
-    for (int w = 0; w < plan->jobs.count; w++)
-        ck_assert(plan_is_run(plan, w) ? hours[w] > 0 && hours[w] <= plan->jobs.items[w].hours
-                                       : hours[w] == plan->jobs.items[w].hours);
+    for (int w = 0; w < plan->jobs.count; w++) {
+        if (plan_is_run(plan, w))
+            ck_assert(hours[w] > 0 && hours[w] <= plan->jobs.items[w].hours + 1e-6);
+        else
+            assert_near(hours[w], plan->jobs.items[w].hours, 1e-9);
+    }
 }
 
 START_TEST(cash_equals_expense_and_all_work_is_carried)
@@ -106,8 +105,25 @@ END_TEST
 
 enum { MONTHS = 6, MAX_NEEDED = 4 };
 
+/* One commitment, which has to hold all that each month needs. */
+struct cover {
+    int term_months;
+    struct lot lot;
+    int need[MONTHS];
+};
+
+/* Of one instance at $1 an hour, with money at 8% a year. */
+static double term_usd(int first_month, int months)
+{
+    static const int days_in_2027[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    double usd = 0;
+    for (int m = first_month; m < first_month + months; m++)
+        usd += 24 * days_in_2027[m] / pow(1.08, m / 12.0);
+    return usd;
+}
+
 /* Tries every order size in every month. */
-static double brute_force(const struct cover_problem *p, int *starts, int month)
+static double brute_force_usd(const struct cover *p, int *starts, int month)
 {
     if (month == MONTHS)
         return 0;
@@ -116,30 +132,47 @@ static double brute_force(const struct cover_problem *p, int *starts, int month)
         int held = starts[month] = size;
         for (int m = int_max(0, month - p->term_months + 1); m < month; m++)
             held += starts[m];
-        if (held >= p->need[month] && size == lot_round_up(p->lot, size))
-            min = double_min(min, size * p->cost[month] + brute_force(p, starts, month + 1));
+        if (held >= p->need[month] && (!size || (size >= p->lot.min && size % p->lot.step == 0)))
+            min = double_min(min, size * term_usd(month, p->term_months) +
+                                      brute_force_usd(p, starts, month + 1));
     }
     return min;
 }
 
 START_TEST(orders_cost_what_brute_force_finds)
 {
+    enum { VENDORS = 100 };
+    struct cover covers[VENDORS];
     uint64_t seed = 5;
-    for (int trial = 0; trial < 200; trial++) {
-        int step = 1 + (int)random_below(&seed, 2);
-        struct cover_problem p = {.months = MONTHS, .term_months = 1 + (int)random_below(&seed, 5)};
-        p.lot = (struct lot){step * (1 + (int)random_below(&seed, 4 / (uint32_t)step)), step,
-                             INT32_MAX};
-        for (int m = 0; m < MONTHS; m++) {
-            p.need[m] = (int)random_below(&seed, MAX_NEEDED + 1);
-            p.cost[m] = p.lot.min == step ? 1 + 0.1 * random_share(&seed) : pow(0.99, m);
-        }
-        struct order orders[MAX_HORIZON_MONTHS];
+    const char *offers = "provider,chip,chips_per_instance,purchase,usd_per_hour,term_months,"
+                         "min_instances,step_instances\n";
+    for (int v = 0; v < VENDORS; v++) {
+        struct cover *p = &covers[v];
+        p->term_months = 1 + (int)random_below(&seed, 5);
+        p->lot.step = 1 + (int)random_below(&seed, 2);
+        p->lot.min = p->lot.step * (1 + (int)random_below(&seed, 4 / (uint32_t)p->lot.step));
+        offers = keep("%sv%d,h100,1,reserved,1,%d,%d,%d\n", offers, v, p->term_months, p->lot.min,
+                      p->lot.step);
+    }
+    const struct app *app = open_app(offers);
+    for (int v = 0; v < VENDORS; v++) {
+        const char *workloads = "";
         int starts[MONTHS];
-        double cost = 0;
-        for (int i = cover_solve(&p, orders); i-- > 0;)
-            cost += orders[i].instances * p.cost[orders[i].first_month];
-        ck_assert_double_eq_tol(cost, brute_force(&p, starts, 0), 1e-9);
+        for (int m = 0; m < MONTHS; m++) {
+            covers[v].need[m] = (int)random_below(&seed, MAX_NEEDED) + (m == 0);
+            if (covers[v].need[m])
+                workloads = keep("%s%s{'kind': 'capacity', 'chip': 'h100', 'gpus': %d, "
+                                 "'start_month': %d, 'months': 1}",
+                                 workloads, m ? "," : "", covers[v].need[m], m + 1);
+        }
+        const struct result *result =
+            rank_with(app, keep("{'start': '2027-01', 'horizon_months': %d, 'only': {'providers': "
+                                "['v%d']}, 'assumptions': {'trials': 0}, 'workloads': [%s]}",
+                                MONTHS, v, workloads));
+        ck_assert_uint_gt(result->ranking.options.count, 0);
+        ck_assert_double_eq_tol((double)result->ranking.options.items->totals.present_value_cents /
+                                    100,
+                                brute_force_usd(&covers[v], starts, 0), 0.1);
     }
 }
 END_TEST

@@ -13,7 +13,7 @@
     "provider,instance,chip,chips_per_instance,region,purchase,usd_per_hour,as_of,valid_until,"    \
     "origin\n"
 
-static unsigned needs_of(const struct result *result, const char *chip)
+static unsigned needs_on(const struct result *result, const char *chip)
 {
     for (size_t i = 0; i < result->ranking.options.count; i++) {
         const struct option *option = &result->ranking.options.items[i];
@@ -54,15 +54,15 @@ START_TEST(needs_are_listed_until_accepted)
 {
     const struct app *app = open_app(NULL);
     const struct result *plain = rank_with(app, CHAT(""));
-    ck_assert_uint_eq(needs_of(plain, "mi300x"), 1U << NEED_OTHER_STACK);
-    ck_assert_uint_eq(needs_of(plain, "a10g"), 1U << NEED_UNMEASURED);
-    ck_assert_uint_eq(needs_of(plain, "h100-nvl"), 0); /* H100 is a near relative */
+    ck_assert_uint_eq(needs_on(plain, "mi300x"), 1U << NEED_OTHER_STACK);
+    ck_assert_uint_eq(needs_on(plain, "a10g"), 1U << NEED_UNMEASURED);
+    ck_assert_uint_eq(needs_on(plain, "h100-nvl"), 0); /* H100 is a near relative */
     ck_assert_uint_eq(find_option(plain, "vast", PURCHASE_ON_DEMAND)->needs,
                       1U << NEED_MARKETPLACE);
-    ck_assert_uint_eq(needs_of(rank_with(app, CHAT("'accept': ['other-stack'],")), "mi300x"), 0);
-    ck_assert_uint_eq(needs_of(rank_with(app, CHAT("'only': {'chips': ['MI300X']},")), "mi300x"),
+    ck_assert_uint_eq(needs_on(rank_with(app, CHAT("'accept': ['other-stack'],")), "mi300x"), 0);
+    ck_assert_uint_eq(needs_on(rank_with(app, CHAT("'only': {'chips': ['MI300X']},")), "mi300x"),
                       0);
-    ck_assert_uint_eq(needs_of(rank_with(app, POOL("mi300x", 8, "")), "mi300x"), 0);
+    ck_assert_uint_eq(needs_on(rank_with(app, POOL("mi300x", 8, "")), "mi300x"), 0);
 }
 END_TEST
 

@@ -1,7 +1,6 @@
 /* Pruned searches against exhaustive ones, and the features that widen them. */
 #include "planner/perf/serving_layouts.h"
 #include "planner/perf/training_layouts.h"
-#include "planner/procure/choose_sizes.h"
 #include "report/describe/describe.h"
 #include "tests/support/support.h"
 
@@ -125,6 +124,22 @@ static const char *const sized_runs[] = {
     "'model': 'qwen3-32b', 'tokens': '90B'",
     "'model': 'llama-3.1-8b', 'method': 'lora', 'tokens': '2B'"};
 
+/* The run at one size, on demand or on just enough of a commitment. */
+static int64_t cents_at_size(const struct plan *plan, const struct offer *offer,
+                             const struct size *size, struct arena *arena)
+{
+    int instances = lot_round_up(offer_lot(offer), offer_instances_for(offer, size->held_chips));
+    struct order order = {0, instances, plan_hours(plan, 0, int_max(offer->term_months, 0))};
+    struct supply supply = {offer, NO_POOL, &order, 1};
+    struct allotment run = {
+        .hours = size->hours, .size = size, .pool = NO_POOL, .offer = offer, .duty = 1};
+    struct portfolio portfolio = {&supply, offer->purchase == PURCHASE_RESERVED, &run, 1};
+    struct option option;
+    return option_of(plan, &portfolio, offer, arena, &option) && !option.needs
+               ? option.totals.present_value_cents
+               : INT64_MAX;
+}
+
 START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
 {
     const struct result *result =
@@ -132,23 +147,21 @@ START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
                                sized_runs[_i]));
     const struct plan *plan = &result->plan;
     struct arena arena = {0};
-    struct size_chooser chooser = size_chooser_new(plan, &arena);
-    static struct candidate candidate;
+    int matched = 0;
     for (const struct option *option = result->ranking.options.items;
          option < result->ranking.options.items + result->ranking.options.count; option++) {
-        if (option->lead->purchase == PURCHASE_OWNED)
+        if (option->lead->purchase != PURCHASE_ON_DEMAND &&
+            option->lead->purchase != PURCHASE_RESERVED)
             continue;
-        ck_assert_double_le(choose_sizes_floor_cents(&chooser, option->lead, &plan->jobs),
-                            (double)option->totals.present_value_cents);
         struct frontier frontier = sizing_frontier(plan, 0, option->lead->facts.hardware, &arena);
-        for (const struct size *size = frontier.sizes; size < frontier.sizes + frontier.count;
-             size++)
-            if (schedule_apply(plan, (struct source){option->lead, NULL}, &plan->jobs, &size,
-                               &candidate, NULL))
-                ck_assert_int_ge(
-                    ledger_sum(plan, candidate.purchases, candidate.count).present_value_cents,
-                    option->totals.present_value_cents);
+        for (int i = 0; i < frontier.count; i++) {
+            int64_t cents = cents_at_size(plan, option->lead, &frontier.sizes[i], &arena);
+            ck_assert_msg(cents >= option->totals.present_value_cents, "%s is cheaper on %d chips",
+                          option->lead->instance, frontier.sizes[i].gpus);
+            matched += cents == option->totals.present_value_cents;
+        }
     }
+    ck_assert_int_gt(matched, 20);
     arena_free(&arena);
 }
 END_TEST

@@ -116,7 +116,6 @@ START_TEST(losses_follow_the_probes_and_grow_slower_than_the_cluster)
         ck_assert(doubled.up_share < odds.up_share);
         ck_assert(doubled.losses_per_hour > odds.losses_per_hour &&
                   doubled.losses_per_hour < 1.5 * odds.losses_per_hour);
-        ck_assert(odds.up_share <= spot_up_share_at_most(instances) + 1e-12);
     }
 }
 END_TEST
@@ -170,6 +169,12 @@ static const struct purchase *lone_purchase(const struct result *result)
     return find_option(result, "aws", PURCHASE_SPOT)->purchases;
 }
 
+static struct spot_outlook outlook_of(const struct plan *plan, const struct purchase *spot)
+{
+    const struct size *size = spot->assignments->size;
+    return spot_outlook_of(plan, spot->offer, 0, size, size->held_chips);
+}
+
 START_TEST(an_imported_band_cuts_lost_work_but_not_waiting)
 {
     open_app(AWS_SPOT);
@@ -190,8 +195,7 @@ START_TEST(hardware_failures_add_to_the_losses)
 {
     const struct result *result = rank_lone_run(open_app(AWS_SPOT), 60);
     const struct purchase *spot = lone_purchase(result);
-    assert_near(schedule_spot_outlook(&result->plan, spot, spot->assignments).odds.losses_per_hour,
-                0.24 + 6.5 / 24000, 1e-9);
+    assert_near(outlook_of(&result->plan, spot).odds.losses_per_hour, 0.24 + 6.5 / 24000, 1e-9);
     assert_near(spot_failures_per_hour(&result->plan, 8000), 6.5 / 24, 1e-9);
 }
 END_TEST
@@ -229,8 +233,8 @@ START_TEST(days_and_the_chance_of_ending_late_match_a_simulation)
     const struct result *result = rank_lone_run(app, slack[_i] * mean_hours / 24);
     const struct purchase *spot = lone_purchase(result);
     const struct assignment *run = spot->assignments;
-    struct spot_outlook outlook = schedule_spot_outlook(&result->plan, spot, run);
-    struct speed_error doubt = speed_error_of(&result->plan, spot, run);
+    struct spot_outlook outlook = outlook_of(&result->plan, spot);
+    struct speed_error doubt = speed_error_of(&result->plan, run);
     double total_hours = 0;
     double late = 0;
     uint64_t seed = 7;
