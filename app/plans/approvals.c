@@ -107,6 +107,7 @@ static char *document_of(const struct approval *approval)
     struct json_writer json = frozen_begin(&text, &length, "gpuplan_approval", APPROVAL_FORMAT);
     frozen_write(&approval->plan, &json);
     RECORDS_WRITE(&json, &offer_record, &approval->offers);
+    stored_portfolio_write(&approval->portfolio, &json);
     write_book(&approval->book, &json);
     write_business_case(&approval->business_case, &json);
     json_end_object(&json);
@@ -121,6 +122,7 @@ static bool read_tables(const struct json_document *document, int64_t total_cent
     const struct records_source source = {document, document->root, &out->book.arena, false};
     return frozen_read(document, &out->plan, err) &&
            RECORDS_READ(&source, &offer_record, &out->offers, err) &&
+           stored_portfolio_read(&source, &out->portfolio, err) &&
            read_book(&source, &out->book, err) &&
            read_business_case(&source, &out->business_case, err) &&
            ((is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
@@ -181,7 +183,8 @@ bool approvals_add(const struct app *app, const struct result *result, const str
         return false;
     struct approval frozen = {.book = option_book(&result->plan, option),
                               .business_case = business_case_build(&result->ranking, option),
-                              .plan = frozen_of(result)};
+                              .plan = frozen_of(result),
+                              .portfolio = stored_portfolio_of(option)};
     text_copy(frozen.name, sizeof frozen.name, location.name);
     for (int i = 0; i < option->purchase_count; i++)
         LIST_APPEND(&frozen.offers, *option->purchases[i].offer);
@@ -246,6 +249,7 @@ void approval_free(struct approval *approval)
     book_free(&approval->book);
     business_case_free(&approval->business_case);
     frozen_free(&approval->plan);
+    stored_portfolio_free(&approval->portfolio);
     free(approval->offers.items);
     *approval = (struct approval){0};
 }

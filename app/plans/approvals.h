@@ -4,6 +4,7 @@
 
 #include "app/frozen_scenario.h"
 #include "app/plans/plans.h"
+#include "app/plans/stored_portfolio.h"
 #include "finance/book.h"
 #include "report/approval/business_case.h"
 
@@ -15,6 +16,7 @@ struct approval {
     struct business_case business_case;
     struct frozen_scenario plan;
     LIST_OF(offer) offers; /* of the book's contracts, in order, without their facts */
+    struct stored_portfolio portfolio;
 };
 
 /* Parses the name for a new approval. It is an error if a plan or an example has it. */

@@ -1,12 +1,15 @@
-/* The same choice is repriced in two steps. Ranking only its own offers, on their approved terms,
- * gives its orders again. Those orders then go through the ledger with today's offers. */
+/* The same choice is the approval's own portfolio, put on the offers that stand for its own today
+ * and costed by the ledger. Nothing is searched for and nothing is sized again. */
 #include "app/plans/repricing.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/plans/successors.h"
 #include "app/warnings.h"
+#include "planner/ledger/dispatch.h"
+#include "planner/procure/limits.h"
 #include "report/describe/describe.h"
 
 static const char *next_key(const struct diff *diff)
@@ -30,86 +33,30 @@ void diff_add_option(struct diff *diff, const char *name, const struct result *r
               option_book(&result->plan, option));
 }
 
-static bool same_product(const struct offer *a, const struct offer *b)
-{
-    return a->purchase == b->purchase && a->chips_per_instance == b->chips_per_instance &&
-           int_max(0, a->term_months) == int_max(0, b->term_months) &&
-           (a->origin == ORIGIN_QUOTE) == (b->origin == ORIGIN_QUOTE) &&
-           text_equal(a->provider, b->provider) && text_equal(a->instance, b->instance) &&
-           text_equal(a->chip, b->chip) && text_equal(a->region, b->region);
-}
-
-/* Holdings and per-token services are not among the catalog's offers. */
-static bool is_from_catalog(const struct offer *offer)
-{
-    return !offer_is_per_token(offer) && offer_is_priced(offer);
-}
-
-static int likeness(const struct offer *old, const struct offer *offer)
-{
-    if (!same_product(old, offer) || !offer_is_priced(offer) || offer->facts.not_sold ||
-        !offer->facts.hardware)
-        return 0;
-    return 1 + 8 * (offer->id == old->id) + 4 * text_equal(offer->name, old->name) +
-           2 * text_equal(offer->variant, old->variant) +
-           ((offer->upfront_micros > 0) == (old->upfront_micros > 0));
-}
-
-/* NULL if it has gone. Of equals, the last stored. */
-static const struct offer *successor(const struct catalog *catalog, const struct offer *old)
-{
-    const struct offer *best = NULL;
-    int max = 1;
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        int score = likeness(old, &catalog->offers.items[i]);
-        best = score >= max ? &catalog->offers.items[i] : best;
-        max = int_max(max, score);
-    }
-    return best;
-}
-
 static const char *offer_in_words(const struct offer *offer, struct arena *arena)
 {
     return arena_printf(arena, "%s's %s for %s %s", offer->provider,
                         offer->origin == ORIGIN_QUOTE ? "quote" : "list price",
-                        describe_buy_as(offer).text, offer->chip);
+                        describe_buy_as(offer).text,
+                        offer_is_per_token(offer) ? offer_item(offer) : offer->chip);
 }
 
-/* The old terms, with what today's catalog knows of the machine. */
-static void add_as_approved(struct catalog *narrow, const struct offer *old,
-                            const struct offer *now)
+static bool has_new_terms(const struct offer *old, const struct offer *now)
 {
-    struct error ignored; /* it was read when the plan was approved */
-    struct contract *contract = arena_zeroed(&narrow->text, 1, sizeof *contract);
-    struct offer offer = *old;
-    offer.list_micros = now->list_micros;
-    offer.facts = now->facts;
-    offer.facts.contract = contract;
-    if (!isnan(old->lead_time_weeks))
-        offer.facts.lead_time_weeks = old->lead_time_weeks;
-    contract_read(old, contract, &ignored);
-    for (size_t i = 0; i < narrow->offers.count; i++)
-        if (!narrow->offers.items[i].facts.not_sold &&
-            same_product(&narrow->offers.items[i], old) && narrow->offers.items[i].id == old->id)
-            return;
-    LIST_APPEND(&narrow->offers, offer);
+    struct lot lots[] = {offer_lot(old), offer_lot(now)};
+    return memcmp(&lots[0], &lots[1], sizeof *lots) != 0 || !text_equal(old->ramp, now->ramp) ||
+           now->available_from.day > old->available_from.day ||
+           now->facts.lead_time_weeks > old->lead_time_weeks;
 }
 
-/* The rest stay, but not for sale, since holdings take their hardware from them. False if an offer
- * has gone. */
-static bool gather_offers(const struct app *app, const struct approval *approval,
-                          struct catalog *narrow, struct lines *notes)
+/* False if an offer has gone. */
+static bool note_successors(const struct approval *approval, const struct offer *const *offers,
+                            struct lines *notes)
 {
     bool has_all = true;
-    for (size_t i = 0; i < app->catalog.offers.count; i++) {
-        LIST_APPEND(&narrow->offers, app->catalog.offers.items[i]);
-        narrow->offers.items[i].facts.not_sold = "it is not part of the approved plan";
-    }
     for (size_t i = 0; i < approval->offers.count; i++) {
         const struct offer *old = &approval->offers.items[i];
-        if (!is_from_catalog(old))
-            continue;
-        const struct offer *now = successor(&app->catalog, old);
+        const struct offer *now = offers[i];
         const char *words = offer_in_words(old, &notes->arena);
         has_all &= now != NULL;
         if (!now)
@@ -120,40 +67,15 @@ static bool gather_offers(const struct app *app, const struct approval *approval
         else if (now->id != old->id)
             lines_add_once(notes,
                            "Its offer has gone: %s is no longer on file. Quote %d, for the "
-                           "same machine and term, stands in.",
-                           words, now->id);
-        if (now)
-            add_as_approved(narrow, old, now);
+                           "same %s, stands in.",
+                           words, now->id, offer_is_per_token(old) ? "model" : "machine and term");
+        if (now && has_new_terms(old, now))
+            lines_add_once(notes,
+                           "The sizes or dates in %s have changed, so the same orders may not be "
+                           "possible.",
+                           words);
     }
     return has_all;
-}
-
-static bool buys_the_same(const struct approval *approval, const struct option *option)
-{
-    size_t count = approval->offers.count;
-    bool is_same = (size_t)option->purchase_count == count;
-    for (size_t i = 0; is_same && i < count; i++) {
-        bool is_there = false;
-        for (size_t j = 0; j < count; j++)
-            is_there |= same_product(&approval->offers.items[i], option->purchases[j].offer);
-        is_same = is_there;
-    }
-    return is_same;
-}
-
-/* NULL if there is none; of several, the nearest in cost. */
-static struct option *find_choice(const struct approval *approval, struct ranking *ranking)
-{
-    int64_t cents = approval->book.head.ranked_total_cents;
-    struct option *best = NULL;
-    for (size_t i = 0; i < ranking->options.count; i++) {
-        struct option *option = &ranking->options.items[i];
-        if (buys_the_same(approval, option) &&
-            (!best ||
-             llabs(option->totals.total_cents - cents) < llabs(best->totals.total_cents - cents)))
-            best = option;
-    }
-    return best;
 }
 
 static void note_risks(const struct app *app, const struct option *option, struct lines *notes)
@@ -165,63 +87,79 @@ static void note_risks(const struct app *app, const struct option *option, struc
     lines_free(&warnings);
 }
 
-static void note_new_terms(const struct purchase *purchase, const struct offer *now,
-                           struct lines *notes)
+static bool carries_all_work(const struct plan *plan, const struct portfolio *portfolio)
 {
-    const struct offer *old = purchase->offer;
-    struct lot lots[] = {offer_lot(old), offer_lot(now)};
-    if (memcmp(&lots[0], &lots[1], sizeof *lots) != 0 || !text_equal(old->ramp, now->ramp) ||
-        now->available_from.day > old->available_from.day ||
-        now->facts.lead_time_weeks > old->facts.lead_time_weeks)
-        lines_add_once(notes,
-                       "The sizes or dates in %s have changed, so the same orders may not be "
-                       "possible.",
-                       offer_in_words(now, &notes->arena));
+    struct dispatcher dispatcher = {plan};
+    dispatch_all(&dispatcher, portfolio);
+    bool is_whole = dispatcher.uses.count > 0;
+    for (size_t i = 0; i < dispatcher.uses.count; i++)
+        is_whole &= dispatcher.uses.items[i].offer != NULL;
+    dispatcher_free(&dispatcher);
+    return is_whole;
 }
 
-static void reprice(const struct app *app, const struct result *result, struct option *option,
-                    struct diff *out)
+/* A limit that today's prices break is worth a note, and is no reason to hide the figure. */
+static void add_costed(const struct app *app, const struct plan *plan,
+                       const struct portfolio *portfolio, const struct offer *lead,
+                       struct arena *arena, struct diff *out)
 {
-    for (int i = 0; i < option->purchase_count; i++) {
-        struct purchase *purchase = &option->purchases[i];
-        const struct offer *now =
-            is_from_catalog(purchase->offer) ? successor(&app->catalog, purchase->offer) : NULL;
-        if (!now)
-            continue;
-        note_new_terms(purchase, now, &out->notes);
-        purchase->offer = now;
+    struct option option;
+    if (!carries_all_work(plan, portfolio)) {
+        lines_add(&out->notes, "On today's terms its offers no longer have machines for all of "
+                               "the work, so the same choice cannot be priced.");
+        return;
     }
-    option->totals = ledger_sum(&result->plan, option->purchases, option->purchase_count);
-    note_risks(app, option, &out->notes);
-    diff_take(out, "same-choice", "The same choice at today's prices",
-              option_book(&result->plan, option));
+    if (!option_of(plan, portfolio, lead, arena, &option)) {
+        struct refusal why = {0};
+        struct appraisal appraisal =
+            appraisal_of(plan, (struct purchases){option.purchases, option.purchase_count}, &why);
+        lines_add(&out->notes, "At today's prices the same choice is ruled out: %s.", why.reason);
+        if (isinf(appraisal.excess))
+            return;
+    }
+    option.rank = out->sides[0].book->head.rank;
+    note_risks(app, &option, &out->notes);
+    diff_take(out, "same-choice", "The same choice at today's prices", option_book(plan, &option));
     struct price_volume_mix pvm = pvm_build(out->sides[0].book, out->sides[1].book);
     if (fabs(pvm.total.gpu_hours[AFTER] - pvm.total.gpu_hours[BEFORE]) >= 1)
-        lines_add(&out->notes, "The same choice takes other hours now, as the estimates of speed "
-                               "or of spot losses have changed.");
+        lines_add(&out->notes, "The same choice takes other hours now, as the estimates of spot "
+                               "losses or the sizes on sale have changed.");
     free(pvm.items);
 }
 
 static bool add_same_choice(const struct app *app, const struct approval *approval,
                             const struct scenario *scenario, struct diff *out, struct error *err)
 {
-    struct app then = *app; /* it shares all but its offers and their text */
-    struct catalog *narrow = &then.catalog;
-    struct result *result = NULL;
-    memset(&narrow->offers, 0, sizeof narrow->offers);
-    narrow->text = (struct arena){0};
+    struct app then = *app;
     then.today = approval->plan.head.today;
-    bool ok = !gather_offers(app, approval, narrow, &out->notes) ||
-              (result = app_rank(&then, scenario, RANK_ALL, err));
-    struct option *option = result ? find_choice(approval, &result->ranking) : NULL;
-    if (option)
-        reprice(app, result, option, out);
-    else if (result)
-        lines_add(&out->notes, "With today's hardware data and estimates its offers no longer "
-                               "carry the plan in that way, so the same choice cannot be priced.");
+    struct result *result = app_prepare(&then, scenario, err);
+    if (!result)
+        return false;
+    struct arena arena = {0};
+    struct stored_portfolio recovered = {0};
+    struct portfolio portfolio;
+    const struct stored_portfolio *stored =
+        approval->portfolio.allotments.count ? &approval->portfolio : &recovered;
+    const struct offer *const *offers = successors_find(approval, &result->plan, &arena);
+    bool has_all = note_successors(approval, offers, &out->notes);
+    bool ok = !has_all || stored != &recovered ||
+              successors_recover_portfolio(&then, approval, scenario, offers, &recovered, err);
+    if (ok && has_all && !stored->allotments.count)
+        lines_add(&out->notes,
+                  "It was approved by an earlier gpuplan, which did not keep where each piece of "
+                  "work runs. Its offers no longer lead to the approved total, so the same choice "
+                  "cannot be priced.");
+    else if (ok && has_all)
+        ok = stored_portfolio_restore(stored, &result->plan, offers, (int)approval->offers.count,
+                                      &arena, &portfolio) ||
+             error_at(err, approval->name, 0,
+                      "the approved plan is damaged (its orders do not fit its scenario); restore "
+                      "a backup of the store");
+    if (ok && has_all && stored->allotments.count)
+        add_costed(app, &result->plan, &portfolio, offers[0], &arena, out);
+    stored_portfolio_free(&recovered);
+    arena_free(&arena);
     result_free(result);
-    free(narrow->offers.items);
-    arena_free(&narrow->text);
     return ok;
 }
 
