@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/io/print.h"
+#include "cli/io/progress.h"
 
 /* A packed plan, given as a command's SCENARIO, brings its own catalog and date. */
 static bool enter_any_pack(struct app *app, const struct arguments *arguments, struct error *err)
@@ -43,6 +44,7 @@ static enum exit_code run(const struct arguments *arguments)
     bool is_ready = !command->needs_store || (app_open(&app, arguments->flags[FLAG_DB],
                                                        arguments->flags[FLAG_TODAY], &err) &&
                                               enter_any_pack(&app, arguments, &err));
+    app.watcher = progress_watcher();
     enum exit_code code = is_ready ? command->run(&app, arguments) : print_error(&err);
     app_close(&app);
     return code;

@@ -56,6 +56,7 @@ static bool is_too_dear(const struct walk *walk, const struct option *winner)
  * is too dear, or needs more to be accepted than the first did, counts as none. */
 static bool try_deadline(struct walk *walk, double deadline_days)
 {
+    what_if_tell(walk->q, (size_t)walk->count, MAX_POINTS + LAST_HALVINGS);
     struct error err;
     struct result *result =
         what_if(walk->q, label_printf("workloads[%d].deadline_days", walk->workload).text,

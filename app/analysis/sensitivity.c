@@ -118,6 +118,7 @@ static void add_inputs(const struct question *q, struct rows *rows)
 {
     const struct scenario *scenario = &q->result->plan.scenario;
     for (const char *const *name = input_names; *name; name++) {
+        what_if_tell(q, (size_t)(name - input_names), COUNT_OF(input_names) - 1);
         const struct field *field = field_find(SECTION_ANY, *name);
         if (field) {
             add_input(q, field, NULL, rows);

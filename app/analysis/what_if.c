@@ -35,6 +35,12 @@ struct result *what_if(const struct question *q, const char *field, const char *
     return result;
 }
 
+void what_if_tell(const struct question *q, size_t done, size_t count)
+{
+    if (q->app->watcher)
+        q->app->watcher->tell(q->app->watcher, (double)done / (double)count);
+}
+
 const struct option *what_if_winner(const struct result *result)
 {
     return result && result->ranking.options.count ? result->ranking.options.items : NULL;
@@ -145,6 +151,7 @@ bool what_if_sweep(const struct question *q, const char *range, struct table *ou
     if (!ok)
         error_locate(err, "", 0, label_printf("%.80s", range).text);
     for (size_t i = 0; ok && i < values.count; i++) {
+        what_if_tell(q, i, values.count);
         struct result *result = what_if(q, field, values.items[i], RANK_ORDER_ONLY, err);
         table_add_worded(out, typed_number(values.items[i]), "%s", values.items[i]);
         add_winner(out, result);
@@ -188,6 +195,7 @@ struct table what_if_horizons(const struct question *q, const struct option *a,
         TEXT_COLUMN(q->for_reading ? "cheaper ones need" : "cheaper_if_accepted")};
     struct table table = table_new("horizons", columns, COUNT_OF(columns));
     for (size_t i = 0; i < COUNT_OF(horizons); i++) {
+        what_if_tell(q, i, COUNT_OF(horizons));
         struct error err;
         struct result *result =
             what_if(q, "horizon_months", number_exact(horizons[i]).text, RANK_ORDER_ONLY, &err);

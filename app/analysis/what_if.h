@@ -17,6 +17,8 @@ struct result *what_if(const struct question *q, const char *field, const char *
 /* The same after any changes. It takes from the plan in question whatever sizes still hold. */
 struct result *what_if_changed(const struct question *q, const struct scenario *changed,
                                enum ranking_depth depth, struct error *err);
+/* Tells the app's watcher, if it has one, that so many of some steps are done. */
+void what_if_tell(const struct question *q, size_t done, size_t count);
 /* NULL if there is no option. `result` may be NULL. */
 const struct option *what_if_winner(const struct result *result);
 /* digits x 10^exponent */

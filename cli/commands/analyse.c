@@ -3,6 +3,7 @@
 
 #include "app/analysis/what_if.h"
 #include "cli/commands/handlers.h"
+#include "cli/io/progress.h"
 #include "report/ranking/breakeven.h"
 #include "report/reference/reference.h"
 
@@ -52,7 +53,9 @@ static void print_breakeven(const struct question *q, const struct breakeven *b,
     }
     if (service->lead->facts.service)
         print_self_hosting(service, q, arguments, json);
+    progress_begin_stage(json ? NULL : "Trying other horizons");
     struct table horizons = what_if_horizons(q, b->options[0], b->options[1]);
+    progress_end_stage();
     if (json) {
         table_write_json(&horizons, json);
         json_end_object(json);
@@ -91,7 +94,9 @@ static enum exit_code weigh_inputs(const struct app *app, const struct result *r
                                    const struct option *option, const struct arguments *arguments)
 {
     struct question q = question_of(app, result, arguments);
+    progress_begin_stage("Varying each input");
     struct table table = what_if_sensitivity(&q);
+    progress_end_stage();
     print_table(&table, arguments->format);
     print_remark(arguments, "",
                  label_printf("Costs are present values; as planned, %s.",
@@ -123,8 +128,11 @@ static enum exit_code print_answer(const struct app *app, const struct arguments
     struct error err;
     enum exit_code code = EXIT_OK;
     print_notes(&result->plan.warnings);
-    if (!make(&q, arguments->operands.count > 1 ? arguments->operands.items[1] : NULL, &table,
-              &err))
+    progress_begin_stage("Planning afresh");
+    bool ok =
+        make(&q, arguments->operands.count > 1 ? arguments->operands.items[1] : NULL, &table, &err);
+    progress_end_stage();
+    if (!ok)
         code = print_error(&err);
     else if (!table_rows(&table))
         code = print_infeasible(&result->ranking);

@@ -2,6 +2,7 @@
 #include "app/plans/packs.h"
 #include "app/plans/repricing.h"
 #include "cli/commands/handlers.h"
+#include "cli/io/progress.h"
 
 struct comparing {
     const struct app *app;
@@ -79,9 +80,10 @@ static enum exit_code compare(struct comparing *c)
         }
         if (flags[FLAG_OPTION])
             return print_frozen(first);
-        return diff_against_today(c->app, &c->approvals[0], &c->diff, &c->err)
-                   ? EXIT_OK
-                   : print_error(&c->err);
+        progress_begin_stage("Ranking");
+        bool ok = diff_against_today(c->app, &c->approvals[0], &c->diff, &c->err);
+        progress_end_stage();
+        return ok ? EXIT_OK : print_error(&c->err);
     }
     enum exit_code code = add_plan(c, first);
     if (code != EXIT_OK)

@@ -77,6 +77,7 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
     struct result *result = rank_named(app, arguments, scenario_named(arguments), &location, &err);
     if (!result)
         return print_error(&err);
+    app->watcher = NULL;
     struct tui_start start = {
         result, .location = location, .list_all = arguments->flags[FLAG_ALL] != NULL,
         .uses_mouse = !arguments->flags[FLAG_NO_MOUSE], .was_named = arguments->operands.count > 0};

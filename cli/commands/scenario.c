@@ -3,6 +3,7 @@
 #include "app/warnings.h"
 #include "base/text/number.h"
 #include "cli/commands/handlers.h"
+#include "cli/io/progress.h"
 #include "report/ranking/ranking_text.h"
 #include <stdlib.h>
 
@@ -13,8 +14,10 @@ struct result *rank_named(const struct app *app, const struct arguments *argumen
     const struct words *sets = &arguments->repeats[FLAG_SET];
     bool ok = plans_load_changed(app, name, (struct texts){sets->items, sets->count}, scenario,
                                  location, err);
+    progress_begin_stage("Ranking");
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
+    progress_end_stage();
     if (result && name && approvals_has(app, name))
         lines_add(
             &result->plan.warnings,
