@@ -61,7 +61,7 @@ static struct shortlist worth_comparing(const struct ranking *ranking, const str
     for (size_t i = 0; i < KIND_COUNT; i++)
         pick(&list, kinds[i].option && !kinds[i].option->needs ? kinds[i].option : NULL);
     for (size_t i = 0; i < ranking->options.count; i++)
-        if (i < NEXT_BEST || ranking->options.items[i].lead->origin == ORIGIN_QUOTE)
+        if (i < NEXT_BEST || ranking->options.items[i].is_best_use)
             pick(&list, &ranking->options.items[i]);
     for (size_t i = 0; i < KIND_COUNT; i++)
         pick(&list, kinds[i].option);
@@ -87,6 +87,9 @@ static void word_verdict(const struct option *other, const struct option *chosen
         buffer_printf(out, "Costs %s", gap > 0 ? "more" : gap < 0 ? "less" : "the same");
     if (gap > 0 && other->totals.total_cents < chosen->totals.total_cents)
         buffer_printf(out, ", as its smaller total is paid sooner");
+    if ((gap < 0) != (other->added_value_cents < chosen->added_value_cents))
+        buffer_printf(out, ", though it adds %s to the spend that is promised anyway",
+                      gap < 0 ? "no less" : "less");
     if (further_needs) {
         buffer_printf(out, ", %s means ", gap < 0 ? "but" : "and");
         case_word_needs(further_needs, out);
@@ -105,6 +108,9 @@ static void add_option(struct business_case *business_case, const struct plan *p
     struct buffer verdict = {0};
     describe_option(plan, option, &description);
     word_verdict(option, list->items[0], &verdict);
+    if (option->is_best_use && shortlist_is_shared(option))
+        buffer_printf(&verdict, " The quote carries %s of the work.",
+                      describe_work_share(option_work_share(plan, option, option->lead)).text);
     struct case_option entry = {
         .rank = option->rank,
         .prominence = place < MAX_CHARTED   ? SHOWN_IN_CHART

@@ -232,13 +232,14 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
         buffer_printf(out, " (quote %d)", offer->id);
 }
 
-static void word_peak(const struct option *option, const struct purchase *peak, bool is_first,
+/* `told` is the purchase whose clause this ends. */
+static void word_peak(const struct purchase *told, const struct purchase *peak, bool is_first,
                       struct buffer *out)
 {
     const struct offer *offer = peak->offer;
-    bool is_elsewhere = !text_equal(offer->provider, option->lead->provider);
+    bool is_elsewhere = !text_equal(offer->provider, told->offer->provider);
     buffer_printf(out, "%s up to %s on demand%s%s", is_first ? ", with" : " and",
-                  text_equal(offer->chip, option->lead->chip)
+                  is_first && text_equal(offer->chip, told->offer->chip)
                       ? label_printf("%d more", purchase_gpus(peak)).text
                       : chips_of(peak).text,
                   is_elsewhere ? " at " : "",
@@ -273,50 +274,136 @@ static bool has_fill_in(const struct purchase *purchase)
     return false;
 }
 
+/* " from 2027-07", if its work had begun elsewhere or had to wait for it. */
+static void word_late_start(const struct plan *plan, const struct purchase *purchase,
+                            struct buffer *out)
+{
+    bool is_late = purchase->assignment_count > 0;
+    for (int i = 0; i < purchase->assignment_count; i++)
+        is_late &=
+            purchase->first_month > plan->jobs.items[purchase->assignments[i].workload].first_month;
+    if (is_late)
+        buffer_printf(out, " from %s", plan_month_label(plan, purchase->first_month).text);
+}
+
+/* A rental that starts when the orders have ended takes over from them, and is no peak. */
+static bool tops_up(const struct plan *plan, const struct option *option,
+                    const struct purchase *rental)
+{
+    bool has_base = false;
+    for (const struct purchase *p = option->purchases; p < rental; p++)
+        for (int month = rental->first_month; month < purchase_end_month(rental); month++)
+            has_base |= orders_held(plan, p->orders, p->order_count, month) > 0;
+    return has_base && rental->role == ROLE_PEAK && offer_is_on_demand(rental->offer);
+}
+
+/* How many purchases, from `first` on, are on-demand at one provider's list prices. */
+static int count_like_rentals(const struct option *option, const struct purchase *first)
+{
+    const struct purchase *p = first;
+    while (p < option->purchases + option->purchase_count && p->role == ROLE_MAIN &&
+           offer_is_on_demand(p->offer) && p->offer->origin != ORIGIN_QUOTE &&
+           text_equal(p->offer->provider, first->offer->provider))
+        p++;
+    return (int)(p - first);
+}
+
+/* "rent 23 B200 for chat and 32 H100 for research at Lambda on demand" */
+static void word_like_rentals(const struct plan *plan, const struct purchase *first, int count,
+                              struct buffer *out)
+{
+    for (int i = 0; i < count; i++) {
+        buffer_printf(out, "%s%s",
+                      !i              ? "rent "
+                      : i < count - 1 ? ", "
+                                      : " and ",
+                      chips_of(&first[i]).text);
+        word_workloads(plan, &first[i], out);
+        word_late_start(plan, &first[i], out);
+    }
+    buffer_printf(out, ", %s at %s on demand", count > 2 ? "all" : "both",
+                  describe_provider(first->offer->provider));
+}
+
+static void word_clause(const struct plan *plan, const struct option *option,
+                        const struct purchase *purchase, struct buffer *out)
+{
+    bool is_lead = purchase == option->purchases;
+    describe_purchase(plan, purchase, out);
+    if (purchase->role == ROLE_BRIDGE)
+        buffer_printf(out, " until delivery");
+    else if ((!is_lead || !option_goes_by_lead(option)) && !purchase_follows(purchase))
+        word_workloads(plan, purchase, out);
+    if (purchase->role != ROLE_BRIDGE && purchase->role != ROLE_HELD &&
+        (!is_lead || option->strategy == STRATEGY_PORTFOLIO))
+        word_late_start(plan, purchase, out);
+    if (has_fill_in(purchase))
+        buffer_printf(out, " with on-demand for the gaps");
+}
+
+/* Clauses have commas of their own, so more than two are parted by semicolons. */
+static void join_clauses(const struct lines *clauses, struct buffer *out)
+{
+    size_t start = out->length;
+    for (size_t i = 0; i < clauses->count; i++)
+        buffer_printf(out, "%s%s%s",
+                      !i                   ? ""
+                      : clauses->count > 2 ? "; "
+                                           : ", ",
+                      i && i + 1 == clauses->count ? "and " : "", clauses->items[i]);
+    out->bytes[start] = (char)toupper(out->bytes[start]);
+}
+
 void describe_option(const struct plan *plan, const struct option *option, struct buffer *out)
 {
     enum { MAX_TOLD = 4 };
-    size_t start = out->length;
-    int told = 0;
+    struct lines clauses = {0};
+    struct buffer clause = {0};
+    const struct purchase *told = NULL; /* that the clause began with */
+    int told_count = 0;
     int untold = 0;
     bool was_peak = false;
     for (int i = 0; i < option->purchase_count; i++)
         untold += option->purchases[i].role != ROLE_FILL_IN;
     for (const struct purchase *p = option->purchases;
-         untold > 0 && (told < MAX_TOLD || untold == 1); p++) {
+         untold > 0 && (told_count < MAX_TOLD || untold == 1); p++) {
         if (p->role == ROLE_FILL_IN)
             continue;
-        bool is_peak = p->role == ROLE_PEAK && offer_is_on_demand(p->offer);
-        if (is_peak) {
-            word_peak(option, p, !was_peak, out);
-        } else {
-            buffer_printf(out, "%s", told ? ", and " : "");
-            describe_purchase(plan, p, out);
+        int count = int_max(1, int_min(count_like_rentals(option, p), MAX_TOLD));
+        bool is_peak = told && tops_up(plan, option, p);
+        if (told && !is_peak) {
+            lines_add(&clauses, "%s", clause.bytes);
+            clause.length = 0;
         }
-        if (p->role == ROLE_BRIDGE)
-            buffer_printf(out, " until delivery");
-        else if ((told || !option_goes_by_lead(option)) && !purchase_follows(p))
-            word_workloads(plan, p, out);
-        if (has_fill_in(p))
-            buffer_printf(out, " with on-demand for the gaps");
+        if (is_peak)
+            word_peak(told, p, !was_peak, &clause);
+        else if (count > 1)
+            word_like_rentals(plan, p, count, &clause);
+        else
+            word_clause(plan, option, p, &clause);
+        told = is_peak ? told : p;
         was_peak = is_peak;
-        told++;
-        untold--;
+        told_count += count;
+        untold -= count;
+        p += count - 1;
     }
+    lines_add(&clauses, "%s", buffer_text(&clause));
     if (untold)
-        buffer_printf(out, ", and %d smaller purchases", untold);
-    out->bytes[start] = (char)toupper(out->bytes[start]);
+        lines_add(&clauses, "use %d other sources", untold);
+    join_clauses(&clauses, out);
+    buffer_free(&clause);
+    lines_free(&clauses);
 }
 
 struct label describe_proof(const struct option *option)
 {
-    struct label among =
-        option->gap_providers == BLANK ? (struct label){""}
-        : option->gap_providers == 0
-            ? label_printf(" with no new provider")
-            : label_printf(" with %s", number_of(option->gap_providers, "provider").text);
+    struct label among = option->gap_providers == BLANK ? (struct label){""}
+                         : option->gap_providers == 0   ? label_printf(" with no new provider")
+                         : option->gap_providers == 1
+                             ? label_printf(" with one provider")
+                             : label_printf(" with up to %d providers", option->gap_providers);
     if (isnan(option->gap_share))
-        return label_printf("not proven the best");
+        return label_printf("the best that was found, and is not proven the best possible");
     if (option->gap_share < 0.00005)
         return label_printf("proven the best possible%.40s", among.text);
     return label_printf("within %.1f%% of the best possible%.40s",
@@ -354,6 +441,26 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
         buffer_printf(out, ", %.0f%% under the next option", percent);
 }
 
+static void word_doubtful_prices(const struct plan *plan, const struct option *option,
+                                 struct buffer *out)
+{
+    bool is_implausible = false;
+    bool has_expired = false;
+    bool is_alone = option->purchase_count == 1;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct offer *offer = option->purchases[i].offer;
+        is_implausible |=
+            offer_is_priced(offer) && offer->facts.hardware &&
+            price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE;
+        has_expired |= offer->valid_until.day && offer->valid_until.day < plan->today.day;
+    }
+    if (is_implausible)
+        buffer_printf(out, " %s is implausible: check the unit.",
+                      is_alone ? "Its price" : "A price in it");
+    if (has_expired)
+        buffer_printf(out, " %s has expired.", is_alone ? "That quote" : "A quote in it");
+}
+
 void describe_recommendation(const struct ranking *ranking, struct buffer *out)
 {
     if (!ranking->options.count) {
@@ -370,10 +477,5 @@ void describe_recommendation(const struct ranking *ranking, struct buffer *out)
     if (best->needs)
         buffer_printf(out, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(out, ".");
-    const struct offer *offer = best->lead;
-    if (offer_is_priced(offer) && offer->facts.hardware &&
-        price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE)
-        buffer_printf(out, " Its price is implausible: check the unit.");
-    if (offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day)
-        buffer_printf(out, " That quote has expired.");
+    word_doubtful_prices(ranking->plan, best, out);
 }

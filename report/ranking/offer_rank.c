@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "report/describe/describe.h"
+#include "report/ranking/shortlist.h"
 
 const struct option *offer_rank_option(const struct ranking *ranking, const struct offer *offer)
 {
@@ -23,22 +24,24 @@ static void add_gap(const struct option *option, const struct option *other, str
                   describe_product(other).text);
 }
 
-void offer_rank_option_words(const struct ranking *ranking, const struct option *option,
-                             struct buffer *out)
+static void word_place(const struct ranking *ranking, const struct option *option,
+                       const struct offer *offer, struct buffer *out)
 {
-    buffer_printf(
-        out, "Ranked %d of %zu%s: %s in total.", option->rank, ranking->options.count,
-        option->strategy == STRATEGY_SINGLE
-            ? ""
-            : label_printf(
-                  ", carrying %s of the work",
-                  describe_work_share(option_work_share(ranking->plan, option, option->lead)).text)
-                  .text,
-        money_cents_compact(option->totals.total_cents).text);
+    buffer_printf(out, "Ranked %d of %zu", option->rank, ranking->options.count);
+    if (shortlist_is_shared(option) || !offer_is_same_deal(option->lead, offer))
+        buffer_printf(out, ", carrying %s of the work",
+                      describe_work_share(option_work_share(ranking->plan, option, offer)).text);
+    buffer_printf(out, ": %s in total.", money_cents_compact(option->totals.total_cents).text);
     if (ranking->options.count > 1)
         add_gap(option, &ranking->options.items[option->rank == 1], out);
     if (option->needs)
         buffer_printf(out, " You would have to accept: %s.", describe_needs(option->needs).text);
+}
+
+void offer_rank_option_words(const struct ranking *ranking, const struct option *option,
+                             struct buffer *out)
+{
+    word_place(ranking, option, option->lead, out);
 }
 
 void offer_rank_words(const struct ranking *ranking, const struct offer *offer, struct buffer *out)
@@ -49,7 +52,7 @@ void offer_rank_words(const struct ranking *ranking, const struct offer *offer, 
         return;
     }
     if (option) {
-        offer_rank_option_words(ranking, option, out);
+        word_place(ranking, option, offer, out);
         return;
     }
     for (size_t i = 0; i < ranking->rejections.count; i++) {

@@ -18,15 +18,13 @@ static int lead_gpus(const struct option *option)
     return gpus;
 }
 
-static void word_best(const struct option *option, struct buffer *out)
+static void word_best(const struct plan *plan, const struct option *option, struct buffer *out)
 {
     const struct offer *offer = option->lead;
     bool is_system = offer_is_owned(offer) && offer->origin == ORIGIN_BUILT_IN;
     buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
                   option->rank);
-    if (option->strategy >= STRATEGY_SPLIT)
-        buffer_printf(out, "%s", describe_product(option).text);
-    else if (offer->facts.service)
+    if (offer->facts.service)
         buffer_printf(out, "%s", offer->provider);
     else
         buffer_printf(out, "%s %s %s %s", number_grouped(lead_gpus(option), 0).text, offer->chip,
@@ -34,8 +32,11 @@ static void word_best(const struct option *option, struct buffer *out)
                       is_system ? offer->instance : describe_seller(offer).text);
     if (option->strategy == STRATEGY_MIX)
         buffer_printf(out, ", %s", describe_option_buy_as(option).text);
-    else if (option->strategy == STRATEGY_SINGLE && offer_is_commitment(offer))
+    else if (offer_is_commitment(offer))
         buffer_printf(out, ", %s", number_of(offer->term_months, "month").text);
+    if (option->strategy != STRATEGY_MIX && shortlist_is_shared(option))
+        buffer_printf(out, " (%s of the work), and others",
+                      describe_work_share(option_work_share(plan, option, offer)).text);
     if (option->needs)
         buffer_printf(out, "; needs %s", describe_needs(option->needs).text);
 }
@@ -49,7 +50,7 @@ void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
         const struct rejection *miss = best[kind].rejection;
         struct buffer text = {0};
         if (best[kind].option)
-            word_best(best[kind].option, &text);
+            word_best(ranking->plan, best[kind].option, &text);
         else if (miss && miss->kind != REFUSED_BY_FILTER)
             buffer_printf(&text, "none. %s: %s", offer_item(miss->offer), miss->reason);
         if (text.length)
@@ -114,57 +115,83 @@ static void add_legend(const struct shortlist *list, bool has_promises, int widt
                        width);
 }
 
-static void word_against_list(const struct ranking *ranking, const struct offer *offer,
-                              struct buffer *out)
+/* Only two options that each put all that they can on one offer tell how two prices compare. */
+static void word_against_list(const struct ranking *ranking, const struct option *best_use,
+                              const struct offer *offer, struct buffer *out)
 {
-    const struct option *option = ranking_best_use(ranking, offer);
-    const struct option *listed =
-        option->list_rank ? &ranking->options.items[option->list_rank - 1] : NULL;
-    buffer_printf(out, "option %d, %s", option->rank,
-                  money_cents_compact(option->totals.total_cents).text);
-    if (option->strategy != STRATEGY_SINGLE)
-        buffer_printf(out, " with %s of the work on it",
-                      describe_work_share(option_work_share(ranking->plan, option, offer)).text);
-    if (!offer_is_same_deal(option->lead, offer))
+    const struct option *alone = ranking->options.items;
+    const struct option *end = alone + ranking->options.count;
+    while (alone < end &&
+           !(alone->strategy == STRATEGY_SINGLE && offer_is_same_deal(alone->lead, offer)))
+        alone++;
+    if (alone == end || offer_is_per_token(offer))
         return;
+    const struct option *listed =
+        alone->list_rank ? &ranking->options.items[alone->list_rank - 1] : NULL;
     if (!listed || listed->totals.present_value_cents <= 0) {
-        buffer_printf(out, "; no list price of theirs for this chip is ranked");
+        if (alone == best_use)
+            buffer_printf(out, "; no list price of theirs for this chip is ranked");
         return;
     }
     double over =
-        (double)option->totals.present_value_cents / (double)listed->totals.present_value_cents - 1;
-    buffer_printf(out, "; %.0f%% %s their list price, %s (option %d, %s)", 100 * fabs(over),
-                  over > 0 ? "over" : "under", describe_buy_as(listed->lead).text, listed->rank,
-                  money_cents_compact(listed->totals.total_cents).text);
+        (double)alone->totals.present_value_cents / (double)listed->totals.present_value_cents - 1;
+    buffer_printf(out, "; %s%.0f%% %s their list price, %s (option %d, %s)",
+                  alone == best_use ? "" : label_printf("alone (option %d), ", alone->rank).text,
+                  100 * fabs(over), over > 0 ? "over" : "under", describe_buy_as(listed->lead).text,
+                  listed->rank, money_cents_compact(listed->totals.total_cents).text);
+}
+
+static void word_best_use(const struct ranking *ranking, const struct option *option,
+                          const struct offer *offer, struct buffer *out)
+{
+    const struct option *first = ranking->options.items;
+    buffer_printf(out, "option %d, %s", option->rank,
+                  money_cents_compact(option->totals.total_cents).text);
+    if (shortlist_is_shared(option) || !offer_is_same_deal(option->lead, offer))
+        buffer_printf(out, " with %s of the work on it",
+                      describe_work_share(option_work_share(ranking->plan, option, offer)).text);
+    word_against_list(ranking, option, offer, out);
+    if (option != first && option_uses(first, offer))
+        buffer_printf(out, "; it carries %s in option 1",
+                      describe_work_share(option_work_share(ranking->plan, first, offer)).text);
+}
+
+/* `option` is its best use, or NULL if it is left out for `reason`. `told` has the quotes so far.
+ */
+static void add_quote(const struct ranking *ranking, const struct offer *offer,
+                      const struct option *option, const char *reason, struct lines *told,
+                      int width, struct lines *out)
+{
+    size_t before = told->count;
+    if (offer->origin == ORIGIN_QUOTE && before < MAX_QUOTES_TOLD &&
+        (!option || ranking_best_use(ranking, offer) == option))
+        lines_add_once(told, "%d", offer->id);
+    if (told->count == before)
+        return;
+    struct buffer text = {0};
+    buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1,
+                  offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
+    if (option)
+        word_best_use(ranking, option, offer, &text);
+    else
+        buffer_printf(&text, "left out: %s", reason);
+    if (!before)
+        lines_add(out, "Your quotes:");
+    lines_wrap(out, "  * ", text.bytes, width);
+    buffer_free(&text);
 }
 
 /* Each quote once, ranked or not. A discount goes by its best option. */
 static void add_quotes(const struct ranking *ranking, int width, struct lines *out)
 {
     struct lines told = {0};
-    size_t options = ranking->options.count;
-    for (size_t i = 0; i < options + ranking->rejections.count && told.count < MAX_QUOTES_TOLD;
-         i++) {
-        const struct offer *offer = i < options ? ranking->options.items[i].lead
-                                                : ranking->rejections.items[i - options].offer;
-        size_t before = told.count;
-        if (offer->origin == ORIGIN_QUOTE &&
-            (i >= options || ranking_best_use(ranking, offer) == &ranking->options.items[i]))
-            lines_add_once(&told, "%d", offer->id);
-        if (told.count == before)
-            continue;
-        struct buffer text = {0};
-        buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1,
-                      offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
-        if (i < options)
-            word_against_list(ranking, offer, &text);
-        else
-            buffer_printf(&text, "left out: %s", ranking->rejections.items[i - options].reason);
-        if (!before)
-            lines_add(out, "Your quotes:");
-        lines_wrap(out, "  * ", text.bytes, width);
-        buffer_free(&text);
-    }
+    for (const struct option *option = ranking->options.items;
+         option < ranking->options.items + ranking->options.count; option++)
+        for (int i = 0; i < option->purchase_count; i++)
+            add_quote(ranking, option->purchases[i].offer, option, NULL, &told, width, out);
+    for (size_t i = 0; i < ranking->rejections.count; i++)
+        add_quote(ranking, ranking->rejections.items[i].offer, NULL,
+                  ranking->rejections.items[i].reason, &told, width, out);
     if (told.count == MAX_QUOTES_TOLD)
         lines_add(out, "  Any others are under --all and --why.");
     lines_free(&told);

@@ -4,6 +4,7 @@
 
 #include "planner/sizing/token_services.h"
 #include "report/describe/describe.h"
+#include "report/ranking/shortlist.h"
 
 /* A one-year H100 contract, as SemiAnalysis reported it. */
 #define MARKET_RATE "$2.35 in March 2026, up from $1.70 in October 2025 (SemiAnalysis)"
@@ -24,16 +25,23 @@ static struct label uncertainty_change(enum uncertainty uncertainty, double fact
     return label_printf("is %.0f%% %s", percent, factor < 1 ? "lower" : "higher");
 }
 
-static const struct option *first_billed(const struct ranking *ranking, enum billing billing)
+static const struct option *first_by_token(const struct ranking *ranking)
 {
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
-        bool is_plain = option->strategy == STRATEGY_SINGLE &&
-                        purchase_billing(option->lead->purchase) == billing;
-        for (int p = 0; billing == BILLED_BY_USE && p < option->purchase_count; p++)
-            is_plain &= !option->purchases[p].order_count;
-        if (is_plain && (billing == BILLED_BY_TOKEN || !(option->needs & ~(1U << NEED_UNRESERVED) &
-                                                         ~ranking->options.items->needs)))
+        if (option->strategy == STRATEGY_SINGLE && offer_is_per_token(option->lead))
+            return option;
+    }
+    return NULL;
+}
+
+/* It asks for nothing that the first option does not, but for chips beyond a quota. */
+static const struct option *first_on_demand(const struct ranking *ranking)
+{
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        if (shortlist_is_plain_on_demand(option) &&
+            !(option->needs & ~(1U << NEED_UNRESERVED) & ~ranking->options.items->needs))
             return option;
     }
     return NULL;
@@ -47,7 +55,7 @@ static struct label gap(const struct option *dearer, const struct option *best)
 static void add_savings(const struct ranking *ranking, struct lines *out)
 {
     const struct option *best = ranking->options.items;
-    const struct option *plain = first_billed(ranking, BILLED_BY_USE);
+    const struct option *plain = first_on_demand(ranking);
     struct buffer text = {0};
     if (ranking->options.count > 1 && !best[1].needs == !best->needs)
         buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
@@ -128,7 +136,7 @@ static bool carries(const struct plan *plan, const struct option *own, double re
  * not. */
 static void add_service(const struct ranking *ranking, struct lines *out)
 {
-    const struct option *tokens = first_billed(ranking, BILLED_BY_TOKEN);
+    const struct option *tokens = first_by_token(ranking);
     const struct option *own = ranking->options.items;
     while (own < ranking->options.items + ranking->options.count - 1 && own->lead->facts.service)
         own++;
@@ -188,10 +196,36 @@ static void add_holdings(const struct ranking *ranking, struct lines *out)
     }
 }
 
+/* The bound does not cover options that ask the user to accept more, and some may be cheaper. */
+static void add_proof(const struct ranking *ranking, struct lines *out)
+{
+    const unsigned more_providers = 1U << NEED_MORE_PROVIDERS;
+    const struct option *best = ranking->options.items;
+    const struct option *wider = best;
+    bool is_undercut = false;
+    if (best->strategy == STRATEGY_HELD)
+        return;
+    for (const struct option *o = best; o < best + ranking->options.count; o++) {
+        unsigned further = o->needs & ~best->needs;
+        is_undercut |= o->added_value_cents < best->added_value_cents && further & ~more_providers;
+        wider = further == more_providers && o->added_value_cents < wider->added_value_cents
+                    ? o
+                    : wider;
+    }
+    lines_add(out, "It is %s%s.", describe_proof(best).text,
+              is_undercut && !isnan(best->gap_share) ? ", unless you accept more" : "");
+    if (wider != best)
+        lines_add(out,
+                  "Option %d saves %s with %s, but a further provider has to save %.3g%% "
+                  "(provider_saving_share).",
+                  wider->rank, gap(best, wider).text,
+                  number_of(wider->provider_count, "provider").text,
+                  100 * ranking->plan->scenario.assumptions.provider_saving_share);
+}
+
 void recommendation_reasons(const struct ranking *ranking, struct lines *out)
 {
-    if (ranking->options.items->strategy != STRATEGY_HELD)
-        lines_add(out, "It is %s.", describe_proof(ranking->options.items).text);
+    add_proof(ranking, out);
     add_promises(ranking, out);
     add_savings(ranking, out);
     add_chances(ranking, out);

@@ -90,11 +90,33 @@ static void add_chances(struct table *table, const struct chances *chances)
     table_add_share(table, chances ? chances->win_share : (double)NAN, 0);
 }
 
+bool shortlist_is_shared(const struct option *option)
+{
+    bool is_shared = option->strategy != STRATEGY_SINGLE;
+    for (int i = 1; i < option->purchase_count; i++)
+        is_shared |= option->purchases[i].role == ROLE_MAIN;
+    return is_shared;
+}
+
+bool shortlist_is_plain_on_demand(const struct option *option)
+{
+    bool is_plain = option->strategy != STRATEGY_HELD;
+    for (int i = 0; i < option->purchase_count; i++)
+        is_plain &= option->purchases[i].role == ROLE_HELD ||
+                    offer_is_on_demand(option->purchases[i].offer);
+    return is_plain;
+}
+
+static bool is_named_by_lead(const struct option *option)
+{
+    return option->is_best_use || option_goes_by_lead(option);
+}
+
 static void add_work_share(struct table *table, const struct plan *plan,
                            const struct option *option)
 {
     double share = option_work_share(plan, option, option->lead);
-    if (option->lead->origin == ORIGIN_QUOTE && option_goes_by_lead(option))
+    if (option->lead->origin == ORIGIN_QUOTE && is_named_by_lead(option))
         table_add_worded(table, share, "%s", describe_work_share(share).text);
     else
         table_add(table, "");
@@ -114,7 +136,7 @@ static void add_machine(struct table *table, const struct option *option)
     const struct offer *offer = option->lead;
     bool one_seller = true;
     bool one_chip = true;
-    for (int i = 0; !option_goes_by_lead(option) && i < option->purchase_count; i++) {
+    for (int i = 0; !is_named_by_lead(option) && i < option->purchase_count; i++) {
         if (option->purchases[i].role == ROLE_HELD)
             continue;
         one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
@@ -151,7 +173,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     bool has_quotes = false;
     for (size_t i = 0; i < list->count; i++)
         has_quotes |= list->items[i]->lead->origin == ORIGIN_QUOTE &&
-                      list->items[i]->strategy != STRATEGY_SINGLE;
+                      is_named_by_lead(list->items[i]) && shortlist_is_shared(list->items[i]);
     bool has_promises = ranking->plan->scenario.promises.count > 0;
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         if ((has_promises || !text_equal(columns[i].name, "Added")) &&
@@ -196,6 +218,7 @@ static const struct {
 } other_kinds[] = {
     {PURCHASE_CAPACITY_BLOCK, {"mix", "mix", STRATEGY_MIX, PURCHASE_BLANK}},
     {PURCHASE_CAPACITY_BLOCK, {"by workload", "split", STRATEGY_SPLIT, PURCHASE_BLANK}},
+    {PURCHASE_CAPACITY_BLOCK, {"portfolio", "portfolio", STRATEGY_PORTFOLIO, PURCHASE_BLANK}},
     {PURCHASE_OWNED, {"owned NVL72", "NVL72", STRATEGY_SINGLE, PURCHASE_OWNED, 72}},
     {PURCHASE_OWNED, {"owned + peaks", "own+peak", STRATEGY_OWNED_BASE, PURCHASE_BLANK}},
 };
@@ -209,9 +232,38 @@ static bool is_of_kind(const struct kind *kind, enum strategy strategy, const st
             (offer->facts.hardware && offer->facts.hardware->domain == kind->domain));
 }
 
+/* Whether an option stands for a kind of purchase, however many offers it takes: that kind carries
+ * at least half of the work, and it signs for no other. On-demand has to carry all of it. Those
+ * that combine purchases in a way that has a line of its own are left to that. */
+static bool rests_on_kind(const struct plan *plan, const struct kind *kind,
+                          const struct option *option)
+{
+    if (kind->strategy != STRATEGY_SINGLE)
+        return option->strategy == kind->strategy;
+    if (purchase_billing(kind->purchase) == BILLED_BY_USE)
+        return option->lead->purchase == kind->purchase && shortlist_is_plain_on_demand(option);
+    if (!is_of_kind(kind, STRATEGY_SINGLE, option->lead) || option->strategy == STRATEGY_MIX ||
+        option->strategy == STRATEGY_OWNED_BASE || option->strategy == STRATEGY_HELD)
+        return false;
+    double share = 0;
+    for (const struct purchase *p = option->purchases;
+         p < option->purchases + option->purchase_count; p++) {
+        bool is_own = p->role != ROLE_HELD && is_of_kind(kind, STRATEGY_SINGLE, p->offer);
+        if (p->order_count && !is_own)
+            return false;
+        share += is_own ? option_work_share(plan, option, p->offer) : 0;
+    }
+    return option->strategy == STRATEGY_SINGLE || share >= 0.5;
+}
+
+/* Failing such an option, it is the first in which one offer of the kind carries all that it can.
+ */
 static struct kind_best best_of(const struct ranking *ranking, const struct kind *kind)
 {
     struct kind_best best = {.kind = kind->name, .short_name = kind->short_name};
+    for (size_t i = 0; !best.option && i < ranking->options.count; i++)
+        if (rests_on_kind(ranking->plan, kind, &ranking->options.items[i]))
+            best.option = &ranking->options.items[i];
     for (size_t i = 0; !best.option && i < ranking->options.count; i++)
         if (is_of_kind(kind, ranking->options.items[i].strategy, ranking->options.items[i].lead))
             best.option = &ranking->options.items[i];

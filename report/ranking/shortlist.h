@@ -22,6 +22,11 @@ int shortlist_find(const struct shortlist *list, const struct option *option);
 const char *shortlist_heading(const struct ranking *ranking, const struct shortlist *list,
                               size_t index);
 
+/* Whether its lead shares the plan with other purchases, beyond a bridge, a fill-in or a holding.
+ */
+bool shortlist_is_shared(const struct option *option);
+/* Whether all that it buys is on demand. */
+bool shortlist_is_plain_on_demand(const struct option *option);
 /* A row for each item, named by the offer that it was built around, since that tells the rows
  * apart. */
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
@@ -34,7 +39,7 @@ struct kind_best {
     const struct option *option;       /* NULL if there is none */
     const struct rejection *rejection; /* then the nearest miss, or NULL if nothing is on offer */
 };
-enum { KIND_COUNT = PURCHASE_KIND_COUNT + 4 };
+enum { KIND_COUNT = PURCHASE_KIND_COUNT + 5 };
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT]);
 
 #endif

@@ -5,7 +5,7 @@
 #include "report/ranking/recommendation.h"
 #include "tui/rank/view.h"
 
-enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, ALL_KINDS_ROWS = 11 };
+enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, ALL_KINDS_ROWS = KIND_COUNT + 1 };
 
 static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
 {

@@ -107,6 +107,11 @@ uint64_t option_identity(const struct option *option)
     option_key_product(option, &key);
     key_add_number(&key, option->strategy);
     key_add_number(&key, option->strategy == STRATEGY_SINGLE ? 0 : option->provider_count);
+    /* Rows that have one lead may differ only in these. Other needs go when they are accepted, and
+     * a simple option should keep its mark then. */
+    key_add_number(&key, option->strategy >= STRATEGY_SPLIT
+                             ? option->needs
+                             : option->needs & 1U << NEED_MORE_PROVIDERS);
     uint64_t hash = hash_bytes(HASH_SEED, key.bytes, key.length);
     key_free(&key);
     return UINT64_C(1) << PRODUCT_BITS | (hash & ((UINT64_C(1) << PRODUCT_BITS) - 1));
