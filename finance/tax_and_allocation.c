@@ -179,14 +179,17 @@ static bool is_rent(const struct book_row *row)
 }
 
 /* The rows that share running sums: those of a category, but one for hardware with its depreciation
- * and its sale. */
+ * and its sale. A lease goes with those too, since handing the hardware back settles it. */
 enum { CAPITAL = CATEGORY_COUNT, FIRST_SURCHARGE, SUM_COUNT = FIRST_SURCHARGE + SURCHARGE_COUNT };
 
-static int sums_place(const struct book_row *row)
+static int sums_place(const struct posting *posting, const struct book_row *row)
 {
+    bool is_lease = posting->plan->scenario.assumptions.financing == FINANCING_LEASE;
     for (int category = 0; category < CATEGORY_COUNT; category++)
         if (book_row_is(row, (enum category)category))
-            return row->cost_class == CLASS_CAPEX && category != CATEGORY_LOAN ? CAPITAL : category;
+            return row->cost_class == CLASS_CAPEX && (category != CATEGORY_LOAN || is_lease)
+                       ? CAPITAL
+                       : category;
     return FIRST_SURCHARGE + text_choice(surcharge_names, row->category);
 }
 
@@ -199,7 +202,7 @@ static void split_by_use(struct posting *posting, bool is_only_rent)
     for (size_t i = 0; i < whole.count; i++) {
         const struct book_row *row = &whole.items[i];
         if (is_shared(row) && (!is_only_rent || is_rent(row)))
-            split_row(posting, row, &use, &sums[sums_place(row)]);
+            split_row(posting, row, &use, &sums[sums_place(posting, row)]);
         else
             LIST_APPEND(&posting->rows, *row);
     }

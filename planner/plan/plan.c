@@ -258,14 +258,21 @@ uint64_t plan_workload_hash(const struct plan *plan, int index)
     return hash;
 }
 
+/* The longest go first, so that a short workload does not push a long one off its machines. */
 static void order_workloads(struct plan *plan)
 {
     uint64_t hashes[MAX_WORKLOADS];
+    const struct job *jobs = plan->jobs.items;
     for (int w = 0; w < plan->scenario.workload_count; w++) {
         int place = w;
         hashes[w] = plan_workload_hash(plan, w);
-        for (; place > 0 && hashes[plan->workload_order[place - 1]] > hashes[w]; place--)
-            plan->workload_order[place] = plan->workload_order[place - 1];
+        for (; place > 0; place--) {
+            int other = plan->workload_order[place - 1];
+            if (jobs[other].hours == jobs[w].hours ? hashes[other] <= hashes[w]
+                                                   : jobs[other].hours > jobs[w].hours)
+                break;
+            plan->workload_order[place] = other;
+        }
         plan->workload_order[place] = w;
     }
 }

@@ -72,6 +72,11 @@ int option_gpus(const struct plan *plan, const struct option *option)
     return int_max(max, purchase_gpus(option->purchases));
 }
 
+static int64_t cents_beside_lead(const struct option *option)
+{
+    return option->totals.total_cents - option->purchases->total_cents;
+}
+
 int option_compare(const struct option *a, const struct option *b)
 {
     const struct offer *x = a->lead;
@@ -81,6 +86,7 @@ int option_compare(const struct option *a, const struct option *b)
                                 {a->totals.present_value_cents, b->totals.present_value_cents},
                                 {a->provider_count, b->provider_count},
                                 {a->strategy, b->strategy},
+                                {cents_beside_lead(a), cents_beside_lead(b)},
                                 {y->as_of.day, x->as_of.day},
                                 {x->purchase, y->purchase},
                                 {strcmp(x->provider, y->provider), 0},

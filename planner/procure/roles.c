@@ -154,6 +154,17 @@ static bool is_same_place(const struct offer *a, const struct offer *b)
     return text_equal(a->provider, b->provider) && text_equal(a->chip, b->chip);
 }
 
+/* Whether it rents the lead's chip on demand, for work that could have been shared with the lead.
+ */
+static bool is_overflow(const struct plan *plan, const struct purchase *purchase,
+                        const struct offer *lead)
+{
+    for (int i = 0; i < purchase->assignment_count; i++)
+        if (workload_is_gang(plan, purchase->assignments[i].workload))
+            return false;
+    return offer_is_on_demand(purchase->offer) && text_equal(purchase->offer->chip, lead->chip);
+}
+
 static enum strategy strategy_of(const struct plan *plan, const struct option *option)
 {
     const struct offer *lead = option->lead;
@@ -177,7 +188,7 @@ static enum strategy strategy_of(const struct plan *plan, const struct option *o
         is_single = false;
         is_mix &= is_same_place(p->offer, lead) &&
                   (offer_is_commitment(p->offer) || offer_is_on_demand(p->offer));
-        is_base &= p->role == ROLE_PEAK;
+        is_base &= p->role == ROLE_PEAK || is_overflow(plan, p, lead);
     }
     if (lead->facts.is_held)
         return STRATEGY_HELD;

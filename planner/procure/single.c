@@ -79,7 +79,9 @@ static void try_sizes(struct attempt *t)
         if (!costing.purchases.items[i].use_count)
             t->others = NULL;
     }
-    if (costing.unserved_workload != BLANK)
+    bool is_too_late = !is_used && a->lead->ready_month > costing.unserved_month &&
+                       a->lead->workloads >> int_max(0, costing.unserved_workload) & 1;
+    if (costing.unserved_workload != BLANK && !is_too_late)
         refuse_leftover(t, &costing, t->why);
     else if (!is_used)
         refuse_idle(t, t->why);

@@ -91,9 +91,18 @@ static int smallest_chips(const struct size *size)
     return group_of(size->serving) + group_of(size->prefill);
 }
 
+/* The chips that an unproven layout must stay under, where a proven one takes `chips`. A few more
+ * chips can cost a whole rack, so a rack counts toward the margin. */
+static double unproven_mark_chips(const struct hardware *hardware, double chips)
+{
+    bool is_rack =
+        hardware->topology == TOPOLOGY_SWITCHED && hardware->domain > hardware->chips_per_instance;
+    return double_min(chips, (chips + (is_rack ? hardware->domain : 0)) / UNPROVEN_MARGIN);
+}
+
 /* What a layout whose replica takes `group` chips must stay under, before rounding, to be kept. It
- * is 0 if its fewest replicas are already more than a kept size takes at the top load. The test
- * does not depend on the load otherwise, so that less traffic is never offered fewer layouts. */
+ * is 0 if its fewest replicas are already more than a kept size takes at the top load. Less
+ * traffic is never offered fewer layouts. */
 static double chips_to_beat(const struct search *s, const struct kept *kept, int group,
                             bool is_unproven)
 {
@@ -102,9 +111,10 @@ static double chips_to_beat(const struct search *s, const struct kept *kept, int
          size++) {
         if (group * s->workload->min_replicas > size->held_chips)
             return 0;
+        double own = sizing_unrounded_chips(size);
         if (smallest_chips(size) <= group)
-            chips = double_min(chips, sizing_unrounded_chips(size) /
-                                          (is_unproven && !size->doubt ? UNPROVEN_MARGIN : 1));
+            chips = double_min(
+                chips, is_unproven && !size->doubt ? unproven_mark_chips(s->hardware, own) : own);
     }
     return chips * (1 - SLIVER);
 }

@@ -162,7 +162,7 @@ START_TEST(at_the_same_prices_every_kind_of_choice_costs_the_same)
         "'deadline_days': 14}, {'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"};
     const struct app *app = open_app(NULL);
     const struct result *result = rank_with(app, scenarios[_i]);
-    bool is_seen[STRATEGY_HELD + 1][PURCHASE_API + 1] = {0};
+    bool is_seen[STRATEGY_PORTFOLIO + 1][PURCHASE_API + 1] = {0};
     ck_assert_uint_gt(result->ranking.options.count, 10);
     for (size_t i = 0; i < result->ranking.options.count; i++) {
         const struct option *option = &result->ranking.options.items[i];

@@ -1,5 +1,6 @@
 /* Break-even, the price to win, and advice on whom to ask for one. */
 #include "planner/rank/breakeven.h"
+#include "planner/rank/price_to_win.h"
 #include "tests/support/small_market.h"
 
 enum { HOURS_IN_36_MONTHS = 8760 + 8784 + 8760 };
@@ -89,13 +90,15 @@ static void assert_turns_at(const char *before, double usd, const char *after, c
     }
 }
 
+/* At its best it carries a year, and the last six months are rented. */
 START_TEST(a_quote_at_the_price_to_win_takes_first_place)
 {
-    const char *plan = plan_of(18, POOL, "");
+    const char *plan = plan_of(18, POOL, "'accept': ['more-providers'],");
     const struct result *result =
-        rank_offers(HEADER "bolt,h100,8,reserved,12,30000,14,,,\n" ON_DEMAND("acme", 20), plan);
-    struct breakeven b =
-        weigh(result, find_option(result, "bolt", PURCHASE_RESERVED), ranked(result, 1));
+        rank_offers(HEADER "bolt,h100,8,reserved,12,30000,18,,,\n" ON_DEMAND("acme", 20), plan);
+    const struct option *best_use =
+        ranking_best_use(&result->ranking, find_option(result, "bolt", PURCHASE_RESERVED)->lead);
+    struct breakeven b = weigh(result, best_use, ranked(result, 1));
     assert_turns_at("core,h100,8,reserved,12,30000,", (double)b.price_to_win_micros / 1e6, ",,,",
                     plan);
 }
@@ -103,12 +106,13 @@ END_TEST
 
 START_TEST(a_system_at_the_price_to_win_takes_first_place)
 {
-    const char *plan = plan_of(36, POOL, "'assumptions': {'financing': 'loan'},");
+    const char *plan =
+        plan_of(36, POOL, "'accept': ['more-providers'], 'assumptions': {'financing': 'loan'},");
     const struct result *result = rank_offers(HEADER SERVER(8) ON_DEMAND("acme", 28), plan);
-    struct breakeven b =
-        weigh(result, find_option(result, "shop", PURCHASE_OWNED), ranked(result, 1));
-    assert_turns_at("core,h100,8,owned,,", (double)b.price_to_win_micros / 1e6, ",,60000,10,8",
-                    plan);
+    const struct option *owned = find_option(result, "shop", PURCHASE_OWNED);
+    double usd = (double)weigh(result, owned, ranked(result, 1)).price_to_win_micros / 1e6;
+    assert_near((double)price_to_win_of(&result->ranking, owned->lead).micros / 1e6, usd, 1e-5);
+    assert_turns_at("core,h100,8,owned,,", usd, ",,60000,10,8", plan);
 }
 END_TEST
 

@@ -198,17 +198,19 @@ END_TEST
 #define OWED(provider, usd, more) "{'provider': '" provider "', 'usd': " #usd more "}"
 #define QUARTER(promises) PLAN(3, POOL(8, ""), PROMISING(promises))
 
-/* Acme costs $7,440, $6,720 and $7,440, which is $21,600. */
+/* Acme costs $7,440, $6,720 and $7,440, which is $21,600. Bolt costs half of that, so the best is
+ * Acme in the months that a promise pays for, and Bolt in the others. */
 static const struct {
     const char *scenario;
-    int64_t added_usd;
+    int64_t added_usd; /* with all of it at Acme */
+    int64_t least_usd;
 } promised[] = {
-    {QUARTER(OWED("acme", 10000, "")), 11600},
-    {QUARTER(OWED("Acme", 50000, "")), 0},
-    {QUARTER(OWED("bolt", 50000, "")), 21600},
-    {QUARTER(OWED("acme", 50000, ", 'start_month': 2, 'months': 1")), 14880},
-    {QUARTER(OWED("acme", 10000, "") "," OWED("acme", 5000, "")), 6600},
-    {QUARTER(OWED("acme", 14160, "") "," OWED("acme", 9000, ", 'months': 1")), 0},
+    {QUARTER(OWED("acme", 10000, "")), 11600, 3360 + 3720},
+    {QUARTER(OWED("Acme", 50000, "")), 0, 0},
+    {QUARTER(OWED("bolt", 50000, "")), 21600, 0},
+    {QUARTER(OWED("acme", 50000, ", 'start_month': 2, 'months': 1")), 14880, 3720 + 3720},
+    {QUARTER(OWED("acme", 10000, "") "," OWED("acme", 5000, "")), 6600, 3360},
+    {QUARTER(OWED("acme", 14160, "") "," OWED("acme", 9000, ", 'months': 1")), 0, 0},
 };
 
 START_TEST(added_cost_is_the_total_less_what_goes_toward_promises)
@@ -217,20 +219,19 @@ START_TEST(added_cost_is_the_total_less_what_goes_toward_promises)
     const struct option *acme = find_option(result, "acme", PURCHASE_ON_DEMAND);
     ck_assert_int_eq(acme->totals.total_cents, 2160000);
     ck_assert_int_eq(option_added_cents(&result->plan, acme), 100 * promised[_i].added_usd);
-    ck_assert_int_eq(acme->rank, 2);
+    ck_assert_int_eq(option_added_cents(&result->plan, first_of(result)),
+                     100 * promised[_i].least_usd);
     ck_assert_str_eq(plan_warnings(result), "");
 }
 END_TEST
 
-START_TEST(the_option_that_adds_least_is_named)
+START_TEST(the_option_that_adds_least_is_first)
 {
     open_app(TWO_VENDORS);
     write_file("plan.json", json_of(QUARTER(OWED("acme", 20000, ""))));
-    const cJSON *options =
-        json_member(parse_json(gpuplan("rank", "plan.json", "--format", "json").out), "options");
-    ck_assert_double_eq(number_at(options->child, "added_usd"), 10800);
-    ck_assert_double_eq(number_at(options->child->next, "added_usd"), 1600);
-    assert_contains(gpuplan("rank", "plan.json").out, "but option 2");
+    const cJSON *first = json_member(answer_of("rank", "plan.json"), "options")->child;
+    ck_assert_double_eq(number_at(first, "total_usd"), 21600);
+    ck_assert_double_eq(number_at(first, "added_usd"), 1600);
 }
 END_TEST
 
@@ -263,6 +264,6 @@ SUITE(holdings)
     tcase_add_test(tests, an_unknown_chip_is_an_error_at_its_holding);
     tcase_add_loop_test(tests, added_cost_is_the_total_less_what_goes_toward_promises, 0,
                         COUNT_OF(promised));
-    tcase_add_test(tests, the_option_that_adds_least_is_named);
+    tcase_add_test(tests, the_option_that_adds_least_is_first);
     tcase_add_test(tests, a_promise_that_nothing_can_meet_is_a_warning);
 }

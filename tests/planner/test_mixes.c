@@ -143,18 +143,22 @@ static void add_need(struct puzzle *puzzle, int month, int instances, int hours)
                                          ON_DEMAND_USD_PER_HOUR * discount(month);
 }
 
-/* Returns whether the first option is a mix that is said to be the cheapest. */
+/* The bound is never above the best. Without lots, the first option is the best. Returns whether it
+ * is a mix, and the best. */
 static bool assert_first_is_best(const struct result *result, const struct puzzle *puzzle)
 {
     const struct option *first = result->ranking.options.items;
     double usd = (double)first->totals.present_value_cents / 100;
     double best_usd = brute_force_usd(puzzle);
-    bool is_proven = !strstr(warnings_of(result, first), "proven the cheapest");
+    bool has_lots = false;
+    for (const struct lot *lot = puzzle->lots; lot < puzzle->lots + TERMS; lot++)
+        has_lots |= lot->min > 1 || lot->max < INT32_MAX;
     struct sums sums = sum_ledger(result, first);
     ck_assert(sums.cash == first->totals.total_cents && sums.expense == sums.cash);
     ck_assert_double_ge(usd, best_usd - 0.25);
-    ck_assert_double_le(usd, is_proven ? best_usd + 0.25 : best_usd * 1.05);
-    return is_proven && first->strategy == STRATEGY_MIX;
+    ck_assert_double_le(usd, has_lots ? best_usd * 1.005 : best_usd + 0.25);
+    ck_assert_double_le(usd * (1 - first->gap_share), best_usd + 0.25);
+    return usd < best_usd + 0.25 && first->strategy == STRATEGY_MIX;
 }
 
 START_TEST(the_first_option_is_the_best_of_all_ways_to_buy_capacity)
@@ -229,7 +233,7 @@ static bool lists(const struct result *result, enum strategy strategy)
     return false;
 }
 
-START_TEST(a_mix_is_listed_only_when_it_beats_the_pure_options)
+START_TEST(a_base_is_reserved_and_a_burst_is_rented)
 {
     const struct app *app = open_app(HEADER ACME);
     const struct result *result = rank_with(app, PLAN(12, BASE_AND_BURST, ""));
@@ -237,9 +241,20 @@ START_TEST(a_mix_is_listed_only_when_it_beats_the_pure_options)
     ck_assert_int_eq(mix->rank, 1);
     ck_assert_int_eq(mix->totals.total_cents, (2 * 8760 * 20 + 720 * 40) * 100L);
     ck_assert_int_eq(option_gpus(&result->plan, mix), 24);
-    assert_lacks(warnings_of(result, mix), "proven");
+    ck_assert_double_lt(mix->gap_share, 1e-4);
     ck_assert(!lists(rank_with(app, PLAN(12, POOL(16, ""), "")), STRATEGY_MIX));
-    ck_assert(!lists(rank_with(app, PLAN(2, POOL(16, ""), "")), STRATEGY_MIX));
+}
+END_TEST
+
+/* A year's term is too long for two months' work, so the less of it the better. */
+START_TEST(a_poor_quotes_best_use_is_one_small_order)
+{
+    const struct result *result = rank_offers(HEADER ACME, PLAN(2, POOL(16, ""), ""));
+    const struct option *mix = find_strategy(result, STRATEGY_MIX);
+    ck_assert_int_eq(find_option(result, "acme", PURCHASE_ON_DEMAND)->rank, 1);
+    ck_assert(mix->is_best_use);
+    ck_assert_int_eq(mix->totals.total_cents, (8760 * 20 + (744 + 672) * 40) * 100L);
+    assert_near(option_work_share(&result->plan, mix, mix->lead), 0.5, 1e-9);
 }
 END_TEST
 
@@ -253,7 +268,7 @@ START_TEST(what_on_demand_cannot_take_is_reserved)
 }
 END_TEST
 
-START_TEST(terms_that_the_flow_does_not_see_are_noted)
+START_TEST(the_bound_allows_for_credits)
 {
     const struct result *result = rank_offers(
         "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,credits_usd\n"
@@ -261,18 +276,18 @@ START_TEST(terms_that_the_flow_does_not_see_are_noted)
         PLAN(12, BASE_AND_BURST, ""));
     const struct option *mix = find_strategy(result, STRATEGY_MIX);
     ck_assert_int_eq(mix->totals.total_cents, (2 * 8760 * 20 + 720 * 40 - 5000) * 100L);
-    assert_contains(warnings_of(result, mix), "proven the cheapest");
+    ck_assert_double_lt(mix->gap_share, 1e-4);
 }
 END_TEST
 
-START_TEST(a_search_that_is_cut_short_is_noted)
+START_TEST(five_years_of_awkward_lots_are_proven_within_a_hundredth)
 {
     const struct result *result =
         rank_offers(HEADER "acme,h100,1,on-demand,,4,,,,,\nacme,h100,1,reserved,3,2.6,7,7,,,\n"
                            "acme,h100,1,reserved,12,2.4,11,11,,,\n",
                     PLAN(60, SERVICE "300, 'traffic': 'chat', 'growth_per_month': 0.03}", ""));
     const struct option *mix = find_strategy(result, STRATEGY_MIX);
-    assert_contains(warnings_of(result, mix), "proven the cheapest");
+    ck_assert_double_le(mix->gap_share, 0.01);
     for (const struct purchase *p = mix->purchases; p < mix->purchases + mix->purchase_count; p++)
         for (int i = 0; i < p->order_count; i++)
             ck_assert_int_eq(p->orders[i].instances % (p->offer->term_months == 3 ? 7 : 11), 0);
@@ -350,10 +365,11 @@ SUITE(mixes)
 {
     tcase_add_test(tests, the_first_option_is_the_best_of_all_ways_to_buy_capacity);
     tcase_add_test(tests, and_of_all_ways_to_carry_growing_hourly_traffic);
-    tcase_add_test(tests, a_mix_is_listed_only_when_it_beats_the_pure_options);
+    tcase_add_test(tests, a_base_is_reserved_and_a_burst_is_rented);
+    tcase_add_test(tests, a_poor_quotes_best_use_is_one_small_order);
     tcase_add_test(tests, what_on_demand_cannot_take_is_reserved);
-    tcase_add_test(tests, terms_that_the_flow_does_not_see_are_noted);
-    tcase_add_test(tests, a_search_that_is_cut_short_is_noted);
+    tcase_add_test(tests, the_bound_allows_for_credits);
+    tcase_add_test(tests, five_years_of_awkward_lots_are_proven_within_a_hundredth);
     tcase_add_test(tests, an_owned_base_has_its_peaks_rented);
     tcase_add_test(tests, a_cluster_is_not_split_between_an_owned_base_and_a_cloud);
     tcase_add_test(tests, each_workload_may_take_its_own_provider);

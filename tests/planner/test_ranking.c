@@ -24,6 +24,23 @@ static unsigned needs_on(const struct result *result, const char *chip)
     return 0;
 }
 
+/* It is left out for one reason, or else an option uses it for more than a bridge or a fill-in. */
+static void assert_accounted_for(const struct ranking *ranking, const struct offer *offer)
+{
+    int reasons = 0;
+    bool is_used = false;
+    for (size_t i = 0; i < ranking->rejections.count; i++)
+        reasons += ranking->rejections.items[i].offer == offer;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        const struct option *option = &ranking->options.items[i];
+        for (const struct purchase *p = option->purchases;
+             p < option->purchases + option->purchase_count; p++)
+            is_used |= p->offer == offer && p->role != ROLE_BRIDGE && p->role != ROLE_FILL_IN;
+    }
+    ck_assert_msg(reasons + is_used == 1, "%s %s in '%s' has %d reasons", offer->provider,
+                  offer->instance, offer->region, reasons);
+}
+
 START_TEST(every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offer)
 {
     const struct app *app = open_app(NULL);
@@ -40,11 +57,8 @@ START_TEST(every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offe
     struct error err;
     struct result *whole = app_rank(app, &ranking->plan->scenario, RANK_ALL, &err);
     const struct ranking *all = &whole->ranking;
-    size_t offers = all->rejections.count;
-    for (const struct option *o = all->options.items; o < all->options.items + all->options.count;
-         o++)
-        offers += o->strategy == STRATEGY_SINGLE && o->lead->purchase != PURCHASE_API;
-    ck_assert_uint_eq(offers, app->catalog.offers.count);
+    for (size_t i = 0; i < app->catalog.offers.count; i++)
+        assert_accounted_for(all, &app->catalog.offers.items[i]);
     ck_assert_uint_eq(ranking->options.count + ranking->unlisted, all->options.count);
     result_free(whole);
 }

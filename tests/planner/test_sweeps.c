@@ -44,11 +44,11 @@ START_TEST(sensitivity_lists_what_matters_most_first_and_nothing_idle)
 }
 END_TEST
 
-START_TEST(a_split_that_turns_from_renting_to_owning_is_a_new_winner)
+START_TEST(a_plan_that_turns_from_renting_to_owning_is_a_new_winner)
 {
     const struct grid *rows = table_of("sweep", "team-year", "horizon_months=24,36");
-    assert_contains(csv_cell(rows, 1, "winner"), "split: lambda b200, on-demand");
-    assert_contains(csv_cell(rows, 2, "winner"), "split: own");
+    assert_contains(csv_cell(rows, 1, "winner"), "lambda b200");
+    assert_contains(csv_cell(rows, 2, "winner"), "own b200");
 }
 END_TEST
 
@@ -135,7 +135,7 @@ SUITE(sweeps)
 {
     tcase_add_loop_test(tests, the_winner_changes_where_sensitivity_says, 0, 4);
     tcase_add_test(tests, sensitivity_lists_what_matters_most_first_and_nothing_idle);
-    tcase_add_test(tests, a_split_that_turns_from_renting_to_owning_is_a_new_winner);
+    tcase_add_test(tests, a_plan_that_turns_from_renting_to_owning_is_a_new_winner);
     tcase_add_test(tests, a_sweep_lists_the_winner_at_each_value);
     tcase_add_test(tests, a_wide_range_goes_by_equal_ratios_in_round_figures);
     tcase_add_loop_test(tests, a_bad_sweep_is_an_error_with_no_rows, 0, 5);

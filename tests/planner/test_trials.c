@@ -117,13 +117,14 @@ START_TEST(it_says_what_is_saved_and_what_would_change_the_answer)
 {
     open_app(HEADER RESERVED("bolt", 18) RESERVED("core", 19) ON_DEMAND("acme", 20));
     plan_of(12, POOL, FLAT_MONEY);
-    const cJSON *reasons = json_member(answer_of("rank", "s.json"), "reasons");
-    assert_contains(cJSON_GetArrayItem(reasons, 0)->valuestring, "saves $8,760 over option 2");
-    assert_contains(cJSON_GetArrayItem(reasons, 0)->valuestring,
-                    "$17.5k over plain on-demand (option 3)");
+    const char *reasons = "";
+    for (const cJSON *reason = json_member(answer_of("rank", "s.json"), "reasons")->child; reason;
+         reason = reason->next)
+        reasons = keep("%s%s\n", reasons, reason->valuestring);
+    assert_contains(reasons, "saves $8,760 over option 2");
+    assert_contains(reasons, "$17.5k over plain on-demand (option 3)");
     /* 0.9^(12 / 6.5) = 0.823 */
-    assert_contains(cJSON_GetArrayItem(reasons, 2)->valuestring,
-                    "lose to option 3 if future prices fall 18% a year");
+    assert_contains(reasons, "lose to option 3 if future prices fall 18% a year");
 }
 END_TEST
 

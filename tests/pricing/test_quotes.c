@@ -429,8 +429,8 @@ START_TEST(a_quote_is_ranked_by_name_beside_its_list_price)
     gpuplan("import", "in.csv");
     const char *text = gpuplan("rank", "plan.json").out;
     assert_contains(text, "*coreweave March");
-    assert_contains(text, "100% over"); /* 98.48 against 49.24 */
-    assert_contains(text, "Acme Tiny, h100, reserved 12m: left out: needs 2 instances");
+    assert_contains(text, "100% over");                               /* 98.48 against 49.24 */
+    assert_contains(text, "Acme Tiny, h100, reserved 12m: option 1"); /* its one node, topped up */
     const cJSON *options =
         json_member(parse_json(gpuplan("rank", "plan.json", "--format", "json").out), "options");
     const cJSON *quote = options->child;

@@ -15,7 +15,7 @@
 #include "tools/bench/usage.h"
 
 enum { EDITS = 8, FIRST_BYTE_MS = 10000, SAME_FRAME_MS = 10, SETTLED_MS = 500 };
-/* Longer than the pause after which the planner starts its slow work. */
+/* Between edits, for the jobs that the last one started to finish and be drawn. */
 enum { PAUSE_MS = 100 };
 
 static pid_t start(const char *program, const char *example, int terminal)
