@@ -1,4 +1,5 @@
-/* What must hold for any plan, on seeded random ones. */
+/* Every option of seeded random plans carries all the work, at the cost that its ledger gives. */
+#include "tests/support/random_plans.h"
 #include "tests/support/support.h"
 
 static const char *random_offer(uint64_t *seed, int number)
@@ -54,7 +55,7 @@ static void check_option(const struct result *result, const struct option *optio
     ck_assert_double_eq_tol(present_cents, (double)option->totals.present_value_cents, 1);
 }
 
-/* In each month of a workload its shares make a whole, and orders hold all that is used. */
+/* A workload's shares add up to all of its hours, and orders hold all that is used. */
 static void check_coverage(const struct plan *plan, const struct option *option)
 {
     double hours[MAX_WORKLOADS] = {0};
@@ -103,82 +104,24 @@ START_TEST(cash_equals_expense_and_all_work_is_carried)
 }
 END_TEST
 
-enum { MONTHS = 6, MAX_NEEDED = 4 };
-
-/* One commitment, which has to hold all that each month needs. */
-struct cover {
-    int term_months;
-    struct lot lot;
-    int need[MONTHS];
-};
-
-/* Of one instance at $1 an hour, with money at 8% a year. */
-static double term_usd(int first_month, int months)
+START_TEST(a_runs_totals_are_the_ledgers)
 {
-    static const int days_in_2027[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    double usd = 0;
-    for (int m = first_month; m < first_month + months; m++)
-        usd += 24 * days_in_2027[m] / pow(1.08, m / 12.0);
-    return usd;
-}
-
-/* Tries every order size in every month. */
-static double brute_force_usd(const struct cover *p, int *starts, int month)
-{
-    if (month == MONTHS)
-        return 0;
-    double min = INFINITY;
-    for (int size = 0; size <= MAX_NEEDED + 1; size++) {
-        int held = starts[month] = size;
-        for (int m = int_max(0, month - p->term_months + 1); m < month; m++)
-            held += starts[m];
-        if (held >= p->need[month] && (!size || (size >= p->lot.min && size % p->lot.step == 0)))
-            min = double_min(min, size * term_usd(month, p->term_months) +
-                                      brute_force_usd(p, starts, month + 1));
-    }
-    return min;
-}
-
-START_TEST(orders_cost_what_brute_force_finds)
-{
-    enum { VENDORS = 100 };
-    struct cover covers[VENDORS];
-    uint64_t seed = 5;
-    const char *offers = "provider,chip,chips_per_instance,purchase,usd_per_hour,term_months,"
-                         "min_instances,step_instances\n";
-    for (int v = 0; v < VENDORS; v++) {
-        struct cover *p = &covers[v];
-        p->term_months = 1 + (int)random_below(&seed, 5);
-        p->lot.step = 1 + (int)random_below(&seed, 2);
-        p->lot.min = p->lot.step * (1 + (int)random_below(&seed, 4 / (uint32_t)p->lot.step));
-        offers = keep("%sv%d,h100,1,reserved,1,%d,%d,%d\n", offers, v, p->term_months, p->lot.min,
-                      p->lot.step);
-    }
-    const struct app *app = open_app(offers);
-    for (int v = 0; v < VENDORS; v++) {
-        const char *workloads = "";
-        int starts[MONTHS];
-        for (int m = 0; m < MONTHS; m++) {
-            covers[v].need[m] = (int)random_below(&seed, MAX_NEEDED) + (m == 0);
-            if (covers[v].need[m])
-                workloads = keep("%s%s{'kind': 'capacity', 'chip': 'h100', 'gpus': %d, "
-                                 "'start_month': %d, 'months': 1}",
-                                 workloads, m ? "," : "", covers[v].need[m], m + 1);
-        }
-        const struct result *result =
-            rank_with(app, keep("{'start': '2027-01', 'horizon_months': %d, 'only': {'providers': "
-                                "['v%d']}, 'assumptions': {'trials': 0}, 'workloads': [%s]}",
-                                MONTHS, v, workloads));
-        ck_assert_uint_gt(result->ranking.options.count, 0);
-        ck_assert_double_eq_tol((double)result->ranking.options.items->totals.present_value_cents /
-                                    100,
-                                brute_force_usd(&covers[v], starts, 0), 0.1);
+    uint64_t seed = (uint64_t)_i + 1;
+    const struct result *result = rank_offers(
+        random_offers(&seed),
+        keep("{'horizon_months': 12, 'workloads': [{'kind': 'training', 'model': "
+             "'llama-3.1-8b', 'method': 'lora', 'tokens': '%dB', 'deadline_days': 200}]}",
+             2 + 150 * _i));
+    ck_assert_uint_gt(result->ranking.options.count, 50);
+    for (size_t i = 0; i < result->ranking.options.count; i++) {
+        const struct option *option = &result->ranking.options.items[i];
+        ck_assert_int_eq(sum_ledger(result, option).cash, option->totals.total_cents);
     }
 }
 END_TEST
 
-SUITE(properties)
+SUITE(totals)
 {
+    tcase_add_loop_test(tests, a_runs_totals_are_the_ledgers, 0, 3);
     tcase_add_test(tests, cash_equals_expense_and_all_work_is_carried);
-    tcase_add_test(tests, orders_cost_what_brute_force_finds);
 }

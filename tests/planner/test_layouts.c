@@ -1,4 +1,4 @@
-/* Pruned searches against exhaustive ones, and the features that widen them. */
+/* Pruned searches of layouts against exhaustive ones, and the features that widen them. */
 #include "planner/perf/serving_layouts.h"
 #include "planner/perf/training_layouts.h"
 #include "report/describe/describe.h"
@@ -116,53 +116,6 @@ START_TEST(serving_finds_what_an_exhaustive_search_finds)
                                   (serving_doubt_of(hardware, layout) ? 1.15 : 1));
     }
     assert_near(at.assignment->size->gpus * (at.assignment->size->doubt ? 1.15 : 1), min, 1e-9);
-}
-END_TEST
-
-/* The second fits in part of an instance. */
-static const char *const sized_runs[] = {
-    "'model': 'qwen3-32b', 'tokens': '90B'",
-    "'model': 'llama-3.1-8b', 'method': 'lora', 'tokens': '2B'"};
-
-/* The run at one size, on demand or on just enough of a commitment. */
-static int64_t cents_at_size(const struct plan *plan, const struct offer *offer,
-                             const struct size *size, struct arena *arena)
-{
-    int instances = lot_round_up(offer_lot(offer), offer_instances_for(offer, size->held_chips));
-    struct order order = {0, instances, plan_hours(plan, 0, int_max(offer->term_months, 0))};
-    struct supply supply = {offer, NO_POOL, &order, 1};
-    struct allotment run = {
-        .hours = size->hours, .size = size, .pool = NO_POOL, .offer = offer, .duty = 1};
-    struct portfolio portfolio = {&supply, offer->purchase == PURCHASE_RESERVED, &run, 1};
-    struct option option;
-    return option_of(plan, &portfolio, offer, arena, &option) && !option.needs
-               ? option.totals.present_value_cents
-               : INT64_MAX;
-}
-
-START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
-{
-    const struct result *result =
-        rank_offers(NULL, keep("{'workloads': [{'kind': 'training', %s, 'deadline_days': 70}]}",
-                               sized_runs[_i]));
-    const struct plan *plan = &result->plan;
-    struct arena arena = {0};
-    int matched = 0;
-    for (const struct option *option = result->ranking.options.items;
-         option < result->ranking.options.items + result->ranking.options.count; option++) {
-        if (option->lead->purchase != PURCHASE_ON_DEMAND &&
-            option->lead->purchase != PURCHASE_RESERVED)
-            continue;
-        struct frontier frontier = sizing_frontier(plan, 0, option->lead->facts.hardware, &arena);
-        for (int i = 0; i < frontier.count; i++) {
-            int64_t cents = cents_at_size(plan, option->lead, &frontier.sizes[i], &arena);
-            ck_assert_msg(cents >= option->totals.present_value_cents, "%s is cheaper on %d chips",
-                          option->lead->instance, frontier.sizes[i].gpus);
-            matched += cents == option->totals.present_value_cents;
-        }
-    }
-    ck_assert_int_gt(matched, 20);
-    arena_free(&arena);
 }
 END_TEST
 
@@ -310,13 +263,11 @@ START_TEST(tpu_state_is_sharded_within_a_slice)
 }
 END_TEST
 
-SUITE(search)
+SUITE(layouts)
 {
     tcase_add_loop_test(tests, training_finds_what_an_exhaustive_search_finds, 0, COUNT_OF(runs));
     tcase_add_loop_test(tests, serving_finds_what_an_exhaustive_search_finds, 0,
                         COUNT_OF(services));
-    tcase_add_loop_test(tests, no_offer_has_a_cheaper_size_than_the_one_bought, 0,
-                        COUNT_OF(sized_runs));
     tcase_add_test(tests, prefix_hits_speculation_and_a_narrow_cache_save_chips);
     tcase_add_test(tests, a_stricter_percentile_takes_more_chips);
     tcase_add_test(tests, a_prefill_pool_is_used_only_where_it_pays_well);

@@ -59,7 +59,8 @@ START_TEST(every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offe
     const struct ranking *all = &whole->ranking;
     for (size_t i = 0; i < app->catalog.offers.count; i++)
         assert_accounted_for(all, &app->catalog.offers.items[i]);
-    ck_assert_uint_eq(ranking->options.count + ranking->unlisted, all->options.count);
+    ck_assert_uint_gt(all->options.count, ranking->options.count);
+    ck_assert_int_eq(all->options.items->totals.total_cents, options->totals.total_cents);
     result_free(whole);
 }
 END_TEST

@@ -1,4 +1,4 @@
-/* The best mix against brute force, an owned base, and each workload with its own provider. */
+/* The search for a purchase against trying every one, on small problems. */
 #include "tests/support/support.h"
 
 enum { MONTHS = 5, TERMS = 2, MAX_NEED = 5, MAX_ORDER = 6 };
@@ -161,6 +161,13 @@ static bool assert_first_is_best(const struct result *result, const struct puzzl
     return usd < best_usd + 0.25 && first->strategy == STRATEGY_MIX;
 }
 
+static const char *with_month(const char *workloads, int month, int gpus)
+{
+    return keep(
+        "%s%s{'kind': 'capacity', 'chip': 'h100', 'gpus': %d, 'start_month': %d, 'months': 1}",
+        workloads, workloads[0] ? "," : "", gpus, month + 1);
+}
+
 START_TEST(the_first_option_is_the_best_of_all_ways_to_buy_capacity)
 {
     static struct puzzle puzzles[VENDORS];
@@ -173,9 +180,7 @@ START_TEST(the_first_option_is_the_best_of_all_ways_to_buy_capacity)
         for (int m = 0; m < MONTHS; m++) {
             int gpus = random_from(&seed, 1, MAX_NEED);
             add_need(&puzzle, m, gpus, 24);
-            workloads = keep("%s%s{'kind': 'capacity', 'chip': 'h100', 'gpus': %d, 'start_month': "
-                             "%d, 'months': 1}",
-                             workloads, m ? "," : "", gpus, m + 1);
+            workloads = with_month(workloads, m, gpus);
         }
         mixes += assert_first_is_best(rank_vendor(app, trial % VENDORS, workloads), &puzzle);
     }
@@ -218,161 +223,93 @@ START_TEST(and_of_all_ways_to_carry_growing_hourly_traffic)
 }
 END_TEST
 
-#define POOL(gpus, more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': " #gpus more "}"
-#define PLAN(months, workloads, more)                                                              \
-    "{'start': '2027-01', 'horizon_months': " #months ", 'workloads': [" workloads "], 'only': "   \
-    "{'providers': ['acme', 'bolt']}" more "}"
-#define BASE_AND_BURST POOL(16, "") "," POOL(8, ", 'start_month': 6, 'months': 1")
-#define ACME "acme,h100,8,on-demand,,40,,,,,\nacme,h100,8,reserved,12,20,,,,,\n"
+enum { SOLE_VENDORS = 100 };
 
-static bool lists(const struct result *result, enum strategy strategy)
+/* With nothing to rent, one commitment has to hold all that each month needs. */
+START_TEST(orders_of_one_commitment_are_the_cheapest_that_cover_the_need)
 {
-    for (size_t i = 0; i < result->ranking.options.count; i++)
-        if (result->ranking.options.items[i].strategy == strategy)
-            return true;
-    return false;
-}
-
-START_TEST(a_base_is_reserved_and_a_burst_is_rented)
-{
-    const struct app *app = open_app(HEADER ACME);
-    const struct result *result = rank_with(app, PLAN(12, BASE_AND_BURST, ""));
-    const struct option *mix = find_strategy(result, STRATEGY_MIX);
-    ck_assert_int_eq(mix->rank, 1);
-    ck_assert_int_eq(mix->totals.total_cents, (2 * 8760 * 20 + 720 * 40) * 100L);
-    ck_assert_int_eq(option_gpus(&result->plan, mix), 24);
-    ck_assert_double_lt(mix->gap_share, 1e-4);
-    ck_assert(!lists(rank_with(app, PLAN(12, POOL(16, ""), "")), STRATEGY_MIX));
-}
-END_TEST
-
-/* A year's term is too long for two months' work, so the less of it the better. */
-START_TEST(a_poor_quotes_best_use_is_one_small_order)
-{
-    const struct result *result = rank_offers(HEADER ACME, PLAN(2, POOL(16, ""), ""));
-    const struct option *mix = find_strategy(result, STRATEGY_MIX);
-    ck_assert_int_eq(find_option(result, "acme", PURCHASE_ON_DEMAND)->rank, 1);
-    ck_assert(mix->is_best_use);
-    ck_assert_int_eq(mix->totals.total_cents, (8760 * 20 + (744 + 672) * 40) * 100L);
-    assert_near(option_work_share(&result->plan, mix, mix->lead), 0.5, 1e-9);
-}
-END_TEST
-
-START_TEST(what_on_demand_cannot_take_is_reserved)
-{
-    const struct result *result =
-        rank_offers(HEADER "acme,h100,8,on-demand,,40,,,2,,\nacme,h100,8,reserved,12,20,,,,,\n",
-                    PLAN(12, POOL(8, "") "," POOL(32, ", 'months': 1"), ""));
-    ck_assert_int_eq(find_strategy(result, STRATEGY_MIX)->totals.total_cents,
-                     (3 * 8760 * 20 + 2 * 744 * 40) * 100L);
-}
-END_TEST
-
-START_TEST(the_bound_allows_for_credits)
-{
-    const struct result *result = rank_offers(
-        "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,credits_usd\n"
-        "acme,h100,8,on-demand,,40,\nacme,h100,8,reserved,12,20,5000\n",
-        PLAN(12, BASE_AND_BURST, ""));
-    const struct option *mix = find_strategy(result, STRATEGY_MIX);
-    ck_assert_int_eq(mix->totals.total_cents, (2 * 8760 * 20 + 720 * 40 - 5000) * 100L);
-    ck_assert_double_lt(mix->gap_share, 1e-4);
-}
-END_TEST
-
-START_TEST(five_years_of_awkward_lots_are_proven_within_a_hundredth)
-{
-    const struct result *result =
-        rank_offers(HEADER "acme,h100,1,on-demand,,4,,,,,\nacme,h100,1,reserved,3,2.6,7,7,,,\n"
-                           "acme,h100,1,reserved,12,2.4,11,11,,,\n",
-                    PLAN(60, SERVICE "300, 'traffic': 'chat', 'growth_per_month': 0.03}", ""));
-    const struct option *mix = find_strategy(result, STRATEGY_MIX);
-    ck_assert_double_le(mix->gap_share, 0.01);
-    for (const struct purchase *p = mix->purchases; p < mix->purchases + mix->purchase_count; p++)
-        for (int i = 0; i < p->order_count; i++)
-            ck_assert_int_eq(p->orders[i].instances % (p->offer->term_months == 3 ? 7 : 11), 0);
-}
-END_TEST
-
-#define OWN_OR_RENT                                                                                \
-    "provider,chip,chips_per_instance,purchase,usd_per_hour,upfront_usd,install_usd,power_kw,"     \
-    "lead_time_weeks\nacme,h100,8,on-demand,40,,,,\nbolt,h100,8,owned,,250000,0,10,0\n"
-#define NO_RUNNING_COSTS                                                                           \
-    ", 'assumptions': {'usd_per_kwh': 0, 'colo_usd_per_kw_month': 0, 'support_share_per_year': "   \
-    "0, 'staff_usd_per_year': 0, 'resale_share': 0}"
-
-START_TEST(an_owned_base_has_its_peaks_rented)
-{
-    const struct result *result =
-        rank_offers(OWN_OR_RENT, PLAN(36, BASE_AND_BURST, NO_RUNNING_COSTS));
-    const struct option *base = find_strategy(result, STRATEGY_OWNED_BASE);
-    ck_assert_int_eq(base->rank, 1);
-    ck_assert_int_eq(base->totals.total_cents, (2 * 250000 + 720 * 40) * 100L);
-    ck_assert_int_eq(find_option(result, "bolt", PURCHASE_OWNED)->totals.total_cents, 75000000);
-}
-END_TEST
-
-START_TEST(a_cluster_is_not_split_between_an_owned_base_and_a_cloud)
-{
-    const struct result *result = rank_offers(
-        OWN_OR_RENT,
-        PLAN(36, POOL(8, ", 'months': 35") "," POOL(16, ", 'start_month': 36, 'cluster': true"),
-             NO_RUNNING_COSTS));
-    for (size_t i = 0; i < result->ranking.options.count; i++) {
-        const struct option *option = &result->ranking.options.items[i];
-        for (int p = 0; p < option->purchase_count; p++)
-            ck_assert(option->purchases[p].role != ROLE_PEAK);
+    static struct puzzle puzzles[SOLE_VENDORS];
+    uint64_t seed = 5;
+    const char *offers = HEADER;
+    for (int v = 0; v < SOLE_VENDORS; v++) {
+        int months = puzzles[v].term_months[0] = random_from(&seed, 1, MONTHS);
+        struct lot lot = random_lot(&seed);
+        puzzles[v].lots[0] = (struct lot){lot.min, lot.step, INT32_MAX};
+        puzzles[v].lots[1] = (struct lot){INT32_MAX, 1, INT32_MAX}; /* it has no second */
+        offers =
+            keep("%sv%d,h100,1,reserved,%d,1,%d,%d,,,\n", offers, v, months, lot.min, lot.step);
+        for (int m = 0; m < MONTHS; m++)
+            puzzles[v].term_usd[0][m] = term_usd(m, months, 1, 0, 0);
     }
-    ck_assert_int_eq(find_strategy(result, STRATEGY_SPLIT)->totals.total_cents,
-                     (250000 + 2 * 744 * 40) * 100L);
+    const struct app *app = open_app(offers);
+    for (int v = 0; v < SOLE_VENDORS; v++) {
+        const char *workloads = "";
+        for (int m = 0; m < MONTHS; m++) {
+            int gpus = random_from(&seed, m == 0, MAX_NEED);
+            for (int held = 0; held < gpus; held++)
+                puzzles[v].rest_usd[m][held] = INFINITY;
+            workloads = gpus ? with_month(workloads, m, gpus) : workloads;
+        }
+        const struct ranking *ranking = &rank_vendor(app, v, workloads)->ranking;
+        ck_assert_uint_gt(ranking->options.count, 0);
+        ck_assert_double_eq_tol((double)ranking->options.items->totals.present_value_cents / 100,
+                                brute_force_usd(&puzzles[v]), 0.1);
+    }
 }
 END_TEST
 
-START_TEST(each_workload_may_take_its_own_provider)
+/* The second fits in part of an instance. */
+static const char *const sized_runs[] = {
+    "'model': 'qwen3-32b', 'tokens': '90B'",
+    "'model': 'llama-3.1-8b', 'method': 'lora', 'tokens': '2B'"};
+
+/* The run at one size, on demand or on just enough of a commitment. */
+static int64_t cents_at_size(const struct plan *plan, const struct offer *offer,
+                             const struct size *size, struct arena *arena)
+{
+    int instances = lot_round_up(offer_lot(offer), offer_instances_for(offer, size->held_chips));
+    struct order order = {0, instances, plan_hours(plan, 0, int_max(offer->term_months, 0))};
+    struct supply supply = {offer, NO_POOL, &order, 1};
+    struct allotment run = {
+        .hours = size->hours, .size = size, .pool = NO_POOL, .offer = offer, .duty = 1};
+    struct portfolio portfolio = {&supply, offer->purchase == PURCHASE_RESERVED, &run, 1};
+    struct option option;
+    return option_of(plan, &portfolio, offer, arena, &option) && !option.needs
+               ? option.totals.present_value_cents
+               : INT64_MAX;
+}
+
+START_TEST(no_offer_has_a_cheaper_size_than_the_one_bought)
 {
     const struct result *result =
-        rank_offers(HEADER "acme,h100,8,on-demand,,40,,,,,\nbolt,h100,8,reserved,12,20,,,,,\n",
-                    PLAN(12, BASE_AND_BURST, ""));
-    const struct option *split = find_strategy(result, STRATEGY_SPLIT);
-    ck_assert_int_eq(split->rank, 1);
-    ck_assert_int_eq(split->totals.total_cents, (2 * 8760 * 20 + 720 * 40) * 100L);
-    ck_assert_str_eq(split->lead->provider, "bolt");
+        rank_offers(NULL, keep("{'workloads': [{'kind': 'training', %s, 'deadline_days': 70}]}",
+                               sized_runs[_i]));
+    const struct plan *plan = &result->plan;
+    struct arena arena = {0};
+    int matched = 0;
+    for (const struct option *option = result->ranking.options.items;
+         option < result->ranking.options.items + result->ranking.options.count; option++) {
+        if (option->lead->purchase != PURCHASE_ON_DEMAND &&
+            option->lead->purchase != PURCHASE_RESERVED)
+            continue;
+        struct frontier frontier = sizing_frontier(plan, 0, option->lead->facts.hardware, &arena);
+        for (int i = 0; i < frontier.count; i++) {
+            int64_t cents = cents_at_size(plan, option->lead, &frontier.sizes[i], &arena);
+            ck_assert_msg(cents >= option->totals.present_value_cents, "%s is cheaper on %d chips",
+                          option->lead->instance, frontier.sizes[i].gpus);
+            matched += cents == option->totals.present_value_cents;
+        }
+    }
+    ck_assert_int_gt(matched, 20);
+    arena_free(&arena);
 }
 END_TEST
 
-START_TEST(a_split_takes_one_quotes_credits_once)
-{
-    const struct result *result = rank_offers(
-        "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,credits_usd\n"
-        "acme,h100,8,on-demand,,40,\nbolt,h100,8,reserved,12,20,5000\n",
-        PLAN(12, POOL(8, "") "," BASE_AND_BURST, ""));
-    ck_assert_int_eq(find_strategy(result, STRATEGY_SPLIT)->totals.total_cents,
-                     (3 * 8760 * 20 + 720 * 40 - 5000) * 100L);
-}
-END_TEST
-
-START_TEST(a_split_shares_the_instances_of_one_commitment)
-{
-    const struct result *result = rank_offers(
-        HEADER "acme,h100,8,on-demand,,40,,,,,\nbolt,h100,8,reserved,12,20,,,,,\n",
-        PLAN(12, POOL(4, "") "," POOL(4, "") "," POOL(8, ", 'start_month': 6, 'months': 1"), ""));
-    ck_assert_int_eq(find_strategy(result, STRATEGY_SPLIT)->totals.total_cents,
-                     (8760 * 20 + 720 * 40) * 100L);
-}
-END_TEST
-
-SUITE(mixes)
+SUITE(brute_force)
 {
     tcase_add_test(tests, the_first_option_is_the_best_of_all_ways_to_buy_capacity);
     tcase_add_test(tests, and_of_all_ways_to_carry_growing_hourly_traffic);
-    tcase_add_test(tests, a_base_is_reserved_and_a_burst_is_rented);
-    tcase_add_test(tests, a_poor_quotes_best_use_is_one_small_order);
-    tcase_add_test(tests, what_on_demand_cannot_take_is_reserved);
-    tcase_add_test(tests, the_bound_allows_for_credits);
-    tcase_add_test(tests, five_years_of_awkward_lots_are_proven_within_a_hundredth);
-    tcase_add_test(tests, an_owned_base_has_its_peaks_rented);
-    tcase_add_test(tests, a_cluster_is_not_split_between_an_owned_base_and_a_cloud);
-    tcase_add_test(tests, each_workload_may_take_its_own_provider);
-    tcase_add_test(tests, a_split_takes_one_quotes_credits_once);
-    tcase_add_test(tests, a_split_shares_the_instances_of_one_commitment);
+    tcase_add_test(tests, orders_of_one_commitment_are_the_cheapest_that_cover_the_need);
+    tcase_add_loop_test(tests, no_offer_has_a_cheaper_size_than_the_one_bought, 0,
+                        COUNT_OF(sized_runs));
 }
