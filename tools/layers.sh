@@ -17,7 +17,7 @@ pricing scenarios finance/ report/ app/"
 # b.c with b.h. Only earlier rows can be used, so no two folders can depend on each other.
 LAYERS='
 base      | . text io sheet |
-planner   | catalog perf plan sizing ledger procure rank | base base/text base/sheet/record
+planner   | catalog perf plan sizing ledger mip procure rank | base base/text base/sheet/record
 pricing   | batch feeds quotes . | base/ planner/catalog
 scenarios | hf . | base/ planner/catalog planner/plan
 db        | . | base/ planner/catalog planner/plan
@@ -37,7 +37,7 @@ LIBRARIES='
 db                     | sqlite3.h                 | sqlite3_
 tui/                   | curses.h ncurses.h term.h |
 pricing/               | curl/curl.h               | curl_
-planner/procure/solver | glpk.h                    | glp_
+planner/mip/solver     | glpk.h                    | glp_
 '
 
 # All that the planner may take from outside the project, as patterns. None of it touches a file, a

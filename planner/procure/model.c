@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
+#include "planner/mip/branch.h"
 #include "planner/procure/model_parts.h"
 
 enum { UNITS_IN_A_PLAN = 1000, MAX_OTHERS = 4 };
@@ -116,17 +117,39 @@ static void read_preferences(const struct purchasing_model *model, const double 
                     model->rentals->accounts[model->rentals->account_of[source->number]].max_chips);
             if (share > double_max(most, is_capped ? 1e-6 : left / 2)) {
                 most = share;
-                *candidate_preferred(model->market, out, own->workload, own->month) = source;
+                for (int m = own->month; m < own->end_month; m++)
+                    *candidate_preferred(model->market, out, own->workload, m) = source;
             }
         }
     }
 }
 
-struct model_result model_solve(struct market *market, const struct scope *scope,
-                                struct model_settings settings, struct candidate *out)
+static void read_candidate(const struct purchasing_model *model, const double *values,
+                           struct model_result *result)
 {
+    if (!values)
+        return;
+    struct candidate *out = &result->candidates[result->candidate_count++];
+    *out = candidate_new(model->market);
+    read_orders(model, values, out, &result->others);
+    read_seats(model, values, out);
+    read_preferences(model, values, out);
+}
+
+void model_result_free(struct model_result *result)
+{
+    for (int i = 0; i < result->candidate_count; i++)
+        candidate_free(&result->candidates[i]);
+    free(result->others.items);
+}
+
+struct model_result model_solve(struct market *market, const struct scope *scope,
+                                struct model_settings settings)
+{
+    struct model_result result = {.bound_usd = INFINITY};
+    if (scope_requires_orders(scope) && !scope_has_any(market, scope, scope->required))
+        return result;
     struct purchasing_model *model = alloc_zeroed(1, sizeof *model);
-    struct model_result result = {false, INFINITY};
     *model =
         (struct purchasing_model){market, market->plan, scope, rentals_of(market, scope), settings};
     model->unit_usd = unit_usd(model);
@@ -140,17 +163,15 @@ struct model_result model_solve(struct market *market, const struct scope *scope
         model_add_supply(model);
         double tie_usd = model_close_money(model);
         struct solution solution = program_solve(
-            &model->program,
-            (struct solver_limits){settings.max_columns, settings.node_work, market->plan->stop});
+            &model->program, (struct search_limits){settings.max_columns, settings.branch_steps,
+                                                    market->plan->stop});
         result.bound_usd =
             settings.proves ? solution.bound * model->unit_usd - tie_usd : -(double)INFINITY;
-        result.has_candidate = solution.values != NULL;
-        if (solution.values) {
-            read_orders(model, solution.values, out, &result.others);
-            read_seats(model, solution.values, out);
-            read_preferences(model, solution.values, out);
-        }
-        free(solution.values);
+        market->steps += solution.steps;
+        read_candidate(model, solution.branched, &result);
+        read_candidate(model, solution.relaxed, &result);
+        free(solution.branched);
+        free(solution.relaxed);
     }
     for (size_t i = 0; i < model->fleets.count; i++)
         free(model->fleets.items[i].sources.items);

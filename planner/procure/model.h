@@ -7,24 +7,25 @@
 
 #include "planner/procure/candidate.h"
 #include "planner/procure/rentals.h"
-#include "planner/procure/solver.h"
 
 struct model_settings {
     bool proves;        /* else it takes means where a bound needs minimums, and gives no bound */
     int max_cells;      /* the week is cut as finely as keeps to so many pieces of standing work */
     double limit_share; /* of each limit on cash that it may use */
     size_t max_columns;
-    int64_t node_work;
+    int64_t branch_steps;
 };
 
 struct model_result {
-    bool has_candidate;
-    double bound_usd;          /* on the present value that is added; as in struct solution */
-    struct source_list others; /* sources that nearly won an order; the caller frees `items` */
+    int candidate_count;
+    struct candidate candidates[2]; /* the search's best, and the relaxation rounded */
+    double bound_usd;               /* on the present value that is added; as in struct solution */
+    struct source_list others;      /* sources that nearly won an order */
 };
 
-/* Fills `out`, which comes from candidate_new. */
+/* End with model_result_free. */
 struct model_result model_solve(struct market *market, const struct scope *scope,
-                                struct model_settings settings, struct candidate *out);
+                                struct model_settings settings);
+void model_result_free(struct model_result *result);
 
 #endif

@@ -1,19 +1,16 @@
-/* Demand in the model.
+/* Standing work in the model.
  *
- * Standing work comes in cells: one workload in one slot of one month. A cell is on plain rentals
+ * It comes in cells: one workload in one slot of a month or a stretch. A cell is on plain rentals
  * but for the shares that go to fleets, so a share's cost is what it adds or saves.
  *
  *   a cell's shares                  <= 1, or = 1 if it has no plain rental
  *   a month's plain rentals          >= what one offer costs all month, less what the shares save
- *   a gang's seats                   = 1, each a size on a pool or on a rental
- *   a seat on a pool, in each month  <= its committed part and its rented part */
+ */
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
 #include "planner/procure/model_parts.h"
-
-#define UNSERVED_PENALTY 1e6
 
 /* Somewhere for a workload to go in a month: what all of it takes in an hour at each step. */
 struct outlet {
@@ -28,14 +25,11 @@ struct demand {
     int workload;
     int month;
     int steps;
-    const double *plain_usd; /* or NULL */
-    const double *weights;   /* by step: shares of a cell are measured by these */
-    double month_weight;
+    const double *plain_usd;            /* or NULL */
+    const double *weights;              /* by step: shares of a cell are measured by these */
     double spare_share[HOURS_PER_WEEK]; /* by band; see find_spare_chips */
     double max_spare_share;
     LIST_OF(outlet) outlets;
-    int whole_row;
-    double steepness;
 };
 
 /* Whether every source is the same machine, paid for by the whole instance. */
@@ -169,119 +163,172 @@ static void find_outlets(struct purchasing_model *model, struct demand *d)
     d->weights = d->plain_usd ? d->plain_usd : d->outlets.count ? d->outlets.items->chips : NULL;
 }
 
-/* A cell's hours at each step of the workload's curve. */
-struct cell {
-    double hours[HOURS_PER_WEEK];
-    double all_hours;
-    double weight;
-    double spare_share;
+/* Something that a cell takes: its sum, and the least that it is for each unit of weight. */
+struct amount {
+    double sum;
+    double least;
 };
 
-/* What the whole cell takes, of something that is given for an hour at each step. A bound has to
- * allow that a share of the cell is taken from the hours in which it goes furthest. */
-static double cell_sum(const struct purchasing_model *model, const struct demand *d,
-                       const struct cell *cell, const double *per_hour)
+/* A cell on one fleet, over the months in which that is an outlet. */
+struct placing {
+    const struct source *source; /* NULL if there are none */
+    double weight;
+    struct amount usd;
+    struct amount chips;
+};
+
+/* One workload in one stretch. */
+struct cells {
+    int workload;
+    int first_month;
+    int end_month;
+    int count;
+    bool has_plain;
+    double *weights;          /* by slot; the cost on plain rentals, if there are any */
+    struct placing *placings; /* by slot, then by fleet */
+    double extra_usd;         /* the part of the plain rentals that their floors leave out */
+    double steepness;
+    int whole_row;
+};
+
+static void add_amount(struct amount *amount, double hours, double per_hour, double weight)
 {
-    double sum = 0;
-    double least = INFINITY;
-    for (int step = 0; step < d->steps; step++) {
-        sum += cell->hours[step] * per_hour[step];
-        if (cell->hours[step] > 0 && d->weights[step] > 0)
-            least = double_min(least, per_hour[step] / d->weights[step] * cell->weight);
-    }
-    return (model->settings.proves ? double_min(sum, least) : sum) * (1 + cell->spare_share);
+    amount->sum += hours * per_hour;
+    if (weight > 0)
+        amount->least = double_min(amount->least, per_hour / weight);
 }
 
-static void add_cell(struct purchasing_model *model, struct demand *d, const struct cell *cell,
-                     int slot)
+/* A bound has to allow that a share of the cell is taken from the hours in which it goes furthest.
+ */
+static double whole_amount(const struct purchasing_model *model, const struct placing *placing,
+                           struct amount amount, double weight)
 {
-    struct program *program = &model->program;
-    double plain_usd = d->plain_usd ? cell->weight * (1 + cell->spare_share) : 0;
-    int row = d->outlets.count > 1 || !d->plain_usd
-                  ? program_row(program, ROOT_GROUP, d->plain_usd ? ROW_AT_MOST : ROW_EQUAL, 1)
-                  : NO_ROW;
-    model_charge_fixed(model, d->month, plain_usd);
-    for (const struct outlet *o = d->outlets.items; o < d->outlets.items + d->outlets.count; o++) {
-        const struct account *account = &model->rentals->accounts[o->fleet->account];
-        double usd = cell_sum(model, d, cell, o->usd);
-        if (d->plain_usd && usd >= plain_usd * d->steepness && !account->is_subsidised)
-            continue;
-        int column = program_column(program, o->fleet->group, VALUES_CONTINUOUS, 1);
-        model_use_slot(model, o->fleet, d->month, slot,
-                       cell_sum(model, d, cell, o->chips) / cell->all_hours);
-        program_put(program, row, 1);
-        program_put(program, d->whole_row, -(d->steepness - 1) * plain_usd / model->unit_usd);
-        model_charge(model, o->source, d->month + contract_payment_months(o->source->offer), usd);
-        model_charge(model, NULL, d->month, -plain_usd);
-        if (model->has_preferences &&
-            (o->fleet->sources.count || account->is_subsidised || account->has_fees))
-            LIST_APPEND(&model->meanings,
-                        ((struct meaning){MEANS_SHARE,
-                                          column,
-                                          {o->fleet->sources.count ? NULL : o->source},
-                                          .workload = d->workload,
-                                          d->month,
-                                          cell->weight / d->month_weight}));
-    }
-    if (!d->plain_usd)
-        model_add_artificial(model, row, 1, UNSERVED_PENALTY);
+    double mean = placing->weight > 0 ? amount.sum * weight / placing->weight : amount.sum;
+    return model->settings.proves && placing->weight > 0 ? double_min(mean, amount.least * weight)
+                                                         : mean;
 }
 
-/* The part of a month's plain rentals that their floors leave out. */
-static void add_whole_month(struct purchasing_model *model, struct demand *d)
-{
-    struct whole_month whole = floors_of_whole_month(model->rentals, d->workload, d->month);
-    double extra_usd = whole.usd - d->month_weight;
-    if (extra_usd < 1e-5 * whole.usd)
-        return;
-    if (!d->outlets.count) {
-        model_charge_fixed(model, d->month, extra_usd);
-        return;
-    }
-    d->steepness = whole.steepness;
-    d->whole_row =
-        program_row(&model->program, ROOT_GROUP, ROW_AT_MOST, -extra_usd / model->unit_usd);
-    program_column(&model->program, ROOT_GROUP, VALUES_CONTINUOUS, 1);
-    program_put(&model->program, d->whole_row, -extra_usd / model->unit_usd);
-    model_charge(model, NULL, d->month, extra_usd);
-}
-
-static void add_month(struct purchasing_model *model, struct demand *d, bool is_rounded)
+static void fill_cell(const struct purchasing_model *model, const struct demand *d, int slot,
+                      struct cells *cells)
 {
     const struct load_profile *profile = &model->plan->load_profile;
     const struct timetable *time = &model->time;
-    const double *step_hours = market_step_hours(model->market, d->workload, d->month);
+    int slice = slot / time->band_count;
+    int band = slot % time->band_count;
+    double share =
+        (time->slice_end[d->month][slice] - timetable_slice_start(time, d->month, slice)) /
+        plan_hours(model->plan, d->month, 1);
+    double hours[HOURS_PER_WEEK];
+    double all_hours = 0;
+    double weight = 0;
+    for (int step = 0; step < d->steps; step++)
+        hours[step] = 0;
+    for (int p = 0; p < profile->period_count; p++) {
+        double own = time->band_of[p] == band ? share * profile->period_hours[d->month][p] : 0;
+        int step = profile->step_of[d->workload][p];
+        all_hours += own;
+        hours[step] += own * (1 + d->spare_share[band]);
+        weight += own * (1 + d->spare_share[band]) * d->weights[step];
+    }
+    cells->weights[slot] += weight;
+    for (const struct outlet *o = d->outlets.items; o < d->outlets.items + d->outlets.count; o++) {
+        struct placing *placing = &cells->placings[(size_t)slot * model->fleets.count +
+                                                   (size_t)(o->fleet - model->fleets.items)];
+        if (!placing->source)
+            *placing = (struct placing){o->source, 0, {0, INFINITY}, {0, INFINITY}};
+        placing->weight += weight;
+        for (int step = 0; step < d->steps; step++) {
+            if (hours[step] == 0)
+                continue;
+            add_amount(&placing->usd, hours[step], o->usd[step], d->weights[step]);
+            add_amount(&placing->chips, hours[step],
+                       o->chips[step] * time->stretch_share[d->month] / all_hours,
+                       d->weights[step]);
+        }
+    }
+}
+
+static void fill_month(struct purchasing_model *model, struct demand *d, bool is_rounded,
+                       struct cells *cells)
+{
     find_outlets(model, d);
     model->is_hopeless |= !d->weights;
-    if (!d->weights)
+    cells->has_plain = d->plain_usd != NULL;
+    for (int slot = 0; d->weights && slot < cells->count; slot++)
+        fill_cell(model, d, slot, cells);
+    if (!d->plain_usd || !model->settings.proves || is_rounded)
         return;
-    d->month_weight = 0;
-    d->whole_row = NO_ROW;
-    d->steepness = 1;
+    const double *step_hours = market_step_hours(model->market, d->workload, d->month);
+    struct whole_month whole = floors_of_whole_month(model->rentals, d->workload, d->month);
+    double extra_usd = whole.usd;
     for (int step = 0; step < d->steps; step++)
-        d->month_weight += step_hours[step] * d->weights[step];
-    if (d->plain_usd && model->settings.proves && !is_rounded)
-        add_whole_month(model, d);
-    for (int slot = 0; slot < time->slice_count[d->month] * time->band_count; slot++) {
-        int slice = slot / time->band_count;
-        double share =
-            (time->slice_end[d->month][slice] - timetable_slice_start(time, d->month, slice)) /
-            plan_hours(model->plan, d->month, 1);
-        struct cell cell;
-        cell.all_hours = cell.weight = 0;
-        cell.spare_share = d->spare_share[slot % time->band_count];
-        for (int step = 0; step < d->steps; step++)
-            cell.hours[step] = 0;
-        for (int p = 0; p < profile->period_count; p++) {
-            double hours = time->band_of[p] == slot % time->band_count
-                               ? share * profile->period_hours[d->month][p]
-                               : 0;
-            cell.hours[profile->step_of[d->workload][p]] += hours;
-            cell.all_hours += hours;
-            cell.weight += hours * d->weights[profile->step_of[d->workload][p]];
-        }
-        add_cell(model, d, &cell, slot);
+        extra_usd -= step_hours[step] * d->plain_usd[step];
+    if (extra_usd < 1e-5 * whole.usd)
+        return;
+    cells->extra_usd += extra_usd;
+    cells->steepness = double_max(cells->steepness, whole.steepness);
+}
+
+static void add_cell(struct purchasing_model *model, const struct cells *cells, int slot,
+                     double all_weight)
+{
+    struct program *program = &model->program;
+    const struct placing *placings = &cells->placings[(size_t)slot * model->fleets.count];
+    int month = cells->first_month;
+    double weight = cells->weights[slot];
+    double plain_usd = cells->has_plain ? weight : 0;
+    int row = model->fleets.count > 1 || !cells->has_plain
+                  ? program_row(program, ROOT_GROUP, cells->has_plain ? ROW_AT_MOST : ROW_EQUAL, 1)
+                  : NO_ROW;
+    int staff_row = NO_ROW;
+    model_charge_fixed(model, month, plain_usd);
+    for (size_t f = 0; f < model->fleets.count; f++) {
+        struct fleet *fleet = &model->fleets.items[f];
+        const struct source *source = placings[f].source;
+        const struct account *account = &model->rentals->accounts[fleet->account];
+        double usd = whole_amount(model, &placings[f], placings[f].usd, weight);
+        if (!source ||
+            (cells->has_plain && usd >= plain_usd * cells->steepness && !account->is_subsidised))
+            continue;
+        int column = program_column(program, fleet->group, VALUES_CONTINUOUS, 1);
+        model_use_slot(model, fleet, month, slot,
+                       whole_amount(model, &placings[f], placings[f].chips, weight));
+        program_put(program, row, 1);
+        model_use_staff(model, fleet, cells->end_month - 1, &staff_row);
+        program_put(program, cells->whole_row,
+                    -(cells->steepness - 1) * plain_usd / model->unit_usd);
+        model_charge(model, source, month + contract_payment_months(source->offer), usd);
+        model_charge(model, NULL, month, -plain_usd);
+        if (model->has_preferences &&
+            (fleet->sources.count || account->is_subsidised || account->has_fees))
+            LIST_APPEND(&model->meanings, ((struct meaning){MEANS_SHARE,
+                                                            column,
+                                                            {fleet->sources.count ? NULL : source},
+                                                            .workload = cells->workload,
+                                                            month,
+                                                            cells->end_month,
+                                                            weight / all_weight}));
     }
+    if (!cells->has_plain)
+        model_add_artificial(model, row, 1, UNSERVED_PENALTY);
+}
+
+static void add_cells(struct purchasing_model *model, struct cells *cells)
+{
+    double extra = cells->extra_usd / model->unit_usd;
+    double all_weight = 0;
+    if (extra > 0 && model->fleets.count) {
+        cells->whole_row = program_row(&model->program, ROOT_GROUP, ROW_AT_MOST, -extra);
+        program_column(&model->program, ROOT_GROUP, VALUES_CONTINUOUS, 1);
+        program_put(&model->program, cells->whole_row, -extra);
+        model_charge(model, NULL, cells->first_month, cells->extra_usd);
+    } else {
+        model_charge_fixed(model, cells->first_month, cells->extra_usd);
+    }
+    for (int slot = 0; slot < cells->count; slot++)
+        all_weight += cells->weights[slot];
+    for (int slot = 0; slot < cells->count; slot++)
+        add_cell(model, cells, slot, all_weight);
 }
 
 static bool has_data(const struct workload *workload)
@@ -289,201 +336,46 @@ static bool has_data(const struct workload *workload)
     return workload->storage_gb > 0 || workload->egress_gb_per_month > 0;
 }
 
+/* `is_rounded` goes by month: whether some workload already bears the spare chips. */
+static void add_stretch(struct purchasing_model *model, const struct hardware *machine,
+                        struct cells cells, bool *is_rounded)
+{
+    const struct plan *plan = model->plan;
+    struct demand d = {cells.workload, .steps = plan->load_profile.step_count[cells.workload]};
+    cells.count = model->time.slice_count[cells.first_month] * model->time.band_count;
+    cells.weights = alloc_zeroed((size_t)cells.count, sizeof *cells.weights);
+    cells.placings =
+        alloc_zeroed((size_t)cells.count * model->fleets.count + 1, sizeof *cells.placings);
+    cells.steepness = 1;
+    for (d.month = cells.first_month; d.month < cells.end_month; d.month++) {
+        for (int band = 0; band < model->time.band_count; band++)
+            d.spare_share[band] = d.max_spare_share = 0;
+        if (machine && !is_rounded[d.month] && !has_data(plan_workload(plan, d.workload)))
+            is_rounded[d.month] = find_spare_chips(model, machine, &d);
+        fill_month(model, &d, is_rounded[d.month], &cells);
+    }
+    if (!model->is_hopeless)
+        add_cells(model, &cells);
+    free(cells.weights);
+    free(cells.placings);
+    free(d.outlets.items);
+}
+
 void model_add_standing_work(struct purchasing_model *model)
 {
     const struct plan *plan = model->plan;
     const struct hardware *machine = only_machine(model);
-    struct demand d = {0};
+    bool is_rounded[MAX_HORIZON_MONTHS] = {false};
     for (int a = 0; a < model->rentals->account_count; a++)
         model->has_preferences |=
             model->rentals->accounts[a].is_subsidised || model->rentals->accounts[a].has_fees;
-    for (d.month = 0; d.month < plan->horizon_months && !model->is_hopeless; d.month++) {
-        bool is_rounded = false;
+    for (int first = 0, end = 0; first < plan->horizon_months && !model->is_hopeless; first = end) {
+        while (end < plan->horizon_months && model->time.stretch_start[end] == first)
+            end++;
         for (int i = 0; i < plan->scenario.workload_count; i++) {
-            d.workload = plan->workload_order[i];
-            d.steps = plan->load_profile.step_count[d.workload];
-            if (!(model->market->active[d.month] >> d.workload & 1) ||
-                workload_is_gang(plan, d.workload))
-                continue;
-            for (int band = 0; band < model->time.band_count; band++)
-                d.spare_share[band] = d.max_spare_share = 0;
-            if (machine && !is_rounded && !has_data(plan_workload(plan, d.workload)))
-                is_rounded = find_spare_chips(model, machine, &d);
-            add_month(model, &d, is_rounded);
+            int w = plan->workload_order[i];
+            if (model->market->active[first] >> w & 1 && !workload_is_gang(plan, w))
+                add_stretch(model, machine, (struct cells){w, first, end}, is_rounded);
         }
-    }
-    free(d.outlets.items);
-}
-
-/* A gang while its seats are added. */
-struct seating {
-    size_t index;
-    struct gang gang;
-    int row;
-    bool has_seat;
-    double *chips; /* by fleet, of its largest seat there */
-};
-
-static void add_seat(struct purchasing_model *model, struct seating *s, int group, struct seat seat)
-{
-    int column = program_column(&model->program, group, VALUES_INTEGER, 1);
-    LIST_APPEND(&model->meanings, ((struct meaning){MEANS_SEAT, column, .gang = s->index, seat}));
-    program_put(&model->program, s->row, 1);
-    s->has_seat = true;
-}
-
-static void note_chips(struct purchasing_model *model, struct seating *s, const struct fleet *fleet,
-                       double chips)
-{
-    double *most = &s->chips[fleet - model->fleets.items];
-    *most = double_max(*most, chips);
-}
-
-static struct fleet *fleet_of_rental(struct purchasing_model *model, const struct source *rental)
-{
-    int account = model->rentals->account_of[rental->number];
-    return account == PLAIN_ACCOUNT ? NULL : &model->fleets.items[model->fleet_of_account[account]];
-}
-
-static void add_rented_seat(struct purchasing_model *model, struct seating *s,
-                            const struct gang_floor *floor)
-{
-    const struct plan *plan = model->plan;
-    const struct route *route = floor->route;
-    struct allotment a = route_allotment(plan, route, s->gang.month);
-    struct fleet *fleet = fleet_of_rental(model, route->source);
-    add_seat(model, s, fleet ? fleet->group : ROOT_GROUP, (struct seat){floor->cheapest, NO_POOL});
-    if (fleet)
-        note_chips(model, s, fleet, a.size->held_chips);
-    for (int m = a.first_month, end = plan_end_month(plan, m, a.hours); m < end; m++) {
-        if (fleet)
-            model_use_for_gang(model, fleet, NO_POOL, m,
-                               plan_hours_in(plan, a.first_month, a.hours, m), a.size->held_chips);
-        model_charge(model, fleet ? route->source : NULL, route_paid_month(route, s->gang.month, m),
-                     route_month_usd(plan, route, s->gang.month, m, floor->pricing));
-    }
-}
-
-/* The part of a seat that its pool's on-demand machines make up in one month. */
-static void add_rented_part(struct purchasing_model *model, struct seating *s, struct seat seat,
-                            int row, int month)
-{
-    const struct plan *plan = model->plan;
-    const struct offer *offer = seat.top_up->offer;
-    struct route rented = *seat.route;
-    struct fit fit = {.rates = *fit_rates(model->market, seat.top_up, rented.workload)};
-    struct allotment a = route_allotment(plan, seat.route, s->gang.month);
-    struct fleet *fleet = fleet_of_rental(model, seat.top_up);
-    rented.source = seat.top_up;
-    rented.fit = &fit;
-    rented.instance_hour_usd = fit.rates.instance_hour_usd;
-    program_column(&model->program, model->pools[seat.pool].group, VALUES_CONTINUOUS, 1);
-    program_put(&model->program, row, -1);
-    model_charge(model, fleet ? seat.top_up : NULL, month + contract_payment_months(offer),
-                 route_month_usd(plan, &rented, s->gang.month, month, PRICED_AT_FLOOR));
-    if (!fleet)
-        return;
-    note_chips(model, s, fleet, a.size->held_chips);
-    program_open(&model->program, fleet->group);
-    model_use_for_gang(model, fleet, NO_POOL, month,
-                       plan_hours_in(plan, a.first_month, a.hours, month), a.size->held_chips);
-}
-
-static void add_pool_seat(struct purchasing_model *model, struct seating *s,
-                          const struct route *route)
-{
-    const struct plan *plan = model->plan;
-    struct program *program = &model->program;
-    struct allotment a = route_allotment(plan, route, s->gang.month);
-    int pool = route->source->pool;
-    int group = model->pools[pool].group;
-    struct fleet *fleet = &model->fleets.items[model->pools[pool].fleet];
-    struct seat seat = {route, pool,
-                        rentals_top_up(model->rentals, pool, a.workload, a.first_month)};
-    int rows[MAX_HORIZON_MONTHS + 1];
-    int end = int_min(plan->horizon_months, plan_end_month(plan, a.first_month, a.hours));
-    add_seat(model, s, group, seat);
-    note_chips(model, s, fleet, a.size->held_chips);
-    for (int m = a.first_month; seat.top_up && m < end; m++)
-        program_put(program, rows[m] = program_row(program, group, ROW_CAPACITY, 0), 1);
-    for (int m = a.first_month; m < end; m++) {
-        if (seat.top_up) {
-            add_rented_part(model, s, seat, rows[m], m);
-            program_column(program, group, VALUES_CONTINUOUS, 1);
-            program_put(program, rows[m], -1);
-        }
-        model_use_for_gang(model, fleet, pool, m, plan_hours_in(plan, a.first_month, a.hours, m),
-                           a.size->held_chips);
-        model_charge(model, route->source, route_paid_month(route, s->gang.month, m),
-                     route_month_usd(plan, route, s->gang.month, m, PRICED_AT_FLOOR));
-    }
-}
-
-/* Of a pool's sources that would give the same seats, only the cheapest to use is taken. */
-static bool gives_new_seats(const struct purchasing_model *model, const struct seating *s,
-                            const struct source_list *sources, size_t own)
-{
-    const struct route *route =
-        fit_of(model->market, sources->items[own], s->gang.workload)->routes;
-    double usd = route_usd(model->plan, route, s->gang.month, PRICED_AT_FLOOR);
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct source *other = sources->items[i];
-        if (i == own || !model->group_of_source[other->number] ||
-            !rentals_allow(model->rentals, model->scope, other, s->gang.workload))
-            continue;
-        const struct fit *fit = fit_of(model->market, other, s->gang.workload);
-        if (!fit->route_count || fit->routes->wait_months != route->wait_months ||
-            fit->routes->first_month > s->gang.month)
-            continue;
-        double other_usd = route_usd(model->plan, fit->routes, s->gang.month, PRICED_AT_FLOOR);
-        if (other_usd < usd || (other_usd == usd && i < own))
-            return false;
-    }
-    return true;
-}
-
-static void add_pool_seats(struct purchasing_model *model, struct seating *s,
-                           const struct source_list *sources)
-{
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct source *source = sources->items[i];
-        if (!model->group_of_source[source->number] ||
-            !rentals_allow(model->rentals, model->scope, source, s->gang.workload))
-            continue;
-        const struct fit *fit = fit_of(model->market, source, s->gang.workload);
-        if (!fit->route_count || fit->routes->first_month > s->gang.month ||
-            !gives_new_seats(model, s, sources, i))
-            continue;
-        for (int r = 0; r < fit->route_count; r++)
-            add_pool_seat(model, s, &fit->routes[r]);
-    }
-}
-
-void model_add_gangs(struct purchasing_model *model)
-{
-    const struct market *market = model->market;
-    const struct plan *plan = model->plan;
-    for (size_t g = 0; g < market->gangs.count && !model->is_hopeless; g++) {
-        const struct gang_floors *floors = floors_of_gang(model->rentals, g);
-        struct seating s = {
-            g, market->gangs.items[g], program_row(&model->program, ROOT_GROUP, ROW_EQUAL, 1),
-            .chips = arena_zeroed(&model->arena, model->fleets.count, sizeof(double))};
-        bool has_plain = false;
-        for (size_t i = 0; i < floors->count; i++) {
-            add_rented_seat(model, &s, &floors->items[i]);
-            has_plain |= floors->items[i].account == PLAIN_ACCOUNT;
-        }
-        for (size_t p = 0; p < market->pools.count; p++)
-            if (model->pools[p].group)
-                add_pool_seats(model, &s, &market->pools.items[p].sources);
-        model->is_hopeless |= !s.has_seat;
-        if (!has_plain)
-            model_add_artificial(model, s.row, 1, UNSERVED_PENALTY);
-        int end = plan_is_run(plan, s.gang.workload)
-                      ? plan_end_month(plan, s.gang.month, plan->jobs.items[s.gang.workload].hours)
-                      : s.gang.month + 1;
-        for (size_t f = 0; f < model->fleets.count; f++)
-            for (int m = s.gang.month; m < int_min(end, plan->horizon_months); m++)
-                model->fleets.items[f].peak_chips[m] += s.chips[f];
     }
 }

@@ -2,16 +2,22 @@
 #ifndef PLANNER_PROCURE_MODEL_PARTS_H
 #define PLANNER_PROCURE_MODEL_PARTS_H
 
+#include "planner/mip/program.h"
 #include "planner/procure/floors.h"
 #include "planner/procure/model.h"
 
 enum { MAX_SLICES = 3 };
 
+#define UNSERVED_PENALTY 1e6
+
 /* A month is cut into slices at the deadlines of its runs, and the week into bands of like load. A
- * slot is one band in one slice. */
+ * slot is one band in one slice. In a large plan months are not cut, but joined into stretches,
+ * whose slots go by their first month. */
 struct timetable {
     int band_count;
     int band_of[HOURS_PER_WEEK]; /* by period */
+    int stretch_start[MAX_HORIZON_MONTHS];
+    double stretch_share[MAX_HORIZON_MONTHS]; /* that a month has of its stretch */
     int slice_count[MAX_HORIZON_MONTHS];
     double slice_end[MAX_HORIZON_MONTHS][MAX_SLICES]; /* in hours */
 };
@@ -22,6 +28,7 @@ struct fleet {
     struct source_list sources; /* none for an account */
     int account;
     int group;
+    double least_chips; /* in which it can be had */
     int *slot_rows;     /* by month, then by slot */
     int *supply_rows;   /* by month */
     int *gang_rows;     /* by month, for an account */
@@ -42,8 +49,9 @@ struct meaning {
     struct booking booking; /* of a value of 1 */
     size_t gang;
     struct seat seat;
-    int workload; /* these three are of a share, which is on a commitment if the source is NULL */
+    int workload; /* these four are of a share, which is on a commitment if the source is NULL */
     int month;
+    int end_month;
     double weight;
 };
 
@@ -81,6 +89,7 @@ struct purchasing_model {
     int required_row;
     int **spend_rows;  /* by provider, then by month */
     int **credit_rows; /* by source, then by month */
+    int owning_group;  /* of the staff's rows, and the parent of each owned fleet */
     LIST_OF(staff_row) staff_rows;
 };
 
@@ -106,7 +115,7 @@ double model_close_money(struct purchasing_model *model);
 void timetable_make(const struct purchasing_model *model, struct timetable *out);
 double timetable_slice_start(const struct timetable *time, int month, int slice);
 
-/* model_demand.c */
+/* model_demand.c and model_gangs.c */
 void model_add_standing_work(struct purchasing_model *model);
 void model_add_gangs(struct purchasing_model *model);
 
@@ -117,6 +126,11 @@ void model_use_slot(struct purchasing_model *model, struct fleet *fleet, int mon
                     double chips);
 void model_use_for_gang(struct purchasing_model *model, struct fleet *fleet, int pool, int month,
                         double hours, double chips);
+/* The last column is a share of some work. Those that share `row` are together at most the staff's
+ * column for the work's last month, if the fleet needs staff. Else a system could be run by a
+ * sliver of a team. */
+void model_use_staff(struct purchasing_model *model, const struct fleet *fleet, int month,
+                     int *row);
 void model_add_supply(struct purchasing_model *model);
 
 #endif

@@ -15,17 +15,19 @@
 
 #define REQUIRED_PENALTY 1e6
 
+enum { TALLY_MONTHS = 3, TALLY_PRIORITY = 4 };
+
 static int slot_count(const struct purchasing_model *model)
 {
     return MAX_SLICES * model->time.band_count;
 }
 
-static struct fleet *add_fleet(struct purchasing_model *model, int account)
+static struct fleet *add_fleet(struct purchasing_model *model, int account, int parent)
 {
     int months = model->plan->horizon_months;
     LIST_APPEND(&model->fleets,
                 ((struct fleet){.account = account,
-                                .group = program_group(&model->program, ROOT_GROUP, false),
+                                .group = program_family(&model->program, parent),
                                 .supply_rows = model_ints(model, months),
                                 .gang_rows = model_ints(model, months),
                                 .peak_chips =
@@ -42,6 +44,12 @@ static bool standing_work_has_data(const struct plan *plan)
     return has_data;
 }
 
+static bool needs_staff(const struct purchasing_model *model, const struct source *source)
+{
+    return offer_is_owned(source->offer) && !source->offer->facts.is_held &&
+           model->plan->scenario.assumptions.staff_usd_per_year > 0;
+}
+
 /* Pools of one machine make one fleet, unless using them costs something of its own. */
 static int fleet_for(struct purchasing_model *model, const struct source *source, bool has_data)
 {
@@ -51,7 +59,7 @@ static int fleet_for(struct purchasing_model *model, const struct source *source
         if (first->facts.hardware == source->offer->facts.hardware && !offer_is_owned(first))
             return (int)i;
     }
-    add_fleet(model, PLAIN_ACCOUNT);
+    add_fleet(model, PLAIN_ACCOUNT, needs_staff(model, source) ? model->owning_group : ROOT_GROUP);
     return (int)model->fleets.count - 1;
 }
 
@@ -70,6 +78,7 @@ void model_open_fleets(struct purchasing_model *model)
 {
     const struct market *market = model->market;
     bool has_data = standing_work_has_data(model->plan);
+    model->owning_group = program_family(&model->program, ROOT_GROUP);
     model->pools = arena_zeroed(&model->arena, market->pools.count, sizeof *model->pools);
     model->group_of_source = model_ints(model, (int)market->sources.count);
     for (size_t i = 0; i < market->sources.count; i++) {
@@ -80,19 +89,23 @@ void model_open_fleets(struct purchasing_model *model)
         struct site_rows *pool = &model->pools[source->pool];
         if (!pool->group) {
             pool->fleet = fleet_for(model, source, has_data);
-            pool->group =
-                program_group(&model->program, model->fleets.items[pool->fleet].group, false);
+            pool->group = program_group(&model->program, model->fleets.items[pool->fleet].group);
             pool->gang_rows = model_ints(model, model->plan->horizon_months);
         }
-        model->group_of_source[i] =
-            program_group(&model->program, pool->group, source->offer->facts.is_held);
-        LIST_APPEND(&model->fleets.items[pool->fleet].sources, source);
+        model->group_of_source[i] = program_group(&model->program, pool->group);
+        if (source->offer->facts.is_held)
+            program_open(&model->program, model->group_of_source[i]);
+        struct fleet *fleet = &model->fleets.items[pool->fleet];
+        double chips = (double)offer_lot(source->offer).min * source->offer->chips_per_instance;
+        fleet->least_chips = fleet->sources.count ? double_min(fleet->least_chips, chips) : chips;
+        LIST_APPEND(&fleet->sources, source);
     }
     model->fleet_of_account = model_ints(model, model->rentals->account_count);
     for (int a = 1; a < model->rentals->account_count; a++) {
         model->fleet_of_account[a] = (int)model->fleets.count;
-        int group = add_fleet(model, a)->group;
-        model->group_of_source[model->rentals->accounts[a].like->number] = group;
+        struct fleet *fleet = add_fleet(model, a, ROOT_GROUP);
+        fleet->least_chips = model->rentals->accounts[a].max_chips;
+        model->group_of_source[model->rentals->accounts[a].like->number] = fleet->group;
     }
 }
 
@@ -111,6 +124,15 @@ static double held_chips(const struct purchasing_model *model, const struct sour
     return chips;
 }
 
+/* Puts chips of the last column in one of a fleet's rows, which is made if there is none yet. */
+static void use_chips(struct purchasing_model *model, const struct fleet *fleet, int *place,
+                      struct program_row row, double chips)
+{
+    program_put(&model->program, model_row(model, place, row.group, ROW_CAPACITY, row.limit),
+                chips);
+    model->program.rows.items[*place].least_supply = fleet->least_chips;
+}
+
 void model_use_slot(struct purchasing_model *model, struct fleet *fleet, int month, int slot,
                     double chips)
 {
@@ -118,10 +140,8 @@ void model_use_slot(struct purchasing_model *model, struct fleet *fleet, int mon
         return;
     if (!fleet->slot_rows)
         fleet->slot_rows = model_ints(model, model->plan->horizon_months * slot_count(model));
-    program_put(&model->program,
-                model_row(model, &fleet->slot_rows[month * slot_count(model) + slot], fleet->group,
-                          ROW_CAPACITY, 0),
-                chips);
+    use_chips(model, fleet, &fleet->slot_rows[month * slot_count(model) + slot],
+              (struct program_row){fleet->group}, chips);
 }
 
 /* Only the slots that standing work uses need a row. */
@@ -132,24 +152,35 @@ void model_use_for_gang(struct purchasing_model *model, struct fleet *fleet, int
     if (is_unlimited(model, fleet) || month >= model->plan->horizon_months)
         return;
     if (pool == NO_POOL)
-        program_put(&model->program,
-                    model_row(model, &fleet->gang_rows[month], fleet->group, ROW_CAPACITY, 0),
-                    chips);
+        use_chips(model, fleet, &fleet->gang_rows[month], (struct program_row){fleet->group},
+                  chips);
     else
-        program_put(&model->program,
-                    model_row(model, &model->pools[pool].gang_rows[month], model->pools[pool].group,
-                              ROW_CAPACITY,
-                              held_chips(model, &model->market->pools.items[pool].sources, month)),
-                    chips);
+        use_chips(model, fleet, &model->pools[pool].gang_rows[month],
+                  (struct program_row){
+                      model->pools[pool].group,
+                      .limit = held_chips(model, &model->market->pools.items[pool].sources, month)},
+                  chips);
     for (int slice = 0; fleet->slot_rows && slice < time->slice_count[month]; slice++) {
         double start = timetable_slice_start(time, month, slice);
         double share = double_min(1, (hours - start) / (time->slice_end[month][slice] - start));
         for (int band = 0; share > 0 && band < time->band_count; band++)
-            program_put(
-                &model->program,
-                fleet->slot_rows[month * slot_count(model) + slice * time->band_count + band],
-                chips * share);
+            program_put(&model->program,
+                        fleet->slot_rows[time->stretch_start[month] * slot_count(model) +
+                                         slice * time->band_count + band],
+                        chips * share * time->stretch_share[month]);
     }
+}
+
+void model_use_staff(struct purchasing_model *model, const struct fleet *fleet, int month, int *row)
+{
+    /* Holdings come first in a fleet. */
+    if (!fleet->sources.count || !needs_staff(model, fleet->sources.items[0]))
+        return;
+    if (*row == NO_ROW)
+        LIST_APPEND(&model->staff_rows,
+                    ((struct staff_row){model_row(model, row, model->owning_group, ROW_AT_MOST, 0),
+                                        month, 1, fleet->sources.items[0]}));
+    program_put(&model->program, *row, 1);
 }
 
 /* One offer's rows while its columns are added. */
@@ -160,6 +191,7 @@ struct contract_rows {
     bool is_capped;
     bool has_monthly_fee;
     bool has_set_up;
+    int tally_rows[MAX_HORIZON_MONTHS / TALLY_MONTHS + 2];
     int held[MAX_LEDGER_MONTHS];
     int staff[MAX_HORIZON_MONTHS];
 };
@@ -214,14 +246,14 @@ static void add_fleet_chips(struct purchasing_model *model, struct fleet *fleet)
         find_lump_sums(&c);
     for (int m = 0; m < model->plan->horizon_months; m++) {
         const int *rows =
-            fleet->slot_rows ? &fleet->slot_rows[(ptrdiff_t)m * slot_count(model)] : NULL;
-        if (!(rows && rows[0]) && !fleet->gang_rows[m]) {
-            bool has_row = false;
-            for (int slot = 0; rows && slot < slot_count(model); slot++)
-                has_row |= rows[slot] != NO_ROW;
-            if (!has_row)
-                continue;
-        }
+            fleet->slot_rows
+                ? &fleet->slot_rows[(ptrdiff_t)model->time.stretch_start[m] * slot_count(model)]
+                : NULL;
+        bool has_row = fleet->gang_rows[m] != NO_ROW;
+        for (int slot = 0; rows && !has_row && slot < slot_count(model); slot++)
+            has_row = rows[slot] != NO_ROW;
+        if (!has_row)
+            continue;
         double limit =
             fleet->sources.count ? held_chips(model, &fleet->sources, m) : account->max_chips;
         c.held[m] = fleet->supply_rows[m] =
@@ -231,7 +263,7 @@ static void add_fleet_chips(struct purchasing_model *model, struct fleet *fleet)
         program_put(&model->program, fleet->supply_rows[m], 1);
         program_put(&model->program, fleet->gang_rows[m], -1);
         for (int slot = 0; rows && slot < slot_count(model); slot++)
-            program_put(&model->program, rows[slot], -1);
+            program_put(&model->program, rows[slot], -model->time.stretch_share[m]);
     }
     add_lump_sums(model, &c);
 }
@@ -244,7 +276,6 @@ static void put_orders(struct purchasing_model *model, struct contract_rows *c,
     const struct site_rows *pool = &model->pools[c->source->pool];
     struct program *program = &model->program;
     bool is_gated = c->has_monthly_fee || c->has_set_up;
-    bool has_staff = offer_is_owned(offer) && plan->scenario.assumptions.staff_usd_per_year > 0;
     int end = plan_end_month(plan, orders[count - 1].first_month, orders[count - 1].hours);
     for (int m = orders->first_month;
          m < (c->has_monthly_fee ? end : int_min(end, plan->horizon_months)); m++) {
@@ -258,7 +289,7 @@ static void put_orders(struct purchasing_model *model, struct contract_rows *c,
         program_put(program, model->fleets.items[pool->fleet].supply_rows[m],
                     -held * offer->chips_per_instance);
         program_put(program, pool->gang_rows[m], -held * offer->chips_per_instance);
-        if (has_staff && c->staff[m] == NO_ROW)
+        if (needs_staff(model, c->source) && c->staff[m] == NO_ROW)
             LIST_APPEND(&model->staff_rows, ((struct staff_row){model_row(model, &c->staff[m],
                                                                           c->group, ROW_AT_MOST, 0),
                                                                 m, c->max, c->source}));
@@ -288,6 +319,12 @@ static double useful_instances(const struct purchasing_model *model, const struc
                         offer_instances_for(source->offer, double_min(chips, MAX_CHIPS * 100)));
 }
 
+static double lot_cost(const struct purchasing_model *model, const struct source *source)
+{
+    return offer_lot(source->offer).step *
+           fabs(source_order_usd(model->market, source, source->ready_month)) / model->unit_usd;
+}
+
 /* Counted in steps. `contract_month` is BLANK where the price does not depend on it. Returns the
  * most that it can be. */
 static double add_order(struct purchasing_model *model, struct contract_rows *c, int month,
@@ -307,6 +344,7 @@ static double add_order(struct purchasing_model *model, struct contract_rows *c,
     program_column(program, c->group, VALUES_INTEGER, max);
     add_meaning(model, (struct booking){source, month, lot.step}, min);
     put_orders(model, c, &order, 1);
+    program_put(program, c->tally_rows[month / TALLY_MONTHS], 1);
     program_put(program, links[0], 1);
     program_put(program, links[1], -1);
     if (contract_month == BLANK && !model->follows_cash && !source->is_promised &&
@@ -327,6 +365,7 @@ static double add_order(struct purchasing_model *model, struct contract_rows *c,
     program_put(program, rows[0], 1);
     program_put(program, rows[1], -1);
     program_column(program, c->group, VALUES_INTEGER, 1);
+    program_stake(program, min * lot_cost(model, source));
     program_put(program, rows[0], -max);
     program_put(program, rows[1], min);
     return max;
@@ -346,6 +385,7 @@ static void add_price_ramp(struct purchasing_model *model, struct contract_rows 
         for (int m = first + 1; max > 0 && m < horizon; m++)
             max += add_order(model, c, m, first, (int[]){links[0], NO_ROW});
         program_column(program, c->group, VALUES_INTEGER, 1);
+        program_stake(program, TALLY_PRIORITY * lot_cost(model, c->source));
         program_put(program, one_row, 1);
         program_put(program, links[0], -max);
         program_put(program, links[1], 1);
@@ -375,6 +415,23 @@ static void add_quantity_ramp(struct purchasing_model *model, struct contract_ro
     }
 }
 
+/* Counts all that has been ordered by the end of each quarter. Without that to branch on, the
+ * search would only move a fraction of an order from one month to the next. */
+static void add_tallies(struct purchasing_model *model, struct contract_rows *c)
+{
+    struct program *program = &model->program;
+    int first = c->source->ready_month / TALLY_MONTHS;
+    int end = divide_up(model->plan->horizon_months, TALLY_MONTHS);
+    for (int i = first; i < end; i++)
+        c->tally_rows[i] = program_row(program, c->group, ROW_EQUAL, 0);
+    for (int i = first; i < end; i++) {
+        program_column(program, c->group, VALUES_INTEGER, INFINITY);
+        program_stake(program, TALLY_PRIORITY * lot_cost(model, c->source));
+        program_put(program, c->tally_rows[i], -1);
+        program_put(program, c->tally_rows[i + 1], 1);
+    }
+}
+
 static void add_contract(struct purchasing_model *model, const struct source *source)
 {
     const struct offer *offer = source->offer;
@@ -390,6 +447,8 @@ static void add_contract(struct purchasing_model *model, const struct source *so
                 ? (double)ramp_at(&contract->instances, MAX_TERM_MONTHS, 0)
                 : double_min(c.max, (offer_lot(offer).min > 1 ? 2 : 1) * useful);
     find_lump_sums(&c);
+    if (model->settings.branch_steps && !contract->instances.count)
+        add_tallies(model, &c);
     if (contract->instances.count)
         add_quantity_ramp(model, &c);
     else if (contract->hourly_micros.count && model->settings.proves)
@@ -401,10 +460,11 @@ static void add_contract(struct purchasing_model *model, const struct source *so
     add_lump_sums(model, &c);
 }
 
-/* Staff are paid once in each month in which any system is owned. */
+/* Staff are paid once in each month in which any system is owned, and systems are kept. */
 static void add_staff(struct purchasing_model *model)
 {
     const struct staff_row *rows = model->staff_rows.items;
+    int kept_row = NO_ROW;
     for (int m = 0; m < model->plan->horizon_months; m++) {
         bool has_column = false;
         for (size_t i = 0; i < model->staff_rows.count; i++) {
@@ -413,6 +473,10 @@ static void add_staff(struct purchasing_model *model)
             if (!has_column) {
                 program_column(&model->program, ROOT_GROUP, VALUES_INTEGER, 1);
                 charge_lump(model, rows[i].source, LUMP_STAFF, m);
+                program_put(&model->program, kept_row, -1);
+                kept_row = program_row(&model->program, model->owning_group, ROW_AT_MOST, 0);
+                program_put(&model->program,
+                            m + 1 < model->plan->horizon_months ? kept_row : NO_ROW, 1);
             }
             has_column = true;
             program_put(&model->program, rows[i].row, -rows[i].max_instances);

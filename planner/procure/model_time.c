@@ -4,7 +4,7 @@
 
 #include "planner/procure/model_parts.h"
 
-enum { MIN_BANDS = 3, MAX_BANDS = 24 };
+enum { MIN_BANDS = 3, MAX_BANDS = 24, MAX_STRETCH_MONTHS = 6 };
 
 double timetable_slice_start(const struct timetable *time, int month, int slice)
 {
@@ -96,6 +96,52 @@ static bool split_band(const struct purchasing_model *model, struct timetable *t
     return widest.score > 0;
 }
 
+static bool has_same_rentals(const struct purchasing_model *model, int w, int month)
+{
+    const struct month_floors *now = floors_of_month(model->rentals, w, month);
+    const struct month_floors *before = floors_of_month(model->rentals, w, month - 1);
+    bool is_same = now->count == before->count;
+    for (int i = 0; is_same && i < now->count; i++)
+        is_same =
+            now->items[i].account == before->items[i].account &&
+            (now->items[i].account == PLAIN_ACCOUNT || now->items[i].source->ready_month < month);
+    return is_same && (now->count && now->items->account == PLAIN_ACCOUNT);
+}
+
+/* A stretch's cash is all put in its first month, and all of its work can fall back on rentals. */
+static bool goes_on_as_before(const struct purchasing_model *model, int month)
+{
+    const struct plan *plan = model->plan;
+    const uint32_t *active = model->market->active;
+    bool goes_on =
+        isnan(plan->scenario.limits.monthly_cash_usd) && month != model->scope->bridge_month;
+    for (int i = 0; i < plan->scenario.promises.count; i++)
+        goes_on &= month != plan->scenario.promises.items[i].start_month - 1;
+    for (int w = 0; goes_on && w < plan->scenario.workload_count; w++)
+        if (!workload_is_gang(plan, w) && (active[month] | active[month - 1]) >> w & 1)
+            goes_on =
+                (active[month] & active[month - 1]) >> w & 1 && has_same_rentals(model, w, month);
+    return goes_on;
+}
+
+/* Months count by their present value, as the costs that they are weighed against do. */
+static void join_months(const struct purchasing_model *model, int max_months,
+                        struct timetable *time)
+{
+    const struct plan *plan = model->plan;
+    for (int first = 0, end = 0; first < plan->horizon_months; first = end) {
+        double sum = 0;
+        for (end = first; end == first || (end < plan->horizon_months && end % max_months &&
+                                           goes_on_as_before(model, end));
+             end++) {
+            time->stretch_start[end] = first;
+            sum += time->stretch_share[end] = plan_hours(plan, end, 1) * plan->discount[end];
+        }
+        for (int m = first; m < end; m++)
+            time->stretch_share[m] /= sum;
+    }
+}
+
 void timetable_make(const struct purchasing_model *model, struct timetable *time)
 {
     const struct plan *plan = model->plan;
@@ -114,10 +160,16 @@ void timetable_make(const struct purchasing_model *model, struct timetable *time
     }
     int max_slices =
         int_max(1, int_min(MAX_SLICES, model->settings.max_cells / int_max(1, MIN_BANDS * count)));
+    int months = divide_up(MIN_BANDS * count, model->settings.max_cells);
+    join_months(model,
+                months <= 1                   ? 1
+                : months < MAX_STRETCH_MONTHS ? 3
+                                              : MAX_STRETCH_MONTHS,
+                time);
     count = 0;
     for (int m = 0; m < plan->horizon_months; m++) {
         cut_month(model, m, pieces[m] && model->fleets.count ? max_slices : 1, time);
-        count += pieces[m] * time->slice_count[m];
+        count += time->stretch_start[m] == m ? pieces[m] * time->slice_count[m] : 0;
     }
     /* With nothing to rent at will, the busiest hours decide what has to be bought. */
     time->band_count = 1;

@@ -182,6 +182,14 @@ static bool try_seats(struct polisher *p)
     return has_helped;
 }
 
+/* The model's seats can be fractions that round badly together. */
+static bool try_seating_afresh(struct polisher *p)
+{
+    for (size_t g = 0; g < p->market->gangs.count; g++)
+        p->trial.seats[g].route = NULL;
+    return judge_if(p, p->market->gangs.count > 0);
+}
+
 static bool try_preferring(struct polisher *p, int workload, int month)
 {
     const struct rentals *rentals = p->a->rentals;
@@ -262,6 +270,7 @@ const struct proposal *polish(struct allocator *a, struct candidate *candidate,
     p.run_hours = run_hours_of(market, candidate);
     p.first_step = market->steps;
     candidate_copy(market, &p.trial, candidate);
+    try_seating_afresh(&p);
     while (has_time(&p)) {
         bool has_helped = try_orders(&p, &sources);
         has_helped |= p.appraisal.excess > 0 && try_new_orders(&p, &sources);

@@ -42,6 +42,15 @@ bool scope_has(const struct market *market, const struct scope *scope, const str
            !selection_has(&scope->banned, source);
 }
 
+bool scope_has_any(const struct market *market, const struct scope *scope, struct selection wanted)
+{
+    for (size_t i = 0; i < market->sources.count; i++)
+        if (selection_has(&wanted, market->sources.items[i]) &&
+            scope_has(market, scope, market->sources.items[i]))
+            return true;
+    return false;
+}
+
 bool scope_keeps_to_quotas(const struct market *market, const struct scope *scope)
 {
     return !((scope->accept | market->plan->scenario.accept) >> NEED_UNRESERVED & 1);

@@ -35,6 +35,7 @@ struct scope {
     const bool *providers; /* by their place in the market; NULL for all */
 };
 bool scope_has(const struct market *market, const struct scope *scope, const struct source *source);
+bool scope_has_any(const struct market *market, const struct scope *scope, struct selection wanted);
 bool scope_requires_orders(const struct scope *scope);
 bool scope_keeps_to_quotas(const struct market *market, const struct scope *scope);
 

@@ -9,20 +9,39 @@
 #include "planner/procure/model.h"
 #include "planner/procure/polish.h"
 
-enum { MAX_TIGHTENINGS = 3 };
+enum { MAX_TIGHTENINGS = 3, SMALL_PLAN_WORKLOAD_MONTHS = 72 };
 
-static const struct budget {
+struct budget {
     struct model_settings model;
     bool is_thorough;
     int64_t polish_steps;
-    int provider_searches;  /* for each number of providers, beyond the first that succeeds */
+    int64_t provider_steps; /* for other choices of providers than those who are paid most */
     enum effort with_fewer; /* for those searches */
-} budgets[] = {
-    [EFFORT_QUICK] = {{false, 150, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
-    [EFFORT_GOOD] = {{false, 300, 1, 4000, 20000}, true, 150000, 0, EFFORT_GOOD},
-    [EFFORT_BOUND] = {{true, 400, 1, 4000, 20000}, true, 150000, 0, EFFORT_GOOD},
-    [EFFORT_FULL] = {{true, 800, 1, 12000, 400000}, true, 2000000, 6, EFFORT_BOUND},
 };
+
+static const struct budget small_budgets[] = {
+    [EFFORT_QUICK] = {{false, 150, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
+    [EFFORT_SURVEY] = {{true, 300, 1, 4000, 100000}, true, 150000, 0, EFFORT_GOOD},
+    [EFFORT_GOOD] = {{false, 300, 1, 4000, 200000}, true, 150000, 0, EFFORT_GOOD},
+    [EFFORT_FULL] = {{true, 600, 1, 12000, 1000000}, true, 2000000, 3000000, EFFORT_SURVEY},
+};
+
+static const struct budget large_budgets[] = {
+    [EFFORT_QUICK] = {{false, 100, 1, 2000, 0}, false, 20000, 0, EFFORT_QUICK},
+    [EFFORT_SURVEY] = {{true, 100, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
+    [EFFORT_GOOD] = {{false, 200, 1, 4000, 200000}, true, 150000, 0, EFFORT_QUICK},
+    [EFFORT_FULL] = {{true, 400, 1, 12000, 1000000}, true, 1000000, 2000000, EFFORT_SURVEY},
+};
+
+bool search_is_small(const struct plan *plan)
+{
+    return plan->scenario.workload_count * plan->horizon_months <= SMALL_PLAN_WORKLOAD_MONTHS;
+}
+
+static const struct budget *budget_of(const struct market *market, enum effort effort)
+{
+    return &(search_is_small(market->plan) ? small_budgets : large_budgets)[effort];
+}
 
 struct proposals proposals_new(struct market *market)
 {
@@ -79,24 +98,29 @@ const struct proposal *proposals_choose(const struct plan *plan, const struct pr
 const struct proposal *search_once(struct market *market, const struct scope *scope,
                                    enum effort effort, double *bound_usd)
 {
-    const struct budget *budget = &budgets[effort];
+    const struct budget *budget = budget_of(market, effort);
     struct model_settings settings = budget->model;
     struct allocator allocator = allocator_new(market, scope);
     const struct proposal *proposal = NULL;
     allocator.is_thorough = budget->is_thorough;
     for (int round = 0; !proposal && round <= MAX_TIGHTENINGS && !plan_is_stopped(market->plan);
          round++) {
-        struct candidate candidate = candidate_new(market);
-        struct model_result result = model_solve(market, scope, settings, &candidate);
+        struct model_result result = model_solve(market, scope, settings);
+        bool is_solved = result.candidate_count > 0;
         double excess = INFINITY;
         if (round == 0)
             *bound_usd = result.bound_usd;
-        if (result.has_candidate || result.bound_usd < 0)
-            proposal =
-                polish(&allocator, &candidate, &result.others, budget->polish_steps, &excess);
-        free(result.others.items);
-        candidate_free(&candidate);
-        if (excess >= 1 || !result.has_candidate)
+        if (!is_solved && result.bound_usd < 0)
+            result.candidates[result.candidate_count++] = candidate_new(market);
+        for (int i = 0; i < result.candidate_count; i++) {
+            double own_excess;
+            const struct proposal *own = polish(&allocator, &result.candidates[i], &result.others,
+                                                budget->polish_steps, &own_excess);
+            proposal = proposal_beats(own, proposal) ? own : proposal;
+            excess = double_min(excess, own_excess);
+        }
+        model_result_free(&result);
+        if (excess >= 1 || !is_solved)
             break;
         settings.limit_share *= 1 - double_min(0.1, double_max(0.005 * (1 << round), excess));
     }
@@ -110,14 +134,27 @@ const struct proposal *search_around(struct market *market, const struct scope *
     struct allocator allocator = allocator_new(market, scope);
     struct candidate candidate = candidate_new(market);
     double excess;
-    allocator.is_thorough = budgets[effort].is_thorough;
+    allocator.is_thorough = budget_of(market, effort)->is_thorough;
     for (size_t i = 0; i < start->booking_count; i++)
         if (scope_has(market, scope, start->bookings[i].source))
             candidate_order(&candidate, start->bookings[i]);
     const struct proposal *proposal = polish(&allocator, &candidate, &(struct source_list){0},
-                                             budgets[effort].polish_steps, &excess);
+                                             budget_of(market, effort)->polish_steps, &excess);
     candidate_free(&candidate);
     allocator_free(&allocator);
+    return proposal;
+}
+
+const struct proposal *search_again(struct market *market, const struct scope *scope,
+                                    enum effort effort, const struct proposal *start)
+{
+    bool *providers = alloc_zeroed(market->providers.count + 1, sizeof *providers);
+    struct scope own = *scope;
+    for (int i = 0; i < start->provider_count; i++)
+        providers[start->providers[i]] = true;
+    own.providers = providers;
+    const struct proposal *proposal = search_around(market, &own, effort, start);
+    free(providers);
     return proposal;
 }
 
@@ -135,7 +172,7 @@ struct tree {
     struct proposals *proposals;
     LIST_OF(node) nodes;
     int max_providers;
-    int searches_left;
+    int64_t last_step; /* at which it may begin a branch other than the first */
 };
 
 static struct node node_of(struct tree *t, const bool *providers, const struct node *parent)
@@ -146,13 +183,12 @@ static struct node node_of(struct tree *t, const bool *providers, const struct n
             return t->nodes.items[i];
     struct node node = {arena_copy(&t->market->arena, providers, count, sizeof *providers), NULL,
                         -INFINITY};
-    enum effort effort = parent ? budgets[t->effort].with_fewer : t->effort;
+    enum effort effort = parent ? budget_of(t->market, t->effort)->with_fewer : t->effort;
     t->scope.providers = node.providers;
     if (parent && t->effort < EFFORT_FULL)
         node.proposal = search_around(t->market, &t->scope, effort, parent->proposal);
     if (!node.proposal)
         node.proposal = search_once(t->market, &t->scope, effort, &node.bound_usd);
-    t->searches_left--;
     proposals_offer(t->proposals, node.proposal);
     LIST_APPEND(&t->nodes, node);
     return node;
@@ -183,18 +219,20 @@ static double branch(struct tree *t, const struct node *node, const bool *kept, 
     bool *keeps = alloc_zeroed(2 * count, sizeof *keeps);
     bool *allows = keeps + count;
     for (int more = t->max_providers - kept_count; more >= 0; more--) {
-        int spare = isinf(best_usd(t)) ? 2 * (int)count : 0;
-        if (bound_usd >= best_usd(t) || t->searches_left + spare < 0) {
+        bool has_time = more == t->max_providers - kept_count || t->market->steps < t->last_step ||
+                        (isinf(best_usd(t)) && t->nodes.count < 2 * count);
+        if (bound_usd >= best_usd(t) || !has_time) {
             least_usd = bound_usd;
             break;
         }
         memcpy(keeps, kept, count * sizeof *keeps);
         memcpy(allows, node->providers, count * sizeof *allows);
-        for (int i = 0, taken = 0; i < proposal->provider_count && taken <= more; i++)
-            if (!kept[proposal->providers[i]])
-                *(taken < more ? &keeps[proposal->providers[i]] : &allows[proposal->providers[i]]) =
-                    taken < more,
-                                                                  taken++;
+        for (int i = 0, taken = 0; i < proposal->provider_count && taken <= more; i++) {
+            int provider = proposal->providers[i];
+            if (kept[provider])
+                continue;
+            keeps[provider] = allows[provider] = taken++ < more;
+        }
         struct node child =
             node_of(t, kept_count + more == t->max_providers ? keeps : allows, node);
         least_usd = double_min(least_usd, branch(t, &child, keeps, kept_count + more, bound_usd));
@@ -229,14 +267,17 @@ void search_providers(struct market *market, const struct scope *scope, enum eff
         all[i] = !scope->providers || scope->providers[i];
     int kept_count = keep_required(market, scope, kept);
     struct node root = node_of(&t, all, NULL);
-    for (t.max_providers = proposals->size - 1; t.max_providers >= 0; t.max_providers--) {
-        double bound_usd = root.bound_usd;
-        t.searches_left = budgets[effort].provider_searches;
-        if (t.max_providers >= int_max(min_providers, kept_count) &&
-            t.max_providers <= max_providers(market->plan, proposals))
-            bound_usd = branch(&t, &root, kept, kept_count, bound_usd);
-        proposals->bound_usd[t.max_providers] =
-            double_max(proposals->bound_usd[t.max_providers], bound_usd);
+    int least = int_max(min_providers, kept_count);
+    int most = max_providers(market->plan, proposals);
+    for (t.max_providers = most; t.max_providers >= least; t.max_providers--)
+        branch(&t, &root, kept, kept_count, root.bound_usd);
+    t.last_step = market->steps + budget_of(market, effort)->provider_steps;
+    for (t.max_providers = 0; t.max_providers < proposals->size; t.max_providers++) {
+        double *bound_usd = &proposals->bound_usd[t.max_providers];
+        *bound_usd = double_max(*bound_usd, root.bound_usd);
+        if (t.max_providers >= least && t.max_providers <= most)
+            *bound_usd =
+                double_max(*bound_usd, branch(&t, &root, kept, kept_count, root.bound_usd));
     }
     free(t.nodes.items);
     free(kept);

@@ -7,11 +7,14 @@
 /* How much work a search may do. It is always counted, and never timed, so that a ranking repeats.
  */
 enum effort {
-    EFFORT_QUICK, /* a rounded relaxation */
+    EFFORT_QUICK,  /* a rounded relaxation */
+    EFFORT_SURVEY, /* as quick on a large plan, and proves a bound */
     EFFORT_GOOD,
-    EFFORT_BOUND, /* as the last, and proves a bound */
     EFFORT_FULL
 };
+
+/* Whether it can afford more care in every search. */
+bool search_is_small(const struct plan *plan);
 
 /* Both arrays go by the number of providers, from 0 to all that the market has. They belong to the
  * market. */
@@ -35,6 +38,9 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
 /* Allocates afresh around some orders, of which it keeps those that the scope allows. */
 const struct proposal *search_around(struct market *market, const struct scope *scope,
                                      enum effort effort, const struct proposal *start);
+/* The same, within the providers that `start` has. */
+const struct proposal *search_again(struct market *market, const struct scope *scope,
+                                    enum effort effort, const struct proposal *start);
 /* Searches with every provider, and then with ever fewer, down to `min_providers`. */
 void search_providers(struct market *market, const struct scope *scope, enum effort effort,
                       int min_providers, struct proposals *proposals);

@@ -8,12 +8,14 @@
 
 #include "planner/procure/single.h"
 
-enum { QUOTES_SEARCHED_WELL = 6, QUOTES_DONE_WITHOUT = 3, SMALL_PLAN_WORKLOAD_MONTHS = 72 };
+enum { QUOTES_SEARCHED_WELL = 6, QUOTES_DONE_WITHOUT = 3 };
 
 /* How far through the work each stage ends, for the progress bar. */
 #define FIRST_ROW_DONE 0.35
 #define SINGLES_DONE 0.55
 #define QUOTES_DONE 0.85
+
+#define SURVEYS_EXCESS_SHARE 0.12
 
 static void tell_progress(const struct rows *rows, double from, double to, size_t done,
                           size_t count)
@@ -69,14 +71,22 @@ const struct proposal *rows_best_in(struct market *market, const struct scope *s
     return proposals_choose(market->plan, &found);
 }
 
-static bool is_small(const struct plan *plan)
-{
-    return plan->scenario.workload_count * plan->horizon_months <= SMALL_PLAN_WORKLOAD_MONTHS;
-}
-
 static bool is_in_haste(const struct rows *rows)
 {
-    return rows->depth == RANK_FIRST_ONLY && !is_small(rows->market->plan);
+    return rows->depth == RANK_FIRST_ONLY && !search_is_small(rows->market->plan);
+}
+
+static bool has_use_for(const struct rows *rows, int provider)
+{
+    struct market *market = rows->market;
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct source *source = market->sources.items[i];
+        for (int w = 0; source->provider == provider && w < market->plan->scenario.workload_count;
+             w++)
+            if (source->workloads >> w & 1 && !(fit_needs(market, source, w) & ~rows->scope.accept))
+                return true;
+    }
+    return false;
 }
 
 /* Each provider alone, and then none but those of the holdings. Together these prove a bound on all
@@ -91,10 +101,11 @@ static void search_each_provider(struct rows *rows)
     scope.providers = only;
     for (size_t p = 0; p <= count && !plan_is_stopped(market->plan); p++) {
         double bound_usd = -INFINITY;
-        if (p < count ? market->providers.items[p].is_free : !market->plan->scenario.holdings.count)
+        if (p < count ? market->providers.items[p].is_free || !has_use_for(rows, (int)p)
+                      : !market->plan->scenario.holdings.count)
             continue;
         only[p] = true;
-        add_row(rows, search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_BOUND,
+        add_row(rows, search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_SURVEY,
                                   &bound_usd));
         only[p] = false;
         least_usd = double_min(least_usd, bound_usd);
@@ -105,23 +116,41 @@ static void search_each_provider(struct rows *rows)
     free(only);
 }
 
+/* A survey may leave a few percent to be gained, which could decide how many providers earn their
+ * place. So each number of them that could be chosen is allocated again, with care. */
+static void refine_firsts(struct rows *rows)
+{
+    const struct plan *plan = rows->market->plan;
+    struct proposals *firsts = &rows->firsts;
+    int64_t least_cents = INT64_MAX;
+    for (int count = 0; count < firsts->size; count++)
+        if (firsts->best[count] && firsts->best[count]->appraisal.added_value_cents < least_cents)
+            least_cents = firsts->best[count]->appraisal.added_value_cents;
+    for (int count = 0; count < firsts->size; count++) {
+        const struct proposal *own = firsts->best[count];
+        if (!own || own->appraisal.added_value_cents == least_cents)
+            continue;
+        struct proposal hoped = *own;
+        hoped.appraisal.added_value_cents = least_cents;
+        const struct proposal *chosen = proposals_choose(plan, firsts);
+        double hoped_cents =
+            (double)own->appraisal.added_value_cents -
+            SURVEYS_EXCESS_SHARE * (double)own->appraisal.totals.present_value_cents;
+        if (chosen && proposals_justify(plan, firsts, &hoped) &&
+            hoped_cents < (double)chosen->appraisal.added_value_cents)
+            add_row(rows, search_again(rows->market, &rows->scope, EFFORT_GOOD, own));
+    }
+}
+
 static void search_first(struct rows *rows)
 {
     rows->firsts = proposals_new(rows->market);
     search_each_provider(rows);
     search_providers(rows->market, &rows->scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL, 2,
                      &rows->firsts);
+    if (!search_is_small(rows->market->plan) && !is_in_haste(rows))
+        refine_firsts(rows);
     rows->first = proposals_choose(rows->market->plan, &rows->firsts);
-}
-
-static bool has_source(const struct market *market, const struct scope *scope,
-                       struct selection wanted)
-{
-    for (size_t i = 0; i < market->sources.count; i++)
-        if (selection_has(&wanted, market->sources.items[i]) &&
-            scope_has(market, scope, market->sources.items[i]))
-            return true;
-    return false;
 }
 
 static void add_kinds(struct rows *rows)
@@ -143,7 +172,7 @@ static void add_kinds(struct rows *rows)
             scope = rows_scope_of(rows->market, &scope, kinds[i].kind);
         scope.accept |= kinds[i].accept;
         scope.waived = 1U << NEED_SHORT_OWNERSHIP;
-        if (has_source(rows->market, &scope, kinds[i].kind))
+        if (scope_has_any(rows->market, &scope, kinds[i].kind))
             add_row(rows, rows_best_in(rows->market, &scope, EFFORT_QUICK));
     }
 }
@@ -164,8 +193,9 @@ static void add_services(struct rows *rows)
             continue;
         struct scope scope = rows_scope_of(rows->market, &rows->scope, own);
         scope.waived = ALL_NEEDS;
-        add_row(rows, rows_best_in(rows->market, &scope,
-                                   is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
+        add_row(rows,
+                rows_best_in(rows->market, &scope,
+                             search_is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
     }
     lines_free(&done);
 }
@@ -305,15 +335,8 @@ static void settle_first(struct rows *rows)
 {
     struct market *market = rows->market;
     const struct proposal *first = proposals_choose(market->plan, &rows->firsts);
-    if (first && !is_in_haste(rows)) {
-        bool *providers = alloc_zeroed(market->providers.count + 1, sizeof *providers);
-        struct scope scope = rows->scope;
-        for (int i = 0; i < first->provider_count; i++)
-            providers[first->providers[i]] = true;
-        scope.providers = providers;
-        proposals_offer(&rows->firsts, search_around(market, &scope, EFFORT_FULL, first));
-        free(providers);
-    }
+    if (first && !is_in_haste(rows))
+        proposals_offer(&rows->firsts, search_again(market, &rows->scope, EFFORT_FULL, first));
     rows->first = proposals_choose(market->plan, &rows->firsts);
     const struct proposal *simpler = NULL;
     for (int count = 0; count < rows->firsts.size; count++)

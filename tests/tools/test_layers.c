@@ -31,10 +31,10 @@ static const struct {
     {"app/a.c", CALLS(sqlite3_step), "only db may call sqlite3_step"},
     {"cli/a.h", "#include <curses.h>", "only tui/ may include curses.h"},
     {"app/a.h", "#include <curl/curl.h>", "only pricing/ may include curl/curl.h"},
-    {"planner/procure/a.h", "#include <glpk.h>", "only planner/procure/solver may include"},
-    {"planner/procure/solver.c", CALLS(glp_simplex), NULL},
+    {"planner/procure/a.h", "#include <glpk.h>", "only planner/mip/solver may include"},
+    {"planner/mip/solver.c", CALLS(glp_simplex), NULL},
 
-    {"planner/procure/solver.c", CALLS(glp_write_lp), "planner/ does no I/O, and glp_write_lp"},
+    {"planner/mip/solver.c", CALLS(glp_write_lp), "planner/ does no I/O, and glp_write_lp"},
     {"planner/plan/a.c", "#include <time.h>\nlong now(void) { return time(0); }",
      "planner/ does no I/O, and time"},
     {"planner/plan/a.c", "#include <math.h>\ndouble f(double x) { return log(x); }", NULL},

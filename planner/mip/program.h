@@ -1,12 +1,9 @@
-/* A mixed-integer program, and the one place that calls GLPK. It minimises.
+/* A mixed-integer program, as plain data. It minimises.
  *
  * A market has hundreds of offers, and few are of any use. So rows and columns come in groups, and
- * a group stays out of the solver until the prices of the relaxation say that it could pay. The
- * bound allows for the groups that stay out. */
-#ifndef PLANNER_PROCURE_SOLVER_H
-#define PLANNER_PROCURE_SOLVER_H
-
-#include <stdatomic.h>
+ * a group stays out of the solver until the prices of the relaxation say that it could pay. */
+#ifndef PLANNER_MIP_PROGRAM_H
+#define PLANNER_MIP_PROGRAM_H
 
 #include "base/alloc.h"
 
@@ -14,6 +11,7 @@ enum { ROOT_GROUP = 0, NO_ROW = 0 };
 
 struct program_group {
     int parent; /* which comes in with it */
+    int family; /* the group whose capacity rows it uses or supplies, which may be itself */
     bool is_open;
 };
 
@@ -29,6 +27,7 @@ struct program_row {
     int group;
     enum row_kind kind;
     double limit;
+    double least_supply; /* for a capacity: the smallest lot in which it comes, or 0 */
 };
 
 enum value_kind {
@@ -44,6 +43,7 @@ struct program_column {
     double max;
     double cost;
     double least_used; /* if above 0, its group is of no use unless one such has at least this */
+    double stake;      /* for an integer: what hangs on each unit of it, beside its own cost */
     size_t first_entry;
 };
 
@@ -63,28 +63,19 @@ struct program {
 
 void program_start(struct program *program);
 void program_free(struct program *program);
-int program_group(struct program *program, int parent, bool is_open);
+/* Each adds a closed group: one that heads a family, or one of its parent's family. */
+int program_family(struct program *program, int parent);
+int program_group(struct program *program, int parent);
 /* Has a group in the solver from the start. */
 void program_open(struct program *program, int group);
 int program_row(struct program *program, int group, enum row_kind kind, double limit);
 int program_column(struct program *program, int group, enum value_kind kind, double max);
-/* These two add to the last column. Nothing is put in NO_ROW. */
+/* These three add to the last column. Nothing is put in NO_ROW. */
 void program_put(struct program *program, int row, double coefficient);
 void program_charge(struct program *program, double cost);
+void program_stake(struct program *program, double stake);
 
-struct solver_limits {
-    size_t max_columns; /* no further group comes in beyond so many */
-    int64_t node_work;  /* nodes of the search, times its rows and columns */
-    const atomic_bool *stop;
-};
-
-struct solution {
-    double *values; /* by column; the caller frees them. NULL if there are none */
-    double bound;   /* that no solution is under: INFINITY if there is none, -INFINITY if unknown */
-};
-
-/* The values are whole where they should be if the search got that far, and else the relaxation's.
- * The same program always gives the same solution, since nothing goes by the clock. */
-struct solution program_solve(struct program *program, struct solver_limits limits);
+const struct program_entry *program_entries(const struct program *program, size_t column);
+const struct program_entry *program_entries_end(const struct program *program, size_t column);
 
 #endif
