@@ -154,11 +154,12 @@ static bool is_same_place(const struct offer *a, const struct offer *b)
     return text_equal(a->provider, b->provider) && text_equal(a->chip, b->chip);
 }
 
-/* Whether it rents the lead's chip on demand, for work that could have been shared with the lead.
- */
+/* Whether it takes peaks, or rents the lead's chip for work that could be shared with the lead. */
 static bool is_overflow(const struct plan *plan, const struct purchase *purchase,
                         const struct offer *lead)
 {
+    if (purchase->role == ROLE_PEAK)
+        return true;
     for (int i = 0; i < purchase->assignment_count; i++)
         if (workload_is_gang(plan, purchase->assignments[i].workload))
             return false;
@@ -188,7 +189,7 @@ static enum strategy strategy_of(const struct plan *plan, const struct option *o
         is_single = false;
         is_mix &= is_same_place(p->offer, lead) &&
                   (offer_is_commitment(p->offer) || offer_is_on_demand(p->offer));
-        is_base &= p->role == ROLE_PEAK || is_overflow(plan, p, lead);
+        is_base &= is_overflow(plan, p, lead);
     }
     if (lead->facts.is_held)
         return STRATEGY_HELD;

@@ -224,6 +224,18 @@ static void check_formulas(const struct cells *cells)
     ck_assert_int_gt(formulas, 30);
 }
 
+/* Of the option that is asked for. A quote's share of the work may follow its first sentence. */
+static const char *verdict_of(const struct cells *cells, const struct option *option)
+{
+    const char *start = option->rank == 1 ? "Requested, and recommended." : "Requested.";
+    for (const struct cell *cell = cells->items; cell < cells->items + cells->count; cell++)
+        if (cell->text && text_equal(cell->sheet, "Options") &&
+            strncmp(cell->text, start, strlen(start)) == 0)
+            return cell->text;
+    ck_abort_msg("no verdict starts with '%s'", start);
+    return "";
+}
+
 static void check_totals(const struct book *book, const struct option *option)
 {
     struct cells cells = cells_read("out.xlsx");
@@ -243,9 +255,7 @@ static void check_totals(const struct book *book, const struct option *option)
     ck_assert_int_eq(cents_at(&cells, "Budget", "Total", "Total"), total);
     ck_assert_int_eq(cents_at(&cells, "Expense", "Total", "Total"), total);
     ck_assert_int_eq(cents_at(&cells, "Statement", "Cash", "Total"), total);
-    ck_assert_int_eq(cents_at(&cells, "Options",
-                              option->rank == 1 ? "Requested, and recommended." : "Requested.",
-                              "Total"),
+    ck_assert_int_eq(cents_at(&cells, "Options", verdict_of(&cells, option), "Total"),
                      option->totals.total_cents);
     cells_free(&cells);
     assert_contains(read_file("out.html"),
