@@ -127,6 +127,27 @@ static void add_costed(const struct app *app, const struct plan *plan,
     free(pvm.items);
 }
 
+/* What can still be said of an approval whose portfolio is lost. */
+static void note_price_changes(const struct approval *approval, const struct offer *const *offers,
+                               struct lines *notes)
+{
+    lines_add(notes, "It was approved by an earlier gpuplan, which did not keep where each piece "
+                     "of work runs. That cannot be worked out again, so the same choice cannot be "
+                     "priced.");
+    for (size_t i = 0; i < approval->offers.count; i++) {
+        struct buffer before = {0};
+        struct buffer after = {0};
+        describe_price(&approval->offers.items[i], &before);
+        describe_price(offers[i], &after);
+        if (offers[i]->facts.hardware && !offers[i]->facts.is_held &&
+            !text_equal(before.bytes, after.bytes))
+            lines_add(notes, "A price has moved: %s was %s, and is %s.",
+                      offer_in_words(offers[i], &notes->arena), before.bytes, after.bytes);
+        buffer_free(&before);
+        buffer_free(&after);
+    }
+}
+
 static bool add_same_choice(const struct app *app, const struct approval *approval,
                             const struct scenario *scenario, struct diff *out, struct error *err)
 {
@@ -145,10 +166,7 @@ static bool add_same_choice(const struct app *app, const struct approval *approv
     bool ok = !has_all || stored != &recovered ||
               successors_recover_portfolio(&then, approval, scenario, offers, &recovered, err);
     if (ok && has_all && !stored->allotments.count)
-        lines_add(&out->notes,
-                  "It was approved by an earlier gpuplan, which did not keep where each piece of "
-                  "work runs. Its offers no longer lead to the approved total, so the same choice "
-                  "cannot be priced.");
+        note_price_changes(approval, offers, &out->notes);
     else if (ok && has_all)
         ok = stored_portfolio_restore(stored, &result->plan, offers, (int)approval->offers.count,
                                       &arena, &portfolio) ||
