@@ -33,8 +33,11 @@ static void add_rank(struct business_case *business_case, const struct ranking *
     if (ranking->options.count == 1) {
         buffer_printf(&text, "This is the only option that can carry the plan.");
     } else if (option == first) {
-        buffer_printf(&text, "This is the recommended option: the first of %zu by present value%s.",
+        buffer_printf(&text, "This is the recommended option: the first of %zu by %s%s.",
                       ranking->options.count,
+                      ranking->plan->scenario.promises.count
+                          ? "the present value that it adds to promised spend"
+                          : "present value",
                       !first->needs && first[ranking->options.count - 1].needs
                           ? ", with those that carry a condition placed last"
                           : "");

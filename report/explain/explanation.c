@@ -55,7 +55,9 @@ static void explain_summary(struct explanation *e, const struct plan *plan,
         explain_item(e, "after the horizon", money_cents_full(totals->after_horizon_cents),
                      "part of the total");
     if (!isnan(option->gap_share))
-        explain_item(e, "proof", (struct label){""}, "it is %s", describe_proof(option).text);
+        explain_item(e, "proof", (struct label){""},
+                     "it is %s, among options that need no more accepted",
+                     describe_proof(option).text);
     explain_outlook(e, plan, option);
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)

@@ -24,14 +24,21 @@ static void add_gap(const struct option *option, const struct option *other, str
                   describe_product(other).text);
 }
 
+struct label offer_rank_share(const struct plan *plan, const struct option *option,
+                              const struct offer *offer)
+{
+    if (!shortlist_is_shared(option) && offer_is_same_deal(option->lead, offer))
+        return (struct label){""};
+    return label_printf(", carrying %.8s of the work",
+                        describe_work_share(option_work_share(plan, option, offer)).text);
+}
+
 static void word_place(const struct ranking *ranking, const struct option *option,
                        const struct offer *offer, struct buffer *out)
 {
-    buffer_printf(out, "Ranked %d of %zu", option->rank, ranking->options.count);
-    if (shortlist_is_shared(option) || !offer_is_same_deal(option->lead, offer))
-        buffer_printf(out, ", carrying %s of the work",
-                      describe_work_share(option_work_share(ranking->plan, option, offer)).text);
-    buffer_printf(out, ": %s in total.", money_cents_compact(option->totals.total_cents).text);
+    buffer_printf(out, "Ranked %d of %zu%s: %s in total.", option->rank, ranking->options.count,
+                  offer_rank_share(ranking->plan, option, offer).text,
+                  money_cents_compact(option->totals.total_cents).text);
     if (ranking->options.count > 1)
         add_gap(option, &ranking->options.items[option->rank == 1], out);
     if (option->needs)

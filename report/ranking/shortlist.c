@@ -273,6 +273,25 @@ static struct kind_best best_of(const struct ranking *ranking, const struct kind
     return best;
 }
 
+/* "By workload" and "portfolio" say nothing new of an option that has a line under another kind.
+ * Nor does a portfolio that plain on-demand beats, which is one token order on top of it. */
+static void drop_needless(struct kind_best best[KIND_COUNT])
+{
+    for (struct kind_best *own = best; own < best + KIND_COUNT; own++) {
+        if (!own->option || own->option->strategy < STRATEGY_SPLIT ||
+            !text_equal(own->short_name, strategy_names[own->option->strategy]))
+            continue;
+        for (const struct kind_best *other = best; own->option && other < best + KIND_COUNT;
+             other++) {
+            const struct option *rival = other == own ? NULL : other->option;
+            if (rival == own->option ||
+                (rival && own->option->strategy == STRATEGY_PORTFOLIO &&
+                 rival->rank < own->option->rank && shortlist_is_plain_on_demand(rival)))
+                own->option = NULL;
+        }
+    }
+}
+
 void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[KIND_COUNT])
 {
     int count = 0;
@@ -285,4 +304,5 @@ void ranking_best_by_kind(const struct ranking *ranking, struct kind_best best[K
             if (other_kinds[i].follows == purchase)
                 best[count++] = best_of(ranking, &other_kinds[i].kind);
     }
+    drop_needless(best);
 }

@@ -155,7 +155,7 @@ START_TEST(each_workload_has_its_charts)
     click("Roofline");
     expect_both("decode: ", "prefill: ");
     type("n", "n");
-    expect_both("training: ", "989 TFLOP/s in bf16");
+    expect_both("training: ", "2,250 TFLOP/s in bf16");
     type("Left");
     expect("optimizer");
     resize_screen(200, 60);

@@ -407,7 +407,7 @@ START_TEST(a_stalled_update_is_cancelled)
 }
 END_TEST
 
-/* All three totals are shown as $1.40M, so only their values can put them in order. */
+/* All three totals are shown as $974k, so only their values can put them in order. */
 START_TEST(a_column_sorts_by_its_values_and_not_by_its_text)
 {
     write_file("q.csv", "provider,chip,chips_per_instance,term_months,usd_per_hour\n"
@@ -415,7 +415,8 @@ START_TEST(a_column_sorts_by_its_values_and_not_by_its_text)
     ck_assert_int_eq(gpuplan("import", "q.csv").status, 0);
     start_on_capacity();
     type("Tab", "s", "Total", "Enter");
-    const char *screen = expect("$1.40M"); /* 2 x 8,760 x 80 */
+    const char *screen = expect("50%"); /* each one's best use is the least order */
+    expect("$974k");                    /* 8,760 x (80 + 8 x 3.90 at Crusoe) */
     ck_assert_int_eq(place_on_screen(screen, "Middle").row,
                      place_on_screen(screen, "Cheap").row + 1);
     ck_assert_int_eq(place_on_screen(screen, "Dear").row, place_on_screen(screen, "Cheap").row + 2);

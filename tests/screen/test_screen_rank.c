@@ -133,7 +133,7 @@ END_TEST
 START_TEST(a_plan_with_no_option_says_what_to_relax)
 {
     open_screen("C.UTF-8", "chat-70b --set budget_usd=1M");
-    expect_both("makes the change", "Budget  $3.3M   $3.22M");
+    expect_both("makes the change", "Budget $3.3M  $3.22M");
     type("Tab", "Enter");
     expect("Rent 23 B200");
 }

@@ -6,6 +6,7 @@
 #include "app/prices/quotes.h"
 #include "app/warnings.h"
 #include "report/catalog/quote_tables.h"
+#include "report/describe/describe.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
 
@@ -127,6 +128,16 @@ static void add_rank(struct table *table, const struct ranking *ranking,
     table_add_change(table, best > 0 && option->rank > 1 ? excess : (double)NAN, 0);
 }
 
+static void add_work_share(struct table *table, const struct plan *plan,
+                           const struct option *option, const struct offer *offer)
+{
+    double share = option ? option_work_share(plan, option, offer) : 0;
+    if (option)
+        table_add_worded(table, share, "%s", describe_work_share(share).text);
+    else
+        table_add(table, "");
+}
+
 static bool is_doubtful(const struct app *app, const struct offer *offer)
 {
     struct lines warnings = {0};
@@ -141,6 +152,7 @@ static struct table widened(const struct table *plain, bool are_quotes)
 {
     const struct table_column more[] = {{"Days old", true, .drop_order = are_quotes ? 7 : 0},
                                         {"From", .drop_order = are_quotes ? 9 : 3},
+                                        {"Work", true, .drop_order = are_quotes ? 0 : 10},
                                         {"Rank", true, .drop_order = are_quotes ? 0 : 1},
                                         {"Total", true, .drop_order = are_quotes ? 0 : 5},
                                         {"v. best", true, .drop_order = are_quotes ? 0 : 6}};
@@ -175,6 +187,7 @@ static struct table with_ranks(struct list_job *job, struct table plain)
             table_add_copy(&table, &plain, row, c);
         table_add_count(&table, app->today.day - offer->as_of.day);
         table_add(&table, origin_names[offer->origin]);
+        add_work_share(&table, ranking->plan, option, offer);
         add_rank(&table, ranking, option);
     }
     table_free(&plain);

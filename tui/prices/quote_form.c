@@ -266,8 +266,9 @@ static void ask(struct screen *screen)
 
 static const struct option *saved_option(struct screen *screen)
 {
-    return offer_rank_option(&screen->result->ranking,
-                             &(struct offer){.id = form_of(screen)->saved_id});
+    return offer_rank_option(
+        &screen->result->ranking,
+        &(struct offer){.origin = ORIGIN_QUOTE, .id = form_of(screen)->saved_id});
 }
 
 static void say_rank(struct screen *screen)
@@ -278,7 +279,10 @@ static void say_rank(struct screen *screen)
         screen_say(screen, STYLE_CAUTION, "Saved quote %d, but it is not in this plan's ranking.",
                    id);
     else
-        screen_say(screen, STYLE_GOOD, "Saved quote %d: it ranks %d.%s", id, option->rank,
+        screen_say(screen, STYLE_GOOD, "Saved quote %d: it ranks %d%s.%s", id, option->rank,
+                   offer_rank_share(&screen->result->plan, option,
+                                    &(struct offer){.origin = ORIGIN_QUOTE, .id = id})
+                       .text,
                    screen_is_marked(screen, option) ? " It is marked, and 3 compares." : "");
 }
 

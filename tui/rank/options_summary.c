@@ -5,7 +5,7 @@
 #include "report/ranking/recommendation.h"
 #include "tui/rank/view.h"
 
-enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, ALL_KINDS_ROWS = KIND_COUNT + 1 };
+enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, CASE_ROWS = 10, USUAL_KINDS_ROWS = 11 };
 
 static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
 {
@@ -102,7 +102,9 @@ void summary_draw(struct screen *screen, struct area area)
         struct area right = area_cut_right(&area, area.width / 2 - 1);
         area_cut_right(&area, 3);
         struct area below =
-            area_cut_bottom(&right, area.height >= ALL_KINDS_ROWS + 10 ? ALL_KINDS_ROWS : 2);
+            area_cut_bottom(&right, area.height >= USUAL_KINDS_ROWS + CASE_ROWS
+                                        ? int_min(KIND_COUNT + 1, area.height - CASE_ROWS)
+                                        : 2);
         draw_case(screen, right);
         draw_kinds(screen, &below, below.height == 2);
     } else {
