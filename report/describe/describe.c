@@ -354,9 +354,9 @@ static void join_clauses(const struct lines *clauses, struct buffer *out)
     out->bytes[start] = (char)toupper(out->bytes[start]);
 }
 
-void describe_option(const struct plan *plan, const struct option *option, struct buffer *out)
+static void word_option(const struct plan *plan, const struct option *option, int max_told,
+                        struct buffer *out)
 {
-    enum { MAX_TOLD = 4 };
     struct lines clauses = {0};
     struct buffer clause = {0};
     const struct purchase *told = NULL; /* that the clause began with */
@@ -366,10 +366,10 @@ void describe_option(const struct plan *plan, const struct option *option, struc
     for (int i = 0; i < option->purchase_count; i++)
         untold += option->purchases[i].role != ROLE_FILL_IN;
     for (const struct purchase *p = option->purchases;
-         untold > 0 && (told_count < MAX_TOLD || untold == 1); p++) {
+         untold > 0 && (told_count < max_told || untold == 1); p++) {
         if (p->role == ROLE_FILL_IN)
             continue;
-        int count = int_max(1, int_min(count_like_rentals(option, p), MAX_TOLD));
+        int count = int_max(1, int_min(count_like_rentals(option, p), max_told));
         bool is_peak = told && tops_up(plan, option, p);
         if (told && !is_peak) {
             lines_add(&clauses, "%s", clause.bytes);
@@ -393,6 +393,24 @@ void describe_option(const struct plan *plan, const struct option *option, struc
     join_clauses(&clauses, out);
     buffer_free(&clause);
     lines_free(&clauses);
+}
+
+void describe_option_within(const struct plan *plan, const struct option *option, int cells,
+                            struct buffer *out)
+{
+    enum { MAX_TOLD = 4 };
+    size_t start = out->length;
+    for (int told = MAX_TOLD; told > 0; told--) {
+        out->length = start;
+        word_option(plan, option, told, out);
+        if (text_width(out->bytes + start) <= cells)
+            return;
+    }
+}
+
+void describe_option(const struct plan *plan, const struct option *option, struct buffer *out)
+{
+    describe_option_within(plan, option, INT32_MAX, out);
 }
 
 struct label describe_proof(const struct option *option)
@@ -461,21 +479,29 @@ static void word_doubtful_prices(const struct plan *plan, const struct option *o
         buffer_printf(out, " %s has expired.", is_alone ? "That quote" : "A quote in it");
 }
 
-void describe_recommendation(const struct ranking *ranking, struct buffer *out)
+void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out)
 {
     if (!ranking->options.count) {
         buffer_printf(out, ranking->is_pending ? WORDS_PENDING : "No offer can carry this plan.");
         return;
     }
     const struct option *best = &ranking->options.items[0];
-    describe_option(ranking->plan, best, out);
-    buffer_printf(out, ": %s", money_cents_compact(best->totals.total_cents).text);
+    struct buffer verdict = {0};
+    buffer_printf(&verdict, ": %s", money_cents_compact(best->totals.total_cents).text);
     if (best->totals.resale_cents > 0)
-        buffer_printf(out, " after resale");
+        buffer_printf(&verdict, " after resale");
     if (ranking->options.count > 1)
-        word_lead(ranking, out);
+        word_lead(ranking, &verdict);
     if (best->needs)
-        buffer_printf(out, ", if you accept %s", describe_needs(best->needs).text);
-    buffer_printf(out, ".");
-    word_doubtful_prices(ranking->plan, best, out);
+        buffer_printf(&verdict, ", if you accept %s", describe_needs(best->needs).text);
+    buffer_printf(&verdict, ".");
+    word_doubtful_prices(ranking->plan, best, &verdict);
+    describe_option_within(ranking->plan, best, cells - text_width(verdict.bytes), out);
+    buffer_printf(out, "%s", verdict.bytes);
+    buffer_free(&verdict);
+}
+
+void describe_recommendation(const struct ranking *ranking, struct buffer *out)
+{
+    describe_recommendation_within(ranking, INT32_MAX, out);
 }

@@ -33,9 +33,14 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
                        struct buffer *out);
 /* All of an option's purchases, as a sentence without its full stop. */
 void describe_option(const struct plan *plan, const struct option *option, struct buffer *out);
+/* The same, naming fewer purchases if it would take more than so many cells. It names at least one.
+ */
+void describe_option_within(const struct plan *plan, const struct option *option, int cells,
+                            struct buffer *out);
 /* The option's book, worded by the functions above. End with book_free. */
 struct book option_book(const struct plan *plan, const struct option *option);
 /* One sentence: what to sign, its cost, and its lead over the next option. */
 void describe_recommendation(const struct ranking *ranking, struct buffer *out);
+void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out);
 
 #endif

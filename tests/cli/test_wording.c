@@ -72,6 +72,22 @@ START_TEST(a_quote_that_is_typed_in_is_told_with_its_share)
 }
 END_TEST
 
+/* Six quotes for one machine each, at $10 to $15, and two rented at $32: 139 x 8,760. */
+START_TEST(a_long_headline_keeps_its_cost_on_a_small_screen)
+{
+    struct buffer sheet = {0};
+    buffer_printf(&sheet, "name," COLUMNS ",rent,h100,8,on-demand,,32,\n");
+    for (int i = 0; i < 6; i++)
+        buffer_printf(&sheet, "The offer of week %d,acme,h100,8,reserved,12,%d,1\n", i, 10 + i);
+    open_app(sheet.bytes);
+    buffer_free(&sheet);
+    write_file("plan.json", json_of(PLAN));
+    assert_contains(flowed(open_screen("C.UTF-8", "plan.json")), "other sources: $1.22M");
+    type("2");
+    assert_contains(flowed(screen_text()), "other sources: $1.22M");
+}
+END_TEST
+
 /* The second provider saves 4 x 8,760 x $0.01 of $2.24M. */
 START_TEST(a_provider_that_saves_too_little_is_explained)
 {
@@ -137,6 +153,7 @@ SUITE(wording)
     tcase_add_test(tests, each_quote_is_told_by_its_best_use_and_its_share);
     tcase_add_test(tests, the_screen_marks_what_compare_takes);
     tcase_add_test(tests, a_quote_that_is_typed_in_is_told_with_its_share);
+    tcase_add_test(tests, a_long_headline_keeps_its_cost_on_a_small_screen);
     tcase_add_test(tests, a_provider_that_saves_too_little_is_explained);
     tcase_add_test(tests, rentals_at_one_provider_share_a_clause);
     tcase_add_test(tests, a_gap_is_rounded_up_and_a_missing_one_is_said);

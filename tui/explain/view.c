@@ -26,7 +26,9 @@ static void draw_title(struct area *area, const struct plan *plan, const struct 
     struct area rows = {area->top, area->left, 2, area->width};
     buffer_printf(&text, "Option %d: ", option->rank);
     struct buffer words = {0};
-    describe_option(plan, option, &words);
+    describe_option_within(
+        plan, option, paint_paragraph_cells(rows) - text_width(text.bytes) - text_width(": $1.23M"),
+        &words);
     buffer_printf(&text, "%s: %s", buffer_text(&words),
                   money_cents_compact(option->totals.total_cents).text);
     paint_paragraph(&rows, STYLE_STRONG, "", text.bytes);

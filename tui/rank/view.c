@@ -39,7 +39,8 @@ static void draw_headline(const struct screen *screen, struct area *area)
 {
     struct buffer sentence = {0};
     struct area rows = {area->top, area->left, MAX_HEADLINE_ROWS, area->width - 1};
-    describe_recommendation(&screen->result->ranking, &sentence);
+    describe_recommendation_within(&screen->result->ranking, paint_paragraph_cells(rows),
+                                   &sentence);
     paint_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
                     screen_unless_ranking(screen, sentence.bytes));
     area_cut_top(area, MAX_HEADLINE_ROWS - (rows.height > 0));

@@ -125,3 +125,9 @@ void paint_bar(struct area line, enum style style, double share)
         paint_text(area_cut_left(&line, 1), style,
                    terminal_glyphs()->bar[eighths < 8 ? eighths - 1 : 7]);
 }
+
+int paint_paragraph_cells(struct area area)
+{
+    enum { RAGGED_CELLS = 10 };
+    return area.height * area.width - (area.height - 1) * RAGGED_CELLS;
+}

@@ -26,6 +26,8 @@ struct area paint_box(struct area area, enum style style, const char *title);
 /* Each paints at the top of `area` and cuts off the rows that it took. A paragraph starts with
  * `lead`, and its later lines are indented as far. */
 void paint_paragraph(struct area *area, enum style style, const char *lead, const char *text);
+/* About how many cells of text a paragraph can have in an area, allowing for ragged lines. */
+int paint_paragraph_cells(struct area area);
 void paint_heading(struct area *area, const char *title);
 void paint_table(struct area *area, const struct table *table);
 
