@@ -8,27 +8,28 @@
 
 enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
 
-static int lead_gpus(const struct option *option)
+static int gpus_on(const struct option *option, const struct offer *offer)
 {
     int gpus = 0;
     for (int i = 0; i < option->purchase_count; i++)
-        gpus = option->purchases[i].offer == option->lead
+        gpus = option->purchases[i].offer == offer
                    ? int_max(gpus, purchase_gpus(&option->purchases[i]))
                    : gpus;
     return gpus;
 }
 
-static void word_best(const struct plan *plan, const struct option *option, struct buffer *out)
+static void word_best(const struct plan *plan, const struct kind_best *best, struct buffer *out)
 {
-    const struct offer *offer = option->lead;
+    const struct option *option = best->option;
+    const struct offer *offer = best->offer;
     bool is_system = offer_is_owned(offer) && offer->origin == ORIGIN_BUILT_IN;
     buffer_printf(out, "%7s  #%-3d ", money_cents_compact(option->totals.total_cents).text,
                   option->rank);
     if (offer->facts.service)
         buffer_printf(out, "%s", offer->provider);
     else
-        buffer_printf(out, "%s %s %s %s", number_grouped(lead_gpus(option), 0).text, offer->chip,
-                      is_system ? "in" : "at",
+        buffer_printf(out, "%s %s %s %s", number_grouped(gpus_on(option, offer), 0).text,
+                      offer->chip, is_system ? "in" : "at",
                       is_system ? offer->instance : describe_seller(offer).text);
     if (option->strategy == STRATEGY_MIX)
         buffer_printf(out, ", %s", describe_option_buy_as(option).text);
@@ -50,7 +51,7 @@ void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
         const struct rejection *miss = best[kind].rejection;
         struct buffer text = {0};
         if (best[kind].option)
-            word_best(ranking->plan, best[kind].option, &text);
+            word_best(ranking->plan, &best[kind], &text);
         else if (miss && miss->kind != REFUSED_BY_FILTER)
             buffer_printf(&text, "none. %s: %s", offer_item(miss->offer), miss->reason);
         if (text.length)

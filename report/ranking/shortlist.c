@@ -159,7 +159,7 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         {"Chip", .min_width = 9},
         {"Buy as", .min_width = 0},
         {"GPUs", .is_number = true},
-        {"Work", .is_number = true, .drop_order = 4},
+        {"Work", .is_number = true},
         {"Total", .is_number = true},
         {"Added", .is_number = true},
         {"Present", .is_number = true, .drop_order = 2},
@@ -256,17 +256,40 @@ static bool rests_on_kind(const struct plan *plan, const struct kind *kind,
     return option->strategy == STRATEGY_SINGLE || share >= 0.5;
 }
 
-/* Failing such an option, it is the first in which one offer of the kind carries all that it can.
- */
+/* The first option that buys anything of a kind of purchase. */
+static void find_any_use(const struct ranking *ranking, const struct kind *kind,
+                         struct kind_best *best)
+{
+    for (const struct option *option = ranking->options.items;
+         !best->option && option < ranking->options.items + ranking->options.count; option++) {
+        for (const struct purchase *p = option->purchases;
+             !best->option && p < option->purchases + option->purchase_count; p++) {
+            if (p->role != ROLE_HELD && p->role != ROLE_FILL_IN && p->role != ROLE_BRIDGE &&
+                is_of_kind(kind, STRATEGY_SINGLE, p->offer)) {
+                best->option = option;
+                best->offer = p->offer;
+            }
+        }
+    }
+}
+
+/* Failing an option that rests on the kind, it is the first in which one such offer carries all
+ * that it can, and failing that, the first with any use for one. Tokens take no chips to weigh
+ * their share by, so any use of them counts. */
 static struct kind_best best_of(const struct ranking *ranking, const struct kind *kind)
 {
     struct kind_best best = {.kind = kind->name, .short_name = kind->short_name};
+    if (kind->strategy == STRATEGY_SINGLE && purchase_billing(kind->purchase) == BILLED_BY_TOKEN)
+        find_any_use(ranking, kind, &best);
     for (size_t i = 0; !best.option && i < ranking->options.count; i++)
         if (rests_on_kind(ranking->plan, kind, &ranking->options.items[i]))
             best.option = &ranking->options.items[i];
     for (size_t i = 0; !best.option && i < ranking->options.count; i++)
         if (is_of_kind(kind, ranking->options.items[i].strategy, ranking->options.items[i].lead))
             best.option = &ranking->options.items[i];
+    find_any_use(ranking, kind, &best);
+    if (best.option && !best.offer)
+        best.offer = best.option->lead;
     for (size_t i = 0; !best.option && !best.rejection && i < ranking->rejections.count; i++)
         if (is_of_kind(kind, STRATEGY_SINGLE, ranking->rejections.items[i].offer))
             best.rejection = &ranking->rejections.items[i];

@@ -37,6 +37,7 @@ struct kind_best {
     const char *kind;
     const char *short_name;
     const struct option *option;       /* NULL if there is none */
+    const struct offer *offer;         /* by which to name it */
     const struct rejection *rejection; /* then the nearest miss, or NULL if nothing is on offer */
 };
 enum { KIND_COUNT = PURCHASE_KIND_COUNT + 5 };
