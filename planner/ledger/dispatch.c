@@ -3,7 +3,8 @@
  *
  * - A gang takes its pool's free chips, and rents the rest from its offer.
  * - Other work takes whole replicas, as many as it still needs and as there is room for. A part of
- *   a service counts for its share of the replicas that the whole would need on that hardware.
+ *   a service counts for its share of the replicas that the whole would need on that hardware. If
+ *   its allotment has both a pool and an offer, a replica may stand on the two together.
  *
  * The chips on each offer are then added up, and only that sum is rounded to instances. Part of a
  * month is taken to have the whole month's mix of hours. */
@@ -224,8 +225,17 @@ static void take(struct flow *flow, double chips, double share, double level, do
     flow->load_hours += share * level * hours;
 }
 
-static void rent(struct dispatcher *d, const struct draw *draw)
+/* For a share of the work. Of the chips, `pooled` are the pool's and the rest are rented. */
+static void take_chips(struct dispatcher *d, struct draw *draw, double chips, double pooled,
+                       double share, double level, double hours)
 {
+    if (pooled > 0) {
+        d->stocks.items[draw->stock].free_chips -= pooled;
+        take(&draw->pooled, pooled, share * pooled / chips, level, hours);
+    }
+    if (chips - pooled <= SLIVER)
+        return;
+    take(&draw->rented, chips - pooled, share * (1 - pooled / chips), level, hours);
     d->meters.items[draw->meter].chips += draw->rented.chips;
     if (draw->fill_meter != NONE)
         d->meters.items[draw->fill_meter].chips += draw->rented.chips;
@@ -241,14 +251,7 @@ static void serve_gang(struct dispatcher *d, const struct portfolio *portfolio, 
         draw->unserved_hours += hours;
         return;
     }
-    if (pooled > 0) {
-        d->stocks.items[draw->stock].free_chips -= pooled;
-        take(&draw->pooled, pooled, pooled / chips, 0, hours);
-    }
-    if (chips - pooled > SLIVER) {
-        take(&draw->rented, chips - pooled, 1 - pooled / chips, 0, hours);
-        rent(d, draw);
-    }
+    take_chips(d, draw, chips, pooled, 1, 0, hours);
 }
 
 /* Returns the share of the load that it carries, of the `left` that is not yet carried. */
@@ -261,8 +264,8 @@ static double serve_part(struct dispatcher *d, const struct portfolio *portfolio
         take(&draw->rented, 0, left, level, spell.hours);
         return left;
     }
-    double room = draw->stock == NONE ? room_on(d, portfolio, draw->meter)
-                                      : d->stocks.items[draw->stock].free_chips;
+    double free_chips = draw->stock == NONE ? 0 : d->stocks.items[draw->stock].free_chips;
+    double room = free_chips + room_on(d, portfolio, draw->meter);
     if (room < SLIVER)
         return 0;
     if (level != draw->level)
@@ -278,11 +281,7 @@ static double serve_part(struct dispatcher *d, const struct portfolio *portfolio
             return 0;
     }
     double share = double_min(left, units / draw->need.units);
-    take(draw->stock == NONE ? &draw->rented : &draw->pooled, chips, share, level, spell.hours);
-    if (draw->stock == NONE)
-        rent(d, draw);
-    else
-        d->stocks.items[draw->stock].free_chips -= chips;
+    take_chips(d, draw, chips, double_min(chips, free_chips), share, level, spell.hours);
     return share;
 }
 

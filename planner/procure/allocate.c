@@ -195,11 +195,30 @@ static void add_pools(struct month_work *w, int workload, const struct route *la
     }
 }
 
+/* The rental that a workload goes to after a pool, if the machines of the two can make up replicas
+ * together. */
+static const struct source *top_up_of(const struct month_work *w, const struct grant *pooled)
+{
+    const struct grant *next = pooled + 1;
+    const struct grant *end = w->a->grants.items + w->a->grants.count;
+    while (next < end && next->seat.route->workload != pooled->seat.route->workload)
+        next++;
+    if (pooled->tier != TIER_POOL || next == end || next->tier == TIER_POOL)
+        return NULL;
+    const struct source *source = next->seat.route->source;
+    return !offer_is_spot(source->offer) && !offer_is_block(source->offer) &&
+                   pool_can_join(&w->a->market->pools.items[pooled->seat.pool], source->offer)
+               ? source
+               : NULL;
+}
+
 static const struct source *source_used(const struct month_work *w, const struct use *use)
 {
     const struct seat *seat = &w->a->grants.items[use->allotment - w->a->allotments.items].seat;
     if (use->offer == seat->route->source->offer)
         return seat->route->source;
+    if (seat->top_up && use->offer == seat->top_up->offer)
+        return seat->top_up;
     for (int i = 0; i < w->supplies->count; i++)
         if (w->supplies->items[i].offer == use->offer)
             return w->supplies->sources[i];
@@ -354,6 +373,27 @@ static bool is_used(const struct allocator *a, size_t grant)
     return false;
 }
 
+/* It takes the pool's own on-demand machines, even where another rental is cheaper by the chip. */
+static bool try_top_ups(struct month_work *w, struct grant *grant)
+{
+    const struct source *sources[] = {
+        NULL, top_up_of(w, grant),
+        rentals_top_up(w->a->rentals, grant->seat.pool, grant->seat.route->workload, w->month)};
+    bool has_improved = false;
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        const struct source *before = grant->seat.top_up;
+        if (sources[i] == before || (i == 2 && (!sources[i] || sources[i] == sources[1])) ||
+            (sources[i] && !may_be_last(w, sources[i], grant->seat.route->workload)))
+            continue;
+        grant->seat.top_up = sources[i];
+        if (is_improved(w))
+            has_improved = true;
+        else
+            grant->seat.top_up = before;
+    }
+    return has_improved;
+}
+
 static void improve(struct month_work *w)
 {
     struct allocator *a = w->a;
@@ -366,6 +406,8 @@ static void improve(struct month_work *w)
             struct grant *grant = &a->grants.items[i];
             if (grant->tier == TIER_LAST)
                 has_improved |= try_last_rentals(w, grant);
+            if (grant->tier == TIER_POOL)
+                has_improved |= try_top_ups(w, grant);
             if (grant->tier == TIER_POOL || grant->tier == TIER_CAPPED) {
                 has_improved |= try_layouts(w, grant, grant->seat.route->source);
                 has_improved |= try_places(w, grant);
@@ -417,6 +459,9 @@ static void grant_all(struct month_work *w)
         add_pools(w, workload, last);
         wanted |= 1U << workload;
     }
+    for (size_t i = 0; i < a->grants.count; i++)
+        if (a->grants.items[i].tier == TIER_POOL)
+            a->grants.items[i].seat.top_up = top_up_of(w, &a->grants.items[i]);
     w->cost = dispatch_grants(w);
     if (workloads_left_over(w, wanted)) {
         add_spare_rentals(w, workloads_left_over(w, wanted));

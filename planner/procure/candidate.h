@@ -12,7 +12,7 @@ struct booking {
     int terms; /* for a ramp, which fixes its own quantities */
 };
 
-/* Where a gang runs: on a pool, perhaps made up by a rental, or wholly on the route's source. */
+/* Where work runs: on a pool, perhaps made up by a rental, or wholly on the route's source. */
 struct seat {
     const struct route *route; /* NULL until it has one */
     int pool;

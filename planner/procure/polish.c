@@ -190,15 +190,31 @@ static bool try_seating_afresh(struct polisher *p)
     return judge_if(p, p->market->gangs.count > 0);
 }
 
+/* To another month, or to none. A promise is best met by the months that fill it most exactly. */
+static bool try_moving_preference(struct polisher *p, int workload, int month)
+{
+    const struct source *source = *candidate_preferred(p->market, p->best, workload, month);
+    for (int to = -1; to < p->market->plan->horizon_months && has_time(p); to++) {
+        if (to >= 0 && (*candidate_preferred(p->market, p->best, workload, to) ||
+                        !(p->market->active[to] >> workload & 1) || to < source->ready_month ||
+                        source->only_bridges))
+            continue;
+        *candidate_preferred(p->market, &p->trial, workload, month) = NULL;
+        if (to >= 0)
+            *candidate_preferred(p->market, &p->trial, workload, to) = source;
+        if (judge(p))
+            return true;
+    }
+    return false;
+}
+
 static bool try_preferring(struct polisher *p, int workload, int month)
 {
     const struct rentals *rentals = p->a->rentals;
     const struct rental_list *list = &rentals->shortlists[workload];
     const struct source **preferred = candidate_preferred(p->market, &p->trial, workload, month);
-    if (*preferred) {
-        *preferred = NULL;
-        return judge_if(p, true);
-    }
+    if (*preferred)
+        return try_moving_preference(p, workload, month);
     for (const struct rental *r = list->items; r < list->items + list->count; r++) {
         const struct account *account = &rentals->accounts[r->account];
         const struct rental *first = list->items;

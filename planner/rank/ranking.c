@@ -45,7 +45,7 @@ static bool goes_before(const struct proposal *a, const struct proposal *b)
 }
 
 /* Spares the offers that a better one of their product hides from being made into options. */
-static void drop_hidden_singles(struct ranking *ranking, struct rows *rows)
+static void drop_hidden_singles(struct rows *rows)
 {
     struct index products = {0};
     struct key key = {0};
@@ -57,7 +57,6 @@ static void drop_hidden_singles(struct ranking *ranking, struct rows *rows)
             key_offer(row->lead->offer, rows->depth == RANK_ALL, &key);
             place = index_intern(&products, &key, kept);
         }
-        ranking->unlisted += place < kept && row != rows->found.items[place];
         if (place == kept || goes_before(row, rows->found.items[place]))
             rows->found.items[place] = row;
         kept += place == kept;
@@ -92,10 +91,13 @@ static void prove(const struct rows *rows, struct option *option)
 
 static bool needs_more_providers(const struct rows *rows, const struct proposal *row)
 {
-    return rows->first && !(row->needs & ~rows->scope.accept) && row != rows->first &&
-           (proposal_beats(row, rows->first) ||
-            (row == rows->firsts.best[row->provider_count] &&
-             !proposals_justify(rows->market->plan, &rows->firsts, row)));
+    if (!rows->first || row->needs & ~rows->scope.accept || row == rows->first)
+        return false;
+    bool is_best_so_far = row == rows->firsts.best[row->provider_count];
+    for (int count = 0; count < row->provider_count; count++)
+        is_best_so_far &= proposal_beats(row, rows->firsts.best[count]);
+    return proposal_beats(row, rows->first) ||
+           (is_best_so_far && !proposals_justify(rows->market->plan, &rows->firsts, row));
 }
 
 static void add_options(struct ranking *ranking, const struct rows *rows)
@@ -139,6 +141,17 @@ static bool repeats_listed(const struct ranking *ranking, size_t listed,
     return false;
 }
 
+/* A quote's best use and plain on-demand are what other options are held against. */
+static bool is_yardstick(const struct option *option)
+{
+    bool is_plain = true;
+    for (int i = 0; i < option->purchase_count; i++)
+        is_plain &= option->purchases[i].offer->facts.is_held ||
+                    offer_is_on_demand(option->purchases[i].offer);
+    return is_plain ||
+           (option->lead->origin == ORIGIN_QUOTE && option_rests_on(option, option->lead));
+}
+
 /* Of options with one lead, strategy and number of providers, only the best is listed. One that
  * adds other purchases to its lead is listed only if it beats the lead alone. */
 static void list_options(struct ranking *ranking, bool lists_all)
@@ -149,6 +162,7 @@ static void list_options(struct ranking *ranking, bool lists_all)
     for (size_t i = 0; i < ranking->options.count; i++) {
         struct option option = ranking->options.items[i];
         key_offer(option.lead, lists_all, &key);
+        key_add_number(&key, is_yardstick(&option));
         size_t alone = index_find(&shown, &key);
         if (option.strategy != STRATEGY_SINGLE || option.needs >> NEED_MORE_PROVIDERS & 1) {
             key_add_number(&key, option.strategy);
@@ -250,7 +264,7 @@ void ranking_build(struct ranking *ranking, const struct plan *plan, enum rankin
     *ranking = (struct ranking){.plan = plan};
     market_open(&market, plan, &ranking->arena, earlier);
     struct rows rows = rows_find(&market, ranking, depth);
-    drop_hidden_singles(ranking, &rows);
+    drop_hidden_singles(&rows);
     add_options(ranking, &rows);
     if (ranking->options.count)
         qsort(ranking->options.items, ranking->options.count, sizeof(struct option), better_first);

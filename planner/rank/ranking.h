@@ -43,7 +43,6 @@ struct ranking {
     bool is_pending;               /* it has not been built yet, and so is empty */
     LIST_OF(option) options;       /* best first */
     LIST_OF(rejection) rejections; /* the nearest misses first, and equal reasons together */
-    size_t unlisted; /* options that a better region or size of the same product hides */
     int target_price_count;
     struct target_price target_prices[MAX_TARGET_PRICES]; /* the easiest to meet first */
     struct tornado_bar tornado[UNCERTAINTY_COUNT];        /* all zero if there were no trials */

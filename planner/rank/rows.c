@@ -295,9 +295,7 @@ static void add_singles(struct rows *rows, struct ranking *ranking)
         const struct source *source = market->sources.items[i];
         if (!source->is_eligible || source->offer->facts.is_held || source->offer->facts.service)
             continue;
-        if (source->undercut_by && works[source->undercut_by->number] && rows->depth != RANK_ALL)
-            ranking->unlisted++;
-        else
+        if (!source->undercut_by || !works[source->undercut_by->number] || rows->depth == RANK_ALL)
             works[i] = add_single(rows, ranking, source);
         tell_progress(rows, FIRST_ROW_DONE, SINGLES_DONE, i, market->sources.count);
     }
