@@ -16,15 +16,15 @@ static const struct column order_columns[] = {
 };
 
 #define SIZE(member, kind) NESTED(size, #member, member, kind), .required = true
-#define LAYOUT(part, member) NESTED(size, #part "_" #member, part.member, WHOLE)
+#define LAYOUT(member) NESTED(size, #member, member, WHOLE)
 static const struct column size_columns[] = {
-    {SIZE(gpus, WHOLE)},          {SIZE(held_chips, NUMBER)},      {SIZE(joined_chips, WHOLE)},
-    {SIZE(hours, NUMBER)},        {SIZE(replicas, WHOLE)},         {SIZE(replica_load, NUMBER)},
-    {SIZE(prefill_load, NUMBER)}, {SIZE(mig_slices, WHOLE)},       {SIZE(prefill_gpus, WHOLE)},
-    {LAYOUT(training, tp)},       {LAYOUT(training, pp)},          {LAYOUT(training, cp)},
-    {LAYOUT(training, ep)},       {LAYOUT(serving, tp)},           {LAYOUT(serving, pp)},
-    {LAYOUT(serving, ep)},        {LAYOUT(serving, attention_dp)}, {LAYOUT(prefill, tp)},
-    {LAYOUT(prefill, pp)},
+    {SIZE(gpus, WHOLE)},          {SIZE(held_chips, NUMBER)},     {SIZE(joined_chips, WHOLE)},
+    {SIZE(hours, NUMBER)},        {SIZE(replicas, WHOLE)},        {SIZE(replica_load, NUMBER)},
+    {SIZE(prefill_load, NUMBER)}, {SIZE(mig_slices, WHOLE)},      {SIZE(prefill_gpus, WHOLE)},
+    {LAYOUT(training.tp)},        {LAYOUT(training.pp)},          {LAYOUT(training.cp)},
+    {LAYOUT(training.ep)},        {LAYOUT(serving.tp)},           {LAYOUT(serving.pp)},
+    {LAYOUT(serving.ep)},         {LAYOUT(serving.attention_dp)}, {LAYOUT(prefill.tp)},
+    {LAYOUT(prefill.pp)},
 };
 
 #define ALLOTMENT(member, kind) NESTED(stored_allotment, #member, allotment.member, kind)

@@ -218,7 +218,8 @@ static void add_proof(const struct ranking *ranking, struct lines *out)
         lines_add(out,
                   "Option %d saves %s with %s, but a further provider has to save %.3g%% "
                   "(provider_saving_share).",
-                  wider->rank, gap(best, wider).text,
+                  wider->rank,
+                  money_cents_compact(best->added_value_cents - wider->added_value_cents).text,
                   number_of(wider->provider_count, "provider").text,
                   100 * ranking->plan->scenario.assumptions.provider_saving_share);
 }
