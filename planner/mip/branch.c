@@ -13,7 +13,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_ROUNDS = 16,
     OPENED_A_ROUND = 6,
     OPENED_OF_A_FAMILY = 2,
     FEW_COLUMNS = 200,
@@ -22,6 +21,8 @@ enum {
 };
 
 #define TOLERANCE 1e-6
+#define PENALTY_FACTOR 30
+#define MAX_PENALTY 1e6
 
 /* Its parent's ranges, with one narrowed. */
 struct node {
@@ -58,17 +59,11 @@ static int family_of(const struct search *s, int group)
     return s->program->groups.items[group].family;
 }
 
-/* False if that would be too many columns. One family is always let in. */
-static bool open_group(struct search *s, int group)
+static void open_group(struct search *s, int group)
 {
-    size_t columns = s->open_columns;
     for (int g = group; !is_open(s, g); g = s->program->groups.items[g].parent)
-        columns += s->group_columns[g];
-    if (columns > s->limits.max_columns && s->open_columns > s->group_columns[ROOT_GROUP])
-        return false;
-    s->open_columns = columns;
+        s->open_columns += s->group_columns[g];
     program_open(s->program, group);
-    return true;
 }
 
 /* Opens the most promising groups. Those of one family are much alike, so only a few of each are
@@ -90,8 +85,8 @@ static bool open_best(struct search *s)
         int family = family_of(s, best);
         s->least_added[best] = 0;
         if (taken[family] < OPENED_OF_A_FAMILY &&
-            (is_open(s, family) || s->open_columns <= before + FEW_COLUMNS) &&
-            open_group(s, best)) {
+            (is_open(s, family) || s->open_columns <= before + FEW_COLUMNS)) {
+            open_group(s, best);
             taken[family]++;
             count++;
         }
@@ -100,38 +95,50 @@ static bool open_best(struct search *s)
     return count > 0;
 }
 
-/* Only more supply for an open family can make an infeasible node feasible. Returns how many such
- * groups it opens, or -1 if there are too many. */
-static int open_supplies(struct search *s)
+/* Only more supply for an open family can make an infeasible node feasible. Returns whether there
+ * is any. */
+static bool open_supplies(struct search *s)
 {
-    int count = 0;
-    for (int g = 1; g < (int)s->program->groups.count; g++) {
-        if (is_open(s, g) || !is_open(s, family_of(s, g)))
-            continue;
-        if (!open_group(s, g))
-            return -1;
-        count++;
-    }
-    return count;
+    size_t before = s->open_columns;
+    for (int g = 1; g < (int)s->program->groups.count; g++)
+        if (is_open(s, family_of(s, g)))
+            open_group(s, g);
+    return s->open_columns > before;
+}
+
+/* Low penalties give truer prices, and so open better groups. False if none in use can be raised.
+ */
+static bool raise_penalties(struct search *s)
+{
+    struct program_column *columns = s->program->columns.items;
+    bool is_needed = false;
+    for (size_t j = 0; j < s->program->columns.count; j++)
+        is_needed |= columns[j].kind == VALUES_ARTIFICIAL && s->last.values[j] >= TOLERANCE &&
+                     columns[j].cost < MAX_PENALTY;
+    for (size_t j = 0; is_needed && j < s->program->columns.count; j++)
+        if (columns[j].kind == VALUES_ARTIFICIAL)
+            columns[j].cost = double_min(MAX_PENALTY, PENALTY_FACTOR * (columns[j].cost + 1));
+    return is_needed;
 }
 
 /* Returns the bound under the present ranges, or -INFINITY if it finds none. */
 static double relax(struct search *s)
 {
-    for (int round = 0;; round++) {
+    double best_bound = -INFINITY;
+    for (;;) {
         s->last = solver_relax(s->solver, s->ranges);
         s->steps += s->last.steps + STEPS_TO_PRICE * (int64_t)s->program->columns.count;
-        int opened = s->last.status == RELAXATION_INFEASIBLE ? open_supplies(s) : -1;
-        if (opened > 0)
+        if (s->last.status == RELAXATION_INFEASIBLE && open_supplies(s))
             continue;
         if (s->last.status != RELAXATION_SOLVED)
-            return opened == 0 ? INFINITY : -INFINITY;
+            return s->last.status == RELAXATION_INFEASIBLE ? (double)INFINITY : best_bound;
         double bound = s->last.objective;
         prospects_find(s->program, s->last.prices, s->least_added);
         for (size_t g = 0; g < s->program->groups.count; g++)
             bound += double_min(0, s->least_added[g]);
-        if (round >= MAX_ROUNDS || !open_best(s))
-            return bound;
+        best_bound = double_max(best_bound, bound);
+        if ((s->steps > s->limits.opening_steps || !open_best(s)) && !raise_penalties(s))
+            return best_bound;
     }
 }
 

@@ -7,8 +7,8 @@
 #include "planner/mip/program.h"
 
 struct search_limits {
-    size_t max_columns;   /* no further group comes in beyond so many */
-    int64_t branch_steps; /* for all that follows the first relaxation */
+    int64_t opening_steps; /* after which no further group comes in */
+    int64_t branch_steps;  /* for all that follows the first relaxation */
     const atomic_bool *stop;
 };
 

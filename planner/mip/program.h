@@ -33,7 +33,8 @@ struct program_row {
 enum value_kind {
     VALUES_CONTINUOUS,
     VALUES_INTEGER,
-    VALUES_ARTIFICIAL /* it keeps the relaxation feasible while groups are out, and must end at 0 */
+    /* It keeps the relaxation feasible while groups are out. Its cost is raised until it is 0. */
+    VALUES_ARTIFICIAL
 };
 
 /* Its values go from 0 to `max`. */

@@ -110,6 +110,8 @@ static bool load(struct solver *s, const struct range *ranges)
                          row->limit, row->limit);
     }
     for (size_t j = 0; j < program->columns.count; j++) {
+        if (s->column_place[j] && program->columns.items[j].kind == VALUES_ARTIFICIAL)
+            glp_set_obj_coef(s->glpk, s->column_place[j], program->columns.items[j].cost);
         if (!s->column_place[j] && is_open(s, program->columns.items[j].group))
             add_column(s, j, ranges[j], before == 0);
         else if (s->column_place[j] &&

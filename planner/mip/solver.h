@@ -27,7 +27,8 @@ struct relaxation {
 struct solver *solver_new(const struct program *program, const atomic_bool *stop);
 void solver_free(struct solver *solver);
 
-/* Of the groups that are open now, with a range for each column. It starts from the last solution.
+/* Of the groups that are open now, with a range for each column. Only artificial
+ * columns may have changed their cost. It starts from the last solution.
  * After one failure, all later calls fail. */
 struct relaxation solver_relax(struct solver *solver, const struct range *ranges);
 

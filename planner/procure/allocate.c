@@ -5,8 +5,8 @@
  * 2. rentals that are cheap but can run out, the cheapest first;
  * 3. for each workload, one last rental that takes all the rest.
  *
- * A thorough allocator then tries other last rentals, layouts and orders of service, and keeps
- * whatever the dispatcher shows to cost less. */
+ * Given steps for trials, the allocator then tries other last rentals, layouts and orders of
+ * service, and keeps whatever the dispatcher shows to cost less. */
 #include "planner/procure/allocate.h"
 
 #include <math.h>
@@ -40,6 +40,7 @@ struct month_work {
     int month;
     uint32_t unplaced;
     struct month_cost cost;
+    int64_t last_step;
     bool is_dispatched; /* the dispatcher's uses are of the grants as they stand */
 };
 
@@ -257,7 +258,7 @@ static struct month_cost dispatch_grants(struct month_work *w)
     for (size_t i = 0; i < a->dispatcher.uses.count; i++) {
         const struct use *use = &a->dispatcher.uses.items[i];
         cost.unserved_hours += use->offer ? 0 : use->share * use->hours;
-        cost.usd += use->offer && a->is_thorough ? use_usd(w, use) : 0;
+        cost.usd += use->offer && a->trial_steps ? use_usd(w, use) : 0;
     }
     return cost;
 }
@@ -265,6 +266,8 @@ static struct month_cost dispatch_grants(struct month_work *w)
 /* Whether the grants, as they now stand, do better than before. */
 static bool is_improved(struct month_work *w)
 {
+    if (w->a->market->steps > w->last_step)
+        return false;
     struct month_cost cost = dispatch_grants(w);
     w->is_dispatched =
         cost.unserved_hours < w->cost.unserved_hours - SLIVER ||
@@ -537,7 +540,8 @@ struct month_allocation allocate_month(struct allocator *a, const struct supplie
     if (place < a->months.count)
         return a->months.items[place];
     grant_all(&work);
-    if (a->is_thorough)
+    work.last_step = a->market->steps + a->trial_steps;
+    if (a->trial_steps)
         improve(&work);
     if (!work.is_dispatched)
         dispatch_grants(&work);

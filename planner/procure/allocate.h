@@ -15,7 +15,7 @@ struct allocator {
     struct rentals *rentals;
     const struct source *lead; /* NULL, or the one source that is to carry all that it can */
     bool lead_is_not_awaited;  /* a run that is due before the lead is ready goes elsewhere */
-    bool is_thorough;          /* it improves each month's allocation by trial */
+    int64_t trial_steps;       /* in which to improve each month's allocation */
 
     struct dispatcher dispatcher;
     struct index known;

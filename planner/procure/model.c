@@ -34,14 +34,19 @@ bool model_has_source(const struct purchasing_model *model, const struct source 
     return !source->undercut_by && scope_has(model->market, model->scope, source);
 }
 
+double model_rough_usd(const struct purchasing_model *model, int workload)
+{
+    const double if_unknown_usd = 1e6;
+    const struct rental_list *all = &model->rentals->all[workload];
+    return all->count ? all->items->route->total_usd : if_unknown_usd;
+}
+
 /* Money is scaled so that the plan costs about the same in every program. */
 static double unit_usd(const struct purchasing_model *model)
 {
     double usd = 0;
-    for (int i = 0; i < model->plan->scenario.workload_count; i++) {
-        const struct rental_list *all = &model->rentals->all[model->plan->workload_order[i]];
-        usd += all->count ? all->items->route->total_usd : 1e6;
-    }
+    for (int i = 0; i < model->plan->scenario.workload_count; i++)
+        usd += model_rough_usd(model, model->plan->workload_order[i]);
     return double_max(usd, 1) / UNITS_IN_A_PLAN;
 }
 
@@ -82,7 +87,8 @@ static void read_seats(const struct purchasing_model *model, const double *value
         if (meaning->kind != MEANS_SEAT || values[meaning->column] <= most[meaning->gang])
             continue;
         most[meaning->gang] = values[meaning->column];
-        out->seats[meaning->gang] = meaning->seat;
+        for (size_t g = meaning->gang; g < meaning->end_gang; g++)
+            out->seats[g] = meaning->seat;
     }
     free(most);
 }
@@ -163,7 +169,7 @@ struct model_result model_solve(struct market *market, const struct scope *scope
         model_add_supply(model);
         double tie_usd = model_close_money(model);
         struct solution solution = program_solve(
-            &model->program, (struct search_limits){settings.max_columns, settings.branch_steps,
+            &model->program, (struct search_limits){settings.opening_steps, settings.branch_steps,
                                                     market->plan->stop});
         result.bound_usd =
             settings.proves ? solution.bound * model->unit_usd - tie_usd : -(double)INFINITY;

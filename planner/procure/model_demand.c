@@ -186,8 +186,10 @@ struct cells {
     bool has_plain;
     double *weights;          /* by slot; the cost on plain rentals, if there are any */
     struct placing *placings; /* by slot, then by fleet */
+    double plain_usd;         /* of all the standing work in the stretch */
     double extra_usd;         /* the part of the plain rentals that their floors leave out */
     double steepness;
+    double max_spare_share;
     int whole_row;
 };
 
@@ -254,6 +256,7 @@ static void fill_month(struct purchasing_model *model, struct demand *d, bool is
     find_outlets(model, d);
     model->is_hopeless |= !d->weights;
     cells->has_plain = d->plain_usd != NULL;
+    cells->max_spare_share = double_max(cells->max_spare_share, d->max_spare_share);
     for (int slot = 0; d->weights && slot < cells->count; slot++)
         fill_cell(model, d, slot, cells);
     if (!d->plain_usd || !model->settings.proves || is_rounded)
@@ -294,6 +297,9 @@ static void add_cell(struct purchasing_model *model, const struct cells *cells, 
         model_use_slot(model, fleet, month, slot,
                        whole_amount(model, &placings[f], placings[f].chips, weight));
         program_put(program, row, 1);
+        model_use_lots(model, fleet, month, cells->end_month,
+                       cells->has_plain ? weight / (1 + cells->max_spare_share) / cells->plain_usd
+                                        : 0);
         model_use_staff(model, fleet, cells->end_month - 1, &staff_row);
         program_put(program, cells->whole_row,
                     -(cells->steepness - 1) * plain_usd / model->unit_usd);
@@ -310,7 +316,11 @@ static void add_cell(struct purchasing_model *model, const struct cells *cells, 
                                                             weight / all_weight}));
     }
     if (!cells->has_plain)
-        model_add_artificial(model, row, 1, UNSERVED_PENALTY);
+        model_add_artificial(model, row, 1,
+                             UNSERVED_FACTOR * model_rough_usd(model, cells->workload) /
+                                 model->unit_usd * weight / all_weight *
+                                 plan_hours(model->plan, month, cells->end_month - month) /
+                                 model->plan->jobs.items[cells->workload].hours);
 }
 
 static void add_cells(struct purchasing_model *model, struct cells *cells)
@@ -361,6 +371,25 @@ static void add_stretch(struct purchasing_model *model, const struct hardware *m
     free(d.outlets.items);
 }
 
+static double plain_usd_of(const struct purchasing_model *model, int first_month, int end_month)
+{
+    const struct plan *plan = model->plan;
+    double usd = SLIVER;
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        int w = plan->workload_order[i];
+        for (int m = first_month; m < end_month && !workload_is_gang(plan, w); m++) {
+            if (!(model->market->active[m] >> w & 1))
+                continue;
+            const struct month_floors *floors = floors_of_month(model->rentals, w, m);
+            for (int step = 0; floors->count && floors->items->account == PLAIN_ACCOUNT &&
+                               step < plan->load_profile.step_count[w];
+                 step++)
+                usd += market_step_hours(model->market, w, m)[step] * floors->items->usd[step];
+        }
+    }
+    return usd;
+}
+
 void model_add_standing_work(struct purchasing_model *model)
 {
     const struct plan *plan = model->plan;
@@ -372,10 +401,12 @@ void model_add_standing_work(struct purchasing_model *model)
     for (int first = 0, end = 0; first < plan->horizon_months && !model->is_hopeless; first = end) {
         while (end < plan->horizon_months && model->time.stretch_start[end] == first)
             end++;
+        double plain_usd = plain_usd_of(model, first, end);
         for (int i = 0; i < plan->scenario.workload_count; i++) {
             int w = plan->workload_order[i];
             if (model->market->active[first] >> w & 1 && !workload_is_gang(plan, w))
-                add_stretch(model, machine, (struct cells){w, first, end}, is_rounded);
+                add_stretch(model, machine, (struct cells){w, first, end, .plain_usd = plain_usd},
+                            is_rounded);
         }
     }
 }

@@ -1,19 +1,28 @@
 /* Gangs in the model.
  *
  *   a gang's seats                   = 1, each a size on a pool or on a rental
- *   a seat on a pool, in each month  <= its committed part and its rented part */
+ *   a seat on a pool, in each month  <= its committed part and its rented part
+ *
+ * In a coarse model, a gang that keeps within its month is shared out like standing work. It has
+ * one column for each fleet, with the fewest chips and the fewest chip-hours of any of its sizes.
+ * Where no bound is wanted, all of a workload's gangs in a stretch go together. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
 #include "planner/procure/model_parts.h"
 
+/* Most of what one seat loses, another gains. */
+enum { SEATS_TO_A_STAKE = 4 };
+
 /* A gang while its seats are added. */
 struct seating {
     size_t index;
+    size_t end; /* of those that go with it */
     struct gang gang;
     int row;
     int staff_row;
+    bool is_shared_out;
     bool has_seat;
     double stake;
     double *chips; /* by fleet, of its largest seat there */
@@ -21,10 +30,12 @@ struct seating {
 
 static void add_seat(struct purchasing_model *model, struct seating *s, int group, struct seat seat)
 {
-    int column = program_column(&model->program, group, VALUES_INTEGER, 1);
-    LIST_APPEND(&model->meanings, ((struct meaning){MEANS_SEAT, column, .gang = s->index, seat}));
+    int column = program_column(&model->program, group,
+                                s->is_shared_out ? VALUES_CONTINUOUS : VALUES_INTEGER, 1);
+    LIST_APPEND(&model->meanings,
+                ((struct meaning){MEANS_SEAT, column, .gang = s->index, s->end, seat}));
     program_put(&model->program, s->row, 1);
-    program_stake(&model->program, s->stake);
+    program_stake(&model->program, s->stake / SEATS_TO_A_STAKE);
     s->has_seat = true;
 }
 
@@ -46,18 +57,35 @@ static void add_rented_seat(struct purchasing_model *model, struct seating *s,
 {
     const struct plan *plan = model->plan;
     const struct route *route = floor->route;
-    struct allotment a = route_allotment(plan, route, s->gang.month);
     struct fleet *fleet = fleet_of_rental(model, route->source);
     add_seat(model, s, fleet ? fleet->group : ROOT_GROUP, (struct seat){floor->cheapest, NO_POOL});
     if (fleet)
-        note_chips(model, s, fleet, a.size->held_chips);
-    for (int m = a.first_month, end = plan_end_month(plan, m, a.hours); m < end; m++) {
-        if (fleet)
-            model_use_for_gang(model, fleet, NO_POOL, m,
-                               plan_hours_in(plan, a.first_month, a.hours, m), a.size->held_chips);
-        model_charge(model, fleet ? route->source : NULL, route_paid_month(route, s->gang.month, m),
-                     route_month_usd(plan, route, s->gang.month, m, floor->pricing));
+        note_chips(model, s, fleet, route->size->held_chips);
+    for (size_t g = s->index; g < s->end; g++) {
+        int due = model->market->gangs.items[g].month;
+        struct allotment a = route_allotment(plan, route, due);
+        for (int m = a.first_month, end = plan_end_month(plan, m, a.hours); m < end; m++) {
+            if (fleet)
+                model_use_for_gang(model, fleet, NO_POOL, m,
+                                   plan_hours_in(plan, a.first_month, a.hours, m),
+                                   a.size->held_chips);
+            model_charge(model, fleet ? route->source : NULL, route_paid_month(route, due, m),
+                         route_month_usd(plan, route, due, m, floor->pricing));
+        }
     }
+}
+
+/* A pool's route, at the prices of the rental that makes it up. It points to `fit`. */
+static struct route route_made_up_by(const struct purchasing_model *model,
+                                     const struct route *route, const struct source *top_up,
+                                     struct fit *fit)
+{
+    struct route rented = *route;
+    *fit = (struct fit){.rates = *fit_rates(model->market, top_up, route->workload)};
+    rented.source = top_up;
+    rented.fit = fit;
+    rented.instance_hour_usd = fit->rates.instance_hour_usd;
+    return rented;
 }
 
 /* The part of a seat that its pool's on-demand machines make up in one month. */
@@ -66,13 +94,10 @@ static void add_rented_part(struct purchasing_model *model, struct seating *s, s
 {
     const struct plan *plan = model->plan;
     const struct offer *offer = seat.top_up->offer;
-    struct route rented = *seat.route;
-    struct fit fit = {.rates = *fit_rates(model->market, seat.top_up, rented.workload)};
+    struct fit fit;
+    struct route rented = route_made_up_by(model, seat.route, seat.top_up, &fit);
     struct allotment a = route_allotment(plan, seat.route, s->gang.month);
     struct fleet *fleet = fleet_of_rental(model, seat.top_up);
-    rented.source = seat.top_up;
-    rented.fit = &fit;
-    rented.instance_hour_usd = fit.rates.instance_hour_usd;
     program_column(&model->program, model->pools[seat.pool].group, VALUES_CONTINUOUS, 1);
     program_put(&model->program, row, -1);
     model_charge(model, fleet ? seat.top_up : NULL, month + contract_payment_months(offer),
@@ -158,29 +183,146 @@ static void add_pool_seats(struct purchasing_model *model, struct seating *s,
     }
 }
 
-void model_add_gangs(struct purchasing_model *model)
+/* The least that a gang can take of some machines. */
+struct least_use {
+    const struct source *source; /* the cheapest; NULL if it cannot use them */
+    double usd;
+    double chips;
+    double chip_hours;
+};
+
+static void lessen_use(const struct purchasing_model *model, const struct seating *s,
+                       const struct route *route, struct least_use *use)
+{
+    double usd = route_usd(model->plan, route, s->gang.month, PRICED_AT_FLOOR);
+    double chips = route->size->held_chips;
+    double chip_hours = chips * route_allotment(model->plan, route, s->gang.month).hours;
+    *use = !use->source
+               ? (struct least_use){route->source, usd, chips, chip_hours}
+               : (struct least_use){usd < use->usd ? route->source : use->source,
+                                    double_min(usd, use->usd), double_min(chips, use->chips),
+                                    double_min(chip_hours, use->chip_hours)};
+}
+
+/* Adds what a committed source, and the rental that could make it up, can do for the gang. `uses`
+ * go by fleet, with plain rentals last. */
+static void find_least_uses(const struct purchasing_model *model, const struct seating *s,
+                            const struct source *source, struct least_use *uses)
+{
+    int w = s->gang.workload;
+    if (source->ready_month > s->gang.month ||
+        !rentals_allow(model->rentals, model->scope, source, w))
+        return;
+    const struct fit *fit = fit_of(model->market, source, w);
+    const struct source *top_up = rentals_top_up(model->rentals, source->pool, w, s->gang.month);
+    for (const struct route *route = fit->routes; route < fit->routes + fit->route_count; route++) {
+        lessen_use(model, s, route, &uses[model->pools[source->pool].fleet]);
+        if (!top_up)
+            continue;
+        int account = model->rentals->account_of[top_up->number];
+        struct fit rented_fit;
+        struct route rented = route_made_up_by(model, route, top_up, &rented_fit);
+        lessen_use(model, s, &rented,
+                   &uses[account == PLAIN_ACCOUNT ? (int)model->fleets.count
+                                                  : model->fleet_of_account[account]]);
+    }
+}
+
+static void add_shares(struct purchasing_model *model, struct seating *s, double plain_usd)
+{
+    size_t count = model->fleets.count;
+    struct least_use *uses = alloc_zeroed(count + 1, sizeof *uses);
+    int month = s->gang.month;
+    for (size_t f = 0; f < count; f++)
+        for (size_t i = 0; i < model->fleets.items[f].sources.count; i++)
+            find_least_uses(model, s, model->fleets.items[f].sources.items[i], uses);
+    for (size_t f = 0; f <= count; f++) {
+        struct fleet *fleet = f < count ? &model->fleets.items[f] : NULL;
+        const struct least_use *use = &uses[f];
+        if (!use->source || (use->usd >= plain_usd &&
+                             !(fleet && model->rentals->accounts[fleet->account].is_subsidised)))
+            continue;
+        add_seat(model, s, fleet ? fleet->group : ROOT_GROUP, (struct seat){0});
+        model_charge(model, fleet ? use->source : NULL,
+                     month + contract_payment_months(use->source->offer),
+                     use->usd * (double)(s->end - s->index));
+        if (!fleet)
+            continue;
+        note_chips(model, s, fleet, use->chips);
+        for (size_t g = s->index; g < s->end; g++)
+            model_use_for_gang(model, fleet, NO_POOL, model->market->gangs.items[g].month,
+                               use->chip_hours / use->chips, use->chips);
+        model_use_staff(model, fleet, month, &s->staff_row);
+    }
+    free(uses);
+}
+
+static bool can_be_shared_out(const struct purchasing_model *model, struct gang gang)
+{
+    const struct plan *plan = model->plan;
+    return model->time.is_coarse && isnan(plan->scenario.limits.monthly_cash_usd) &&
+           (!plan_is_run(plan, gang.workload) ||
+            plan->jobs.items[gang.workload].hours <= plan_hours(plan, gang.month, 1));
+}
+
+static size_t end_of_like_gangs(const struct purchasing_model *model, size_t first)
+{
+    const struct gang *gangs = model->market->gangs.items;
+    const int *starts = model->time.stretch_start;
+    size_t end = first + 1;
+    while (!model->settings.proves && end < model->market->gangs.count &&
+           gangs[end].workload == gangs[first].workload &&
+           starts[gangs[end].month] == starts[gangs[first].month] &&
+           can_be_shared_out(model, gangs[end]))
+        end++;
+    return end;
+}
+
+static void add_peaks(struct purchasing_model *model, const struct seating *s, struct gang gang)
+{
+    const struct plan *plan = model->plan;
+    int end = plan_is_run(plan, gang.workload)
+                  ? plan_end_month(plan, gang.month, plan->jobs.items[gang.workload].hours)
+                  : gang.month + 1;
+    for (size_t f = 0; f < model->fleets.count; f++)
+        for (int m = gang.month; m < int_min(end, plan->horizon_months); m++)
+            model->fleets.items[f].peak_chips[m] += s->chips[f];
+}
+
+/* Returns the first gang that does not go with it. */
+static size_t add_gang(struct purchasing_model *model, size_t index)
 {
     const struct market *market = model->market;
-    const struct plan *plan = model->plan;
-    for (size_t g = 0; g < market->gangs.count && !model->is_hopeless; g++) {
-        const struct gang_floors *floors = floors_of_gang(model->rentals, g);
-        struct seating s = {
-            g, market->gangs.items[g], program_row(&model->program, ROOT_GROUP, ROW_EQUAL, 1),
-            .chips = arena_zeroed(&model->arena, model->fleets.count, sizeof(double))};
-        s.stake = (floors->count ? floors->items->usd : 0) / model->unit_usd / 4;
-        for (size_t i = 0; i < floors->count; i++) {
-            add_rented_seat(model, &s, &floors->items[i]);
-        }
-        for (size_t p = 0; p < market->pools.count; p++)
-            if (model->pools[p].group)
-                add_pool_seats(model, &s, &market->pools.items[p].sources);
-        model->is_hopeless |= !s.has_seat;
-        model_add_artificial(model, s.row, 1, UNSERVED_PENALTY);
-        int end = plan_is_run(plan, s.gang.workload)
-                      ? plan_end_month(plan, s.gang.month, plan->jobs.items[s.gang.workload].hours)
-                      : s.gang.month + 1;
-        for (size_t f = 0; f < model->fleets.count; f++)
-            for (int m = s.gang.month; m < int_min(end, plan->horizon_months); m++)
-                model->fleets.items[f].peak_chips[m] += s.chips[f];
+    const struct gang_floors *floors = floors_of_gang(model->rentals, index);
+    struct seating s = {index, index + 1, market->gangs.items[index],
+                        program_row(&model->program, ROOT_GROUP, ROW_EQUAL, 1),
+                        .chips = arena_zeroed(&model->arena, model->fleets.count, sizeof(double))};
+    double plain_usd = INFINITY;
+    s.is_shared_out = can_be_shared_out(model, s.gang);
+    s.end = s.is_shared_out ? end_of_like_gangs(model, index) : s.end;
+    s.stake = (double)(s.end - index) / model->unit_usd *
+              (floors->count ? floors->items[floors->count - 1].usd
+                             : model_rough_usd(model, s.gang.workload));
+    for (size_t i = 0; i < floors->count; i++) {
+        add_rented_seat(model, &s, &floors->items[i]);
+        if (floors->items[i].account == PLAIN_ACCOUNT)
+            plain_usd = double_min(plain_usd, floors->items[i].usd);
     }
+    if (s.is_shared_out)
+        add_shares(model, &s, plain_usd);
+    for (size_t p = 0; !s.is_shared_out && p < market->pools.count; p++)
+        if (model->pools[p].group)
+            add_pool_seats(model, &s, &market->pools.items[p].sources);
+    model->is_hopeless |= !s.has_seat;
+    if (!s.is_shared_out || isinf(plain_usd))
+        model_add_artificial(model, s.row, 1, UNSERVED_FACTOR * s.stake);
+    for (size_t g = index; g < s.end; g++)
+        add_peaks(model, &s, market->gangs.items[g]);
+    return s.end;
+}
+
+void model_add_gangs(struct purchasing_model *model)
+{
+    for (size_t g = 0; g < model->market->gangs.count && !model->is_hopeless;)
+        g = add_gang(model, g);
 }

@@ -8,12 +8,14 @@
 
 enum { MAX_SLICES = 3 };
 
-#define UNSERVED_PENALTY 1e6
+/* Work that is left over starts at this many times its price. */
+#define UNSERVED_FACTOR 3.0
 
 /* A month is cut into slices at the deadlines of its runs, and the week into bands of like load. A
  * slot is one band in one slice. In a large plan months are not cut, but joined into stretches,
  * whose slots go by their first month. */
 struct timetable {
+    bool is_coarse; /* months are joined where they can be */
     int band_count;
     int band_of[HOURS_PER_WEEK]; /* by period */
     int stretch_start[MAX_HORIZON_MONTHS];
@@ -30,6 +32,7 @@ struct fleet {
     int group;
     double least_chips; /* in which it can be had */
     int *slot_rows;     /* by month, then by slot */
+    int *lot_rows;      /* by stretch, where it has no holdings; see model_use_lots */
     int *supply_rows;   /* by month */
     int *gang_rows;     /* by month, for an account */
     double *peak_chips; /* by month, the most that could be of use */
@@ -48,6 +51,7 @@ struct meaning {
     int column;
     struct booking booking; /* of a value of 1 */
     size_t gang;
+    size_t end_gang; /* the seat is for all of them */
     struct seat seat;
     int workload; /* these four are of a share, which is on a commitment if the source is NULL */
     int month;
@@ -97,8 +101,10 @@ int *model_ints(struct purchasing_model *model, int count);
 /* The row at a place, which is made if there is none yet. */
 int model_row(struct purchasing_model *model, int *place, int group, enum row_kind kind,
               double limit);
-/* Lets a row be broken at a great cost, until the groups that can meet it have come in. */
+/* Lets a row be broken at a cost, until the groups that can meet it have come in. */
 void model_add_artificial(struct purchasing_model *model, int row, double coefficient, double cost);
+/* Roughly what all of a workload costs. */
+double model_rough_usd(const struct purchasing_model *model, int workload);
 bool model_has_source(const struct purchasing_model *model, const struct source *source);
 
 /* model_money.c. The first two charge the last column, and the source may be NULL. */
@@ -131,6 +137,10 @@ void model_use_for_gang(struct purchasing_model *model, struct fleet *fleet, int
  * sliver of a team. */
 void model_use_staff(struct purchasing_model *model, const struct fleet *fleet, int month,
                      int *row);
+/* The last column is this share of a stretch's standing work. The shares on a fleet are together at
+ * most its number of smallest orders. Else a third of a rack could carry all of a small plan. */
+void model_use_lots(struct purchasing_model *model, struct fleet *fleet, int first_month,
+                    int end_month, double share);
 void model_add_supply(struct purchasing_model *model);
 
 #endif

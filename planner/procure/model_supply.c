@@ -28,6 +28,7 @@ static struct fleet *add_fleet(struct purchasing_model *model, int account, int 
     LIST_APPEND(&model->fleets,
                 ((struct fleet){.account = account,
                                 .group = program_family(&model->program, parent),
+                                .lot_rows = model_ints(model, months),
                                 .supply_rows = model_ints(model, months),
                                 .gang_rows = model_ints(model, months),
                                 .peak_chips =
@@ -171,6 +172,17 @@ void model_use_for_gang(struct purchasing_model *model, struct fleet *fleet, int
     }
 }
 
+void model_use_lots(struct purchasing_model *model, struct fleet *fleet, int first_month,
+                    int end_month, double share)
+{
+    for (int m = first_month; !fleet->lot_rows[first_month] && m < end_month; m++)
+        if (!fleet->sources.count || held_chips(model, &fleet->sources, m) > 0)
+            return;
+    program_put(&model->program,
+                model_row(model, &fleet->lot_rows[first_month], fleet->group, ROW_AT_MOST, 0),
+                share);
+}
+
 void model_use_staff(struct purchasing_model *model, const struct fleet *fleet, int month, int *row)
 {
     /* Holdings come first in a fleet. */
@@ -286,6 +298,10 @@ static void put_orders(struct purchasing_model *model, struct contract_rows *c,
                         held);
         if (m >= plan->horizon_months)
             continue;
+        if (m == orders->first_month || model->time.stretch_start[m] == m)
+            program_put(program,
+                        model->fleets.items[pool->fleet].lot_rows[model->time.stretch_start[m]],
+                        -double_min(1, held / offer_lot(offer).min));
         program_put(program, model->fleets.items[pool->fleet].supply_rows[m],
                     -held * offer->chips_per_instance);
         program_put(program, pool->gang_rows[m], -held * offer->chips_per_instance);
@@ -455,8 +471,10 @@ static void add_contract(struct purchasing_model *model, const struct source *so
         add_price_ramp(model, &c);
     else
         for (int m = source->ready_month; m < model->plan->horizon_months; m++)
-            add_order(model, &c, m, contract->hourly_micros.count ? m : BLANK,
-                      (int[]){NO_ROW, NO_ROW});
+            if (model->settings.proves || m == source->ready_month ||
+                model->time.stretch_start[m] == m)
+                add_order(model, &c, m, contract->hourly_micros.count ? m : BLANK,
+                          (int[]){NO_ROW, NO_ROW});
     add_lump_sums(model, &c);
 }
 

@@ -4,17 +4,11 @@
 
 #include "planner/procure/model_parts.h"
 
-enum { MIN_BANDS = 3, MAX_BANDS = 24, MAX_STRETCH_MONTHS = 6 };
+enum { MIN_BANDS = 3, MAX_BANDS = 24 };
 
 double timetable_slice_start(const struct timetable *time, int month, int slice)
 {
     return slice ? time->slice_end[month][slice - 1] : 0;
-}
-
-static double weight_usd(const struct purchasing_model *model, int workload)
-{
-    const struct rental_list *all = &model->rentals->all[workload];
-    return all->count ? all->items->route->total_usd : 1000 * model->unit_usd;
 }
 
 /* Cuts where the deadline of the dearest run falls, as long as that is not near another cut. */
@@ -34,7 +28,7 @@ static void cut_month(const struct purchasing_model *model, int month, int max_s
             double end = plan_is_run(plan, gang.workload)
                              ? plan_hours_in(plan, gang.month, job->hours, month)
                              : 0;
-            double usd = weight_usd(model, gang.workload) / (job->repeats + 1);
+            double usd = model_rough_usd(model, gang.workload) / (job->repeats + 1);
             for (int i = 0; i < *count; i++)
                 usd *= fabs(end - ends[i]) > 0.15 * ends[i];
             best = end > 0 && usd > best_usd ? end : best;
@@ -72,7 +66,8 @@ static struct spread spread_of(const struct purchasing_model *model, const struc
     }
     double variance = squares / hours - sum / hours * sum / hours;
     return (struct spread){band, w, sum / hours,
-                           variance > 1e-10 ? hours * sqrt(variance) * weight_usd(model, w) : 0};
+                           variance > 1e-10 ? hours * sqrt(variance) * model_rough_usd(model, w)
+                                            : 0};
 }
 
 /* Splits the band in which some workload's cost varies most. False if none varies. */
@@ -105,10 +100,11 @@ static bool has_same_rentals(const struct purchasing_model *model, int w, int mo
         is_same =
             now->items[i].account == before->items[i].account &&
             (now->items[i].account == PLAIN_ACCOUNT || now->items[i].source->ready_month < month);
-    return is_same && (now->count && now->items->account == PLAIN_ACCOUNT);
+    return is_same;
 }
 
-/* A stretch's cash is all put in its first month, and all of its work can fall back on rentals. */
+/* A stretch's cash is all put in its first month, and it has the same work and rentals throughout.
+ */
 static bool goes_on_as_before(const struct purchasing_model *model, int month)
 {
     const struct plan *plan = model->plan;
@@ -142,6 +138,16 @@ static void join_months(const struct purchasing_model *model, int max_months,
     }
 }
 
+/* The longest that is no longer than is wanted, or else a quarter. */
+static int stretch_months(int wanted)
+{
+    static const int lengths[] = {12, 6};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++)
+        if (lengths[i] <= wanted)
+            return lengths[i];
+    return wanted > 1 ? 3 : 1;
+}
+
 void timetable_make(const struct purchasing_model *model, struct timetable *time)
 {
     const struct plan *plan = model->plan;
@@ -160,12 +166,10 @@ void timetable_make(const struct purchasing_model *model, struct timetable *time
     }
     int max_slices =
         int_max(1, int_min(MAX_SLICES, model->settings.max_cells / int_max(1, MIN_BANDS * count)));
-    int months = divide_up(MIN_BANDS * count, model->settings.max_cells);
-    join_months(model,
-                months <= 1                   ? 1
-                : months < MAX_STRETCH_MONTHS ? 3
-                                              : MAX_STRETCH_MONTHS,
-                time);
+    int months =
+        divide_up(MIN_BANDS * count + (int)model->market->gangs.count, model->settings.max_cells);
+    time->is_coarse = months > 1;
+    join_months(model, stretch_months(months), time);
     count = 0;
     for (int m = 0; m < plan->horizon_months; m++) {
         cut_month(model, m, pieces[m] && model->fleets.count ? max_slices : 1, time);

@@ -51,6 +51,20 @@ bool scope_has_any(const struct market *market, const struct scope *scope, struc
     return false;
 }
 
+struct scope scope_requiring(const struct market *market, const struct scope *first,
+                             struct selection required)
+{
+    struct scope scope = *first;
+    int ready = INT32_MAX;
+    for (size_t i = 0; i < market->sources.count; i++)
+        if (selection_has(&required, market->sources.items[i]))
+            ready = int_min(ready, market->sources.items[i]->ready_month);
+    scope.required = required;
+    scope.bridge_month =
+        ready == INT32_MAX ? scope.bridge_month : int_max(scope.bridge_month, ready);
+    return scope;
+}
+
 bool scope_keeps_to_quotas(const struct market *market, const struct scope *scope)
 {
     return !((scope->accept | market->plan->scenario.accept) >> NEED_UNRESERVED & 1);

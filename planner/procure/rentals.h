@@ -36,6 +36,9 @@ struct scope {
 };
 bool scope_has(const struct market *market, const struct scope *scope, const struct source *source);
 bool scope_has_any(const struct market *market, const struct scope *scope, struct selection wanted);
+/* Like `first`, and rentals of any kind may cover the wait for what is required. */
+struct scope scope_requiring(const struct market *market, const struct scope *first,
+                             struct selection required);
 bool scope_requires_orders(const struct scope *scope);
 bool scope_keeps_to_quotas(const struct market *market, const struct scope *scope);
 

@@ -2,6 +2,7 @@
  * portfolio with fewer providers than a solution has must do without one of them. */
 #include "planner/procure/search.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,38 +10,58 @@
 #include "planner/procure/model.h"
 #include "planner/procure/polish.h"
 
-enum { MAX_TIGHTENINGS = 3, SMALL_PLAN_WORKLOAD_MONTHS = 72 };
+enum { MAX_TIGHTENINGS = 3 };
+
+/* A million steps take about 25 ms. */
+enum { K = 1000, M = K * K };
 
 struct budget {
     struct model_settings model;
-    bool is_thorough;
+    int64_t trial_steps; /* for allocating all the months once */
     int64_t polish_steps;
     int64_t provider_steps; /* for other choices of providers than those who are paid most */
-    enum effort with_fewer; /* for those searches */
 };
 
-static const struct budget small_budgets[] = {
-    [EFFORT_QUICK] = {{false, 150, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
-    [EFFORT_SURVEY] = {{true, 300, 1, 4000, 100000}, true, 150000, 0, EFFORT_GOOD},
-    [EFFORT_GOOD] = {{false, 300, 1, 4000, 200000}, true, 150000, 0, EFFORT_GOOD},
-    [EFFORT_FULL] = {{true, 600, 1, 12000, 1000000}, true, 2000000, 3000000, EFFORT_SURVEY},
+static const struct size_class {
+    int max_workload_months;
+    struct budget budgets[EFFORT_COUNT];
+} size_classes[] = {
+    {72,
+     {[EFFORT_QUICK] = {{false, 150, 1, 10LL * M, 0}, 0, 20LL * K},
+      [EFFORT_SURVEY] = {{true, 200, 1, 10LL * M, 100LL * K}, 3LL * M, 150LL * K},
+      [EFFORT_GOOD] = {{false, 300, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
+      [EFFORT_FULL] = {{true, 600, 1, 100LL * M, M}, 20LL * M, 2LL * M, 3LL * M},
+      [EFFORT_FINAL] = {{0}, 20LL * M, 2LL * M}}},
+    {400,
+     {[EFFORT_QUICK] = {{false, 40, 1, 10LL * M, 0}, 0, 20LL * K},
+      [EFFORT_SURVEY] = {{true, 50, 1, 10LL * M, 0}, 0, 20LL * K},
+      [EFFORT_GOOD] = {{false, 200, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
+      [EFFORT_FULL] = {{true, 400, 1, 100LL * M, M}, 20LL * M, M, 2LL * M},
+      [EFFORT_FINAL] = {{0}, 20LL * M, 2LL * M}}},
+    {INT_MAX,
+     {[EFFORT_QUICK] = {{false, 40, 1, 5LL * M, 0}},
+      [EFFORT_SURVEY] = {{false, 40, 1, 10LL * M, 0}},
+      [EFFORT_GOOD] = {{false, 40, 1, 10LL * M, 0}, 0, 3LL * M},
+      [EFFORT_FULL] = {{true, 400, 1, 100LL * M, 0}, 0, 40LL * M},
+      [EFFORT_FINAL] = {{0}, 30LL * M, 0}}},
 };
 
-static const struct budget large_budgets[] = {
-    [EFFORT_QUICK] = {{false, 100, 1, 2000, 0}, false, 20000, 0, EFFORT_QUICK},
-    [EFFORT_SURVEY] = {{true, 100, 1, 2500, 0}, false, 20000, 0, EFFORT_QUICK},
-    [EFFORT_GOOD] = {{false, 200, 1, 4000, 200000}, true, 150000, 0, EFFORT_QUICK},
-    [EFFORT_FULL] = {{true, 400, 1, 12000, 1000000}, true, 1000000, 2000000, EFFORT_SURVEY},
-};
+static const struct size_class *size_class_of(const struct plan *plan)
+{
+    const struct size_class *own = size_classes;
+    while (plan->scenario.workload_count * plan->horizon_months > own->max_workload_months)
+        own++;
+    return own;
+}
 
 bool search_is_small(const struct plan *plan)
 {
-    return plan->scenario.workload_count * plan->horizon_months <= SMALL_PLAN_WORKLOAD_MONTHS;
+    return size_class_of(plan) == size_classes;
 }
 
 static const struct budget *budget_of(const struct market *market, enum effort effort)
 {
-    return &(search_is_small(market->plan) ? small_budgets : large_budgets)[effort];
+    return &size_class_of(market->plan)->budgets[effort];
 }
 
 struct proposals proposals_new(struct market *market)
@@ -102,7 +123,7 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
     struct model_settings settings = budget->model;
     struct allocator allocator = allocator_new(market, scope);
     const struct proposal *proposal = NULL;
-    allocator.is_thorough = budget->is_thorough;
+    allocator.trial_steps = budget->trial_steps / market->plan->horizon_months;
     for (int round = 0; !proposal && round <= MAX_TIGHTENINGS && !plan_is_stopped(market->plan);
          round++) {
         struct model_result result = model_solve(market, scope, settings);
@@ -134,7 +155,7 @@ const struct proposal *search_around(struct market *market, const struct scope *
     struct allocator allocator = allocator_new(market, scope);
     struct candidate candidate = candidate_new(market);
     double excess;
-    allocator.is_thorough = budget_of(market, effort)->is_thorough;
+    allocator.trial_steps = budget_of(market, effort)->trial_steps / market->plan->horizon_months;
     for (size_t i = 0; i < start->booking_count; i++)
         if (scope_has(market, scope, start->bookings[i].source))
             candidate_order(&candidate, start->bookings[i]);
@@ -142,6 +163,27 @@ const struct proposal *search_around(struct market *market, const struct scope *
                                              budget_of(market, effort)->polish_steps, &excess);
     candidate_free(&candidate);
     allocator_free(&allocator);
+    return proposal;
+}
+
+const struct proposal *search_like(struct market *market, const struct scope *scope,
+                                   const struct source *quote, const struct proposal *start)
+{
+    struct lot lot = offer_lot(quote->offer);
+    struct booking *bookings = alloc_zeroed(start->booking_count + 1, sizeof *bookings);
+    struct proposal like = {.bookings = bookings};
+    int room = lot.max;
+    for (const struct booking *b = start->bookings; b < start->bookings + start->booking_count;
+         b++) {
+        int instances = lot_round_up(lot, int_min(b->instances, room - room % lot.step));
+        if (instances > room || b->first_month < quote->ready_month)
+            continue;
+        bookings[like.booking_count++] = (struct booking){quote, b->first_month, instances};
+        room -= instances;
+    }
+    const struct proposal *proposal =
+        like.booking_count ? search_around(market, scope, EFFORT_QUICK, &like) : NULL;
+    free(bookings);
     return proposal;
 }
 
@@ -183,11 +225,11 @@ static struct node node_of(struct tree *t, const bool *providers, const struct n
             return t->nodes.items[i];
     struct node node = {arena_copy(&t->market->arena, providers, count, sizeof *providers), NULL,
                         -INFINITY};
-    enum effort effort = parent ? budget_of(t->market, t->effort)->with_fewer : t->effort;
+    enum effort effort = parent && t->effort == EFFORT_FULL ? EFFORT_SURVEY : t->effort;
     t->scope.providers = node.providers;
     if (parent && t->effort < EFFORT_FULL)
         node.proposal = search_around(t->market, &t->scope, effort, parent->proposal);
-    if (!node.proposal)
+    if (!node.proposal && (!parent || t->effort == EFFORT_FULL || search_is_small(t->market->plan)))
         node.proposal = search_once(t->market, &t->scope, effort, &node.bound_usd);
     proposals_offer(t->proposals, node.proposal);
     LIST_APPEND(&t->nodes, node);
@@ -281,4 +323,12 @@ void search_providers(struct market *market, const struct scope *scope, enum eff
     }
     free(t.nodes.items);
     free(kept);
+}
+
+const struct proposal *search_best(struct market *market, const struct scope *scope,
+                                   enum effort effort)
+{
+    struct proposals found = proposals_new(market);
+    search_providers(market, scope, effort, 0, &found);
+    return proposals_choose(market->plan, &found);
 }

@@ -10,7 +10,9 @@ enum effort {
     EFFORT_QUICK,  /* a rounded relaxation */
     EFFORT_SURVEY, /* as quick on a large plan, and proves a bound */
     EFFORT_GOOD,
-    EFFORT_FULL
+    EFFORT_FULL,
+    EFFORT_FINAL, /* for the first option, around its orders */
+    EFFORT_COUNT
 };
 
 /* Whether it can afford more care in every search. */
@@ -38,11 +40,17 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
 /* Allocates afresh around some orders, of which it keeps those that the scope allows. */
 const struct proposal *search_around(struct market *market, const struct scope *scope,
                                      enum effort effort, const struct proposal *start);
+/* The same around one order of `quote` for each that `start` has of a quote like it. */
+const struct proposal *search_like(struct market *market, const struct scope *scope,
+                                   const struct source *quote, const struct proposal *start);
 /* The same, within the providers that `start` has. */
 const struct proposal *search_again(struct market *market, const struct scope *scope,
                                     enum effort effort, const struct proposal *start);
 /* Searches with every provider, and then with ever fewer, down to `min_providers`. */
 void search_providers(struct market *market, const struct scope *scope, enum effort effort,
                       int min_providers, struct proposals *proposals);
+/* What that finds and proposals_choose chooses. */
+const struct proposal *search_best(struct market *market, const struct scope *scope,
+                                   enum effort effort);
 
 #endif

@@ -39,8 +39,8 @@ static double plan_at(const struct contest *c, double factor)
     scope.accept = c->rival->needs & ~(1U << NEED_MORE_PROVIDERS);
     scope.waived = ALL_NEEDS;
     scope.providers = c->providers;
-    scope = rows_scope_of(market, &scope, (struct selection){source});
-    const struct proposal *best = rows_best_in(market, &scope, c->effort);
+    scope = scope_requiring(market, &scope, (struct selection){source});
+    const struct proposal *best = search_best(market, &scope, c->effort);
     struct arena arena = {0};
     struct option option;
     double tie = 0;

@@ -2,18 +2,22 @@
  * also competes to be first, so the first option is never dearer than a simpler one. */
 #include "planner/rank/rows.h"
 
+#include "planner/rank/quote_uses.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "planner/procure/single.h"
 
-enum { QUOTES_SEARCHED_WELL = 6, QUOTES_DONE_WITHOUT = 3 };
+enum { QUOTES_DONE_WITHOUT = 3 };
 
 /* How far through the work each stage ends, for the progress bar. */
 #define FIRST_ROW_DONE 0.35
 #define SINGLES_DONE 0.55
 #define QUOTES_DONE 0.85
+
+/* A vendor that rents nothing seldom does best alone, unless one quote does. */
+enum { STEPS_FOR_CONTRACTS_ALONE = 10000000 };
 
 #define SURVEYS_EXCESS_SHARE 0.12
 
@@ -49,28 +53,6 @@ struct scope rows_first_scope(const struct market *market)
     return scope;
 }
 
-struct scope rows_scope_of(const struct market *market, const struct scope *first,
-                           struct selection required)
-{
-    struct scope scope = *first;
-    int ready = INT32_MAX;
-    for (size_t i = 0; i < market->sources.count; i++)
-        if (selection_has(&required, market->sources.items[i]))
-            ready = int_min(ready, market->sources.items[i]->ready_month);
-    scope.required = required;
-    scope.bridge_month =
-        ready == INT32_MAX ? scope.bridge_month : int_max(scope.bridge_month, ready);
-    return scope;
-}
-
-const struct proposal *rows_best_in(struct market *market, const struct scope *scope,
-                                    enum effort effort)
-{
-    struct proposals found = proposals_new(market);
-    search_providers(market, scope, effort, 0, &found);
-    return proposals_choose(market->plan, &found);
-}
-
 static bool is_in_haste(const struct rows *rows)
 {
     return rows->depth == RANK_FIRST_ONLY && !search_is_small(rows->market->plan);
@@ -89,6 +71,15 @@ static bool has_use_for(const struct rows *rows, int provider)
     return false;
 }
 
+static bool has_rentals(const struct market *market, int provider)
+{
+    for (size_t i = 0; i < market->sources.count; i++)
+        if (market->sources.items[i]->provider == provider &&
+            !offer_is_ordered(market->sources.items[i]->offer))
+            return true;
+    return false;
+}
+
 /* Each provider alone, and then none but those of the holdings. Together these prove a bound on all
  * portfolios with one. */
 static void search_each_provider(struct rows *rows)
@@ -98,6 +89,7 @@ static void search_each_provider(struct rows *rows)
     bool *only = alloc_zeroed(count + 1, sizeof *only);
     struct scope scope = rows->scope;
     double least_usd = INFINITY;
+    int64_t last_step = market->steps + STEPS_FOR_CONTRACTS_ALONE;
     scope.providers = only;
     for (size_t p = 0; p <= count && !plan_is_stopped(market->plan); p++) {
         double bound_usd = -INFINITY;
@@ -105,8 +97,10 @@ static void search_each_provider(struct rows *rows)
                       : !market->plan->scenario.holdings.count)
             continue;
         only[p] = true;
-        add_row(rows, search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_SURVEY,
-                                  &bound_usd));
+        if (p == count || market->steps < last_step || has_rentals(market, (int)p))
+            add_row(rows,
+                    search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_SURVEY,
+                                &bound_usd));
         only[p] = false;
         least_usd = double_min(least_usd, bound_usd);
         rows->firsts.bound_usd[0] = p == count ? bound_usd : rows->firsts.bound_usd[0];
@@ -169,11 +163,11 @@ static void add_kinds(struct rows *rows)
         if (kinds[i].is_alone)
             scope.billings = 1U << kinds[i].kind.billing;
         else
-            scope = rows_scope_of(rows->market, &scope, kinds[i].kind);
+            scope = scope_requiring(rows->market, &scope, kinds[i].kind);
         scope.accept |= kinds[i].accept;
         scope.waived = 1U << NEED_SHORT_OWNERSHIP;
         if (scope_has_any(rows->market, &scope, kinds[i].kind))
-            add_row(rows, rows_best_in(rows->market, &scope, EFFORT_QUICK));
+            add_row(rows, search_best(rows->market, &scope, EFFORT_QUICK));
     }
 }
 
@@ -191,57 +185,13 @@ static void add_services(struct rows *rows)
             lines_add_once(&done, "%d %s", own.quote_id, own.provider);
         if (done.count == before)
             continue;
-        struct scope scope = rows_scope_of(rows->market, &rows->scope, own);
+        struct scope scope = scope_requiring(rows->market, &rows->scope, own);
         scope.waived = ALL_NEEDS;
         add_row(rows,
-                rows_best_in(rows->market, &scope,
-                             search_is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
+                search_best(rows->market, &scope,
+                            search_is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
     }
     lines_free(&done);
-}
-
-struct quote_use {
-    int id;
-    const struct proposal *best;
-};
-
-static const struct proposal *best_use(struct rows *rows, int quote_id, enum effort effort)
-{
-    struct scope scope =
-        rows_scope_of(rows->market, &rows->scope, (struct selection){.quote_id = quote_id});
-    scope.waived = ALL_NEEDS;
-    return rows_best_in(rows->market, &scope, effort);
-}
-
-static void add_quotes(struct rows *rows)
-{
-    const struct market *market = rows->market;
-    LIST_OF(quote_use) uses = {0};
-    struct index ids = {0};
-    for (size_t i = 0; i < market->sources.count; i++) {
-        const struct offer *offer = market->sources.items[i]->offer;
-        if (offer->origin == ORIGIN_QUOTE && offer_is_ordered(offer) &&
-            index_add_number(&ids, (uint64_t)offer->id))
-            LIST_APPEND(&uses, (struct quote_use){offer->id});
-    }
-    bool are_few = uses.count <= QUOTES_SEARCHED_WELL;
-    for (size_t i = 0; i < uses.count; i++) {
-        struct quote_use use = {uses.items[i].id, best_use(rows, uses.items[i].id,
-                                                           are_few ? EFFORT_GOOD : EFFORT_QUICK)};
-        size_t place = i;
-        for (; place > 0 && proposal_beats(use.best, uses.items[place - 1].best); place--)
-            uses.items[place] = uses.items[place - 1];
-        uses.items[place] = use;
-        tell_progress(rows, SINGLES_DONE, QUOTES_DONE, i, uses.count);
-    }
-    for (size_t i = 0; i < uses.count; i++) {
-        const struct proposal *better = !are_few && i < QUOTES_SEARCHED_WELL
-                                            ? best_use(rows, uses.items[i].id, EFFORT_GOOD)
-                                            : NULL;
-        add_row(rows, proposal_beats(better, uses.items[i].best) ? better : uses.items[i].best);
-    }
-    index_free(&ids);
-    free(uses.items);
 }
 
 /* The runner-up that a buyer can hold against each vendor of the first option. */
@@ -254,7 +204,7 @@ static void add_rivals(struct rows *rows)
         struct scope scope = rows->scope;
         scope.banned.quote_id = offer->id;
         if (offer->origin == ORIGIN_QUOTE && index_add_number(&ids, (uint64_t)offer->id))
-            add_row(rows, rows_best_in(rows->market, &scope, EFFORT_GOOD));
+            add_row(rows, search_best(rows->market, &scope, EFFORT_GOOD));
     }
     index_free(&ids);
 }
@@ -334,7 +284,7 @@ static void settle_first(struct rows *rows)
     struct market *market = rows->market;
     const struct proposal *first = proposals_choose(market->plan, &rows->firsts);
     if (first && !is_in_haste(rows))
-        proposals_offer(&rows->firsts, search_again(market, &rows->scope, EFFORT_FULL, first));
+        proposals_offer(&rows->firsts, search_again(market, &rows->scope, EFFORT_FINAL, first));
     rows->first = proposals_choose(market->plan, &rows->firsts);
     const struct proposal *simpler = NULL;
     for (int count = 0; count < rows->firsts.size; count++)
@@ -356,10 +306,14 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
         return rows;
     }
     if (!(is_in_haste(&rows) && rows.first)) {
+        struct quote_uses uses = {0};
         add_singles(&rows, ranking);
         if (!targets_are_out_of_reach(&rows, ranking))
             add_services(&rows);
-        add_quotes(&rows);
+        quote_uses_find(market, &rows.scope, SINGLES_DONE, QUOTES_DONE, &uses);
+        for (size_t i = 0; i < uses.count; i++)
+            add_row(&rows, uses.items[i].best);
+        free(uses.items);
     }
     if (depth != RANK_FIRST_ONLY) {
         add_kinds(&rows);

@@ -25,11 +25,5 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
 
 /* The first row's scope, with no needs accepted. */
 struct scope rows_first_scope(const struct market *market);
-/* The scope in which the required sources are the only new commitments. */
-struct scope rows_scope_of(const struct market *market, const struct scope *first,
-                           struct selection required);
-/* The cheapest portfolio in a scope whose providers are all justified, or NULL. */
-const struct proposal *rows_best_in(struct market *market, const struct scope *scope,
-                                    enum effort effort);
 
 #endif

@@ -1,0 +1,23 @@
+/* The best use of each quoted commitment or system: it is the only new one, and has an order. */
+#ifndef PLANNER_RANK_QUOTE_USES_H
+#define PLANNER_RANK_QUOTE_USES_H
+
+#include "planner/procure/search.h"
+
+struct quote_use {
+    const struct source *quote;
+    const struct proposal *best; /* NULL if it has none */
+};
+
+struct quote_uses {
+    struct quote_use *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* `first` is the first row's scope. Progress is told from one share to the other. The caller frees
+ * the items. */
+void quote_uses_find(struct market *market, const struct scope *first, double progress_from,
+                     double progress_to, struct quote_uses *out);
+
+#endif
