@@ -163,6 +163,7 @@ struct model_result model_solve(struct market *market, const struct scope *scope
     model_open_limits(model);
     model_open_fleets(model);
     timetable_make(model, &model->time);
+    model_find_machines(model);
     model_add_standing_work(model);
     model_add_gangs(model);
     if (!model->is_hopeless) {
@@ -183,6 +184,7 @@ struct model_result model_solve(struct market *market, const struct scope *scope
         free(model->fleets.items[i].sources.items);
     free(model->fleets.items);
     free(model->meanings.items);
+    free(model->machines.kinds.items);
     free(model->staff_rows.items);
     program_free(&model->program);
     arena_free(&model->arena);

@@ -27,78 +27,10 @@ struct demand {
     int steps;
     const double *plain_usd;            /* or NULL */
     const double *weights;              /* by step: shares of a cell are measured by these */
-    double spare_share[HOURS_PER_WEEK]; /* by band; see find_spare_chips */
+    double spare_share[HOURS_PER_WEEK]; /* by band; see model_rounding.c */
     double max_spare_share;
     LIST_OF(outlet) outlets;
 };
-
-/* Whether every source is the same machine, paid for by the whole instance. */
-static const struct hardware *only_machine(const struct purchasing_model *model)
-{
-    const struct hardware *machine = NULL;
-    for (size_t i = 0; i < model->market->sources.count; i++) {
-        const struct source *source = model->market->sources.items[i];
-        const struct offer *offer = source->offer;
-        bool is_usable = false;
-        for (int w = 0; model_has_source(model, source) && w < model->plan->scenario.workload_count;
-             w++)
-            is_usable |= rentals_allow(model->rentals, model->scope, source, w) &&
-                         fit_of(model->market, source, w)->route_count;
-        if (!is_usable)
-            continue;
-        if (!offer->facts.hardware || (machine && offer->facts.hardware != machine) ||
-            offer_is_spot(offer) ||
-            source->holding.instances % offer->facts.hardware->chips_per_instance)
-            return NULL;
-        machine = offer->facts.hardware;
-    }
-    return machine;
-}
-
-static double least_chips(const struct purchasing_model *model, const struct hardware *machine,
-                          int w, int month, int period)
-{
-    const struct load_profile *profile = &model->plan->load_profile;
-    struct frontier frontier = market_frontier(model->market, w, machine);
-    double chips = frontier.count ? (double)INFINITY : 0;
-    for (int i = 0; i < frontier.count; i++)
-        chips =
-            double_min(chips, sizing_at(&frontier.sizes[i],
-                                        profile->level[w][period] * profile->month_level[w][month],
-                                        plan_workload(model->plan, w)->min_replicas)
-                                  .chips);
-    return chips;
-}
-
-/* With one machine in the whole market, all the work in an hour rounds up to whole instances. The
- * spare chips that this takes are added to one workload's need. False if a run might fill them. */
-static bool find_spare_chips(const struct purchasing_model *model, const struct hardware *machine,
-                             struct demand *d)
-{
-    const struct plan *plan = model->plan;
-    const struct timetable *time = &model->time;
-    double own[HOURS_PER_WEEK] = {0};
-    double spare[HOURS_PER_WEEK] = {0};
-    for (int w = 0; w < plan->scenario.workload_count; w++)
-        if (model->market->active[d->month] >> w & 1 && plan_is_run(plan, w))
-            return false;
-    for (int p = 0; p < plan->load_profile.period_count; p++) {
-        double hours = plan->load_profile.period_hours[d->month][p];
-        double chips = 0;
-        for (int i = 0; i < plan->scenario.workload_count; i++)
-            if (model->market->active[d->month] >> plan->workload_order[i] & 1)
-                chips += least_chips(model, machine, plan->workload_order[i], d->month, p);
-        own[time->band_of[p]] += hours * least_chips(model, machine, d->workload, d->month, p);
-        spare[time->band_of[p]] +=
-            hours *
-            (round_up(chips / machine->chips_per_instance) * machine->chips_per_instance - chips);
-    }
-    for (int band = 0; band < time->band_count; band++) {
-        d->spare_share[band] = own[band] > 0 ? spare[band] / own[band] : 0;
-        d->max_spare_share = double_max(d->max_spare_share, d->spare_share[band]);
-    }
-    return true;
-}
 
 /* It is priced as the cheapest of the fleet's sources to use, at the leanest layout for each step.
  */
@@ -285,6 +217,7 @@ static void add_cell(struct purchasing_model *model, const struct cells *cells, 
                   : NO_ROW;
     int staff_row = NO_ROW;
     model_charge_fixed(model, month, plain_usd);
+    model_count_fixed_rent(model, month, plain_usd);
     for (size_t f = 0; f < model->fleets.count; f++) {
         struct fleet *fleet = &model->fleets.items[f];
         const struct source *source = placings[f].source;
@@ -305,6 +238,7 @@ static void add_cell(struct purchasing_model *model, const struct cells *cells, 
                     -(cells->steepness - 1) * plain_usd / model->unit_usd);
         model_charge(model, source, month + contract_payment_months(source->offer), usd);
         model_charge(model, NULL, month, -plain_usd);
+        model_count_rent(model, month, (fleet->sources.count ? 0 : usd) - plain_usd);
         if (model->has_preferences &&
             (fleet->sources.count || account->is_subsidised || account->has_fees))
             LIST_APPEND(&model->meanings, ((struct meaning){MEANS_SHARE,
@@ -332,8 +266,10 @@ static void add_cells(struct purchasing_model *model, struct cells *cells)
         program_column(&model->program, ROOT_GROUP, VALUES_CONTINUOUS, 1);
         program_put(&model->program, cells->whole_row, -extra);
         model_charge(model, NULL, cells->first_month, cells->extra_usd);
+        model_count_rent(model, cells->first_month, cells->extra_usd);
     } else {
         model_charge_fixed(model, cells->first_month, cells->extra_usd);
+        model_count_fixed_rent(model, cells->first_month, cells->extra_usd);
     }
     for (int slot = 0; slot < cells->count; slot++)
         all_weight += cells->weights[slot];
@@ -347,8 +283,7 @@ static bool has_data(const struct workload *workload)
 }
 
 /* `is_rounded` goes by month: whether some workload already bears the spare chips. */
-static void add_stretch(struct purchasing_model *model, const struct hardware *machine,
-                        struct cells cells, bool *is_rounded)
+static void add_stretch(struct purchasing_model *model, struct cells cells, bool *is_rounded)
 {
     const struct plan *plan = model->plan;
     struct demand d = {cells.workload, .steps = plan->load_profile.step_count[cells.workload]};
@@ -360,8 +295,11 @@ static void add_stretch(struct purchasing_model *model, const struct hardware *m
     for (d.month = cells.first_month; d.month < cells.end_month; d.month++) {
         for (int band = 0; band < model->time.band_count; band++)
             d.spare_share[band] = d.max_spare_share = 0;
-        if (machine && !is_rounded[d.month] && !has_data(plan_workload(plan, d.workload)))
-            is_rounded[d.month] = find_spare_chips(model, machine, &d);
+        if (!is_rounded[d.month] && !has_data(plan_workload(plan, d.workload)))
+            is_rounded[d.month] =
+                model_find_spare_shares(model, d.workload, d.month, d.spare_share);
+        for (int band = 0; band < model->time.band_count; band++)
+            d.max_spare_share = double_max(d.max_spare_share, d.spare_share[band]);
         fill_month(model, &d, is_rounded[d.month], &cells);
     }
     if (!model->is_hopeless)
@@ -393,7 +331,6 @@ static double plain_usd_of(const struct purchasing_model *model, int first_month
 void model_add_standing_work(struct purchasing_model *model)
 {
     const struct plan *plan = model->plan;
-    const struct hardware *machine = only_machine(model);
     bool is_rounded[MAX_HORIZON_MONTHS] = {false};
     for (int a = 0; a < model->rentals->account_count; a++)
         model->has_preferences |=
@@ -401,11 +338,12 @@ void model_add_standing_work(struct purchasing_model *model)
     for (int first = 0, end = 0; first < plan->horizon_months && !model->is_hopeless; first = end) {
         while (end < plan->horizon_months && model->time.stretch_start[end] == first)
             end++;
+        model_open_rent_row(model, first);
         double plain_usd = plain_usd_of(model, first, end);
         for (int i = 0; i < plan->scenario.workload_count; i++) {
             int w = plan->workload_order[i];
             if (model->market->active[first] >> w & 1 && !workload_is_gang(plan, w))
-                add_stretch(model, machine, (struct cells){w, first, end, .plain_usd = plain_usd},
+                add_stretch(model, (struct cells){w, first, end, .plain_usd = plain_usd},
                             is_rounded);
         }
     }

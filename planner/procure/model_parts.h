@@ -66,6 +66,24 @@ struct staff_row {
     const struct source *source;
 };
 
+struct machine {
+    const struct hardware *hardware;
+    uint32_t workloads;
+};
+
+/* All that the scope could run on. */
+struct machines {
+    LIST_OF(machine) kinds;
+    uint32_t by_token;
+    int unit_chips; /* of which every instance and holding is a multiple */
+    bool is_exact;  /* there is one machine, which is always paid for in full */
+};
+
+struct rent_row {
+    int row;
+    double chip_cost; /* by which a committed chip lowers it */
+};
+
 struct purchasing_model {
     struct market *market;
     const struct plan *plan;
@@ -76,6 +94,8 @@ struct purchasing_model {
     struct arena arena;
     double unit_usd; /* of money in the program */
     struct timetable time;
+    struct machines machines;
+    struct rent_row rent_rows[MAX_HORIZON_MONTHS];
     LIST_OF(fleet) fleets;
     int *fleet_of_account;
     struct site_rows *pools;
@@ -120,6 +140,16 @@ double model_close_money(struct purchasing_model *model);
 /* model_time.c */
 void timetable_make(const struct purchasing_model *model, struct timetable *out);
 double timetable_slice_start(const struct timetable *time, int month, int slice);
+
+/* model_rounding.c */
+void model_find_machines(struct purchasing_model *model);
+/* Sets, by band, the spare chips as a share of one workload's. False if they are not known. */
+bool model_find_spare_shares(const struct purchasing_model *model, int workload, int month,
+                             double *shares);
+void model_open_rent_row(struct purchasing_model *model, int month);
+/* Each counts rent toward that row: the last column's, or a fixed amount. */
+void model_count_rent(struct purchasing_model *model, int month, double usd);
+void model_count_fixed_rent(struct purchasing_model *model, int month, double usd);
 
 /* model_demand.c and model_gangs.c */
 void model_add_standing_work(struct purchasing_model *model);

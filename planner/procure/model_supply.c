@@ -274,6 +274,8 @@ static void add_fleet_chips(struct purchasing_model *model, struct fleet *fleet)
         program_column(&model->program, fleet->group, VALUES_CONTINUOUS, INFINITY);
         program_put(&model->program, fleet->supply_rows[m], 1);
         program_put(&model->program, fleet->gang_rows[m], -1);
+        if (fleet->sources.count)
+            program_put(&model->program, model->rent_rows[m].row, -model->rent_rows[m].chip_cost);
         for (int slot = 0; rows && slot < slot_count(model); slot++)
             program_put(&model->program, rows[slot], -model->time.stretch_share[m]);
     }

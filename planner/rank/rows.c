@@ -20,6 +20,7 @@ enum { QUOTES_DONE_WITHOUT = 3 };
 enum { STEPS_FOR_CONTRACTS_ALONE = 10000000 };
 
 #define SURVEYS_EXCESS_SHARE 0.12
+#define TOKEN_ORDER_SHARE 0.15
 
 static void tell_progress(const struct rows *rows, double from, double to, size_t done,
                           size_t count)
@@ -27,13 +28,17 @@ static void tell_progress(const struct rows *rows, double from, double to, size_
     plan_tell_progress(rows->market->plan, from + (to - from) * (double)done / (double)count);
 }
 
+static void compete(struct rows *rows, const struct proposal *proposal)
+{
+    if (proposal && !(proposal->needs & ~rows->scope.accept))
+        proposals_offer(&rows->firsts, proposal);
+}
+
 static void add_row(struct rows *rows, const struct proposal *proposal)
 {
-    if (!proposal)
-        return;
-    LIST_APPEND(&rows->found, proposal);
-    if (!(proposal->needs & ~rows->scope.accept))
-        proposals_offer(&rows->firsts, proposal);
+    if (proposal)
+        LIST_APPEND(&rows->found, proposal);
+    compete(rows, proposal);
 }
 
 /* Rentals of any kind may cover each workload's wait for the first offer that `only` allows. */
@@ -147,6 +152,17 @@ static void search_first(struct rows *rows)
     rows->first = proposals_choose(rows->market->plan, &rows->firsts);
 }
 
+/* A kind that does not pay does best with its smallest order, which says nothing about the kind. */
+static bool is_token_order(struct market *market, const struct proposal *proposal)
+{
+    double usd = 0;
+    for (const struct booking *b = proposal->bookings;
+         b < proposal->bookings + proposal->booking_count; b++)
+        usd += b->terms ? (double)INFINITY
+                        : b->instances * source_order_usd(market, b->source, b->first_month);
+    return 100 * usd < TOKEN_ORDER_SHARE * (double)proposal->appraisal.totals.present_value_cents;
+}
+
 static void add_kinds(struct rows *rows)
 {
     static const struct {
@@ -166,8 +182,13 @@ static void add_kinds(struct rows *rows)
             scope = scope_requiring(rows->market, &scope, kinds[i].kind);
         scope.accept |= kinds[i].accept;
         scope.waived = 1U << NEED_SHORT_OWNERSHIP;
-        if (scope_has_any(rows->market, &scope, kinds[i].kind))
-            add_row(rows, search_best(rows->market, &scope, EFFORT_QUICK));
+        const struct proposal *best = scope_has_any(rows->market, &scope, kinds[i].kind)
+                                          ? search_best(rows->market, &scope, EFFORT_QUICK)
+                                          : NULL;
+        if (best && (kinds[i].is_alone || !is_token_order(rows->market, best)))
+            add_row(rows, best);
+        else
+            compete(rows, best);
     }
 }
 

@@ -213,7 +213,8 @@ static void add_proof(const struct ranking *ranking, struct lines *out)
                     : wider;
     }
     lines_add(out, "It is %s%s.", describe_proof(best).text,
-              is_undercut && !isnan(best->gap_share) ? ", unless you accept more" : "");
+              is_undercut && !isnan(best->gap_share) ? ", of the options that need nothing accepted"
+                                                     : "");
     if (wider != best)
         lines_add(out,
                   "Option %d saves %s with %s, but a further provider has to save %.3g%% "

@@ -105,7 +105,7 @@ START_TEST(rentals_at_one_provider_share_a_clause)
     const char *text = flowed(gpuplan("rank", "team-year").out);
     assert_contains(text, "Rent 23 B200 for chat, 32 H100 for research and 16 B200 for tune, all "
                           "at Lambda on demand:");
-    assert_contains(text, "with one provider, unless you accept more.");
+    assert_contains(text, "with one provider, of the options that need");
     assert_lacks(text, "plain on-demand");
 }
 END_TEST
