@@ -194,7 +194,7 @@ START_TEST(workloads_that_name_different_chips_each_take_their_best)
     ck_assert_int_eq(best->totals.total_cents, (8760 * 4 + 744 * 30) * 100L);
     ck_assert(best->purchase_count == 2 && best->lead->purchase == PURCHASE_RESERVED);
     ck_assert_int_eq(option_gpus(&result->plan, best), 16);
-    ck_assert_uint_eq(result->ranking.options.count, 3); /* the best pair is listed once */
+    ck_assert_uint_eq(result->ranking.options.count, 4); /* each pair is listed once */
 }
 END_TEST
 
