@@ -5,6 +5,7 @@
 
 #include "planner/catalog/contract.h"
 #include "planner/catalog/discounts.h"
+#include "planner/catalog/estimates.h"
 #include "planner/catalog/fill_blanks.h"
 #include "planner/catalog/price_check.h"
 #include "planner/catalog/supersede.h"
@@ -261,14 +262,20 @@ bool catalog_link(struct catalog *catalog, struct error *err)
     price_check_learn(catalog);
     drop_superseded(catalog);
     discounts_expand(catalog);
+    estimates_add(catalog);
     link_hardware(catalog);
     for (size_t i = 0; i < catalog->offers.count; i++) {
         if (!link_contract(catalog, &catalog->offers.items[i], err))
             return false;
+        catalog->offers.items[i].facts.unreserved_chips = USUAL_UNRESERVED_CHIPS;
+        catalog->offers.items[i].facts.is_implausible =
+            price_check_verdict(catalog_chip(catalog, catalog->offers.items[i].chip),
+                                &catalog->offers.items[i]) != PRICE_PLAUSIBLE;
         for (size_t r = 0; r < catalog->rules.count; r++)
             if (rule_matches(&catalog->rules.items[r], &catalog->offers.items[i]))
                 apply_rule(&catalog->rules.items[r], &catalog->offers.items[i]);
     }
+    estimates_link(catalog);
     link_bands(catalog);
     link_on_demand(catalog);
     fill_blanks_owned(catalog);

@@ -4,7 +4,7 @@
 
 #include "planner/catalog/contract.h"
 
-const char *const origin_names[] = {"built-in", "feed", "quote", NULL};
+const char *const origin_names[] = {"built-in", "feed", "quote", "estimate", NULL};
 
 static const char *const crediting_names[] = {"evenly", "first", "last", NULL};
 

@@ -8,12 +8,13 @@
 #include "planner/catalog/hardware.h"
 #include "planner/catalog/purchase_kind.h"
 
-enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE };
+enum origin { ORIGIN_BLANK = BLANK, ORIGIN_BUILT_IN, ORIGIN_FEED, ORIGIN_QUOTE, ORIGIN_ESTIMATE };
 extern const char *const origin_names[];
 
 /* Which of a term's charges a prepayment pays. */
 enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDITED_LAST };
 
+enum { USUAL_UNRESERVED_CHIPS = 512 };
 enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180, MAX_USD_PER_MILLION_TOKENS = 10000 };
 
 /* What catalog_link works out about an offer. The pointers are borrowed from the catalog. Each
@@ -29,6 +30,12 @@ struct offer_facts {
     const struct contract *contract; /* never NULL */
     const struct spot_band *band;    /* for spot, how often it is taken back, or NULL */
     const struct service *service;   /* for a per-token service, which has no hardware */
+    const struct estimate *estimate; /* if its origin is that; see estimates.h */
+    /* For a commitment, the market's estimate for its chip and the nearest term, or NULL. */
+    const struct offer *benchmark;
+    int unreserved_chips; /* of this chip, that its seller can be counted on for without a contract
+                           */
+    bool is_implausible;
     bool is_marketplace;
     bool is_held; /* it stands for one of the scenario's holdings */
     int64_t install_micros;

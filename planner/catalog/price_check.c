@@ -44,8 +44,8 @@ void price_check_learn(struct catalog *catalog)
 
 enum plausibility price_check_verdict(const struct chip *chip, const struct offer *offer)
 {
-    if (!chip || offer->origin == ORIGIN_BUILT_IN || !offer_is_priced(offer) ||
-        offer_is_per_token(offer))
+    if (!chip || offer->origin == ORIGIN_BUILT_IN || offer->origin == ORIGIN_ESTIMATE ||
+        !offer_is_priced(offer) || offer_is_per_token(offer))
         return PRICE_PLAUSIBLE;
     bool is_owned = offer_is_owned(offer);
     struct price_range range = is_owned ? chip->usual_price : chip->usual_rent;

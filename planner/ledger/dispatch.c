@@ -88,9 +88,10 @@ bool quota_is_shared(const struct offer *a, const struct offer *b)
 
 double quota_chips(const struct plan *plan, const struct offer *offer)
 {
-    return offer->facts.hardware && offer_is_unreserved(offer)
-               ? plan->scenario.assumptions.unreserved_gpus
-               : (double)INFINITY;
+    int given = plan->scenario.assumptions.unreserved_gpus;
+    if (!offer->facts.hardware || !offer_is_unreserved(offer))
+        return INFINITY;
+    return given == BLANK ? offer->facts.unreserved_chips : given;
 }
 
 static int find_stock(const struct dispatcher *d, int pool)

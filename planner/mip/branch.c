@@ -211,7 +211,7 @@ static double *branch(struct search *s)
     int64_t last_step = s->steps + s->limits.branch_steps;
     int best = best_node(s, true);
     for (; best >= 0 && s->nodes.items[best].split_column != NO_COLUMN && s->steps < last_step &&
-           s->last.status != RELAXATION_FAILED;
+           s->nodes.items[best].bound < s->limits.enough && s->last.status != RELAXATION_FAILED;
          best = best_node(s, true)) {
         struct node parent = s->nodes.items[best];
         double below = floor(parent.split_value);

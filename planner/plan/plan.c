@@ -72,6 +72,15 @@ struct label plan_month_label(const struct plan *plan, int month)
     return month_label(month_plus(plan->start, month));
 }
 
+void plan_set_trend(struct plan *plan, double share_per_year)
+{
+    const double days_per_year = 365.25;
+    for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
+        int days = month_first_day(month_plus(plan->start, m)).day - plan->today.day;
+        plan->trend[m] = pow(1 + share_per_year, int_max(0, days) / days_per_year);
+    }
+}
+
 static void lay_out_calendar(struct plan *plan)
 {
     const struct scenario *scenario = &plan->scenario;
@@ -84,6 +93,7 @@ static void lay_out_calendar(struct plan *plan)
         plan->discounted_start_hour[m + 1] =
             plan->discounted_start_hour[m] + plan->discount[m] * plan_hours(plan, m, 1);
     }
+    plan_set_trend(plan, scenario->assumptions.price_trend);
     if (plan->start.index < month_of(plan->today).index)
         lines_add(&plan->warnings, "the plan starts in %s, which is in the past",
                   month_label(plan->start).text);

@@ -49,6 +49,7 @@ struct plan {
     struct load_profile load_profile;
     int month_start_hour[MAX_LEDGER_MONTHS + 1];
     double discount[MAX_LEDGER_MONTHS];
+    double trend[MAX_LEDGER_MONTHS]; /* on a price of today that is first agreed in that month */
     double discounted_start_hour[MAX_LEDGER_MONTHS + 1];
     struct lines warnings;
 };
@@ -57,6 +58,8 @@ struct plan {
  * plan_free whatever the result. */
 bool plan_prepare(struct plan *plan, struct error *err);
 void plan_free(struct plan *plan);
+/* Fills `trend` for a yearly change in prices. plan_prepare does so for the scenario's. */
+void plan_set_trend(struct plan *plan, double share_per_year);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_run(const struct plan *plan, int workload);

@@ -7,10 +7,11 @@
 
 const char *const traffic_shape_names[] = {"flat", "chat", "code", "office", NULL};
 const char *const financing_names[] = {"cash", "loan", "lease", NULL};
-const char *const renewals_names[] = {"quoted", NULL};
-const char *const need_names[] = {"spot",        "other-stack",     "unmeasured",
-                                  "marketplace", "short-ownership", "api",
-                                  "unreserved",  "more-providers",  NULL};
+const char *const renewals_names[] = {"market", "quoted", NULL};
+const char *const need_names[] = {
+    "spot",       "other-stack",    "unmeasured", "marketplace", "short-ownership", "api",
+    "unreserved", "more-providers", "estimate",   "expired",     "implausible",     "region",
+    NULL};
 const char *const need_meanings[NEED_COUNT] = {
     [NEED_SPOT] = "standing work on machines that can be taken back at any moment",
     [NEED_OTHER_STACK] = "porting the work from NVIDIA's software to another vendor's",
@@ -20,6 +21,10 @@ const char *const need_meanings[NEED_COUNT] = {
     [NEED_API] = "a per-token service",
     [NEED_UNRESERVED] = "counting on more chips than providers give without a contract",
     [NEED_MORE_PROVIDERS] = "dealing with a further provider for a small saving",
+    [NEED_ESTIMATE] = "an estimated price for work that you have a quote for",
+    [NEED_EXPIRED] = "a quote that is no longer valid",
+    [NEED_IMPLAUSIBLE] = "a price that is so far from the usual that its unit may be wrong",
+    [NEED_REGION] = "a price that does not say that it is in one of your regions",
 };
 
 static void reset_fields(struct scenario *scenario, struct workload *workload)

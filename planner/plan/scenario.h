@@ -31,7 +31,7 @@ extern const char *const traffic_shape_names[];
 enum financing { FINANCING_BLANK = BLANK, FINANCING_CASH, FINANCING_LOAN, FINANCING_LEASE };
 extern const char *const financing_names[];
 
-enum renewals { RENEWALS_BLANK = BLANK, RENEWALS_QUOTED };
+enum renewals { RENEWALS_BLANK = BLANK, RENEWALS_MARKET, RENEWALS_QUOTED };
 extern const char *const renewals_names[];
 
 /* A place in site_names, which sites.c has. */
@@ -48,6 +48,10 @@ enum need {
     NEED_API,
     NEED_UNRESERVED,
     NEED_MORE_PROVIDERS,
+    NEED_ESTIMATE,
+    NEED_EXPIRED,
+    NEED_IMPLAUSIBLE,
+    NEED_REGION,
     NEED_COUNT
 };
 extern const char *const need_names[];
@@ -150,6 +154,7 @@ struct limits {
 
 struct assumptions {
     double discount_rate;
+    double price_trend;
     enum renewals renewals;
     double provider_saving_share;
     double whole_run_share;

@@ -162,16 +162,19 @@ struct model_result model_solve(struct market *market, const struct scope *scope
     program_start(&model->program);
     model_open_limits(model);
     model_open_fleets(model);
-    timetable_make(model, &model->time);
     model_find_machines(model);
+    timetable_make(model, &model->time);
     model_add_standing_work(model);
     model_add_gangs(model);
     if (!model->is_hopeless) {
         model_add_supply(model);
         double tie_usd = model_close_money(model);
         struct solution solution = program_solve(
-            &model->program, (struct search_limits){settings.opening_steps, settings.branch_steps,
-                                                    market->plan->stop});
+            &model->program,
+            (struct search_limits){
+                settings.opening_steps, settings.branch_steps,
+                (scope->worth_usd > 0 ? scope->worth_usd / model->unit_usd : (double)INFINITY),
+                market->plan->stop});
         result.bound_usd =
             settings.proves ? solution.bound * model->unit_usd - tie_usd : -(double)INFINITY;
         market->steps += solution.steps;

@@ -6,6 +6,9 @@
 
 enum { MIN_BANDS = 3, MAX_BANDS = 24 };
 
+/* Times as many, since the program is small and can be exact. */
+enum { CELLS_FOR_ONE_MACHINE = 4 };
+
 double timetable_slice_start(const struct timetable *time, int month, int slice)
 {
     return slice ? time->slice_end[month][slice - 1] : 0;
@@ -179,8 +182,9 @@ void timetable_make(const struct purchasing_model *model, struct timetable *time
     time->band_count = 1;
     if (lacks_rentals && plan->load_profile.period_count > 1)
         time->band_of[plan->load_profile.period_count - 1] = time->band_count++;
-    int max_bands =
-        int_max(MIN_BANDS, int_min(MAX_BANDS, model->settings.max_cells / int_max(1, count)));
+    int max_bands = int_max(
+        MIN_BANDS, int_min(MAX_BANDS, (model->machines.is_exact ? CELLS_FOR_ONE_MACHINE : 1) *
+                                          model->settings.max_cells / int_max(1, count)));
     while (model->fleets.count && time->band_count < max_bands && split_band(model, time))
         ;
 }

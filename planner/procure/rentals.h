@@ -33,6 +33,7 @@ struct scope {
     unsigned waived;       /* and those that only the required sources may have */
     int bridge_month;      /* before which rentals of a kind outside only.purchase may be used */
     const bool *providers; /* by their place in the market; NULL for all */
+    double worth_usd;      /* if above 0, a portfolio that adds more is not worth much search */
 };
 bool scope_has(const struct market *market, const struct scope *scope, const struct source *source);
 bool scope_has_any(const struct market *market, const struct scope *scope, struct selection wanted);

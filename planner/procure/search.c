@@ -27,10 +27,10 @@ static const struct size_class {
     struct budget budgets[EFFORT_COUNT];
 } size_classes[] = {
     {72,
-     {[EFFORT_QUICK] = {{false, 150, 1, 10LL * M, 0}, 0, 20LL * K},
-      [EFFORT_SURVEY] = {{true, 200, 1, 10LL * M, 100LL * K}, 3LL * M, 150LL * K},
-      [EFFORT_GOOD] = {{false, 300, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
-      [EFFORT_FULL] = {{true, 600, 1, 100LL * M, M}, 20LL * M, 2LL * M, 3LL * M},
+     {[EFFORT_QUICK] = {{false, 75, 1, 10LL * M, 0}, 0, 20LL * K},
+      [EFFORT_SURVEY] = {{true, 150, 1, 10LL * M, 100LL * K}, 3LL * M, 150LL * K},
+      [EFFORT_GOOD] = {{false, 220, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
+      [EFFORT_FULL] = {{true, 220, 1, 100LL * M, M}, 20LL * M, 2LL * M, 3LL * M},
       [EFFORT_FINAL] = {{0}, 20LL * M, 2LL * M}}},
     {400,
      {[EFFORT_QUICK] = {{false, 40, 1, 10LL * M, 0}, 0, 20LL * K},

@@ -3,12 +3,13 @@
 
 #include <stdlib.h>
 
-enum { SEARCHED_WELL = 6, STEPS_FOR_ROUGH_SEARCHES = 50000000 };
+enum { SEARCHED_WELL = 6, MANY_QUOTES = 40, STEPS_FOR_ROUGH_SEARCHES = 50000000 };
 
 struct finder {
     struct market *market;
     const struct scope *first;
-    const struct proposal *rented; /* on a large plan, the best with no commitment; else NULL */
+    const struct proposal
+        *rented; /* where there is much to do, the best with no commitment; else NULL */
     struct quote_uses *uses;
     int64_t last_step;
 };
@@ -42,8 +43,8 @@ static const struct proposal *use_of_like(const struct finder *f, size_t place)
     return NULL;
 }
 
-/* On a large plan the providers are those who are best to rent from. Once the steps run out, a
- * quote takes the orders of a cheaper one like it. */
+/* Where there is much to do, the providers are those who are best to rent from. Once the steps run
+ * out, a quote takes the orders of a cheaper one like it. */
 static const struct proposal *rough_use(const struct finder *f, size_t place)
 {
     const struct source *quote = f->uses->items[place].quote;
@@ -81,7 +82,9 @@ static void improve_best_few(const struct finder *f)
 void quote_uses_find(struct market *market, const struct scope *first, double progress_from,
                      double progress_to, struct quote_uses *out)
 {
-    struct finder f = {market, first, NULL, out, market->steps + STEPS_FOR_ROUGH_SEARCHES};
+    struct finder f = {market, first, NULL, out,
+                       market->steps +
+                           STEPS_FOR_ROUGH_SEARCHES / (search_is_small(market->plan) ? 10 : 1)};
     struct index ids = {0};
     for (size_t i = 0; i < market->sources.count; i++) {
         const struct offer *offer = market->sources.items[i]->offer;
@@ -90,7 +93,7 @@ void quote_uses_find(struct market *market, const struct scope *first, double pr
             LIST_APPEND(out, (struct quote_use){market->sources.items[i]});
     }
     index_free(&ids);
-    if (out->count > SEARCHED_WELL && !search_is_small(market->plan) &&
+    if (out->count > (search_is_small(market->plan) ? MANY_QUOTES : SEARCHED_WELL) &&
         market->plan->scenario.limits.max_providers == BLANK) {
         struct scope scope = *first;
         scope.billings = ~(1U << BILLED_BY_TERM | 1U << BILLED_OUTRIGHT);

@@ -76,13 +76,30 @@ static bool has_use_for(const struct rows *rows, int provider)
     return false;
 }
 
-static bool has_rentals(const struct market *market, int provider)
+static bool sells(const struct market *market, size_t provider, bool is_ordered)
 {
     for (size_t i = 0; i < market->sources.count; i++)
-        if (market->sources.items[i]->provider == provider &&
-            !offer_is_ordered(market->sources.items[i]->offer))
+        if (market->sources.items[i]->provider == (int)provider &&
+            offer_is_ordered(market->sources.items[i]->offer) == is_ordered)
             return true;
     return false;
+}
+
+/* Those that only rent are quick to search, and show how much the others are worth. */
+static size_t *provider_order(const struct market *market)
+{
+    size_t *order = alloc_zeroed(market->providers.count + 1, sizeof *order);
+    size_t count = 0;
+    for (int takes_orders = 0; takes_orders < 2; takes_orders++)
+        for (size_t p = 0; p < market->providers.count; p++)
+            if (sells(market, p, true) == takes_orders)
+                order[count++] = p;
+    return order;
+}
+
+static double added_usd(const struct proposal *proposal)
+{
+    return proposal ? (double)proposal->appraisal.added_value_cents / 100 : 0;
 }
 
 /* Each provider alone, and then none but those of the holdings. Together these prove a bound on all
@@ -95,24 +112,28 @@ static void search_each_provider(struct rows *rows)
     struct scope scope = rows->scope;
     double least_usd = INFINITY;
     int64_t last_step = market->steps + STEPS_FOR_CONTRACTS_ALONE;
+    size_t *order = provider_order(market);
     scope.providers = only;
-    for (size_t p = 0; p <= count && !plan_is_stopped(market->plan); p++) {
+    for (size_t turn = 0; turn <= count && !plan_is_stopped(market->plan); turn++) {
+        size_t p = turn < count ? order[turn] : count;
         double bound_usd = -INFINITY;
+        scope.worth_usd = added_usd(rows->firsts.best[1]);
         if (p < count ? market->providers.items[p].is_free || !has_use_for(rows, (int)p)
                       : !market->plan->scenario.holdings.count)
             continue;
         only[p] = true;
-        if (p == count || market->steps < last_step || has_rentals(market, (int)p))
+        if (p == count || market->steps < last_step || sells(market, p, false))
             add_row(rows,
                     search_once(market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_SURVEY,
                                 &bound_usd));
         only[p] = false;
         least_usd = double_min(least_usd, bound_usd);
         rows->firsts.bound_usd[0] = p == count ? bound_usd : rows->firsts.bound_usd[0];
-        tell_progress(rows, 0, FIRST_ROW_DONE / 2, p, count + 1);
+        tell_progress(rows, 0, FIRST_ROW_DONE / 2, turn, count + 1);
     }
     rows->firsts.bound_usd[1] = least_usd;
     free(only);
+    free(order);
 }
 
 /* A survey may leave a few percent to be gained, which could decide how many providers earn their
@@ -145,7 +166,12 @@ static void search_first(struct rows *rows)
 {
     rows->firsts = proposals_new(rows->market);
     search_each_provider(rows);
-    search_providers(rows->market, &rows->scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL, 2,
+    const struct scenario *scenario = &rows->market->plan->scenario;
+    struct scope scope = rows->scope;
+    if (!(scenario->accept >> NEED_MORE_PROVIDERS & 1) && !scenario->promises.count)
+        scope.worth_usd =
+            added_usd(rows->firsts.best[1]) * (1 - scenario->assumptions.provider_saving_share);
+    search_providers(rows->market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL, 2,
                      &rows->firsts);
     if (!search_is_small(rows->market->plan) && !is_in_haste(rows))
         refine_firsts(rows);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const struct search_limits ample = {INT32_MAX, INT32_MAX};
+static const struct search_limits ample = {INT32_MAX, INT32_MAX, INFINITY};
 
 /* Ten chips are needed, at 3 each if rented. A rack has 24 for 36, and a node 8 for 20. Part of a
  * rack would be cheapest, and hides that the node pays: 20 + 2 x 3. Returns the node's column. */
@@ -52,7 +52,8 @@ START_TEST(with_no_steps_to_branch_the_bound_is_the_relaxations)
 {
     struct program program;
     build(&program);
-    struct solution solution = program_solve(&program, (struct search_limits){INT32_MAX, 0});
+    struct solution solution =
+        program_solve(&program, (struct search_limits){INT32_MAX, 0, INFINITY});
     ck_assert_double_eq_tol(solution.bound, 36.0 * 10 / 24, 1e-4);
     ck_assert_ptr_null(solution.branched);
     finish(&program, solution);
