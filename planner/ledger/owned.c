@@ -3,12 +3,17 @@
 
 #include <math.h>
 
+#include "planner/ledger/forecast.h"
 #include "planner/ledger/journal.h"
 
 static int64_t post_capital(struct journal *journal, const struct order *order,
                             enum category category, int64_t each_micros)
 {
     int64_t quantity = (int64_t)order->instances * THOUSANDTHS;
+    struct forecast forecast = forecast_of_order(journal->plan, journal->purchase->offer,
+                                                 journal->start_month, order->first_month);
+    const char *assumption = forecast_assumption(forecast, each_micros);
+    each_micros = forecast_micros(forecast, each_micros);
     int64_t cents = money_charge_cents(each_micros, quantity);
     journal_post(journal,
                  &(struct ledger_row){
@@ -20,17 +25,19 @@ static int64_t post_capital(struct journal *journal, const struct order *order,
                      .quantity_thousandths = quantity,
                      .unit_price_micros = each_micros,
                      .cash_cents = cents,
-                     .assumption = category == CATEGORY_SPARE_PARTS ? "spares_share" : NULL});
+                     .assumption = category == CATEGORY_SPARE_PARTS ? "spares_share" : assumption});
     return cents;
 }
 
 /* The financing, and the sale. Leased hardware goes back to the lessor, and brings in no cash. */
-static void post_ending(struct journal *journal, const struct order *order, int64_t price_cents,
-                        int64_t cost_cents, int64_t book_value_cents)
+static void post_ending(struct journal *journal, const struct order *order, int64_t cost_cents,
+                        int64_t book_value_cents)
 {
     const struct offer *offer = journal->purchase->offer;
-    double share = ownership_resale_share(journal->plan, order->first_month);
-    int64_t resale_cents = money_share(price_cents, share);
+    double share = ownership_resale_share(journal->plan, order->first_month) *
+                   journal->plan->trend[journal->plan->horizon_months - 1];
+    int64_t resale_cents = money_share(
+        money_charge_cents(offer->upfront_micros, (int64_t)order->instances * THOUSANDTHS), share);
     int paid_month = ownership_order_month(journal->plan, offer, order->first_month) +
                      contract_payment_months(offer);
     struct ledger_row row = {.month = journal->plan->horizon_months - 1,
@@ -51,9 +58,8 @@ static void post_order(struct journal *journal, const struct order *order)
 {
     const struct assumptions *assume = &journal->plan->scenario.assumptions;
     const struct offer *offer = journal->purchase->offer;
-    int64_t price_cents = post_capital(journal, order, CATEGORY_HARDWARE, offer->upfront_micros);
-    int64_t cost_cents = price_cents + post_capital(journal, order, CATEGORY_INSTALLATION,
-                                                    offer->facts.install_micros);
+    int64_t cost_cents = post_capital(journal, order, CATEGORY_HARDWARE, offer->upfront_micros);
+    cost_cents += post_capital(journal, order, CATEGORY_INSTALLATION, offer->facts.install_micros);
     if (assume->spares_share > 0)
         cost_cents += post_capital(journal, order, CATEGORY_SPARE_PARTS,
                                    money_share(offer->upfront_micros, assume->spares_share));
@@ -68,7 +74,7 @@ static void post_order(struct journal *journal, const struct order *order)
                                                    .expense_cents = cents,
                                                    .assumption = "life_months"});
     }
-    post_ending(journal, order, price_cents, cost_cents, book_value_cents);
+    post_ending(journal, order, cost_cents, book_value_cents);
 }
 
 static void post_power(struct journal *journal, int month, int workload,

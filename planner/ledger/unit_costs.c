@@ -1,5 +1,6 @@
 #include "planner/ledger/unit_costs.h"
 
+#include "planner/ledger/forecast.h"
 #include "planner/ledger/ledger.h"
 
 /* So many times the quantity is priced, to keep the rounding of cents out of the result. */
@@ -139,6 +140,8 @@ struct usage_rates unit_cost_of_usage(const struct plan *plan, const struct offe
     else if (!offer_is_ordered(offer))
         rates.instance_hour_usd = (all.usd[CATEGORY_COMPUTE] + all.usd[CATEGORY_SUPPORT]) / many;
 
+    rates.request_usd /= forecast_of_rental(plan, offer, month).factor;
+    rates.instance_hour_usd /= forecast_of_rental(plan, offer, month).factor;
     double own_gb = plan_workload(plan, workload)->egress_gb_per_month;
     use.instance_hours = use.share = 0;
     for (int w = 0; own_gb > 0 && w < plan->scenario.workload_count; w++)

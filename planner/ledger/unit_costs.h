@@ -25,7 +25,7 @@ enum lump_sum { LUMP_SET_UP, LUMP_MONTHLY, LUMP_STAFF };
 void unit_cost_of_lump(const struct plan *plan, const struct offer *offer, enum lump_sum lump,
                        int month, struct outlay *out);
 
-/* Cash, in the month in which it is paid. */
+/* Cash, in the month in which it is paid, and before any trend in prices. */
 struct usage_rates {
     double instance_hour_usd; /* for an order, what work adds to standing idle */
     double request_usd;       /* at a per-token service */

@@ -2,6 +2,7 @@
  * the share of a workload that it carries. */
 #include <math.h>
 
+#include "planner/ledger/forecast.h"
 #include "planner/ledger/journal.h"
 #include "planner/sizing/data_costs.h"
 #include "planner/sizing/token_services.h"
@@ -9,9 +10,12 @@
 static void post_tokens(struct journal *journal, struct ledger_row row, const struct rate *rate,
                         double tokens)
 {
-    row.rate = rate;
+    struct forecast forecast =
+        forecast_of_rental(journal->plan, journal->purchase->offer, row.month);
+    row.assumption = forecast_assumption(forecast, rate->micros);
+    row.rate = row.assumption ? NULL : rate;
     row.unit = rate->unit;
-    row.unit_price_micros = rate->micros;
+    row.unit_price_micros = forecast_micros(forecast, rate->micros);
     row.quantity_thousandths = llround(tokens / 1e6 * THOUSANDTHS);
     journal_post_priced(journal, &row);
 }

@@ -63,7 +63,7 @@ void allocator_free(struct allocator *a)
 
 bool allocator_leads(const struct allocator *a, int workload, int month)
 {
-    return a->lead && a->lead->workloads >> workload & 1 && month >= a->lead->ready_month;
+    return a->lead && a->lead->workloads >> workload & 1 && month >= a->lead_month;
 }
 
 const struct source *allocator_pool_source(const struct allocator *a,
@@ -233,7 +233,10 @@ static double use_usd(const struct month_work *w, const struct use *use)
     double instance_hours = offer_is_block(use->offer)
                                 ? offer_instances_for(use->offer, use->max_chips) * use->hours
                                 : use->instance_hours;
-    return (instance_hours * rates->instance_hour_usd + use->requests * rates->request_usd +
+    double factor =
+        offer_is_ordered(use->offer) ? 1 : forecast_of_rental(w->plan, use->offer, w->month).factor;
+    return (factor *
+                (instance_hours * rates->instance_hour_usd + use->requests * rates->request_usd) +
             use->share * (rates->storage_month_usd * use->hours / plan_hours(w->plan, w->month, 1) +
                           rates->egress_month_usd)) *
            w->plan->discount[contract_payment_months(use->offer)];

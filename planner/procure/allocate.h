@@ -14,6 +14,7 @@ struct allocator {
     const struct scope *scope;
     struct rentals *rentals;
     const struct source *lead; /* NULL, or the one source that is to carry all that it can */
+    int lead_month;            /* from which it does */
     bool lead_is_not_awaited;  /* a run that is due before the lead is ready goes elsewhere */
     int64_t trial_steps;       /* in which to improve each month's allocation */
 

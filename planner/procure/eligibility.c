@@ -191,12 +191,3 @@ unsigned needs_of(const struct plan *plan, struct purchases purchases, bool is_o
     }
     return needs;
 }
-
-int offer_ready_month(const struct plan *plan, const struct offer *offer)
-{
-    struct date ready = offer->available_from;
-    if (offer_is_owned(offer))
-        ready.day =
-            int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
-    return ready.day ? plan_first_whole_month(plan, ready) : 0;
-}

@@ -2,6 +2,7 @@
 #ifndef PLANNER_PROCURE_ELIGIBILITY_H
 #define PLANNER_PROCURE_ELIGIBILITY_H
 
+#include "planner/ledger/forecast.h"
 #include "planner/ledger/purchase.h"
 
 /* Why an offer is left out. Earlier kinds are nearer to being useful. */
@@ -29,8 +30,6 @@ void refusal_fill(struct refusal *why, enum refusal_kind kind, const char *forma
  * a delivery is exempt from only.purchase, so that "owned" alone still gives an answer. */
 bool eligible(const struct plan *plan, const struct offer *offer, bool any_purchase,
               struct refusal *why);
-/* The first month in which it can carry work: after a delivery, or from its start date. */
-int offer_ready_month(const struct plan *plan, const struct offer *offer);
 /* Warns of each name in `only` that no offer has. */
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings);
 /* The needs of putting a workload on an offer that the scenario has not accepted. Those that depend

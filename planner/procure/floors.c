@@ -60,7 +60,7 @@ static double unrounded_usd(const struct curve *curve, const struct route *route
     if (!route->size->hardware)
         return route_hour_usd(curve->plan, route, curve->month, 1, 0);
     return sizing_unrounded_chips(route->size) / offer->chips_per_instance *
-           route->instance_hour_usd *
+           route->instance_hour_usd * route_price_factor(curve->plan, route, curve->month) *
            curve->plan->discount[curve->month + contract_payment_months(offer)];
 }
 

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "planner/catalog/estimates.h"
 #include "planner/ledger/cash.h"
+#include "planner/ledger/dispatch.h"
 
 /* Keeps every sum of cents far from overflow. */
 #define MAX_USD 1e14
@@ -66,6 +68,25 @@ static void check_cash(struct judge *judge, const struct plan *plan, const struc
             is_first_over(judge, (double)cash->cents[m], limits->monthly_cash_usd * 100);
 }
 
+/* Those of one provider and chip count together, or a large order could pass as several. */
+static void check_lead_time(struct judge *judge, const struct plan *plan,
+                            struct purchases purchases, const struct offer *offer)
+{
+    int month = offer_large_ready_month(plan, offer);
+    double chips = 0;
+    for (const struct purchase *p = purchases.items; p < purchases.items + purchases.count; p++)
+        for (int i = 0; i < p->order_count && p->orders[i].first_month < month; i++)
+            if (offer_is_commitment(p->offer) && p->offer->origin != ORIGIN_QUOTE &&
+                quota_is_shared(p->offer, offer))
+                chips += (double)p->orders[i].instances * p->offer->chips_per_instance;
+    if (!is_first_over(judge, chips, LARGE_COMMITMENT_CHIPS))
+        return;
+    refusal_fill(judge->why, REFUSED_BY_TERMS,
+                 "without a quote, a commitment of more than %d chips cannot start before %s",
+                 LARGE_COMMITMENT_CHIPS, plan_month_label(plan, month).text);
+    judge->why = NULL;
+}
+
 struct appraisal appraisal_of(const struct plan *plan, struct purchases purchases,
                               struct refusal *why)
 {
@@ -74,6 +95,8 @@ struct appraisal appraisal_of(const struct plan *plan, struct purchases purchase
     double kw = 0;
     for (const struct purchase *p = purchases.items; p < purchases.items + purchases.count; p++) {
         kw += offer_is_owned(p->offer) ? p->instances * p->offer->facts.power_kw : 0;
+        if (offer_is_commitment(p->offer) && p->order_count && p->offer->origin != ORIGIN_QUOTE)
+            check_lead_time(&judge, plan, purchases, p->offer);
         if (!is_countable(plan, p)) {
             (void)refuse(why, REFUSED_BY_TERMS,
                          "its cost is too large to count; check the price's unit");

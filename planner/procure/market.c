@@ -11,6 +11,7 @@
 static struct source source_of(const struct plan *plan, const struct offer *offer)
 {
     struct source source = {offer, .pool = NO_POOL, .ready_month = offer_ready_month(plan, offer),
+                            .large_ready_month = offer_large_ready_month(plan, offer),
                             .price_micros = offer_effective_hourly_micros(offer)};
     for (int w = 0; offer->facts.hardware && w < plan->scenario.workload_count; w++)
         if (!plan->chips[w] || plan->chips[w] == offer->facts.hardware->chip)

@@ -5,16 +5,18 @@
 #ifndef PLANNER_PROCURE_MARKET_H
 #define PLANNER_PROCURE_MARKET_H
 
+#include "planner/catalog/estimates.h"
 #include "planner/ledger/unit_costs.h"
 #include "planner/procure/eligibility.h"
 
 /* An offer as the plan sees it. */
 struct source {
     const struct offer *offer;
-    int number;         /* its place in the market's list, if it is there */
-    int provider;       /* its place among the market's providers */
-    int pool;           /* for a holding, a commitment or a system; else NO_POOL */
-    int ready_month;    /* the first in which it can carry work */
+    int number;      /* its place in the market's list, if it is there */
+    int provider;    /* its place among the market's providers */
+    int pool;        /* for a holding, a commitment or a system; else NO_POOL */
+    int ready_month; /* the first in which it can carry work */
+    int large_ready_month;
     uint32_t workloads; /* a bit for each that does not name another chip */
     bool is_eligible;
     bool only_bridges; /* only.purchase leaves it out, so it can only cover a wait for delivery */
@@ -57,6 +59,7 @@ struct provider {
 struct size_cache {
     const struct plan *plan;
     struct frontier *frontiers; /* by hardware, then by workload */
+    uint32_t quoted_workloads;  /* those that some live quote's best use puts on that quote */
 };
 
 struct market {

@@ -157,6 +157,7 @@ static bool gives_new_seats(const struct purchasing_model *model, const struct s
             continue;
         const struct fit *fit = fit_of(model->market, other, s->gang.workload);
         if (!fit->route_count || fit->routes->wait_months != route->wait_months ||
+            other->large_ready_month != sources->items[own]->large_ready_month ||
             fit->routes->first_month > s->gang.month)
             continue;
         double other_usd = route_usd(model->plan, fit->routes, s->gang.month, PRICED_AT_FLOOR);

@@ -43,6 +43,7 @@ struct site_rows {
     int fleet;
     int group;      /* 0 if none of its sources is in the scope */
     int *gang_rows; /* by month */
+    int early_row;  /* of the chips that start before a large commitment could */
 };
 
 /* What a column's value says about the candidate. */

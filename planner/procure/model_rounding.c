@@ -124,7 +124,9 @@ static double least_chip_usd(const struct purchasing_model *model, int month)
             if (model->rentals->accounts[r->account].is_subsidised)
                 return 0;
             if (offer->facts.hardware)
-                usd = double_min(usd, r->route->instance_hour_usd / offer->chips_per_instance *
+                usd = double_min(usd, r->route->instance_hour_usd *
+                                          route_price_factor(plan, r->route, month) /
+                                          offer->chips_per_instance *
                                           plan->discount[month + contract_payment_months(offer)]);
         }
     }

@@ -5,6 +5,7 @@
  *   chips of the gangs on a pool          <= that pool's holdings and orders
  *   an order                              is whole steps, and nothing or at least the minimum
  *   instances held of an offer            <= its maximum, or nothing unless its lump sums are paid
+ *   listed commitments that start at once <= the most that can be had so soon
  *   rated power of all owned systems      <= power_kw */
 #include <math.h>
 
@@ -287,7 +288,7 @@ static void put_orders(struct purchasing_model *model, struct contract_rows *c,
 {
     const struct plan *plan = model->plan;
     const struct offer *offer = c->source->offer;
-    const struct site_rows *pool = &model->pools[c->source->pool];
+    struct site_rows *pool = &model->pools[c->source->pool];
     struct program *program = &model->program;
     bool is_gated = c->has_monthly_fee || c->has_set_up;
     int end = plan_end_month(plan, orders[count - 1].first_month, orders[count - 1].hours);
@@ -315,6 +316,11 @@ static void put_orders(struct purchasing_model *model, struct contract_rows *c,
     }
     if (offer_is_owned(offer))
         program_put(program, model->power_row, orders->instances * offer->facts.power_kw);
+    if (orders->first_month < c->source->large_ready_month)
+        program_put(
+            program,
+            model_row(model, &pool->early_row, pool->group, ROW_AT_MOST, LARGE_COMMITMENT_CHIPS),
+            orders->instances * offer->chips_per_instance);
     if (selection_has(&model->scope->required, c->source))
         program_put(program, model->required_row, -1);
 }
@@ -389,9 +395,9 @@ static double add_order(struct purchasing_model *model, struct contract_rows *c,
     return max;
 }
 
-/* A price that ramps counts from the contract's first order. So there is a set of orders for each
+/* Where the price goes by the contract's first order, there is a set of orders for each
  * month in which the contract could begin, and only one set is chosen. */
-static void add_price_ramp(struct purchasing_model *model, struct contract_rows *c)
+static void add_contract_starts(struct purchasing_model *model, struct contract_rows *c)
 {
     struct program *program = &model->program;
     int horizon = model->plan->horizon_months;
@@ -450,6 +456,21 @@ static void add_tallies(struct purchasing_model *model, struct contract_rows *c)
     }
 }
 
+/* A price that ramps does. So does one that stays valid for longer than a term, since a renewal is
+ * a forecast all the same. */
+static bool price_goes_by_first_order(const struct purchasing_model *model,
+                                      const struct source *source)
+{
+    const struct offer *offer = source->offer;
+    int month = source->ready_month + offer->term_months;
+    if (offer->facts.contract->hourly_micros.count)
+        return true;
+    return offer_is_commitment(offer) && month < model->plan->horizon_months &&
+           month <= offer_lapse_month(model->plan, offer) &&
+           forecast_assumption(forecast_of_order(model->plan, offer, source->ready_month, month),
+                               offer->hourly_micros);
+}
+
 static void add_contract(struct purchasing_model *model, const struct source *source)
 {
     const struct offer *offer = source->offer;
@@ -469,8 +490,8 @@ static void add_contract(struct purchasing_model *model, const struct source *so
         add_tallies(model, &c);
     if (contract->instances.count)
         add_quantity_ramp(model, &c);
-    else if (contract->hourly_micros.count && model->settings.proves)
-        add_price_ramp(model, &c);
+    else if (price_goes_by_first_order(model, source) && model->settings.proves)
+        add_contract_starts(model, &c);
     else
         for (int m = source->ready_month; m < model->plan->horizon_months; m++)
             if (model->settings.proves || m == source->ready_month ||

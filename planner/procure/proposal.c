@@ -164,9 +164,19 @@ const struct proposal *proposal_of(const struct allocator *a, const struct candi
                                                candidate->bookings.count, sizeof(struct booking)),
                                 candidate->bookings.count,
                                 true,
+                                0,
                                 a->lead};
-    for (int i = 0; i < costing->purchases.count; i++)
-        proposal.buys_nothing &= costing->purchases.items[i].offer->facts.is_held;
+    for (int i = 0; i < costing->purchases.count; i++) {
+        const struct purchase *p = &costing->purchases.items[i];
+        uint32_t workloads = 0;
+        for (int u = 0; u < p->use_count && offer_is_ordered(p->offer) && !p->offer->facts.is_held;
+             u++)
+            workloads |= 1U << p->uses[u].allotment->workload;
+        proposal.buys_nothing &= p->offer->facts.is_held;
+        proposal.committed_workloads |= workloads;
+        if (offer_is_estimated(p->offer) && workloads & market->sizes.quoted_workloads)
+            proposal.needs |= 1U << NEED_ESTIMATE & ~market->plan->scenario.accept;
+    }
     find_providers(market, costing->purchases, &proposal);
     return arena_copy(&market->arena, &proposal, 1, sizeof proposal);
 }

@@ -30,7 +30,8 @@ struct proposal {
     const struct booking *bookings;
     size_t booking_count;
     bool buys_nothing;
-    const struct source *lead; /* NULL, or the one that was asked to carry all that it can */
+    uint32_t committed_workloads; /* those that its new commitments and systems carry */
+    const struct source *lead;    /* NULL, or the one that was asked to carry all that it can */
 };
 
 /* NULL if the costing has an excess. It belongs to the market. */

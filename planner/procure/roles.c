@@ -1,5 +1,6 @@
 #include "planner/procure/roles.h"
 
+#include "planner/catalog/estimates.h"
 #include <stdlib.h>
 
 /* How much of its workload a use is: by requests where there are any, and else by time. */
@@ -125,11 +126,20 @@ static uint32_t reach_of(const struct plan *plan, const struct option *option)
     return reach;
 }
 
+static int month_awaited(const struct plan *plan, const struct option *option)
+{
+    return purchase_gpus(option->purchases) > LARGE_COMMITMENT_CHIPS &&
+                   offer_is_commitment(option->lead)
+               ? int_min(option->purchases->first_month,
+                         offer_large_ready_month(plan, option->lead))
+               : offer_ready_month(plan, option->lead);
+}
+
 static void find_roles(const struct plan *plan, struct option *option)
 {
     uint32_t reach = reach_of(plan, option);
     uint32_t committed = 0;
-    int awaited = offer_ready_month(plan, option->lead);
+    int awaited = month_awaited(plan, option);
     for (struct purchase *p = option->purchases; p < option->purchases + option->purchase_count;
          p++) {
         uint32_t own = all_workloads_of(p);
@@ -171,7 +181,7 @@ static enum strategy strategy_of(const struct plan *plan, const struct option *o
     const struct offer *lead = option->lead;
     const struct purchase *end = option->purchases + option->purchase_count;
     uint32_t reach = reach_of(plan, option);
-    int awaited = offer_ready_month(plan, option->lead);
+    int awaited = month_awaited(plan, option);
     bool is_single = true;
     bool is_mix = offer_is_commitment(lead);
     bool is_base = offer_is_owned(lead);

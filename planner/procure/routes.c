@@ -111,6 +111,12 @@ int route_paid_month(const struct route *route, int due_month, int month)
     return month + (offer_is_owned(offer) ? 0 : contract_payment_months(offer));
 }
 
+double route_price_factor(const struct plan *plan, const struct route *route, int month)
+{
+    const struct offer *offer = route->source->offer;
+    return offer_is_ordered(offer) ? 1 : forecast_of_rental(plan, offer, month).factor;
+}
+
 static double egress_usd(const struct route *route, enum pricing pricing)
 {
     return pricing == PRICED_ALONE ? route->fit->rates.egress_month_usd
@@ -139,6 +145,7 @@ double route_month_usd(const struct plan *plan, const struct route *route, int d
     if (!route->size->hardware)
         return route->load.chip_hours[month] *
                service_top_requests_per_hour(plan, route->workload) * rates->request_usd *
+               route_price_factor(plan, route, month) *
                plan->discount[route_paid_month(route, month, month)];
     double month_hours = plan_hours(plan, month, 1);
     double hours = route->hours > 0
@@ -146,6 +153,9 @@ double route_month_usd(const struct plan *plan, const struct route *route, int d
                        : month_hours;
     double data_usd = rates->storage_month_usd * hours / month_hours + egress_usd(route, pricing);
     return instance_hours(route, month, hours, pricing) * route->instance_hour_usd *
+               route_price_factor(
+                   plan, route,
+                   offer_is_block(route->source->offer) ? due_month + route->wait_months : month) *
                plan->discount[route_paid_month(route, due_month, month)] +
            data_usd * plan->discount[month + contract_payment_months(route->source->offer)];
 }
@@ -167,9 +177,11 @@ double route_hour_usd(const struct plan *plan, const struct route *route, int mo
     const struct usage_rates *rates = &route->fit->rates;
     const struct offer *offer = route->source->offer;
     if (!route->size->hardware)
-        return load * service_top_requests_per_hour(plan, route->workload) * rates->request_usd *
+        return load * service_top_requests_per_hour(plan, route->workload) *
+               route_price_factor(plan, route, month) * rates->request_usd *
                plan->discount[route_paid_month(route, month, month)];
-    return (chips / offer->chips_per_instance * route->instance_hour_usd +
+    return (chips / offer->chips_per_instance * route->instance_hour_usd *
+                route_price_factor(plan, route, month) +
             (rates->storage_month_usd + rates->least_egress_month_usd) /
                 plan_hours(plan, month, 1)) *
            plan->discount[month + contract_payment_months(offer)];
@@ -319,6 +331,24 @@ static void find_run_routes(struct finder *f, struct route first, struct frontie
                    "or start later");
 }
 
+/* A run that is too large to start at once on a listed commitment may also wait for one. */
+static void find_all_run_routes(struct finder *f, struct route first, struct frontier frontier)
+{
+    const struct job *job = &f->plan->jobs.items[first.workload];
+    struct finder late = {f->market, f->plan, &(struct fit){0}};
+    find_run_routes(f, first, frontier);
+    for (; frontier.count && frontier.sizes->held_chips <= LARGE_COMMITMENT_CHIPS; frontier.count--)
+        frontier.sizes++;
+    if (!frontier.count || job->repeats ||
+        first.source->large_ready_month <= int_max(first.first_month, job->first_month))
+        return;
+    first.first_month = first.source->large_ready_month;
+    find_run_routes(&late, first, frontier);
+    for (size_t i = 0; i < late.routes.count; i++)
+        LIST_APPEND(&f->routes, late.routes.items[i]);
+    free(late.routes.items);
+}
+
 static void find_standing_routes(struct finder *f, struct route first, struct frontier frontier)
 {
     for (int i = 0; i < frontier.count; i++) {
@@ -354,7 +384,10 @@ static struct fit **fit_place(struct market *market, const struct source *source
 
 unsigned fit_needs(struct market *market, const struct source *source, int workload)
 {
-    return (*fit_place(market, source, workload))->needs;
+    bool is_quoted =
+        market->sizes.quoted_workloads >> workload & 1 && offer_is_estimated(source->offer);
+    return (*fit_place(market, source, workload))->needs |
+           ((unsigned)is_quoted << NEED_ESTIMATE & ~market->plan->scenario.accept);
 }
 
 const struct usage_rates *fit_rates(struct market *market, const struct source *source,
@@ -383,8 +416,8 @@ const struct fit *fit_of(struct market *market, const struct source *source, int
             source,    fit,
             workload,  .first_month = source->ready_month,
             .duty = 1, .instance_hour_usd = fit_rates(market, source, workload)->instance_hour_usd};
-        (plan_is_run(f.plan, workload) ? find_run_routes : find_standing_routes)(&f, first,
-                                                                                 frontier);
+        (plan_is_run(f.plan, workload) ? find_all_run_routes : find_standing_routes)(&f, first,
+                                                                                     frontier);
     }
     fit->routes = arena_copy(&market->arena, f.routes.items, f.routes.count, sizeof *fit->routes);
     fit->route_count = (int)f.routes.count;

@@ -36,7 +36,8 @@ struct route {
 struct fit {
     unsigned needs;
     struct usage_rates rates;
-    const struct route *routes; /* for a run, the fewest chips first */
+    const struct route
+        *routes; /* for a run, the fewest chips first, and then any that wait longer */
     int route_count;
     enum refusal_kind refused_by; /* and why, if there are none */
     const char *reason;
@@ -60,6 +61,8 @@ double route_usd(const struct plan *plan, const struct route *route, int due_mon
                  enum pricing pricing);
 double route_month_usd(const struct plan *plan, const struct route *route, int due_month, int month,
                        enum pricing pricing);
+/* On its price for an hour or a request that is bought in a month. */
+double route_price_factor(const struct plan *plan, const struct route *route, int month);
 /* The month in which that part is paid. */
 int route_paid_month(const struct route *route, int due_month, int month);
 

@@ -30,17 +30,15 @@ void seats_list(const struct allocator *a, const struct supplies *supplies, size
         if (supplies->sources[i]->workloads >> gang.workload & 1)
             list_pool_seats(a, supplies->sources[i], gang, out);
     const struct fit *lead = a->lead ? fit_of(a->market, a->lead, gang.workload) : NULL;
-    bool has_lead = false;
+    size_t before = out->count;
     for (int i = 0; lead && i < lead->route_count; i++) {
-        if (lead->routes[i].first_month > gang.month)
-            continue;
-        LIST_APPEND(out, ((struct seat){&lead->routes[i], NO_POOL}));
-        has_lead = true;
+        if (gang.month + lead->routes[i].wait_months >= a->lead_month)
+            LIST_APPEND(out, ((struct seat){&lead->routes[i], NO_POOL}));
     }
-    if (allocator_leads(a, gang.workload, gang.month) || (has_lead && !a->lead_is_not_awaited))
+    if (allocator_leads(a, gang.workload, gang.month) ||
+        (out->count > before && !a->lead_is_not_awaited))
         return;
-    if (has_lead)
-        out->count -= (size_t)lead->route_count;
+    out->count = before;
     for (const struct rental *r = list->items; r < list->items + list->count; r++)
         if (rentals_are_open(a->rentals, r->route, gang.month))
             LIST_APPEND(out, ((struct seat){r->route, NO_POOL}));

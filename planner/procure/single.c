@@ -67,7 +67,7 @@ static void try_sizes(struct attempt *t)
     }
     for (size_t g = 0; g < market->gangs.count; g++) {
         const struct route *size = t->sizes[market->gangs.items[g].workload];
-        if (size && size->first_month <= market->gangs.items[g].month)
+        if (size && market->gangs.items[g].month + size->wait_months >= a->lead_month)
             candidate.seats[g] = (struct seat){size, NO_POOL};
     }
     arena_reset(&t->scratch);
@@ -128,6 +128,7 @@ static const struct proposal *attempt(struct market *market, const struct source
     struct attempt t = {allocator_new(market, scope), others, .why = why};
     int64_t before = market->steps;
     t.allocator.lead = lead;
+    t.allocator.lead_month = scope->bridge_month;
     t.allocator.dispatcher.ignores_maximums = true;
     try_sizes(&t);
     bool is_small = market->steps - before < SMALL_PLAN_STEPS;
@@ -137,7 +138,7 @@ static const struct proposal *attempt(struct market *market, const struct source
         !offer_is_ordered(lead->offer) && market->plan->scenario.workload_count == 1;
     if (!t.best || t.best->needs >> NEED_UNRESERVED & 1 || !is_plain_rental)
         improve_sizes(&t, is_small);
-    if (lead->ready_month > 0 && market->gangs.count) {
+    if (t.allocator.lead_month > 0 && market->gangs.count) {
         t = (struct attempt){t.allocator, t.others, .best = t.best, .scratch = t.scratch};
         t.allocator.lead_is_not_awaited = true;
         try_sizes(&t);
@@ -168,6 +169,9 @@ const struct proposal *single_proposal(struct market *market, const struct sourc
     if (!could_work(market, lead, why))
         return NULL;
     const struct proposal *proposal = attempt(market, lead, &scope, others, why);
+    if (!proposal && lead->large_ready_month > lead->ready_month && why->kind == REFUSED_BY_TERMS)
+        proposal = attempt(market, lead, &(struct scope){.bridge_month = lead->large_ready_month},
+                           others, &(struct refusal){0});
     if (proposal || (lead->workloads == all && !lead->ready_month) || why->kind == REFUSED_BY_LIMIT)
         return proposal;
     scope.accept = ALL_NEEDS;

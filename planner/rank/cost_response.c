@@ -177,16 +177,20 @@ static void add_price(struct ledger_sink *sink, const struct ledger_row *row)
         s->response->resale_cents -= cents;
 }
 
-/* A commitment's first term is signed now, and its later ones when they start. */
+/* Terms that are not signed now float until they start. */
 static void add_later_terms(struct cost_response *response, const struct plan *plan,
                             const struct purchase *p)
 {
-    for (int i = 1; offer_is_commitment(p->offer) && i < p->order_count; i++) {
+    for (int i = 0; offer_is_commitment(p->offer) && i < p->order_count; i++) {
+        const struct order *order = &p->orders[i];
         struct outlay outlay;
-        if (p->orders[i].months_in)
+        bool is_awaited = order->first_month == offer_large_ready_month(plan, p->offer) &&
+                          order->instances * p->offer->chips_per_instance > LARGE_COMMITMENT_CHIPS;
+        if (order->months_in || is_awaited ||
+            forecast_of_order(plan, p->offer, p->first_month, order->first_month).is_signed)
             continue;
-        unit_cost_of_orders(plan, p->offer, p->first_month, &p->orders[i], 1, &outlay);
-        add_floating(response, plan, p->orders[i].first_month, 100 * outlay.value_usd);
+        unit_cost_of_orders(plan, p->offer, p->first_month, order, 1, &outlay);
+        add_floating(response, plan, order->first_month, 100 * outlay.value_usd);
     }
 }
 

@@ -11,6 +11,8 @@ enum { ALWAYS_TRIED = 6, MAX_TRIED = 200, MAX_STEPS = 3000000, MAX_RIVALS = 40, 
 
 /* An option that costs less than the first this often is level with it. */
 #define TIE_SHARE (1.0 / 3)
+/* A commitment is worth signing if it beats the rival this often. An assumption. */
+#define SAFE_SHARE 0.6
 
 struct trials {
     struct ranking *ranking;
@@ -109,6 +111,41 @@ static void count_wins(const struct trials *t, const double *cents, struct chanc
     }
 }
 
+/* BLANK if it had no trials. */
+static int place_of(const struct trials *t, const struct option *option)
+{
+    for (int o = 0; o < t->option_count; o++)
+        if (t->options[o] == option)
+            return o;
+    return BLANK;
+}
+
+/* With the speeds as estimated, since those can be measured before signing. */
+static double market_trial_cents(struct trials *t, int option, int trial)
+{
+    const struct cost_response *e = &t->responses[option];
+    double z[UNCERTAINTY_COUNT];
+    double added = 0;
+    for (size_t uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++)
+        z[uncertainty] = stream(t, uncertainty)[trial];
+    for (const struct load_response *r = e->responses; r < e->responses + e->response_count; r++)
+        added += load_response_cents(r, demand_log(t, r, z[UNCERTAINTY_DEMAND]));
+    return priced_cents(t, e, added, z) - e->promised_cents;
+}
+
+static void find_margin(struct trials *t)
+{
+    struct asks *asks = &t->ranking->asks;
+    int own = place_of(t, asks->option);
+    int rival = place_of(t, asks->rival);
+    if (own == BLANK || rival == BLANK)
+        return;
+    double *margins = arena_zeroed(&t->arena, (size_t)t->count, sizeof *margins);
+    for (int i = 0; i < t->count; i++)
+        margins[i] = market_trial_cents(t, rival, i) - market_trial_cents(t, own, i);
+    asks->margin_cents = random_quantile(margins, t->count, 1 - SAFE_SHARE);
+}
+
 static void fill_chances(struct trials *t)
 {
     size_t stride = (size_t)t->count;
@@ -196,6 +233,10 @@ static void choose_options(struct trials *t, struct market *market)
     int64_t room = MAX_STEPS / (market->steps - before + 1);
     int left = room > MAX_TRIED ? MAX_TRIED : int_max(ALWAYS_TRIED, (int)room);
     bool *is_tried = alloc_zeroed(count, sizeof *is_tried);
+    for (size_t o = 0; o < count; o++)
+        is_tried[o] =
+            &options[o] == t->ranking->asks.option || &options[o] == t->ranking->asks.rival;
+    left = int_min(left, MAX_TRIED - 2);
     for (int pass = 0; pass < 3; pass++) {
         for (size_t o = 0; o < count && left > 0; o++) {
             bool is_next =
@@ -208,6 +249,45 @@ static void choose_options(struct trials *t, struct market *market)
         if (is_tried[o])
             t->options[t->option_count++] = &options[o];
     free(is_tried);
+}
+
+static bool is_level(const struct option *first, const struct option *other)
+{
+    int64_t cents = first->totals.present_value_cents;
+    return (other->added_value_cents - first->added_value_cents) * 1000 <= cents ||
+           (other->chances && other->chances->beats_first_share >= TIE_SHARE);
+}
+
+static double worst_cents(const struct trials *t, const struct option *option)
+{
+    return (double)option->chances->high_cents - t->responses[place_of(t, option)].promised_cents;
+}
+
+static struct safer safer_of(const struct trials *t)
+{
+    const struct option *first = t->options[0];
+    const struct option *tied = monte_carlo_tie(t->ranking);
+    struct safer safer = {first, tied};
+    if (!tied || !tied->chances)
+        return (struct safer){0};
+    for (int o = 1; o < t->rival_count; o++)
+        if (is_level(first, t->options[o]) &&
+            worst_cents(t, t->options[o]) < worst_cents(t, safer.option))
+            safer = (struct safer){t->options[o], first};
+    double most_cents = -INFINITY;
+    for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
+         uncertainty++) {
+        int other = place_of(t, safer.other);
+        bool is_high =
+            moved_cents(t, other, uncertainty, SIGMAS_IN_RANGE) > t->responses[other].cents;
+        double deviate = is_high ? SIGMAS_IN_RANGE : -SIGMAS_IN_RANGE;
+        double cents = moved_cents(t, other, uncertainty, deviate) -
+                       moved_cents(t, place_of(t, safer.option), uncertainty, deviate);
+        if (cents > most_cents)
+            safer = (struct safer){safer.option, safer.other, uncertainty, is_high};
+        most_cents = double_max(most_cents, cents);
+    }
+    return safer;
 }
 
 void monte_carlo_run(struct ranking *ranking, struct market *market)
@@ -230,17 +310,12 @@ void monte_carlo_run(struct ranking *ranking, struct market *market)
     }
     set_sigmas(&t);
     fill_chances(&t);
+    find_margin(&t);
     for (enum uncertainty uncertainty = UNCERTAINTY_SPEED; uncertainty < UNCERTAINTY_COUNT;
          uncertainty++)
         ranking->tornado[uncertainty] = bar_of(&t, uncertainty);
+    ranking->safer = safer_of(&t);
     arena_free(&t.arena);
-}
-
-static bool is_level(const struct option *first, const struct option *other)
-{
-    int64_t cents = first->totals.present_value_cents;
-    return (other->added_value_cents - first->added_value_cents) * 1000 <= cents ||
-           (other->chances && other->chances->beats_first_share >= TIE_SHARE);
 }
 
 const struct option *monte_carlo_tie(const struct ranking *ranking)

@@ -14,9 +14,4 @@ struct price_to_win {
 /* For a commitment or a system. It searches again, and so is done only on request. */
 struct price_to_win price_to_win_of(const struct ranking *ranking, const struct offer *offer);
 
-/* The likeliest winner is often a contract with no published price. This fills the ranking's target
- * prices, for providers that rent a machine on demand but have no commitment on file for its chip.
- * The ranking is in order, and not empty. */
-void target_prices_find(struct ranking *ranking, struct market *market);
-
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "planner/procure/holdings.h"
+#include "planner/rank/advice.h"
 #include "planner/rank/monte_carlo.h"
-#include "planner/rank/price_to_win.h"
 #include "planner/rank/rows.h"
 
 /* The ledger rounds each row to a cent, which the model does not. */
@@ -113,6 +113,7 @@ static void add_options(struct ranking *ranking, const struct rows *rows)
             continue;
         if (needs_more_providers(rows, row))
             option.needs |= 1U << NEED_MORE_PROVIDERS & ~plan->scenario.accept;
+        option.needs |= row->needs & 1U << NEED_ESTIMATE;
         option.provider_count = row->provider_count;
         option.rank = (int)i; /* for ties, until it has its own */
         prove(rows, &option);
@@ -277,8 +278,10 @@ void ranking_build(struct ranking *ranking, const struct plan *plan, enum rankin
     }
     pair_quotes_with_list(ranking);
     if (depth <= RANK_ALL && ranking->options.count && !plan_is_stopped(plan)) {
-        target_prices_find(ranking, &market);
+        advice_choose_asks(ranking, market.sizes.quoted_workloads);
         monte_carlo_run(ranking, &market);
+        advice_price_asks(ranking);
+        advice_find_outlooks(ranking);
     }
     ranking->sizes = market.sizes;
     free(rows.found.items);

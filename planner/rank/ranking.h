@@ -12,12 +12,27 @@ struct rejection {
     double excess;
 };
 
-/* Advice, never a price: a commitment that is not on file would come first below this rate. */
-struct target_price {
-    const struct offer *on_demand; /* the provider's price for the machine */
-    double usd_per_gpu_hour;
+enum { MAX_ASKS = 3 };
+
+/* The estimated contracts, or else systems, that are most worth asking a quote for. Factors are on
+ * all of their prices together, and are NAN where there is no rival. */
+struct asks {
+    const struct option *option; /* the best that has any; NULL if none is worth asking for */
+    const struct option *rival;  /* the best that does without their kind, or NULL */
+    int count;
+    const struct purchase *purchases[MAX_ASKS];
+    double tie_factor;   /* at which the two cost the same, if all goes to plan */
+    double margin_cents; /* that the rival costs more in three trials of five; NAN with no trials */
+    double safe_factor;  /* at which that margin is used up */
 };
-enum { MAX_TARGET_PRICES = 3, ASKED_TERM_MONTHS = 12 };
+
+/* The option that costs least if prices move by so much a year, with all orders as planned. */
+struct outlook {
+    double trend;
+    int winner_rank; /* 0 if it was not worked out */
+};
+
+enum { OUTLOOK_COUNT = 2 };
 
 /* What trials vary. */
 enum uncertainty {
@@ -38,14 +53,23 @@ struct tornado_bar {
     int winner_rank;
 };
 
+/* Of two options that tie, the one whose bad outcomes cost less. */
+struct safer {
+    const struct option *option; /* NULL if there is no tie */
+    const struct option *other;
+    enum uncertainty against; /* where it does most better */
+    bool is_high;             /* and at which end of that */
+};
+
 struct ranking {
     const struct plan *plan;       /* borrowed */
     bool is_pending;               /* it has not been built yet, and so is empty */
     LIST_OF(option) options;       /* best first */
     LIST_OF(rejection) rejections; /* the nearest misses first, and equal reasons together */
-    int target_price_count;
-    struct target_price target_prices[MAX_TARGET_PRICES]; /* the easiest to meet first */
-    struct tornado_bar tornado[UNCERTAINTY_COUNT];        /* all zero if there were no trials */
+    struct asks asks;
+    struct outlook outlooks[OUTLOOK_COUNT];
+    struct safer safer;
+    struct tornado_bar tornado[UNCERTAINTY_COUNT]; /* all zero if there were no trials */
     struct size_cache sizes;
     /* NULL, or the sizes of a like plan, of which it takes those that still hold. They are borrowed
      * until it is built. */

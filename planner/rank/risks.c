@@ -1,5 +1,7 @@
 #include "planner/rank/risks.h"
 
+#include "planner/catalog/estimates.h"
+#include "planner/ledger/forecast.h"
 #include <math.h>
 
 #include "planner/catalog/price_check.h"
@@ -49,6 +51,43 @@ static void check_contract(const struct purchase *purchase, struct risks *risks)
         risks_warn(risks, "%s says that it takes back %s of these spot instances in a month (%s)",
                    offer->provider, offer->facts.band->band,
                    date_label(offer->facts.band->as_of).text);
+}
+
+static void check_forecasts(const struct plan *plan, const struct purchase *purchase,
+                            struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    const struct estimate *estimate = offer->facts.estimate;
+    if (estimate)
+        risks_mark(
+            risks, "estimate",
+            "$%.2f a GPU-hour for %s is an estimate, not a quote: %d-month contracts run from "
+            "$%.2f to $%.2f, on %s evidence to " MARKET_EVIDENCE_AS_OF,
+            estimate->usd, offer->chip, offer->term_months, estimate->low_usd, estimate->high_usd,
+            strength_names[estimate->strength]);
+    if (purchase_gpus(purchase) > LARGE_COMMITMENT_CHIPS &&
+        purchase->first_month > offer_ready_month(plan, offer) &&
+        purchase->first_month == offer_large_ready_month(plan, offer))
+        risks_warn(risks,
+                   "so many chips are taken to need %d months' notice, so they start in %s; a plan "
+                   "that starts then loses no time",
+                   LARGE_COMMITMENT_LEAD_MONTHS,
+                   plan_month_label(plan, purchase->first_month).text);
+    for (int i = 0; offer_is_commitment(offer) && i < purchase->order_count; i++) {
+        int month = purchase->orders[i].first_month - purchase->orders[i].months_in;
+        struct forecast forecast = forecast_of_order(plan, offer, purchase->first_month, month);
+        int64_t micros = ramp_at(&offer->facts.contract->hourly_micros,
+                                 month - purchase->first_month, offer->hourly_micros);
+        if (forecast.floor_micros <= 0 || forecast.floor_micros <= micros)
+            continue;
+        risks_mark(
+            risks, "forecast",
+            "from %s the %s quote's price is not held, so new terms are costed at the market's "
+            "low estimate, $%.2f a GPU-hour; if the seller will hold it, set renewals to quoted",
+            plan_month_label(plan, month).text, offer->provider,
+            offer->facts.benchmark->facts.estimate->low_usd);
+        return;
+    }
 }
 
 static void check_ownership(const struct plan *plan, const struct purchase *purchase,
@@ -241,6 +280,7 @@ static void check_purchase(const struct plan *plan, const struct option *option,
                    "work that is due before delivery is rented: %d %s at %s, for %s",
                    purchase_gpus(purchase), offer->chip, offer->provider,
                    money_cents_compact(purchase->total_cents).text);
+    check_forecasts(plan, purchase, risks);
     check_capacity(offer, risks);
     check_contract(purchase, risks);
     if (offer_is_owned(offer)) {

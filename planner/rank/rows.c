@@ -12,9 +12,10 @@
 enum { QUOTES_DONE_WITHOUT = 3 };
 
 /* How far through the work each stage ends, for the progress bar. */
-#define FIRST_ROW_DONE 0.35
-#define SINGLES_DONE 0.55
-#define QUOTES_DONE 0.85
+#define QUOTES_DONE 0.3
+#define PROVIDERS_DONE 0.45
+#define FIRST_ROW_DONE 0.65
+#define SINGLES_DONE 0.85
 
 /* A vendor that rents nothing seldom does best alone, unless one quote does. */
 enum { STEPS_FOR_CONTRACTS_ALONE = 10000000 };
@@ -129,7 +130,7 @@ static void search_each_provider(struct rows *rows)
         only[p] = false;
         least_usd = double_min(least_usd, bound_usd);
         rows->firsts.bound_usd[0] = p == count ? bound_usd : rows->firsts.bound_usd[0];
-        tell_progress(rows, 0, FIRST_ROW_DONE / 2, turn, count + 1);
+        tell_progress(rows, QUOTES_DONE, PROVIDERS_DONE, turn, count + 1);
     }
     rows->firsts.bound_usd[1] = least_usd;
     free(only);
@@ -162,9 +163,31 @@ static void refine_firsts(struct rows *rows)
     }
 }
 
+/* They come before all other rows, which may not use estimates for the work that they cover. A plan
+ * that is searched in haste takes that from the plan that it varies. */
+static void add_quotes(struct rows *rows)
+{
+    const unsigned dead = 1U << NEED_EXPIRED | 1U << NEED_IMPLAUSIBLE;
+    struct market *market = rows->market;
+    struct quote_uses uses = {0};
+    if (is_in_haste(rows) && market->earlier && market->earlier->plan &&
+        market->earlier->plan->scenario.workload_count == market->plan->scenario.workload_count)
+        market->sizes.quoted_workloads = market->earlier->quoted_workloads;
+    else
+        quote_uses_find(market, &rows->scope, 0, QUOTES_DONE, &uses);
+    for (size_t i = 0; i < uses.count; i++) {
+        const struct proposal *use = uses.items[i].best;
+        add_row(rows, use);
+        market->sizes.quoted_workloads |=
+            use && !(use->needs & dead) ? use->committed_workloads : 0;
+    }
+    free(uses.items);
+}
+
 static void search_first(struct rows *rows)
 {
     rows->firsts = proposals_new(rows->market);
+    add_quotes(rows);
     search_each_provider(rows);
     const struct scenario *scenario = &rows->market->plan->scenario;
     struct scope scope = rows->scope;
@@ -207,7 +230,8 @@ static void add_kinds(struct rows *rows)
         else
             scope = scope_requiring(rows->market, &scope, kinds[i].kind);
         scope.accept |= kinds[i].accept;
-        scope.waived = 1U << NEED_SHORT_OWNERSHIP;
+        scope.waived = 1U << NEED_SHORT_OWNERSHIP |
+                       (kinds[i].kind.billing == BILLED_OUTRIGHT ? 1U << NEED_ESTIMATE : 0);
         const struct proposal *best = scope_has_any(rows->market, &scope, kinds[i].kind)
                                           ? search_best(rows->market, &scope, EFFORT_QUICK)
                                           : NULL;
@@ -254,6 +278,33 @@ static void add_rivals(struct rows *rows)
             add_row(rows, search_best(rows->market, &scope, EFFORT_GOOD));
     }
     index_free(&ids);
+}
+
+static bool orders_estimates(const struct proposal *proposal, enum billing billing)
+{
+    for (size_t i = 0; proposal && i < proposal->booking_count; i++) {
+        const struct offer *offer = proposal->bookings[i].source->offer;
+        if (offer_is_estimated(offer) && purchase_billing(offer->purchase) == billing)
+            return true;
+    }
+    return false;
+}
+
+/* What to fall back on if the market will not give its estimate, and what to hold quotes against.
+ */
+static void add_benchmarks(struct rows *rows)
+{
+    const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
+    struct scope scope = rows->scope;
+    if (orders_estimates(first, BILLED_OUTRIGHT))
+        scope.banned = (struct selection){.billing = BILLED_OUTRIGHT};
+    else if (orders_estimates(first, BILLED_BY_TERM))
+        scope.banned = (struct selection){.billing = BILLED_BY_TERM, .provider = MARKET_PROVIDER};
+    else if (rows->market->sizes.quoted_workloads)
+        scope.accept |= 1U << NEED_ESTIMATE;
+    else
+        return;
+    add_row(rows, search_best(rows->market, &scope, EFFORT_QUICK));
 }
 
 static void reject(struct ranking *ranking, const struct offer *offer, const struct refusal *why)
@@ -353,18 +404,14 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
         return rows;
     }
     if (!(is_in_haste(&rows) && rows.first)) {
-        struct quote_uses uses = {0};
         add_singles(&rows, ranking);
         if (!targets_are_out_of_reach(&rows, ranking))
             add_services(&rows);
-        quote_uses_find(market, &rows.scope, SINGLES_DONE, QUOTES_DONE, &uses);
-        for (size_t i = 0; i < uses.count; i++)
-            add_row(&rows, uses.items[i].best);
-        free(uses.items);
     }
     if (depth != RANK_FIRST_ONLY) {
         add_kinds(&rows);
         add_rivals(&rows);
+        add_benchmarks(&rows);
     }
     settle_first(&rows);
     return rows;

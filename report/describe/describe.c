@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/io/file.h"
+#include "planner/catalog/estimates.h"
 #include "planner/catalog/price_check.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/sizing/token_services.h"
@@ -95,6 +96,8 @@ struct label describe_seller(const struct offer *offer)
     struct label out;
     buffer_printf(&whole, "%s%s%s%s", offer->origin == ORIGIN_QUOTE ? "*" : "", offer->provider,
                   offer->name[0] ? " " : "", offer->name);
+    if (offer->origin == ORIGIN_ESTIMATE)
+        buffer_printf(&whole, " est.");
     if (!offer->name[0] && offer->id != BLANK)
         buffer_printf(&whole, " #%d", offer->id);
     text_copy(out.text, sizeof out.text, whole.bytes);
@@ -145,6 +148,23 @@ struct label describe_token_prices(const struct offer *offer)
                         money_micros_plain(offer->output_micros_per_million).text);
 }
 
+struct label describe_against_market(const struct offer *offer)
+{
+    const struct estimate *estimate = offer->facts.estimate;
+    if (estimate)
+        return label_printf("an estimate: $%.2f to $%.2f, on %s evidence to " MARKET_EVIDENCE_AS_OF,
+                            estimate->low_usd, estimate->high_usd,
+                            strength_names[estimate->strength]);
+    estimate = offer->facts.benchmark->facts.estimate;
+    double percent = round(100 * (price_check_usd_per_chip(offer) / estimate->usd - 1));
+    return label_printf(
+        "%.12s the market's estimated $%.2f for %d months ($%.2f to $%.2f)",
+        percent == 0
+            ? "level with"
+            : label_printf("%.0f%% %s", fabs(percent), percent < 0 ? "under" : "over").text,
+        estimate->usd, offer->facts.benchmark->term_months, estimate->low_usd, estimate->high_usd);
+}
+
 struct label describe_needs(unsigned needs)
 {
     struct label out = {""};
@@ -163,8 +183,7 @@ const char *describe_provider(const char *provider)
     return known < 0 ? provider : titles[known];
 }
 
-/* "24 B200" */
-static struct label count_chips(int count, const struct offer *offer)
+struct label describe_chips(int count, const struct offer *offer)
 {
     struct label out = label_printf("%s %s", number_grouped(count, 0).text, offer->chip);
     for (char *c = out.text; *c; c++)
@@ -174,7 +193,21 @@ static struct label count_chips(int count, const struct offer *offer)
 
 static struct label chips_of(const struct purchase *purchase)
 {
-    return count_chips(purchase_gpus(purchase), purchase->offer);
+    return describe_chips(purchase_gpus(purchase), purchase->offer);
+}
+
+enum { YEAR_MONTHS = 12 };
+
+int describe_contract_months(const struct purchase *purchase)
+{
+    const struct order *orders = purchase->orders;
+    int term = purchase->offer->term_months;
+    int count = 1;
+    while (purchase->offer->facts.estimate && term < YEAR_MONTHS && count < purchase->order_count &&
+           orders[count].instances == orders->instances &&
+           orders[count].first_month == orders->first_month + count * term)
+        count++;
+    return count == purchase->order_count && count * term < YEAR_MONTHS ? count * term : term;
 }
 
 static void word_commitment(const struct plan *plan, const struct purchase *purchase,
@@ -182,22 +215,24 @@ static void word_commitment(const struct plan *plan, const struct purchase *purc
 {
     const struct offer *offer = purchase->offer;
     bool holds_machines = purchase_types[offer->purchase].can_hold_machines;
+    const char *seller = offer->origin == ORIGIN_ESTIMATE ? "estimated market rates"
+                                                          : describe_provider(offer->provider);
     bool renews = orders_held(plan, purchase->orders, 1,
                               purchase->orders[purchase->order_count - 1].first_month) == 0;
     if (purchase->orders->instances < purchase->instances) {
         buffer_printf(
             out, "%s %s at %s on %d-month terms, rising to %s",
             holds_machines ? "reserve" : "put a savings plan on",
-            count_chips(purchase->orders->instances * offer->chips_per_instance, offer).text,
-            describe_provider(offer->provider), offer->term_months,
-            number_grouped(purchase_gpus(purchase), 0).text);
+            describe_chips(purchase->orders->instances * offer->chips_per_instance, offer).text,
+            seller, offer->term_months, number_grouped(purchase_gpus(purchase), 0).text);
         return;
     }
-    buffer_printf(out,
-                  holds_machines ? "reserve %s at %s for %s%s"
-                                 : "cover %s at %s with a savings plan of %s%s",
-                  chips_of(purchase).text, describe_provider(offer->provider),
-                  number_of(offer->term_months, "month").text, renews ? " and renew" : "");
+    buffer_printf(
+        out,
+        holds_machines ? "reserve %s at %s for %s%s" : "cover %s at %s with a savings plan of %s%s",
+        chips_of(purchase).text, seller,
+        number_of(describe_contract_months(purchase), "month").text,
+        renews && describe_contract_months(purchase) == offer->term_months ? " and renew" : "");
 }
 
 void describe_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out)
@@ -335,7 +370,7 @@ static void word_clause(const struct plan *plan, const struct option *option,
     else if ((!is_lead || !option_goes_by_lead(option)) && !purchase_follows(purchase))
         word_workloads(plan, purchase, out);
     if (purchase->role != ROLE_BRIDGE && purchase->role != ROLE_HELD &&
-        (!is_lead || option->strategy == STRATEGY_PORTFOLIO))
+        (!is_lead || option->strategy == STRATEGY_PORTFOLIO || purchase->offer->facts.estimate))
         word_late_start(plan, purchase, out);
     if (has_fill_in(purchase))
         buffer_printf(out, " with on-demand for the gaps");
@@ -459,24 +494,18 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
         buffer_printf(out, ", %.0f%% under the next option", percent);
 }
 
-static void word_doubtful_prices(const struct plan *plan, const struct option *option,
-                                 struct buffer *out)
+/* The cash that has to be asked for comes first, since a resale is only a guess. */
+static void word_cost(const struct option *option, struct buffer *out)
 {
-    bool is_implausible = false;
-    bool has_expired = false;
-    bool is_alone = option->purchase_count == 1;
-    for (int i = 0; i < option->purchase_count; i++) {
-        const struct offer *offer = option->purchases[i].offer;
-        is_implausible |=
-            offer_is_priced(offer) && offer->facts.hardware &&
-            price_check_verdict(offer->facts.hardware->chip, offer) != PRICE_PLAUSIBLE;
-        has_expired |= offer->valid_until.day && offer->valid_until.day < plan->today.day;
-    }
-    if (is_implausible)
-        buffer_printf(out, " %s is implausible: check the unit.",
-                      is_alone ? "Its price" : "A price in it");
-    if (has_expired)
-        buffer_printf(out, " %s has expired.", is_alone ? "That quote" : "A quote in it");
+    const struct totals *totals = &option->totals;
+    bool is_estimated = false;
+    for (int i = 0; i < option->purchase_count; i++)
+        is_estimated |= offer_is_estimated(option->purchases[i].offer);
+    buffer_printf(out, ": %s%s", is_estimated ? "budget " : "",
+                  money_cents_compact(totals->total_cents + totals->resale_cents).text);
+    if (totals->resale_cents > 0)
+        buffer_printf(out, " (%s after a guessed resale)",
+                      money_cents_compact(totals->total_cents).text);
 }
 
 void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out)
@@ -487,15 +516,12 @@ void describe_recommendation_within(const struct ranking *ranking, int cells, st
     }
     const struct option *best = &ranking->options.items[0];
     struct buffer verdict = {0};
-    buffer_printf(&verdict, ": %s", money_cents_compact(best->totals.total_cents).text);
-    if (best->totals.resale_cents > 0)
-        buffer_printf(&verdict, " after resale");
+    word_cost(best, &verdict);
     if (ranking->options.count > 1)
         word_lead(ranking, &verdict);
     if (best->needs)
         buffer_printf(&verdict, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(&verdict, ".");
-    word_doubtful_prices(ranking->plan, best, &verdict);
     describe_option_within(ranking->plan, best, cells - text_width(verdict.bytes), out);
     buffer_printf(out, "%s", verdict.bytes);
     buffer_free(&verdict);

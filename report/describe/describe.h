@@ -24,6 +24,14 @@ struct label describe_machine(const struct offer *offer); /* "p5.48xlarge (8x h1
 void describe_price(const struct offer *offer, struct buffer *out);
 /* "0.60/0.80": dollars for a million input tokens, and for a million output tokens. */
 struct label describe_token_prices(const struct offer *offer);
+/* The term of a commitment. Short estimated terms, end to end, stand for one that has no estimate.
+ */
+int describe_contract_months(const struct purchase *purchase);
+/* "24 B200" */
+struct label describe_chips(int count, const struct offer *offer);
+/* "17% under the market's $2.91 for 12 months ($2.36 to $3.35)", for an offer with a benchmark. For
+ * an estimate it is the range. */
+struct label describe_against_market(const struct offer *offer);
 struct label describe_needs(unsigned needs);              /* "spot, other-stack" */
 struct label describe_proof(const struct option *option); /* "within 0.2% of the best possible" */
 struct label describe_work_share(double share); /* "62%", and never 0% or 100% by rounding */

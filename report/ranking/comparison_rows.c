@@ -306,6 +306,19 @@ static void write_price(const struct compared_option *e, struct buffer *out)
     write_by_offer(e, price_of, out);
 }
 
+static void market_place_of(const struct compared_option *e, const struct offer *offer,
+                            struct buffer *out)
+{
+    (void)e;
+    if (offer->facts.benchmark || offer->facts.estimate)
+        buffer_printf(out, "%s", describe_against_market(offer).text);
+}
+
+static void write_market_place(const struct compared_option *e, struct buffer *out)
+{
+    write_by_offer(e, market_place_of, out);
+}
+
 static void term_of(const struct compared_option *e, const struct offer *offer, struct buffer *out)
 {
     term_write(&terms[e->index], offer, out);
@@ -372,6 +385,7 @@ const struct aspect aspects[] = {
     {"after horizon", "after_horizon_usd", ASPECT_SINGLE, .add = add_after_horizon},
     {"", "", ASPECT_CATEGORIES, .add = add_category},
     {"purchases", "purchases", ASPECT_SINGLE, write_purchases},
+    {"v. the market", "against_market", ASPECT_SINGLE, write_market_place},
     {"machine", "machine", ASPECT_SINGLE, write_machine},
     {"region", "region", ASPECT_SINGLE, write_region},
     {"most GPUs held", "gpus", ASPECT_SINGLE, .add = add_gpus},

@@ -6,6 +6,7 @@
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
 #include "report/describe/describe.h"
+#include "report/ranking/asks.h"
 #include "report/ranking/recommendation.h"
 #include "report/workloads/workload_report.h"
 
@@ -155,18 +156,7 @@ static void put_decision(struct json_writer *json, const struct ranking *ranking
     json_put_lines(json, "reasons", &reasons);
     lines_free(&reasons);
     json_put_literal(json, "tie", monte_carlo_tie(ranking) ? "true" : "false");
-    json_begin_array(json, "quotes_to_ask_for");
-    for (const struct target_price *target = ranking->target_prices;
-         target < ranking->target_prices + ranking->target_price_count; target++) {
-        json_begin_object(json, NULL);
-        json_put_text(json, "provider", target->on_demand->provider);
-        json_put_text(json, "instance", target->on_demand->instance);
-        json_put_text(json, "chip", target->on_demand->chip);
-        json_put_whole(json, "term_months", ASKED_TERM_MONTHS);
-        json_put_number(json, "wins_below_usd_per_gpu_hour", target->usd_per_gpu_hour, 2);
-        json_end_object(json);
-    }
-    json_end_array(json);
+    asks_to_json(ranking, json);
 }
 
 void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)

@@ -4,6 +4,7 @@
 
 #include "planner/rank/risks.h"
 #include "report/describe/describe.h"
+#include "report/ranking/asks.h"
 #include "report/ranking/recommendation.h"
 
 enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
@@ -176,6 +177,9 @@ static void add_quote(const struct ranking *ranking, const struct offer *offer,
         word_best_use(ranking, option, offer, &text);
     else
         buffer_printf(&text, "left out: %s", reason);
+    if (offer->facts.benchmark && offer_is_priced(offer) && !offer_is_listed(offer))
+        buffer_printf(&text, ". At $%.2f a GPU-hour it is %s", price_check_usd_per_chip(offer),
+                      describe_against_market(offer).text);
     if (!before)
         lines_add(out, "Your quotes:");
     lines_wrap(out, "  * ", text.bytes, width);
@@ -217,6 +221,9 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
     describe_recommendation(ranking, &text);
     lines_wrap(out, "", text.bytes, width);
     if (ranking->options.count) {
+        bool is_budget = ranking->asks.option == ranking->options.items;
+        if (is_budget)
+            add_sentences(ranking, asks_to_sentences, NULL, width, out);
         add_sentences(ranking, recommendation_reasons, NULL, width, out);
         lines_add(out, "%s", "");
         if (ranking->options.items->strategy != STRATEGY_HELD)
@@ -230,7 +237,9 @@ void ranking_to_lines(const struct ranking *ranking, const struct shortlist *lis
         lines_add(out, "%s", "");
         add_legend(list, plan->scenario.promises.count > 0, width, out);
         add_quotes(ranking, width, out);
-        add_sentences(ranking, recommendation_advice, "Prices that are not on file:", width, out);
+        if (!is_budget)
+            add_sentences(ranking, asks_to_sentences, "A quote that could be worth having:", width,
+                          out);
         add_warnings(ranking, width, out);
         lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
                   number_of((double)ranking->options.count, "option").text,

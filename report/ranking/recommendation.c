@@ -6,9 +6,6 @@
 #include "report/describe/describe.h"
 #include "report/ranking/shortlist.h"
 
-/* A one-year H100 contract, as SemiAnalysis reported it. */
-#define MARKET_RATE "$2.35 in March 2026, up from $1.70 in October 2025 (SemiAnalysis)"
-
 const char *uncertainty_name(enum uncertainty uncertainty)
 {
     static const char *const names[UNCERTAINTY_COUNT] = {"speed", "traffic", "future prices",
@@ -112,6 +109,57 @@ static void add_switching_points(const struct ranking *ranking, struct lines *ou
     else if (ranking->options.count > 1 && ranking->options.items->chances)
         lines_add(out, "No one change in speed, traffic, prices or resale is likely to unseat it.");
     buffer_free(&text);
+}
+
+static struct label trend_words(const struct outlook *outlook)
+{
+    return label_printf("%s %.0f%%", outlook->trend < 0 ? "fall" : "rise",
+                        100 * fabs(outlook->trend));
+}
+
+static void add_outlooks(const struct ranking *ranking, struct lines *out)
+{
+    const struct outlook *falling = &ranking->outlooks[0];
+    const struct outlook *rising = &ranking->outlooks[1];
+    if (!falling->winner_rank || ranking->options.count < 2)
+        return;
+    if (falling->winner_rank == 1 && rising->winner_rank == 1) {
+        lines_add(out, "It still wins if prices %s or %s a year.", trend_words(falling).text,
+                  trend_words(rising).text);
+    } else if (falling->winner_rank == 1 || rising->winner_rank == 1) {
+        const struct outlook *lost = falling->winner_rank == 1 ? rising : falling;
+        lines_add(out, "It still wins if prices %s a year; if they %s, option %d does.",
+                  trend_words(lost == rising ? falling : rising).text, trend_words(lost).text,
+                  lost->winner_rank);
+    } else {
+        lines_add(out, "If prices %s a year option %d wins, and if they %s option %d does.",
+                  trend_words(falling).text, falling->winner_rank, trend_words(rising).text,
+                  rising->winner_rank);
+    }
+}
+
+static void add_safer(const struct ranking *ranking, struct lines *out)
+{
+    const struct safer *safer = &ranking->safer;
+    if (!safer->option)
+        return;
+    struct label own = money_cents_compact(safer->option->chances->high_cents);
+    struct label other = money_cents_compact(safer->other->chances->high_cents);
+    if (text_equal(own.text, other.text)) {
+        lines_add(out, "Options %d and %d tie, and neither is safer across the trials.",
+                  safer->option->rank, safer->other->rank);
+        return;
+    }
+    bool is_prices = safer->against == UNCERTAINTY_PRICES;
+    lines_add(
+        out,
+        "Of the options that tie, option %d is the safer: nine times in ten it stays under %s, "
+        "against %s for option %d. It gains most where %s %s.",
+        safer->option->rank, own.text, other.text, safer->other->rank,
+        uncertainty_name(safer->against),
+        is_prices        ? (safer->is_high ? "rise" : "fall")
+        : safer->is_high ? "is higher"
+                         : "is lower");
 }
 
 static double mean_requests_per_s(const struct option *option)
@@ -231,23 +279,9 @@ void recommendation_reasons(const struct ranking *ranking, struct lines *out)
     add_promises(ranking, out);
     add_savings(ranking, out);
     add_chances(ranking, out);
+    add_safer(ranking, out);
+    add_outlooks(ranking, out);
     add_switching_points(ranking, out);
     add_service(ranking, out);
     add_holdings(ranking, out);
-}
-
-void recommendation_advice(const struct ranking *ranking, struct lines *out)
-{
-    for (const struct target_price *target = ranking->target_prices;
-         target < ranking->target_prices + ranking->target_price_count; target++) {
-        const struct offer *offer = target->on_demand;
-        lines_add(
-            out,
-            "Ask %s for a %d-month quote on %s: it wins below $%.2f a GPU-hour (on demand, $%.2f).",
-            describe_provider(offer->provider), ASKED_TERM_MONTHS, offer->chip,
-            target->usd_per_gpu_hour,
-            (double)offer->hourly_micros / MICROS_PER_USD / offer->chips_per_instance);
-    }
-    if (ranking->target_price_count)
-        lines_add(out, "A one-year H100 contract went for " MARKET_RATE ".");
 }

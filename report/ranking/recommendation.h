@@ -6,8 +6,6 @@
 
 /* Each adds whole sentences, not wrapped. The ranking is not empty. */
 void recommendation_reasons(const struct ranking *ranking, struct lines *out);
-/* The quotes that are worth asking for. */
-void recommendation_advice(const struct ranking *ranking, struct lines *out);
 
 /* "traffic" */
 const char *uncertainty_name(enum uncertainty uncertainty);

@@ -6,11 +6,23 @@
 #include "report/describe/describe.h"
 #include "report/ranking/shortlist.h"
 
-enum { MAX_QUOTES_SHOWN = 200 };
+enum { MAX_QUOTES_SHOWN = 200, ESTIMATES_OF_A_CHIP = 2 };
 
 static bool undercuts_best(const struct ranking *ranking, const struct option *option)
 {
     return option->added_value_cents < ranking->options.items[0].added_value_cents;
+}
+
+/* Every chip has an estimate for every term, and they would crowd out the prices on file. */
+static bool is_one_estimate_too_many(const struct ranking *ranking, const bool *is_picked,
+                                     size_t place)
+{
+    const struct option *options = ranking->options.items;
+    int count = 0;
+    for (size_t i = 0; options[place].lead->origin == ORIGIN_ESTIMATE && i < place; i++)
+        count += is_picked[i] && options[i].lead->origin == ORIGIN_ESTIMATE &&
+                 text_equal(options[i].lead->chip, options[place].lead->chip);
+    return count >= ESTIMATES_OF_A_CHIP;
 }
 
 struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper)
@@ -25,7 +37,7 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
             places = undercuts_best(ranking, option) ? &cheaper : NULL;
         if ((!places || !*places) && option->is_best_use)
             places = &quotes;
-        if (places && *places) {
+        if (places && *places && !is_one_estimate_too_many(ranking, is_picked, i)) {
             --*places;
             is_picked[i] = is_picked[option->list_rank ? (size_t)option->list_rank - 1 : i] = true;
         }
@@ -142,7 +154,9 @@ static void add_machine(struct table *table, const struct option *option)
         one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
         one_chip &= text_equal(option->purchases[i].offer->chip, offer->chip);
     }
-    table_add(table, one_seller ? describe_seller(offer).text : "several");
+    table_add(table, !one_seller                        ? "several"
+                     : offer->origin == ORIGIN_ESTIMATE ? "estimate"
+                                                        : describe_seller(offer).text);
     table_add(table, one_seller && one_chip ? offer->instance : "");
     table_add(table, one_seller && one_chip ? offer->region : "");
     table_add(table, one_chip ? offer->chip : "several");

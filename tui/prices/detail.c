@@ -41,6 +41,9 @@ void prices_write_offer(struct screen *screen, int width, struct lines *out)
                        : "today",
                   origin_names[offer->origin], offer->source);
     add_part(out, "seen", &text, width);
+    if ((offer->facts.benchmark || offer->facts.estimate) && offer_is_priced(offer))
+        buffer_printf(&text, "%s", describe_against_market(offer).text);
+    add_part(out, "market", &text, width);
     price_history_words(&screen->prices->records->history, offer, &text);
     add_part(out, "history, a node", &text, width);
     for (size_t i = 0; i < term_count; i++) {

@@ -2,6 +2,7 @@
  * the first. */
 #include "app/warnings.h"
 #include "report/describe/describe.h"
+#include "report/ranking/asks.h"
 #include "report/ranking/recommendation.h"
 #include "tui/rank/view.h"
 
@@ -32,8 +33,8 @@ static void describe_kinds(const struct ranking *ranking, int width, struct line
 static void draw_reasons(const struct screen *screen, struct area *area)
 {
     struct lines sentences = {0};
+    asks_to_sentences(&screen->result->ranking, &sentences);
     recommendation_reasons(&screen->result->ranking, &sentences);
-    recommendation_advice(&screen->result->ranking, &sentences);
     for (size_t i = 0; i < sentences.count; i++)
         paint_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
     lines_free(&sentences);

@@ -1,0 +1,82 @@
+#include "planner/ledger/forecast.h"
+
+#include <math.h>
+
+#include "planner/catalog/estimates.h"
+#include "planner/ledger/owned.h"
+
+enum { HOURS_PER_MONTH_OF_A_TERM = 730 };
+
+int offer_ready_month(const struct plan *plan, const struct offer *offer)
+{
+    struct date ready = offer->available_from;
+    if (offer_is_owned(offer))
+        ready.day =
+            int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
+    return ready.day ? plan_first_whole_month(plan, ready) : 0;
+}
+
+int offer_large_ready_month(const struct plan *plan, const struct offer *offer)
+{
+    struct month now = month_of(plan->today);
+    struct date day = month_first_day(month_plus(now, LARGE_COMMITMENT_LEAD_MONTHS));
+    day.day += plan->today.day > month_first_day(now).day;
+    return int_max(offer_ready_month(plan, offer),
+                   offer_is_commitment(offer) && offer->origin != ORIGIN_QUOTE
+                       ? plan_first_whole_month(plan, day)
+                       : 0);
+}
+
+int offer_lapse_month(const struct plan *plan, const struct offer *offer)
+{
+    int ready = offer_ready_month(plan, offer);
+    if (offer_is_listed(offer) || !offer->valid_until.day)
+        return ready;
+    int lead_days = offer_is_owned(offer) ? (int)ceil(offer->facts.lead_time_weeks * 7) : 0;
+    return int_max(ready, month_of((struct date){offer->valid_until.day + 1 + lead_days}).index -
+                              plan->start.index);
+}
+
+static bool keeps_its_rate(const struct plan *plan, const struct offer *offer)
+{
+    return plan->scenario.assumptions.renewals == RENEWALS_QUOTED && !offer_is_listed(offer);
+}
+
+struct forecast forecast_of_order(const struct plan *plan, const struct offer *offer,
+                                  int contract_month, int month)
+{
+    if (!offer_is_ordered(offer))
+        return forecast_of_rental(plan, offer, month);
+    bool is_renewal = offer_is_commitment(offer) && month >= contract_month + offer->term_months;
+    struct forecast forecast = {!is_renewal && month <= offer_lapse_month(plan, offer), 1, 0};
+    if (forecast.is_signed || keeps_its_rate(plan, offer))
+        return forecast;
+    forecast.factor =
+        plan->trend[offer_is_owned(offer) ? ownership_order_month(plan, offer, month) : month];
+    if (offer->facts.benchmark && !offer_is_listed(offer))
+        forecast.floor_micros =
+            money_from_usd(offer->facts.benchmark->facts.estimate->low_usd *
+                           offer->chips_per_instance) -
+            amount_or_none(offer->upfront_micros) / offer->term_months / HOURS_PER_MONTH_OF_A_TERM;
+    return forecast;
+}
+
+struct forecast forecast_of_rental(const struct plan *plan, const struct offer *offer, int month)
+{
+    return (struct forecast){
+        false, plan->trend[month] == 1 || keeps_its_rate(plan, offer) ? 1 : plan->trend[month], 0};
+}
+
+int64_t forecast_micros(struct forecast forecast, int64_t micros)
+{
+    micros = forecast.floor_micros > 0 && forecast.floor_micros > micros ? forecast.floor_micros
+                                                                         : micros;
+    return forecast.factor == 1 ? micros : llround(forecast.factor * (double)micros);
+}
+
+const char *forecast_assumption(struct forecast forecast, int64_t micros)
+{
+    if (forecast.floor_micros > 0 && forecast.floor_micros > micros)
+        return "renewals";
+    return forecast.factor == 1 ? NULL : "price_trend";
+}
