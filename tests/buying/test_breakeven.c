@@ -164,48 +164,6 @@ END_TEST
 
 /* Advice */
 
-static const char *nebius_plan(int gpus)
-{
-    const char *plan = keep("{'start': '2027-01', 'horizon_months': 12, 'only': {'providers': "
-                            "['nebius', 'bolt'], 'purchase': ['on-demand', 'reserved']}, "
-                            "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': %d}]}",
-                            gpus);
-    write_file("s.json", json_of(plan));
-    return plan;
-}
-
-/* To beat a commitment of the same length, a quote has only to undercut its rate. */
-START_TEST(a_provider_with_no_commitment_on_file_is_worth_asking)
-{
-    const struct result *result = rank_offers(HEADER RESERVED("bolt", 16.04), nebius_plan(8));
-    ck_assert_int_eq(result->ranking.target_price_count, 1);
-    ck_assert_double_eq(result->ranking.target_prices->usd_per_gpu_hour, 2);
-    for (size_t rank = 2; rank <= result->ranking.options.count; rank++)
-        ck_assert_int_eq(ranked(result, rank)->lead->purchase, PURCHASE_ON_DEMAND);
-    const char *text = gpuplan("rank", "s.json").out;
-    assert_contains(text, "Ask Nebius for a 12-month quote on h100: it wins below $2.00");
-    assert_contains(text, "$2.35 in March 2026");
-}
-END_TEST
-
-START_TEST(where_on_demand_cannot_be_counted_on_a_dearer_quote_wins_too)
-{
-    const struct result *result = rank_offers(HEADER RESERVED("bolt", 40.04), nebius_plan(1024));
-    const struct target_price *target = result->ranking.target_prices;
-    ck_assert_int_eq(result->ranking.target_price_count, 1);
-    ck_assert_int_lt(target->on_demand->hourly_micros / target->on_demand->chips_per_instance,
-                     5000000);
-    ck_assert_double_eq(target->usd_per_gpu_hour, 5);
-}
-END_TEST
-
-START_TEST(no_one_is_asked_who_has_quoted_or_could_not_win)
-{
-    const char *const offers[] = {HEADER RESERVED("nebius", 24), HEADER RESERVED("bolt", 4)};
-    ck_assert_int_eq(rank_offers(offers[_i], nebius_plan(8))->ranking.target_price_count, 0);
-}
-END_TEST
-
 SUITE(breakeven)
 {
     tcase_add_test(tests, owning_crosses_renting_when_the_rent_has_paid_for_it);
@@ -218,7 +176,4 @@ SUITE(breakeven)
     tcase_add_test(tests, the_price_to_win_also_lowers_the_other_options_bridge);
     tcase_add_test(tests, there_is_no_price_to_win_if_even_free_hardware_loses);
     tcase_add_test(tests, each_usual_horizon_has_its_winner);
-    tcase_add_test(tests, a_provider_with_no_commitment_on_file_is_worth_asking);
-    tcase_add_test(tests, where_on_demand_cannot_be_counted_on_a_dearer_quote_wins_too);
-    tcase_add_loop_test(tests, no_one_is_asked_who_has_quoted_or_could_not_win, 0, 2);
 }

@@ -3,6 +3,7 @@
 
 #include "app/warnings.h"
 #include "report/catalog/quote_tables.h"
+#include "report/describe/describe.h"
 #include "report/describe/offer_terms.h"
 #include "report/ranking/offer_rank.h"
 #include "tui/prices/view.h"
