@@ -282,7 +282,6 @@ static bool is_worth_keeping(const struct finder *f, const struct route *route,
                              bool is_last_of_count)
 {
     const struct offer *offer = route->source->offer;
-    const struct hardware *hardware = route->size->hardware;
     int start = f->plan->jobs.items[route->workload].first_month + route->wait_months;
     bool wins[] = {true, true, false};
     for (const struct route *r = f->routes.items; r < f->routes.items + f->routes.count; r++) {
@@ -294,9 +293,8 @@ static bool is_worth_keeping(const struct finder *f, const struct route *route,
         wins[0] &= route->size->held_chips * route->hours < r->size->held_chips * r->hours;
         wins[1] &=
             plan_end_month(f->plan, start, route->hours) < plan_end_month(f->plan, start, r->hours);
-        wins[2] |= is_last_of_count &&
-                   round_up(r->size->held_chips / hardware->chips_per_instance) ==
-                       round_up(route->size->held_chips / hardware->chips_per_instance);
+        wins[2] |= is_last_of_count && instances_for(offer, r->size->held_chips) ==
+                                           instances_for(offer, route->size->held_chips);
     }
     return wins[0] || wins[1] || wins[2];
 }
@@ -312,7 +310,7 @@ static void find_run_routes(struct finder *f, struct route first, struct frontie
         first.first_month = 0;
     }
     double hours_allowed = job->hours - plan_hours(f->plan, job->first_month, first.wait_months);
-    double per_instance = frontier.sizes->hardware->chips_per_instance;
+    const struct offer *offer = first.source->offer;
     for (const struct size *size = frontier.sizes; size < end; size++) {
         struct route route = first;
         route.size = size;
@@ -321,8 +319,8 @@ static void find_run_routes(struct finder *f, struct route first, struct frontie
             continue;
         add_up(f->market, &route);
         if (is_worth_keeping(f, &route,
-                             size + 1 == end || round_up(size[1].held_chips / per_instance) >
-                                                    round_up(size->held_chips / per_instance)))
+                             size + 1 == end || instances_for(offer, size[1].held_chips) >
+                                                    instances_for(offer, size->held_chips)))
             LIST_APPEND(&f->routes, route);
     }
     if (!f->routes.count && !f->fit->reason && hours_allowed > 0)

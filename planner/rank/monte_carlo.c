@@ -7,7 +7,7 @@
 #include "planner/ledger/owned.h"
 #include "planner/rank/cost_response.h"
 
-enum { ALWAYS_TRIED = 6, MAX_TRIED = 200, MAX_STEPS = 3000000, MAX_RIVALS = 40, TURN_STEPS = 40 };
+enum { ALWAYS_TRIED = 6, MAX_TRIED = 400, MAX_STEPS = 3000000, MAX_RIVALS = 40, TURN_STEPS = 40 };
 
 /* An option that costs less than the first this often is level with it. */
 #define TIE_SHARE (1.0 / 3)

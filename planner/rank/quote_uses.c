@@ -22,11 +22,16 @@ static struct scope scope_of(const struct finder *f, const struct source *quote)
     return scope;
 }
 
+/* If the rest of the work is more than can be counted on, it has that need. */
 static const struct proposal *best_use(const struct finder *f, const struct source *quote,
                                        enum effort effort)
 {
     struct scope scope = scope_of(f, quote);
-    return search_best(f->market, &scope, effort);
+    const struct proposal *use = search_best(f->market, &scope, effort);
+    if (use || !scope_keeps_to_quotas(f->market, &scope))
+        return use;
+    scope.accept |= 1U << NEED_UNRESERVED;
+    return search_best(f->market, &scope, EFFORT_QUICK);
 }
 
 /* The last that has been searched of the same machine and term, or NULL. */
@@ -61,7 +66,7 @@ static const struct proposal *rough_use(const struct finder *f, size_t place)
     const struct proposal *use = like ? search_like(f->market, &scope, quote, like) : NULL;
     use = use ? use : search_once(f->market, &scope, EFFORT_QUICK, &bound_usd);
     free(providers);
-    return use;
+    return use ? use : best_use(f, quote, EFFORT_QUICK);
 }
 
 static void improve_best_few(const struct finder *f)
@@ -105,4 +110,16 @@ void quote_uses_find(struct market *market, const struct scope *first, double pr
                                                              (double)out->count);
     }
     improve_best_few(&f);
+}
+
+uint32_t quote_use_workloads(struct market *market, const struct quote_use *use)
+{
+    uint32_t workloads = 0;
+    for (int w = 0; w < market->plan->scenario.workload_count; w++) {
+        const struct fit *fit = fit_of(market, use->quote, w);
+        if (fit->route_count && use->quote->ready_month < market->plan->horizon_months &&
+            !(fit->needs & (1U << NEED_EXPIRED | 1U << NEED_IMPLAUSIBLE)))
+            workloads |= 1U << w;
+    }
+    return use->best ? workloads & use->best->committed_workloads : workloads;
 }

@@ -19,5 +19,8 @@ struct quote_uses {
  * the items. */
 void quote_uses_find(struct market *market, const struct scope *first, double progress_from,
                      double progress_to, struct quote_uses *out);
+/* The work that it covers if it is live: what its best use puts on it, or where nothing can be
+ * rented for the rest, all that it could carry. */
+uint32_t quote_use_workloads(struct market *market, const struct quote_use *use);
 
 #endif

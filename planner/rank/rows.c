@@ -167,7 +167,6 @@ static void refine_firsts(struct rows *rows)
  * that is searched in haste takes that from the plan that it varies. */
 static void add_quotes(struct rows *rows)
 {
-    const unsigned dead = 1U << NEED_EXPIRED | 1U << NEED_IMPLAUSIBLE;
     struct market *market = rows->market;
     struct quote_uses uses = {0};
     if (is_in_haste(rows) && market->earlier && market->earlier->plan &&
@@ -176,10 +175,8 @@ static void add_quotes(struct rows *rows)
     else
         quote_uses_find(market, &rows->scope, 0, QUOTES_DONE, &uses);
     for (size_t i = 0; i < uses.count; i++) {
-        const struct proposal *use = uses.items[i].best;
-        add_row(rows, use);
-        market->sizes.quoted_workloads |=
-            use && !(use->needs & dead) ? use->committed_workloads : 0;
+        add_row(rows, uses.items[i].best);
+        market->sizes.quoted_workloads |= quote_use_workloads(market, &uses.items[i]);
     }
     free(uses.items);
 }

@@ -38,8 +38,9 @@ static bool read_plain_fields(struct quote *quote)
     struct batch *batch = quote->sheet->batch;
     offer->provider =
         names_provider(&batch->names, batch_text(batch, quote_cell(quote, QUOTE_PROVIDER).text));
-    offer->origin =
-        offer->origin == ORIGIN_BLANK || offer->origin == ORIGIN_QUOTE ? ORIGIN_QUOTE : ORIGIN_FEED;
+    offer->origin = offer->origin == ORIGIN_BLANK      ? ORIGIN_QUOTE
+                    : offer->origin == ORIGIN_BUILT_IN ? ORIGIN_FEED
+                                                       : offer->origin;
     return true;
 }
 
@@ -72,6 +73,12 @@ static void add_offer(struct quote *quote)
     struct batch *batch = quote->sheet->batch;
     struct offer *offer = &quote->offer;
     const char *original = buffer_text(&quote->original);
+    if (offer->origin == ORIGIN_ESTIMATE) {
+        lines_add_once(&batch->notes,
+                       "%s: estimates are passed over, as they follow the list prices",
+                       quote->sheet->sheet->file);
+        return;
+    }
     if (original[0])
         offer->original_price = batch_text(batch, original + strspn(original, "; "));
     if (!offer->source[0])

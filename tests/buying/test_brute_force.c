@@ -129,9 +129,11 @@ static const struct app *open_vendors(uint64_t *seed, struct puzzle puzzles[VEND
 
 static const struct result *rank_vendor(const struct app *app, int vendor, const char *workloads)
 {
-    return rank_with(app, keep("{'start': '2027-01', 'horizon_months': %d, 'only': {'providers': "
-                               "['v%d']}, 'assumptions': {'trials': 0}, 'workloads': [%s]}",
-                               MONTHS, vendor, workloads));
+    return rank_with(
+        app,
+        keep("{'start': '2027-01', 'horizon_months': %d, 'only': {'providers': "
+             "['v%d']}, 'assumptions': {'trials': 0, 'renewals': 'quoted'}, 'workloads': [%s]}",
+             MONTHS, vendor, workloads));
 }
 
 /* So many instances are needed for so many hours of each day of the month. */

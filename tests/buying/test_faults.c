@@ -11,7 +11,9 @@
 #define CHIPS(gpus, more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': " #gpus more "}"
 #define RUN(more)                                                                                  \
     "{'kind': 'training', 'model': 'llama-3.1-70b', 'tokens': '20B', 'storage_gb': 0" more "}"
-#define PREPAID SHEET "acme,h100,8,reserved,12,16,,1,,\n" HOURLY("bolt", 30)
+#define PREPAID                                                                                    \
+    "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,prepay_share,valid_"       \
+    "until\nacme,h100,8,reserved,12,16,1,2027-12-31\nbolt,h100,8,on-demand,,30,,\n"
 
 static const struct option *first_for(const struct app *app, int months, const char *workloads,
                                       const char *more)
@@ -41,9 +43,8 @@ END_TEST
 START_TEST(a_short_tail_is_rented_and_not_renewed)
 {
     const struct app *app = open_app(SHEET "acme,h100,8,reserved,12,16,,,,\n" HOURLY("bolt", 30));
-    /* The first three months are shorter than the last three, which have a leap day. */
     ck_assert_int_eq(first_for(app, 15, CHIPS(64, ""), "")->totals.total_cents,
-                     8L * (16 * 8784 + 30 * (744 + 672 + 744)) * 100);
+                     8L * (16 * 8760 + 30 * (744 + 696 + 744)) * 100);
 }
 END_TEST
 

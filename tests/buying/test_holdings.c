@@ -53,9 +53,10 @@ END_TEST
 
 START_TEST(a_commitment_starts_when_the_holding_ends)
 {
-    const struct result *result =
-        rank_offers(HEADER "acme,h100,8,reserved,12,10\n",
-                    PLAN(18, POOL(8, ""), HOLDING(H100(8, ", 'months': 6"))));
+    const struct result *result = rank_offers(
+        HEADER "acme,h100,8,reserved,12,10\n",
+        PLAN(18, POOL(8, ""),
+             HOLDING(H100(8, ", 'months': 6")) ", 'assumptions': {'renewals': 'quoted'}"));
     ck_assert_int_eq(first_of(result)->purchases->orders->first_month, 6);
     ck_assert_int_eq(first_of(result)->totals.total_cents, 8784000); /* with February 2028 */
 }

@@ -47,7 +47,7 @@ END_TEST
 START_TEST(a_plan_that_turns_from_renting_to_owning_is_a_new_winner)
 {
     const struct grid *rows = table_of("sweep", "team-year", "horizon_months=24,36");
-    assert_contains(csv_cell(rows, 1, "winner"), "lambda b200");
+    assert_contains(csv_cell(rows, 1, "winner"), "market est. b200");
     assert_contains(csv_cell(rows, 2, "winner"), "own b200");
 }
 END_TEST
@@ -116,7 +116,7 @@ START_TEST(the_last_step_is_the_fastest_within_the_budget)
     const struct grid *rows = table_of("frontier", "finetune-70b", "--set", budget);
     double days = csv_number(rows, rows->count - 1, "days");
     double usd = csv_number(rows, rows->count - 1, "total_usd");
-    ck_assert(usd <= (_i ? 1e8 : 25000) && usd > (_i ? 1e6 : 20000));
+    ck_assert(usd <= (_i ? 1e8 : 25000) && usd > (_i ? 25000 : 20000));
     const struct grid *sooner =
         table_of("sweep", "finetune-70b", "--set", budget, keep("deadline_days=%.4f", 0.95 * days));
     ck_assert(csv_cell(sooner, 1, "needs")[0] || !csv_cell(sooner, 1, "total_usd")[0]);

@@ -43,7 +43,7 @@ START_TEST(unsigned_prices_move_as_their_spread_says)
                     plan_of(12, POOL, "'assumptions': {'discount_rate': 0, 'trials': 5000},"));
     const struct chances *rented = ranked(result, 1)->chances;
     const struct chances *signed_for = ranked(result, 2)->chances;
-    double spread = pow(1.25, 6.5 / 12);
+    double spread = pow(1.45, 6.5 / 12);
     assert_near((double)rented->high_cents, 2000 * 8760 * spread, 0.007);
     assert_near((double)rented->low_cents, 2000 * 8760 / spread, 0.007);
     ck_assert(signed_for->low_cents == 2100L * 8760 && signed_for->high_cents == 2100L * 8760);

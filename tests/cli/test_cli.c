@@ -56,7 +56,9 @@ END_TEST
 
 START_TEST(json_has_its_fixed_keys)
 {
-    const char *json = gpuplan("rank", "team-year", "--format", "json", "--top", "3").out;
+    const char *json = gpuplan("rank", "team-year", "--format", "json", "--top", "3", "--set",
+                               "only.providers=nebius")
+                           .out;
     const cJSON *option = option_at(json, 0);
     ck_assert(option_at(json, 2) && !option_at(json, 3));
     static const char *const numbers[] = {"rank",      "term_months",       "gpus",

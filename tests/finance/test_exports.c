@@ -55,7 +55,8 @@ END_TEST
 
 START_TEST(a_renewal_is_not_owed_until_it_is_signed)
 {
-    write_plan(RESERVED, "'horizon_months': 24,", WORK("a", 8, ""));
+    write_plan(RESERVED, "'horizon_months': 24, 'assumptions': {'renewals': 'quoted'},",
+               WORK("a", 8, ""));
     /* 2028 has 8,784 hours, 744 of them in January; three quarters are paid as they go. */
     assert_row(exported("statement", "month"),
                "figure=owed|2027-11=5580.00|2027-12=0.00|2028-01=60300.00");

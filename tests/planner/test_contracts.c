@@ -6,7 +6,7 @@
     "\nacme,h100,8,12,10," cells "\n"
 #define NEED(gpus, more)                                                                           \
     "{'start': '2027-01', 'only': {'providers': ['acme']}, 'workloads': [{'kind': 'capacity', "    \
-    "'chip': 'h100', 'gpus': " #gpus more "}]}"
+    "'chip': 'h100', 'gpus': " #gpus more "}], 'assumptions': {'renewals': 'quoted'}}"
 
 static struct sums sums_of(const char *offers, const char *scenario)
 {

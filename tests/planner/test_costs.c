@@ -108,7 +108,8 @@ END_TEST
 START_TEST(credits_come_off_the_earliest_cash_once)
 {
     const struct app *app = open_app(HEADER ",credits_usd\nacme,h100,8,reserved,12,,10,10000\n");
-    const struct result *result = rank_with(app, PLAN(24, POOL(8, "")));
+    const struct result *result = rank_with(
+        app, keep("{'assumptions': {'renewals': 'quoted'}, %s", &PLAN(24, POOL(8, ""))[1]));
     struct sums sums = sum_ledger(result, find_option(result, "acme", PURCHASE_RESERVED));
     ck_assert_int_eq(sums.cash_by_month[0], 0);
     ck_assert_int_eq(sums.cash_by_month[1], (7440 + 6720 - 10000) * 100L);

@@ -83,7 +83,7 @@ START_TEST(the_mouse_steps_sorts_opens_and_scrolls)
     click_on("▸ months");
     wait_for("◂25▸");
     wait_for("The best "); /* in place of "Not final" */
-    click_on("crusoe");
+    click_on("b300");
     wait_for("Space Mark");
     click_on("GPUs");
     wait_for("GPUs▲");

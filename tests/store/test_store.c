@@ -20,14 +20,17 @@ START_TEST(every_built_in_row_is_loaded)
     const struct catalog *catalog = &open_app(NULL)->catalog;
     ck_assert_uint_eq(catalog->chips.count,
                       parse_csv(read_file(project_path("db/catalog/chips.csv")))->count - 1);
-    ck_assert_uint_eq(catalog->offers.count,
+    size_t built_in = 0;
+    for (size_t i = 0; i < catalog->offers.count; i++)
+        built_in += catalog->offers.items[i].origin == ORIGIN_BUILT_IN;
+    ck_assert_uint_eq(built_in,
                       parse_csv(read_file(project_path("db/catalog/offers.csv")))->count - 1);
     for (size_t i = 0; i < catalog->offers.count; i++) {
         const struct offer *offer = &catalog->offers.items[i];
         struct error err;
         ck_assert_msg(offer_check(offer, &err), "%s: %s", offer->instance, err.cause);
-        ck_assert(offer->facts.hardware && offer->facts.instance && offer->as_of.day &&
-                  offer->source[0]);
+        ck_assert(offer->facts.hardware && (offer->facts.instance || offer->facts.estimate) &&
+                  offer->as_of.day && offer->source[0]);
     }
 }
 END_TEST
@@ -118,7 +121,8 @@ END_TEST
 START_TEST(several_first_uses_at_once_all_succeed)
 {
     struct outcome run = run_program(
-        "sh", "-c", "for i in 1 2 3 4; do (\"$0\" prices --format csv | wc -l) & done; wait",
+        "sh", "-c",
+        "for i in 1 2 3 4; do (\"$0\" prices --format csv | grep -vc ^market,) & done; wait",
         program_path());
     ck_assert_str_eq(run.err, "");
     ck_assert_int_eq(sql("SELECT count(*) FROM offers") + 1, strtol(run.out, NULL, 10));
