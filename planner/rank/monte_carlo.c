@@ -11,8 +11,9 @@ enum { ALWAYS_TRIED = 6, MAX_TRIED = 400, MAX_STEPS = 3000000, MAX_RIVALS = 40, 
 
 /* An option that costs less than the first this often is level with it. */
 #define TIE_SHARE (1.0 / 3)
-/* A commitment is worth signing if it beats the rival this often. An assumption. */
-#define SAFE_SHARE 0.6
+/* A commitment has to pay under any one setback that has a chance of one in three. An assumption.
+ */
+#define SETBACK_SIGMAS 0.4307
 
 struct trials {
     struct ranking *ranking;
@@ -120,32 +121,6 @@ static int place_of(const struct trials *t, const struct option *option)
     return BLANK;
 }
 
-/* With the speeds as estimated, since those can be measured before signing. */
-static double market_trial_cents(struct trials *t, int option, int trial)
-{
-    const struct cost_response *e = &t->responses[option];
-    double z[UNCERTAINTY_COUNT];
-    double added = 0;
-    for (size_t uncertainty = 0; uncertainty < UNCERTAINTY_COUNT; uncertainty++)
-        z[uncertainty] = stream(t, uncertainty)[trial];
-    for (const struct load_response *r = e->responses; r < e->responses + e->response_count; r++)
-        added += load_response_cents(r, demand_log(t, r, z[UNCERTAINTY_DEMAND]));
-    return priced_cents(t, e, added, z) - e->promised_cents;
-}
-
-static void find_margin(struct trials *t)
-{
-    struct asks *asks = &t->ranking->asks;
-    int own = place_of(t, asks->option);
-    int rival = place_of(t, asks->rival);
-    if (own == BLANK || rival == BLANK)
-        return;
-    double *margins = arena_zeroed(&t->arena, (size_t)t->count, sizeof *margins);
-    for (int i = 0; i < t->count; i++)
-        margins[i] = market_trial_cents(t, rival, i) - market_trial_cents(t, own, i);
-    asks->margin_cents = random_quantile(margins, t->count, 1 - SAFE_SHARE);
-}
-
 static void fill_chances(struct trials *t)
 {
     size_t stride = (size_t)t->count;
@@ -177,6 +152,28 @@ static double moved_cents(const struct trials *t, int option, enum uncertainty u
             r, demand_log(t, r, z[UNCERTAINTY_DEMAND]) -
                    (r->chip ? t->sigmas[UNCERTAINTY_SPEED] * z[UNCERTAINTY_SPEED] : 0));
     return priced_cents(t, e, added, z);
+}
+
+/* Speeds are left out, since they can be measured before signing. */
+static void find_margin(const struct trials *t)
+{
+    struct asks *asks = &t->ranking->asks;
+    int own = place_of(t, asks->option);
+    int rival = place_of(t, asks->rival);
+    for (enum uncertainty uncertainty = UNCERTAINTY_DEMAND;
+         own != BLANK && rival != BLANK && uncertainty < UNCERTAINTY_COUNT; uncertainty++) {
+        for (int side = -1; side <= 1; side += 2) {
+            double deviate = side * SETBACK_SIGMAS;
+            double cents =
+                moved_cents(t, rival, uncertainty, deviate) - t->responses[rival].promised_cents -
+                (moved_cents(t, own, uncertainty, deviate) - t->responses[own].promised_cents);
+            if (cents >= asks->margin_cents)
+                continue;
+            asks->margin_cents = cents;
+            asks->setback = uncertainty;
+            asks->setback_factor = exp(t->sigmas[uncertainty] * deviate);
+        }
+    }
 }
 
 static int winner_at(const struct trials *t, enum uncertainty uncertainty, double deviate)

@@ -84,8 +84,8 @@ static void improve_best_few(const struct finder *f)
     }
 }
 
-void quote_uses_find(struct market *market, const struct scope *first, double progress_from,
-                     double progress_to, struct quote_uses *out)
+void quote_uses_find(struct market *market, const struct scope *first, bool takes_care,
+                     double progress_share, struct quote_uses *out)
 {
     struct finder f = {market, first, NULL, out,
                        market->steps +
@@ -104,12 +104,12 @@ void quote_uses_find(struct market *market, const struct scope *first, double pr
         scope.billings = ~(1U << BILLED_BY_TERM | 1U << BILLED_OUTRIGHT);
         f.rented = search_best(market, &scope, EFFORT_QUICK);
     }
-    for (size_t i = 0; out->count > SEARCHED_WELL && i < out->count; i++) {
+    for (size_t i = 0; (out->count > SEARCHED_WELL || !takes_care) && i < out->count; i++) {
         out->items[i].best = rough_use(&f, i);
-        plan_tell_progress(market->plan, progress_from + (progress_to - progress_from) * (double)i /
-                                                             (double)out->count);
+        plan_tell_progress(market->plan, progress_share * (double)i / (double)out->count);
     }
-    improve_best_few(&f);
+    if (takes_care)
+        improve_best_few(&f);
 }
 
 uint32_t quote_use_workloads(struct market *market, const struct quote_use *use)

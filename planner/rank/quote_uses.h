@@ -15,10 +15,10 @@ struct quote_uses {
     size_t capacity;
 };
 
-/* `first` is the first row's scope. Progress is told from one share to the other. The caller frees
+/* `first` is the first row's scope. Progress is told up to a share. The caller frees
  * the items. */
-void quote_uses_find(struct market *market, const struct scope *first, double progress_from,
-                     double progress_to, struct quote_uses *out);
+void quote_uses_find(struct market *market, const struct scope *first, bool takes_care,
+                     double progress_share, struct quote_uses *out);
 /* The work that it covers if it is live: what its best use puts on it, or where nothing can be
  * rented for the rest, all that it could carry. */
 uint32_t quote_use_workloads(struct market *market, const struct quote_use *use);

@@ -12,28 +12,6 @@ struct rejection {
     double excess;
 };
 
-enum { MAX_ASKS = 3 };
-
-/* The estimated contracts, or else systems, that are most worth asking a quote for. Factors are on
- * all of their prices together, and are NAN where there is no rival. */
-struct asks {
-    const struct option *option; /* the best that has any; NULL if none is worth asking for */
-    const struct option *rival;  /* the best that does without their kind, or NULL */
-    int count;
-    const struct purchase *purchases[MAX_ASKS];
-    double tie_factor;   /* at which the two cost the same, if all goes to plan */
-    double margin_cents; /* that the rival costs more in three trials of five; NAN with no trials */
-    double safe_factor;  /* at which that margin is used up */
-};
-
-/* The option that costs least if prices move by so much a year, with all orders as planned. */
-struct outlook {
-    double trend;
-    int winner_rank; /* 0 if it was not worked out */
-};
-
-enum { OUTLOOK_COUNT = 2 };
-
 /* What trials vary. */
 enum uncertainty {
     UNCERTAINTY_SPEED,
@@ -44,7 +22,31 @@ enum uncertainty {
     UNCERTAINTY_COUNT
 };
 
-/* One of those moved alone, with every option's commitments as planned. Values are factors. */
+enum { MAX_ASKS = 3 };
+
+/* The estimated contracts, or else systems, that are most worth asking a quote for. Factors are on
+ * all of their prices together, and are NAN where there is no rival. */
+struct asks {
+    const struct option *option; /* the best that has any; NULL if none is worth asking for */
+    const struct option *rival;  /* the best that does without their kind, or NULL */
+    int count;
+    const struct purchase *purchases[MAX_ASKS];
+    double tie_factor;   /* at which the two cost the same, if all goes to plan */
+    double margin_cents; /* that the rival costs more under the worst setback; NAN with no trials */
+    double safe_factor;  /* at which that margin is used up */
+    enum uncertainty setback;
+    double setback_factor;
+};
+
+/* The option that costs least if prices move by so much a year, with all orders as planned. */
+struct outlook {
+    double trend;
+    int winner_rank; /* 0 if it was not worked out */
+};
+
+enum { OUTLOOK_COUNT = 2 };
+
+/* One doubt moved alone, with every option's commitments as planned. Values are factors. */
 struct tornado_bar {
     double spread;     /* its 80% range is from 1 / spread to spread */
     int64_t low_cents; /* the first option's present value at each end */
@@ -81,7 +83,8 @@ enum ranking_depth {
     RANK_BEST, /* every quote, and of list prices the best region and size of each product */
     RANK_ALL,
     RANK_ORDER_ONLY, /* as the first, without advice or trials */
-    RANK_FIRST_ONLY  /* for asking the same question many times: a large plan is searched less */
+    RANK_FIRST_ONLY, /* for asking the same question many times: a large plan is searched less */
+    RANK_DRAFT       /* to show at once: each offer alone, and one quick search with no proof */
 };
 
 /* Calls plan_prepare, then checks the plan's filters and holdings against the offers. */

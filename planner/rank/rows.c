@@ -61,7 +61,8 @@ struct scope rows_first_scope(const struct market *market)
 
 static bool is_in_haste(const struct rows *rows)
 {
-    return rows->depth == RANK_FIRST_ONLY && !search_is_small(rows->market->plan);
+    return rows->depth == RANK_DRAFT ||
+           (rows->depth == RANK_FIRST_ONLY && !search_is_small(rows->market->plan));
 }
 
 static bool has_use_for(const struct rows *rows, int provider)
@@ -173,7 +174,7 @@ static void add_quotes(struct rows *rows)
         market->earlier->plan->scenario.workload_count == market->plan->scenario.workload_count)
         market->sizes.quoted_workloads = market->earlier->quoted_workloads;
     else
-        quote_uses_find(market, &rows->scope, 0, QUOTES_DONE, &uses);
+        quote_uses_find(market, &rows->scope, !is_in_haste(rows), QUOTES_DONE, &uses);
     for (size_t i = 0; i < uses.count; i++) {
         add_row(rows, uses.items[i].best);
         market->sizes.quoted_workloads |= quote_use_workloads(market, &uses.items[i]);
@@ -185,14 +186,15 @@ static void search_first(struct rows *rows)
 {
     rows->firsts = proposals_new(rows->market);
     add_quotes(rows);
-    search_each_provider(rows);
+    if (rows->depth != RANK_DRAFT)
+        search_each_provider(rows);
     const struct scenario *scenario = &rows->market->plan->scenario;
     struct scope scope = rows->scope;
     if (!(scenario->accept >> NEED_MORE_PROVIDERS & 1) && !scenario->promises.count)
         scope.worth_usd =
             added_usd(rows->firsts.best[1]) * (1 - scenario->assumptions.provider_saving_share);
-    search_providers(rows->market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL, 2,
-                     &rows->firsts);
+    search_providers(rows->market, &scope, is_in_haste(rows) ? EFFORT_QUICK : EFFORT_FULL,
+                     rows->depth == RANK_DRAFT ? 1 : 2, &rows->firsts);
     if (!search_is_small(rows->market->plan) && !is_in_haste(rows))
         refine_firsts(rows);
     rows->first = proposals_choose(rows->market->plan, &rows->firsts);
@@ -255,9 +257,10 @@ static void add_services(struct rows *rows)
             continue;
         struct scope scope = scope_requiring(rows->market, &rows->scope, own);
         scope.waived = ALL_NEEDS;
-        add_row(rows,
-                search_best(rows->market, &scope,
-                            search_is_small(rows->market->plan) ? EFFORT_GOOD : EFFORT_QUICK));
+        add_row(rows, search_best(rows->market, &scope,
+                                  search_is_small(rows->market->plan) && !is_in_haste(rows)
+                                      ? EFFORT_GOOD
+                                      : EFFORT_QUICK));
     }
     lines_free(&done);
 }
@@ -400,12 +403,12 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
         LIST_APPEND(&rows.found, rows.first);
         return rows;
     }
-    if (!(is_in_haste(&rows) && rows.first)) {
+    if (!(is_in_haste(&rows) && rows.first) || depth == RANK_DRAFT) {
         add_singles(&rows, ranking);
         if (!targets_are_out_of_reach(&rows, ranking))
             add_services(&rows);
     }
-    if (depth != RANK_FIRST_ONLY) {
+    if (depth < RANK_FIRST_ONLY) {
         add_kinds(&rows);
         add_rivals(&rows);
         add_benchmarks(&rows);

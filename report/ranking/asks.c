@@ -5,6 +5,7 @@
 #include "planner/catalog/estimates.h"
 #include "planner/rank/advice.h"
 #include "report/describe/describe.h"
+#include "report/ranking/recommendation.h"
 
 /* A walk-away price is rounded down, so that what is said of it stays true. */
 static double whole_cents(double usd)
@@ -81,16 +82,15 @@ static void word_walk_away(const struct asks *asks, const struct offer *offer,
     buffer_printf(out, " Walk away above %s", price_of(offer, whole_cents(prices.walk_away)).text);
     if (prices.is_at_high_end)
         buffer_printf(out, ", the top of the market, and ask another seller.");
-    else if (isnan(asks->margin_cents))
-        buffer_printf(
-            out, ", where it ties with option %d; with no trials, that allows nothing for risk.",
-            asks->rival->rank);
+    else if (asks->safe_factor > asks->tie_factor - 1e-4)
+        buffer_printf(out, ", where it ties with option %d%s.", asks->rival->rank,
+                      isnan(asks->margin_cents) ? "; with no trials, that allows nothing for risk"
+                                                : "");
     else
         buffer_printf(
-            out,
-            ", and take option %d: if all goes to plan they tie at %s, but the work may shrink "
-            "and prices may fall.%s",
-            asks->rival->rank, price_of(offer, prices.tie).text,
+            out, ", and take option %d: they tie at %s, but it should pay even if %s %s.%s",
+            asks->rival->rank, price_of(offer, prices.tie).text, uncertainty_name(asks->setback),
+            uncertainty_change(asks->setback, asks->setback_factor).text,
             prices.walk_away < prices.expected ? " So it takes a better quote than most." : "");
 }
 

@@ -13,8 +13,7 @@ const char *uncertainty_name(enum uncertainty uncertainty)
     return names[uncertainty];
 }
 
-/* "is 30% lower" */
-static struct label uncertainty_change(enum uncertainty uncertainty, double factor)
+struct label uncertainty_change(enum uncertainty uncertainty, double factor)
 {
     double percent = double_max(1, 100 * fabs(factor - 1));
     if (uncertainty == UNCERTAINTY_PRICES)

@@ -9,5 +9,7 @@ void recommendation_reasons(const struct ranking *ranking, struct lines *out);
 
 /* "traffic" */
 const char *uncertainty_name(enum uncertainty uncertainty);
+/* "is 30% lower" */
+struct label uncertainty_change(enum uncertainty uncertainty, double factor);
 
 #endif

@@ -86,16 +86,15 @@ START_TEST(before_any_quote_the_answer_is_a_budget)
 }
 END_TEST
 
-/* Against $3.20 on demand for two years. Prices are 0.253 deviations down in two trials of five, a
- * deviation is ln 1.45 / 1.2816 a year, and the rent is on average 0.98 years away. */
+/* Against $3.20 on demand for two years. One time in three, prices are 0.43 deviations down. A
+ * deviation is ln 1.45 / 1.2816 a year, and the rent is on average 12.5 months away. */
 START_TEST(the_walk_away_rate_allows_for_falling_prices)
 {
-    const struct result *result =
-        rank_offers(SHEET "acme,h100,8,on-demand,,25.6,\n",
-                    plan_at("'market', 'acme'", 24, CHIPS(32, ""), ", 'trials': 4000"));
+    const struct result *result = rank_offers(SHEET "acme,h100,8,on-demand,,25.6,\n",
+                                              plan_at("'market', 'acme'", 24, CHIPS(32, ""), ""));
     struct asking_prices prices = advice_prices(&result->ranking.asks, ranked(result, 1)->lead);
     assert_near(prices.tie, 3.2, 1e-5);
-    assert_near(prices.walk_away, 3.2 * exp(-0.253 * log(1.45) / 1.2816 * 0.98), 0.015);
+    assert_near(prices.walk_away, 3.2 * exp(-0.4307 * log(1.45) / 1.2816 * 12.5 / 12), 0.005);
     assert_contains(said(), "It still wins if prices rise 10% a year; if they fall 20%, option");
 }
 END_TEST

@@ -35,24 +35,34 @@ static pid_t start(const char *program, const char *example, int terminal)
 }
 
 /* Reads until it has been quiet for `gap_ms`. Returns when the last byte came, or 0 if none did. */
-static double read_frames(int terminal, int first_ms, int gap_ms)
+static double read_frames(int terminal, int first_ms, int gap_ms, struct buffer *seen)
 {
     char bytes[8192];
     double last_s = 0;
     struct pollfd source = {terminal, POLLIN, 0};
+    ssize_t count;
     while (poll(&source, 1, last_s > 0 ? gap_ms : first_ms) > 0 &&
-           read(terminal, bytes, sizeof bytes) > 0)
+           (count = read(terminal, bytes, sizeof bytes)) > 0) {
         last_s = now_s();
+        if (seen)
+            buffer_add(seen, bytes, (size_t)count);
+    }
     return last_s;
 }
 
-/* Returns the milliseconds to the frame that answers it, once trials have filled in too. */
+/* Returns the milliseconds to the first frame that has new rows. One that is drawn before they come
+ * says so, and is not counted. */
 static double press(int terminal, const char *key)
 {
+    struct buffer frame = {0};
     double start_s = now_s();
-    double end_s =
-        write(terminal, key, 1) == 1 ? read_frames(terminal, FIRST_BYTE_MS, SAME_FRAME_MS) : 0;
-    read_frames(terminal, SETTLED_MS, SETTLED_MS);
+    double end_s = write(terminal, key, 1) == 1
+                       ? read_frames(terminal, FIRST_BYTE_MS, SAME_FRAME_MS, &frame)
+                       : 0;
+    if (end_s > 0 && strstr(buffer_text(&frame), "before the edit"))
+        end_s = read_frames(terminal, FIRST_BYTE_MS, SAME_FRAME_MS, NULL);
+    read_frames(terminal, SETTLED_MS, SETTLED_MS, NULL);
+    buffer_free(&frame);
     return end_s > 0 ? 1000 * (end_s - start_s) : (double)NAN;
 }
 
@@ -72,7 +82,8 @@ static double context_switches(pid_t child)
 static bool time_edits(int terminal, pid_t child, struct edit_timing *out)
 {
     double ms[EDITS];
-    bool ok = read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS) > 0 && !isnan(press(terminal, "j"));
+    bool ok =
+        read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS, NULL) > 0 && !isnan(press(terminal, "j"));
     for (int i = 0; ok && i < EDITS; i++) {
         ms[i] = press(terminal, i % 2 ? "h" : "l");
         ok = !isnan(ms[i]);
@@ -103,9 +114,9 @@ static double press_and_redraw(int terminal, const char *key, size_t length)
     }
     double ms = ok ? 1000 * (now_s() - start_s) : (double)NAN;
     buffer_free(&seen);
-    read_frames(terminal, SAME_FRAME_MS, SAME_FRAME_MS);
+    read_frames(terminal, SAME_FRAME_MS, SAME_FRAME_MS, NULL);
     poll(NULL, 0, PAUSE_MS);
-    read_frames(terminal, 0, SAME_FRAME_MS);
+    read_frames(terminal, 0, SAME_FRAME_MS, NULL);
     return ms;
 }
 
@@ -118,7 +129,7 @@ static bool time_keys(int terminal, struct key_timing *out)
     double ms[MAX_KEYS];
     size_t count = 0;
     *out = (struct key_timing){0};
-    if (read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS) <= 0)
+    if (read_frames(terminal, FIRST_BYTE_MS, SETTLED_MS, NULL) <= 0)
         return false;
     for (size_t step = 0; step < COUNT_OF(tour); step++) {
         size_t length = strlen(tour[step]);
@@ -150,7 +161,7 @@ static struct planner open_planner(const char *program, const char *example)
 static bool close_planner(struct planner planner, bool ok)
 {
     if (ok && write(planner.terminal, "Qn", 2) == 2)
-        read_frames(planner.terminal, FIRST_BYTE_MS, SETTLED_MS);
+        read_frames(planner.terminal, FIRST_BYTE_MS, SETTLED_MS, NULL);
     if (planner.child > 0 && kill(planner.child, SIGTERM) == 0)
         waitpid(planner.child, NULL, 0);
     if (planner.terminal >= 0)

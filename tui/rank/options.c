@@ -87,7 +87,7 @@ static void draw_status(struct screen *screen, struct area line)
     paint_text(spot, STYLE_FAINT, left_out.text);
     screen_add_hotspot(screen, (struct hotspot){spot, .key = 'x'});
     if (!screen->is_final) {
-        paint_text(line, STYLE_CAUTION, "Not final: running trials..");
+        paint_text(line, STYLE_CAUTION, "Not final: still searching..");
         return;
     }
     paint_text(line, state->options.filter.text[0] ? STYLE_CAUTION : STYLE_FAINT,

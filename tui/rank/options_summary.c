@@ -33,8 +33,19 @@ static void describe_kinds(const struct ranking *ranking, int width, struct line
 static void draw_reasons(const struct screen *screen, struct area *area)
 {
     struct lines sentences = {0};
-    asks_to_sentences(&screen->result->ranking, &sentences);
-    recommendation_reasons(&screen->result->ranking, &sentences);
+    const struct ranking *ranking = &screen->result->ranking;
+    recommendation_reasons(ranking, &sentences);
+    if (ranking->asks.option != ranking->options.items)
+        asks_to_sentences(ranking, &sentences);
+    for (size_t i = 0; i < sentences.count; i++)
+        paint_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
+    lines_free(&sentences);
+}
+
+static void draw_asks(const struct ranking *ranking, struct area *area)
+{
+    struct lines sentences = {0};
+    asks_to_sentences(ranking, &sentences);
     for (size_t i = 0; i < sentences.count; i++)
         paint_paragraph(area, STYLE_PLAIN, "- ", sentences.items[i]);
     lines_free(&sentences);
@@ -55,6 +66,8 @@ static void draw_choice(const struct screen *screen, struct area area, bool in_b
     buffer_printf(&text, ".");
     if (!in_brief || (option->rank > 1 && !option->needs && !warnings.count))
         paint_paragraph(&area, STYLE_PLAIN, "", text.bytes);
+    if (option == screen->result->ranking.asks.option)
+        draw_asks(&screen->result->ranking, &area);
     for (int need = 0; need < NEED_COUNT; need++)
         if (option->needs & 1U << need)
             paint_paragraph(&area, STYLE_CAUTION, label_printf("%s: ", need_names[need]).text,
@@ -72,7 +85,7 @@ static void draw_case(const struct screen *screen, struct area area)
     paint_heading(&area, "Why the first, and what would change it");
     draw_reasons(screen, &area);
     if (!screen->is_final)
-        paint_text(area, STYLE_FAINT, "  Running trials..");
+        paint_text(area, STYLE_FAINT, "  Still searching..");
 }
 
 static void draw_kinds(const struct screen *screen, struct area *area, bool in_brief)

@@ -274,32 +274,33 @@ static void release_ranking(struct screen_job *base)
 static struct screen_job *new_ranking(struct screen *screen)
 {
     struct ranking_job *job = alloc_zeroed(1, sizeof *job);
-    job->depth = screen_is_ranking(screen) ? RANK_ORDER_ONLY : RANK_BEST;
+    job->depth = screen_is_ranking(screen) ? RANK_DRAFT : RANK_BEST;
     if (screen->list_all)
         job->depth = RANK_ALL;
     return &job->job;
 }
 
-/* False while the job for this stage is at work. */
+/* False while the job for this stage is at work. Nothing is said of a draft, as its order may
+ * change. */
 static bool take_next_stage(struct screen *screen)
 {
-    static const struct job_type order_job = {JOB_ANSWER, rank, .release = release_ranking};
+    static const struct job_type draft_job = {JOB_ANSWER, rank, .release = release_ranking};
     static const struct job_type final_job = {JOB_ANSWER, rank, .release = release_ranking,
                                               .is_unhurried = true};
     bool was_pending = screen_is_ranking(screen);
     struct ranking_job *job = (struct ranking_job *)job_ask(
-        screen, was_pending ? &order_job : &final_job, 0, new_ranking);
+        screen, was_pending ? &draft_job : &final_job, 0, new_ranking);
     if (!job)
         return false;
-    screen->is_final = !job->ranked || job->depth != RANK_ORDER_ONLY;
+    screen->is_final = !job->ranked || job->depth != RANK_DRAFT;
     if (job->ranked)
         show(screen, result_hold(job->ranked));
     if (was_pending && !job->ranked) {
         screen_fail(screen, &job->job.err);
         screen->ranking_fault = screen->message;
-    } else if (was_pending && screen->when_ranked) {
+    } else if (screen->is_final && screen->when_ranked) {
         screen->when_ranked(screen);
-    } else if (was_pending && !screen->message.text[0]) {
+    } else if (screen->is_final && !screen->message.text[0]) {
         rank_changes_say(screen);
     }
     return true;
