@@ -16,6 +16,7 @@ enum {
     OPENED_A_ROUND = 6,
     OPENED_OF_A_FAMILY = 2,
     FEW_COLUMNS = 200,
+    MAX_DIVES = 8,
     STEPS_TO_PRICE = 1, /* a column */
     NO_COLUMN = -1
 };
@@ -205,7 +206,30 @@ static double *copy_values(const struct search *s)
     return values;
 }
 
-/* Returns the values at the best node, or NULL if that is the root. */
+/* A choice is a column of 0 or 1. Each round settles all that are above a half, or else the
+ * largest. */
+static void dive(struct search *s)
+{
+    for (int round = 0; round < MAX_DIVES && s->last.status == RELAXATION_SOLVED; round++) {
+        size_t largest = 0;
+        double most = 0;
+        for (size_t j = 0; j < s->program->columns.count; j++) {
+            const struct program_column *column = &s->program->columns.items[j];
+            double value = s->last.values[j];
+            if (column->kind != VALUES_INTEGER || column->max != 1 || value > 1 - 10 * TOLERANCE)
+                continue;
+            s->ranges[j].min = value > 0.5 ? 1 : s->ranges[j].min;
+            largest = value > most ? j : largest;
+            most = double_max(most, value);
+        }
+        if (most < 10 * TOLERANCE)
+            return;
+        s->ranges[largest].min = 1;
+        relax(s);
+    }
+}
+
+/* Returns the values at the best node, or NULL if they are the root's. */
 static double *branch(struct search *s)
 {
     int64_t last_step = s->steps + s->limits.branch_steps;
@@ -219,10 +243,12 @@ static double *branch(struct search *s)
         add_node(s, (struct node){best, parent.split_column, {0, below}, parent.bound});
         add_node(s, (struct node){best, parent.split_column, {below + 1, INFINITY}, parent.bound});
     }
-    if (best <= 0)
+    if (best < 0 || (best == 0 && !s->limits.dives))
         return NULL;
     set_ranges(s, best);
     s->last = solver_relax(s->solver, s->ranges);
+    if (s->limits.dives)
+        dive(s);
     return s->last.status == RELAXATION_SOLVED ? copy_values(s) : NULL;
 }
 

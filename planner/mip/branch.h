@@ -10,6 +10,7 @@ struct search_limits {
     int64_t opening_steps; /* after which no further group comes in */
     int64_t branch_steps;  /* for all that follows the first relaxation */
     double enough;         /* a bound at which it branches no further */
+    bool dives;            /* it makes the best node's choices whole, the likeliest first */
     const atomic_bool *stop;
 };
 

@@ -34,19 +34,36 @@ bool model_has_source(const struct purchasing_model *model, const struct source 
     return !source->undercut_by && scope_has(model->market, model->scope, source);
 }
 
-double model_rough_usd(const struct purchasing_model *model, int workload)
+/* Where nothing can be rented for it, at the hourly price of the cheapest commitment. */
+static double find_rough_usd(const struct purchasing_model *model, int workload)
 {
     const double if_unknown_usd = 1e6;
     const struct rental_list *all = &model->rentals->all[workload];
-    return all->count ? all->items->route->total_usd : if_unknown_usd;
+    const struct job *job = &model->plan->jobs.items[workload];
+    double usd = all->count ? all->items->route->total_usd : (double)INFINITY;
+    for (size_t i = 0; !all->count && i < model->market->sources.count; i++) {
+        const struct source *source = model->market->sources.items[i];
+        if (!offer_is_commitment(source->offer) || source->price_micros <= 0 ||
+            !model_has_source(model, source))
+            continue;
+        const struct fit *fit = fit_of(model->market, source, workload);
+        if (fit->route_count)
+            usd =
+                double_min(usd, fit->routes->size->held_chips / source->offer->chips_per_instance *
+                                    (double)source->price_micros / MICROS_PER_USD * job->hours *
+                                    (job->repeats + 1));
+    }
+    return isinf(usd) ? if_unknown_usd : usd;
 }
 
 /* Money is scaled so that the plan costs about the same in every program. */
-static double unit_usd(const struct purchasing_model *model)
+static double unit_usd(struct purchasing_model *model)
 {
     double usd = 0;
-    for (int i = 0; i < model->plan->scenario.workload_count; i++)
-        usd += model_rough_usd(model, model->plan->workload_order[i]);
+    for (int i = 0; i < model->plan->scenario.workload_count; i++) {
+        int w = model->plan->workload_order[i];
+        usd += model->rough_usd[w] = find_rough_usd(model, w);
+    }
     return double_max(usd, 1) / UNITS_IN_A_PLAN;
 }
 
@@ -174,7 +191,7 @@ struct model_result model_solve(struct market *market, const struct scope *scope
             (struct search_limits){
                 settings.opening_steps, settings.branch_steps,
                 (scope->worth_usd > 0 ? scope->worth_usd / model->unit_usd : (double)INFINITY),
-                market->plan->stop});
+                settings.dives, market->plan->stop});
         result.bound_usd =
             settings.proves ? solution.bound * model->unit_usd - tie_usd : -(double)INFINITY;
         market->steps += solution.steps;

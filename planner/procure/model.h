@@ -12,8 +12,9 @@ struct model_settings {
     bool proves;        /* else it takes means where a bound needs minimums, and gives no bound */
     int max_cells;      /* the week is cut as finely as keeps to so many pieces of standing work */
     double limit_share; /* of each limit on cash that it may use */
-    int64_t opening_steps; /* these two are as in struct search_limits */
+    int64_t opening_steps; /* these three are as in struct search_limits */
     int64_t branch_steps;
+    bool dives;
 };
 
 struct model_result {

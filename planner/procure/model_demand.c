@@ -251,8 +251,8 @@ static void add_cell(struct purchasing_model *model, const struct cells *cells, 
     }
     if (!cells->has_plain)
         model_add_artificial(model, row, 1,
-                             UNSERVED_FACTOR * model_rough_usd(model, cells->workload) /
-                                 model->unit_usd * weight / all_weight *
+                             UNSERVED_FACTOR * model->rough_usd[cells->workload] / model->unit_usd *
+                                 weight / all_weight *
                                  plan_hours(model->plan, month, cells->end_month - month) /
                                  model->plan->jobs.items[cells->workload].hours);
 }

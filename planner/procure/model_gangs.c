@@ -110,6 +110,25 @@ static void add_rented_part(struct purchasing_model *model, struct seating *s, s
                        plan_hours_in(plan, a.first_month, a.hours, month), a.size->held_chips);
 }
 
+/* The most that a pool and its top-up could hold in a month. A part of a seat that can never be
+ * whole would only mislead the relaxation. */
+static double most_chips(const struct purchasing_model *model, struct seat seat, int month)
+{
+    const struct source_list *sources = &model->market->pools.items[seat.pool].sources;
+    double chips = 0;
+    double early_chips = 0;
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source *source = sources->items[i];
+        if (source->offer->facts.is_held)
+            chips += orders_held(model->plan, &source->holding, 1, month);
+        else if (model->group_of_source[source->number] && source->ready_month <= month)
+            *(month < source->large_ready_month ? &early_chips : &chips) +=
+                scope_most_chips(model->market, model->scope, source->offer);
+    }
+    return chips + double_min(early_chips, LARGE_COMMITMENT_CHIPS) +
+           (seat.top_up ? scope_most_chips(model->market, model->scope, seat.top_up->offer) : 0);
+}
+
 static void add_pool_seat(struct purchasing_model *model, struct seating *s,
                           const struct route *route)
 {
@@ -123,6 +142,8 @@ static void add_pool_seat(struct purchasing_model *model, struct seating *s,
                         rentals_top_up(model->rentals, pool, a.workload, a.first_month)};
     int rows[MAX_HORIZON_MONTHS + 1];
     int end = int_min(plan->horizon_months, plan_end_month(plan, a.first_month, a.hours));
+    if (a.size->held_chips > most_chips(model, seat, a.first_month) + SLIVER)
+        return;
     add_seat(model, s, group, seat);
     if (!seat.top_up && a.first_month < plan->horizon_months)
         model_use_staff(model, fleet, a.first_month,
@@ -301,9 +322,9 @@ static size_t add_gang(struct purchasing_model *model, size_t index)
     double plain_usd = INFINITY;
     s.is_shared_out = can_be_shared_out(model, s.gang);
     s.end = s.is_shared_out ? end_of_like_gangs(model, index) : s.end;
-    s.stake = (double)(s.end - index) / model->unit_usd *
-              (floors->count ? floors->items[floors->count - 1].usd
-                             : model_rough_usd(model, s.gang.workload));
+    s.stake =
+        (double)(s.end - index) / model->unit_usd *
+        (floors->count ? floors->items[floors->count - 1].usd : model->rough_usd[s.gang.workload]);
     for (size_t i = 0; i < floors->count; i++) {
         add_rented_seat(model, &s, &floors->items[i]);
         if (floors->items[i].account == PLAIN_ACCOUNT)

@@ -93,7 +93,8 @@ struct purchasing_model {
     struct model_settings settings;
     struct program program;
     struct arena arena;
-    double unit_usd; /* of money in the program */
+    double unit_usd;                 /* of money in the program */
+    double rough_usd[MAX_WORKLOADS]; /* that all of each workload costs */
     struct timetable time;
     struct machines machines;
     struct rent_row rent_rows[MAX_HORIZON_MONTHS];
@@ -124,8 +125,6 @@ int model_row(struct purchasing_model *model, int *place, int group, enum row_ki
               double limit);
 /* Lets a row be broken at a cost, until the groups that can meet it have come in. */
 void model_add_artificial(struct purchasing_model *model, int row, double coefficient, double cost);
-/* Roughly what all of a workload costs. */
-double model_rough_usd(const struct purchasing_model *model, int workload);
 bool model_has_source(const struct purchasing_model *model, const struct source *source);
 
 /* model_money.c. The first two charge the last column, and the source may be NULL. */

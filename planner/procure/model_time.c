@@ -31,7 +31,7 @@ static void cut_month(const struct purchasing_model *model, int month, int max_s
             double end = plan_is_run(plan, gang.workload)
                              ? plan_hours_in(plan, gang.month, job->hours, month)
                              : 0;
-            double usd = model_rough_usd(model, gang.workload) / (job->repeats + 1);
+            double usd = model->rough_usd[gang.workload] / (job->repeats + 1);
             for (int i = 0; i < *count; i++)
                 usd *= fabs(end - ends[i]) > 0.15 * ends[i];
             best = end > 0 && usd > best_usd ? end : best;
@@ -69,8 +69,7 @@ static struct spread spread_of(const struct purchasing_model *model, const struc
     }
     double variance = squares / hours - sum / hours * sum / hours;
     return (struct spread){band, w, sum / hours,
-                           variance > 1e-10 ? hours * sqrt(variance) * model_rough_usd(model, w)
-                                            : 0};
+                           variance > 1e-10 ? hours * sqrt(variance) * model->rough_usd[w] : 0};
 }
 
 /* Splits the band in which some workload's cost varies most. False if none varies. */

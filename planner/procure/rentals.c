@@ -128,6 +128,14 @@ static double quota_of(const struct rentals *rentals, const struct offer *offer)
                : (double)INFINITY;
 }
 
+double scope_most_chips(const struct market *market, const struct scope *scope,
+                        const struct offer *offer)
+{
+    return double_min(offer_chips(offer), scope_keeps_to_quotas(market, scope)
+                                              ? quota_chips(market->plan, offer)
+                                              : (double)INFINITY);
+}
+
 static int cheaper_first(const void *left, const void *right)
 {
     const struct route *a = ((const struct rental *)left)->route;
@@ -147,7 +155,7 @@ static void list_routes(struct rentals *rentals, int w)
             !rentals_allow(rentals, &rentals->scope, source, w))
             continue;
         const struct fit *fit = fit_of(market, source, w);
-        double room = double_min(offer_chips(source->offer), quota_of(rentals, source->offer));
+        double room = scope_most_chips(market, &rentals->scope, source->offer);
         for (const struct route *route = fit->routes; route < fit->routes + fit->route_count;
              route++)
             if (!workload_is_gang(market->plan, w) || route->size->held_chips <= room)
@@ -237,7 +245,7 @@ static struct account account_for(const struct rentals *rentals, const struct so
                               offer->monthly_fee_micros > 0 || offer->setup_fee_micros > 0,
                               INFINITY};
     if (account.is_one_offer)
-        account.max_chips = double_min(offer_chips(offer), quota_of(rentals, offer));
+        account.max_chips = scope_most_chips(rentals->market, &rentals->scope, offer);
     else if (shortage == SHORT_OF_QUOTA)
         account.max_chips = quota_of(rentals, offer);
     else if (!source->is_promised)

@@ -42,6 +42,9 @@ struct scope scope_requiring(const struct market *market, const struct scope *fi
                              struct selection required);
 bool scope_requires_orders(const struct scope *scope);
 bool scope_keeps_to_quotas(const struct market *market, const struct scope *scope);
+/* By the offer's maximum, and what its seller can be counted on for. */
+double scope_most_chips(const struct market *market, const struct scope *scope,
+                        const struct offer *offer);
 
 enum { PLAIN_ACCOUNT = 0 };
 struct account {

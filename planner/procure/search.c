@@ -113,9 +113,8 @@ const struct proposal *proposals_choose(const struct plan *plan, const struct pr
     return chosen;
 }
 
-/* Where rounding takes the model's proposal over a limit on cash, it is solved again under a lower
- * one.
- */
+/* Where rounding leaves work over, the model is solved again with its choices made whole. Where it
+ * breaks a limit on cash, it is solved again under a lower one. */
 const struct proposal *search_once(struct market *market, const struct scope *scope,
                                    enum effort effort, double *bound_usd)
 {
@@ -141,9 +140,11 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
             excess = double_min(excess, own_excess);
         }
         model_result_free(&result);
-        if (excess >= 1 || !is_solved)
+        if (!is_solved || (excess >= 1 && settings.dives))
             break;
-        settings.limit_share *= 1 - double_min(0.1, double_max(0.005 * (1 << round), excess));
+        settings.dives |= excess >= 1;
+        settings.limit_share *=
+            excess >= 1 ? 1 : 1 - double_min(0.1, double_max(0.005 * (1 << round), excess));
     }
     allocator_free(&allocator);
     return proposal;
