@@ -147,6 +147,51 @@ static void read_preferences(const struct purchasing_model *model, const double 
     }
 }
 
+/* The chips that a pool lacks for its gangs in a month, beyond what top-ups can make up. */
+static double chips_short(const struct market *market, const struct candidate *candidate, int pool,
+                          int month)
+{
+    const struct plan *plan = market->plan;
+    struct arena arena = {0};
+    struct supplies supplies = candidate_supplies(market, candidate, &arena);
+    double chips = 0;
+    for (size_t g = 0; g < market->gangs.count; g++) {
+        struct seat seat = candidate->seats[g];
+        if (!seat.route || seat.pool != pool || seat.top_up)
+            continue;
+        struct allotment a = route_allotment(plan, seat.route, market->gangs.items[g].month);
+        chips += plan_hours_in(plan, a.first_month, a.hours, month) > 0 ? a.size->held_chips : 0;
+    }
+    for (const struct supply *s = supplies.items; s < supplies.items + supplies.count; s++)
+        if (s->pool == pool)
+            chips -= (double)orders_held(plan, s->orders, s->order_count, month) *
+                     s->offer->chips_per_instance;
+    arena_free(&arena);
+    return chips;
+}
+
+/* An order that is rounded down could leave a whole gang without its seat. */
+static void round_up_for_gangs(const struct market *market, struct candidate *candidate)
+{
+    for (size_t i = 0; market->gangs.count && i < candidate->bookings.count; i++) {
+        struct booking *b = &candidate->bookings.items[i];
+        struct lot lot = offer_lot(b->source->offer);
+        struct order order = source_order(market->plan, b->source, b->first_month, 1);
+        int end = int_min(market->plan->horizon_months,
+                          plan_end_month(market->plan, b->first_month, order.hours));
+        bool is_last = i + 1 == candidate->bookings.count || b[1].source != b->source;
+        end = is_last ? end : int_min(end, b[1].first_month);
+        for (int m = b->first_month; m < end && !b->terms && b->instances + lot.step <= lot.max;
+             m++) {
+            double chips = chips_short(market, candidate, b->source->pool, m);
+            if (chips > SLIVER && chips <= lot.step * b->source->offer->chips_per_instance) {
+                b->instances += lot.step;
+                break;
+            }
+        }
+    }
+}
+
 static void read_candidate(const struct purchasing_model *model, const double *values,
                            struct model_result *result)
 {
@@ -156,6 +201,7 @@ static void read_candidate(const struct purchasing_model *model, const double *v
     *out = candidate_new(model->market);
     read_orders(model, values, out, &result->others);
     read_seats(model, values, out);
+    round_up_for_gangs(model->market, out);
     read_preferences(model, values, out);
 }
 

@@ -230,6 +230,26 @@ static bool try_preferring(struct polisher *p, int workload, int month)
     return false;
 }
 
+/* A fee for setting up pays only over many months, so it is tried for all of them at once. */
+static void try_fees(struct polisher *p)
+{
+    const struct plan *plan = p->market->plan;
+    const struct rentals *rentals = p->a->rentals;
+    for (int a = 1; a < rentals->account_count && has_time(p); a++) {
+        const struct source *source = rentals->accounts[a].like;
+        bool is_changed = false;
+        for (int w = 0; rentals->accounts[a].has_fees && w < plan->scenario.workload_count; w++) {
+            if (workload_is_gang(plan, w) || source->only_bridges ||
+                !rentals_allow(rentals, p->a->scope, source, w))
+                continue;
+            for (int m = source->ready_month; m < plan->horizon_months; m++)
+                *candidate_preferred(p->market, &p->trial, w, m) = source;
+            is_changed = true;
+        }
+        judge_if(p, is_changed);
+    }
+}
+
 static bool try_preferences(struct polisher *p)
 {
     const struct plan *plan = p->market->plan;
@@ -287,6 +307,7 @@ const struct proposal *polish(struct allocator *a, struct candidate *candidate,
     p.first_step = market->steps;
     candidate_copy(market, &p.trial, candidate);
     try_seating_afresh(&p);
+    try_fees(&p);
     while (has_time(&p)) {
         bool has_helped = try_orders(&p, &sources);
         has_helped |= p.appraisal.excess > 0 && try_new_orders(&p, &sources);
