@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "app/calibrate.h"
+#include "app/kept_files.h"
 #include "app/pack_file.h"
 #include "base/io/file.h"
 #include "base/thread.h"
@@ -56,7 +57,7 @@ bool app_has_store(const char *store_path)
 
 bool app_locate(struct app *app, const char *store_path, const char *today, struct error *err)
 {
-    *app = (struct app){.traces = trace_cache_new()};
+    *app = (struct app){.traces = trace_cache_new(), .shelf = file_shelf_new()};
     struct buffer path = {0};
     bool ok = find_today(today, &app->today, err) && find_store(store_path, &path, err) &&
               (text_copy(app->store_path, sizeof app->store_path, path.bytes) ||
@@ -102,7 +103,10 @@ bool app_store_is_free(const struct app *app, enum store_use use, struct error *
 
 bool app_open(struct app *app, const char *store_path, const char *today, struct error *err)
 {
-    return app_locate(app, store_path, today, err) && app_connect(app, err) && app_load(app, err);
+    if (!app_locate(app, store_path, today, err) || !app_connect(app, err) || !app_load(app, err))
+        return false;
+    kept_files_complete_all(app);
+    return true;
 }
 
 void app_close(struct app *app)
@@ -111,13 +115,13 @@ void app_close(struct app *app)
     catalog_free(&app->catalog);
     free(app->calibration.items);
     trace_cache_free(app->traces);
+    file_shelf_free(app->shelf);
     if (app->pack)
         pack_free(app->pack);
     free(app->pack);
     *app = (struct app){0};
 }
 
-/* `carried` may be NULL. */
 static bool find_models(struct plan *plan, const struct frozen_scenario *carried, struct error *err)
 {
     const struct scenario *scenario = &plan->scenario;
@@ -160,13 +164,17 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
     const struct frozen_scenario *carried = app->pack ? &app->pack->plan : NULL;
+    const struct kept_files *kept = kept_files_of(app, scenario);
     plan->scenario = *scenario;
     plan->catalog = &app->catalog;
     plan->calibration = &app->calibration;
     plan->today = app->today;
     plan->watcher = app->watcher;
-    if (!scenario_check(&plan->scenario, err) || !find_models(plan, carried, err) ||
-        !read_traces((struct trace_source){app->traces, takes_stale}, result, carried, err) ||
+    kept_files_warn(app, scenario, takes_stale, &plan->warnings);
+    if (!scenario_check(&plan->scenario, err) ||
+        !find_models(plan, carried && !kept->key ? carried : &kept->models, err) ||
+        !read_traces((struct trace_source){app->traces, takes_stale, &kept->traces}, result,
+                     carried, err) ||
         !ranking_prepare(plan, err)) {
         result_free(result);
         return NULL;

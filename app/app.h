@@ -18,6 +18,7 @@ struct app {
     struct date own_today; /* the user's, whatever a pack's is */
     char store_path[PATH_BYTES];
     struct trace_cache *traces; /* may be NULL */
+    struct file_shelf *shelf;   /* of app/kept_files.h */
     struct watcher *watcher;    /* NULL, or what is told how far app_rank has got */
     const atomic_bool *stop; /* NULL, or a flag that makes app_rank fail at once when it is set */
 };

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/io/file.h"
+#include "base/sheet/tables.h"
 #include "report/finance/budget_tables.h"
 #include "report/finance/focus.h"
 #include "report/finance/ledger_table.h"
@@ -133,6 +135,41 @@ bool export_table(const struct export_request *request, struct table *out, struc
     *out = layout->of_ranking ? layout->of_ranking(request)
                               : layout->of_book(request->book, request->by);
     return true;
+}
+
+/* How the tables of export_layouts start, in any period and for a stored plan too. */
+static const char *const first_headings[] = {
+    "month", "row", "figure", "contract", "order_by", "period", "rank", "BillingAccountId", NULL};
+
+static enum heading_kind kind_of_heading(const struct vocabulary *vocabulary, const char *heading)
+{
+    (void)vocabulary;
+    return text_choice(first_headings, heading) < 0 ? HEADING_UNKNOWN : HEADING_OF_TEXT;
+}
+
+static bool is_other_table(const struct file_table *table)
+{
+    if (table->name[0])
+        return !text_equal(table->name, "Summary");
+    return table->grid.width > 1 &&
+           text_choice(first_headings, grid_cell(&table->grid.items[0], 0)) < 0;
+}
+
+bool export_check_replaceable(const char *path, struct error *err)
+{
+    if (!file_is_regular(path) || !(text_ends_with(path, ".csv") || text_ends_with(path, ".xlsx")))
+        return true;
+    struct input input;
+    struct file_tables tables = {0};
+    struct error ignored;
+    bool is_other = input_open(&input, path, &ignored) &&
+                    tables_read(&tables, &input, &(struct vocabulary){kind_of_heading}, &ignored) &&
+                    tables.count && is_other_table(&tables.items[0]);
+    input_close(&input);
+    tables_free(&tables);
+    return !is_other || error_at(err, path, 0,
+                                 "holds a sheet that is no export; choose another name, or add "
+                                 "--replace");
 }
 
 bool export_save(const struct export_request *request, const char *path, struct error *err)

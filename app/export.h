@@ -41,6 +41,8 @@ const struct export_layout *export_layout_for(const char *path, struct error *er
 /* False if the layout is no table, or needs a ranking or a business case and the request has
  * neither. */
 bool export_table(const struct export_request *request, struct table *out, struct error *err);
+/* An error if the file is a sheet that someone may have filled in: a table, but no export's. */
+bool export_check_replaceable(const char *path, struct error *err);
 /* Writes a temporary file and renames it. The path's extension must be the layout's. */
 bool export_save(const struct export_request *request, const char *path, struct error *err);
 /* Adds "Wrote option 1 to plan.csv: $1,234.50 in all." */

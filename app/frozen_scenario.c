@@ -139,6 +139,20 @@ struct json_writer frozen_begin(char **text, size_t *length, const char *mark, i
     return json;
 }
 
+void frozen_write_configs(const struct frozen_scenario *frozen, struct json_writer *json)
+{
+    RECORDS_WRITE(json, &config_record, &frozen->configs);
+}
+
+bool frozen_read_configs(const struct json_document *document, struct frozen_scenario *out,
+                         struct error *err)
+{
+    const struct records_source source = {document, document->root, &out->arena, true};
+    bool ok = RECORDS_READ(&source, &config_record, &out->configs, err);
+    out->configs.capacity = out->configs.count;
+    return ok;
+}
+
 void frozen_write(const struct frozen_scenario *frozen, struct json_writer *json)
 {
     records_write_json(json, &head_record, &frozen->head, 1);
@@ -187,37 +201,4 @@ const struct model_config *frozen_config(const struct frozen_scenario *frozen, c
         if (text_equal(frozen->configs.items[i].model, model))
             return &frozen->configs.items[i];
     return NULL;
-}
-
-/* It is named by its contents, so one that is there already is the same. */
-static bool save_config(const struct model_config *config, const char *store_path,
-                        char model[PATH_BYTES], struct error *err)
-{
-    struct buffer path = {0};
-    struct output output;
-    char *store = realpath(store_path, NULL);
-    buffer_printf(&path, "%s.models/%016" PRIx64 ".json", store ? store : store_path,
-                  hash_bytes(HASH_SEED, config->text, strlen(config->text)));
-    bool ok = text_copy(model, PATH_BYTES, path.bytes) ||
-              error_at(err, store_path, 0, "the path is too long to keep a model config beside");
-    free(store);
-    buffer_free(&path);
-    if (!ok || file_is_regular(model))
-        return ok;
-    if (!file_make_parents(model, err) || !output_open(&output, model, err))
-        return false;
-    fputs(config->text, output.stream);
-    return output_commit(&output, err);
-}
-
-bool frozen_save_configs(const struct frozen_scenario *frozen, const char *store_path,
-                         struct scenario *scenario, struct error *err)
-{
-    for (int i = 0; i < scenario->workload_count; i++) {
-        char *model = scenario->workloads[i].model;
-        const struct model_config *config = frozen_config(frozen, model);
-        if (config && !save_config(config, store_path, model, err))
-            return false;
-    }
-    return true;
 }

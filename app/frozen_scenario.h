@@ -57,8 +57,9 @@ bool frozen_read(const struct json_document *document, struct frozen_scenario *o
 bool frozen_scenario(const struct frozen_scenario *frozen, struct scenario *out, struct error *err);
 /* The config that it carries for that model, or NULL. `frozen` may be NULL. */
 const struct model_config *frozen_config(const struct frozen_scenario *frozen, const char *model);
-/* Writes the configs to a folder beside the store, and points the scenario at them. */
-bool frozen_save_configs(const struct frozen_scenario *frozen, const char *store_path,
-                         struct scenario *scenario, struct error *err);
+/* The same as frozen_write and frozen_read, for the configs alone. */
+void frozen_write_configs(const struct frozen_scenario *frozen, struct json_writer *json);
+bool frozen_read_configs(const struct json_document *document, struct frozen_scenario *out,
+                         struct error *err);
 
 #endif

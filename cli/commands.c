@@ -16,7 +16,7 @@ const struct command commands[] = {
      "How one option's size, speed and cost come about", "gpuplan explain finetune-70b --option 2"},
     {"export", "SCENARIO", 1, 1,
      TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT) | TAKES(LAYOUT) | TAKES(BY) |
-         TAKES(CSV) | TAKES(OPTIONS),
+         TAKES(CSV) | TAKES(OPTIONS) | TAKES(REPLACE),
      true, run_export, "One option's ledger, budget, workbook or memo",
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},
@@ -36,7 +36,7 @@ const struct command commands[] = {
     {"assumptions", "[SCENARIO]", 0, 1, 0, true, run_assumptions,
      "Every assumption, with its value and source", "gpuplan assumptions --set site=texas"},
     {"plans", "[ACTION]", 0, 3, TAKES(REPLACE) | TAKES(OUTPUT), true, run_plans,
-     "List, save, arrange, pack or withdraw plans",
+     "List, save, refresh, arrange or pack plans",
      "gpuplan plans save chat-70b launch --set peak_requests_per_s=200\n  gpuplan plans show launch"
      "\n  gpuplan plans copy launch lean\n  gpuplan plans rename lean small\n  gpuplan plans "
      "delete small\n  gpuplan plans pack launch -o launch.gpuplan\n  gpuplan plans unpack "
@@ -61,7 +61,7 @@ const struct command commands[] = {
      "List quotes, or compare, add, change or remove",
      "gpuplan quotes compare 1 2\n  gpuplan quotes add provider=acme chip=h100 term=1yr "
      "price='2.10/GPU/hr'\n  gpuplan quotes change 2 prepay=25%\n  gpuplan quotes remove 2"},
-    {"template", "KIND", 1, 1, TAKES(OUTPUT), false, run_template,
+    {"template", "KIND", 1, 1, TAKES(OUTPUT) | TAKES(REPLACE), false, run_template,
      "A sheet for quotes, chips, instances or systems", "gpuplan template quotes -o request.xlsx"},
     {"update", "[PROVIDER...]", 0, SIZE_MAX,
      TAKES(REGION) | TAKES(DRY_RUN) | TAKES(SKIP_BAD) | TAKES(MIRROR) | TAKES(TIMEOUT) |

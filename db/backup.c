@@ -76,20 +76,14 @@ void backup_choose_path(const char *stem, const char *tag, struct buffer *out)
     }
 }
 
-static bool cannot_write(const char *path, const char *cause, struct error *err)
-{
-    return error_at(err, path, 0,
-                    "cannot write the backup: %s; free some space, or choose "
-                    "another place",
-                    cause);
-}
-
-/* The copy is the one that is checked, so that writers wait no longer than the copying takes. */
-static bool fill(struct store *store, const char *aside, const char *path, struct error *err)
+/* The copy is the one that is checked, so that writers wait no longer than the copying takes.
+ * SQLite opens only a file that has a name, so the scratch file loses its name once it is open. */
+static bool fill(struct store *store, const char *scratch, const char *path, struct error *err)
 {
     struct store copy = {.path = store->path};
     struct lines faults = {0};
-    int result = sqlite3_open_v2(aside, &copy.db, SQLITE_OPEN_READWRITE, NULL);
+    int result = sqlite3_open_v2(scratch, &copy.db, SQLITE_OPEN_READWRITE, NULL);
+    unlink(scratch);
     if (result == SQLITE_OK)
         result = sqlite3_exec(copy.db, "PRAGMA journal_mode = OFF", NULL, NULL, NULL);
     if (result == SQLITE_OK)
@@ -98,7 +92,10 @@ static bool fill(struct store *store, const char *aside, const char *path, struc
     if (result == SQLITE_OK)
         ok = check_sound(&copy, &faults, err);
     else if (result == SQLITE_FULL || (result & 0xFF) == SQLITE_IOERR)
-        cannot_write(path, sqlite3_errstr(result), err);
+        error_fill(err, path, 0,
+                   "cannot write the backup: %s; free some space for its scratch copy, whose "
+                   "folder TMPDIR picks",
+                   sqlite3_errstr(result));
     else
         db_explain(buffer_text(&store->path), result, sqlite3_errstr(result), err);
     sqlite3_close(copy.db);
@@ -106,41 +103,43 @@ static bool fill(struct store *store, const char *aside, const char *path, struc
     return ok;
 }
 
-/* link() fails if the name is taken, which rename() does not. On a file system without links, it
- * checks first and then renames. */
-static bool put_in_place(const char *aside, const char *path, struct error *err)
+static bool copy_out(int scratch, const char *path, struct error *err)
 {
-    if (link(aside, path) == 0)
-        return true;
-    if (is_taken(path))
-        return error_at(err, path, 0, "exists, and a backup replaces nothing; choose another name");
-    return rename(aside, path) == 0 || cannot_write(path, strerror(errno), err);
+    struct output output;
+    char bytes[BUFSIZ];
+    ssize_t got;
+    if (!output_open(&output, path, err))
+        return error_at(err, path, 0, "cannot create the backup: %s; choose another place",
+                        strerror(errno));
+    output.replaces_nothing = true;
+    while ((got = read(scratch, bytes, sizeof bytes)) > 0)
+        fwrite(bytes, 1, (size_t)got, output.stream);
+    if (got < 0)
+        output_abandon(&output);
+    return (got == 0 && output_commit(&output, err)) ||
+           error_at(err, path, 0,
+                    "cannot write the backup: %s; free some space, or choose another place",
+                    strerror(errno));
 }
 
-static bool write_aside(struct store *store, const char *path, struct error *err)
+static bool write_copy(struct store *store, const char *path, struct error *err)
 {
-    struct buffer aside = {0};
-    buffer_printf(&aside, "%s.partial-XXXXXX", path);
-    int descriptor = mkstemp(aside.bytes);
-    bool ok = descriptor >= 0 ||
-              error_at(err, path, 0, "cannot create the backup: %s; choose another place",
-                       strerror(errno));
-    if (ok) {
-        fchmod(descriptor, PRIVATE_MODE); /* some file systems keep no modes */
-        ok = fill(store, aside.bytes, path, err) &&
-             (fsync(descriptor) == 0 || cannot_write(path, strerror(errno), err)) &&
-             put_in_place(aside.bytes, path, err);
+    struct buffer scratch = {0};
+    int descriptor;
+    if (is_taken(path))
+        return error_at(err, path, 0, "exists, and a backup replaces nothing; choose another name");
+    bool ok = file_open_named_scratch(&scratch, &descriptor, err) &&
+              fill(store, scratch.bytes, path, err) && copy_out(descriptor, path, err);
+    if (descriptor >= 0)
         close(descriptor);
-        unlink(aside.bytes);
-    }
-    buffer_free(&aside);
+    buffer_free(&scratch);
     return ok;
 }
 
 bool backup_write(const char *store_path, const char *path, struct error *err)
 {
     struct store *store = connect_to_existing(store_path, err);
-    bool ok = store && write_aside(store, path, err);
+    bool ok = store && write_copy(store, path, err);
     store_close(store);
     return ok;
 }

@@ -7,7 +7,6 @@
 #include "db/store.h"
 
 #define IN_MEMORY ":memory:"
-enum { PRIVATE_MODE = 0600 };
 
 struct store {
     sqlite3 *db;

@@ -108,6 +108,9 @@ static const char *const first_format[] = {
 
 /* The SQL that makes format 5 of format 4, then 6 of 5, and so on. */
 static const char *const migrations[] = {
+    /* What each plan keeps of the files that it names. NULL until they have been looked for. */
+    "ALTER TABLE plans ADD COLUMN files TEXT;"
+    "INSERT INTO settings SELECT 'plans_lack_files', 1 FROM plans LIMIT 1;"
     /* Per-token quotes, which name a model and no chip. SQLite cannot alter a CHECK, so the
      * column that carries it is replaced. */
     "ALTER TABLE offers ADD COLUMN model TEXT;"

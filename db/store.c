@@ -19,7 +19,7 @@ static bool create_private(const char *path, struct error *err)
     if (!file_exists(path)) {
         if (!file_make_parents(path, err))
             return false;
-        int descriptor = open(path, O_WRONLY | O_CREAT, PRIVATE_MODE);
+        int descriptor = open(path, O_WRONLY | O_CREAT, FILE_PRIVATE_MODE);
         if (descriptor < 0)
             return error_at(err, path, 0, "cannot create the store: %s; choose another with --db",
                             strerror(errno));
@@ -27,7 +27,7 @@ static bool create_private(const char *path, struct error *err)
     }
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
-        chmod(path, PRIVATE_MODE); /* some file systems keep no modes */
+        chmod(path, FILE_PRIVATE_MODE); /* some file systems keep no modes */
     return true;
 }
 

@@ -175,9 +175,24 @@ static struct buffer path_of(const struct scenario *scenario, const char *name)
     return path;
 }
 
-static bool find_summary(const struct scenario *scenario, const char *name,
-                         struct trace_source source, struct trace_summary *out, struct error *err)
+const struct kept_trace *kept_trace_named(const struct kept_traces *traces, const char *name)
 {
+    for (size_t i = 0; traces && i < traces->count; i++)
+        if (text_equal(traces->items[i].name, name))
+            return &traces->items[i];
+    return NULL;
+}
+
+bool trace_find(const struct scenario *scenario, const char *name, struct trace_source source,
+                struct trace_summary *out, struct error *err)
+{
+    const struct kept_trace *kept = kept_trace_named(source.kept, name);
+    if (kept) {
+        *out = kept->summary;
+        out->notes = (struct lines){0};
+        lines_add_all(&out->notes, &kept->summary.notes);
+        return true;
+    }
     struct buffer path = path_of(scenario, name);
     bool ok =
         (source.takes_stale && source.cache && trace_cache_latest(source.cache, path.bytes, out)) ||
@@ -198,7 +213,7 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     struct trace_summary found = {0};
     if (!workload->trace[0])
         return true;
-    if (!find_summary(scenario, workload->trace, source, &found, err))
+    if (!trace_find(scenario, workload->trace, source, &found, err))
         return false;
     lines_add_all(notes, &found.notes);
     lines_free(&found.notes);

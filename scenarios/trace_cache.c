@@ -4,20 +4,14 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/index.h"
+
 #ifdef __APPLE__
 #define st_ctim st_ctimespec
 #endif
 
-/* The time of the last change of status moves with every write, and no program can set it back. */
-struct file_version {
-    ino_t inode;
-    off_t bytes;
-    struct timespec changed;
-};
-
 struct cached_trace {
     char path[PATH_BYTES];
-    struct file_version version;
     struct trace_summary summary;
 };
 
@@ -44,20 +38,15 @@ void trace_cache_free(struct trace_cache *cache)
     free(cache);
 }
 
-/* False unless it is a regular file, as nothing else reads the same twice. */
-static bool version_of(const char *path, struct file_version *out)
+/* The time of the last change of status moves with every write, and no program can set it back. */
+uint64_t trace_stamp(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    *out = (struct file_version){status.st_ino, status.st_size, status.st_ctim};
-    return true;
-}
-
-static bool is_same_version(const struct file_version *a, const struct file_version *b)
-{
-    return a->inode == b->inode && a->bytes == b->bytes && a->changed.tv_sec == b->changed.tv_sec &&
-           a->changed.tv_nsec == b->changed.tv_nsec;
+        return 0;
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    return hash_bytes(HASH_SEED, (const char *)facts, sizeof facts) | 1;
 }
 
 static struct trace_summary copy_of(const struct trace_summary *summary)
@@ -77,23 +66,23 @@ static struct cached_trace *find(struct trace_cache *cache, const char *path)
     return NULL;
 }
 
-/* A NULL version matches any. */
-static bool recall(struct trace_cache *cache, const char *path, const struct file_version *version,
+/* A stamp of 0 matches any. */
+static bool recall(struct trace_cache *cache, const char *path, uint64_t stamp,
                    struct trace_summary *out)
 {
     pthread_mutex_lock(&cache->lock);
     const struct cached_trace *found = find(cache, path);
-    bool is_known = found && (!version || is_same_version(&found->version, version));
+    bool is_known = found && (!stamp || found->summary.stamp == stamp);
     if (is_known)
         *out = copy_of(&found->summary);
     pthread_mutex_unlock(&cache->lock);
     return is_known;
 }
 
-static void remember(struct trace_cache *cache, const char *path, struct file_version version,
+static void remember(struct trace_cache *cache, const char *path,
                      const struct trace_summary *summary)
 {
-    struct cached_trace entry = {.version = version};
+    struct cached_trace entry = {0};
     if (!text_copy(entry.path, sizeof entry.path, path))
         return;
     entry.summary = copy_of(summary);
@@ -110,19 +99,20 @@ static void remember(struct trace_cache *cache, const char *path, struct file_ve
 
 bool trace_cache_latest(struct trace_cache *cache, const char *path, struct trace_summary *out)
 {
-    return recall(cache, path, NULL, out);
+    return recall(cache, path, 0, out);
 }
 
 bool trace_cache_read(struct trace_cache *cache, const char *path, trace_reader *read,
                       struct trace_summary *out, struct error *err)
 {
-    struct file_version version;
-    if (!cache || !version_of(path, &version))
+    uint64_t stamp = trace_stamp(path);
+    if (!cache || !stamp)
         return read(path, out, err);
-    if (recall(cache, path, &version, out))
+    if (recall(cache, path, stamp, out))
         return true;
     if (!read(path, out, err))
         return false;
-    remember(cache, path, version, out);
+    out->stamp = stamp;
+    remember(cache, path, out);
     return true;
 }

@@ -14,7 +14,12 @@ struct trace_summary {
     double output_tokens;
     struct figures hourly_traffic; /* none for a log of under a day */
     struct lines notes;
+    uint64_t stamp; /* of the file that was read through a cache, as trace_stamp gives it */
 };
+
+/* A hash that changes whenever the file does. 0 unless it is a regular file, as nothing else reads
+ * the same twice. */
+uint64_t trace_stamp(const char *path);
 
 struct trace_cache;
 struct trace_cache *trace_cache_new(void);

@@ -91,6 +91,7 @@ static struct screen *open_screen(struct app *app, const struct tui_start *start
     screen->is_final = true;
     screen->ranking_version = screen->catalog_version = 1;
     screen->saved_text = scenario_text(&plan->scenario);
+    screen->saved_files = plan->scenario.kept_files;
     terminal_use_mouse(screen->uses_mouse);
     screen_open(screen, &rank_view);
     if (plan->warnings.count)

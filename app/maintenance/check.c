@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "app/kept_files.h"
 #include "app/plans/approvals.h"
 #include "db/approvals.h"
 #include "db/backup.h"
 #include "db/history.h"
 #include "db/plans.h"
-#include "scenarios/scenario_file.h"
 
 static bool has_sound_shares(const struct offer *quote, struct error *err)
 {
@@ -46,6 +46,16 @@ static bool check_history(const struct app *app, struct checkup *out, struct err
     return ok;
 }
 
+static void warn_of_changed_files(const struct app *app, const struct scenario *scenario,
+                                  struct checkup *out)
+{
+    struct lines changes = {0};
+    kept_files_warn(app, scenario, false, &changes);
+    for (size_t i = 0; i < changes.count; i++)
+        lines_add(&out->warnings, "saved plan '%s': %s", scenario->file, changes.items[i]);
+    lines_free(&changes);
+}
+
 /* A plan that reads may still name a file or a chip that has gone, which is no damage. */
 static bool check_plans(const struct app *app, struct scenario *scenario, struct checkup *out,
                         struct error *err)
@@ -55,11 +65,13 @@ static bool check_plans(const struct app *app, struct scenario *scenario, struct
     bool ok = store_read_plans(app->store, NULL, &plans, err);
     for (size_t i = 0; i < plans.count; i++) {
         const struct stored_plan *plan = &plans.items[i];
-        if (!scenario_parse(plan->name, plan->text, scenario, &fault))
+        if (!kept_files_open(app, plan, scenario, &fault))
             lines_add(&out->faults, "saved plan '%s': %s", plan->name, fault.cause);
         else if (!app_check(app, scenario, &fault))
             lines_add(&out->warnings, "saved plan '%s' cannot be ranked: %s", plan->name,
                       error_describe(&fault).text);
+        else
+            warn_of_changed_files(app, scenario, out);
     }
     out->plans = plans.count;
     stored_plans_free(&plans);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/kept_files.h"
 #include "db/approvals.h"
 #include "db/plans.h"
 #include "report/describe/describe.h"
@@ -266,6 +267,5 @@ bool approvals_withdraw(const struct app *app, const char *name, struct error *e
 bool approval_scenario(const struct app *app, const struct approval *approval, struct scenario *out,
                        struct error *err)
 {
-    return frozen_scenario(&approval->plan, out, err) &&
-           frozen_save_configs(&approval->plan, app->store_path, out, err);
+    return kept_files_thaw(app, &approval->plan, out, err);
 }

@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/kept_files.h"
 #include "base/io/file.h"
 #include "base/io/json.h"
 #include "base/io/json_writer.h"
@@ -80,11 +81,10 @@ static cJSON *read_json(const char *path, struct buffer *bytes)
 static int write_plan(const struct draft *draft, struct error *err)
 {
     struct label revision = label_printf("%d", draft->location.revision);
-    const struct member members[] = {{"source", draft->source},
-                                     {"path", draft->location.path},
-                                     {"name", draft->location.name},
-                                     {"revision", revision.text, true},
-                                     {"scenario", draft->text}};
+    const struct member members[] = {
+        {"source", draft->source},      {"path", draft->location.path},
+        {"name", draft->location.name}, {"revision", revision.text, true},
+        {"scenario", draft->text},      {"files", draft->files}};
     return write_locked(draft->path, members, COUNT_OF(members), err);
 }
 
@@ -128,6 +128,7 @@ bool autosave_plan(const struct app *app, struct draft_hold *hold, const struct 
     struct draft draft = {.path = hold->path.bytes, .location = from_anywhere(location)};
     char *text = plans_text(app, scenario, &draft.location);
     draft.text = text;
+    draft.files = kept_files_of(app, scenario)->text;
     draft.source = plan_location_text(&draft.location)[0] ? plan_location_text(&draft.location)
                                                           : file_base_name(scenario->file);
     int descriptor = write_plan(&draft, err);
@@ -177,6 +178,7 @@ static void add_draft(const char *path, int64_t written_s, struct drafts *out)
         .source = arena_printf(&out->arena, "%s", json_text_or(root, "source", "a damaged draft")),
         .text =
             arena_printf(&out->arena, "%s", json_text_or(root, "scenario", buffer_text(&bytes))),
+        .files = arena_printf(&out->arena, "%s", json_text_or(root, "files", "")),
         .location.revision = revision ? revision->valueint : 0,
         .written_s = written_s};
     text_copy(draft.location.path, sizeof draft.location.path, json_text_or(root, "path", ""));

@@ -21,6 +21,7 @@ struct draft {
     const char *path;   /* of the draft itself */
     const char *source; /* the scenario's `file` */
     const char *text;   /* the scenario as JSON; of a damaged draft, whatever is left */
+    const char *files;  /* as in struct stored_plan */
     struct plan_location location;
     int64_t written_s; /* since 1970 */
 };

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/calibrate.h"
+#include "app/kept_files.h"
 #include "base/index.h"
 #include "base/io/file.h"
 #include "db/store.h"
@@ -38,7 +38,10 @@ bool packs_enter(struct app *app, const char *path, struct error *err)
 
 bool packs_visit(const struct app *own, const char *path, struct app *out, struct error *err)
 {
-    *out = (struct app){.store = store_open(own->store_path, err), .own_today = own->own_today};
+    *out = (struct app){.store = store_open(own->store_path, err),
+                        .own_today = own->own_today,
+                        .traces = trace_cache_new(),
+                        .shelf = file_shelf_new()};
     text_copy(out->store_path, sizeof out->store_path, own->store_path);
     return out->store && packs_enter(out, path, err);
 }
@@ -115,14 +118,11 @@ static bool check_it_ranks_the_same(const char *path, const char *text,
     return ok;
 }
 
-/* Quotes are confidential, so the file is readable by its owner alone. */
-static bool save_private(const char *path, const char *text, struct error *err)
+static bool save_text(const char *path, const char *text, struct error *err)
 {
     struct output output;
     if (!output_open(&output, path, err))
         return false;
-    if (output.aside.length)
-        fchmod(fileno(output.stream), S_IRUSR | S_IWUSR);
     fputs(text, output.stream);
     return output_commit(&output, err);
 }
@@ -161,7 +161,7 @@ static bool write_pack(const struct app *app, const struct result *result, struc
         size_t dropped = drops ? drop_ruled_out(&pack->rows, &result->ranking) : 0;
         char *text = pack_text(pack);
         ok = check_it_ranks_the_same(pack->path, text, &result->ranking, err);
-        bool is_saved = ok && save_private(pack->path, text, err);
+        bool is_saved = ok && save_text(pack->path, text, err);
         free(text);
         if (ok && !is_saved)
             return false;

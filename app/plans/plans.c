@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/kept_files.h"
 #include "app/pack_file.h"
 #include "app/plans/approvals.h"
 #include "base/index.h"
@@ -143,7 +144,7 @@ static bool load_packed(const struct app *app, const char *path, struct scenario
                         struct error *err)
 {
     return app->pack && text_equal(app->pack->path, path)
-               ? frozen_scenario(&app->pack->plan, out, err)
+               ? kept_files_thaw(app, &app->pack->plan, out, err)
                : error_at(err, path, 0,
                           "is a packed plan; `gpuplan plans unpack` takes it into the store");
 }
@@ -176,7 +177,9 @@ bool plans_load(const struct app *app, const char *name, struct scenario *out,
     if (ok && found.count) {
         text_copy(location->name, sizeof location->name, name);
         location->revision = found.items[0].revision;
-        ok = scenario_parse(name, found.items[0].text, out, err);
+        ok = kept_files_open(app, &found.items[0], out, err);
+        if (ok)
+            kept_files_complete(app, &found.items[0], out);
     } else if (ok) {
         ok = text_equal(name, "-") || file_exists(name) || example_named(name)
                  ? scenario_load(name, out, err)
@@ -229,19 +232,39 @@ static void make_path_findable(char path[PATH_BYTES], const char *source,
     free(from_location);
 }
 
-char *plans_text(const struct app *app, const struct scenario *scenario,
-                 const struct plan_location *location)
+/* The caller frees it. A kept file's name stays, as the copy is found by it. */
+static struct scenario *findable_copy(const struct app *app, const struct scenario *scenario,
+                                      const struct plan_location *location)
 {
     struct scenario *copy = scenario_copy(scenario);
     for (int i = 0; i < copy->workload_count; i++) {
         struct workload *workload = &copy->workloads[i];
-        if (!catalog_model(&app->catalog, workload->model))
+        if (!catalog_model(&app->catalog, workload->model) &&
+            !kept_files_hold(app, copy, workload->model))
             make_path_findable(workload->model, copy->file, location);
-        make_path_findable(workload->trace, copy->file, location);
+        if (!kept_files_hold(app, copy, workload->trace))
+            make_path_findable(workload->trace, copy->file, location);
     }
+    return copy;
+}
+
+char *plans_text(const struct app *app, const struct scenario *scenario,
+                 const struct plan_location *location)
+{
+    struct scenario *copy = findable_copy(app, scenario, location);
     char *text = scenario_text(copy);
     free(copy);
     return text;
+}
+
+bool plans_files(const struct app *app, const struct scenario *scenario, const char **out,
+                 struct error *err)
+{
+    struct scenario *copy = findable_copy(app, scenario, &(struct plan_location){0});
+    bool ok = kept_files_take(app, copy, err);
+    *out = kept_files_of(app, copy)->text;
+    free(copy);
+    return ok;
 }
 
 static enum saving save_file(const char *text, struct plan_location *location, struct error *err)
@@ -252,7 +275,7 @@ static enum saving save_file(const char *text, struct plan_location *location, s
         return SAVING_CLASHED;
     }
     struct output output;
-    if (!output_open(&output, location->path, err))
+    if (!output_open_shared(&output, location->path, err))
         return SAVING_FAILED;
     fputs(text, output.stream);
     if (!output_commit(&output, err))
@@ -261,10 +284,10 @@ static enum saving save_file(const char *text, struct plan_location *location, s
     return SAVING_DONE;
 }
 
-static enum saving save_in_store(const struct app *app, const char *text,
+static enum saving save_in_store(const struct app *app, const char *text, const char *files,
                                  struct plan_location *location, struct error *err)
 {
-    struct stored_plan plan = {location->name, text, app->today, 0};
+    struct stored_plan plan = {location->name, text, app->today, 0, files};
     int present = 0;
     bool ok = store_begin(app->store, err) && check_not_approved(app, location->name, err) &&
               revision_in_store(app, location->name, &present, err);
@@ -280,9 +303,13 @@ static enum saving save_in_store(const struct app *app, const char *text,
 enum saving plans_save(const struct app *app, const struct scenario *scenario,
                        struct plan_location *location, struct error *err)
 {
+    const char *files = NULL;
+    if (!(location->path[0] ? kept_files_check_needless(app, scenario, err)
+                            : plans_files(app, scenario, &files, err)))
+        return SAVING_FAILED;
     char *text = plans_text(app, scenario, location);
     enum saving outcome = location->path[0] ? save_file(text, location, err)
-                                            : save_in_store(app, text, location, err);
+                                            : save_in_store(app, text, files, location, err);
     free(text);
     return outcome;
 }

@@ -41,6 +41,11 @@ bool plans_check_free(const struct app *app, const char *name, struct error *err
 char *plans_text(const struct app *app, const struct scenario *scenario,
                  const struct plan_location *location);
 
+/* What the store keeps beside that text, which lasts as long as the app. After an error, which
+ * names a file that cannot be read, `out` has the others. */
+bool plans_files(const struct app *app, const struct scenario *scenario, const char **out,
+                 struct error *err);
+
 enum saving { SAVING_FAILED, SAVING_CLASHED, SAVING_DONE };
 /* Saves the scenario, unless what is at `location` has changed since `location->revision`: that
  * is a clash, and nothing is written. Unless it fails, `location` gets the revision that is

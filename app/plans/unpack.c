@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/kept_files.h"
 #include "app/plans/packs.h"
 #include "app/plans/plans.h"
 #include "base/index.h"
@@ -95,7 +96,8 @@ static bool take_all(const struct app *app, struct unpacking *unpacking, const c
 {
     struct store *store = app->store;
     char *text = scenario_text(&unpacking->scenario);
-    struct stored_plan plan = {name, text, app->own_today, 0};
+    struct stored_plan plan = {name, text, app->own_today, 0,
+                               kept_files_of(app, &unpacking->scenario)->text};
     bool ok = store_begin(store, err) && plans_check_free(app, name, err) &&
               history_start(store, "import", unpacking->pack.path, app->own_today, err) &&
               take_rows(unpacking, err) &&
@@ -123,13 +125,11 @@ bool packs_take(const struct app *app, const char *path, const char *name, struc
     struct buffer usual = packs_usual_name(path);
     struct plan_location location;
     unpacking->store = app->store;
-    bool ok =
-        pack_read(path, &unpacking->pack, err) &&
-        plan_location_parse_name(name ? name : buffer_text(&usual), &location, err) &&
-        plans_check_free(app, location.name, err) &&
-        frozen_scenario(&unpacking->pack.plan, &unpacking->scenario, err) &&
-        frozen_save_configs(&unpacking->pack.plan, app->store_path, &unpacking->scenario, err) &&
-        take_all(app, unpacking, location.name, err);
+    bool ok = pack_read(path, &unpacking->pack, err) &&
+              plan_location_parse_name(name ? name : buffer_text(&usual), &location, err) &&
+              plans_check_free(app, location.name, err) &&
+              kept_files_thaw(app, &unpacking->pack.plan, &unpacking->scenario, err) &&
+              take_all(app, unpacking, location.name, err);
     if (ok)
         describe(unpacking, location.name, said);
     catalog_free(&unpacking->own);

@@ -1,6 +1,8 @@
+#define _GNU_SOURCE /* NOLINT: for O_TMPFILE */
 #include "base/io/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -57,13 +59,18 @@ bool file_read_text(const char *path, size_t max_bytes, struct buffer *out, stru
     return ok;
 }
 
-bool file_open_scratch(int *descriptor, struct error *err)
+bool file_open_named_scratch(struct buffer *path, int *descriptor, struct error *err)
 {
     const char *folder = getenv("TMPDIR");
+    buffer_printf(path, "%s/gpuplan-XXXXXX", folder && folder[0] ? folder : "/tmp");
+    return (*descriptor = mkstemp(path->bytes)) >= 0 ||
+           error_at(err, path->bytes, 0, "cannot create a scratch file: %s", strerror(errno));
+}
+
+bool file_open_scratch(int *descriptor, struct error *err)
+{
     struct buffer path = {0};
-    buffer_printf(&path, "%s/gpuplan-XXXXXX", folder && folder[0] ? folder : "/tmp");
-    bool ok = (*descriptor = mkstemp(path.bytes)) >= 0 ||
-              error_at(err, path.bytes, 0, "cannot create a scratch file: %s", strerror(errno));
+    bool ok = file_open_named_scratch(&path, descriptor, err);
     if (ok)
         unlink(path.bytes);
     buffer_free(&path);
@@ -126,6 +133,7 @@ static bool release(struct output *output, bool ok, struct error *err)
         unlink(output->aside.bytes);
     buffer_free(&output->target);
     buffer_free(&output->aside);
+    buffer_free(&output->way_in);
     return ok;
 }
 
@@ -136,17 +144,43 @@ static mode_t default_mode(void)
     return 0666 & ~mask;
 }
 
+/* A file in the target's folder that has no name yet, so that not even a kill leaves it behind.
+ * -1 where the system or the file system has no such thing. */
+static int open_unnamed(const char *target)
+{
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    struct buffer folder = {0};
+    file_add_beside(target, ".", &folder);
+    if (file_exists("/proc/self/fd"))
+        descriptor = open(folder.bytes, O_TMPFILE | O_WRONLY | O_CLOEXEC, FILE_PRIVATE_MODE);
+    buffer_free(&folder);
+#endif
+    (void)target;
+    return descriptor;
+}
+
+static int open_named(struct output *output)
+{
+    buffer_printf(&output->aside, "%s.XXXXXX", output->target.bytes);
+    int descriptor = mkstemp(output->aside.bytes);
+    if (descriptor < 0)
+        output->aside.length = 0;
+    return descriptor;
+}
+
 static FILE *open_aside(struct output *output, const char *path, mode_t mode)
 {
     char *resolved = realpath(path, NULL); /* replace a link's target, not the link */
     buffer_printf(&output->target, "%s", resolved ? resolved : path);
     free(resolved);
-    buffer_printf(&output->aside, "%s.XXXXXX", output->target.bytes);
-    int descriptor = mkstemp(output->aside.bytes);
-    if (descriptor < 0) {
-        output->aside.length = 0;
+    int descriptor = open_unnamed(output->target.bytes);
+    if (descriptor < 0 && (descriptor = open_named(output)) < 0)
         return NULL;
-    }
+    if (output->aside.length)
+        buffer_printf(&output->way_in, "%s", output->aside.bytes);
+    else
+        buffer_printf(&output->way_in, "/proc/self/fd/%d", descriptor);
     fchmod(descriptor, mode); /* some file systems keep no modes */
     FILE *stream = fdopen(descriptor, "wb");
     if (!stream)
@@ -154,25 +188,66 @@ static FILE *open_aside(struct output *output, const char *path, mode_t mode)
     return stream;
 }
 
-bool output_open(struct output *output, const char *path, struct error *err)
+static bool open_with_mode(struct output *output, const char *path, mode_t mode, struct error *err)
 {
     *output = (struct output){.name = path};
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    bool exists = file_exists(path);
+    if (exists && !file_is_regular(path))
         output->stream = fopen(path, "wb");
     else if (!exists || access(path, W_OK) == 0)
-        output->stream = open_aside(output, path, exists ? old.st_mode & 0777 : default_mode());
+        output->stream = open_aside(output, path, mode);
     return output->stream || release(output, false, err);
+}
+
+bool output_open(struct output *output, const char *path, struct error *err)
+{
+    return open_with_mode(output, path, FILE_PRIVATE_MODE, err);
+}
+
+bool output_open_shared(struct output *output, const char *path, struct error *err)
+{
+    struct stat old;
+    return open_with_mode(output, path, stat(path, &old) == 0 ? old.st_mode & 0777 : default_mode(),
+                          err);
+}
+
+static bool link_unnamed(const struct output *output, const char *path)
+{
+    return linkat(AT_FDCWD, output->way_in.bytes, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* A link replaces nothing, so to replace a file the unnamed one is named aside for a moment. */
+static bool name_unnamed(struct output *output)
+{
+    if (link_unnamed(output, output->target.bytes))
+        return true;
+    if (errno != EEXIST || output->replaces_nothing)
+        return false;
+    int reserved = open_named(output);
+    return reserved >= 0 && close(reserved) == 0 && unlink(output->aside.bytes) == 0 &&
+           link_unnamed(output, output->aside.bytes);
+}
+
+/* link() fails if the name is taken, which rename() does not. A file system without links gets a
+ * check and then a rename. */
+static bool move_into_place(const struct output *output)
+{
+    const char *aside = output->aside.bytes;
+    if (output->replaces_nothing && link(aside, output->target.bytes) == 0)
+        return unlink(aside) == 0;
+    if (output->replaces_nothing && errno == EEXIST)
+        return false;
+    return rename(aside, output->target.bytes) == 0;
 }
 
 bool output_commit(struct output *output, struct error *err)
 {
-    bool is_aside = output->aside.length > 0;
+    bool is_aside = output->target.length > 0;
     bool ok = fflush(output->stream) == 0 && !ferror(output->stream) &&
-              (!is_aside || output->skips_sync || fsync(fileno(output->stream)) == 0);
+              (!is_aside || output->skips_sync || fsync(fileno(output->stream)) == 0) &&
+              (!is_aside || output->aside.length || name_unnamed(output));
     ok = fclose(output->stream) == 0 && ok;
-    ok = ok && (!is_aside || rename(output->aside.bytes, output->target.bytes) == 0);
+    ok = ok && (!output->aside.length || move_into_place(output));
     return release(output, ok, err);
 }
 

@@ -21,6 +21,8 @@ bool file_read_rest_as_text(struct input *input, size_t max_bytes, struct buffer
 
 /* A file with no name, which goes when the caller closes it. */
 bool file_open_scratch(int *descriptor, struct error *err);
+/* The same for a library that needs a path. The caller unlinks it once that has opened it. */
+bool file_open_named_scratch(struct buffer *path, int *descriptor, struct error *err);
 bool file_write_all(int descriptor, const char *bytes, size_t length, struct error *err);
 
 bool file_exists(const char *path);
@@ -33,16 +35,24 @@ void file_add_beside(const char *file, const char *name, struct buffer *out);
 /* Creates the folders above `path`, private to the user. */
 bool file_make_parents(const char *path, struct error *err);
 
-/* A file written aside and renamed, so that a failure leaves the old one whole. */
+enum { FILE_PRIVATE_MODE = 0600 };
+
+/* A file written aside and then put in place, so that a failure leaves the old one whole. */
 struct output {
     FILE *stream;
-    const char *name; /* borrowed from the caller, for messages */
-    struct buffer target;
-    struct buffer aside; /* empty for a device or pipe, which is written directly */
-    bool skips_sync;     /* set it where speed matters more than outlasting a power cut */
+    const char *name;      /* borrowed from the caller, for messages */
+    struct buffer target;  /* empty for a device or pipe, which is written directly */
+    struct buffer aside;   /* empty while the file has no name */
+    struct buffer way_in;  /* a path that opens the file before the commit; empty as `target` is */
+    bool replaces_nothing; /* set it to have the commit fail if the name is taken */
+    bool skips_sync;       /* set it where speed matters more than outlasting a power cut */
 };
 
+/* Quotes are confidential, so the file is its owner's alone, whatever the one it replaces was. */
 bool output_open(struct output *output, const char *path, struct error *err);
+/* For a file that holds no quotes. It keeps the mode of the one it replaces, or takes the umask's.
+ */
+bool output_open_shared(struct output *output, const char *path, struct error *err);
 /* Puts the file in place. Releases `output` whatever the result. */
 bool output_commit(struct output *output, struct error *err);
 

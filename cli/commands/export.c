@@ -83,7 +83,8 @@ static enum exit_code write_export(struct export_request source, const struct ar
     if (!read_request(arguments, &request, &err))
         return print_error(&err);
     request.layout = request.layout ? request.layout : export_layout_for(path, &err);
-    if (!request.layout)
+    if (!request.layout ||
+        !(arguments->flags[FLAG_REPLACE] || export_check_replaceable(path, &err)))
         return print_error(&err);
     request.book = source.book;
     request.business_case = source.business_case;

@@ -1,6 +1,7 @@
 /* The commands that bring prices in from files, and that list and undo what was brought in. */
 #include <stdlib.h>
 
+#include "base/io/file.h"
 #include "cli/commands/handlers.h"
 #include "report/catalog/catalog_tables.h"
 #include "report/catalog/templates.h"
@@ -194,6 +195,12 @@ enum exit_code run_template(struct app *app, const struct arguments *arguments)
     if (!choice_parse(template_names, arguments->operands.items[0], &which, &err)) {
         print_error(&err);
         return EXIT_USAGE;
+    }
+    if (path && file_is_regular(path) && !text_equal(path, "-") &&
+        !arguments->flags[FLAG_REPLACE]) {
+        error_fill(&err, path, 0,
+                   "exists, and may be filled in; choose another name, or add --replace");
+        return print_error(&err);
     }
     if (path && !text_equal(path, "-"))
         return app_write_template(which, path, &err) ? EXIT_OK : print_error(&err);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/kept_files.h"
 #include "app/plans/approvals.h"
 #include "app/plans/packs.h"
 #include "cli/commands/handlers.h"
@@ -161,6 +162,26 @@ static bool save(struct plans_request *request)
     return ok;
 }
 
+static bool refresh(struct plans_request *request)
+{
+    const struct app *app = request->app;
+    struct error *err = &request->err;
+    if (!plans_find(app, request->first, &request->found, err))
+        return false;
+    const struct stored_plan *old = &request->found.items[0];
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    bool ok = kept_files_open(app, old, scenario, err) &&
+              kept_files_refresh(app, scenario, &request->said, err) &&
+              app_check(app, scenario, err);
+    struct stored_plan fresh = {old->name, old->text, app->today, 0,
+                                kept_files_of(app, scenario)->text};
+    ok = ok && (text_equal(fresh.files, old->files) || plans_exchange(app, old, &fresh, err));
+    if (!ok)
+        lines_free(&request->said);
+    free(scenario);
+    return ok;
+}
+
 static bool put_under_name(struct plans_request *request, bool keeps_first)
 {
     struct plan_location location;
@@ -170,7 +191,7 @@ static bool put_under_name(struct plans_request *request, bool keeps_first)
     const struct stored_plan *first = &request->found.items[0];
     struct stored_plan second = {location.name, first->text,
                                  keeps_first ? request->app->today : first->saved_on,
-                                 keeps_first ? 0 : first->revision};
+                                 keeps_first ? 0 : first->revision, first->files};
     if (!plans_exchange(request->app, keeps_first ? NULL : first, &second, &request->err))
         return false;
     lines_add(&request->said, "%s %s to %s.", keeps_first ? "Copied" : "Renamed", first->name,
@@ -235,8 +256,9 @@ static bool unpack(struct plans_request *request)
     return say_if(ok, request, &said);
 }
 
-const char *const plan_action_names[] = {"list",   "save",     "show", "copy",   "rename",
-                                         "delete", "withdraw", "pack", "unpack", NULL};
+const char *const plan_action_names[] = {"list",   "save",    "show",     "copy",
+                                         "rename", "delete",  "withdraw", "pack",
+                                         "unpack", "refresh", NULL};
 static const struct action {
     bool (*run)(struct plans_request *request);
     const char *operands;
@@ -250,7 +272,8 @@ static const struct action {
                {delete_plan, "NAME", 1, 1},
                {withdraw, "NAME", 1, 1},
                {pack, "SCENARIO -o FILE" PACK_EXTENSION, 1, 1},
-               {unpack, "FILE [NAME]", 1, 2}};
+               {unpack, "FILE [NAME]", 1, 2},
+               {refresh, "NAME", 1, 1}};
 
 static bool choose_action(const struct arguments *arguments, int *out, struct error *err)
 {

@@ -46,7 +46,7 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
                       .is_whole = true, .min = 1},
     [FLAG_RETRIES] = {"retries", "N", "Further tries after a failure; 3 if not given",
                       .is_whole = true},
-    [FLAG_REPLACE] = {"replace", NULL, "Save over the plan that has this name"},
+    [FLAG_REPLACE] = {"replace", NULL, "Write over the plan or file that has this name"},
     [FLAG_NAME] = {"name", "NAME", "The name to keep the approved plan under"},
     [FLAG_SET] = {"set", "FIELD=VALUE", "Change a scenario field, or fill an import's blank cells"},
     [FLAG_FORMAT] = {"format", "FORMAT", "table, csv or json"},

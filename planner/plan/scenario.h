@@ -222,6 +222,7 @@ struct scenario {
 
     char schema[PATH_BYTES]; /* under SCHEMA_KEY, for editors; only kept and written back */
     char file[PATH_BYTES];   /* where it was read from, or the example's name */
+    uint64_t kept_files;     /* 0, or the key to the store's copies of its configs and traces */
     struct given given;
 };
 

@@ -9,7 +9,8 @@ struct stored_plan {
     const char *name;
     const char *text; /* the scenario, as JSON */
     struct date saved_on;
-    int revision; /* no two saves in one store share one, even of different plans */
+    int revision;      /* no two saves in one store share one, even of different plans */
+    const char *files; /* what it keeps of configs and traces, as JSON; NULL or empty for nothing */
 };
 
 /* Start from {0}, and end with stored_plans_free. */

@@ -124,7 +124,7 @@ struct xlsx *xlsx_begin(const char *path, const char *title, struct date made_on
         return NULL;
     }
     workbook->file =
-        workbook_new(workbook->output.aside.length ? workbook->output.aside.bytes : path);
+        workbook_new(workbook->output.way_in.length ? workbook->output.way_in.bytes : path);
     if (!workbook->file)
         alloc_fail();
     lxw_doc_properties properties = {.title = cell_text(workbook, title),
@@ -215,7 +215,7 @@ bool xlsx_finish(struct xlsx *workbook, struct error *err)
     for (struct xlsx_sheet *sheet = workbook->sheets; sheet; sheet = sheet->next)
         lay_out(sheet);
     check(workbook, close_quietly(workbook->file));
-    bool ok = !workbook->fault && (!output->aside.length || is_whole(output->aside.bytes));
+    bool ok = !workbook->fault && (!output->way_in.length || is_whole(output->way_in.bytes));
     if (ok) {
         ok = output_commit(output, err);
     } else {

@@ -42,13 +42,15 @@ END_TEST
 START_TEST(a_backup_is_whole_or_absent)
 {
     static const char *const words[] = {"backup", "copy.db", NULL};
+    setenv("TMPDIR", ".", 1);
     restore_dump(RELEASED);
     assert_contains(run_with_fault((struct fault){FAULT_FULL_DISK, 3}, words, NULL).err,
                     "copy.db: cannot write the backup");
     ck_assert_uint_eq(count_files("copy.db*"), 0);
     ck_assert_int_eq(run_with_fault((struct fault){FAULT_KILL, 3}, words, NULL).status,
                      128 + SIGKILL);
-    ck_assert_uint_eq(count_files("copy.db"), 0);
+    ck_assert_uint_eq(count_files("copy.db*"), 0);
+    ck_assert_uint_eq(count_files("gpuplan-*"), 0);
 }
 END_TEST
 

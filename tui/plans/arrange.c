@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/kept_files.h"
 #include "scenarios/scenario_file.h"
 #include "tui/plans/view.h"
 #include "tui/shell/edit_plan.h"
@@ -123,6 +124,7 @@ static bool copy_as(struct screen *screen, const char *text)
     char *json = plans_text(screen->app, scenario, &(struct plan_location){0});
     copy.text = arena_printf(&state->arena, "%s", json);
     free(json);
+    plans_files(screen->app, scenario, &copy.files, &err); /* a broken plan can be copied too */
     free(scenario);
     if (!exchange_plans(screen, "the copy", (struct stored_plan){0}, copy))
         return false;
@@ -216,4 +218,30 @@ void plans_delete(struct screen *screen)
     if (is_done)
         screen_say(screen, STYLE_CAUTION, "Deleted %s; u undoes that until you quit.",
                    plans_name(screen, row));
+}
+
+void plans_refresh_files(struct screen *screen)
+{
+    const struct plan_entry *row = plans_current(screen);
+    if (row && row->section != PLANS_OPEN &&
+        !(row->section == PLANS_SAVED && is_open_plan(screen, &row->plan))) {
+        screen_say(screen, STYLE_PLAIN, "f works on the open plan. Enter opens this one.");
+        return;
+    }
+    struct scenario *copy = screen_copy_scenario(screen);
+    uint64_t before = copy->kept_files;
+    struct lines said = {0};
+    struct error err;
+    if (!before) {
+        screen_say(screen, STYLE_PLAIN, "This plan uses no saved copy of a config or a trace.");
+    } else if (!kept_files_refresh(screen->app, copy, &said, &err)) {
+        screen_fail(screen, &err);
+    } else if (copy->kept_files == before) {
+        screen_say(screen, STYLE_PLAIN, "%s", said.items[0]);
+    } else if (screen_commit(screen, scenario_copy(copy),
+                             label_printf("reading the files again"))) {
+        screen_say(screen, STYLE_PLAIN, "Read its files again; w saves the plan with them.");
+    }
+    lines_free(&said);
+    free(copy);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "app/kept_files.h"
 #include "app/pack_file.h"
 #include "report/describe/describe.h"
 #include "scenarios/scenario_file.h"
@@ -36,7 +37,7 @@ static bool read_scenario(const struct app *app, const struct plan_entry *row, s
                           struct error *err)
 {
     if (row->section != PLANS_APPROVED)
-        return scenario_parse(row->plan.name, row->plan.text, out, err);
+        return kept_files_open(app, &row->plan, out, err);
     return row->approval ? approval_scenario(app, row->approval, out, err)
                          : error_set(err, "%.600s", row->problem.text);
 }
@@ -154,6 +155,8 @@ static void add_row(struct screen *screen, struct plan_entry seen)
         row = arena_copy(&state->arena, &seen, 1, sizeof seen);
         row->draft.source = row->plan.name = arena_printf(&state->arena, "%s", seen.plan.name);
         row->draft.text = row->plan.text = arena_printf(&state->arena, "%s", seen.plan.text);
+        row->draft.files = row->plan.files =
+            arena_printf(&state->arena, "%s", seen.plan.files ? seen.plan.files : "");
         row->draft.path = arena_printf(&state->arena, "%s", seen.draft.path ? seen.draft.path : "");
         row->older = state->newest;
         state->newest = row;
@@ -191,7 +194,9 @@ static void add_drafts(struct screen *screen)
     drafts_find(screen->app, &drafts);
     for (size_t i = 0; i < drafts.count; i++) {
         const struct draft *draft = &drafts.items[i];
-        add_row(screen, (struct plan_entry){PLANS_DRAFTS, {draft->source, draft->text}, *draft});
+        add_row(screen, (struct plan_entry){PLANS_DRAFTS,
+                                            {draft->source, draft->text, .files = draft->files},
+                                            *draft});
     }
     drafts_free(&drafts);
 }

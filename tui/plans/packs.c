@@ -1,6 +1,7 @@
 /* Packed plans: making one for a colleague, visiting one that has come, and taking it in. */
 #include <stdlib.h>
 
+#include "app/kept_files.h"
 #include "app/plans/packs.h"
 #include "app/prices/import.h"
 #include "base/io/file.h"
@@ -109,7 +110,7 @@ static bool run_visit(struct screen_job *base)
     struct visit *visit = job->visit;
     if (packs_visit(&base->app, job->path, &visit->app, &base->err) &&
         app_latest_import(&visit->app, &visit->import_before, &base->err) &&
-        frozen_scenario(&visit->app.pack->plan, &job->scenario, &base->err))
+        kept_files_thaw(&visit->app, &visit->app.pack->plan, &job->scenario, &base->err))
         visit->result =
             result_rank(app_prepare(&visit->app, &job->scenario, &base->err),
                         job->list_all ? RANK_ALL : RANK_BEST, &base->is_cancelled, &base->err);

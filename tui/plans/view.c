@@ -142,6 +142,8 @@ static const struct binding keys[] = {
     {'R', 0, "Reprice", "Set the approved plan against today's prices", plans_against_today},
     {'e', KEYS_F5, "Export", "Export the approved plan, or else the chosen option", plans_export},
     {'p', 0, "Pack", "Pack the plan and its quotes as one file, for a colleague", plans_pack},
+    {'f', 0, NULL, "Take the new contents of the open plan's configs and traces",
+     plans_refresh_files},
     {'i', 0, NULL, "Take the open packed plan and its quotes into your store", plans_take},
     {0},
 };

@@ -104,6 +104,7 @@ void plans_ask_file(struct screen *screen, const char *offered);
 void plans_copy(struct screen *screen);
 void plans_rename(struct screen *screen);
 void plans_delete(struct screen *screen);
+void plans_refresh_files(struct screen *screen);
 bool plans_discard_draft(struct screen *screen, const struct plan_entry *row, struct label what);
 
 /* new.c */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/kept_files.h"
 #include "scenarios/scenario_file.h"
 #include "tui/shell/jobs.h"
 #include "tui/shell/rank_changes.h"
@@ -13,9 +14,11 @@ struct plan_edit {
     struct edit edit;
     char *text;
     char file[PATH_BYTES];
+    uint64_t kept_files;
     bool is_another_plan; /* then these are swapped too */
     struct plan_location location;
     char *saved_text;
+    uint64_t saved_files;
 };
 
 static uint64_t hash_of_lead(const struct option *option)
@@ -90,7 +93,8 @@ static void show_changed(struct screen *screen, struct result *result, bool is_s
 static void note_changes(struct screen *screen)
 {
     char *text = scenario_text(&screen->result->plan.scenario);
-    screen->is_changed = !screen->saved_text || !text_equal(text, screen->saved_text);
+    screen->is_changed = !screen->saved_text || !text_equal(text, screen->saved_text) ||
+                         screen->result->plan.scenario.kept_files != screen->saved_files;
     free(text);
     save_draft(screen);
 }
@@ -99,6 +103,9 @@ static void swap_locations(struct screen *screen, struct plan_edit *edit)
 {
     struct plan_location location = screen->location;
     char *saved_text = screen->saved_text;
+    uint64_t saved_files = screen->saved_files;
+    screen->saved_files = edit->saved_files;
+    edit->saved_files = saved_files;
     screen->location = edit->location;
     screen->saved_text = edit->saved_text;
     edit->location = location;
@@ -120,6 +127,7 @@ static bool swap_in(struct screen *screen, struct plan_edit *edit, const struct 
     free(edit->text);
     edit->text = scenario_text(&screen->result->plan.scenario);
     text_copy(edit->file, sizeof edit->file, screen->result->plan.scenario.file);
+    edit->kept_files = screen->result->plan.scenario.kept_files;
     if (edit->is_another_plan)
         swap_locations(screen, edit);
     show_changed(screen, result, !edit->is_another_plan);
@@ -133,9 +141,9 @@ static enum edit_outcome swap_back(struct screen *screen, struct edit *base, boo
     struct plan_edit *edit = (struct plan_edit *)base;
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     struct error err;
-    bool ok = scenario_parse(edit->file, edit->text, scenario, &err)
-                  ? swap_in(screen, edit, scenario)
-                  : screen_fail(screen, &err);
+    bool ok = scenario_parse(edit->file, edit->text, scenario, &err);
+    scenario->kept_files = edit->kept_files;
+    ok = ok ? swap_in(screen, edit, scenario) : screen_fail(screen, &err);
     free(scenario);
     return ok ? EDIT_APPLIED : EDIT_FAILED;
 }
@@ -212,6 +220,7 @@ bool screen_load(struct screen *screen, const struct scenario *scenario,
     edit->is_another_plan = true;
     edit->location = *location;
     edit->saved_text = is_unsaved ? NULL : scenario_text(scenario);
+    edit->saved_files = scenario->kept_files;
     return make_edit(screen, edit, scenario);
 }
 
@@ -220,7 +229,27 @@ void screen_note_saved(struct screen *screen, const struct plan_location *locati
     screen->location = *location;
     free(screen->saved_text);
     screen->saved_text = scenario_text(&screen->result->plan.scenario);
+    screen->saved_files = screen->result->plan.scenario.kept_files;
     note_changes(screen);
+}
+
+void screen_use_saved_files(struct screen *screen, const char *name)
+{
+    struct scenario *saved = alloc_zeroed(1, sizeof *saved);
+    const struct scenario *shown = &screen->result->plan.scenario;
+    struct stored_plans found = {0};
+    struct result *result = NULL;
+    struct error ignored;
+    if (plans_find(screen->app, name, &found, &ignored) &&
+        kept_files_open(screen->app, &found.items[0], saved, &ignored) &&
+        saved->kept_files != shown->kept_files)
+        result = app_prepare_to_show(screen->app, saved, &ignored);
+    if (result) {
+        show_changed(screen, result, true);
+        screen->when_ranked = NULL;
+    }
+    stored_plans_free(&found);
+    free(saved);
 }
 
 bool screen_rank_again(struct screen *screen)
@@ -238,10 +267,12 @@ bool screen_adopt(struct screen *screen, struct app *fresh)
     struct app old = *screen->app;
     *screen->app = *fresh;
     screen->app->traces = old.traces;
+    screen->app->shelf = old.shelf;
     bool ok = screen_rank_again(screen);
     if (ok) {
         screen->catalog_version++;
         old.traces = fresh->traces;
+        old.shelf = fresh->shelf;
         *fresh = old;
     } else {
         *screen->app = old;

@@ -21,6 +21,9 @@ bool screen_set(struct screen *screen, const struct field *field, const struct w
  * read is read here, so call app_check in a job first if the plan may name one. */
 bool screen_load(struct screen *screen, const struct scenario *scenario,
                  const struct plan_location *location, bool is_unsaved);
+/* For a plan that has just been saved under `name`: goes on with the store's copies of its files.
+ */
+void screen_use_saved_files(struct screen *screen, const char *name);
 /* Notes that the plan as it stands is now kept at `location`. */
 void screen_note_saved(struct screen *screen, const struct plan_location *location);
 

@@ -122,6 +122,8 @@ static bool save_to_target(struct screen *screen)
         prompt_ask_key(screen, label_printf("Overwrite it? (y/n)"), answer_clash);
         return true;
     }
+    if (target->name[0])
+        screen_use_saved_files(screen, target->name);
     screen_note_saved(screen, target);
     screen_say(screen, STYLE_STRONG, "Saved %s%s.", plan_location_text(target),
                target->name[0] ? " in Plans" : "");

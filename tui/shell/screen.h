@@ -97,7 +97,8 @@ struct screen {
     struct marks marks;
 
     struct plan_location location;
-    char *saved_text; /* the plan as it was opened or saved; NULL if it is kept nowhere */
+    char *saved_text;     /* the plan as it was opened or saved; NULL if it is kept nowhere */
+    uint64_t saved_files; /* its kept_files then */
     bool is_changed;
     struct undo_stack edits;
     struct export_choice export;
