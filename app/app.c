@@ -71,7 +71,7 @@ bool app_load(struct app *app, struct error *err)
 {
     if (!store_load(app->store, &app->catalog, err))
         return false;
-    if (catalog_link(&app->catalog, err) && app_load_calibration(app, err))
+    if (catalog_link(&app->catalog, app->today, err) && app_load_calibration(app, err))
         return true;
     struct error found = *err;
     return error_at(err, app->store_path, 0, "%s; " STORE_REMEDY, error_describe(&found).text);

@@ -72,6 +72,18 @@ static bool check_whole(const struct json_document *document, struct error *err)
                     "has been changed or damaged since it was packed; ask for it again");
 }
 
+/* The rules in a pack of 0.1.0 do not say that AWS sells long blocks by the week. */
+static void complete_rules(struct catalog *rows)
+{
+    enum { AWS_DAYS_SOLD_SINGLY = 14 };
+    for (size_t i = 0; i < rows->rules.count; i++) {
+        struct rule *rule = &rows->rules.items[i];
+        if (text_equal(rule->provider, "aws") && rule->purchase == PURCHASE_CAPACITY_BLOCK &&
+            rule->block.weeks_after_days == BLANK)
+            rule->block.weeks_after_days = AWS_DAYS_SOLD_SINGLY;
+    }
+}
+
 static bool read_rows(const struct json_document *document, struct catalog *rows, struct error *err)
 {
     const struct records_source source = {document, document->root, &rows->text, true};
@@ -85,6 +97,7 @@ static bool read_rows(const struct json_document *document, struct catalog *rows
             catalog_add(rows, part, (const char *)items + i * type->size);
         free(items);
     }
+    complete_rules(rows);
     for (size_t i = 0; ok && i < rows->offers.count; i++) {
         const struct offer *offer = &rows->offers.items[i];
         ok = offer->origin != ORIGIN_QUOTE || offer_check(offer, err);

@@ -122,7 +122,16 @@ static const char *const migrations[] = {
     " OR (coalesce(discount_share, 0) > 0 AND usd_per_hour IS NULL AND upfront_usd IS NULL)"
     " OR (model IS NOT NULL AND purchase IS 'api'));"
     "UPDATE offers SET is_old = was_old WHERE was_old;"
-    "ALTER TABLE offers DROP COLUMN was_old;",
+    "ALTER TABLE offers DROP COLUMN was_old;"
+    "ALTER TABLE offers ADD COLUMN usd_per_million_cached_input_tokens INTEGER;"
+    /* More of the sellers' terms, and two machines whose V100s were filed as 16 GB. */
+    "ALTER TABLE rules ADD COLUMN block_instances INTEGER;"
+    "ALTER TABLE rules ADD COLUMN weeks_after_days INTEGER;"
+    "ALTER TABLE rules ADD COLUMN days_ahead INTEGER;"
+    "ALTER TABLE rules ADD COLUMN unreserved_chips INTEGER;"
+    "ALTER TABLE rules ADD COLUMN caveat TEXT;"
+    "UPDATE offers SET chip = 'v100-32' WHERE chip = 'v100' AND origin = 'feed'"
+    " AND instance IN ('p3dn.24xlarge', 'Standard_ND40rs_v2');",
     NULL,
 };
 

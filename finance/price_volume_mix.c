@@ -104,7 +104,8 @@ static double growth_of(struct volume volume)
 static bool follows_the_work(int charge)
 {
     return charge == CATEGORY_STORAGE || charge == CATEGORY_EGRESS ||
-           charge == CATEGORY_INPUT_TOKENS || charge == CATEGORY_OUTPUT_TOKENS;
+           charge == CATEGORY_INPUT_TOKENS || charge == CATEGORY_CACHED_TOKENS ||
+           charge == CATEGORY_OUTPUT_TOKENS;
 }
 
 static bool is_machine(int charge)

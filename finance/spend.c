@@ -29,8 +29,8 @@ static bool is_paid_ahead(const char *category)
 bool spend_covers(const char *category)
 {
     static const enum category others[] = {
-        CATEGORY_COMPUTE,       CATEGORY_UNUSED, CATEGORY_SPARES,      CATEGORY_INPUT_TOKENS,
-        CATEGORY_OUTPUT_TOKENS, CATEGORY_CREDIT, CATEGORY_DEPRECIATION};
+        CATEGORY_COMPUTE,       CATEGORY_UNUSED,        CATEGORY_SPARES, CATEGORY_INPUT_TOKENS,
+        CATEGORY_CACHED_TOKENS, CATEGORY_OUTPUT_TOKENS, CATEGORY_CREDIT, CATEGORY_DEPRECIATION};
     return is_paid_ahead(category) || is_among(category, others, COUNT_OF(others));
 }
 

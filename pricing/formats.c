@@ -47,6 +47,7 @@ static const struct feed_format {
     {true, {"\"skus\""}, "GCP Billing Catalog", gcp_read},
     {true, {"\"pricingExpression\""}, "GCP Billing Catalog", gcp_read},
     {true, {"\"partNumber\"", "\"currencyCodeLocalizations\""}, "OCI price list", oci_read},
+    {true, {"\"usd_hr\"", "\"gpu\""}, "gpurentalprices.com (CC BY 4.0)", gpurentalprices_read},
     {true, {"\"workloads\"", "\"kind\""}, "is a scenario, not prices; `gpuplan rank` takes it"},
     {false, {"DiscountedRate", "DiscountedUsageType"}, "AWS Savings Plans", aws_read_savings_csv},
     {false, {"OfferTermCode", "PricePerUnit"}, "AWS offer file", aws_read_offer_csv},

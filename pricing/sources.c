@@ -88,6 +88,12 @@ static bool fetch_oci(struct fetcher *f, const char *region, struct error *err)
     return read_path(f, "/pls/apex/cetools/api/v1/products/?currencyCode=USD", err);
 }
 
+static bool fetch_neoclouds(struct fetcher *f, const char *region, struct error *err)
+{
+    (void)region;
+    return read_path(f, "/adriannutiu/gpu-rental-prices/main/data/latest.json", err);
+}
+
 /* A page names the next by a link, or by a token to add to the first page's path. */
 static const char *next_path(struct fetcher *f, const char *first, const char *next)
 {
@@ -149,6 +155,7 @@ const struct price_source price_sources[] = {
      "eastus,eastus2,westus2,westus3,westeurope,swedencentral", fetch_azure},
     {"gcp", "gcp", "https://cloudbilling.googleapis.com", NULL, fetch_gcp},
     {"oci", "oci", "https://apexapps.oracle.com", NULL, fetch_oci},
+    {"gpurentalprices", "neoclouds", "https://raw.githubusercontent.com", NULL, fetch_neoclouds},
     {0},
 };
 

@@ -229,7 +229,7 @@ static bool machines_win(const struct question *q, const struct option *service,
                     .text,
                 GIVEN_BY_EDIT, &err);
     changed->limits.budget_usd = changed->limits.monthly_cash_usd = NAN; /* set for other traffic */
-    changed->accept |= 1U << NEED_API | 1U << NEED_UNRESERVED;
+    changed->accept |= service->needs | 1U << NEED_API | 1U << NEED_UNRESERVED;
     struct result *result = what_if_changed(q, changed, RANK_ORDER_ONLY, &err);
     const struct option *tokens = counterpart(result, service);
     bool wins = false;

@@ -21,7 +21,7 @@ static bool adopt(struct app *app, struct pack *pack, struct error *err)
         for (size_t i = 0; i < count; i++)
             catalog_add(&app->catalog, part, items + i * catalog_records[part]->size);
     }
-    return catalog_link(&app->catalog, err) && app_load_calibration(app, err);
+    return catalog_link(&app->catalog, app->today, err) && app_load_calibration(app, err);
 }
 
 bool packs_enter(struct app *app, const char *path, struct error *err)

@@ -28,6 +28,7 @@ const struct draft_field draft_fields[DRAFT_FIELDS] = {
     {"Model", "model", NULL, "For a per-token quote, which has no chip and no term"},
     {"Input, 1M tokens", "input price per 1M tokens", "usd_per_million_input_tokens"},
     {"Output, 1M tokens", "output price per 1M tokens", "usd_per_million_output_tokens"},
+    {"Cached, 1M tokens", "cached price per 1M tokens", "usd_per_million_cached_input_tokens"},
     {"Prepay due", "prepay_due"},
     {"Prepay credited", "prepay_credited"},
     {"Days to pay", "payment_days"},
@@ -91,7 +92,7 @@ static bool is_given(const struct quote_draft *draft, int field)
     bool given = is_changed(draft, field) || (field == DRAFT_PRICE && draft->kind == DRAFT_NEW);
     for (size_t i = 0; field == DRAFT_PRICE && i < COUNT_OF(meanings); i++)
         given |= is_changed(draft, meanings[i]);
-    if (field == DRAFT_INPUT_PRICE || field == DRAFT_OUTPUT_PRICE)
+    if (field == DRAFT_INPUT_PRICE || field == DRAFT_OUTPUT_PRICE || field == DRAFT_CACHED_PRICE)
         given |= draft->typed[field][0] && is_changed(draft, DRAFT_CURRENCY);
     return given && draft_fields[field].heading[0] != '-';
 }

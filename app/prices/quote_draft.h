@@ -24,7 +24,8 @@ enum {
     DRAFT_MODEL,
     DRAFT_INPUT_PRICE,
     DRAFT_OUTPUT_PRICE,
-    DRAFT_FIELDS = 52
+    DRAFT_CACHED_PRICE,
+    DRAFT_FIELDS = 53
 };
 
 struct draft_field {

@@ -12,6 +12,9 @@ struct update update_usual(struct date today, struct progress *progress)
 
 static bool is_named(const struct price_source *source, const char *name)
 {
+    static const char *const neoclouds[] = {"coreweave", "lambda", "nebius",
+                                            "crusoe",    "runpod", NULL};
+    name = text_choice(neoclouds, name) >= 0 ? "neoclouds" : name;
     return text_same_name(name, source->name) || text_same_name(name, source->provider);
 }
 
@@ -31,7 +34,8 @@ bool update_check(const struct update *update, struct error *err)
         while (source->name && !is_named(source, update->names.items[i]))
             source++;
         if (!source->name)
-            return error_set(err, "'%.40s' has no public feed; name aws, azure, gcp or oci",
+            return error_set(err,
+                             "'%.40s' has no public feed; name aws, azure, gcp, oci or neoclouds",
                              update->names.items[i]);
     }
     return !mirror || text_starts_with(mirror, "http://") || text_starts_with(mirror, "https://") ||

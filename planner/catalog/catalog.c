@@ -22,8 +22,9 @@ static const struct column instance_columns[] = {
 const struct record_type instance_record = {"instances", instance_columns,
                                             COUNT_OF(instance_columns), sizeof(struct instance)};
 
-static const char *const rate_kind_names[] = {"object-storage", "parallel-storage", "egress",
-                                              "api-input",      "api-output",       NULL};
+static const char *const rate_kind_names[] = {
+    "object-storage", "parallel-storage", "egress", "api-input",
+    "api-output",     "api-cached-input", NULL};
 static const struct column rate_columns[] = {
     {COLUMN(rate, provider, COLUMN_TEXT), .required = true},
     {COLUMN(rate, kind, COLUMN_CHOICE), .required = true, .choices = rate_kind_names},
@@ -46,9 +47,14 @@ static const struct column rule_columns[] = {
     {COLUMN(rule, step_chips, COLUMN_WHOLE)},
     {COLUMN(rule, max_instances, COLUMN_WHOLE)},
     {COLUMN(rule, max_days, COLUMN_WHOLE)},
+    {"block_instances", offsetof(struct rule, block.instances), COLUMN_WHOLE},
+    {"weeks_after_days", offsetof(struct rule, block.weeks_after_days), COLUMN_WHOLE},
+    {"days_ahead", offsetof(struct rule, block.days_ahead), COLUMN_WHOLE},
+    {COLUMN(rule, unreserved_chips, COLUMN_WHOLE)},
     {COLUMN(rule, capacity_guaranteed, COLUMN_ANSWER)},
     {COLUMN(rule, marketplace, COLUMN_ANSWER)},
     {COLUMN(rule, not_sold, COLUMN_TEXT)},
+    {COLUMN(rule, caveat, COLUMN_TEXT)},
     {COLUMN(rule, source, COLUMN_TEXT)},
 };
 static const struct record_type rule_record = {"rules", rule_columns, COUNT_OF(rule_columns),

@@ -32,7 +32,8 @@ enum rate_kind {
     RATE_PARALLEL_STORAGE,
     RATE_EGRESS,
     RATE_API_INPUT,
-    RATE_API_OUTPUT
+    RATE_API_OUTPUT,
+    RATE_API_CACHED_INPUT
 };
 
 /* A price for something other than chips: storage, egress or tokens. */
@@ -59,9 +60,12 @@ struct rule {
     int step_chips;
     int max_instances;
     int max_days;
+    struct block_terms block;
+    int unreserved_chips; /* goes by the provider and the chip alone */
     enum answer capacity_guaranteed;
     enum answer marketplace;
     const char *not_sold;
+    const char *caveat; /* a warning that goes with its list prices */
     const char *source;
 };
 

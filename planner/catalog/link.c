@@ -7,7 +7,9 @@
 #include "planner/catalog/discounts.h"
 #include "planner/catalog/estimates.h"
 #include "planner/catalog/fill_blanks.h"
+#include "planner/catalog/old_spot.h"
 #include "planner/catalog/price_check.h"
+#include "planner/catalog/rules.h"
 #include "planner/catalog/supersede.h"
 
 /* Below this an instance's network carries requests and files, not collectives. An assumption. */
@@ -25,31 +27,6 @@ static void drop_superseded(struct catalog *catalog)
             offers[kept - 1] = offers[i];
     catalog->offers.count = kept;
     free(is_current);
-}
-
-static bool rule_matches(const struct rule *rule, const struct offer *offer)
-{
-    return (rule->purchase == PURCHASE_BLANK || rule->purchase == offer->purchase) &&
-           (!rule->chip[0] || text_equal(rule->chip, offer->chip)) &&
-           text_same_name(rule->provider, offer->provider) &&
-           text_starts_with(offer->instance, rule->instance_prefix);
-}
-
-static void apply_rule(const struct rule *rule, struct offer *offer)
-{
-    if (rule->step_chips > 0 && offer->step_instances == BLANK) {
-        offer->step_instances = divide_up(rule->step_chips, offer->chips_per_instance);
-        offer->min_instances = int_max(offer->min_instances, offer->step_instances);
-    }
-    if (offer->max_instances == BLANK)
-        offer->max_instances = rule->max_instances;
-    if (offer->max_days == BLANK)
-        offer->max_days = rule->max_days;
-    if (offer->capacity_guaranteed == ANSWER_BLANK)
-        offer->capacity_guaranteed = rule->capacity_guaranteed;
-    offer->facts.is_marketplace |= rule->marketplace == ANSWER_YES;
-    if (rule->not_sold[0] && offer_is_listed(offer))
-        offer->facts.not_sold = rule->not_sold;
 }
 
 static const struct instance *known_instance(const struct catalog *catalog,
@@ -251,7 +228,39 @@ static bool link_contract(struct catalog *catalog, struct offer *offer, struct e
            error_set(err, "the store is damaged: quote %d: %s", offer->id, err->cause);
 }
 
-bool catalog_link(struct catalog *catalog, struct error *err)
+/* It is asked before any price is superseded, so that a feed cannot change the answer. */
+static struct lines built_in_sellers(const struct catalog *catalog)
+{
+    struct lines sellers = {0};
+    const char *last = "";
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        const struct offer *offer = &catalog->offers.items[i];
+        if (offer->origin == ORIGIN_BUILT_IN && !text_equal(offer->provider, last)) {
+            last = offer->provider;
+            lines_add_once(&sellers, "%s", last);
+        }
+    }
+    return sellers;
+}
+
+static bool link_terms(struct catalog *catalog, const struct lines *sellers, struct error *err)
+{
+    for (size_t i = 0; i < catalog->offers.count; i++) {
+        struct offer *offer = &catalog->offers.items[i];
+        const struct hardware *hardware = offer->facts.hardware;
+        bool is_known_seller = offer->origin == ORIGIN_ESTIMATE;
+        for (size_t s = 0; !is_known_seller && s < sellers->count; s++)
+            is_known_seller = text_same_name(sellers->items[s], offer->provider);
+        if (!link_contract(catalog, offer, err))
+            return false;
+        offer->facts.is_implausible =
+            price_check_verdict(hardware ? hardware->chip : NULL, offer) != PRICE_PLAUSIBLE;
+        rules_apply(catalog, offer, is_known_seller);
+    }
+    return true;
+}
+
+bool catalog_link(struct catalog *catalog, struct date today, struct error *err)
 {
     for (size_t i = 0; i < catalog->models.count; i++) {
         if (!model_derive(&catalog->models.items[i], err)) {
@@ -259,22 +268,17 @@ bool catalog_link(struct catalog *catalog, struct error *err)
             return false;
         }
     }
+    struct lines sellers = built_in_sellers(catalog);
     price_check_learn(catalog);
     drop_superseded(catalog);
+    old_spot_raise(catalog, today);
     discounts_expand(catalog);
     estimates_add(catalog);
     link_hardware(catalog);
-    for (size_t i = 0; i < catalog->offers.count; i++) {
-        if (!link_contract(catalog, &catalog->offers.items[i], err))
-            return false;
-        catalog->offers.items[i].facts.unreserved_chips = USUAL_UNRESERVED_CHIPS;
-        catalog->offers.items[i].facts.is_implausible =
-            price_check_verdict(catalog_chip(catalog, catalog->offers.items[i].chip),
-                                &catalog->offers.items[i]) != PRICE_PLAUSIBLE;
-        for (size_t r = 0; r < catalog->rules.count; r++)
-            if (rule_matches(&catalog->rules.items[r], &catalog->offers.items[i]))
-                apply_rule(&catalog->rules.items[r], &catalog->offers.items[i]);
-    }
+    bool ok = link_terms(catalog, &sellers, err);
+    lines_free(&sellers);
+    if (!ok)
+        return false;
     estimates_link(catalog);
     link_bands(catalog);
     link_on_demand(catalog);

@@ -4,8 +4,9 @@
 
 #include "planner/catalog/catalog.h"
 
-/* Derives the models, drops list prices that a newer one supersedes, applies the providers' rules
- * and fills each offer's facts. Nothing may be added to the catalog afterwards. */
-bool catalog_link(struct catalog *catalog, struct error *err);
+/* Derives the models, drops list prices that a newer one supersedes, raises old spot prices,
+ * applies the providers' rules and fills each offer's facts. Nothing may be added to the catalog
+ * afterwards. */
+bool catalog_link(struct catalog *catalog, struct date today, struct error *err);
 
 #endif

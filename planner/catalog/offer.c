@@ -100,6 +100,9 @@ static const struct column columns[] = {
      .max = MAX_USD_PER_MILLION_TOKENS, .help = "Per token: for the tokens of prompts"},
     {DOLLARS("usd_per_million_output_tokens", output_micros_per_million),
      .max = MAX_USD_PER_MILLION_TOKENS, .help = "Per token: for the tokens that are generated"},
+    {DOLLARS("usd_per_million_cached_input_tokens", cached_micros_per_million),
+     .max = MAX_USD_PER_MILLION_TOKENS,
+     .help = "Per token: for prompt tokens in the cache; blank is the input price"},
 };
 const struct record_type offer_record = {"offers", columns, COUNT_OF(columns),
                                          sizeof(struct offer)};
@@ -133,8 +136,9 @@ int lot_round_up(struct lot lot, int instances)
 
 bool offer_is_unreserved(const struct offer *offer)
 {
-    bool has_no_promise = !purchase_types[offer->purchase].can_hold_machines &&
-                          offer->capacity_guaranteed != ANSWER_YES;
+    bool has_no_promise = purchase_types[offer->purchase].can_hold_machines
+                              ? offer->capacity_guaranteed == ANSWER_NO
+                              : offer->capacity_guaranteed != ANSWER_YES;
     bool has_no_known_limit = offer_is_block(offer) && offer->max_instances == BLANK;
     return (has_no_promise || has_no_known_limit) && offer_is_listed(offer);
 }
@@ -286,6 +290,10 @@ static bool check_tokens(const struct offer *offer, struct error *err)
     if (has_input != (offer->output_micros_per_million != BLANK))
         return error_set(err, "usd_per_million_%s_tokens: is blank; write 0 if they are free",
                          has_input ? "output" : "input");
+    if (offer->cached_micros_per_million > offer->input_micros_per_million)
+        return error_set(err, "usd_per_million_cached_input_tokens: %s",
+                         has_input ? "is above the input price; check its unit"
+                                   : "has no input price beside it");
     for (const struct column *column = columns; column < columns + COUNT_OF(columns); column++)
         if (!record_get(column, offer).is_blank && offer_column_is_for_machines(column->name))
             return error_set(err, "%s: a per-token quote has no machines and no term; clear it",
@@ -298,7 +306,7 @@ bool offer_check(const struct offer *offer, struct error *err)
     struct lot lot = offer_lot(offer);
     struct contract contract;
     if (offer->model[0] || offer->input_micros_per_million != BLANK ||
-        offer->output_micros_per_million != BLANK)
+        offer->output_micros_per_million != BLANK || offer->cached_micros_per_million != BLANK)
         return check_tokens(offer, err);
     if (offer->chips_per_instance < 1 && !offer_is_discount(offer))
         return error_set(err, "chips_per_instance: give the number of chips that the price buys");

@@ -14,8 +14,17 @@ extern const char *const origin_names[];
 /* Which of a term's charges a prepayment pays. */
 enum crediting { CREDITED_BLANK = BLANK, CREDITED_EVENLY, CREDITED_FIRST, CREDITED_LAST };
 
-enum { USUAL_UNRESERVED_CHIPS = 512 };
+/* Where no rule gives a figure: at a seller of the built-in catalog, and at any other. */
+enum { USUAL_UNRESERVED_CHIPS = 512, MARKETPLACE_UNRESERVED_CHIPS = 64 };
+enum { STALE_SPOT_DAYS = 30 };
 enum { MAX_TERM_MONTHS = 120, STALE_PRICE_DAYS = 180, MAX_USD_PER_MILLION_TOKENS = 10000 };
+
+/* How a provider sells capacity blocks. Each is above 0 only if it is known. */
+struct block_terms {
+    int instances;        /* the most in one block */
+    int weeks_after_days; /* a longer block is whole weeks */
+    int days_ahead;       /* how long before its start a block goes on sale */
+};
 
 /* What catalog_link works out about an offer. The pointers are borrowed from the catalog. Each
  * `_from` is the similar machine from which a blank was filled, or NULL if none was. */
@@ -33,8 +42,8 @@ struct offer_facts {
     const struct estimate *estimate; /* if its origin is that; see estimates.h */
     /* For a commitment, the market's estimate for its chip and the nearest term, or NULL. */
     const struct offer *benchmark;
-    int unreserved_chips; /* of this chip, that its seller can be counted on for without a contract
-                           */
+    struct block_terms block;
+    int unreserved_chips; /* what its seller can be counted on for without a contract */
     bool is_implausible;
     bool is_marketplace;
     bool is_held; /* it stands for one of the scenario's holdings */
@@ -105,8 +114,10 @@ struct offer {
     const char *model; /* as the vendor names it */
     int64_t input_micros_per_million;
     int64_t output_micros_per_million;
+    int64_t cached_micros_per_million;
 
     int64_t list_micros; /* the effective list price, if this offer is a discount on it; else 0 */
+    const struct offer *as_listed; /* if it is an old spot price that was raised; else NULL */
     struct offer_facts facts;
 };
 

@@ -11,8 +11,10 @@ enum plausibility { PRICE_PLAUSIBLE, PRICE_TOO_LOW, PRICE_TOO_HIGH };
 void price_check_learn(struct catalog *catalog);
 /* The offer's price for one chip: for an hour, or outright if it is owned. */
 double price_check_usd_per_chip(const struct offer *offer);
-/* Compares the offer with the chip's usual prices. `chip` is NULL if it is unknown. */
+/* Compares the offer with the chip's usual prices. `chip` is NULL if it is unknown, and for a
+ * per-token quote. */
 enum plausibility price_check_verdict(const struct chip *chip, const struct offer *offer);
+bool offer_has_expired(const struct offer *offer, struct date today);
 
 /* What a buyer should know before signing. Start from {0}, and end with risks_free. */
 struct risks {

@@ -134,8 +134,8 @@ struct usage_rates unit_cost_of_usage(const struct plan *plan, const struct offe
     struct usage_rates rates = {.storage_month_usd = all.usd[CATEGORY_STORAGE],
                                 .egress_month_usd = all.usd[CATEGORY_EGRESS]};
     if (offer->facts.service)
-        rates.request_usd = (all.usd[CATEGORY_INPUT_TOKENS] + all.usd[CATEGORY_OUTPUT_TOKENS] +
-                             all.usd[CATEGORY_SUPPORT]) /
+        rates.request_usd = (all.usd[CATEGORY_INPUT_TOKENS] + all.usd[CATEGORY_CACHED_TOKENS] +
+                             all.usd[CATEGORY_OUTPUT_TOKENS] + all.usd[CATEGORY_SUPPORT]) /
                             use.requests;
     else if (!offer_is_ordered(offer))
         rates.instance_hour_usd = (all.usd[CATEGORY_COMPUTE] + all.usd[CATEGORY_SUPPORT]) / many;

@@ -28,8 +28,14 @@ void journal_tokens(struct journal *journal)
         const struct use *use = &purchase->uses[i];
         int w = use->allotment->workload;
         const struct workload *workload = plan_workload(journal->plan, w);
+        double input_tokens = use->requests * workload->input_tokens;
+        double cached_share = service_cached_share(service, workload);
         post_tokens(journal, (struct ledger_row){use->month, w, .category = CATEGORY_INPUT_TOKENS},
-                    service->input, use->requests * workload->input_tokens);
+                    service->input, input_tokens * (1 - cached_share));
+        if (cached_share > 0)
+            post_tokens(journal,
+                        (struct ledger_row){use->month, w, .category = CATEGORY_CACHED_TOKENS},
+                        service->cached_input, input_tokens * cached_share);
         post_tokens(journal, (struct ledger_row){use->month, w, .category = CATEGORY_OUTPUT_TOKENS},
                     service->output, use->requests * workload->output_tokens);
     }

@@ -3,7 +3,10 @@
 const struct category_traits categories[CATEGORY_COUNT] = {
     [CATEGORY_COMPUTE] = {"compute", false, "instance-hours x the hourly rate"},
     [CATEGORY_UNUSED] = {"unused-commitment", false, "hours owed but not needed x the hourly rate"},
-    [CATEGORY_INPUT_TOKENS] = {"input-tokens", false, "requests x input_tokens x the rate"},
+    [CATEGORY_INPUT_TOKENS] = {"input-tokens", false,
+                               "requests x input_tokens, less any billed as cached, x the rate"},
+    [CATEGORY_CACHED_TOKENS] = {"cached-tokens", false,
+                                "requests x input_tokens x prefix_hit_share x the cached rate"},
     [CATEGORY_OUTPUT_TOKENS] = {"output-tokens", false, "requests x output_tokens x the rate"},
     [CATEGORY_UPFRONT] = {"upfront", false, "instances x upfront_usd, expensed over the term"},
     [CATEGORY_PREPAYMENT] = {"prepayment", false, "the prepaid share of a term's hourly charges"},

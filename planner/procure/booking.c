@@ -5,7 +5,7 @@
 
 #include "planner/catalog/contract.h"
 
-enum { DAYS_SOLD_SINGLY = 14, USUAL_BLOCK_DAYS = 182, MAX_COVER_STEPS = 20000 };
+enum { USUAL_BLOCK_DAYS = 182, MAX_COVER_STEPS = 20000 };
 
 static int longest_days(const struct offer *offer)
 {
@@ -21,10 +21,20 @@ bool block_holds(const struct offer *offer, double hours, struct refusal *why)
                   number_grouped(days, 0).text, longest_days(offer));
 }
 
+bool block_joins(const struct offer *offer, int chips, struct refusal *why)
+{
+    int most = offer->facts.block.instances;
+    return most <= 0 || offer_instances_for(offer, chips) <= most ||
+           refuse(why, REFUSED_BY_TERMS,
+                  "one job needs %d instances; a capacity block holds at most %d",
+                  offer_instances_for(offer, chips), most);
+}
+
 int block_hours(const struct offer *offer, double hours)
 {
     int days = int_max(1, (int)round_up(hours / HOURS_PER_DAY));
-    if (days > DAYS_SOLD_SINGLY)
+    int weeks_after_days = offer->facts.block.weeks_after_days;
+    if (weeks_after_days > 0 && days > weeks_after_days)
         days = int_max(days, int_min(longest_days(offer), divide_up(days, 7) * 7));
     return days * HOURS_PER_DAY;
 }

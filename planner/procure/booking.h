@@ -9,6 +9,8 @@ enum { MAX_ORDERS = MAX_HORIZON_MONTHS + MAX_RAMP_STEPS };
 
 /* Whether one block can last so long. `why` may be NULL, here and below. */
 bool block_holds(const struct offer *offer, double hours, struct refusal *why);
+/* Whether so many chips of one job fit in a block. Two blocks need not share a network. */
+bool block_joins(const struct offer *offer, int chips, struct refusal *why);
 /* The hours that are paid for, to have a block for so many. */
 int block_hours(const struct offer *offer, double hours);
 

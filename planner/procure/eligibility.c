@@ -1,9 +1,11 @@
 #include "planner/procure/eligibility.h"
 
-#include "planner/catalog/regions.h"
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+
+#include "planner/catalog/price_check.h"
+#include "planner/catalog/regions.h"
 
 enum { SHORT_OWNERSHIP_MONTHS = 36 };
 
@@ -26,7 +28,8 @@ static const struct filter {
     {"providers", offsetof(struct filters, providers), offsetof(struct offer, provider),
      text_same_name},
     {"chips", offsetof(struct filters, chips), offsetof(struct offer, chip), text_same_name},
-    {"regions", offsetof(struct filters, regions), offsetof(struct offer, region), region_matches},
+    {"regions", offsetof(struct filters, regions), offsetof(struct offer, region),
+     region_may_match},
 };
 
 static const struct name_list *filter_names(const struct filter *filter, const struct plan *plan)
@@ -54,7 +57,7 @@ static bool passes_filters(const struct plan *plan, const struct offer *offer, b
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         const struct name_list *names = filter_names(&filters[i], plan);
         const char *text = filter_text(&filters[i], offer);
-        /* Hardware of one's own, and a quote that names no region, can be anywhere. */
+        /* A blank is a per-token service's chip, or a region that is not named. */
         if (names->count && text[0] && !is_named(names, text, filters[i].matches))
             return refuse(why, REFUSED_BY_FILTER, "%s is not in only.%s", text, filters[i].name);
     }
@@ -119,6 +122,15 @@ static bool sells_tokens(const struct catalog *catalog, const char *provider)
     return false;
 }
 
+/* A price that names no region would hide a misspelt one. */
+static bool is_surely_named(const struct filter *filter, const char *name,
+                            const struct offer *offer)
+{
+    const char *text = filter_text(filter, offer);
+    return filter->matches == region_may_match ? region_matches(name, text)
+                                               : filter->matches(name, text);
+}
+
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
 {
     const struct catalog *catalog = plan->catalog;
@@ -128,8 +140,7 @@ void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
             struct suggestion near = {.typed = names->names[n]};
             size_t i = 0;
             while (i < catalog->offers.count &&
-                   !filters[f].matches(near.typed,
-                                       filter_text(&filters[f], &catalog->offers.items[i])))
+                   !is_surely_named(&filters[f], near.typed, &catalog->offers.items[i]))
                 i++;
             if (i < catalog->offers.count || (f == 0 && sells_tokens(catalog, near.typed)))
                 continue;
@@ -156,21 +167,34 @@ static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int 
            !calibration_for(plan->calibration, kind, chip, &plan->models[workload]).runs;
 }
 
+/* A list price for a continent holds at each of the seller's sites there. A quote is for one site,
+ * which it has to name. */
+bool eligible_doubts_region(const struct plan *plan, const struct offer *offer)
+{
+    const struct name_list *regions = &plan->scenario.only.regions;
+    return regions->count && !offer->facts.is_held && !offer_is_owned(offer) &&
+           offer->origin != ORIGIN_ESTIMATE &&
+           !is_named(regions, offer->region,
+                     offer_is_listed(offer) ? region_matches : region_is_within);
+}
+
 unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int workload)
 {
     if (offer->facts.is_held)
         return 0;
-    if (offer->facts.service)
-        return 1U << NEED_API & ~plan->scenario.accept;
-    const struct chip *chip = offer->facts.hardware->chip;
+    const struct chip *chip = offer->facts.service ? NULL : offer->facts.hardware->chip;
     enum workload_kind kind = plan_workload(plan, workload)->kind;
     const bool has[NEED_COUNT] = {
+        [NEED_API] = !chip,
         [NEED_SPOT] = offer_is_spot(offer) && !kind_is_run(kind),
-        [NEED_OTHER_STACK] = !chip_is_nvidia(chip) && !names_chip(plan, chip),
-        [NEED_UNMEASURED] = kind_has_model(kind) && is_unmeasured(plan, chip, workload),
+        [NEED_OTHER_STACK] = chip && !chip_is_nvidia(chip) && !names_chip(plan, chip),
+        [NEED_UNMEASURED] = chip && kind_has_model(kind) && is_unmeasured(plan, chip, workload),
         [NEED_MARKETPLACE] = offer->facts.is_marketplace,
         [NEED_SHORT_OWNERSHIP] =
             offer_is_owned(offer) && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
+        [NEED_EXPIRED] = offer_has_expired(offer, plan->today),
+        [NEED_IMPLAUSIBLE] = offer->facts.is_implausible,
+        [NEED_REGION] = eligible_doubts_region(plan, offer),
     };
     unsigned needs = 0;
     for (int need = 0; need < NEED_COUNT; need++)

@@ -122,7 +122,7 @@ static int source_order_of(const void *left, const void *right)
     return order ? order : (a > b) - (a < b);
 }
 
-static void key_terms(const struct source *source, struct key *key)
+static void key_terms(const struct plan *plan, const struct source *source, struct key *key)
 {
     const struct offer *o = source->offer;
     const double terms[] = {(double)(uintptr_t)o->facts.hardware,
@@ -136,6 +136,8 @@ static void key_terms(const struct source *source, struct key *key)
                             o->payment_days,
                             o->capacity_guaranteed,
                             o->facts.is_marketplace,
+                            o->facts.is_implausible,
+                            eligible_doubts_region(plan, o),
                             source->ready_month,
                             share_or_none(o->prepay_share),
                             share_or_none(o->support_share),
@@ -165,7 +167,7 @@ static void find_undercut(struct market *market)
         if (!offer->facts.hardware || offer->facts.is_held || offer_is_owned(offer) ||
             !offer_is_listed(offer) || offer_has_lump_sums(offer))
             continue;
-        key_terms(source, &key);
+        key_terms(market->plan, source, &key);
         const struct source *first = market->sources.items[index_intern(&firsts, &key, i)];
         if (first != source && first->offer->hourly_micros <= offer->hourly_micros &&
             first->offer->upfront_micros <= offer->upfront_micros &&

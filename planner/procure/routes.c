@@ -253,7 +253,8 @@ static bool fits_terms(struct finder *f, struct route *route, double hours_allow
     const struct offer *offer = route->source->offer;
     double hours = route->hours > 0 ? route->hours : hours_allowed;
     struct refusal why;
-    if (offer_is_block(offer) && !block_holds(offer, hours, &why))
+    if (offer_is_block(offer) &&
+        !(block_holds(offer, hours, &why) && block_joins(offer, route->size->joined_chips, &why)))
         return f->fit->reason
                    ? false
                    : refuse_fit(f, why.kind, arena_printf(&f->market->arena, "%s", why.reason));

@@ -95,9 +95,11 @@ static void set_factor(struct repriced *r, double factor)
         return;
     r->rates[0] = *r->offer.facts.service->input;
     r->rates[1] = *r->offer.facts.service->output;
+    const struct rate *cached = r->offer.facts.service->cached_input;
+    r->rates[2] = cached ? *cached : r->rates[0];
     for (size_t i = 0; i < COUNT_OF(r->rates); i++)
         r->rates[i].micros = scaled(r->rates[i].micros, factor);
-    r->service = (struct service){&r->rates[0], &r->rates[1], false};
+    r->service = (struct service){&r->rates[0], &r->rates[1], false, cached ? &r->rates[2] : NULL};
     r->offer.facts.service = &r->service;
 }
 

@@ -37,7 +37,7 @@ struct repriced {
     struct offer offer;
     struct contract contract;
     struct service service;
-    struct rate rates[2];
+    struct rate rates[3];
 };
 
 /* Sets every price of the copy to so many times the offer's. */

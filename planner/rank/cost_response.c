@@ -167,6 +167,7 @@ static void add_price(struct ledger_sink *sink, const struct ledger_row *row)
     struct price_sink *s = (struct price_sink *)sink;
     double cents = (double)row->cash_cents * s->plan->discount[row->month];
     bool is_usage = row->category == CATEGORY_COMPUTE || row->category == CATEGORY_INPUT_TOKENS ||
+                    row->category == CATEGORY_CACHED_TOKENS ||
                     row->category == CATEGORY_OUTPUT_TOKENS;
     if (is_usage && !row->purchase->order_count)
         add_floating(s->response, s->plan, row->month, cents);

@@ -1,6 +1,7 @@
 #include "planner/rank/risks.h"
 
 #include "planner/catalog/estimates.h"
+#include "planner/catalog/rules.h"
 #include "planner/ledger/forecast.h"
 #include <math.h>
 
@@ -31,6 +32,30 @@ static void check_capacity(const struct offer *offer, struct risks *risks)
     if (type->can_hold_machines ? offer->capacity_guaranteed == ANSWER_NO
                                 : offer_is_commitment(offer))
         lines_add_once(&risks->marks, "no-hold");
+}
+
+static void check_sellers_terms(const struct plan *plan, const struct purchase *purchase,
+                                struct risks *risks)
+{
+    const struct offer *offer = purchase->offer;
+    const struct rule *rules = plan->catalog->rules.items;
+    int days_ahead = offer->facts.block.days_ahead;
+    for (size_t i = 0; offer_is_listed(offer) && i < plan->catalog->rules.count; i++)
+        if (rules[i].caveat[0] && rule_matches(&rules[i], offer))
+            risks_warn(risks, "%s", rules[i].caveat);
+    for (int i = 0; days_ahead > 0 && i < purchase->order_count; i++) {
+        int month = purchase->orders[i].first_month;
+        struct date on_sale = {month_first_day(month_plus(plan->start, month)).day - days_ahead};
+        if (on_sale.day <= plan->today.day)
+            continue;
+        risks_mark(
+            risks, "forecast",
+            "%s sells blocks %d days ahead, so the one for %s cannot be booked until %s; its "
+            "price and its chips are a forecast",
+            offer->provider, days_ahead, plan_month_label(plan, month).text,
+            date_label(on_sale).text);
+        return;
+    }
 }
 
 static void check_contract(const struct purchase *purchase, struct risks *risks)
@@ -282,13 +307,11 @@ static void check_purchase(const struct plan *plan, const struct option *option,
                    money_cents_compact(purchase->total_cents).text);
     check_forecasts(plan, purchase, risks);
     check_capacity(offer, risks);
+    check_sellers_terms(plan, purchase, risks);
     check_contract(purchase, risks);
     if (offer_is_owned(offer)) {
         check_ownership(plan, purchase, risks);
         check_financing(plan, purchase, risks);
-    } else if (!offer->region[0] && plan->scenario.only.regions.count) {
-        risks_warn(risks, "the %s offer names no region; check that it is in one of yours",
-                   offer->provider);
     }
     for (int i = 0; i < purchase->assignment_count; i++) {
         check_work(plan, purchase, &purchase->assignments[i], risks);

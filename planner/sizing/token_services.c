@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "planner/catalog/rules.h"
+
 /* What providers' names for a model contain, without punctuation, and the built-in model of that
  * shape. The first that matches counts. */
 static const struct alias {
@@ -11,11 +13,33 @@ static const struct alias {
     const char *shape;
     bool is_that_model;
 } aliases[] = {
-    {"llama318b", "llama-3.1-8b", true},  {"llama3370b", "llama-3.1-70b", false},
-    {"gptoss120b", "gpt-oss-120b", true}, {"gptoss20b", "gpt-oss-20b", true},
-    {"deepseekr1", "deepseek-v3", false}, {"deepseekv3p2", "deepseek-v3", false},
-    {"kimik2instruct", "kimi-k2", true},  {"kimik2p6", "kimi-k2", false},
-    {"kimik26", "kimi-k2", false},        {"qwen3235ba22b", "qwen3-235b-a22b", true},
+    /* clang-format off */
+    {"llama318b", "llama-3.1-8b", true},
+    {"llama3170b", "llama-3.1-70b", true},
+    {"llama3370b", "llama-3.1-70b", false},
+    {"gptoss120b", "gpt-oss-120b", true},
+    {"gptoss20b", "gpt-oss-20b", true},
+    {"deepseekr1", "deepseek-v3", false},
+    {"deepseekchatv3", "deepseek-v3", false},
+    {"deepseekv30324", "deepseek-v3", false},
+    {"deepseekv31", "deepseek-v3", false},
+    {"deepseekv32", "deepseek-v3", false},
+    {"deepseekv3p", "deepseek-v3", false},
+    {"deepseekv3v1", "deepseek-v3", false}, /* Bedrock's name does not say which release it is */
+    {"kimik2instruct", "kimi-k2", true},
+    {"kimik2thinking", "kimi-k2", false},
+    {"kimik25", "kimi-k2", false},
+    {"kimik26", "kimi-k2", false},
+    {"kimik2p5", "kimi-k2", false},
+    {"kimik2p6", "kimi-k2", false},
+    {"minimaxm25", "minimax-m2.5", true},
+    {"gemma312b", "gemma-3-12b", true},
+    {"qwen314b", "qwen3-14b", true},
+    {"qwen332b", "qwen3-32b", true},
+    {"qwen330ba3b", "qwen3-30b-a3b", true},
+    {"qwen3235ba22b", "qwen3-235b-a22b", true},
+    {"qwen3coder480ba35b", "qwen3-coder-480b-a35b", true},
+    /* clang-format on */
 };
 
 static struct label without_punctuation(const char *item)
@@ -27,13 +51,23 @@ static struct label without_punctuation(const char *item)
     return plain;
 }
 
+/* A distilled model bears its teacher's name first, and has the shape of the one named last. */
 static const struct alias *alias_of(const char *item)
 {
     struct label plain = without_punctuation(item);
+    const char *student = strstr(plain.text, "distill");
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
-        if (strstr(plain.text, aliases[i].fragment))
+        if (strstr(student ? student : plain.text, aliases[i].fragment))
             return &aliases[i];
     return NULL;
+}
+
+/* Whether the name is of a model that was trained on from the alias's. 2507 is Qwen's release of
+ * July 2025. */
+static bool has_other_weights(const char *item, const struct alias *alias)
+{
+    struct label plain = without_punctuation(item);
+    return !alias->is_that_model || strstr(plain.text, "distill") || strstr(plain.text, "2507");
 }
 
 static bool same_shape(const struct model *a, const struct model *b)
@@ -43,19 +77,28 @@ static bool same_shape(const struct model *a, const struct model *b)
            (model_is_moe(a) ? a->expert_ffn == b->expert_ffn : a->ffn == b->ffn);
 }
 
-static const struct rate *output_rate(const struct catalog *catalog, const struct rate *input)
+static const struct rate *rate_beside(const struct catalog *catalog, const struct rate *input,
+                                      enum rate_kind kind)
 {
     for (const struct rate *rate = catalog->rates.items;
          rate < catalog->rates.items + catalog->rates.count; rate++)
-        if (rate->kind == RATE_API_OUTPUT && text_equal(rate->provider, input->provider) &&
+        if (rate->kind == kind && text_equal(rate->provider, input->provider) &&
             text_equal(rate->item, input->item))
             return rate;
     return NULL;
 }
 
+double service_cached_share(const struct service *service, const struct workload *workload)
+{
+    return service->cached_input ? workload->prefix_hit_share : 0;
+}
+
 static double request_micros(const struct service *service, const struct workload *workload)
 {
-    return (double)service->input->micros * workload->input_tokens +
+    double share = service_cached_share(service, workload);
+    double input_micros = (double)service->input->micros * (1 - share) +
+                          (share > 0 ? (double)service->cached_input->micros * share : 0);
+    return input_micros * workload->input_tokens +
            (double)service->output->micros * workload->output_tokens;
 }
 
@@ -72,11 +115,13 @@ static struct service service_at(const struct plan *plan, int workload, const st
 {
     const struct model *model = &plan->models[workload];
     const struct alias *alias = rate->kind == RATE_API_INPUT ? alias_of(rate->item) : NULL;
-    const struct rate *output = alias ? output_rate(plan->catalog, rate) : NULL;
+    const struct rate *output = alias ? rate_beside(plan->catalog, rate, RATE_API_OUTPUT) : NULL;
     if (!output || !same_shape(model, catalog_model(plan->catalog, alias->shape)))
         return (struct service){0};
     return (struct service){rate, output,
-                            !alias->is_that_model || !text_equal(model->name, alias->shape)};
+                            has_other_weights(rate->item, alias) ||
+                                !text_equal(model->name, alias->shape),
+                            rate_beside(plan->catalog, rate, RATE_API_CACHED_INPUT)};
 }
 
 /* "Meta Llama 3.1 70B Instruct" names llama-3.1-70b, but "DeepSeek V3.2" does not name deepseek-v3.
@@ -99,6 +144,8 @@ static bool is_quoted_for(const struct plan *plan, int workload, const struct of
                      !names_model(quote->model, plan_workload(plan, workload)->model);
     bool fits =
         !*is_substitute || (alias && same_shape(model, catalog_model(plan->catalog, alias->shape)));
+    *is_substitute |=
+        alias && text_equal(alias->shape, model->name) && has_other_weights(quote->model, alias);
     for (size_t i = 0; !fits && i < plan->catalog->models.count; i++)
         fits = same_shape(model, &plan->catalog->models.items[i]) &&
                names_model(quote->model, plan->catalog->models.items[i].name);
@@ -113,13 +160,16 @@ static struct offer quoted_service(const struct offer *quote, bool is_substitute
         {quote->provider, RATE_API_INPUT, quote->model, quote->region, "1M tokens", 0,
          quote->input_micros_per_million, quote->as_of, quote->source},
         {quote->provider, RATE_API_OUTPUT, quote->model, quote->region, "1M tokens", 0,
-         quote->output_micros_per_million, quote->as_of, quote->source}};
+         quote->output_micros_per_million, quote->as_of, quote->source},
+        {quote->provider, RATE_API_CACHED_INPUT, quote->model, quote->region, "1M tokens", 0,
+         quote->cached_micros_per_million, quote->as_of, quote->source}};
     const struct rate *kept = arena_copy(arena, rates, COUNT_OF(rates), sizeof *rates);
     offer.instance = quote->model;
     offer.chips_per_instance = 1;
     offer.hourly_micros = 0;
-    offer.facts.service = arena_copy(arena, &(struct service){kept, kept + 1, is_substitute}, 1,
-                                     sizeof(struct service));
+    struct service service = {kept, kept + 1, is_substitute,
+                              quote->cached_micros_per_million == BLANK ? NULL : kept + 2};
+    offer.facts.service = arena_copy(arena, &service, 1, sizeof service);
     return offer;
 }
 
@@ -147,6 +197,7 @@ struct service_offers service_offers(const struct plan *plan, int workload, stru
         struct offer offer = offer_made_up(input->provider, input->item, PURCHASE_API);
         offer.as_of = input->as_of;
         offer.source = input->source;
+        rules_apply(catalog, &offer, true);
         offer.facts.service = arena_copy(arena, &best.items[i], 1, sizeof *best.items);
         LIST_APPEND(&offers, offer);
     }

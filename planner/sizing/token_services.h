@@ -8,7 +8,8 @@
 struct service {
     const struct rate *input;
     const struct rate *output;
-    bool is_substitute; /* another model of the same shape */
+    bool is_substitute;              /* another model of the same shape */
+    const struct rate *cached_input; /* NULL if cached tokens cost what the others do */
 };
 
 struct service_offers {
@@ -19,6 +20,8 @@ struct service_offers {
 /* Every quote for the workload's model or for one of the same shape, and each provider's best list
  * price: the model itself before a substitute, then the cheaper. They belong to the arena. */
 struct service_offers service_offers(const struct plan *plan, int workload, struct arena *arena);
+/* The share of the workload's input tokens that is billed at the cached rate. */
+double service_cached_share(const struct service *service, const struct workload *workload);
 /* The requests that a workload gets in an hour at its top load. */
 double service_top_requests_per_hour(const struct plan *plan, int workload);
 

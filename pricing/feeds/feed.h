@@ -8,7 +8,7 @@
 #include "pricing/batch/batch.h"
 
 typedef bool feed_reader(struct batch *batch, struct input *input, struct error *err);
-feed_reader azure_read, coreweave_read, gpuhunt_read, oci_read, skypilot_read;
+feed_reader azure_read, coreweave_read, gpuhunt_read, gpurentalprices_read, oci_read, skypilot_read;
 
 /* A page of a paged reply. */
 struct feed_page {

@@ -126,6 +126,7 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_MODEL] = {"model", TEXT, "model|model name|model id|llm|served model|modell|mod\u00E8le|modelo"},
     [QUOTE_INPUT_PRICE] = {"usd_per_million_input_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
     [QUOTE_OUTPUT_PRICE] = {"usd_per_million_output_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
+    [QUOTE_CACHED_PRICE] = {"usd_per_million_cached_input_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
     [QUOTE_BLENDED_PRICE] = {"usd_per_million_tokens", NUMBERS, .unit = {USD, .tokens = 1000000}},
 };
 /* clang-format on */
@@ -236,7 +237,8 @@ static bool find_price(struct phrase phrase, struct heading *heading)
  * tokens it is about is loose, as it may count them. */
 static bool find_token_price(struct phrase phrase, struct heading *heading)
 {
-    bool is_input = phrase_take(&phrase, "input|prompt");
+    bool is_cached = phrase_take(&phrase, "cached|cache read|cache reads|cache hit|cache hits");
+    bool is_input = phrase_take(&phrase, "input|prompt") || is_cached;
     bool is_output = phrase_take(&phrase, "output|completion|generated");
     bool is_blended = phrase_take(&phrase, "blended|combined") || (is_input && is_output);
     bool is_named = is_input || is_output || is_blended;
@@ -249,11 +251,12 @@ static bool find_token_price(struct phrase phrase, struct heading *heading)
     struct unit unit = unit_take(&phrase);
     says_price |= tokens || unit.currency.code[0];
     if (phrase.count || unit.basis || unit.period || unit.is_percent || unit.gb > 0 ||
-        !(is_named || says_price))
+        !(is_named || says_price) || (is_cached && is_blended))
         return false;
-    heading->field = is_input == is_output ? QUOTE_BLENDED_PRICE
-                     : is_input            ? QUOTE_INPUT_PRICE
-                                           : QUOTE_OUTPUT_PRICE;
+    heading->field = is_cached               ? QUOTE_CACHED_PRICE
+                     : is_input == is_output ? QUOTE_BLENDED_PRICE
+                     : is_input              ? QUOTE_INPUT_PRICE
+                                             : QUOTE_OUTPUT_PRICE;
     heading->is_loose = !says_price || (is_blended && !says_tokens);
     heading->unit = unit_or(unit, (struct unit){.tokens = tokens});
     return true;

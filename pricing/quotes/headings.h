@@ -71,6 +71,7 @@ enum quote_field {
     QUOTE_MODEL,
     QUOTE_INPUT_PRICE,
     QUOTE_OUTPUT_PRICE,
+    QUOTE_CACHED_PRICE,
     QUOTE_BLENDED_PRICE, /* one price for input and output tokens alike */
     QUOTE_FIELD_COUNT
 };
@@ -79,7 +80,7 @@ enum { FIRST_PLAIN_FIELD = QUOTE_NAME, LAST_PLAIN_FIELD = QUOTE_USD_RATE };
 static inline bool field_prices_tokens(enum quote_field field)
 {
     return field == QUOTE_INPUT_PRICE || field == QUOTE_OUTPUT_PRICE ||
-           field == QUOTE_BLENDED_PRICE;
+           field == QUOTE_CACHED_PRICE || field == QUOTE_BLENDED_PRICE;
 }
 
 static inline bool field_is_price(enum quote_field field)

@@ -51,7 +51,7 @@ static bool says(const char *text, const char *choices)
 static bool gives_token_price(const struct one_row *row)
 {
     return row->given[QUOTE_INPUT_PRICE] || row->given[QUOTE_OUTPUT_PRICE] ||
-           row->given[QUOTE_BLENDED_PRICE];
+           row->given[QUOTE_CACHED_PRICE] || row->given[QUOTE_BLENDED_PRICE];
 }
 
 /* What was worked out from a column goes when that column changes. */
@@ -67,6 +67,7 @@ static bool is_outdated(const struct one_row *row, const struct offer *base, enu
         return given[QUOTE_PRICE] || gives_token_price(row);
     case QUOTE_INPUT_PRICE:
     case QUOTE_OUTPUT_PRICE:
+    case QUOTE_CACHED_PRICE:
         return given[QUOTE_PRICE] || given[QUOTE_BLENDED_PRICE];
     case QUOTE_PRICE:
         return base->model[0];

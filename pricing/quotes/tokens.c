@@ -266,12 +266,26 @@ static bool read_prices(struct quote *quote)
                       missing, missing);
 }
 
+/* A share could be the hits, the discount or what is left after it, so it is refused. */
+static bool read_cached_price(struct quote *quote)
+{
+    struct cell cell = quote_cell(quote, QUOTE_CACHED_PRICE);
+    struct cell price = quote->price;
+    if (strchr(cell.text, '%'))
+        return quote_fail(quote, cell,
+                          "is a share; give the price of cached tokens, or --map '%.60s=ignore'",
+                          cell.heading->title);
+    bool ok = read_token_price(quote, cell, "cached ", &quote->offer.cached_micros_per_million);
+    quote->price = price;
+    return ok;
+}
+
 bool quote_read_tokens(struct quote *quote)
 {
     struct offer *offer = &quote->offer;
     offer->model = batch_text(quote->sheet->batch, quote_cell(quote, QUOTE_MODEL).text);
     return quote_check_provider(quote) && check_no_machine(quote) && read_purchase(quote) &&
-           read_prices(quote) &&
+           read_prices(quote) && read_cached_price(quote) &&
            (offer->model[0] ||
             error_set(quote->err, "model: is blank; fill it in, or give --set model=NAME"));
 }

@@ -198,8 +198,9 @@ static void add_price(struct table *table, const struct case_price *price)
 
 static bool is_for_machines(const struct case_price *price)
 {
-    static const enum category main[] = {CATEGORY_COMPUTE, CATEGORY_UPFRONT, CATEGORY_HARDWARE,
-                                         CATEGORY_INPUT_TOKENS, CATEGORY_OUTPUT_TOKENS};
+    static const enum category main[] = {CATEGORY_COMPUTE,       CATEGORY_UPFRONT,
+                                         CATEGORY_HARDWARE,      CATEGORY_INPUT_TOKENS,
+                                         CATEGORY_CACHED_TOKENS, CATEGORY_OUTPUT_TOKENS};
     for (size_t i = 0; i < COUNT_OF(main); i++)
         if (text_equal(price->category, categories[main[i]].name))
             return true;

@@ -73,7 +73,7 @@ static void add_for_people(struct table *table, const struct priced *p, const st
 
 static void add_exact(struct table *table, const struct priced *p, const struct risks *risks)
 {
-    table_add_record(table, &offer_record, p->offer);
+    table_add_record(table, &offer_record, p->offer->as_listed ? p->offer->as_listed : p->offer);
     table_add_micros(table, p->hourly_micros);
     table_add_micros(table, p->per_chip_micros);
     table_add_joined(table, &risks->warnings, " | ");

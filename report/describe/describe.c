@@ -129,9 +129,14 @@ void describe_price(const struct offer *offer, struct buffer *out)
     else if (!offer_is_priced(offer))
         buffer_printf(out, "unpriced");
     else if (offer_is_per_token(offer))
-        buffer_printf(out, "%s a million input tokens; %s a million output tokens",
+        buffer_printf(out, "%s a million input tokens; %s a million output tokens%s",
                       money_micros_full(offer->input_micros_per_million).text,
-                      money_micros_full(offer->output_micros_per_million).text);
+                      money_micros_full(offer->output_micros_per_million).text,
+                      offer->cached_micros_per_million == BLANK
+                          ? ""
+                          : label_printf("; %s a million cached input tokens",
+                                         money_micros_full(offer->cached_micros_per_million).text)
+                                .text);
     else if (offer_is_owned(offer))
         buffer_printf(out, "%s a system", money_micros_full(offer->upfront_micros).text);
     else

@@ -290,8 +290,13 @@ static void price_of(const struct compared_option *e, const struct offer *offer,
 {
     const struct service *service = offer->facts.service;
     if (service)
-        buffer_printf(out, "%s a million tokens in, %s out",
+        buffer_printf(out, "%s a million tokens in%s, %s out",
                       money_micros_full(service->input->micros).text,
+                      service->cached_input
+                          ? label_printf(" (%s cached)",
+                                         money_micros_full(service->cached_input->micros).text)
+                                .text
+                          : "",
                       money_micros_full(service->output->micros).text);
     else if (e->for_reading && offer->upfront_micros <= 0 && offer->hourly_micros > 0 &&
              offer_effective_hourly_micros(offer) == offer->hourly_micros)

@@ -89,7 +89,7 @@ START_TEST(a_huge_fleet_at_list_prices_needs_accepting_but_a_quote_does_not)
                       1U << NEED_UNRESERVED);
     ck_assert_uint_eq(find_option(result, "acme", PURCHASE_ON_DEMAND)->needs, 0);
     ck_assert_uint_eq(
-        find_option(rank_with(app, POOL("h100", 512, "")), "nebius", PURCHASE_ON_DEMAND)->needs, 0);
+        find_option(rank_with(app, POOL("h100", 64, "")), "nebius", PURCHASE_ON_DEMAND)->needs, 0);
 }
 END_TEST
 

@@ -121,7 +121,7 @@ START_TEST(minimum_sizes_are_data_on_the_offers)
     const struct grid *block = parse_csv(
         gpuplan("prices", "--provider", "aws", "--purchase", "capacity-block", "--format", "csv")
             .out);
-    ck_assert_str_eq(csv_cell(block, 1, "max_instances"), "64");
+    ck_assert_str_eq(csv_cell(block, 1, "max_instances"), "256");
     ck_assert_str_eq(csv_cell(block, 1, "max_days"), "182");
 }
 END_TEST

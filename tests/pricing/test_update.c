@@ -41,6 +41,9 @@ START_TEST(every_source_is_fetched_page_by_page)
             "[{'unitPrice': {'units': '4'}}]}}]}]}"},
         {"/skus", OK "{'skus': [], 'nextPageToken': 'a='}"},
         {"cetools", OCI_LIST},
+        {"gpu-rental-prices/main/data/latest.json",
+         OK "{'offers': [{'provider': 'nebius', 'gpu': 'h100', 'usd_hr': 5, 'kind': 'on-demand', "
+            "'fetched_at': '2026-12-24T06:00:00.000Z'}]}"},
         {0}};
     serve(replies);
     setenv("GPUPLAN_GCP_KEY", "s3/cret", 1);
@@ -54,6 +57,8 @@ START_TEST(every_source_is_fetched_page_by_page)
     assert_row(rows, "region=westus9|usd_per_hour=91.00");
     assert_row(rows, "region=us-east9|usd_per_hour=32.00");
     assert_row(rows, "instance=BM.GPU.H100.8|usd_per_hour=72.00");
+    assert_row(rows, "provider=nebius|chip=h100|usd_per_hour=40.00|as_of=2026-12-24");
+    assert_contains(gpuplan("update", "coreweave").err, "added 0 rows; 1 already stored");
     assert_lacks(keep("%s%s", run.err, gpuplan("prices", "--provider=gcp", "--format=csv").out),
                  "cret");
     assert_lacks(read_file("requests"), "Confidential");

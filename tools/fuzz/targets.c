@@ -228,7 +228,7 @@ static bool read_pack(struct fuzz_attempt *attempt, const struct buffer *bytes)
     buffer_printf(&text, "%.*s,\n  \"checksum\": \"%016" PRIx64 "\"}", (int)length, bytes->bytes,
                   hash_bytes(HASH_SEED, bytes->bytes, length));
     bool ok = pack_parse(attempt->path, text.bytes, pack, &attempt->err) &&
-              catalog_link(&pack->rows, &attempt->err);
+              catalog_link(&pack->rows, pack->plan.head.today, &attempt->err);
     pack_free(pack);
     free(pack);
     buffer_free(&text);
