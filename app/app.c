@@ -170,7 +170,8 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
     plan->calibration = &app->calibration;
     plan->today = app->today;
     plan->watcher = app->watcher;
-    kept_files_warn(app, scenario, takes_stale, &plan->warnings);
+    if (!carried)
+        kept_files_warn(app, scenario, takes_stale, &plan->warnings);
     if (!scenario_check(&plan->scenario, err) ||
         !find_models(plan, carried && !kept->key ? carried : &kept->models, err) ||
         !read_traces((struct trace_source){app->traces, takes_stale, &kept->traces}, result,
