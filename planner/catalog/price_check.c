@@ -27,6 +27,7 @@ static const struct contract_rates {
     const char *chip;
     struct price_range range;
 } contract_rates[] = {
+    {"v100", {0.17, 0.79, 6}}, /* small sellers' on-demand prices, from gpurentalprices.com */
     {"h100", {1.93, 6.16, 37}},  {"b200", {1.99, 9.86, 26}},  {"h200", {2.20, 5.40, 26}},
     {"b300", {3.72, 11.53, 18}}, {"gb300", {2.72, 13.26, 9}}, {"mi300x", {1.30, 3.85, 6}},
     {"mi350x", {4.76, 4.76, 1}}, {"mi355x", {2.29, 2.90, 2}}, {"gb200", {4.00, 10.50, 3}},

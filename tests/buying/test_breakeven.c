@@ -130,7 +130,7 @@ END_TEST
 START_TEST(there_is_no_price_to_win_if_even_free_hardware_loses)
 {
     open_app(HEADER SERVER(0) ON_DEMAND("acme", 2));
-    plan_of(36, POOL, BARE_SERVER);
+    plan_of(36, POOL, BARE_SERVER "'accept': ['implausible'],");
     assert_contains(gpuplan("breakeven", "s.json", "--option", "2").out, "No price from shop");
     ck_assert(cJSON_IsNull(cJSON_GetObjectItem(answer_of("breakeven", "s.json", "--option", "2"),
                                                "price_to_win_usd_per_system")));

@@ -5,7 +5,8 @@
 #define ACME HEADER "acme,h100,8,on-demand,,10\n"
 #define PLAN(months, workloads, more)                                                              \
     "{'start': '2027-01', 'horizon_months': " #months                                              \
-    ", 'only': {'providers': ['acme', 'bolt']}, 'workloads': [" workloads "]" more "}"
+    ", 'accept': ['implausible'], 'only': {'providers': ['acme', 'bolt']}, 'workloads': "          \
+    "[" workloads "]" more "}"
 #define POOL(gpus, more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': " #gpus more "}"
 #define SERVICE(peak, more)                                                                        \
     "{'kind': 'serving', 'model': 'llama-3.1-8b', 'mig': false, "                                  \

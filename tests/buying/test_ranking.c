@@ -119,15 +119,18 @@ END_TEST
 
 START_TEST(restricted_regions_count_only_when_named)
 {
-    const struct app *app = open_app(HEADER "f,n,h100,8,us-gov-west-1,on-demand,1,,,feed\n");
+    const struct app *app = open_app(HEADER "f,n,h100,8,us-gov-west-1,on-demand,10,,,feed\n");
     assert_contains(find_reason(rank_with(app, POOL("h100", 8, "")), "f"),
                     "name it in only.regions");
     assert_contains(
         find_reason(rank_with(app, POOL("h100", 8, "'only': {'regions': ['us']},")), "f"),
         "only.regions");
     ck_assert_int_eq(
-        find_option(rank_with(app, POOL("h100", 8, "'only': {'regions': ['us-gov-west-1']},")), "f",
-                    PURCHASE_ON_DEMAND)
+        find_option(
+            rank_with(app,
+                      POOL("h100", 8,
+                           "'accept': ['marketplace'], 'only': {'regions': ['us-gov-west-1']},")),
+            "f", PURCHASE_ON_DEMAND)
             ->rank,
         1);
     assert_contains(find_reason(rank_with(app, POOL("gb200", 72, "")), "aws"), "Local Zone");

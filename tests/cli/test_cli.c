@@ -169,7 +169,7 @@ END_TEST
 START_TEST(users_text_stays_text)
 {
     write_file("in.csv", "provider,instance,chip,chips_per_instance,purchase,usd_per_hour\n=1+1,"
-                         "\"x'); DROP TABLE offers;--\033[2J\",b200,8,on-demand,0.5\n");
+                         "\"x'); DROP TABLE offers;--\033[2J\",b200,8,on-demand,10\n");
     ck_assert_int_eq(gpuplan("import", "in.csv").status, 0);
     assert_contains(gpuplan("export", "chat-70b", "-o", "-").out, ",'=1+1,");
     assert_lacks(gpuplan("explain", "chat-70b").out, "\033");

@@ -345,7 +345,7 @@ START_TEST(a_hostile_vendor_stays_text)
 {
     save_all(rank_offers("provider,instance,chip,chips_per_instance,purchase,term_months,usd_per_"
                          "hour,name,source\n"
-                         "=1+1,<i>,h100,8,reserved,36,0.5,<i>`q`,<i>|x\n",
+                         "=1+1,<i>,h100,8,reserved,36,8,<i>`q`,<i>|x\n",
                          "{" ASSUMED
                          ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
              1, BY_YEAR);

@@ -132,12 +132,12 @@ END_TEST
 
 #define BLOCK HEADER "\nacme,h100,8,capacity-block,,,10\n"
 
-START_TEST(a_block_is_prepaid_in_whole_weeks_and_not_renewed)
+START_TEST(a_block_is_prepaid_in_whole_days_and_not_renewed)
 {
     const struct app *app = open_app(BLOCK);
     const struct result *result = rank_with(app, PLAN(2, POOL(16, "")));
     struct sums sums = sum_ledger(result, find_option(result, "acme", PURCHASE_CAPACITY_BLOCK));
-    ck_assert_int_eq(sums.cash_by_month[0], 2L * 63 * 24 * 1000L); /* 59 days round up to 9 weeks */
+    ck_assert_int_eq(sums.cash_by_month[0], 2L * 59 * 24 * 1000L);
     ck_assert(sums.cash == sums.cash_by_month[0] && sums.expense == sums.cash);
     ck_assert_int_eq(sums.expense_by_month[0], 2L * 744 * 1000L);
     assert_contains(find_reason(rank_with(app, PLAN(7, POOL(8, ""))), "acme"),
@@ -188,11 +188,11 @@ END_TEST
 START_TEST(workloads_that_name_different_chips_each_take_their_best)
 {
     const struct result *result = rank_offers(
-        HEADER "\nacme,h100,8,on-demand,,,10\nacme,h100,8,reserved,12,,4\nacme,b200,8,on-demand,,,"
+        HEADER "\nacme,h100,8,on-demand,,,10\nacme,h100,8,reserved,12,,8\nacme,b200,8,on-demand,,,"
                "30\nacme,b200,8,reserved,12,,20\n",
         PLAN(12, POOL(8, "") ", {'kind': 'capacity', 'chip': 'b200', 'gpus': 8, 'months': 1}"));
     const struct option *best = &result->ranking.options.items[0];
-    ck_assert_int_eq(best->totals.total_cents, (8760 * 4 + 744 * 30) * 100L);
+    ck_assert_int_eq(best->totals.total_cents, (8760 * 8 + 744 * 30) * 100L);
     ck_assert(best->purchase_count == 2 && best->lead->purchase == PURCHASE_RESERVED);
     ck_assert_int_eq(option_gpus(&result->plan, best), 16);
     ck_assert_uint_eq(result->ranking.options.count, 4); /* each pair is listed once */
@@ -205,7 +205,7 @@ START_TEST(blocks_follow_demand_that_steps_down)
     const struct result *result =
         rank_with(app, PLAN(5, POOL(64, ", 'months': 1") "," POOL(8, ", 'start_month': 2")));
     ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->totals.total_cents,
-                     (154L + 7L * 35) * 24 * 1000);
+                     (151L + 7L * 31) * 24 * 1000);
     result = rank_with(app, PLAN(8, POOL(8, ", 'months': 4") "," POOL(8, ", 'start_month': 5")));
     ck_assert_int_eq(find_option(result, "acme", PURCHASE_CAPACITY_BLOCK)->purchases->order_count,
                      2);
@@ -223,7 +223,7 @@ SUITE(costs)
     tcase_add_test(tests, upfront_prepayment_and_support_are_paid_early_and_expensed_evenly);
     tcase_add_test(tests, credits_come_off_the_earliest_cash_once);
     tcase_add_test(tests, a_small_later_need_enlarges_the_first_order);
-    tcase_add_test(tests, a_block_is_prepaid_in_whole_weeks_and_not_renewed);
+    tcase_add_test(tests, a_block_is_prepaid_in_whole_days_and_not_renewed);
     tcase_add_test(tests, a_short_block_is_whole_days);
     tcase_add_test(tests, storage_and_egress_are_charged_when_there_are_any);
     tcase_add_test(tests, workloads_that_name_different_chips_each_take_their_best);

@@ -267,7 +267,7 @@ static const struct {
     {"Vendor,GPU,Term,$/GPU/hr\nAcme,A100,1 yr,1\n", "could be a100-40 or a100-80"},
     {"Vendor,GPU,Term,$/GPU/hr\nAcme,H200 NVL,1 yr,1\n",
      "chip 'H200 NVL' could be h200, or something else"},
-    {"Vendor,GPU,Term,$/GPU/hr\nAcme,V100 32GB,1 yr,1\n", "chip 'V100 32GB' could be"},
+    {"Vendor,GPU,Term,$/GPU/hr\nAcme,V100 64GB,1 yr,1\n", "chip 'V100 64GB' could be"},
     {"Vendor,GPU,Term,$/node/hr\nAcme,H100,1 yr,16\n", "--set chips_per_instance=N"},
     {"Vendor,GPU,GPUs/node,Term,$/rack/hr\nAcme,H100,8,1 yr,64\n",
      "only an NVL72 has a known size"},
@@ -405,8 +405,8 @@ START_TEST(doubtful_prices_are_flagged_wherever_they_appear)
     write_file(
         "in.csv",
         "Vendor,GPU,GPUs/node,Term,$/node/hr,Valid until\nAcme,H100,8,1 yr,2.30,2026-11-30\n");
-    write_file("plan.json",
-               json_of("{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"));
+    write_file("plan.json", json_of("{'accept': ['expired', 'implausible'], 'workloads': [{'kind': "
+                                    "'capacity', 'chip': 'h100', 'gpus': 8}]}"));
     assert_contains(gpuplan("import", "in.csv").err,
                     "in.csv:2: $0.287 a GPU-hour is implausibly low");
     assert_contains(gpuplan("quotes").out, "implausible expired");

@@ -121,8 +121,20 @@ START_TEST(released_columns_keys_and_flags_are_still_there)
 }
 END_TEST
 
+START_TEST(a_released_store_takes_the_new_built_in_rows)
+{
+    restore_dump("released/store-4.sql");
+    assert_row(table_of("prices", "--provider", "aws", "--purchase", "capacity-block"),
+               "instance=p5.48xlarge|region=us-east-1|usd_per_hour=47.76|max_instances=256");
+    ck_assert_int_eq(
+        sql("SELECT count(*) FROM rates WHERE provider = 'groq' AND item LIKE 'llama%'"), 0);
+    ck_assert_int_eq(sql("SELECT max(unreserved_chips) FROM rules WHERE provider = 'lambda'"), 64);
+}
+END_TEST
+
 SUITE(released)
 {
+    tcase_add_test(tests, a_released_store_takes_the_new_built_in_rows);
     tcase_add_loop_test(tests, a_released_store_opens_whole, 0, 2);
     tcase_add_test(tests, a_released_scenario_keeps_every_field);
     tcase_add_test(tests, a_released_pack_ranks_and_unpacks);
