@@ -412,7 +412,7 @@ START_TEST(doubtful_prices_are_flagged_wherever_they_appear)
     assert_contains(gpuplan("quotes").out, "implausible expired");
     assert_contains(gpuplan("prices", "--provider", "acme", "--format", "csv").out,
                     "implausibly low");
-    assert_contains(gpuplan("rank", "plan.json").out, "expired, implausible");
+    assert_contains(gpuplan("rank", "plan.json").out, "!implausible !expired");
     assert_contains(gpuplan("explain", "plan.json").out, "quote expired on 2026-11-30");
     assert_contains(gpuplan("export", "plan.json", "-o", "-").out, "[implausible] [expired]");
     write_file("in.csv", BASE "$/GPU/hr\n" ACME "18.40\n");
