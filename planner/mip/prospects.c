@@ -59,7 +59,8 @@ static void settle(struct pricing *p, int row)
     double left = p->program->rows.items[row].least_supply;
     double met = 0;
     double offered = 0;
-    for (size_t i = auction->first_bid; i && !auction->is_settled; i = p->bids.items[i - 1].next) {
+    for (size_t i = auction->is_settled ? 0 : auction->first_bid; p->bids.items && i;
+         i = p->bids.items[i - 1].next) {
         const struct bid *bid = &p->bids.items[i - 1];
         if (met + bid->quantity >= left) {
             p->prices[row] = -bid->price;

@@ -178,8 +178,9 @@ static void add_pools(struct month_work *w, int workload, const struct route *la
     for (int i = 0; i < supplies->count; i++) {
         int pool = supplies->items[i].pool;
         double chips;
-        if (allocator_pool_source(w->a, supplies, pool, workload, w->month, &chips) !=
-            supplies->sources[i])
+        const struct source *source =
+            allocator_pool_source(w->a, supplies, pool, workload, w->month, &chips);
+        if (!source || source != supplies->sources[i])
             continue;
         const struct route *route = best_layout(w, supplies->sources[i], workload, !last, chips);
         if (!route)

@@ -239,15 +239,17 @@ const struct gang_floors *floors_of_gang(struct rentals *rentals, size_t gang)
              !(has_cash_limit && plan_is_run(plan, route->workload))))
             continue;
         enum pricing pricing = route_least_pricing(market, route, month);
-        int start = month + route->wait_months;
+        int due_month = month;
+        int start_month = month + route->wait_months;
         offer_floor(rentals, &kept,
-                    (struct gang_floor){route, route, rental->account, pricing,
-                                        route_usd(plan, route, month, pricing),
-                                        isinf(account->max_chips) ? 0 : route->size->held_chips,
-                                        !has_cash_limit ? 0
-                                        : offer_is_block(route->source->offer)
-                                            ? route_usd(plan, route, month, pricing)
-                                            : route_month_usd(plan, route, month, start, pricing)});
+                    (struct gang_floor){
+                        route, route, rental->account, pricing,
+                        route_usd(plan, route, month, pricing),
+                        isinf(account->max_chips) ? 0 : route->size->held_chips,
+                        !has_cash_limit ? 0
+                        : offer_is_block(route->source->offer)
+                            ? route_usd(plan, route, month, pricing)
+                            : route_month_usd(plan, route, due_month, start_month, pricing)});
         if (rental->account == PLAIN_ACCOUNT)
             plain_usd = double_min(plain_usd, route->total_usd);
     }

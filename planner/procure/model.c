@@ -77,7 +77,7 @@ static void read_orders(const struct purchasing_model *model, const double *valu
         const struct meaning *meaning = &model->meanings.items[i];
         struct booking booking = meaning->booking;
         double value = values[meaning->column];
-        if (meaning->kind != MEANS_ORDER || value < 1e-6)
+        if (meaning->kind != MEANS_ORDER || !booking.source || value < 1e-6)
             continue;
         if (booking.source != source && others->count < MAX_OTHERS)
             LIST_APPEND(others, model->market->sources.items[booking.source->number]);
@@ -110,40 +110,54 @@ static void read_seats(const struct purchasing_model *model, const double *value
     free(most);
 }
 
-/* A workload prefers an account in a month if that takes most of what commitments leave. The shares
- * of one workload and month lie together. */
+/* Of one workload's shares, those on a source; or with NULL, on commitments. */
+static double share_on(const struct meaning *first, const struct meaning *end, const double *values,
+                       const struct source *source)
+{
+    double share = 0;
+    for (const struct meaning *m = first; m < end; m++)
+        share += m->booking.source == source ? m->weight * values[m->column] : 0;
+    return share;
+}
+
+/* An account that can run out is preferred for any share, and another if it takes most of what
+ * commitments leave. NULL if there is none. */
+static const struct source *preferred_of(const struct purchasing_model *model,
+                                         const struct meaning *first, const struct meaning *end,
+                                         const double *values)
+{
+    const struct rentals *rentals = model->rentals;
+    const struct source *preferred = NULL;
+    double left = 1 - share_on(first, end, values, NULL);
+    double most = 0;
+    for (const struct meaning *m = first; m < end; m++) {
+        const struct source *source = m->booking.source;
+        if (!source || values[m->column] <= 0)
+            continue;
+        double share = share_on(m, end, values, source);
+        bool is_capped = !isinf(rentals->accounts[rentals->account_of[source->number]].max_chips);
+        if (share > double_max(most, is_capped ? 1e-6 : left / 2)) {
+            most = share;
+            preferred = source;
+        }
+    }
+    return preferred;
+}
+
+/* The shares of one workload and stretch lie together. */
 static void read_preferences(const struct purchasing_model *model, const double *values,
                              struct candidate *out)
 {
     const struct meaning *meanings = model->meanings.items;
     for (size_t first = 0, end = 0; first < model->meanings.count; first = end) {
         const struct meaning *own = &meanings[first];
-        double left = 1;
-        for (end = first;
-             end < model->meanings.count && meanings[end].kind == own->kind &&
-             meanings[end].workload == own->workload && meanings[end].month == own->month;
-             end++)
-            left -= meanings[end].booking.source
-                        ? 0
-                        : meanings[end].weight * values[meanings[end].column];
-        double most = 0;
-        for (size_t i = first; own->kind == MEANS_SHARE && i < end; i++) {
-            const struct source *source = meanings[i].booking.source;
-            double share = 0;
-            for (size_t j = i; source && values[meanings[i].column] > 0 && j < end; j++)
-                share += meanings[j].booking.source == source
-                             ? meanings[j].weight * values[meanings[j].column]
-                             : 0;
-            bool is_capped =
-                source &&
-                !isinf(
-                    model->rentals->accounts[model->rentals->account_of[source->number]].max_chips);
-            if (share > double_max(most, is_capped ? 1e-6 : left / 2)) {
-                most = share;
-                for (int m = own->month; m < own->end_month; m++)
-                    *candidate_preferred(model->market, out, own->workload, m) = source;
-            }
-        }
+        while (end < model->meanings.count && meanings[end].kind == own->kind &&
+               meanings[end].workload == own->workload && meanings[end].month == own->month)
+            end++;
+        const struct source *source =
+            own->kind == MEANS_SHARE ? preferred_of(model, own, meanings + end, values) : NULL;
+        for (int m = own->month; source && m < own->end_month; m++)
+            *candidate_preferred(model->market, out, own->workload, m) = source;
     }
 }
 

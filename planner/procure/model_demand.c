@@ -32,13 +32,29 @@ struct demand {
     LIST_OF(outlet) outlets;
 };
 
+/* `cells` has the least cost at each step, and then the fewest chips. */
+static void lower_outlet(const struct purchasing_model *model, const struct demand *d,
+                         const struct route *route, bool costs_nothing, double *cells)
+{
+    const struct load_profile *profile = &model->plan->load_profile;
+    for (int step = 0; step < d->steps; step++) {
+        double load =
+            profile->step_level[d->workload][step] * profile->month_level[d->workload][d->month];
+        double chips = route_chips(model->plan, route, load);
+        double usd = costs_nothing ? 0 : route_hour_usd(model->plan, route, d->month, load, chips);
+        cells[step] = double_min(usd, cells[step]);
+        cells[d->steps + step] = double_min(chips, cells[d->steps + step]);
+    }
+}
+
 /* It is priced as the cheapest of the fleet's sources to use, at the leanest layout for each step.
  */
 static void add_fleet_outlet(struct purchasing_model *model, struct demand *d, struct fleet *fleet)
 {
-    const struct load_profile *profile = &model->plan->load_profile;
-    struct outlet outlet = {fleet};
-    double *cells = NULL;
+    double cells[2 * HOURS_PER_WEEK];
+    const struct source *found = NULL;
+    for (int i = 0; i < 2 * d->steps; i++)
+        cells[i] = INFINITY;
     for (size_t i = 0; i < fleet->sources.count; i++) {
         const struct source *source = fleet->sources.items[i];
         if (source->ready_month > d->month ||
@@ -48,28 +64,16 @@ static void add_fleet_outlet(struct purchasing_model *model, struct demand *d, s
         bool costs_nothing = fit->rates.instance_hour_usd + fit->rates.storage_month_usd +
                                  fit->rates.egress_month_usd ==
                              0;
-        for (const struct route *route = fit->routes; route < fit->routes + fit->route_count;
-             route++) {
-            bool is_first = !cells;
-            cells =
-                cells ? cells : arena_zeroed(&model->arena, 2 * (size_t)d->steps, sizeof *cells);
-            outlet = (struct outlet){fleet, source, cells, cells + d->steps};
-            for (int step = 0; step < d->steps; step++) {
-                double load = profile->step_level[d->workload][step] *
-                              profile->month_level[d->workload][d->month];
-                double chips = route_chips(model->plan, route, load);
-                double usd =
-                    costs_nothing ? 0 : route_hour_usd(model->plan, route, d->month, load, chips);
-                cells[step] = is_first ? usd : double_min(usd, cells[step]);
-                cells[d->steps + step] =
-                    is_first ? chips : double_min(chips, cells[d->steps + step]);
-            }
-        }
+        for (int r = 0; r < fit->route_count; r++)
+            lower_outlet(model, d, &fit->routes[r], costs_nothing, cells);
+        found = fit->route_count ? source : found;
         if (costs_nothing)
             break;
     }
-    if (cells)
-        LIST_APPEND(&d->outlets, outlet);
+    if (!found)
+        return;
+    const double *kept = arena_copy(&model->arena, cells, 2 * (size_t)d->steps, sizeof *cells);
+    LIST_APPEND(&d->outlets, ((struct outlet){fleet, found, kept, kept + d->steps}));
 }
 
 static void find_outlets(struct purchasing_model *model, struct demand *d)

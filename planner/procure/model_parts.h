@@ -138,7 +138,7 @@ void model_open_limits(struct purchasing_model *model);
 double model_close_money(struct purchasing_model *model);
 
 /* model_time.c */
-void timetable_make(const struct purchasing_model *model, struct timetable *out);
+void timetable_make(const struct purchasing_model *model, struct timetable *time);
 double timetable_slice_start(const struct timetable *time, int month, int slice);
 
 /* model_rounding.c */

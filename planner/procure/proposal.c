@@ -110,7 +110,7 @@ struct costing candidate_cost(struct allocator *a, struct candidate *candidate, 
     double excess = c.appraisal.excess;
     c.purchases = purchases_of(plan, &c.portfolio, &uses, arena);
     struct supply *all =
-        arena_zeroed(arena, (size_t)(supplies.count + c.purchases.count), sizeof *all);
+        arena_zeroed(arena, (size_t)supplies.count + (size_t)c.purchases.count, sizeof *all);
     for (int i = 0; i < supplies.count; i++)
         all[i] = supplies.items[i];
     c.portfolio.supplies = all;

@@ -193,11 +193,12 @@ static double mark_shortage(const struct rentals *rentals, const struct route *c
     double on_offer = 0;
     double on_quota = 0;
     for (int other = 0; other < market->plan->scenario.workload_count; other++) {
-        const struct offer *theirs = firsts[other] ? firsts[other]->source->offer : NULL;
-        double chips = theirs ? ceil(firsts[other]->size->held_chips) : 0;
+        if (!firsts[other])
+            continue;
+        const struct offer *theirs = firsts[other]->source->offer;
+        double chips = ceil(firsts[other]->size->held_chips);
         on_offer += theirs == offer ? chips : 0;
-        if (theirs && !isinf(quota) && !isinf(quota_of(rentals, theirs)) &&
-            quota_is_shared(offer, theirs))
+        if (!isinf(quota) && !isinf(quota_of(rentals, theirs)) && quota_is_shared(offer, theirs))
             on_quota += chips;
     }
     for (size_t i = 0; on_quota > quota && i < market->sources.count; i++) {

@@ -35,8 +35,8 @@ static struct load_table tabulate(struct market *market, const struct route *rou
     size_t months = (size_t)plan->horizon_months;
     double *cells = arena_zeroed(&market->arena, 3 * months, sizeof *cells);
     struct load_table table = {cells, cells + months, cells + 2 * months};
-    double chips[HOURS_PER_WEEK];
-    double instances[HOURS_PER_WEEK];
+    double chips[HOURS_PER_WEEK] = {0};
+    double instances[HOURS_PER_WEEK] = {0};
     double known_level = -1;
     for (int m = 0; m < plan->horizon_months; m++) {
         if (!(market->active[m] >> w & 1))

@@ -127,7 +127,7 @@ static double seat_score(const struct house *h, struct seat seat, int due_month)
     double usd = seat_usd(h, seat, due_month, false);
     if (seat.pool != NO_POOL)
         return usd;
-    if (source == h->a->lead)
+    if (h->a->lead && source == h->a->lead)
         return offer_is_ordered(source->offer) && !isinf(usd)
                    ? much * offer_instances_for(source->offer, seat.route->size->held_chips) +
                          seat.route->hours

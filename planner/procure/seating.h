@@ -11,7 +11,7 @@ struct seats {
 };
 
 /* Every seat that a gang could have on these supplies, or on a shortlisted rental. */
-void seats_list(const struct allocator *allocator, const struct supplies *supplies, size_t gang,
+void seats_list(const struct allocator *allocator, const struct supplies *supplies, size_t index,
                 struct seats *out);
 /* Takes away the seats that the supplies or the scope no longer allow, and gives each gang that has
  * none the cheapest that is left. */

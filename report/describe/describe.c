@@ -513,6 +513,23 @@ static void word_cost(const struct option *option, struct buffer *out)
                       money_cents_compact(totals->total_cents).text);
 }
 
+/* Accepting such a need does not make it go away. */
+static void word_doubtful_prices(const struct ranking *ranking, struct buffer *out)
+{
+    const struct option *option = ranking->options.items;
+    bool is_implausible = false;
+    bool has_expired = false;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct offer *offer = option->purchases[i].offer;
+        is_implausible |= offer->facts.is_implausible;
+        has_expired |= offer->valid_until.day && offer->valid_until.day < ranking->plan->today.day;
+    }
+    if (is_implausible)
+        buffer_printf(out, " A price in it is implausible: check the unit.");
+    if (has_expired)
+        buffer_printf(out, " A quote in it has expired.");
+}
+
 void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out)
 {
     if (!ranking->options.count) {
@@ -527,6 +544,7 @@ void describe_recommendation_within(const struct ranking *ranking, int cells, st
     if (best->needs)
         buffer_printf(&verdict, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(&verdict, ".");
+    word_doubtful_prices(ranking, &verdict);
     describe_option_within(ranking->plan, best, cells - text_width(verdict.bytes), out);
     buffer_printf(out, "%s", verdict.bytes);
     buffer_free(&verdict);
