@@ -178,7 +178,7 @@ static bool restore_default(const struct field_value *kept, struct scenario *sce
     const struct field *field = section < 0 ? NULL : field_find((enum section)section, kept->field);
     bool is_of_workload = kept->workload >= 0 && kept->workload < scenario->workload_count;
     if (!field || kept->given == ANSWER_YES || is_of_workload != (section == SECTION_WORKLOAD) ||
-        text_equal(kept->usual, field->initial ? field->initial : ""))
+        (!field->is_worked_out && text_equal(kept->usual, field->initial ? field->initial : "")))
         return true;
     struct workload *workload = is_of_workload ? &scenario->workloads[kept->workload] : NULL;
     if (field_set(field, scenario, workload, kept->value, GIVEN_BY_EDIT, err))
@@ -187,12 +187,32 @@ static bool restore_default(const struct field_value *kept, struct scenario *sce
     return false;
 }
 
+/* An assumption that did not exist when a plan was frozen gets the value that held in its place. */
+static bool restore_former_rules(const struct frozen_scenario *frozen, struct scenario *out,
+                                 struct error *err)
+{
+    static const struct {
+        const char *field;
+        const char *value;
+    } former[] = {
+        {"deadline_confidence", "0.5"}, {"renewals", "quoted"}, {"provider_saving_share", "0"}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(former); i++) {
+        bool is_frozen = false;
+        for (size_t v = 0; v < frozen->values.count; v++)
+            is_frozen |= text_equal(frozen->values.items[v].field, former[i].field);
+        ok = is_frozen || field_set(field_find(SECTION_ASSUMPTIONS, former[i].field), out, NULL,
+                                    former[i].value, GIVEN_BY_EDIT, err);
+    }
+    return ok;
+}
+
 bool frozen_scenario(const struct frozen_scenario *frozen, struct scenario *out, struct error *err)
 {
     bool ok = scenario_parse(frozen->head.source, frozen->head.scenario, out, err);
     for (size_t i = 0; ok && i < frozen->values.count; i++)
         ok = restore_default(&frozen->values.items[i], out, err);
-    return ok;
+    return ok && restore_former_rules(frozen, out, err);
 }
 
 const struct model_config *frozen_config(const struct frozen_scenario *frozen, const char *model)

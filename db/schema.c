@@ -124,6 +124,7 @@ static const char *const migrations[] = {
     "UPDATE offers SET is_old = was_old WHERE was_old;"
     "ALTER TABLE offers DROP COLUMN was_old;"
     "ALTER TABLE offers ADD COLUMN usd_per_million_cached_input_tokens INTEGER;"
+    "ALTER TABLE models ADD COLUMN checkpoint TEXT;"
     /* More of the sellers' terms, and two machines whose V100s were filed as 16 GB. */
     "ALTER TABLE rules ADD COLUMN block_instances INTEGER;"
     "ALTER TABLE rules ADD COLUMN weeks_after_days INTEGER;"

@@ -23,10 +23,33 @@ static const char *find_config(const struct model_query *query)
     return text_equal(query->name, "-") ? "-" : NULL;
 }
 
+/* The side file goes at the end of the config's text, so that whatever keeps that text keeps both,
+ * and the config's lines keep their numbers. */
+static bool add_side_file(const char *path, struct buffer *config, struct error *err)
+{
+    struct buffer side_path = {0};
+    struct buffer side = {0};
+    const char *end = strrchr(buffer_text(config), '}');
+    bool ok = true;
+    file_add_beside(path, HF_SIDE_KEY ".json", &side_path);
+    if (end && strchr(config->bytes, ':') && file_is_regular(path) &&
+        file_is_regular(side_path.bytes)) {
+        struct json_document document = {0};
+        ok = file_read_text(side_path.bytes, JSON_MAX_BYTES, &side, err) &&
+             json_open(&document, side_path.bytes, buffer_text(&side), err);
+        json_close(&document);
+        config->length = (size_t)(end - config->bytes);
+        buffer_printf(config, ", \"" HF_SIDE_KEY "\": %s}\n", buffer_text(&side));
+    }
+    buffer_free(&side);
+    buffer_free(&side_path);
+    return ok;
+}
+
 static bool read_config(const char *path, struct lines *notes, struct model *out, struct error *err)
 {
     struct buffer text = {0};
-    bool ok = file_read_text(path, JSON_MAX_BYTES, &text, err);
+    bool ok = file_read_text(path, JSON_MAX_BYTES, &text, err) && add_side_file(path, &text, err);
     const char *kept = buffer_finish(&text, &notes->arena);
     return ok && hf_config_read(path, kept, notes, out, err);
 }

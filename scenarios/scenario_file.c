@@ -63,8 +63,8 @@ static bool read_field(const struct reader *r, const struct field *field, struct
     struct label path = field_path(field, r->scenario, workload);
     struct buffer text = {0};
     bool ok = as_text(field, item, &text) || fail(r, item, path.text, expected_type(field));
-    if (ok && !field_set(field, r->scenario, workload, buffer_text(&text),
-                         json_line(&r->document, item), r->err))
+    if (ok && !field_read(field, r->scenario, workload, buffer_text(&text),
+                          json_line(&r->document, item), r->err))
         ok = fail(r, item, path.text, r->err->cause);
     buffer_free(&text);
     return ok;
@@ -189,7 +189,7 @@ static bool read_section(const struct reader *r, enum section section, struct wo
     return ok;
 }
 
-bool scenario_parse(const char *file, const char *text, struct scenario *out, struct error *err)
+static bool parse(const char *file, const char *text, struct scenario *out, struct error *err)
 {
     struct reader r = {.scenario = out, .err = err};
     scenario_init(out);
@@ -197,6 +197,15 @@ bool scenario_parse(const char *file, const char *text, struct scenario *out, st
     bool ok = json_open(&r.document, file, text, err) &&
               read_section(&r, SECTION_PLAN, NULL, r.document.root);
     json_close(&r.document);
+    return ok;
+}
+
+/* The first release stored a growth of 500% as a bare 5, after it had warned of it. */
+bool scenario_parse(const char *file, const char *text, struct scenario *out, struct error *err)
+{
+    bool ok = parse(file, text, out, err);
+    for (struct workload *w = out->workloads; w < out->workloads + out->workload_count; w++)
+        memset(w->given.is_ambiguous, 0, sizeof w->given.is_ambiguous);
     return ok;
 }
 
@@ -223,7 +232,7 @@ bool scenario_load(const char *name, struct scenario *out, struct error *err)
     }
     struct buffer text = {0};
     bool ok = file_read_text(name, JSON_MAX_BYTES, &text, err) &&
-              scenario_parse(name, buffer_text(&text), out, err);
+              parse(name, buffer_text(&text), out, err);
     buffer_free(&text);
     return ok;
 }
@@ -245,7 +254,7 @@ static void write_field(struct json_writer *json, const struct field *field,
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
     if (field_is_list(field))
         write_list(json, field, value.bytes);
-    else if (field->type == FIELD_ANSWER || (is_numeric && !strpbrk(buffer_text(&value), "MBT")))
+    else if (field->type == FIELD_ANSWER || (is_numeric && !strpbrk(buffer_text(&value), "MBT%")))
         json_put_literal(json, field->name, buffer_text(&value));
     else
         json_put_text(json, field->name, buffer_text(&value));

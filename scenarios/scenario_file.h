@@ -14,6 +14,7 @@ const struct embedded_file *example_named(const char *name);
 /* `name` is a file or, if there is no such file, an example. Neither runs scenario_check, so that
  * --set can still supply what is missing. */
 bool scenario_load(const char *name, struct scenario *out, struct error *err);
+/* For text that gpuplan wrote, in which no share is ambiguous. */
 bool scenario_parse(const char *file, const char *text, struct scenario *out, struct error *err);
 
 /* Writes the fields that were given, so that the others keep following their defaults. */

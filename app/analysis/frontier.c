@@ -12,6 +12,7 @@ enum { MAX_POINTS = 40, LAST_HALVINGS = 4, MAX_TIMES_CHEAPEST = 10 };
 
 struct point {
     double days;
+    double safe_days; /* the shortest deadline that its size would meet */
     struct result *result;
 };
 
@@ -71,8 +72,13 @@ static bool try_deadline(struct walk *walk, double deadline_days)
            what_if_winner(walk->points[walk->count - 1].result)->totals.present_value_cents >=
                winner->totals.present_value_cents)
         result_free(walk->points[--walk->count].result);
+    struct placement at = option_placement(winner, walk->workload);
+    const struct size *size = at.assignment->size;
+    double days = placement_days(&result->plan, at);
+    double margin_hours =
+        sizing_safe_hours(&result->plan, size->hours, size->hours_sigma) - size->hours;
     walk->points[walk->count++] = (struct point){
-        placement_days(&result->plan, option_placement(winner, walk->workload)), result};
+        days, double_min(deadline_days, days + margin_hours / HOURS_PER_DAY), result};
     return true;
 }
 
@@ -80,9 +86,9 @@ static void walk_in(struct walk *walk)
 {
     double days = plan_workload(&walk->q->result->plan, walk->workload)->deadline_days;
     for (int i = 0; i < MAX_POINTS && days >= SHORTEST_DAYS && try_deadline(walk, days); i++)
-        days = STEP_SHARE * walk->points[walk->count - 1].days;
+        days = STEP_SHARE * walk->points[walk->count - 1].safe_days;
     for (int i = 0; walk->count && i < LAST_HALVINGS; i++) {
-        double middle = (days + walk->points[walk->count - 1].days) / 2;
+        double middle = (days + walk->points[walk->count - 1].safe_days) / 2;
         days = try_deadline(walk, middle) ? days : middle;
     }
 }

@@ -66,7 +66,8 @@ static bool turns(const struct input *input, double value, int64_t *cents, struc
 {
     struct error err;
     struct result *result =
-        what_if(input->q, input->path.text, number_exact(value).text, RANK_FIRST_ONLY, &err);
+        what_if(input->q, input->path.text, field_word_number(input->field, value).text,
+                RANK_FIRST_ONLY, &err);
     const struct option *best = what_if_winner(result);
     bool is_other = best && !option_same_product(best, input->q->result->ranking.options.items);
     *cents = best ? best->totals.present_value_cents : BLANK;

@@ -100,7 +100,10 @@ static bool list_range(char *text, char *dots, struct lines *values, struct erro
     for (long i = 0; i < steps; i++) {
         double value = step_between(decimal_value(ends[0]), decimal_value(ends[1]),
                                     (double)i / (double)(steps - 1));
-        lines_add_once(values, "%s", number_count(value).text);
+        if (value >= 1 && (ends[0].is_percent || ends[1].is_percent))
+            lines_add_once(values, "%.12g%%", 100 * value);
+        else
+            lines_add_once(values, "%s", number_count(value).text);
     }
     return true;
 }

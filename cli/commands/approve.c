@@ -18,7 +18,9 @@ static enum exit_code approve_option(const struct app *app, const struct result 
     book_word_totals(&book, &totals);
     lines_add(&said, "Approved option %d as %s: %s.", option->rank, name,
               buffer_finish(&totals, &said.arena));
-    lines_add(&said, "%s.", book.head.option);
+    describe_omissions(&result->plan, &totals);
+    lines_add(&said, "%s.%s", book.head.option, buffer_text(&totals));
+    buffer_free(&totals);
     if (file_is_regular(name))
         lines_add(&said, "gpuplan: warning: in this folder, that name means the file %s", name);
     print_lines(&said, stderr);

@@ -51,6 +51,10 @@ const char *scenario_named(const struct arguments *arguments);
  * it. NULL after an error. */
 struct result *rank_named(const struct app *app, const struct arguments *arguments,
                           const char *name, struct plan_location *location, struct error *err);
+/* The same for the scenario that the arguments name. It lets an ambiguous share through, as the
+ * screen can ask about it. */
+struct result *rank_for_screen(const struct app *app, const struct arguments *arguments,
+                               struct plan_location *location, struct error *err);
 /* The first ranks the command's scenario. The second picks the option whose rank `flag` gives, or
  * else rank `usual`. Each prints why and returns NULL if the input is bad. */
 struct result *rank_scenario(const struct app *app, const struct arguments *arguments);

@@ -97,8 +97,12 @@ static bool show_approved(struct plans_request *request)
         return ok;
     }
     struct approval approval;
-    bool ok = approvals_load(request->app, request->first, &approval, &request->err);
-    fputs(ok ? approval.plan.head.scenario : "", stdout);
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    bool ok = approvals_load(request->app, request->first, &approval, &request->err) &&
+              frozen_scenario(&approval.plan, scenario, &request->err);
+    if (ok)
+        scenario_write(scenario, stdout);
+    free(scenario);
     approval_free(&approval);
     return ok;
 }
@@ -109,7 +113,15 @@ static bool show(struct plans_request *request)
         return show_approved(request);
     if (!plans_find(request->app, request->first, &request->found, &request->err))
         return false;
-    fputs(request->found.items[0].text, stdout);
+    /* It is written as a file would be today. One that cannot be read is shown so it can be mended.
+     */
+    struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
+    const struct stored_plan *plan = request->found.items;
+    if (scenario_parse(plan->name, plan->text, scenario, &request->err))
+        scenario_write(scenario, stdout);
+    else
+        fputs(plan->text, stdout);
+    free(scenario);
     return true;
 }
 

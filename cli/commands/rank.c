@@ -74,7 +74,7 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments)
         return run_rank(app, arguments);
     struct plan_location location;
     struct error err;
-    struct result *result = rank_named(app, arguments, scenario_named(arguments), &location, &err);
+    struct result *result = rank_for_screen(app, arguments, &location, &err);
     if (!result)
         return print_error(&err);
     app->watcher = NULL;

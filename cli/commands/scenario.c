@@ -7,13 +7,15 @@
 #include "report/ranking/ranking_text.h"
 #include <stdlib.h>
 
-struct result *rank_named(const struct app *app, const struct arguments *arguments,
-                          const char *name, struct plan_location *location, struct error *err)
+static struct result *rank_loaded(const struct app *app, const struct arguments *arguments,
+                                  const char *name, bool can_ask, struct plan_location *location,
+                                  struct error *err)
 {
     struct scenario *scenario = alloc_zeroed(1, sizeof *scenario);
     const struct words *sets = &arguments->repeats[FLAG_SET];
     bool ok = plans_load_changed(app, name, (struct texts){sets->items, sets->count}, scenario,
-                                 location, err);
+                                 location, err) &&
+              (can_ask || scenario_check_unambiguous(scenario, err));
     progress_begin_stage("Ranking");
     struct result *result =
         ok ? app_rank(app, scenario, arguments->flags[FLAG_ALL] ? RANK_ALL : RANK_BEST, err) : NULL;
@@ -25,6 +27,18 @@ struct result *rank_named(const struct app *app, const struct arguments *argumen
             name);
     free(scenario);
     return result;
+}
+
+struct result *rank_named(const struct app *app, const struct arguments *arguments,
+                          const char *name, struct plan_location *location, struct error *err)
+{
+    return rank_loaded(app, arguments, name, false, location, err);
+}
+
+struct result *rank_for_screen(const struct app *app, const struct arguments *arguments,
+                               struct plan_location *location, struct error *err)
+{
+    return rank_loaded(app, arguments, scenario_named(arguments), true, location, err);
 }
 
 const char *scenario_named(const struct arguments *arguments)

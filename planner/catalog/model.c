@@ -29,6 +29,7 @@ static const struct column columns[] = {
     {COLUMN(model, sliding_window, COLUMN_WHOLE)},
     {COLUMN(model, window_layers, COLUMN_WHOLE), .max = 2000},
     {"total_params", offsetof(struct model, published_params), COLUMN_NUMBER, .max = 1e15},
+    {COLUMN(model, checkpoint, COLUMN_CHOICE), .choices = format_names},
     {COLUMN(model, source, COLUMN_TEXT)},
 };
 const struct record_type model_record = {"models", columns, COUNT_OF(columns),

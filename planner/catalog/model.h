@@ -44,11 +44,11 @@ struct model {
     int sliding_window;
     int window_layers;
     double published_params;
+    enum format checkpoint; /* that its weights are published in; blank for BF16 */
     const char *source;
     struct anatomy anatomy;
     const char *config_text; /* the config.json that it was read from, or NULL */
     double context_tokens;   /* the longest that the config allows, or 0 */
-    enum format checkpoint;  /* the format that the config says its weights are in */
 };
 
 extern const struct record_type model_record;

@@ -13,7 +13,7 @@ int offer_ready_month(const struct plan *plan, const struct offer *offer)
     if (offer_is_owned(offer))
         ready.day =
             int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
-    return ready.day ? plan_first_whole_month(plan, ready) : 0;
+    return ready.day ? plan_first_whole_month(plan, ready) : plan->first_live_month;
 }
 
 int offer_large_ready_month(const struct plan *plan, const struct offer *offer)

@@ -157,7 +157,8 @@ int ownership_order_month(const struct plan *plan, const struct offer *system, i
 {
     struct date day = month_first_day(month_plus(plan->start, first_month));
     day.day -= (int)ceil(system->facts.lead_time_weeks * 7);
-    return int_max(0, month_of(day).index - plan->start.index);
+    return int_max(int_min(first_month, plan->first_live_month),
+                   month_of(day).index - plan->start.index);
 }
 
 /* The gloomiest published H100 figures (ClusterBid): a quarter lost each year, and 10 to 16% left

@@ -71,10 +71,10 @@ static int prepayment_month(const struct journal *journal, int start)
     struct date due = month_first_day(month_plus(plan->start, start));
     due.day -= contract->prepay_days_before;
     if (start == journal->start_month && contract->prepays_at_signing)
-        return 0;
+        return int_min(start, plan->first_live_month);
     if (start == journal->start_month && contract->prepay_on.day)
         due = contract->prepay_on;
-    return int_max(0, int_min(start, month_of(due).index - plan->start.index));
+    return int_min(start, int_max(plan->first_live_month, month_of(due).index - plan->start.index));
 }
 
 /* Moves a prepayment from all of a term's months to the first ones, or the last. */

@@ -5,6 +5,25 @@
 
 #include "planner/perf/training_layouts.h"
 
+double error_band_sigma(double factor)
+{
+    return log(factor) / SIGMAS_IN_RANGE;
+}
+
+double error_band_tail_share(double sigmas)
+{
+    return erfc(sigmas / sqrt(2)) / 2;
+}
+
+double error_band_sigmas_for(double tail_share)
+{
+    double low = 0;
+    double high = 8;
+    while (high - low > 1e-12)
+        *(error_band_tail_share((low + high) / 2) > tail_share ? &low : &high) = (low + high) / 2;
+    return low;
+}
+
 static double square_if(bool holds, double width)
 {
     return holds ? width * width : 0;

@@ -7,6 +7,14 @@
 #include "planner/perf/serving.h"
 #include "planner/perf/training.h"
 
+/* Errors are log-normal, and a sigma is the standard deviation of the logarithm. An 80% range
+ * reaches this many sigmas each way. */
+#define SIGMAS_IN_RANGE 1.281551565545
+double error_band_sigma(double factor);
+/* The chance of a result more than so many sigmas above the estimate, and its inverse. */
+double error_band_tail_share(double sigmas);
+double error_band_sigmas_for(double tail_share);
+
 double error_band_training(const struct constants *k, const struct trainer *trainer,
                            const struct training_layout *layout);
 double error_band_memory(const struct constants *k, const struct trainer *trainer);

@@ -44,7 +44,9 @@ static void store(const struct field *field, struct scenario *scenario, struct w
     assert(workload || !in_workload);
     memcpy((in_workload ? (char *)workload : (char *)scenario) + field->offset, value,
            member_size(field));
-    (in_workload ? &workload->given : &scenario->given)->line[field - fields] = line;
+    struct given *given = in_workload ? &workload->given : &scenario->given;
+    given->line[field - fields] = line;
+    given->is_ambiguous[field - fields] = false;
 }
 
 void field_describe_range(const struct field *field, struct buffer *out)
@@ -206,20 +208,61 @@ void field_reset(const struct field *field, struct scenario *scenario, struct wo
     store(field, scenario, workload, &value, 0);
 }
 
-bool field_set(const struct field *field, struct scenario *scenario, struct workload *workload,
-               const char *text, long line, struct error *err)
+static bool is_ambiguous(const struct field *field, double share)
+{
+    return field->ambiguous_from > 0 && share >= field->ambiguous_from;
+}
+
+/* The number, if the text is an ambiguous share with no % sign; else 0. */
+static double bare_share(const struct field *field, const char *text)
+{
+    struct decimal decimal;
+    struct error err;
+    return field->ambiguous_from > 0 && decimal_parse(text, DECIMAL_LIKELY_POINT, &decimal, &err) &&
+                   !decimal.is_percent && is_ambiguous(field, decimal_value(decimal))
+               ? decimal_value(decimal)
+               : 0;
+}
+
+bool field_explain_ambiguous(double bare, struct error *err)
+{
+    struct label number = number_exact(bare);
+    return error_set(err, "%s is ambiguous; write %s%% or %.12g%%", number.text, number.text,
+                     100 * bare);
+}
+
+struct label field_word_number(const struct field *field, double value)
+{
+    return is_ambiguous(field, value) ? label_printf("%.12g%%", 100 * value) : number_count(value);
+}
+
+bool field_read(const struct field *field, struct scenario *scenario, struct workload *workload,
+                const char *text, long line, struct error *err)
 {
     struct buffer copy = {0};
     buffer_add(&copy, text, strlen(text));
     text = text_trim(copy.bytes);
     union member value = {.list = {0}};
+    double bare = bare_share(field, text);
     bool ok = true;
     if (!text[0])
         field_reset(field, scenario, workload);
+    else if (bare > field->max)
+        ok = error_set(err, "'%.60s' is not allowed; for a percentage, write %.60s%%", text, text);
     else if ((ok = parse(field, text, &value, err)))
         store(field, scenario, workload, &value, line);
+    if (ok && bare > 0)
+        (workload ? &workload->given : &scenario->given)->is_ambiguous[field - fields] = true;
     buffer_free(&copy);
     return ok;
+}
+
+bool field_set(const struct field *field, struct scenario *scenario, struct workload *workload,
+               const char *text, long line, struct error *err)
+{
+    double bare = bare_share(field, text);
+    return bare > 0 && bare <= field->max ? field_explain_ambiguous(bare, err)
+                                          : field_read(field, scenario, workload, text, line, err);
 }
 
 static void format_list(const struct field *field, const union member *value, struct buffer *out)
@@ -276,7 +319,8 @@ void field_format(const struct field *field, const struct scenario *scenario,
     else if (field_is_list(field))
         format_list(field, &value, out);
     else if (field->type == FIELD_NUMBER || field->type == FIELD_SHARE)
-        buffer_printf(out, "%s", isnan(value.number) ? "" : number_count(value.number).text);
+        buffer_printf(out, "%s",
+                      isnan(value.number) ? "" : field_word_number(field, value.number).text);
     else
         buffer_printf(out, "%s", format_whole(field, value.whole).text);
 }

@@ -58,11 +58,13 @@ struct field {
     const char *if_blank; /* what the planner then takes, in words */
     double min;
     double max;
+    double ambiguous_from; /* a share this large needs its % sign, as 5 may mean 5%; or 0 */
     double step; /* an arrow key adds it, or if negative multiplies; 0 picks round numbers */
     const char *const *choices;
     unsigned excluded;     /* a bit for each of `choices` that this field does not take */
     unsigned kinds;        /* the workloads that have it, or what an assumption bears on */
     unsigned required_for; /* and those that must give it */
+    bool is_worked_out;    /* plan_prepare fills it from other fields, unless it is given */
     bool is_common;        /* shown on the form even at its default */
     const char *help;
     const char *source; /* of an assumption's default */
@@ -90,6 +92,14 @@ long field_given(const struct field *field, const struct scenario *scenario,
  * restores the default. After an error nothing has changed. */
 bool field_set(const struct field *field, struct scenario *scenario, struct workload *workload,
                const char *text, long line, struct error *err);
+/* The same for text from a file or the store, where an ambiguous share is taken as it is written,
+ * and marked for scenario_find_ambiguous. */
+bool field_read(const struct field *field, struct scenario *scenario, struct workload *workload,
+                const char *text, long line, struct error *err);
+/* Fills `err` with the two things that a bare share may mean. Always false. */
+bool field_explain_ambiguous(double bare, struct error *err);
+/* A number as field_set takes it. */
+struct label field_word_number(const struct field *field, double value);
 void field_reset(const struct field *field, struct scenario *scenario, struct workload *workload);
 /* Adds the value as field_set would read it; nothing if it is blank. */
 void field_format(const struct field *field, const struct scenario *scenario,

@@ -130,7 +130,8 @@ static void grow(struct plan *plan, const struct job *job)
     double factor = 1 + workload->growth_per_month;
     int last = plan_end_month(plan, job->first_month, job->hours) - 1;
     int busiest = factor > 1 ? last : job->first_month;
-    load_profile->top_growth[job->workload] = pow(factor, busiest - job->first_month);
+    load_profile->top_growth[job->workload] =
+        pow(factor, job->gone_months + busiest - job->first_month);
     for (int m = job->first_month; m < plan->horizon_months; m++)
         load_profile->month_level[job->workload][m] = pow(factor, m - busiest);
 }

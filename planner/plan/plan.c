@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "base/index.h"
+#include "planner/perf/error_bands.h"
+#include "planner/plan/calendar.h"
 #include "planner/plan/fields.h"
 #include "planner/plan/sites.h"
 
-enum { USUAL_HORIZON_MONTHS = 12 };
+enum { USUAL_NODE_CHIPS = 8 };
 
 const struct workload *plan_workload(const struct plan *plan, int index)
 {
@@ -64,7 +66,8 @@ int plan_last_start(const struct plan *plan, int workload, int first_month, int 
 
 int plan_first_whole_month(const struct plan *plan, struct date day)
 {
-    return int_max(0, month_of((struct date){day.day - 1}).index + 1 - plan->start.index);
+    return int_max(plan->first_live_month,
+                   month_of((struct date){day.day - 1}).index + 1 - plan->start.index);
 }
 
 struct label plan_month_label(const struct plan *plan, int month)
@@ -81,106 +84,6 @@ void plan_set_trend(struct plan *plan, double share_per_year)
     }
 }
 
-static void lay_out_calendar(struct plan *plan)
-{
-    const struct scenario *scenario = &plan->scenario;
-    plan->start =
-        scenario->start.index == BLANK ? month_plus(month_of(plan->today), 1) : scenario->start;
-    for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
-        plan->month_start_hour[m + 1] =
-            plan->month_start_hour[m] + month_hours(month_plus(plan->start, m));
-        plan->discount[m] = pow(1 + scenario->assumptions.discount_rate, -m / 12.0);
-        plan->discounted_start_hour[m + 1] =
-            plan->discounted_start_hour[m] + plan->discount[m] * plan_hours(plan, m, 1);
-    }
-    plan_set_trend(plan, scenario->assumptions.price_trend);
-    if (plan->start.index < month_of(plan->today).index)
-        lines_add(&plan->warnings, "the plan starts in %s, which is in the past",
-                  month_label(plan->start).text);
-}
-
-/* A run has to end before the next begins, however short the months. */
-static double hours_allowed(const struct workload *workload)
-{
-    int gap_days = 28 + 30 * (workload->every_months - 1);
-    return HOURS_PER_DAY * (workload->runs > 1 ? double_min(workload->deadline_days, gap_days)
-                                               : workload->deadline_days);
-}
-
-/* The months from the plan's start through the last that the workload itself names. */
-static int months_named(const struct plan *plan, const struct workload *workload)
-{
-    int first = workload->start_month - 1;
-    if (kind_is_run(workload->kind))
-        return plan_end_month(
-            plan,
-            int_min(MAX_HORIZON_MONTHS, first + (workload->runs - 1) * workload->every_months),
-            hours_allowed(workload));
-    return first + int_max(1, workload->months);
-}
-
-static int default_horizon(const struct plan *plan)
-{
-    int months = 1;
-    for (int i = 0; i < plan->scenario.workload_count; i++) {
-        months = int_max(months, months_named(plan, plan_workload(plan, i)));
-        if (!plan_is_run(plan, i))
-            months = int_max(months, USUAL_HORIZON_MONTHS);
-    }
-    return int_min(months, MAX_HORIZON_MONTHS);
-}
-
-static struct job run_job(struct plan *plan, int index)
-{
-    const struct workload *workload = plan_workload(plan, index);
-    struct job job = {index, workload->start_month - 1, hours_allowed(workload), 0};
-    job.repeats = int_min(workload->runs - 1,
-                          (plan->horizon_months - 1 - job.first_month) / workload->every_months);
-    int last = plan_last_start(plan, index, job.first_month, job.repeats);
-    if (job.repeats + 1 < workload->runs)
-        lines_add(&plan->warnings, "only %d of %s's %d runs start within the horizon",
-                  job.repeats + 1, workload->name, workload->runs);
-    if (job.hours < workload->deadline_days * HOURS_PER_DAY)
-        lines_add(&plan->warnings, "each run of %s gets %g days, so that it ends before the next",
-                  workload->name, job.hours / HOURS_PER_DAY);
-    if (plan_end_month(plan, last, job.hours) > plan->horizon_months) {
-        lines_add(&plan->warnings,
-                  "%s has its deadline moved up to the horizon; horizon_months would have to be %d "
-                  "to hold it",
-                  workload->name, months_named(plan, workload));
-        job.hours = plan_hours(plan, last, plan->horizon_months - last);
-    }
-    return job;
-}
-
-static struct job standing_job(struct plan *plan, int index)
-{
-    const struct workload *workload = plan_workload(plan, index);
-    int first = workload->start_month - 1;
-    int months = plan->horizon_months - first;
-    if (workload->months > months)
-        lines_add(&plan->warnings,
-                  "%s is cut off at the horizon; horizon_months would have to be %d to hold it",
-                  workload->name, months_named(plan, workload));
-    else if (workload->months != BLANK)
-        months = workload->months;
-    return (struct job){index, first, plan_hours(plan, first, months), 0};
-}
-
-static bool add_job(struct plan *plan, int index, struct error *err)
-{
-    const struct workload *workload = plan_workload(plan, index);
-    int first = workload->start_month - 1;
-    if (first >= plan->horizon_months) {
-        error_fill(err, "", 0, "month %d is past the horizon of %s; raise horizon_months",
-                   workload->start_month, number_of(plan->horizon_months, "month").text);
-        return scenario_blame(&plan->scenario, workload, "start_month", err);
-    }
-    plan->jobs.items[plan->jobs.count++] =
-        (plan_is_run(plan, index) ? run_job : standing_job)(plan, index);
-    return true;
-}
-
 static bool find_chip(struct plan *plan, int index, struct error *err)
 {
     const struct workload *workload = plan_workload(plan, index);
@@ -193,6 +96,27 @@ static bool find_chip(struct plan *plan, int index, struct error *err)
     return scenario_blame(&plan->scenario, workload, "chip", err);
 }
 
+/* The defaults that depend on other fields. They stay not given, and so follow those. */
+static void work_out_defaults(struct plan *plan, int index)
+{
+    struct workload *workload = &plan->scenario.workloads[index];
+    const struct field *weights = field_find(SECTION_WORKLOAD, "weights");
+    const struct field *cluster = field_find(SECTION_WORKLOAD, "cluster");
+    enum format checkpoint = plan->models[index].checkpoint;
+    if (field_applies(weights, workload) && !field_given(weights, &plan->scenario, workload))
+        workload->weights = checkpoint == FORMAT_BLANK ? FORMAT_BF16 : checkpoint;
+    if (field_applies(cluster, workload) && !field_given(cluster, &plan->scenario, workload))
+        workload->cluster = workload->gpus > USUAL_NODE_CHIPS ? ANSWER_YES : ANSWER_NO;
+}
+
+static void set_deadline_margin(struct plan *plan)
+{
+    const struct assumptions *assumed = &plan->scenario.assumptions;
+    plan->deadline_sigmas = error_band_sigmas_for(1 - assumed->deadline_confidence);
+    if (!field_given(field_find(SECTION_ASSUMPTIONS, "whole_run_share"), &plan->scenario, NULL))
+        plan->whole_run_sigma = error_band_sigma(assumed->whole_run_spread);
+}
+
 /* Where a model's config says something else than the workload does. */
 static void warn_of_config(struct plan *plan, int index)
 {
@@ -201,32 +125,9 @@ static void warn_of_config(struct plan *plan, int index)
     bool is_serving = kind_has_traffic(workload->kind);
     double tokens =
         is_serving ? workload->input_tokens + workload->output_tokens : workload->seq_len;
-    if (is_serving && model->checkpoint >= FORMAT_FP8 &&
-        !field_given(field_find(SECTION_WORKLOAD, "weights"), &plan->scenario, workload))
-        lines_add(&plan->warnings,
-                  "%s is sized at %s, but its checkpoint is %s; set weights to say which you serve",
-                  workload->name, format_names[workload->weights], format_names[model->checkpoint]);
     if (model->context_tokens > 0 && tokens > model->context_tokens)
         lines_add(&plan->warnings, "%s has sequences of %.0f tokens, but its config allows %.0f",
                   workload->name, tokens, model->context_tokens);
-}
-
-static void warn_of_share(struct plan *plan, const struct workload *workload, const char *name,
-                          double share)
-{
-    lines_add(&plan->warnings, "%s: %s is read as %g%%; for %g%%, write %g", workload->name, name,
-              100 * share, share, share / 100);
-}
-
-/* Shares that may be above one, and so cannot be refused when they look like percentages. */
-static void warn_of_percentages(struct plan *plan, const struct workload *workload)
-{
-    if (workload->growth_per_month >= 1)
-        warn_of_share(plan, workload, "growth_per_month", workload->growth_per_month);
-    if (workload->headroom_share > 2)
-        warn_of_share(plan, workload, "headroom_share", workload->headroom_share);
-    if (workload->allowance_share >= 5)
-        warn_of_share(plan, workload, "allowance_share", workload->allowance_share);
 }
 
 static bool is_paid_by(const char *provider, struct suggestion *near)
@@ -292,16 +193,14 @@ bool plan_prepare(struct plan *plan, struct error *err)
     plan->constants = default_constants;
     plan->constants.train_network_share /= plan->scenario.assumptions.network_oversubscription;
     plan->constants.serve_network_share /= plan->scenario.assumptions.network_oversubscription;
-    lay_out_calendar(plan);
-    plan->horizon_months = plan->scenario.horizon_months;
-    if (plan->horizon_months == BLANK)
-        plan->horizon_months = default_horizon(plan);
-    for (int i = 0; i < plan->scenario.workload_count; i++)
-        if (!find_chip(plan, i, err) || !add_job(plan, i, err))
-            return false;
+    set_deadline_margin(plan);
+    if (!calendar_lay_out(plan, err))
+        return false;
     for (int i = 0; i < plan->scenario.workload_count; i++) {
+        if (!find_chip(plan, i, err))
+            return false;
+        work_out_defaults(plan, i);
         warn_of_config(plan, i);
-        warn_of_percentages(plan, plan_workload(plan, i));
     }
     for (int i = 0; i < plan->scenario.promises.count; i++)
         warn_of_promise(plan, &plan->scenario.promises.items[i]);
@@ -314,4 +213,5 @@ bool plan_prepare(struct plan *plan, struct error *err)
 void plan_free(struct plan *plan)
 {
     lines_free(&plan->warnings);
+    lines_free(&plan->omissions);
 }

@@ -16,8 +16,9 @@ enum { MAX_LEDGER_MONTHS = MAX_HORIZON_MONTHS + MAX_TERM_MONTHS + MAX_PAYMENT_MO
 struct job {
     int workload;
     int first_month;
-    double hours; /* for standing work, how long it lasts; for training, the time allowed */
-    int repeats;  /* further runs, each every_months after the last */
+    double hours;    /* for standing work, how long it lasts; for training, the time allowed */
+    int repeats;     /* further runs, each every_months after the last */
+    int gone_months; /* of standing work, those before `first_month` that are in the past */
 };
 
 struct jobs {
@@ -40,7 +41,10 @@ struct plan {
     struct watcher *watcher; /* or NULL */
     struct month start;
     int horizon_months;
-    struct model models[MAX_WORKLOADS];      /* by workload; unused for capacity */
+    int first_live_month;               /* the first that is not in the past */
+    double deadline_sigmas;             /* the margin that deadline_confidence asks for */
+    double whole_run_sigma;             /* how unsure whole_run_share is; 0 if the user gave it */
+    struct model models[MAX_WORKLOADS]; /* by workload; unused for capacity */
     const struct chip *chips[MAX_WORKLOADS]; /* by workload; NULL for any */
     struct jobs jobs;                        /* one for each workload */
     /* The workloads in an order that depends on what they are, and not on their names or their
@@ -52,6 +56,7 @@ struct plan {
     double trend[MAX_LEDGER_MONTHS]; /* on a price of today that is first agreed in that month */
     double discounted_start_hour[MAX_LEDGER_MONTHS + 1];
     struct lines warnings;
+    struct lines omissions; /* what was asked for and is not costed, in a few words each */
 };
 
 /* The caller fills the scenario, catalog, calibration, today and models of a zeroed plan, and calls
@@ -75,7 +80,7 @@ int plan_end_month(const struct plan *plan, int first_month, double hours);
 double plan_hours_in(const struct plan *plan, int first_month, double hours, int month);
 /* The month in which a job's last run starts. */
 int plan_last_start(const struct plan *plan, int workload, int first_month, int repeats);
-/* The first month that starts on or after a day; 0 if the plan starts later. */
+/* The first month that starts on or after a day, and is not in the past. */
 int plan_first_whole_month(const struct plan *plan, struct date day);
 struct label plan_month_label(const struct plan *plan, int month);
 

@@ -110,6 +110,26 @@ bool scenario_blame(const struct scenario *scenario, const struct workload *work
     return false;
 }
 
+const struct field *scenario_find_ambiguous(const struct scenario *scenario, int *workload)
+{
+    for (*workload = 0; *workload < scenario->workload_count; ++*workload)
+        for (size_t i = 0; i < field_count; i++)
+            if (scenario->workloads[*workload].given.is_ambiguous[i])
+                return &fields[i];
+    return NULL;
+}
+
+bool scenario_check_unambiguous(const struct scenario *scenario, struct error *err)
+{
+    int index;
+    const struct field *field = scenario_find_ambiguous(scenario, &index);
+    if (!field)
+        return true;
+    const struct workload *workload = &scenario->workloads[index];
+    field_explain_ambiguous(field_number(field, scenario, workload), err);
+    return scenario_blame(scenario, workload, field->name, err);
+}
+
 static bool check_required(const struct scenario *scenario, const struct workload *workload,
                            struct error *err)
 {

@@ -60,8 +60,11 @@ extern const char *const need_meanings[NEED_COUNT];
 /* For each row of the field table: the line that gave it, GIVEN_BY_EDIT, or 0 for a default. */
 struct given {
     long line[MAX_FIELDS];
+    bool is_ambiguous[MAX_FIELDS]; /* a file gave a share that may be a percentage */
 };
 enum { GIVEN_BY_EDIT = -1 };
+
+struct field;
 
 struct name_list {
     int count;
@@ -157,6 +160,7 @@ struct assumptions {
     double price_trend;
     enum renewals renewals;
     double provider_saving_share;
+    double deadline_confidence;
     double whole_run_share;
     double memory_margin_share;
     double serving_load_share;
@@ -239,6 +243,11 @@ const struct entries *scenario_entries(const struct scenario *scenario, enum wor
 const char *scenario_list_name(enum workload_kind kind);
 /* Checks what no single field can: required fields, and names that must differ. */
 bool scenario_check(const struct scenario *scenario, struct error *err);
+/* The first field that a file gave ambiguously and that has not been set since, with its workload's
+ * number; or NULL. */
+const struct field *scenario_find_ambiguous(const struct scenario *scenario, int *workload);
+/* An error if there is one. */
+bool scenario_check_unambiguous(const struct scenario *scenario, struct error *err);
 /* Puts the file, line and path of a field on an error. `workload` is NULL for other fields.
  * Always false. */
 bool scenario_blame(const struct scenario *scenario, const struct workload *workload,

@@ -283,6 +283,8 @@ static bool sizes_hold(const struct plan *a, const struct plan *b, int w)
            x->network_oversubscription == y->network_oversubscription &&
            (is_run ? a->jobs.items[w].hours == b->jobs.items[w].hours &&
                          x->whole_run_share == y->whole_run_share &&
+                         a->deadline_sigmas == b->deadline_sigmas &&
+                         a->whole_run_sigma == b->whole_run_sigma &&
                          x->memory_margin_share == y->memory_margin_share
                    : a->load_profile.top_growth[w] == b->load_profile.top_growth[w] &&
                          x->serving_load_share == y->serving_load_share);

@@ -233,6 +233,18 @@ static bool add_fill_in(struct finder *f, struct route *route)
                      "on-demand offer of this machine in its region can fill in; import one");
 }
 
+/* With no on-demand to fall back on, a run's margin has to cover bad luck in waiting too. */
+static bool may_wait_too_long(const struct plan *plan, const struct route *route,
+                              double hours_allowed)
+{
+    const struct offer *spot = route->source->offer;
+    if (spot->facts.on_demand || route->hours == 0)
+        return false;
+    double sigma = spot_waiting_sigma(plan, spot, route->workload, route->size, route->hours);
+    return sizing_safe_hours(plan, route->hours, hypot(route->size->hours_sigma, sigma)) >
+           hours_allowed;
+}
+
 static bool apply_spot(struct finder *f, struct route *route, double hours_allowed)
 {
     struct spot_outlook outlook = spot_outlook_of(f->plan, route->source->offer, route->workload,
@@ -244,7 +256,8 @@ static bool apply_spot(struct finder *f, struct route *route, double hours_allow
     route->duty = split.spot_hours / split.elapsed_hours;
     route->fill_duty = split.on_demand_hours / split.elapsed_hours;
     route->instance_hour_usd *= route->duty;
-    return route->fill_duty == 0 || add_fill_in(f, route);
+    return (route->fill_duty == 0 && !may_wait_too_long(f->plan, route, hours_allowed)) ||
+           add_fill_in(f, route);
 }
 
 /* A block is never renewed under running work, so the whole workload has to fit in one. */
@@ -316,7 +329,8 @@ static void find_run_routes(struct finder *f, struct route first, struct frontie
         struct route route = first;
         route.size = size;
         route.hours = size->hours;
-        if (size->hours > hours_allowed || !fits_terms(f, &route, hours_allowed))
+        if (sizing_safe_hours(f->plan, size->hours, size->hours_sigma) > hours_allowed ||
+            !fits_terms(f, &route, hours_allowed))
             continue;
         add_up(f->market, &route);
         if (is_worth_keeping(f, &route,

@@ -212,10 +212,10 @@ static void set_sigmas(struct trials *t)
          r < first->responses + first->response_count; r++)
         t->sigmas[UNCERTAINTY_SPEED] = double_max(t->sigmas[UNCERTAINTY_SPEED],
                                                   hypot(r->speed.shared_sigma, r->speed.own_sigma));
-    t->sigmas[UNCERTAINTY_DEMAND] = speed_error_sigma(assume->demand_spread);
-    t->sigmas[UNCERTAINTY_PRICES] = speed_error_sigma(assume->price_spread);
-    t->sigmas[UNCERTAINTY_SPOT] = speed_error_sigma(assume->spot_price_spread);
-    t->sigmas[UNCERTAINTY_RESALE] = speed_error_sigma(assume->resale_spread);
+    t->sigmas[UNCERTAINTY_DEMAND] = error_band_sigma(assume->demand_spread);
+    t->sigmas[UNCERTAINTY_PRICES] = error_band_sigma(assume->price_spread);
+    t->sigmas[UNCERTAINTY_SPOT] = error_band_sigma(assume->spot_price_spread);
+    t->sigmas[UNCERTAINTY_RESALE] = error_band_sigma(assume->resale_spread);
     t->max_resale_gain = 1 / double_max(SLIVER, ownership_resale_share(t->plan, 0)) - 1;
 }
 

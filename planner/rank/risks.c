@@ -11,8 +11,8 @@
 #include "planner/sizing/data_costs.h"
 #include "planner/sizing/token_services.h"
 
-/* A chance of missing a deadline that is worth a warning. */
-#define LATE_SHARE 0.1
+/* A chance of missing a deadline that is worth a warning: more than is allowed by default. */
+#define LATE_SHARE 0.105
 
 static void check_capacity(const struct offer *offer, struct risks *risks)
 {
@@ -203,7 +203,7 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
         risks_warn(
             risks,
             "%s: at this size there is a %.0f%% chance of missing the deadline; for a margin, "
-            "shorten deadline_days",
+            "raise deadline_confidence",
             workload->name, 100 * late);
     if (!purchase->order_count && is_serving && load_profile_mean_level(workload) < 1)
         risks_mark(

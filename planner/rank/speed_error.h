@@ -1,19 +1,15 @@
-/* How unsure the speed of a piece of work is, and what that means for its deadline. Errors are
- * log-normal, and a sigma is the standard deviation of the logarithm. */
+/* How unsure the speed of a piece of work is, and what that means for its deadline. */
 #ifndef PLANNER_RANK_SPEED_ERROR_H
 #define PLANNER_RANK_SPEED_ERROR_H
 
 #include "planner/ledger/purchase.h"
-
-/* An 80% range reaches this many sigmas each way. */
-#define SIGMAS_IN_RANGE 1.281551565545
+#include "planner/perf/error_bands.h"
 
 struct speed_error {
     double shared_sigma; /* the error that the workload has on every chip */
     double own_sigma;    /* and that of this chip alone */
 };
 
-double speed_error_sigma(double spread);
 struct speed_error speed_error_of(const struct plan *plan, const struct assignment *a);
 /* The chance that a training run of this size ends late. */
 double deadline_miss_chance(const struct plan *plan, const struct purchase *purchase,

@@ -20,6 +20,11 @@ void runners_up_offer(struct runners_up *runners, const struct size *size)
     runners->count = int_min(runners->count + 1, MAX_RUNNERS_UP);
 }
 
+double sizing_safe_hours(const struct plan *plan, double expected_hours, double sigma)
+{
+    return expected_hours * exp(plan->deadline_sigmas * sigma);
+}
+
 const char *sizing_too_large(const struct hardware *hardware, double needed_bytes,
                              struct arena *arena)
 {

@@ -16,7 +16,8 @@ struct size {
     const char *doubt;  /* why the published runs say little about this layout, or NULL */
 
     struct training_layout training;
-    double hours; /* the whole run, with no spot losses */
+    double hours;       /* the whole run, with no spot losses */
+    double hours_sigma; /* how unsure those hours are */
 
     struct serving_layout serving;
     int replicas;        /* at the peak of its busiest month */
@@ -30,6 +31,9 @@ struct size {
     double ttft_ms;       /* at the workload's percentile */
     double tpot_ms;
 };
+
+/* The hours within which a run ends with the plan's deadline_confidence. */
+double sizing_safe_hours(const struct plan *plan, double expected_hours, double sigma);
 
 /* The sizes worth choosing from. For a run they have ever more chips and fewer hours, all within
  * the deadline. For a service they are layouts: first the best at its top load, then any that is

@@ -100,6 +100,21 @@ struct spot_outlook spot_outlook_of(const struct plan *plan, const struct offer 
                                  checkpoint_hours};
 }
 
+/* A run of T hours is made of u L T pairs of a spell and a wait, at an up share u and a loss rate
+ * L. Both are exponential, and each spell is taken to lose the same work, leaving a useful share g.
+ * By the renewal-reward theorem, T then has a relative variance of
+ * ((1 - u)^2 + (1 / g - u)^2) / (u L T). The odds are the probes', since a provider's band says
+ * nothing of waiting. */
+double spot_waiting_sigma(const struct plan *plan, const struct offer *spot, int workload,
+                          const struct size *size, double elapsed_hours)
+{
+    struct spot_odds odds = spot_odds_in_plan(
+        plan, NULL, lot_round_up(offer_lot(spot), offer_instances_for(spot, size->held_chips)));
+    double goodput = spot_outlook_of(plan, spot, workload, size, size->held_chips).goodput;
+    return hypot(1 - odds.up_share, 1 / goodput - odds.up_share) /
+           sqrt(odds.up_share * odds.losses_per_hour * elapsed_hours);
+}
+
 struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,
                                  double deadline_hours)
 {

@@ -37,6 +37,10 @@ struct spot_outlook {
 struct spot_outlook spot_outlook_of(const struct plan *plan, const struct offer *offer,
                                     int workload, const struct size *size, double chips);
 
+/* How much the length of a run varies with its luck, if it waits for spot throughout. */
+double spot_waiting_sigma(const struct plan *plan, const struct offer *spot, int workload,
+                          const struct size *size, double elapsed_hours);
+
 /* How a job's time is spent. */
 struct spot_split {
     double elapsed_hours;

@@ -14,6 +14,7 @@
 enum { FRONTIER_SPAN = 4, FRONTIER_REACHES_CHIPS = 144 };
 
 struct search {
+    const struct plan *plan;
     struct trainer trainer;
     struct layout_list shapes;
     double *floor_s; /* by shape: its least time for a micro-batch, or 0 until that is needed */
@@ -86,6 +87,12 @@ static bool may_beat(struct search *s, size_t shape, const struct training_layou
     return s->floor_s[shape] * training_turns(&s->trainer.job, layout) * s->steps_hours < hours;
 }
 
+static double hours_sigma(const struct search *s, const struct training_layout *layout)
+{
+    return hypot(error_band_sigma(error_band_training(s->trainer.k, &s->trainer, layout)),
+                 s->plan->whole_run_sigma);
+}
+
 /* The fastest layout on `gpus` chips that takes under `hours`. It has no chips if there is none. */
 static struct size fastest_on(struct search *s, int gpus, double hours)
 {
@@ -107,6 +114,7 @@ static struct size fastest_on(struct search *s, int gpus, double hours)
         best.joined_chips = gpus;
         best.format = s->precision;
         best.doubt = layouts_doubt(hardware, &best.training);
+        best.hours_sigma = hours_sigma(s, &best.training);
     }
     return best;
 }
@@ -142,10 +150,12 @@ static const char *explain_failure(struct search *s, const struct counts *counts
                   "the most that a batch of %d keeps busy; raise deadline_days or global_batch",
                   t->job.global_batch)
             : label_printf("with no cluster network to join more; raise deadline_days");
-    return arena_printf(arena, "takes %s, not %s, on %s, %s",
-                        number_of(fastest.hours / HOURS_PER_DAY, "day").text,
-                        number_rounded(hours / HOURS_PER_DAY).text,
-                        number_of(fastest.gpus, "chip").text, limit.text);
+    double safe_hours = sizing_safe_hours(s->plan, fastest.hours, fastest.hours_sigma);
+    return arena_printf(
+        arena, "takes %s%s, not %s, on %s, %s", number_of(safe_hours / HOURS_PER_DAY, "day").text,
+        safe_hours > fastest.hours ? " with the margin for deadline_confidence" : "",
+        number_rounded(hours / HOURS_PER_DAY).text, number_of(fastest.gpus, "chip").text,
+        limit.text);
 }
 
 static struct frontier walk_counts(struct search *s, const struct counts *counts, double hours,
@@ -153,7 +163,10 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
 {
     LIST_OF(size) found = {0};
     struct size thriftiest = {0};
-    double min = min_chips(s, hours);
+    /* No layout is surer than the plainest, so none that takes longer than this is safe. */
+    const struct training_layout plainest = {.gpus = 1, .tp = 1, .pp = 1, .cp = 1, .ep = 1};
+    double longest_hours = hours / sizing_safe_hours(s->plan, 1, hours_sigma(s, &plainest));
+    double min = min_chips(s, longest_hours);
     for (size_t i = 0; i < counts->count; i++) {
         int gpus = counts->items[i];
         if (found.count && gpus > int_max(FRONTIER_REACHES_CHIPS, FRONTIER_SPAN * thriftiest.gpus))
@@ -161,11 +174,11 @@ static struct frontier walk_counts(struct search *s, const struct counts *counts
         if (gpus < min || (i > 0 && gpus == counts->items[i - 1]))
             continue;
         struct size size =
-            fastest_on(s, gpus, found.count ? found.items[found.count - 1].hours : hours);
-        if (size.gpus)
-            LIST_APPEND(&found, size);
-        if (size.gpus &&
-            (found.count == 1 || size.hours * size.gpus < thriftiest.hours * thriftiest.gpus))
+            fastest_on(s, gpus, found.count ? found.items[found.count - 1].hours : longest_hours);
+        if (!size.gpus || sizing_safe_hours(s->plan, size.hours, size.hours_sigma) > hours)
+            continue;
+        LIST_APPEND(&found, size);
+        if (found.count == 1 || size.hours * size.gpus < thriftiest.hours * thriftiest.gpus)
             thriftiest = size;
     }
     struct frontier frontier = {arena_copy(arena, found.items, found.count, sizeof *found.items),
@@ -217,6 +230,7 @@ static struct search search_begin(const struct plan *plan, int workload,
                                      (1 + plan_workload(plan, workload)->allowance_share) /
                                      job.global_batch / job.seq_len);
     struct search s = {
+        .plan = plan,
         .trainer = trainer_new(&plan->constants, hardware, &job),
         .offload = plan_workload(plan, workload)->offload,
         .precision = plan_workload(plan, workload)->precision,

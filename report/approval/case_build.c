@@ -58,6 +58,7 @@ static void add_rank(struct business_case *business_case, const struct ranking *
         case_word_needs(option->needs, &text);
         buffer_printf(&text, ".");
     }
+    describe_omissions(ranking->plan, &text);
     add_note(business_case, TOPIC_RANK, &text);
 }
 

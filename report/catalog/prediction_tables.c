@@ -69,7 +69,7 @@ void model_to_lines(const struct model *model, struct lines *out)
             (fact->value != 0 && !(is_detail && fact->value == fact[-1].value)))
             lines_add(out, "  %-36s %17s", fact->title, number_grouped(fact->value, 0).text);
     }
-    if (model->checkpoint >= FORMAT_FP8)
+    if (model->checkpoint != FORMAT_BLANK)
         lines_add(out, "  %-36s %17s", "Checkpoint's format", format_names[model->checkpoint]);
 }
 

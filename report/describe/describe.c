@@ -530,6 +530,15 @@ static void word_doubtful_prices(const struct ranking *ranking, struct buffer *o
         buffer_printf(out, " A quote in it has expired.");
 }
 
+void describe_omissions(const struct plan *plan, struct buffer *out)
+{
+    const struct lines *omissions = &plan->omissions;
+    for (size_t i = 0; i < omissions->count; i++)
+        buffer_printf(out, "%s%s%s",
+                      i ? "; " : " This is not the plan as written: ", omissions->items[i],
+                      i + 1 == omissions->count ? "." : "");
+}
+
 void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out)
 {
     if (!ranking->options.count) {
@@ -545,6 +554,7 @@ void describe_recommendation_within(const struct ranking *ranking, int cells, st
         buffer_printf(&verdict, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(&verdict, ".");
     word_doubtful_prices(ranking, &verdict);
+    describe_omissions(ranking->plan, &verdict);
     describe_option_within(ranking->plan, best, cells - text_width(verdict.bytes), out);
     buffer_printf(out, "%s", verdict.bytes);
     buffer_free(&verdict);

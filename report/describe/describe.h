@@ -50,5 +50,7 @@ struct book option_book(const struct plan *plan, const struct option *option);
 /* One sentence: what to sign, its cost, and its lead over the next option. */
 void describe_recommendation(const struct ranking *ranking, struct buffer *out);
 void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out);
+/* Adds a space and a sentence on what the plan asks for and its costs leave out, if anything. */
+void describe_omissions(const struct plan *plan, struct buffer *out);
 
 #endif

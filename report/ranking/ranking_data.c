@@ -172,6 +172,7 @@ void ranking_write_json(const struct ranking *ranking, size_t top, FILE *stream)
     json_put_text(&json, "start", month_label(plan->start).text);
     json_put_whole(&json, "horizon_months", plan->horizon_months);
     json_put_lines(&json, "warnings", &plan->warnings);
+    json_put_lines(&json, "omissions", &plan->omissions);
     json_begin_array(&json, "options");
     for (size_t i = 0; i < ranking->options.count && i < top; i++) {
         json_begin_object(&json, NULL);

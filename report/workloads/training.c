@@ -145,7 +145,7 @@ void training_explain(struct explanation *e, struct placement at)
         number_compact(workload->tokens).text,
         workload->allowance_share > 0 ? " x (1 + allowance_share)" : "",
         number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
-    explain_uses(e, "tokens allowance_share whole_run_share deadline_days");
+    explain_uses(e, "tokens allowance_share whole_run_share deadline_days deadline_confidence");
     if (at.assignment->hours > size->hours * (1 + SLIVER))
         explain_item(e, "with waits and lost work",
                      number_of(at.assignment->hours / HOURS_PER_DAY, "day"), "%s",

@@ -182,20 +182,25 @@ static enum format checkpoint_format(const struct hf_config *c)
 {
     const cJSON *config = hf_item(c->document.root, "quantization_config");
     config = config ? config : hf_item(c->keys, "quantization_config");
+    config = config ? config
+                    : hf_item(hf_item(hf_item(c->document.root, HF_SIDE_KEY), "quantization"),
+                              "quant_algo");
     char *text = config ? cJSON_PrintUnformatted(config) : NULL;
     static const struct {
         const char *mark;
         enum format format;
     } marks[] = {{"fp4", FORMAT_FP4},        {"FP4", FORMAT_FP4},
-                 {"bits\":4", FORMAT_INT4},  {"\"fp8\"", FORMAT_FP8},
+                 {"bits\":4", FORMAT_INT4},  {"W4A", FORMAT_INT4},
+                 {"INT4", FORMAT_INT4},      {"\"fp8\"", FORMAT_FP8},
                  {"FP8", FORMAT_FP8},        {"float-quantized", FORMAT_FP8},
-                 {"fbgemm_fp8", FORMAT_FP8}, {"bits\":8", FORMAT_INT8}};
+                 {"fbgemm_fp8", FORMAT_FP8}, {"bits\":8", FORMAT_INT8},
+                 {"W8A8", FORMAT_INT8}};
     enum format format = text_equal(hf_text(c, "expert_dtype"), "fp4") ? FORMAT_FP4 : FORMAT_BF16;
     for (size_t i = 0; text && format == FORMAT_BF16 && i < COUNT_OF(marks); i++)
         if (strstr(text, marks[i].mark))
             format = marks[i].format;
     cJSON_free(text);
-    return format;
+    return format == FORMAT_BF16 ? FORMAT_BLANK : format;
 }
 
 static void read_model(struct hf_config *c, struct model *m)

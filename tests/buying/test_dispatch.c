@@ -110,8 +110,9 @@ END_TEST
 /* Acme has a quarter of the 64 chips, and Bolt the rest. */
 START_TEST(storage_and_egress_go_by_the_share_of_the_work)
 {
-    const struct plan *plan = plan_for("{'kind': 'capacity', 'chip': 'h100', 'gpus': 64, "
-                                       "'storage_gb': 4000, 'egress_gb_per_month': 8000}");
+    const struct plan *plan =
+        plan_for("{'kind': 'capacity', 'chip': 'h100', 'gpus': 64, 'cluster': false, "
+                 "'storage_gb': 4000, 'egress_gb_per_month': 8000}");
     struct arena arena = {0};
     const struct size *size =
         sizing_frontier(plan, 0, offer_of(plan, "acme")->facts.hardware, &arena).sizes;

@@ -8,7 +8,8 @@
     "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,max_instances,"            \
     "prepay_share,monthly_fee_usd,credits_usd\n"
 #define HOURLY(provider, usd) provider ",h100,8,on-demand,," #usd ",,,,\n"
-#define CHIPS(gpus, more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': " #gpus more "}"
+#define CHIPS(gpus, more)                                                                          \
+    "{'kind': 'capacity', 'chip': 'h100', 'cluster': false, 'gpus': " #gpus more "}"
 #define RUN(more)                                                                                  \
     "{'kind': 'training', 'model': 'llama-3.1-70b', 'tokens': '20B', 'storage_gb': 0" more "}"
 #define PREPAID                                                                                    \

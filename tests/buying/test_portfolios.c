@@ -49,7 +49,7 @@ START_TEST(what_on_demand_cannot_take_is_reserved)
 {
     const struct result *result =
         rank_offers(HEADER "acme,h100,8,on-demand,,40,,,2,,\nacme,h100,8,reserved,12,20,,,,,\n",
-                    PLAN(12, POOL(8, "") "," POOL(32, ", 'months': 1"), ""));
+                    PLAN(12, POOL(8, "") "," POOL(32, ", 'months': 1, 'cluster': false"), ""));
     ck_assert_int_eq(find_strategy(result, STRATEGY_MIX)->totals.total_cents,
                      (3 * 8760 * 20 + 2 * 744 * 40) * 100L);
 }

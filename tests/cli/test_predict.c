@@ -127,9 +127,10 @@ END_TEST
 
 static const cJSON *best_on(const char *example, const char *chip)
 {
-    const char *json = gpuplan("rank", example, "--set", keep("chips=%s", chip), "--set",
-                               "purchase=on-demand", "--format", "json", "--top", "1")
-                           .out;
+    const char *json =
+        gpuplan("rank", example, "--set", keep("chips=%s", chip), "--set", "purchase=on-demand",
+                "--set", "accept=unreserved", "--format", "json", "--top", "1")
+            .out;
     return json_member(parse_json(json), "options")->child;
 }
 

@@ -8,7 +8,7 @@
 #define COLUMNS "provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,max_instances\n"
 #define PLAN                                                                                       \
     "{'horizon_months': 12, 'only': {'providers': ['acme', 'bolt', 'dear', 'rent']}, "             \
-    "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 64}]}"
+    "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 64, 'cluster': false}]}"
 
 /* For the 8 machines, in dollars an hour: acme's 7 and a rented one are 7 x 16 + 32 = 144, bolt's 8
  * are 160, and the least of dear's is 40 + 7 x 32 = 264. Best is acme's 7 and one of bolt's: 132.
@@ -102,10 +102,12 @@ END_TEST
 
 START_TEST(rentals_at_one_provider_share_a_clause)
 {
-    const char *text = flowed(gpuplan("rank", "team-year").out);
-    assert_contains(text, "Rent 23 B200 for chat, 32 H100 for research and 16 B200 for tune, all "
-                          "at Lambda on demand:");
-    assert_contains(text, "with one provider, of the options that need");
+    write_file("plan.json",
+               json_of("{'only': {'providers': ['crusoe']}, 'workloads': [{'name': 'lab', 'kind': "
+                       "'capacity', 'chip': 'h100', 'gpus': 8}, {'name': 'pilot', 'kind': "
+                       "'capacity', 'chip': 'h200', 'gpus': 4}]}"));
+    const char *text = flowed(gpuplan("rank", "plan.json").out);
+    assert_contains(text, "Rent 8 H100 for lab and 4 H200 for pilot, all at Crusoe on demand");
     assert_lacks(text, "plain on-demand");
 }
 END_TEST

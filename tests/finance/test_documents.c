@@ -289,6 +289,7 @@ END_TEST
 START_TEST(a_loan_in_another_currency_comes_to_nothing)
 {
     ck_assert_int_eq(gpuplan("export", "serve-deepseek", "--set", "financing=loan", "--set",
+                             "purchase=owned", "--set", "start=2027-07", "--set",
                              "currency=EUR=1.1", "-o", "out.xlsx")
                          .status,
                      0);

@@ -190,20 +190,6 @@ START_TEST(the_allowance_lengthens_a_run)
 }
 END_TEST
 
-START_TEST(a_share_that_looks_like_a_percentage_is_pointed_out)
-{
-    const struct app *app = open_app(BY_THE_NODE);
-    const char *warnings = plan_warnings(
-        rank_with(app, PLAN(2, SERVICE(1, ", 'growth_per_month': 5, 'headroom_share': 10") "," RUN(
-                                   ", 'allowance_share': 30"))));
-    assert_contains(warnings, "growth_per_month is read as 500%; for 5%, write 0.05");
-    assert_contains(warnings, "headroom_share is read as 1000%");
-    assert_contains(warnings, "allowance_share is read as 3000%");
-    ck_assert_str_eq(plan_warnings(rank_with(app, PLAN(2, SERVICE(1, ", 'headroom_share': 1")))),
-                     "");
-}
-END_TEST
-
 #define POOL(more) "{'kind': 'capacity', 'chip': 'h100', 'gpus': 160" more "}"
 
 /* A GB200 has 2.53 times an H100's BF16 speed, and 8 / 3.35 = 2.39 times its bandwidth. */
@@ -310,7 +296,6 @@ SUITE(demand)
     tcase_add_test(tests, a_run_that_repeats_is_paid_for_each_time);
     tcase_add_test(tests, a_run_ends_before_the_next_begins);
     tcase_add_test(tests, the_allowance_lengthens_a_run);
-    tcase_add_test(tests, a_share_that_looks_like_a_percentage_is_pointed_out);
     tcase_add_test(tests, a_stronger_chip_counts_as_h100_equivalents);
     tcase_add_test(tests, a_weaker_chip_is_no_equivalent);
     tcase_add_loop_test(tests, a_shape_that_makes_no_sense_is_refused, 0, COUNT_OF(bad_shapes));

@@ -1,4 +1,5 @@
 /* Pruned searches of layouts against exhaustive ones, and the features that widen them. */
+#include "planner/perf/error_bands.h"
 #include "planner/perf/serving_layouts.h"
 #include "planner/perf/training_layouts.h"
 #include "report/describe/describe.h"
@@ -70,7 +71,10 @@ START_TEST(training_finds_what_an_exhaustive_search_finds)
                 continue;
             double hours = shortest_step_s(&trainer, layout) * workload->tokens / job.global_batch /
                            job.seq_len / 3600 / 0.6;
-            exhaustive = hours <= workload->deadline_days * 24
+            /* Nine times in ten is one end of an 80% range. */
+            double margin =
+                exp(hypot(log(error_band_training(trainer.k, &trainer, &layout)), log(1.36)));
+            exhaustive = hours * margin <= workload->deadline_days * 24
                              ? double_min(exhaustive, hours * layout.gpus)
                              : exhaustive;
         }

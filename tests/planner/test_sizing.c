@@ -139,14 +139,19 @@ START_TEST(a_cluster_of_capacity_needs_a_network)
 {
     const struct app *app = open_app(OFFERS);
     const struct result *loose = rank_with(
-        app, "{" ONLY ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}");
+        app,
+        "{" ONLY
+        ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 16, 'cluster': false}]}");
     assert_contains(warnings_of(loose, find_option(loose, "card", PURCHASE_ON_DEMAND)),
                     "no cluster network");
     assert_contains(
         find_reason(rank_with(app, "{" ONLY ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', "
-                                   "'gpus': 16, 'cluster': true}]}"),
+                                   "'gpus': 16}]}"),
                     "card"),
         "needs 16 chips in one cluster");
+    find_option(rank_with(app, "{" ONLY
+                               ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
+                "card", PURCHASE_ON_DEMAND);
 }
 END_TEST
 

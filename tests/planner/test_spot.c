@@ -155,13 +155,15 @@ static void import_band(void)
 }
 
 /* A run on one instance of spot, with nothing to fill in. */
-static const struct result *rank_lone_run(const struct app *app, double deadline_days)
+static const struct result *rank_lone_run(const struct app *app, double deadline_days,
+                                          double confidence)
 {
     return rank_with(
         app, keep("{'only': {'providers': ['aws'], 'regions': ['sa-east-1']}, 'assumptions': "
-                  "{'whole_run_share': 0.6}, 'workloads': [{'kind': 'training', 'model': "
+                  "{'whole_run_share': 0.6, 'deadline_confidence': %g}, 'workloads': [{'kind': "
+                  "'training', 'model': "
                   "'qwen3-4b', 'tokens': '15B', 'storage_gb': 0, 'deadline_days': %.3f}]}",
-                  deadline_days));
+                  confidence, deadline_days));
 }
 
 static const struct purchase *lone_purchase(const struct result *result)
@@ -179,7 +181,7 @@ START_TEST(an_imported_band_cuts_lost_work_but_not_waiting)
 {
     open_app(AWS_SPOT);
     import_band();
-    const struct result *result = rank_lone_run(open_app(NULL), 60);
+    const struct result *result = rank_lone_run(open_app(NULL), 60, 0.5);
     const struct purchase *spot = lone_purchase(result);
     double work_hours = spot->assignments->size->hours;
     assert_near((double)spot->total_cents / 1000, work_hours, 0.005);
@@ -193,7 +195,7 @@ END_TEST
 /* 6.5 failures in a thousand days of a node */
 START_TEST(hardware_failures_add_to_the_losses)
 {
-    const struct result *result = rank_lone_run(open_app(AWS_SPOT), 60);
+    const struct result *result = rank_lone_run(open_app(AWS_SPOT), 60, 0.5);
     const struct purchase *spot = lone_purchase(result);
     assert_near(outlook_of(&result->plan, spot).odds.losses_per_hour, 0.24 + 6.5 / 24000, 1e-9);
     assert_near(spot_failures_per_hour(&result->plan, 8000), 6.5 / 24, 1e-9);
@@ -229,8 +231,8 @@ START_TEST(days_and_the_chance_of_ending_late_match_a_simulation)
     enum { RUNS = 20000 };
     static const double slack[] = {1.05, 1.2, 1.5};
     const struct app *app = open_app(AWS_SPOT);
-    double mean_hours = lone_purchase(rank_lone_run(app, 60))->assignments->hours;
-    const struct result *result = rank_lone_run(app, slack[_i] * mean_hours / 24);
+    double mean_hours = lone_purchase(rank_lone_run(app, 60, 0.5))->assignments->hours;
+    const struct result *result = rank_lone_run(app, slack[_i] * mean_hours / 24, 0.5);
     const struct purchase *spot = lone_purchase(result);
     const struct assignment *run = spot->assignments;
     struct spot_outlook outlook = outlook_of(&result->plan, spot);
@@ -253,11 +255,23 @@ END_TEST
 START_TEST(a_likely_miss_is_a_warning)
 {
     const struct app *app = open_app(AWS_SPOT);
-    const struct result *roomy = rank_lone_run(app, 60);
+    const struct result *roomy = rank_lone_run(app, 60, 0.5);
     const struct result *tight =
-        rank_lone_run(app, 1.05 * lone_purchase(roomy)->assignments->hours / 24);
+        rank_lone_run(app, 1.05 * lone_purchase(roomy)->assignments->hours / 24, 0.5);
     assert_lacks(warnings_of(roomy, roomy->ranking.options.items), "missing the deadline");
     assert_contains(warnings_of(tight, tight->ranking.options.items), "missing the deadline");
+}
+END_TEST
+
+/* One instance is all there is, and waiting for it varies too. */
+START_TEST(spot_alone_is_offered_only_with_the_margin)
+{
+    const struct app *app = open_app(AWS_SPOT);
+    double days = lone_purchase(rank_lone_run(app, 60, 0.9))->assignments->hours / 24;
+    ck_assert_uint_eq(rank_lone_run(app, 1.1 * days, 0.9)->ranking.options.count, 0);
+    const struct result *result = rank_lone_run(app, 1.5 * days, 0.9);
+    const struct purchase *spot = lone_purchase(result);
+    ck_assert_double_le(deadline_miss_chance(&result->plan, spot, spot->assignments), 0.1);
 }
 END_TEST
 
@@ -277,5 +291,6 @@ SUITE(spot)
     tcase_add_test(tests, an_imported_band_cuts_lost_work_but_not_waiting);
     tcase_add_test(tests, hardware_failures_add_to_the_losses);
     tcase_add_loop_test(tests, days_and_the_chance_of_ending_late_match_a_simulation, 0, 3);
+    tcase_add_test(tests, spot_alone_is_offered_only_with_the_margin);
     tcase_add_test(tests, a_likely_miss_is_a_warning);
 }

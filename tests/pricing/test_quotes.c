@@ -424,8 +424,10 @@ START_TEST(a_quote_is_ranked_by_name_beside_its_list_price)
 {
     write_file("in.csv", "Vendor,Name,GPU,Term,$/GPU/hr,Max nodes\nCoreWeave,March offer,H100,1 "
                          "yr,12.31,\nAcme,Tiny,H100,1 yr,2,1\n");
-    write_file("plan.json",
-               json_of("{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"));
+    write_file(
+        "plan.json",
+        json_of(
+            "{'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 16, 'cluster': false}]}"));
     gpuplan("import", "in.csv");
     const char *text = gpuplan("rank", "plan.json").out;
     assert_contains(text, "*coreweave March");

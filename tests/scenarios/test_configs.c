@@ -126,8 +126,9 @@ START_TEST(a_config_and_its_name_rank_the_same)
     write_file("plans/by-name.json", json_of(keep(JOBS, "llama-3.1-8b", "llama-3.1-8b")));
     struct outcome run = gpuplan("rank", "plans/by-config.json", "--format", "csv");
     ck_assert_int_eq(run.status, 0);
-    ck_assert(text_equal(run.out, gpuplan("rank", "plans/by-name.json", "--format", "csv").out));
-    assert_contains(run.err, "is sized at bf16, but its checkpoint is fp8");
+    ck_assert(text_equal(
+        run.out,
+        gpuplan("rank", "plans/by-name.json", "--set", "weights=fp8", "--format", "csv").out));
     assert_contains(run.err, "training has sequences of 4096 tokens, but its config allows 2048");
 }
 END_TEST

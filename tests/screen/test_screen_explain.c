@@ -153,6 +153,7 @@ START_TEST(each_workload_has_its_charts)
     open_screen("C", "team-year");
     type("2");
     click("Roofline");
+    type("n");
     expect_both("decode: ", "prefill: ");
     type("n", "n");
     expect_both("training: ", "2,250 TFLOP/s in bf16");

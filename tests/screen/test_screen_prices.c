@@ -7,8 +7,9 @@
 /* 16 chips for the 8,760 hours of 2027. */
 static void start_on_capacity(void)
 {
-    write_file("plan.json", json_of("{'start': '2027-01', 'horizon_months': 12, 'workloads': "
-                                    "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 16}]}"));
+    write_file("plan.json",
+               json_of("{'start': '2027-01', 'horizon_months': 12, 'workloads': "
+                       "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 16, 'cluster': false}]}"));
     open_screen("C.UTF-8", "plan.json");
     type("6");
     expect("[All prices]");

@@ -58,7 +58,7 @@ START_TEST(it_ranks_the_same_on_a_fresh_store_and_on_one_with_other_quotes)
                      read_file("here.csv"));
     succeed(run_program("cmp", "there.db", "before.db"));
     assert_contains(gpuplan("rank", "plan.gpuplan", "--today", "2028-02-02", THERE).err,
-                    "2027-01, which is in the past");
+                    "2027-01, and all its months are in the past");
     struct stat file;
     ck_assert_int_eq(stat("plan.gpuplan", &file), 0);
     ck_assert_uint_eq(file.st_mode & 0777, 0600);

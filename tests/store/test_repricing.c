@@ -19,7 +19,7 @@ static void approve_portfolio(void)
     approve(COLUMNS "acme,h100,8,reserved,12,16,5\nbolt,h100,8,on-demand,,32,\n",
             "{'horizon_months': 12, 'only': {'providers': ['acme', 'bolt']}, "
             "'limits': {'budget_usd': '2M'}, 'holdings': [{'chip': 'h100', 'gpus': 8}], "
-            "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 64}]}",
+            "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 64, 'cluster': false}]}",
             "$1,261,440.00");
 }
 

@@ -40,7 +40,8 @@ static double planned_gpu_hours(const struct app *app, const struct whole_run *r
     struct arena arena = {0};
     const char *text = arena_printf(
         &arena,
-        "{\"assumptions\": {\"whole_run_share\": 1}, \"only\": {\"purchase\": [\"api\"]}, "
+        "{\"assumptions\": {\"whole_run_share\": 1, \"deadline_confidence\": 0.5}, \"only\": "
+        "{\"purchase\": [\"api\"]}, "
         "\"workloads\": [{\"kind\": \"training\", "
         "\"model\": \"%s\", \"tokens\": %.0f, \"seq_len\": %d, \"deadline_days\": %.2f}]}",
         run->model, run->tokens, run->assumed_seq_len, days);

@@ -35,9 +35,10 @@ static struct label usual_range(const struct plan *plan, const struct field *fie
                        : field_number(field, &plan->scenario, workload);
     if (value > 0) {
         double low = double_max(field->min, value / 4);
-        range = label_printf("%.20s..%.20s",
-                             number_count(field->type == FIELD_WHOLE ? ceil(low) : low).text,
-                             number_count(double_min(field->max, value * 4)).text);
+        range = label_printf(
+            "%.20s..%.20s",
+            field_word_number(field, field->type == FIELD_WHOLE ? ceil(low) : low).text,
+            field_word_number(field, double_min(field->max, value * 4)).text);
     }
     return field->type == FIELD_ANSWER ? label_printf("true,false") : range;
 }

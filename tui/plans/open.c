@@ -11,6 +11,47 @@
 #include "tui/shell/edit_plan.h"
 #include "tui/shell/save.h"
 
+static bool ask_about_share(struct screen *screen);
+
+static bool settle_share(struct screen *screen, const char *key)
+{
+    const struct scenario *scenario = &screen->result->plan.scenario;
+    int index;
+    const struct field *field = scenario_find_ambiguous(scenario, &index);
+    const struct workload *workload = &scenario->workloads[index];
+    double bare = field_number(field, scenario, workload);
+    if (key[0] == 'q')
+        screen->is_done = true;
+    else if ((key[0] != 'a' && key[0] != 'b') ||
+             screen_set(screen, field, workload,
+                        label_printf("%.12g%%", key[0] == 'a' ? bare : 100 * bare).text))
+        ask_about_share(screen);
+    return true;
+}
+
+/* No figure means anything until it is answered. */
+static void ask_again(struct screen *screen)
+{
+    ask_about_share(screen);
+}
+
+/* False if the plan has no share that may be a percentage. */
+static bool ask_about_share(struct screen *screen)
+{
+    const struct scenario *scenario = &screen->result->plan.scenario;
+    int index;
+    const struct field *field = scenario_find_ambiguous(scenario, &index);
+    if (!field)
+        return false;
+    double bare = field_number(field, scenario, &scenario->workloads[index]);
+    screen_say(screen, STYLE_CAUTION, "%s has a %s of %g, which can be read in two ways.",
+               scenario->workloads[index].name, field->name, bare);
+    prompt_ask_key(screen, label_printf("Is it (a) %g%% or (b) %g%%? Or (q)uit.", bare, 100 * bare),
+                   settle_share);
+    screen->prompt.cancelled = ask_again;
+    return true;
+}
+
 /* `row` is NULL for a file. */
 static bool show(struct screen *screen, const struct scenario *scenario,
                  const struct plan_location *location, const struct plan_entry *row)
@@ -30,6 +71,7 @@ static bool show(struct screen *screen, const struct scenario *scenario,
         screen_say(screen, STYLE_CAUTION,
                    "This is a copy of %s at today's prices, not the approved figures.",
                    row->plan.name);
+    ask_about_share(screen);
     return true;
 }
 
@@ -217,6 +259,8 @@ void plans_greet(struct screen *screen, bool was_named)
     plans_listing(screen);
     struct plans_state *state = screen->plans;
     int saved = count_on(state, PLANS_SAVED);
+    if (ask_about_share(screen))
+        return;
     if (screen->app->pack) {
         struct buffer said = {0};
         packs_describe(screen->app, &said);

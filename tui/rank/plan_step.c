@@ -1,5 +1,6 @@
 /* What the arrow keys do to a field of the plan. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "tui/rank/plan_form.h"
 
@@ -34,7 +35,7 @@ static bool step_number(const struct field *field, double value, int direction, 
     if (field->type == FIELD_WHOLE)
         next = direction > 0 ? ceil(next) : floor(next);
     next = double_max(field->min, double_min(field->max, next));
-    *out = label_printf("%.12g", next);
+    *out = field_word_number(field, strtod(label_printf("%.12g", next).text, NULL));
     return next != value;
 }
 
