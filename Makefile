@@ -92,6 +92,9 @@ fit: all
 	@$(inner) $(BUILD)/accuracy
 	$(BUILD)/accuracy fit > $(BUILD)/fitted.def
 	cp $(BUILD)/fitted.def planner/perf/fitted.def
+	@$(inner) $(BUILD)/accuracy
+	$(BUILD)/accuracy published > $(BUILD)/published.def
+	cp $(BUILD)/published.def planner/perf/published.def
 
 # `make bench BENCH=nine` runs only the cases that have the word in their names.
 bench: all

@@ -34,6 +34,25 @@ static bool store_run(struct app *app, const struct runs_file *runs, size_t inde
     return true;
 }
 
+void app_doubt_runs(const struct runs_file *runs, struct lines *out)
+{
+    struct error ignored;
+    for (size_t i = 0; i < runs->count; i++) {
+        struct benchmark benchmark = run_row_benchmark(&runs->rows[i]);
+        if (runs->rows[i].fault)
+            continue;
+        struct calibration_point point = calibration_point_of(&benchmark);
+        double ratio = point.time_ratio;
+        if (calibration_check(&point, &ignored) && calibration_is_surprising(&point))
+            lines_add(out,
+                      "%s:%ld: this run is %s times %s than the estimate, and would scale every "
+                      "plan on %s by as much",
+                      runs->sheet.file, runs->sheet.grid.items[i].number - runs->is_from_tool,
+                      number_rounded(double_max(ratio, 1 / ratio)).text,
+                      ratio < 1 ? "faster" : "slower", point.chip->id);
+    }
+}
+
 bool app_calibrate(struct app *app, const struct runs_file *runs, struct import_count *count,
                    struct error *err)
 {

@@ -20,5 +20,7 @@ bool app_undo_calibration(struct app *app, struct buffer *undone, struct error *
 /* Fills `app->calibration` by predicting each stored run with the current model. app_open calls
  * it. */
 bool app_load_calibration(struct app *app, struct error *err);
+/* Adds a line for each run that is so far from the estimate that the user should confirm it. */
+void app_doubt_runs(const struct runs_file *runs, struct lines *out);
 
 #endif

@@ -15,6 +15,7 @@ struct run_row {
     bool has_model;
     const struct chip *chip;
     const struct model *shape; /* the row of the shapes file that it uses, or NULL */
+    int month;                 /* of its date, or 0 */
     const char *fault;         /* why it cannot be predicted, or NULL */
 };
 
@@ -26,14 +27,20 @@ struct runs_file {
     struct run_row *rows;
     size_t count;
     enum run_kind kind;
+    bool is_from_tool; /* a load generator wrote it */
     struct lines notes;
     struct index first_rows; /* by the name of their model */
 };
 
-/* `shapes_path` may be NULL; its models hide built-in ones of the same name. A cell that cannot be
- * read is an error. A row that cannot be modelled has a fault. */
-bool runs_file_open(struct runs_file *file, const struct catalog *catalog, const char *path,
-                    const char *shapes_path, struct error *err);
+struct runs_request {
+    const char *path;        /* a table of runs, or a load generator's result */
+    const char *shapes_path; /* may be NULL; its models hide built-in ones of the same name */
+    struct texts settings;   /* each COLUMN=VALUE, for the cells that are blank */
+};
+
+/* A cell that cannot be read is an error. A row that cannot be modelled has a fault. */
+bool runs_file_open(struct runs_file *file, const struct catalog *catalog,
+                    struct runs_request request, struct error *err);
 void runs_file_close(struct runs_file *file);
 
 /* The row as a benchmark to predict, with no calibration applied. */

@@ -82,8 +82,10 @@ const struct command commands[] = {
      "gpuplan model config.json --format json"},
     {"predict", "RUNS.csv", 1, 1, TAKES(MODELS), true, run_predict,
      "Speed, latency and memory of benchmark runs", "gpuplan predict runs.csv --format csv"},
-    {"calibrate", "[RUNS.csv]", 0, 1, TAKES(MODELS) | TAKES(UNDO), true, run_calibrate,
-     "Adjust the estimates to your own measurements", "gpuplan calibrate measured.csv"},
+    {"calibrate", "[RUNS.csv]", 0, 1, TAKES(MODELS) | TAKES(UNDO) | TAKES(CONFIRM), true,
+     run_calibrate, "Adjust the estimates to your own measurements",
+     "gpuplan calibrate measured.csv\n  gpuplan calibrate vllm-bench.json --set chip=h100 --set "
+     "gpus=2"},
     {"backup", "[FILE]", 0, 1, 0, false, run_backup,
      "Copy the store; to restore, copy the backup back",
      "gpuplan backup\n  gpuplan backup before-renewal.db"},

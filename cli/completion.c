@@ -146,7 +146,8 @@ static void add_price_sources(struct candidates *c)
 static void add_models(struct candidates *c)
 {
     for (size_t i = 0; i < app_of(c)->catalog.models.count; i++)
-        candidates_add(c, c->app.catalog.models.items[i].name, NULL);
+        if (catalog_offers_model(&c->app.catalog, &c->app.catalog.models.items[i]))
+            candidates_add(c, c->app.catalog.models.items[i].name, NULL);
     add_files(c);
 }
 

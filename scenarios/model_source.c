@@ -6,6 +6,7 @@
 #include "base/io/json.h"
 #include "planner/catalog/model.h"
 #include "scenarios/hf/config.h"
+#include "scenarios/hub_id.h"
 
 /* The file that the name stands for, or NULL. A folder stands for the config.json in it. */
 static const char *find_config(const struct model_query *query)
@@ -65,6 +66,8 @@ bool model_find(const struct model_query *query, struct model *out, struct error
     const char *path = find_config(query);
     if (path)
         return read_config(path, query->notes, out, err);
+    if (hub_id_find(catalog, query->name, out))
+        return true;
     if (text_ends_with(query->name, ".json"))
         return error_set(err, "there is no file '%.200s'", query->name);
     if (model_size_is_meant(query->name))
@@ -72,7 +75,8 @@ bool model_find(const struct model_query *query, struct model *out, struct error
                                query->notes, out, err);
     struct suggestion near = {.typed = file_base_name(query->name)};
     for (size_t i = 0; i < catalog->models.count; i++)
-        suggestion_offer(&near, catalog->models.items[i].name);
+        if (catalog_offers_model(catalog, &catalog->models.items[i]))
+            suggestion_offer(&near, catalog->models.items[i].name);
     return error_set(err,
                      "unknown model '%.60s'; give a name from `gpuplan models`, a config.json or a "
                      "size such as '30B dense'%s",

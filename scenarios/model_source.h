@@ -6,7 +6,7 @@
 
 struct model_query {
     const struct catalog *catalog;
-    /* A built-in name, a size such as "30B dense", or the path of a config.json. */
+    /* A built-in name or its Hub id, a size such as "30B dense", or the path of a config.json. */
     const char *name;
     /* The file that named it, from whose folder a relative path starts; or "". */
     const char *beside;

@@ -35,7 +35,7 @@ $(BUILD)/run-tests: $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(FUZZ_TARGETS) $(LIBRARY)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(call pkg,--libs check)
 
-$(BUILD)/accuracy: $(addprefix $(BUILD)/tools/accuracy/,accuracy.o fitting.o whole_runs.o) $(LIBRARY)
+$(BUILD)/accuracy: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/accuracy/*.c)) $(LIBRARY)
 $(BUILD)/bench: $(addprefix $(BUILD)/tools/bench/,bench.o bill_file.o edit_timing.o made_up.o \
     offer_file.o usage.o) $(LIBRARY)
 $(BUILD)/growth: $(addprefix $(BUILD)/tools/bench/,growth.o offer_file.o usage.o) \

@@ -48,14 +48,14 @@ static struct predicted_row predict_row(const struct app *app, struct runs_file 
     const struct run_row *row = &runs->rows[index];
     struct predicted_row out = {&runs->sheet.grid.items[index], &row->run, prediction_none()};
     struct benchmark benchmark = run_row_benchmark(row);
-    out.prediction.warning = row->fault;
+    out.fault = row->fault;
     if (row->fault)
         return out;
     benchmark.correction = calibration_for(&app->calibration, runs->kind, row->chip, &row->model);
     out.prediction = benchmark_predict(&default_constants, &benchmark);
-    if (out.prediction.warning)
+    if (out.prediction.warning.text[0])
         lines_add(&runs->notes, "%s:%ld: %s", runs->sheet.file, out.cells->number,
-                  out.prediction.warning);
+                  out.prediction.warning.text);
     if (benchmark.correction.runs)
         lines_add_once(&runs->notes, "figures for %s are calibrated by your own runs",
                        row->chip->id);
@@ -91,12 +91,15 @@ static void print_predictions(const struct runs_file *runs, const struct predict
 static bool open_runs(const struct app *app, const struct arguments *arguments,
                       struct runs_file *runs, struct error *err)
 {
-    static const char *const remarks[] = {"id",        "source",  "date",    "note",
-                                          "publisher", "derated", "warning", NULL};
-    if (!runs_file_open(runs, &app->catalog, arguments->operands.items[0],
-                        arguments->flags[FLAG_MODELS], err))
+    static const char *const remarks[] = {"id",      "source",  "date",       "note", "publisher",
+                                          "derated", "warning", "superseded", "slow", NULL};
+    const struct words *sets = &arguments->repeats[FLAG_SET];
+    struct runs_request request = {
+        arguments->operands.items[0], arguments->flags[FLAG_MODELS], {sets->items, sets->count}};
+    if (!runs_file_open(runs, &app->catalog, request, err))
         return false;
-    sheet_note_ignored(&runs->sheet, remarks);
+    if (!runs->is_from_tool)
+        sheet_note_ignored(&runs->sheet, remarks);
     return true;
 }
 
@@ -120,12 +123,28 @@ enum exit_code run_predict(struct app *app, const struct arguments *arguments)
     return ok ? EXIT_OK : print_error(&err);
 }
 
+static bool is_confirmed(const struct runs_file *runs, const struct arguments *arguments,
+                         struct error *err)
+{
+    struct lines doubts = {0};
+    app_doubt_runs(runs, &doubts);
+    bool is_far = doubts.count > 0;
+    print_notes(&doubts);
+    lines_free(&doubts);
+    return !is_far || arguments->flags[FLAG_CONFIRM] ||
+           error_at(err, runs->sheet.file, 0,
+                    "nothing is stored. Check the chips, the layout, and any limit on the "
+                    "concurrency or "
+                    "request_rate; if all is right, add --confirm");
+}
+
 static bool store_runs(struct app *app, const struct arguments *arguments, struct lines *said,
                        struct error *err)
 {
     struct runs_file runs = {0};
     struct import_count count;
-    bool ok = open_runs(app, arguments, &runs, err) && app_calibrate(app, &runs, &count, err);
+    bool ok = open_runs(app, arguments, &runs, err) && is_confirmed(&runs, arguments, err) &&
+              app_calibrate(app, &runs, &count, err);
     if (ok) {
         print_notes(&runs.sheet.notes);
         print_notes(&runs.notes);

@@ -26,6 +26,7 @@ enum flag {
     FLAG_PURCHASE,
     FLAG_MODELS,
     FLAG_UNDO,
+    FLAG_CONFIRM,
     FLAG_HISTORY,
     FLAG_DRY_RUN,
     FLAG_SKIP_BAD,

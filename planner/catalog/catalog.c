@@ -158,6 +158,11 @@ const struct model *catalog_model(const struct catalog *catalog, const char *nam
     return NULL;
 }
 
+bool catalog_offers_model(const struct catalog *catalog, const struct model *model)
+{
+    return model->benchmark != ANSWER_YES && catalog_model(catalog, model->name) == model;
+}
+
 const struct instance *catalog_instance(const struct catalog *catalog, const char *provider,
                                         const char *name)
 {

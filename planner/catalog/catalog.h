@@ -121,6 +121,8 @@ const struct chip *catalog_chip(const struct catalog *catalog, const char *id);
 const struct model *catalog_model(const struct catalog *catalog, const char *name);
 const struct instance *catalog_instance(const struct catalog *catalog, const char *provider,
                                         const char *name);
+/* Whether a list to pick from should have it. */
+bool catalog_offers_model(const struct catalog *catalog, const struct model *model);
 /* Fills `err` with a message that suggests the nearest known chip, and returns false. The caller
  * adds the file and row to an error. */
 bool catalog_unknown_chip(const struct catalog *catalog, const char *id, struct error *err);

@@ -80,3 +80,12 @@ const char *chip_missing_specification(const struct chip *chip)
         return "no link rate between chips is published";
     return NULL;
 }
+
+double format_bytes(enum format format)
+{
+    static const double bytes[] = {
+        [FORMAT_FP32] = 4, [FORMAT_TF32] = 4, [FORMAT_BF16] = 2,     [FORMAT_FP16] = 2,
+        [FORMAT_FP8] = 1,  [FORMAT_INT8] = 1, [FORMAT_FP4] = 0.5625, [FORMAT_INT4] = 0.53,
+    };
+    return bytes[format];
+}

@@ -16,6 +16,8 @@ enum format {
     FORMAT_INT4
 };
 extern const char *const format_names[];
+/* The bytes of one stored value, with its share of a quantised format's scales and zero points. */
+double format_bytes(enum format format);
 
 /* Chips of one family share silicon and software, so the speed models give them the same
  * constants. */

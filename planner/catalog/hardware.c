@@ -39,6 +39,12 @@ struct hardware hardware_describe(const struct chip *chip, int chips_per_instanc
     return hardware;
 }
 
+bool hardware_is_rack(const struct hardware *hardware)
+{
+    return hardware->topology == TOPOLOGY_SWITCHED &&
+           hardware->domain > hardware->chips_per_instance;
+}
+
 int hardware_max_chips(const struct hardware *hardware)
 {
     return hardware->network_gbps > 0 ? MAX_CHIPS : hardware->domain;

@@ -37,6 +37,8 @@ struct hardware hardware_describe(const struct chip *chip, int chips_per_instanc
 /* The rate between a chip and its host, in one direction. Unless the chip is a PCIe card, it is
  * estimated from the chip's year. */
 double hardware_pcie_gb_s(const struct chip *chip);
+/* Whether its fast domain is a switched one of many machines, as an NVL72 is. */
+bool hardware_is_rack(const struct hardware *hardware);
 /* The most chips that one job can use. */
 int hardware_max_chips(const struct hardware *hardware);
 /* The chips to hold for `chips` that work in groups which must each stay in one domain. Chips left

@@ -51,6 +51,8 @@ static const struct column columns[] = {
     {COLUMN(run, fixed_lengths, COLUMN_ANSWER)},
     {COLUMN(run, speculative, COLUMN_TEXT)},
     {COLUMN(run, prefill_gpus, COLUMN_WHOLE), .max = 1e6},
+    {DEGREE(prefill_tp)},
+    {COLUMN(run, request_rate, COLUMN_NUMBER), .max = 1e8},
     {COLUMN(run, prefix_hit_share, COLUMN_SHARE)},
     {MEASURED("tokens_per_s_per_gpu", METRIC_TRAINING_SPEED)},
     {MEASURED("peak_memory_gib", METRIC_MEMORY)},

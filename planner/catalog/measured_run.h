@@ -73,6 +73,8 @@ struct run {
     enum answer fixed_lengths;
     const char *speculative;
     int prefill_gpus;
+    int prefill_tp;
+    double request_rate; /* a second, if they arrived by the clock and not as others ended */
     double prefix_hit_share;
 
     double measured[METRIC_COUNT];

@@ -1,10 +1,11 @@
-/* The first half of this file goes from a model's shape to its sizes: parameters, KV cache and
- * attention FLOPs. The second half goes the other way, and makes up a shape for a model that is
- * given only as a number of parameters. */
+/* From a model's shape to its sizes: parameters, KV cache and attention FLOPs. */
 #include "planner/catalog/model.h"
 
 #include <math.h>
 #include <string.h>
+
+#define STATED(member, kind)                                                                       \
+    .name = #member, .offset = offsetof(struct model, stated.member), .type = (kind)
 
 static const struct column columns[] = {
     {"model", offsetof(struct model, name), COLUMN_TEXT, .required = true},
@@ -29,7 +30,28 @@ static const struct column columns[] = {
     {COLUMN(model, sliding_window, COLUMN_WHOLE)},
     {COLUMN(model, window_layers, COLUMN_WHOLE), .max = 2000},
     {"total_params", offsetof(struct model, published_params), COLUMN_NUMBER, .max = 1e15},
-    {COLUMN(model, checkpoint, COLUMN_CHOICE), .choices = format_names},
+    {STATED(moe_layers, COLUMN_WHOLE), .max = 2000},
+    {STATED(attention_layers, COLUMN_WHOLE), .max = 2000},
+    {STATED(state_layers, COLUMN_WHOLE), .max = 2000},
+    {STATED(mixer_params, COLUMN_NUMBER)},
+    {STATED(kv_params, COLUMN_NUMBER)},
+    {STATED(dense_params, COLUMN_NUMBER)},
+    {STATED(expert_params, COLUMN_NUMBER)},
+    {STATED(lookup_params, COLUMN_NUMBER)},
+    {STATED(full_cache_values, COLUMN_NUMBER)},
+    {STATED(window_cache_values, COLUMN_NUMBER)},
+    {STATED(state_bytes, COLUMN_NUMBER)},
+    {STATED(sparse_tokens, COLUMN_WHOLE)},
+    {STATED(indexer_bytes, COLUMN_NUMBER)},
+    {STATED(indexer_flops, COLUMN_NUMBER)},
+    {"checkpoint", offsetof(struct model, checkpoint.format), COLUMN_CHOICE,
+     .choices = format_names},
+    {"mixer_bits", offsetof(struct model, checkpoint.mixer_bits), COLUMN_NUMBER, .max = 32},
+    {"dense_bits", offsetof(struct model, checkpoint.dense_bits), COLUMN_NUMBER, .max = 32},
+    {"expert_bits", offsetof(struct model, checkpoint.expert_bits), COLUMN_NUMBER, .max = 32},
+    {"scale_block", offsetof(struct model, checkpoint.block), COLUMN_WHOLE, .max = 4096},
+    {COLUMN(model, aliases, COLUMN_TEXT)},
+    {COLUMN(model, benchmark, COLUMN_ANSWER)},
     {COLUMN(model, source, COLUMN_TEXT)},
 };
 const struct record_type model_record = {"models", columns, COUNT_OF(columns),
@@ -95,6 +117,19 @@ static double attention_params_per_layer(const struct model *m)
            hidden * m->heads * m->v_head_dim;
 }
 
+static void apply_stated(struct model *m)
+{
+    const size_t start = offsetof(struct model, stated);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        struct column derived = columns[i];
+        struct value value = record_get(&columns[i], m);
+        if (value.is_blank || derived.offset < start || derived.offset >= start + sizeof m->stated)
+            continue;
+        derived.offset -= start;
+        record_set(&derived, &m->anatomy, value);
+    }
+}
+
 bool model_derive(struct model *model, struct error *err)
 {
     if (model->layers < 1 || model->hidden < 1 || model->heads < 1 || model->vocab < 1)
@@ -121,7 +156,30 @@ bool model_derive(struct model *model, struct error *err)
         .full_cache_values = cache * (model->layers - model->window_layers),
         .window_cache_values = cache * model->window_layers,
     };
+    apply_stated(model);
+    const struct anatomy *a = &model->anatomy;
+    if (a->attention_layers < int_max(1, model->window_layers) || a->kv_params > a->mixer_params ||
+        (a->moe_layers && !model->experts) || !(a->full_cache_values + a->window_cache_values > 0))
+        return error_set(err,
+                         "its counts of layers, weights and cache values do not fit its shape");
     return true;
+}
+
+enum format model_weights(const struct model *model)
+{
+    return model->checkpoint.format == FORMAT_BLANK ? FORMAT_BF16 : model->checkpoint.format;
+}
+
+bool model_is_sparse(const struct model *model)
+{
+    return model->anatomy.sparse_tokens > 0;
+}
+
+bool model_is_llama(const struct model *model)
+{
+    bool has_its_vocabulary = model->vocab == 32000 || model->vocab == 128256;
+    return has_its_vocabulary && !model_is_moe(model) && !model->window_layers &&
+           model->gated == ANSWER_YES;
 }
 
 bool model_is_moe(const struct model *model)
@@ -148,7 +206,7 @@ static double unrouted_params(const struct model *model)
 
 double model_total_params(const struct model *model)
 {
-    return unrouted_params(model) + model_routed_params(model);
+    return unrouted_params(model) + model->anatomy.lookup_params + model_routed_params(model);
 }
 
 double model_active_params(const struct model *model)
@@ -171,137 +229,25 @@ static double blend_window(const struct model *model, double full, double window
 
 double model_visible_context(const struct model *model, double context_tokens)
 {
+    if (model_is_sparse(model))
+        context_tokens = double_min(context_tokens, model->anatomy.sparse_tokens);
     return blend_window(model, context_tokens, double_min(context_tokens, model->sliding_window));
+}
+
+static double mean_context_within(double sequence_tokens, double most_tokens)
+{
+    double window = double_min(sequence_tokens, most_tokens);
+    return window * (1 - window / (2 * sequence_tokens));
 }
 
 double model_mean_causal_context(const struct model *model, double sequence_tokens)
 {
-    double window = double_min(sequence_tokens, model->sliding_window);
-    return blend_window(model, sequence_tokens / 2, window * (1 - window / (2 * sequence_tokens)));
+    double reach = model_is_sparse(model) ? model->anatomy.sparse_tokens : sequence_tokens;
+    return blend_window(model, mean_context_within(sequence_tokens, reach),
+                        mean_context_within(sequence_tokens, model->sliding_window));
 }
 
 double model_attention_flops_per_pair(const struct model *model)
 {
     return 2.0 * model->heads * (model->head_dim + model->qk_rope_dim + model->v_head_dim);
-}
-
-/* A shape from a size.
- *
- * The proportions are Llama 3.1's: heads of 128, 8 KV heads, a gated FFN of 3.5 times the hidden
- * size, and a hidden size of about 120 times the number of layers. A mixture of experts splits
- * that FFN into 8 chosen experts. */
-
-enum {
-    HEAD_DIM = 128,
-    KV_HEADS = 8,
-    VOCAB = 128256,
-    SMALL_VOCAB = 32000,
-    HIDDEN_PER_LAYER = 120,
-    CHOSEN = 8
-};
-#define LAYER_PARAMS_PER_HIDDEN_SQUARED 12.9
-#define MIN_PARAMS 1e8
-#define MAX_PARAMS 2e13
-
-/* What the text of a size says. */
-struct wanted {
-    double params[2]; /* total, then active */
-    int count;
-    bool says_moe;
-    bool says_dense;
-};
-
-bool model_size_is_meant(const char *text)
-{
-    return text[0] >= '0' && text[0] <= '9';
-}
-
-static bool take_word(const char *word, struct wanted *wanted)
-{
-    static const char *const fillers[] = {"active", "total", "params", "parameters",
-                                          "with",   "model", NULL};
-    struct decimal decimal;
-    struct error err;
-    wanted->says_moe |= text_same_name(word, "moe");
-    wanted->says_dense |= text_same_name(word, "dense");
-    if (text_same_name(word, "moe") || text_same_name(word, "dense") ||
-        text_choice(fillers, word) >= 0)
-        return true;
-    if (wanted->count == 2 ||
-        !decimal_parse(word + text_starts_with(word, "a"), DECIMAL_POINT, &decimal, &err))
-        return false;
-    wanted->params[wanted->count++] = decimal_value(decimal);
-    return true;
-}
-
-static bool read_wanted(const char *text, struct wanted *wanted, struct error *err)
-{
-    bool ok = true;
-    for (const char *word = text; ok && *(word += strspn(word, " ,-()"));
-         word += strcspn(word, " ,-()"))
-        ok = take_word(label_printf("%.*s", (int)strcspn(word, " ,-()"), word).text, wanted);
-    if (!ok || (wanted->count == 2 ? wanted->says_dense : wanted->says_moe))
-        return error_set(
-            err, "'%.60s' is not a size; write it like '30B dense' or '400B MoE 17B active'", text);
-    if (wanted->params[wanted->count == 2] < MIN_PARAMS || wanted->params[0] > MAX_PARAMS)
-        return error_set(err, "'%.60s': a size runs from 100M to 20T parameters", text);
-    if (wanted->count == 2 &&
-        (wanted->params[0] < 2 * wanted->params[1] || wanted->params[0] > 100 * wanted->params[1]))
-        return error_set(
-            err, "'%.60s': an MoE's total is from 2 to 100 times its active parameters", text);
-    return true;
-}
-
-static int nearest_multiple(double value, int of)
-{
-    return of * (int)double_max(1, round(value / of));
-}
-
-/* The layers, heads and vocabulary of a dense model of about `params`. Its FFN is 1 wide, and
- * the caller widens it to use up the parameters that are left. */
-static struct model backbone(double params)
-{
-    struct model model;
-    record_blank(&model_record, &model);
-    double hidden = cbrt(params * HIDDEN_PER_LAYER / LAYER_PARAMS_PER_HIDDEN_SQUARED);
-    model.hidden = nearest_multiple(hidden, hidden > 1500 ? 1024 : 256);
-    model.head_dim = HEAD_DIM;
-    model.heads = model.hidden / HEAD_DIM;
-    model.kv_heads = model.heads % KV_HEADS ? model.heads : KV_HEADS;
-    model.vocab = params < 1e9 ? SMALL_VOCAB : VOCAB;
-    model.tied = params < 4e9 ? ANSWER_YES : ANSWER_NO;
-    model.gated = ANSWER_YES;
-    double in_layers = params - (model.tied == ANSWER_YES ? 1.0 : 2.0) * model.vocab * model.hidden;
-    model.layers =
-        nearest_multiple(in_layers / LAYER_PARAMS_PER_HIDDEN_SQUARED / model.hidden / model.hidden,
-                         params < 4e9 ? 2 : 4);
-    model.ffn = 1;
-    return model;
-}
-
-bool model_from_size(const char *text, struct lines *notes, struct model *out, struct error *err)
-{
-    struct wanted wanted = {0};
-    if (!read_wanted(text, &wanted, err))
-        return false;
-    double active = wanted.params[wanted.count == 2];
-    struct model bare = *out = backbone(active);
-    if (!model_derive(&bare, err))
-        return false;
-    double per_ffn_unit = 3.0 * bare.hidden * bare.layers;
-    double active_width = (active - model_total_params(&bare)) / per_ffn_unit;
-    double total_width = (wanted.params[0] - model_total_params(&bare)) / per_ffn_unit;
-    out->ffn = nearest_multiple(active_width, 16);
-    if (wanted.count == 2) {
-        out->active_experts = CHOSEN;
-        out->experts = nearest_multiple(CHOSEN * total_width / active_width, CHOSEN);
-        out->expert_ffn = nearest_multiple(total_width / out->experts, 8);
-    }
-    out->name = text;
-    out->source = "assumed from its size, in Llama 3.1's proportions";
-    lines_add_once(
-        notes, "%s has an assumed shape: %d layers of %d with %d KV heads%s", text, out->layers,
-        out->hidden, out->kv_heads,
-        wanted.count == 2 ? label_printf(", and %d of %d experts", CHOSEN, out->experts).text : "");
-    return model_derive(out, err);
 }

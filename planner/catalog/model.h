@@ -5,20 +5,37 @@
 
 #include "planner/catalog/chip.h"
 
-/* Counts of parameters and cache values over all layers, which model_derive works out from the
- * shape. The config.json reader corrects them afterwards for hybrid models, whose layers differ
- * in ways that the shape cannot say. */
+/* Counts over all layers. model_derive works them out from the shape, wherever they are not stated:
+ * a hybrid model's layers differ in ways that the shape cannot say. */
 struct anatomy {
     int moe_layers;
-    int attention_layers;       /* that hold a growing cache; the rest keep a fixed state */
+    int attention_layers;       /* that attend over a growing cache */
+    int state_layers;           /* that keep a state of fixed size in its place */
     double mixer_params;        /* attention, and linear-attention or Mamba blocks */
     double kv_params;           /* of those, what tensor parallelism splits only by KV head */
     double dense_params;        /* feed-forward weights that every token uses, and the norms */
     double expert_params;       /* one routed expert in one layer */
     double embedding_params;    /* one table */
+    double lookup_params;       /* further tables, which are held but take no arithmetic */
     double full_cache_values;   /* a token's cache in the layers that see the whole context */
     double window_cache_values; /* and in those that see only the window */
     double state_bytes;         /* a sequence's fixed state */
+    /* Sparse attention reads only so many tokens, which an indexer picks with a cache of its own.
+     */
+    int sparse_tokens;
+    double indexer_bytes; /* for a token */
+    double indexer_flops; /* for a query and a token */
+};
+
+/* How the published weights are stored. A checkpoint often leaves some layers wider than its
+ * format. The bits are means for a weight, with scales, and blank where they are as usual for the
+ * format. */
+struct checkpoint {
+    enum format format; /* blank for BF16 */
+    double mixer_bits;
+    double dense_bits;
+    double expert_bits;
+    int block; /* if its scales cover square blocks, their side */
 };
 
 struct model {
@@ -44,7 +61,10 @@ struct model {
     int sliding_window;
     int window_layers;
     double published_params;
-    enum format checkpoint; /* that its weights are published in; blank for BF16 */
+    struct anatomy stated;
+    struct checkpoint checkpoint;
+    const char *aliases;   /* Hugging Face's names for models of this shape, with spaces between */
+    enum answer benchmark; /* it is there for published runs, and is not offered to buyers */
     const char *source;
     struct anatomy anatomy;
     const char *config_text; /* the config.json that it was read from, or NULL */
@@ -57,6 +77,11 @@ extern const struct record_type model_record;
  * and row to an error. */
 bool model_derive(struct model *model, struct error *err);
 
+/* The format of its published checkpoint. */
+enum format model_weights(const struct model *model);
+bool model_is_sparse(const struct model *model);
+/* By its vocabulary and plain layers, so that a config is judged as its name is. */
+bool model_is_llama(const struct model *model);
 bool model_is_moe(const struct model *model);
 int model_ffn_matrices(const struct model *model);
 double model_routed_params(const struct model *model);

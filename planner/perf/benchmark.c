@@ -60,10 +60,50 @@ struct prediction prediction_none(void)
     return prediction;
 }
 
-struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark)
+/* Software gets faster. Plans are sized for that of March 2026, and nothing is assumed of times
+ * for which there are few runs. */
+static double aging_factor(const struct constants *k, const struct benchmark *benchmark)
+{
+    enum { SIZED_FOR = 2026 * 12 + 2, MONTHS_BEFORE = 9, MONTHS_AFTER = 4 };
+    bool is_moe = model_is_moe(benchmark->model);
+    double each_year = benchmark->run->kind == RUN_TRAINING ? is_moe * k->train_moe_aging
+                       : is_moe                             ? k->serve_moe_aging
+                                                            : k->serve_dense_aging;
+    int months = int_max(-MONTHS_AFTER, int_min(MONTHS_BEFORE, SIZED_FOR - benchmark->month));
+    return benchmark->month ? pow(1 + each_year, months / 12.0) : 1;
+}
+
+struct prediction benchmark_model(const struct constants *k, const struct benchmark *benchmark)
 {
     struct prediction prediction = prediction_none();
-    (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, benchmark,
+    struct benchmark aged = *benchmark;
+    aged.correction.time_excess =
+        (1 + aged.correction.time_excess) * aging_factor(k, benchmark) - 1;
+    (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, &aged,
                                                                                     &prediction);
     return prediction;
+}
+
+void prediction_pull(const struct constants *k, struct published_runs near,
+                     struct prediction *prediction)
+{
+    for (enum metric metric = METRIC_TRAINING_SPEED; metric < METRIC_COUNT; metric++)
+        prediction->value[metric] *= published_pull(k, near, &prediction->conditions, metric);
+}
+
+struct prediction benchmark_predict(const struct constants *k, const struct benchmark *benchmark)
+{
+    struct prediction prediction = benchmark_model(k, benchmark);
+    double modelled = prediction.value[METRIC_SERVING_SPEED];
+    prediction_pull(k, published_near(shipped_runs, &prediction.key), &prediction);
+    if (benchmark->run->request_rate > 0)
+        prediction.value[METRIC_SERVING_SPEED] = modelled;
+    return prediction;
+}
+
+bool benchmark_is_paced(const struct run *run)
+{
+    const double kept_up_share = 0.8; /* a short run loses this much in starting and ending */
+    return run->request_rate > 0 && !(run->measured[METRIC_SERVING_SPEED] * run->gpus <
+                                      kept_up_share * run->request_rate * run->output_tokens);
 }

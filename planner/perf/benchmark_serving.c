@@ -4,6 +4,8 @@
 #include "planner/perf/benchmark.h"
 #include "planner/perf/closed_loop.h"
 #include "planner/perf/error_bands.h"
+#include "planner/perf/queueing.h"
+#include "planner/perf/serving_layouts.h"
 
 enum { USUAL_TOKENS = 1024 };
 
@@ -40,6 +42,7 @@ static struct serving_job job_of(const struct constants *k, const struct benchma
         .input_tokens = isnan(run->input_tokens) ? USUAL_TOKENS : run->input_tokens,
         .output_tokens = isnan(run->output_tokens) ? USUAL_TOKENS : run->output_tokens,
         .prefix_hit_share = isnan(run->prefix_hit_share) ? 0 : run->prefix_hit_share,
+        .memory_share = k->serve_benchmark_memory_share,
         .correction = benchmark->correction,
     };
     /* NVIDIA's own FP8 and FP4 checkpoints bring an FP8 cache. */
@@ -66,6 +69,35 @@ static bool has_fixed_lengths(const struct run *run, const struct serving_job *j
     return is_round(job->input_tokens) && is_round(job->output_tokens);
 }
 
+/* At a fixed rate of requests. False if the replicas would not keep up with it. */
+static bool run_paced(const struct replica *replica, struct closed_loop loop, double requests_per_s,
+                      struct loop_result *out)
+{
+    struct station station = {replica, loop.prefill_gpus ? DUTY_DECODE : DUTY_BOTH, 0.5};
+    struct traffic limit = queueing_limit(&station, SECONDS_PER_HOUR, SECONDS_PER_HOUR, 0);
+    if (requests_per_s / loop.replicas > limit.requests_per_s)
+        return false;
+    struct traffic state = queueing_at_rate(&station, limit, requests_per_s / loop.replicas);
+    *out = (struct loop_result){requests_per_s * replica->job.output_tokens,
+                                loop.prefill_gpus ? (double)NAN : state.ttft_s, state.tpot_s};
+    return true;
+}
+
+static struct label find_oddity(const struct run *run, const struct replica *replica)
+{
+    struct label chip = serving_chip_refusal(&replica->job, replica->hardware->chip);
+    struct label layout = serving_layout_refusal(&replica->job, &replica->layout);
+    if (layout.text[0])
+        return layout;
+    if (chip.text[0])
+        return label_printf("%.14s %.80s", replica->hardware->chip->id, chip.text);
+    if (!replica_holds_one_request(replica))
+        return label_printf("thought not to fit in memory");
+    return label_printf("%s", engine_of(run) == ENGINE_BLANK
+                                  ? "its engine is not known, and is taken as other"
+                                  : "");
+}
+
 void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
                        struct prediction *out)
 {
@@ -79,12 +111,18 @@ void benchmark_serving(const struct constants *k, const struct benchmark *benchm
     layout.ep = model_is_moe(job.model) ? int_max(1, int_min(run->ep, layout.tp)) : 1;
     struct replica replica = replica_new(k, &hardware, &job, &layout);
     struct closed_loop loop = {(double)(run->gpus - prefill_gpus) / layout.tp / layout.pp,
-                               prefill_gpus, run->concurrency, has_fixed_lengths(run, &job)};
-    struct loop_result result = closed_loop_run(&replica, loop);
-    if (engine_of(run) == ENGINE_BLANK)
-        out->warning = "its engine is not known, and is taken as other";
-    if (!replica_holds_one_request(&replica))
-        out->warning = "thought not to fit in memory";
+                               prefill_gpus, run->concurrency, has_fixed_lengths(run, &job),
+                               run->prefill_tp};
+    struct loop_result result;
+    if (!(run->request_rate > 0) || !run_paced(&replica, loop, run->request_rate, &result))
+        result = closed_loop_run(&replica, loop);
+    if (run->request_rate > 0)
+        result.output_tokens_per_s =
+            double_min(result.output_tokens_per_s, run->request_rate * job.output_tokens);
+    out->warning = find_oddity(run, &replica);
+    out->key = serving_key(&job, benchmark->chip);
+    job.tpot_s = result.tpot_s / (1 + job.correction.time_excess);
+    out->conditions = serving_conditions(&job, &layout, prefill_gpus ? ANSWER_YES : ANSWER_NO);
     out->value[METRIC_SERVING_SPEED] = result.output_tokens_per_s / run->gpus;
     out->value[METRIC_TTFT] = result.ttft_s * 1000;
     out->value[METRIC_TPOT] = result.tpot_s * 1000;

@@ -4,6 +4,7 @@
 #include "planner/perf/error_bands.h"
 #include "planner/perf/memory.h"
 #include "planner/perf/training.h"
+#include "planner/perf/training_layouts.h"
 
 enum { USUAL_CHUNKS = 4, USUAL_MICRO_BATCH_TOKENS = 8192, USUAL_TURNS = 8 };
 
@@ -101,11 +102,13 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
     };
     if (job.framework == FRAMEWORK_BLANK) {
         job.framework = FRAMEWORK_OTHER;
-        out->warning = "its framework is not known, and is taken as a tuned one";
+        out->warning = label_printf("its framework is not known, and is taken as a tuned one");
     }
     struct training_layout layout = layout_of(run, &job);
     if (find_oddity(&job, &layout))
-        out->warning = find_oddity(&job, &layout);
+        out->warning = label_printf("%s", find_oddity(&job, &layout));
+    if (layouts_refusal(&job, &layout).text[0])
+        out->warning = layouts_refusal(&job, &layout);
     struct trainer trainer = trainer_new(k, &hardware, &job);
     double room_bytes = memory_usable_bytes(k, benchmark->chip);
     fill_recomputation(&trainer, run, room_bytes, &layout);
@@ -118,7 +121,9 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
         use = memory_for_training(k, &trainer.job, &offloaded);
     }
     if (memory_total_bytes(&use) > room_bytes)
-        out->warning = "thought not to fit in memory";
+        out->warning = label_printf("thought not to fit in memory");
+    out->key = training_key(&trainer.job, benchmark->chip);
+    out->conditions = training_conditions(&job, &layout);
     out->value[METRIC_TRAINING_SPEED] = training_step(&trainer, &layout).tokens_per_s_per_gpu;
     out->value[METRIC_MEMORY] = memory_total_bytes(&use) / BYTES_PER_GIB;
     out->spread[METRIC_TRAINING_SPEED] = error_band_training(k, &trainer, &layout);

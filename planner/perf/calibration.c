@@ -7,6 +7,9 @@
 #define FASTEST_BELIEVED 2.5 /* times the model's speed */
 #define SLOWEST_BELIEVED 20.0
 #define MEMORY_BELIEVED 4.0
+/* Hardly any published run is beyond these. */
+#define FASTEST_EXPECTED 1.7
+#define SLOWEST_EXPECTED 2.2
 
 struct mean {
     double log_sum;
@@ -40,27 +43,61 @@ static double share_of_peak(const struct benchmark *benchmark)
            roofline_peak_flops(benchmark->chip, format == FORMAT_BLANK ? FORMAT_BF16 : format);
 }
 
+/* At a fixed rate a slower step also gathers a larger batch, so the factor on steps is less than
+ * that on the time per token, and is found by trial. */
+static double paced_time_ratio(struct benchmark benchmark)
+{
+    double low = 1 / (2 * FASTEST_BELIEVED);
+    double high = 2 * SLOWEST_BELIEVED;
+    if (isnan(benchmark.run->measured[METRIC_TPOT]))
+        return NAN;
+    while (high / low > 1.0001) {
+        benchmark.correction.time_excess = sqrt(low * high) - 1;
+        double tpot_ms = benchmark_predict(&default_constants, &benchmark).value[METRIC_TPOT];
+        *(tpot_ms < benchmark.run->measured[METRIC_TPOT] ? &low : &high) = sqrt(low * high);
+    }
+    return low;
+}
+
 struct calibration_point calibration_point_of(const struct benchmark *benchmark)
 {
-    struct prediction prediction = benchmark_predict(&default_constants, benchmark);
+    struct run saturated = *benchmark->run;
+    saturated.request_rate = NAN;
+    struct prediction prediction = benchmark_predict(
+        &default_constants, &(struct benchmark){&saturated, benchmark->model, benchmark->chip});
     const double *predicted = prediction.value;
     const double *measured = benchmark->run->measured;
     struct mean time = {0};
     mean_add(&time, predicted[METRIC_TRAINING_SPEED] / measured[METRIC_TRAINING_SPEED]);
     mean_add(&time, predicted[METRIC_SERVING_SPEED] / measured[METRIC_SERVING_SPEED]);
     mean_add(&time, measured[METRIC_TPOT] / predicted[METRIC_TPOT]);
+    bool is_paced = benchmark_is_paced(benchmark->run);
     /* The first token depends so much on the load generator that it counts only when alone. */
-    return (struct calibration_point){benchmark->run->kind,
-                                      benchmark->chip,
-                                      model_total_params(benchmark->model),
-                                      mean_or(time, measured[METRIC_TTFT] / predicted[METRIC_TTFT]),
-                                      measured[METRIC_MEMORY] / predicted[METRIC_MEMORY],
-                                      share_of_peak(benchmark)};
+    return (struct calibration_point){
+        benchmark->run->kind,
+        benchmark->chip,
+        model_total_params(benchmark->model),
+        is_paced ? paced_time_ratio(
+                       (struct benchmark){benchmark->run, benchmark->model, benchmark->chip})
+                 : mean_or(time, measured[METRIC_TTFT] / predicted[METRIC_TTFT]),
+        measured[METRIC_MEMORY] / predicted[METRIC_MEMORY],
+        share_of_peak(benchmark),
+        is_paced};
+}
+
+bool calibration_is_surprising(const struct calibration_point *point)
+{
+    return point->time_ratio < 1 / FASTEST_EXPECTED || point->time_ratio > SLOWEST_EXPECTED;
 }
 
 bool calibration_check(const struct calibration_point *point, struct error *err)
 {
     double ratio = point->time_ratio;
+    if (isnan(ratio) && point->is_paced)
+        return error_set(
+            err,
+            "ran at a fixed request_rate, so its throughput is only the load that was offered; "
+            "give its tpot_ms, or run it at a fixed concurrency");
     if (isnan(ratio) && isnan(point->memory_ratio))
         return error_set(err, "has no measurement; give %s",
                          point->kind == RUN_TRAINING ? "tokens_per_s_per_gpu"

@@ -5,7 +5,8 @@
 #include "planner/catalog/catalog.h"
 #include "planner/perf/benchmark.h"
 
-/* One run against the uncorrected model. A ratio is NAN if the run does not bear on it. */
+/* One run against the estimate that a user with no runs gets. A ratio is NAN if the run does not
+ * bear on it. */
 struct calibration_point {
     enum run_kind kind;
     const struct chip *chip;
@@ -13,6 +14,7 @@ struct calibration_point {
     double time_ratio; /* measured / predicted */
     double memory_ratio;
     double share_of_peak; /* the least share of the chip's peak that the measured speed needs */
+    bool is_paced;        /* so only its latency counts */
 };
 
 struct calibration {
@@ -25,6 +27,8 @@ struct calibration_point calibration_point_of(const struct benchmark *benchmark)
 /* Refuses a run that measures nothing, or is so far off that its unit must be wrong. The caller
  * adds the file and row to an error. */
 bool calibration_check(const struct calibration_point *point, struct error *err);
+/* Whether it is so far off that the user should look again before it is stored. */
+bool calibration_is_surprising(const struct calibration_point *point);
 /* The correction for a model on a chip: the geometric mean over the user's runs of that model
  * there. If there are none, or `model` is NULL, it is over all the runs on that chip. */
 struct correction calibration_for(const struct calibration *calibration, enum run_kind kind,

@@ -10,6 +10,7 @@ struct closed_loop {
     int prefill_gpus;   /* in a pool of their own; 0 if the replicas read their own prompts */
     double concurrency; /* over all replicas; NAN if every request is queued at once */
     bool has_fixed_lengths;
+    int prefill_tp; /* the chips of one worker of that pool, or BLANK */
 };
 
 struct loop_result {

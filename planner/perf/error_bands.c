@@ -47,7 +47,7 @@ double error_band_training(const struct constants *k, const struct trainer *trai
     bool is_rare = layouts_doubt(trainer->hardware, layout) ||
                    trainer->job.precision <= FORMAT_TF32 || trainer->job.method == METHOD_QLORA;
     return exp(sqrt(square_if(true, k->range_training) +
-                    square_if(model_is_moe(trainer->job.model), k->range_moe) +
+                    square_if(model_is_moe(trainer->job.model), k->range_moe_training) +
                     square_if(trainer->stack != STACK_TUNED, k->range_untuned) +
                     square_if(is_rare, k->range_rare_layout) +
                     chip_doubt(k, chip, chip->measured_training)));

@@ -24,15 +24,6 @@ double memory_usable_bytes(const struct constants *k, const struct chip *chip)
     return gib * BYTES_PER_GIB;
 }
 
-double memory_bytes_per_value(enum format format)
-{
-    static const double bytes[] = {
-        [FORMAT_FP32] = 4, [FORMAT_TF32] = 4, [FORMAT_BF16] = 2,     [FORMAT_FP16] = 2,
-        [FORMAT_FP8] = 1,  [FORMAT_INT8] = 1, [FORMAT_FP4] = 0.5625, [FORMAT_INT4] = 0.53,
-    };
-    return bytes[format];
-}
-
 /* Bytes for each parameter of the model. */
 struct state_bytes {
     double weight;
@@ -51,7 +42,7 @@ static struct state_bytes state_per_param(const struct constants *k, const struc
     if (job->method == METHOD_FULL)
         return state;
     if (job->method == METHOD_QLORA)
-        state.weight = memory_bytes_per_value(FORMAT_FP4);
+        state.weight = format_bytes(FORMAT_FP4);
     else if (job->precision >= FORMAT_FP8)
         state.weight = 1;
     state.gradient *= k->train_adapter_share;
@@ -71,15 +62,28 @@ double memory_checkpoint_bytes(const struct constants *k, const struct training_
     return model_total_params(job->model) * trained_share * CHECKPOINT_BYTES_PER_PARAM;
 }
 
+/* An eager pipeline is cut by arithmetic, so the first stage takes layers off the output head's. */
+static double first_stage_layers(const struct training_job *job,
+                                 const struct training_layout *layout)
+{
+    const struct model *m = job->model;
+    if (layout->pp == 1 || framework_traits(job->framework)->stack != STACK_EAGER)
+        return divide_up(m->layers, layout->pp);
+    double head_layers = m->anatomy.embedding_params * m->layers /
+                         (m->anatomy.mixer_params + m->anatomy.dense_params);
+    return double_min(m->layers - layout->pp + 1, ceil((m->layers + head_layers) / layout->pp));
+}
+
 static struct memory_use stage_state(const struct constants *k, const struct training_job *job,
                                      const struct training_layout *layout,
                                      const struct layer_shard *shard)
 {
     const struct model *m = job->model;
     struct state_bytes state = state_per_param(k, job);
-    double layers = divide_up(m->layers, layout->pp);
+    double layers = first_stage_layers(job, layout);
     double tables = layout->pp == 1 && m->tied != ANSWER_YES ? 2 : 1;
-    double embedding = tables * m->anatomy.embedding_params / layout->tp;
+    double embedding =
+        (tables * m->anatomy.embedding_params + m->anatomy.lookup_params) / layout->tp;
     double dense = layers * shard->dense_params + embedding;
     double experts = layers * shard->expert_params;
     double stage_chips =
@@ -100,7 +104,8 @@ static struct memory_use stage_state(const struct constants *k, const struct tra
     use.bytes[MEMORY_GRADIENTS] = (zero >= 2 ? sharded : whole) * state.gradient;
     if (!(layout->offload & OFFLOAD_OPTIMIZER))
         use.bytes[MEMORY_OPTIMIZER] = (zero >= 1 ? sharded : whole) * state.optimizer;
-    use.bytes[MEMORY_BUFFERS] = k->train_reserve_gib * BYTES_PER_GIB;
+    use.bytes[MEMORY_BUFFERS] =
+        (k->train_reserve_gib + (layout->pp > 1) * k->train_pipeline_reserve_gib) * BYTES_PER_GIB;
     if (zero >= 3 && sharded < whole)
         use.bytes[MEMORY_BUFFERS] += 2 * 2 * (shard->dense_params + shard->expert_params);
     return use;
@@ -117,6 +122,8 @@ static double layer_activation_bytes(const struct constants *k, const struct tra
         width *= k->train_narrow_activation_share;
     if (stack == STACK_TUNED && job->method != METHOD_FULL)
         width *= k->train_lora_activation_share;
+    if (model_is_moe(job->model))
+        width *= k->train_moe_activations;
     if (stack == STACK_EAGER)
         width += k->train_eager_unsharded * job->model->hidden * (1 - 1.0 / layout->tp);
     double score_bytes = job->keeps_scores
@@ -151,10 +158,9 @@ double memory_kept_by_layer(const struct constants *k, const struct training_job
  * Under offload, only the two layers in transit are on the chip. */
 static double activation_bytes(const struct constants *k, const struct training_job *job,
                                const struct training_layout *layout,
-                               const struct layer_shard *shard, double live_micro_batches)
+                               const struct layer_shard *shard, double layers)
 {
     double whole = layer_activation_bytes(k, job, layout, shard);
-    double layers = divide_up(job->model->layers, layout->pp) * live_micro_batches;
     if (layout->offload & OFFLOAD_ACTIVATIONS)
         layers = double_min(layers, 2);
     return layers * kept_of(k, job, layout, shard, whole) + saved_share(k, layout) * whole;
@@ -166,9 +172,13 @@ struct memory_use memory_for_training(const struct constants *k, const struct tr
     struct layer_shard shard = training_shard(job, layout);
     struct memory_use use = stage_state(k, job, layout, &shard);
     double in_flight = layout->pp + (layout->vp > 1 ? (layout->pp - 1.0) / layout->vp : 0);
-    double first = activation_bytes(k, job, layout, &shard,
-                                    double_min(training_micro_batches(job, layout), in_flight));
-    double last = activation_bytes(k, job, layout, &shard, 1);
+    double first_layers = first_stage_layers(job, layout);
+    double last_layers = double_max(1, job->model->layers - (layout->pp - 1) * first_layers);
+    double first = activation_bytes(
+                       k, job, layout, &shard,
+                       first_layers * double_min(training_micro_batches(job, layout), in_flight)) *
+                   (layout->pp > 1 ? k->train_pipeline_activations : 1);
+    double last = activation_bytes(k, job, layout, &shard, last_layers);
     double logit_bytes = job->framework == FRAMEWORK_NANOTRON
                              ? k->train_nanotron_logit_bytes
                              : framework_traits(job->framework)->logit_bytes;
@@ -206,36 +216,4 @@ double memory_recompute_to_fit(const struct constants *k, const struct training_
     while (enough > 1 && memory_with(k, job, layout, enough - 1, layers) <= room_bytes)
         enough--;
     return memory_with(k, job, layout, enough, layers);
-}
-
-struct memory_use memory_for_serving(const struct constants *k, const struct chip *chip,
-                                     const struct serving_job *job,
-                                     const struct serving_layout *layout)
-{
-    const struct model *m = job->model;
-    double layers =
-        serving_dense_params(job, layout) * memory_bytes_per_value(serving_dense_format(job)) +
-        model_routed_params(m) / layout->tp * memory_bytes_per_value(job->weights);
-    layers *= 1 + serving_draft_share(k, job);
-    double tables = layout->pp == 1 && m->tied != ANSWER_YES ? 2 : 1;
-    struct memory_use use = {0};
-    use.bytes[MEMORY_WEIGHTS] =
-        layers * divide_up(m->layers, layout->pp) / m->layers +
-        tables * 2 * m->anatomy.embedding_params * layout->attention_dp / layout->tp;
-    use.bytes[MEMORY_BUFFERS] =
-        double_min(k->serve_runtime_gib * BYTES_PER_GIB, memory_usable_bytes(k, chip) / 8);
-    return use;
-}
-
-/* A key and a value for each layer, KV head and token: Llama 3.1 70B, with 80 layers and 8 KV heads
- * of 128, takes 327,680 bytes a token at 16 bits. */
-double memory_cache_bytes(const struct serving_job *job, const struct serving_layout *layout,
-                          double context_tokens)
-{
-    const struct model *m = job->model;
-    double ways = (double)layout->tp / layout->attention_dp;
-    double values = m->anatomy.full_cache_values * context_tokens +
-                    m->anatomy.window_cache_values * double_min(context_tokens, m->sliding_window);
-    return values * memory_bytes_per_value(job->kv_cache) / double_min(ways, model_cache_heads(m)) +
-           m->anatomy.state_bytes / ways;
 }

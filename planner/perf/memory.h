@@ -3,7 +3,6 @@
 #define PLANNER_PERF_MEMORY_H
 
 #include "planner/perf/constants.h"
-#include "planner/perf/serving_job.h"
 #include "planner/perf/training_job.h"
 
 enum memory_part {
@@ -24,8 +23,6 @@ struct memory_use {
 
 double memory_total_bytes(const struct memory_use *use);
 double memory_usable_bytes(const struct constants *k, const struct chip *chip);
-/* The bytes of one stored value, with its share of a quantised format's scales and zero points. */
-double memory_bytes_per_value(enum format format);
 
 /* The memory of the fullest chip. That is in the first pipeline stage, which holds the most
  * activations, or in the last, which holds the logits. */
@@ -38,14 +35,6 @@ double memory_kept_by_layer(const struct constants *k, const struct training_job
 double memory_training_state_bytes(const struct constants *k, const struct training_job *job);
 /* What one checkpoint writes. */
 double memory_checkpoint_bytes(const struct constants *k, const struct training_job *job);
-
-/* Weights and buffers; the cache is left for the caller to add. */
-struct memory_use memory_for_serving(const struct constants *k, const struct chip *chip,
-                                     const struct serving_job *job,
-                                     const struct serving_layout *layout);
-/* One sequence's cache on one chip, over all pipeline stages. */
-double memory_cache_bytes(const struct serving_job *job, const struct serving_layout *layout,
-                          double context_tokens);
 
 /* Sets the layout to recompute the fewest whole layers that make it fit, and returns its memory.
  * If nothing is enough it returns 0, and leaves the layout recomputing nothing. */

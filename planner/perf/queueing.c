@@ -63,7 +63,7 @@ static double first_token_s(const struct station *station, const struct steps *s
     double busy = busy_share(s);
     double tail_s = TAIL_WEIGHT * s->each_prompt_s * busy / (1 - busy) *
                     log(double_max(1, busy / (1 - station->ttft_share)));
-    return waited_s +
+    return serving_intake_s(station->replica, s->plain_s) + waited_s +
            serving_prompts_s(station->replica, s->sequences, 1 + s->requests_per_s * waited_s) +
            tail_s;
 }
@@ -71,7 +71,7 @@ static double first_token_s(const struct station *station, const struct steps *s
 static struct traffic prefill_state(const struct station *station, double load)
 {
     const struct replica *r = station->replica;
-    struct steps s = {.each_prompt_s = 1 / serving_max_prompts_per_s(r)};
+    struct steps s = {.each_prompt_s = 1 / serving_pool_prompts_per_s(r)};
     s.requests_per_s = load / s.each_prompt_s;
     s.mixed_s = serving_prompts_s(r, 0, 1);
     s.mixed_s = serving_prompts_s(r, 0, double_max(1, s.requests_per_s * s.mixed_s));
@@ -85,13 +85,16 @@ struct traffic queueing_state(const struct station *station, double load)
         return prefill_state(station, load);
     const struct replica *r = station->replica;
     struct steps s = {.sequences = double_max(1, load / r->layout.pp)};
-    double step_s = s.plain_s = serving_step(r, s.sequences, 0).total_s;
     double prompts = load / r->layout.pp * r->tokens_per_step / r->job.output_tokens;
-    double with_prompts = -expm1(-prompts);
-    if (station->duty == DUTY_BOTH) {
-        s.mixed_s = serving_prompts_s(r, s.sequences, prompts / with_prompts);
-        step_s += with_prompts * (s.mixed_s - s.plain_s);
-        s.mixed_share = with_prompts * s.mixed_s / step_s;
+    double step_s;
+    if (station->duty == DUTY_DECODE) {
+        step_s = s.plain_s = serving_step(r, s.sequences, 0).total_s;
+    } else {
+        struct steady_steps steady = serving_steady(r, s.sequences, prompts);
+        step_s = steady.mean_s;
+        s.plain_s = steady.plain_s;
+        s.mixed_s = steady.mixed_s;
+        s.mixed_share = steady.with_prompts * s.mixed_s / step_s;
         s.each_prompt_s = (step_s - s.plain_s) / prompts / r->layout.pp;
         /* Attention groups read prompts side by side, so a further one may add far less. */
         if (r->layout.attention_dp > 1)

@@ -93,17 +93,21 @@ static double serving_software_share(const struct constants *k, const struct chi
 }
 
 struct roofline roofline_for_serving(const struct constants *k, const struct chip *chip,
-                                     enum format weights)
+                                     enum format weights, int scale_block)
 {
     double maturity = serving_software_share(k, chip);
     double bf16_flops = roofline_peak_flops(chip, FORMAT_BF16) * k->serve_efficiency * maturity *
                         (chip_is_amd(chip) ? k->serve_amd_share : 1);
-    double speedup = format_speedup(chip, weights, k->serve_format_exponent);
+    double speedup = format_speedup(
+        chip, weights, weights == FORMAT_FP4 ? k->serve_fp4_exponent : k->serve_format_exponent);
     if (weights >= FORMAT_FP4 && roofline_arithmetic(chip, weights) != weights)
         speedup = k->serve_weight_only_share;
+    if (weights == FORMAT_FP8 && scale_block)
+        speedup *= k->serve_block_scale_share;
     return (struct roofline){
         .flops = bf16_flops * double_max(speedup, weights == FORMAT_INT8 ? 1 : 0),
         .bf16_flops = bf16_flops,
-        .bytes_per_s = chip->memory_tb_s * 1e12 * k->serve_bandwidth_share * maturity,
+        .bytes_per_s = chip->memory_tb_s * 1e12 * k->serve_bandwidth_share * maturity *
+                       (chip_is_amd(chip) ? k->serve_amd_bandwidth_share : 1),
     };
 }

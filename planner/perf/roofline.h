@@ -20,8 +20,9 @@ struct roofline {
 
 struct roofline roofline_for_training(const struct constants *k, const struct chip *chip,
                                       enum format precision);
+/* `scale_block` is that of struct serving_storage. */
 struct roofline roofline_for_serving(const struct constants *k, const struct chip *chip,
-                                     enum format weights);
+                                     enum format weights, int scale_block);
 
 /* The format that the chip computes in: the one asked for, or the next wider that it has. */
 enum format roofline_arithmetic(const struct chip *chip, enum format format);

@@ -34,25 +34,30 @@ static double max_sequences(const struct replica *r)
     const struct serving_layout *layout = &r->layout;
     /* TensorRT-LLM sets aside a request's whole length when it admits it. */
     double held = job->input_tokens + job->output_tokens * (job->engine == ENGINE_TRTLLM ? 1 : 0.5);
-    double in_cache = r->cache_room_bytes / memory_cache_bytes(job, layout, held);
+    double in_cache =
+        r->k->serve_live_cache_share * r->cache_room_bytes / memory_cache_bytes(job, layout, held);
     double fed =
         r->k->serve_chunk_tokens * job->output_tokens / (r->tokens_per_step * r->prompt_tokens);
     return layout->attention_dp * layout->pp *
-           double_min(in_cache, double_min(r->k->serve_most_sequences, double_max(1, fed)));
+           double_min(in_cache, double_min(memory_most_sequences(r->k, r->hardware->chip),
+                                           double_max(1, fed)));
 }
 
 struct replica replica_new(const struct constants *k, const struct hardware *hardware,
                            const struct serving_job *job, const struct serving_layout *layout)
 {
     const struct chip *chip = hardware->chip;
+    struct serving_storage storage = serving_storage(job);
     struct replica r = {
         .k = k,
         .hardware = hardware,
         .job = *job,
         .prompt_tokens = double_max(1, job->input_tokens * (1 - job->prefix_hit_share)),
         .layout = *layout,
-        .dense = roofline_for_serving(k, chip, serving_dense_format(job)),
-        .experts = roofline_for_serving(k, chip, job->weights),
+        .storage = storage,
+        .mixers = roofline_for_serving(k, chip, storage.mixers.format, storage.block),
+        .dense = roofline_for_serving(k, chip, storage.dense.format, storage.block),
+        .experts = roofline_for_serving(k, chip, storage.experts.format, storage.block),
         .net = interconnect_for_serving(k, hardware),
         .memory = memory_for_serving(k, chip, job, layout),
     };
@@ -62,9 +67,19 @@ struct replica replica_new(const struct constants *k, const struct hardware *har
         r.dense.bf16_flops * gain * (job->model->kv_lora_rank ? k->serve_latent_efficiency : 1);
     r.prompt_attention_flops = r.dense.bf16_flops / k->serve_efficiency *
                                k->serve_prompt_attention * pow(gain, k->serve_format_exponent / 2);
-    r.cache_room_bytes =
-        k->serve_cache_share * (memory_usable_bytes(k, chip) - memory_total_bytes(&r.memory));
+    r.cache_room_bytes = memory_engine_bytes(k, chip, job) - memory_total_bytes(&r.memory);
+    if (job->near.count) {
+        struct run_conditions conditions = serving_conditions(job, layout, ANSWER_BLANK);
+        r.job.correction.time_excess =
+            (1 + job->correction.time_excess) * published_time_factor(k, job->near, &conditions) -
+            1;
+        r.job.near.count = 0;
+    }
     r.tokens_per_step = (1 - pow(job->acceptance, 1 + serving_drafts(job))) / (1 - job->acceptance);
+    r.admission_steps = 1 + (job->engine == ENGINE_SGLANG) * k->serve_sglang_admission +
+                        (job->engine == ENGINE_TRTLLM) * k->serve_trtllm_admission;
+    if (job->admission_wait_s > 0)
+        r.admission_steps = double_min(r.admission_steps, 1 + job->admission_wait_s / job->tpot_s);
     r.max_sequences = max_sequences(&r);
     return r;
 }
@@ -91,14 +106,20 @@ static void count_work(struct pass *p, double flops, double bytes)
     p->work.bytes += bytes;
 }
 
+static double weights_s(struct pass *p, double params, struct stored_weights stored,
+                        const struct roofline *roofline)
+{
+    double bytes = params * stored.bytes_each;
+    double flops = 2 * params * p->local_tokens;
+    count_work(p, flops, bytes);
+    return roof_s(p, bytes / roofline->bytes_per_s, flops / roofline->flops);
+}
+
 static double dense_s(struct pass *p)
 {
     const struct replica *r = p->r;
-    double params = serving_dense_params(&r->job, &r->layout);
-    double bytes = params * memory_bytes_per_value(serving_dense_format(&r->job));
-    double flops = 2 * params * p->local_tokens;
-    count_work(p, flops, bytes);
-    return roof_s(p, bytes / r->dense.bytes_per_s, flops / r->dense.flops);
+    return weights_s(p, serving_mixer_params(&r->job, &r->layout), r->storage.mixers, &r->mixers) +
+           weights_s(p, serving_dense_params(&r->job, &r->layout), r->storage.dense, &r->dense);
 }
 
 /* The output head stays at 16 bits, and sees only the last token of a prompt. */
@@ -110,20 +131,25 @@ static double head_s(struct pass *p)
     return roof_s(p, 2 * params / p->r->dense.bytes_per_s, flops / p->r->dense.bf16_flops);
 }
 
-/* Only the experts that some token chooses are read. AWS's compiler reads them all. */
+/* Only the experts that some token chooses are read, and tokens tend to choose the same ones. AWS's
+ * compiler reads them all. Each expert's tokens are padded to a tile. */
 static double experts_s(struct pass *p)
 {
     const struct model *m = p->model;
     const struct replica *r = p->r;
     if (!model_is_moe(m))
         return 0;
+    double unlike_tokens = pow(p->tokens, p->k->serve_routing_exponent);
     enum family family = r->hardware->chip->family;
-    double unchosen =
-        family == FAMILY_NEURON ? 0 : pow(1 - (double)m->active_experts / m->experts, p->tokens);
-    double bytes = m->experts * (1 - unchosen) * memory_bytes_per_value(r->job.weights);
+    double unchosen = family == FAMILY_NEURON
+                          ? 0
+                          : pow(1 - (double)m->active_experts / m->experts, unlike_tokens);
+    double read = m->experts * (1 - unchosen);
+    double bytes = read * r->storage.experts.bytes_each;
     double flops = 2 * p->tokens * m->active_experts;
     double per_param_s = roof_s(p, bytes / r->experts.bytes_per_s,
-                                flops / (p->k->serve_expert_efficiency * r->experts.flops));
+                                (flops + 2 * read * p->k->serve_expert_tile_tokens) /
+                                    (p->k->serve_expert_efficiency * r->experts.flops));
     double thinness =
         1 + p->k->serve_thin_expert_width * r->layout.tp / r->layout.ep / m->expert_ffn;
     double imbalance = 1 + p->k->serve_expert_imbalance * log2(r->layout.ep);
@@ -133,19 +159,36 @@ static double experts_s(struct pass *p)
            (family == FAMILY_CDNA3 ? p->k->serve_cdna3_expert_share : 1);
 }
 
+/* Latent attention decodes in the latent space, with one wide key and value for all heads. */
+static double decode_flops_per_pair(const struct model *m)
+{
+    return m->kv_lora_rank ? 2.0 * m->heads * (2 * m->kv_lora_rank + m->qk_rope_dim)
+                           : model_attention_flops_per_pair(m);
+}
+
+/* Sparse attention reads its indexer's whole cache, and only the chosen part of its own. A
+ * recurrent state is written back too. Each drafted token reads some of it all again. */
+static double cache_read_bytes(const struct pass *p, double context)
+{
+    const struct anatomy *a = &p->model->anatomy;
+    double read = model_is_sparse(p->model) ? double_min(context, a->sparse_tokens) : context;
+    double bytes = memory_cache_bytes(&p->r->job, &p->r->layout, read) +
+                   a->indexer_bytes * (context - read) +
+                   (p->k->serve_state_passes - 1) * a->state_bytes / p->attention_ways;
+    return bytes * (1 + p->k->serve_verify_cache_share * (p->queries - 1));
+}
+
 static double cache_s(struct pass *p)
 {
     const struct model *m = p->model;
     const struct replica *r = p->r;
     double context = r->job.input_tokens + r->job.output_tokens / 2;
-    /* Latent attention decodes in the latent space, with one wide key and value for all heads. */
-    double pair_flops = m->kv_lora_rank ? 2.0 * m->heads * (2 * m->kv_lora_rank + m->qk_rope_dim)
-                                        : model_attention_flops_per_pair(m);
-    double flops = m->anatomy.attention_layers * model_visible_context(m, context) * p->queries *
-                   pair_flops / p->attention_ways;
+    double flops = p->queries * (m->anatomy.attention_layers * model_visible_context(m, context) *
+                                     decode_flops_per_pair(m) / p->attention_ways +
+                                 m->anatomy.indexer_flops * context);
     double bytes_per_s =
         r->dense.bytes_per_s / p->k->serve_bandwidth_share * p->k->serve_cache_bandwidth_share;
-    double bytes = memory_cache_bytes(&r->job, &r->layout, context);
+    double bytes = cache_read_bytes(p, context);
     count_work(p, p->local_sequences * flops, p->local_sequences * bytes);
     return p->local_sequences * roof_s(p, bytes / bytes_per_s, flops / r->cache_flops);
 }
@@ -158,8 +201,11 @@ static double prompt_attention_s(struct pass *p)
     double one_prompt = length * model_mean_causal_context(m, length) -
                         cached * model_mean_causal_context(m, cached);
     double pairs = one_prompt * p->local_prompt_tokens / p->r->prompt_tokens;
-    double flops =
-        m->anatomy.attention_layers * pairs * model_attention_flops_per_pair(m) / p->attention_ways;
+    /* Sparse attention has no dense form to expand into, and its indexer is not split. */
+    double pair_flops =
+        model_is_sparse(m) ? decode_flops_per_pair(m) : model_attention_flops_per_pair(m);
+    double flops = m->anatomy.attention_layers * pairs * pair_flops / p->attention_ways +
+                   p->local_prompt_tokens * m->anatomy.indexer_flops * (length + cached) / 2;
     count_work(p, flops, 0);
     return flops / p->r->prompt_attention_flops;
 }
@@ -181,7 +227,16 @@ static double scheduling_s(const struct pass *p)
     const struct constants *k = p->k;
     enum engine engine = p->r->job.engine;
     double host_us = k->serve_step_us + k->serve_sequence_us * p->local_sequences * p->queries;
-    double kernels_us = k->serve_layer_us * p->model->layers;
+    const struct anatomy *a = &p->model->anatomy;
+    double kernels_us =
+        k->serve_layer_us * p->model->layers + k->serve_moe_layer_us * a->moe_layers +
+        k->serve_state_layer_us * a->state_layers +
+        a->attention_layers * (k->serve_latent_layer_us * (p->model->kv_lora_rank > 0) +
+                               k->serve_sparse_layer_us * model_is_sparse(p->model));
+    if (chip_is_amd(p->r->hardware->chip))
+        kernels_us *= k->serve_amd_kernels;
+    if (engine == ENGINE_TRTLLM)
+        kernels_us *= k->serve_trtllm_kernels;
     if (engine == ENGINE_VLLM || engine == ENGINE_SGLANG)
         host_us *= k->serve_python_overhead;
     if (p->r->hardware->chip->family == FAMILY_CDNA3)
@@ -208,9 +263,15 @@ static double dispatch_s(const struct pass *p)
         r->layout.ep == 1 ? tp : double_min(p->model->active_experts * tp / r->layout.ep, tp);
     double bytes = p->local_tokens / p->attention_ways * p->model->hidden *
                    (r->job.weights >= FORMAT_FP8 ? 3 : 4);
+    /* The kernels that decoding uses send a copy to each expert, even to several in one node. */
+    double inside_s =
+        bytes * fan_out * (1 - 1 / tp) / interconnect_link_bytes_per_s(&r->net, group);
+    double across_s = group.domains > 1
+                          ? bytes * fan_out * (1 - 1 / group.domains) / r->net.network_bytes_per_s
+                          : 0;
     return 2 * interconnect_latency_s(&r->net, group) +
-           p->k->serve_dispatch_slowdown *
-               interconnect_all_to_all_s(&r->net, group, bytes, fan_out);
+           double_max(p->k->serve_dispatch_slowdown * inside_s,
+                      p->k->serve_network_dispatch_slowdown * across_s);
 }
 
 static double communication_s(const struct pass *p)
@@ -280,7 +341,8 @@ static struct serving_step step_of(const struct replica *replica, double sequenc
     /* Each draft runs the head, and a drafter that is a share of the model. */
     double drafts = p.queries - 1;
     double share = serving_draft_share(p.k, &replica->job);
-    sum_s += step.part_s[SERVING_DRAFTS] = drafts * (one_head_s + share * sum_s);
+    sum_s += step.part_s[SERVING_DRAFTS] =
+        drafts * (one_head_s + share * sum_s + p.k->serve_draft_us * 1e-6);
     count_work(&p, drafts * (head.flops + share * p.work.flops),
                drafts * (head.bytes + share * p.work.bytes));
     step.work = p.work;
@@ -314,10 +376,47 @@ double serving_prompts_s(const struct replica *replica, double sequences, double
                        .total_s;
 }
 
+struct steady_steps serving_steady(const struct replica *replica, double sequences, double prompts)
+{
+    struct steady_steps steps = {serving_step(replica, sequences, 0).total_s};
+    steps.with_prompts = -expm1(-prompts * replica->admission_steps) / replica->admission_steps;
+    steps.mixed_s = serving_prompts_s(replica, sequences, prompts / steps.with_prompts);
+    steps.mean_s = steps.plain_s + steps.with_prompts * (steps.mixed_s - steps.plain_s);
+    return steps;
+}
+
+double serving_intake_s(const struct replica *replica, double plain_step_s)
+{
+    const struct constants *k = replica->k;
+    return (k->serve_request_ms / 1000 + k->serve_tokenize_us * 1e-6 * replica->job.input_tokens) *
+               (1 + replica->job.correction.time_excess) +
+           (replica->admission_steps - 1) / 2 * plain_step_s;
+}
+
 double serving_max_prompts_per_s(const struct replica *replica)
 {
     double chunk = replica->k->serve_chunk_tokens * replica->layout.attention_dp;
     return chunk / replica->prompt_tokens / serving_step(replica, 0, chunk).total_s;
+}
+
+/* Within a rack the cache goes over its links, and otherwise over the network. */
+static double cache_sending_s(const struct replica *replica)
+{
+    const struct interconnect *net = &replica->net;
+    bool has_links = hardware_is_rack(replica->hardware) || !(net->network_bytes_per_s > 0);
+    return memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) /
+           replica->layout.pp / (has_links ? net->link_bytes_per_s : net->network_bytes_per_s);
+}
+
+double serving_pool_prompts_per_s(const struct replica *replica)
+{
+    const struct constants *k = replica->k;
+    double handing_s =
+        (k->serve_pool_request_us * 1e-6 + k->serve_pool_sending * cache_sending_s(replica)) /
+        replica->layout.attention_dp;
+    double stages = replica->layout.pp / serving_bubble(replica, replica->layout.pp);
+    return 1 / (1 / serving_max_prompts_per_s(replica) / stages +
+                handing_s * (1 + replica->job.correction.time_excess));
 }
 
 double serving_bubble(const struct replica *replica, double batch)
@@ -328,12 +427,7 @@ double serving_bubble(const struct replica *replica, double batch)
 
 double serving_handover_s(const struct replica *replica)
 {
-    const struct interconnect *net = &replica->net;
-    double bytes = memory_cache_bytes(&replica->job, &replica->layout, replica->job.input_tokens) /
-                   replica->layout.pp;
-    double sending_s =
-        bytes / (net->network_bytes_per_s > 0 ? net->network_bytes_per_s : net->link_bytes_per_s);
-    return (replica->k->serve_handover_ms / 1000 + sending_s) *
+    return (replica->k->serve_handover_ms / 1000 + cache_sending_s(replica)) *
            (1 + replica->job.correction.time_excess);
 }
 

@@ -3,8 +3,8 @@
 #define PLANNER_PERF_SERVING_H
 
 #include "planner/perf/interconnect.h"
-#include "planner/perf/memory.h"
 #include "planner/perf/roofline.h"
+#include "planner/perf/serving_memory.h"
 
 enum serving_part {
     SERVING_DENSE,
@@ -25,6 +25,8 @@ struct replica {
     const struct hardware *hardware;
     struct serving_job job;
     struct serving_layout layout;
+    struct serving_storage storage;
+    struct roofline mixers;
     struct roofline dense;
     struct roofline experts;
     struct interconnect net;
@@ -35,6 +37,7 @@ struct replica {
     double cache_room_bytes;       /* on a chip; negative if the weights do not fit */
     double max_sequences;          /* that the cache and the engine allow at once */
     double tokens_per_step;        /* for each sequence; above 1 with speculation */
+    double admission_steps;        /* new requests are let in once in so many steps */
 };
 
 struct serving_step {
@@ -52,8 +55,22 @@ struct serving_step serving_step(const struct replica *replica, double sequences
                                  double prompt_tokens);
 /* The time to read so many whole prompts, in chunks, beside `sequences` that decode. */
 double serving_prompts_s(const struct replica *replica, double sequences, double prompts);
+/* The steps of a replica that decodes `sequences` while prompts come at random, a mean of so many
+ * for each step. */
+struct steady_steps {
+    double plain_s;
+    double mixed_s;      /* the mean of those with prompts */
+    double with_prompts; /* their share of the steps */
+    double mean_s;
+};
+struct steady_steps serving_steady(const struct replica *replica, double sequences, double prompts);
+/* What a request's first token takes outside the engine's steps, and in waiting to be let in. */
+double serving_intake_s(const struct replica *replica, double plain_step_s);
 /* Prompts a second, when the replica does nothing else and its steps are full. */
 double serving_max_prompts_per_s(const struct replica *replica);
+/* The same for a worker of a prefill pool, which keeps all its stages busy and has to hand each
+ * prompt over. */
+double serving_pool_prompts_per_s(const struct replica *replica);
 /* How much uneven pipeline stages stretch the time between tokens. */
 double serving_bubble(const struct replica *replica, double batch);
 /* The time to pass a request and its cache from a prefill pool to this replica. */

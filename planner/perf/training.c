@@ -155,7 +155,13 @@ static double elementwise_passes(const struct pass *p)
 static double elementwise_s(struct pass *p)
 {
     const struct layer_shard *s = &p->shard;
-    double width = elementwise_passes(p) * s->kept_width;
+    const struct model *m = p->model;
+    /* The dispatcher sorts a copy of each token for each chosen expert, and a recurrent layer scans
+     * its state in chunks. */
+    double width = elementwise_passes(p) * s->kept_width +
+                   (p->k->train_dispatch_passes * p->moe_share * m->active_experts +
+                    p->k->train_state_passes * m->anatomy.state_layers / m->layers) *
+                       m->hidden / p->layout->tp;
     if (p->t->job.precision >= FORMAT_FP8)
         width += p->k->train_quantize_passes * (s->gemm_in_width + s->gemm_out_width);
     double bytes = p->repeats * 2 * s->tokens * width;
@@ -214,7 +220,8 @@ static double host_launch_s(const struct pass *p)
 {
     double us = p->t->stack == STACK_TUNED ? 0 : p->k->train_host_us;
     if (!chip_is_tpu(p->t->hardware->chip))
-        us += p->moe_share * p->k->train_moe_host_us;
+        us += p->moe_share * (hardware_is_rack(p->t->hardware) ? p->k->train_moe_host_rack_us
+                                                               : p->k->train_moe_host_us);
     return p->repeats * us * 1e-6;
 }
 

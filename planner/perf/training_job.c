@@ -1,5 +1,7 @@
 #include "planner/perf/training_job.h"
 
+#include <math.h>
+
 const char *const framework_names[] = {"megatron",  "maxtext",  "torchtitan", "torchtune", "fsdp",
                                        "deepspeed", "nanotron", "other",      NULL};
 
@@ -17,6 +19,23 @@ const struct framework_traits *framework_traits(enum framework framework)
         [FRAMEWORK_OTHER] = {STACK_TUNED, 4, 12, 4, 1, true, true, true, true},
     };
     return &traits[framework];
+}
+
+struct run_key training_key(const struct training_job *job, const struct chip *chip)
+{
+    return (struct run_key){RUN_TRAINING, chip->id, model_total_params(job->model), job->precision,
+                            (int)job->framework * (METHOD_QLORA + 1) + (int)job->method};
+}
+
+struct run_conditions training_conditions(const struct training_job *job,
+                                          const struct training_layout *layout)
+{
+    if (!layout)
+        return (struct run_conditions){{2 * log(job->seq_len), NAN, NAN, NAN, NAN, NAN, NAN}};
+    return (struct run_conditions){{2 * log(job->seq_len), log(layout->gpus),
+                                    2 * log(layout->tp * layout->cp), 2 * log(layout->pp),
+                                    log(layout->ep), 2 * log(layout->micro_batch),
+                                    log(training_micro_batches(job, layout))}};
 }
 
 double training_dp(const struct training_layout *layout)

@@ -3,8 +3,8 @@
 #define PLANNER_PERF_TRAINING_JOB_H
 
 #include "planner/catalog/chip.h"
-#include "planner/catalog/measured_run.h"
 #include "planner/catalog/model.h"
+#include "planner/perf/published.h"
 
 enum framework {
     FRAMEWORK_BLANK = BLANK,
@@ -63,6 +63,11 @@ struct training_layout {
     double recomputed_share; /* of the layers; under selective, the share that would save enough */
     enum offload offload;
 };
+
+struct run_key training_key(const struct training_job *job, const struct chip *chip);
+/* `layout` may be NULL, for any. */
+struct run_conditions training_conditions(const struct training_job *job,
+                                          const struct training_layout *layout);
 
 double training_dp(const struct training_layout *layout);
 double training_micro_batches(const struct training_job *job, const struct training_layout *layout);

@@ -20,12 +20,33 @@ static bool is_power_of_two(int n)
     return (n & (n - 1)) == 0;
 }
 
+/* torchtune splits only a full fine-tune, and only by the plan that it has for Llama's layers. */
 static struct framework_traits features(const struct training_job *job)
 {
     struct framework_traits traits = *framework_traits(job->framework);
     if (job->method == METHOD_QLORA) /* packed weights are not split */
         traits.has_tp = traits.has_pp = traits.has_cp = traits.has_ep = false;
+    if (job->framework == FRAMEWORK_TORCHTUNE)
+        traits.has_tp &= job->method == METHOD_FULL && model_is_llama(job->model);
     return traits;
+}
+
+struct label layouts_refusal(const struct training_job *job, const struct training_layout *layout)
+{
+    const struct model *m = job->model;
+    if (m->heads % layout->tp != 0)
+        return label_printf("it would not start: %d heads do not divide by %d", m->heads,
+                            layout->tp);
+    if (m->experts % layout->ep != 0)
+        return label_printf("it would not start: %d experts do not divide by %d", m->experts,
+                            layout->ep);
+    if (layout->tp > 1 && job->framework == FRAMEWORK_TORCHTUNE && !features(job).has_tp)
+        return label_printf(
+            "it would not start: torchtune has tp only for a full fine-tune of a Llama");
+    if (!layouts_allow_offload(job, layout))
+        return label_printf("it would not start: %s does not offload activations in this layout",
+                            framework_names[job->framework]);
+    return (struct label){""};
 }
 
 static bool allows_tp(const struct trainer *t, int tp)
@@ -137,7 +158,11 @@ bool layouts_divide(const struct training_job *job, const struct training_layout
 
 bool layouts_allow_offload(const struct training_job *job, const struct training_layout *layout)
 {
-    return job->framework != FRAMEWORK_MEGATRON || !(layout->offload & OFFLOAD_ACTIVATIONS) ||
+    if (!(layout->offload & OFFLOAD_ACTIVATIONS))
+        return true;
+    if (job->framework == FRAMEWORK_TORCHTUNE)
+        return layout->recompute != RECOMPUTE_NONE;
+    return job->framework != FRAMEWORK_MEGATRON ||
            (layout->pp == 1 && layout->recompute == RECOMPUTE_NONE);
 }
 

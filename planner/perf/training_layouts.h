@@ -17,8 +17,11 @@ struct layout_list layouts_of_one_replica(const struct trainer *trainer);
 bool layouts_allow_chips(const struct hardware *hardware, int gpus);
 /* Whether the batch and the experts divide among `layout.gpus`. */
 bool layouts_divide(const struct training_job *job, const struct training_layout *layout);
-/* Megatron offloads activations only with no pipeline and no recomputation. */
+/* Megatron offloads activations only with no pipeline and no recomputation, and torchtune only with
+ * recomputation. */
 bool layouts_allow_offload(const struct training_job *job, const struct training_layout *layout);
+/* Why the framework would refuse a layout that the user gives; empty if it would not. */
+struct label layouts_refusal(const struct training_job *job, const struct training_layout *layout);
 /* The chips that must share a domain. */
 int layouts_domain_group(const struct hardware *hardware, const struct training_layout *layout);
 /* Why published runs say little about the layout, or NULL. */

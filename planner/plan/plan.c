@@ -102,9 +102,8 @@ static void work_out_defaults(struct plan *plan, int index)
     struct workload *workload = &plan->scenario.workloads[index];
     const struct field *weights = field_find(SECTION_WORKLOAD, "weights");
     const struct field *cluster = field_find(SECTION_WORKLOAD, "cluster");
-    enum format checkpoint = plan->models[index].checkpoint;
     if (field_applies(weights, workload) && !field_given(weights, &plan->scenario, workload))
-        workload->weights = checkpoint == FORMAT_BLANK ? FORMAT_BF16 : checkpoint;
+        workload->weights = model_weights(&plan->models[index]);
     if (field_applies(cluster, workload) && !field_given(cluster, &plan->scenario, workload))
         workload->cluster = workload->gpus > USUAL_NODE_CHIPS ? ANSWER_YES : ANSWER_NO;
 }

@@ -111,6 +111,7 @@ struct workload {
     enum speculation speculative;
     double acceptance;
     double prefix_hit_share;
+    double memory_share;
     double ttft_percentile;
     enum answer disaggregate;
     enum answer mig;

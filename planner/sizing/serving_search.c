@@ -9,6 +9,8 @@
 
 /* A layout that published runs barely cover must carry this much more on a chip to be offered. */
 #define UNPROVEN_MARGIN 1.15
+/* Of the time to the first token, what an engine may spend in letting requests gather. */
+#define ADMISSION_SHARE 0.2
 enum { MAX_SLICES = 7, MAX_KEPT = 16 };
 
 /* Sizes of which none beats another at every load: each larger replica carries more on a chip. */
@@ -95,9 +97,8 @@ static int smallest_chips(const struct size *size)
  * chips can cost a whole rack, so a rack counts toward the margin. */
 static double unproven_mark_chips(const struct hardware *hardware, double chips)
 {
-    bool is_rack =
-        hardware->topology == TOPOLOGY_SWITCHED && hardware->domain > hardware->chips_per_instance;
-    return double_min(chips, (chips + (is_rack ? hardware->domain : 0)) / UNPROVEN_MARGIN);
+    return double_min(chips, (chips + (hardware_is_rack(hardware) ? hardware->domain : 0)) /
+                                 UNPROVEN_MARGIN);
 }
 
 /* What a layout whose replica takes `group` chips must stay under, before rounding, to be kept. It
@@ -144,6 +145,13 @@ static void keep(struct search *s, struct kept *kept, const struct size *size)
     *place = *size;
 }
 
+/* As the best dense results on an NVL72 do. */
+static bool pipes_prompts(const struct search *s, struct serving_layout layout)
+{
+    return hardware_is_rack(s->hardware) && !model_is_moe(s->job.model) && layout.pp > 1 &&
+           group_of(layout) <= s->hardware->chips_per_instance;
+}
+
 /* Proven layouts go first, since they set the mark for the others. */
 static void try_layouts(struct search *s, enum duty duty, struct kept *kept)
 {
@@ -151,8 +159,9 @@ static void try_layouts(struct search *s, enum duty duty, struct kept *kept)
         for (int i = 0; i < s->layouts.count; i++) {
             struct serving_layout layout = s->layouts.items[i];
             bool is_rare =
-                is_unproven && (duty == DUTY_PREFILL ? layout.attention_dp == 1
-                                                     : duty == DUTY_DECODE && layout.pp > 1);
+                is_unproven &&
+                (duty == DUTY_PREFILL ? layout.attention_dp == 1 && !pipes_prompts(s, layout)
+                                      : duty == DUTY_DECODE && layout.pp > 1);
             if (is_rare || (serving_doubt_of(s->hardware, &layout) != NULL) != is_unproven)
                 continue;
             double max_chips = chips_to_beat(s, kept, group_of(layout), is_unproven);
@@ -257,7 +266,7 @@ struct serving_job sizing_serving_job(const struct plan *plan, int workload,
 {
     const struct workload *w = plan_workload(plan, workload);
     bool lacks_engine = w->engine == ENGINE_TRTLLM && !chip_is_nvidia(hardware->chip);
-    return (struct serving_job){
+    struct serving_job job = {
         .model = &plan->models[workload],
         .engine = lacks_engine ? ENGINE_VLLM : w->engine,
         .weights = w->weights,
@@ -269,7 +278,13 @@ struct serving_job sizing_serving_job(const struct plan *plan, int workload,
                                       &plan->models[workload]),
         .input_tokens = w->input_tokens,
         .output_tokens = w->output_tokens,
+        .memory_share = w->memory_share,
+        .tpot_s = w->tpot_ms / 1000,
+        .admission_wait_s = w->ttft_ms / 1000 * ADMISSION_SHARE,
     };
+    struct run_key key = serving_key(&job, hardware->chip);
+    job.near = published_near(shipped_runs, &key);
+    return job;
 }
 
 static void search_all(struct search *s, const struct plan *plan, int workload,
@@ -286,7 +301,7 @@ static void search_all(struct search *s, const struct plan *plan, int workload,
     serving_layouts_list(&s->job, hardware, &s->layouts);
     sort_layouts(&s->layouts);
     try_layouts(s, DUTY_BOTH, &s->kept);
-    if (w->disaggregate == ANSWER_BLANK ? model_is_moe(s->job.model)
+    if (w->disaggregate == ANSWER_BLANK ? model_is_moe(s->job.model) || hardware_is_rack(hardware)
                                         : w->disaggregate == ANSWER_YES)
         try_apart(s);
     if (w->mig == ANSWER_YES)
@@ -332,8 +347,8 @@ static void describe_peak(const struct search *s, struct size *size)
     if (size->prefill_gpus) {
         replica = replica_new(&s->plan->constants, s->hardware, &s->job, &size->prefill);
         station.duty = DUTY_PREFILL;
-        double load = s->peak_per_s * size->prefill.tp / size->prefill_gpus /
-                      serving_max_prompts_per_s(&replica);
+        double load = s->peak_per_s * group_of(size->prefill) / size->prefill_gpus /
+                      serving_pool_prompts_per_s(&replica);
         peak.ttft_s = queueing_state(&station, load).ttft_s + serving_handover_s(&replica);
     }
     size->ttft_ms = peak.ttft_s * 1000;
@@ -342,14 +357,12 @@ static void describe_peak(const struct search *s, struct size *size)
 struct frontier serving_frontier(const struct plan *plan, int workload,
                                  const struct hardware *hardware, struct arena *arena)
 {
-    enum format weights = plan_workload(plan, workload)->weights;
-    if (!chip_has_bf16(hardware->chip) &&
-        (weights == FORMAT_FP8 || weights == FORMAT_FP4 || weights == FORMAT_BF16))
+    struct serving_job job = {&plan->models[workload],
+                              .weights = plan_workload(plan, workload)->weights};
+    struct label refusal = serving_chip_refusal(&job, hardware->chip);
+    if (refusal.text[0])
         return (struct frontier){
-            .reason = arena_printf(arena,
-                                   "%s has no BF16, FP8 or FP4 kernels; set weights to fp16 or "
-                                   "int4 if the model allows",
-                                   hardware->chip->id)};
+            .reason = arena_printf(arena, "%s %s", hardware->chip->id, refusal.text)};
     struct search s = {0};
     search_all(&s, plan, workload, hardware);
     if (!s.kept.count)

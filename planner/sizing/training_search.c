@@ -208,7 +208,7 @@ struct training_job sizing_training_job(const struct plan *plan, int workload,
     enum framework framework = w->framework;
     if (framework == FRAMEWORK_BLANK)
         framework = w->method == METHOD_QLORA ? FRAMEWORK_TORCHTUNE : FRAMEWORK_MEGATRON;
-    return (struct training_job){
+    struct training_job job = {
         .model = &plan->models[workload],
         .framework = chip_is_tpu(hardware->chip) ? FRAMEWORK_MAXTEXT : framework,
         .method = w->method,
@@ -219,6 +219,14 @@ struct training_job sizing_training_job(const struct plan *plan, int workload,
                                       &plan->models[workload]),
         .global_batch = w->global_batch == BLANK ? default_batch(w, hardware) : w->global_batch,
     };
+    struct run_key key = training_key(&job, hardware->chip);
+    struct run_conditions conditions = training_conditions(&job, NULL);
+    job.correction.time_excess =
+        (1 + job.correction.time_excess) * published_time_factor(&plan->constants,
+                                                                 published_near(shipped_runs, &key),
+                                                                 &conditions) -
+        1;
+    return job;
 }
 
 static struct search search_begin(const struct plan *plan, int workload,

@@ -64,8 +64,9 @@ struct table chips_table(const struct catalog *catalog, bool for_people)
 struct table models_table(const struct catalog *catalog, bool for_people)
 {
     static const struct table_column brief[] = {
-        TEXT_COLUMN("Model"),    NUMBER_COLUMN("Parameters"), NUMBER_COLUMN("Active"),
-        NUMBER_COLUMN("Layers"), NUMBER_COLUMN("Hidden"),     NUMBER_COLUMN("Experts")};
+        TEXT_COLUMN("Model"),     NUMBER_COLUMN("Parameters"), NUMBER_COLUMN("Active"),
+        NUMBER_COLUMN("Layers"),  NUMBER_COLUMN("Hidden"),     NUMBER_COLUMN("Experts"),
+        TEXT_COLUMN("Checkpoint")};
     struct table table = for_people ? table_new("models", brief, COUNT_OF(brief))
                                     : table_for_records(&model_record, NULL, 0);
     for (size_t i = 0; i < catalog->models.count; i++) {
@@ -74,6 +75,8 @@ struct table models_table(const struct catalog *catalog, bool for_people)
             table_add_record(&table, &model_record, model);
             continue;
         }
+        if (!catalog_offers_model(catalog, model))
+            continue;
         table_add(&table, model->name);
         table_add_number_as(&table, model_total_params(model), number_compact);
         table_add_number_as(&table, model_active_params(model), number_compact);
@@ -82,6 +85,7 @@ struct table models_table(const struct catalog *catalog, bool for_people)
         table_add(&table, model->experts
                               ? label_printf("%d of %d", model->active_experts, model->experts).text
                               : "-");
+        table_add(&table, format_names[model_weights(model)]);
     }
     return table;
 }

@@ -10,7 +10,7 @@ struct fact {
     double value;
 };
 
-enum { FACT_COUNT = 16, FACTS_ALWAYS_SHOWN = 3 };
+enum { FACT_COUNT = 17, FACTS_ALWAYS_SHOWN = 3 };
 
 struct facts {
     struct fact items[FACT_COUNT];
@@ -23,9 +23,10 @@ static struct facts facts_of(const struct model *m)
         {"total_params", "Parameters", model_total_params(m)},
         {"active_params", "  active for a token", model_active_params(m)},
         {"kv_bytes_per_token", "KV cache, bytes a token at 16 bits",
-         2 * (a->full_cache_values + a->window_cache_values)},
+         2 * (a->full_cache_values + a->window_cache_values) + a->indexer_bytes},
         {"kv_bytes_per_token_past_window", "  once the window has filled",
-         2 * a->full_cache_values},
+         2 * a->full_cache_values + a->indexer_bytes},
+        {"indexer_bytes_per_token", "  of which the sparse indexer's", a->indexer_bytes},
         {"window_tokens", "Window, tokens", m->sliding_window},
         {"state_bytes_per_sequence", "Recurrent state, bytes a sequence", a->state_bytes},
         {"layers", "Layers", m->layers},
@@ -69,8 +70,9 @@ void model_to_lines(const struct model *model, struct lines *out)
             (fact->value != 0 && !(is_detail && fact->value == fact[-1].value)))
             lines_add(out, "  %-36s %17s", fact->title, number_grouped(fact->value, 0).text);
     }
-    if (model->checkpoint != FORMAT_BLANK)
-        lines_add(out, "  %-36s %17s", "Checkpoint's format", format_names[model->checkpoint]);
+    if (model->checkpoint.format != FORMAT_BLANK)
+        lines_add(out, "  %-36s %17s", "Checkpoint's format",
+                  format_names[model->checkpoint.format]);
 }
 
 /* Columns from an earlier prediction are replaced, not repeated. */
@@ -138,7 +140,7 @@ struct table predictions_table(const struct grid_row *header, const struct predi
             for (size_t i = 0; metrics[metric].kind == kind && i < COUNT_OF(figures); i++)
                 table_add_significant(&table, figures[i], 6);
         }
-        table_add(&table, row->prediction.warning ? row->prediction.warning : "");
+        table_add(&table, row->fault ? row->fault : row->prediction.warning.text);
     }
     return table;
 }
@@ -177,7 +179,7 @@ struct table predictions_brief(const struct predicted_row *rows, size_t count, e
         table_add_number_as(&table, p->value[is_training ? METRIC_MEMORY : METRIC_TTFT],
                             number_rounded);
         table_add_number_as(&table, p->value[METRIC_TPOT], number_rounded);
-        table_add(&table, p->warning ? p->warning : "");
+        table_add(&table, row->fault ? row->fault : p->warning.text);
     }
     return table;
 }

@@ -14,7 +14,8 @@ void model_to_lines(const struct model *model, struct lines *out);
 struct predicted_row {
     const struct grid_row *cells;
     const struct run *run;
-    struct prediction prediction; /* all NAN, with a warning, for a row that cannot be modelled */
+    struct prediction prediction;
+    const char *fault; /* why it has no figures, or NULL */
 };
 
 /* Each row as it came, then predicted_, low_ and high_ of each metric, and a warning. */

@@ -1,6 +1,8 @@
 #include "report/workloads/model_items.h"
+
 #include "base/io/file.h"
 #include "base/text/number.h"
+#include <math.h>
 
 const char *model_short_name(const char *model)
 {
@@ -63,6 +65,32 @@ void explain_chip_parts(struct explanation *e, const struct chip_parts *parts)
         if (use->bytes[part] >= 0.05 * BYTES_PER_GIB)
             explain_item(e, label_printf("  %s", memory_part_names[part]).text,
                          label_printf("%.1f GiB", use->bytes[part] / BYTES_PER_GIB), "%s", "");
+}
+
+static struct label faster_or_slower(double log_time)
+{
+    return label_printf("%.0f%% %s", 100 * fabs(exp(-log_time) - 1),
+                        log_time < 0 ? "faster" : "slower");
+}
+
+void explain_nearest_run(struct explanation *e, struct published_runs near,
+                         const struct run_conditions *conditions)
+{
+    const struct constants *k = &e->plan->constants;
+    const struct published_run *run = published_nearest(k, near, conditions);
+    if (!run) {
+        explain_item(
+            e, "nearest published run", label_printf("none"), "%s",
+            "with this model, chip, format and software, so the speed is from the formulas alone");
+        return;
+    }
+    explain_item(
+        e, "nearest published run",
+        run->month ? month_label((struct month){run->month}) : label_printf("undated"),
+        "%s's, number %s, was %s than the formulas say; the estimate is %s for the %s like it",
+        run->publisher, run->id, faster_or_slower(published_log_time(run)).text,
+        faster_or_slower(log(published_time_factor(k, near, conditions))).text,
+        number_of((double)near.count, "run").text);
 }
 
 void explain_runner_up(struct explanation *e, struct label margin, const struct size *size)

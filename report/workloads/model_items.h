@@ -20,6 +20,9 @@ struct chip_parts idle_chip_parts(const struct plan *plan, const struct chip *ch
 /* Adds the share of each part of the chip's first step, and then its memory by part. */
 void explain_chip_parts(struct explanation *e, const struct chip_parts *parts);
 /* Adds a layout that lost. `margin` says by how much. */
+/* The published run that pulls the estimate most, and how far they all move it. */
+void explain_nearest_run(struct explanation *e, struct published_runs near,
+                         const struct run_conditions *conditions);
 void explain_runner_up(struct explanation *e, struct label margin, const struct size *size);
 /* Adds the command-line flags that start a layout, and frees them. */
 void explain_flags(struct explanation *e, const char *title, struct buffer *flags);

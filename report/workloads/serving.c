@@ -142,18 +142,35 @@ static void explain_latency(struct explanation *e, const struct workload *worklo
     explain_uses(e, "tpot_ms");
 }
 
+static void explain_cache_room(struct explanation *e, const struct replica *replica)
+{
+    const struct serving_job *job = &replica->job;
+    double mean = job->input_tokens + job->output_tokens;
+    double tokens = replica->cache_room_bytes * replica->layout.pp /
+                    memory_cache_bytes(job, &replica->layout, mean) * mean;
+    explain_item(
+        e, "room for the cache",
+        label_printf("%.2f GiB", replica->cache_room_bytes / BYTES_PER_GIB),
+        "on a chip, or %s tokens: the engine's %.1f GiB less weights, activations and buffers",
+        number_grouped(tokens, 0).text,
+        memory_engine_bytes(replica->k, replica->hardware->chip, job) / BYTES_PER_GIB);
+    explain_uses(e, "memory_share");
+}
+
 static void explain_serving_flags(struct explanation *e, const struct replica *replica,
                                   const struct size *size)
 {
     struct buffer flags = {0};
-    flags_for_vllm(replica, size->prefill_gpus ? DUTY_DECODE : DUTY_BOTH, &flags);
-    explain_flags(e, size->prefill_gpus ? "vLLM flags, decode" : "vLLM flags", &flags);
+    const char *title =
+        flags_for_serving(replica, size->prefill_gpus ? DUTY_DECODE : DUTY_BOTH, &flags);
+    explain_flags(e, label_printf("%s%s", title, size->prefill_gpus ? ", decode" : "").text,
+                  &flags);
     if (!size->prefill_gpus)
         return;
     struct replica worker =
         replica_new(replica->k, replica->hardware, &replica->job, &size->prefill);
-    flags_for_vllm(&worker, DUTY_PREFILL, &flags);
-    explain_flags(e, "vLLM flags, prefill", &flags);
+    flags_for_serving(&worker, DUTY_PREFILL, &flags);
+    explain_flags(e, label_printf("%s, prefill", title).text, &flags);
 }
 
 void serving_explain(struct explanation *e, struct placement at)
@@ -176,6 +193,9 @@ void serving_explain(struct explanation *e, struct placement at)
                  label_printf("%s ms", number_rounded(parts.steps[0].total_s * 1000).text),
                  "with %s in a replica", number_of(size->sequences, "sequence").text);
     explain_chip_parts(e, &parts);
+    explain_cache_room(e, &replica);
+    struct run_conditions conditions = serving_conditions(&job, &size->serving, ANSWER_BLANK);
+    explain_nearest_run(e, job.near, &conditions);
     for (const struct size *other = runners.sizes; other < runners.sizes + runners.count; other++)
         explain_runner_up(e, number_of(other->gpus, "chip"), other);
     explain_serving_flags(e, &replica, size);

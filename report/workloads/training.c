@@ -165,6 +165,9 @@ void training_explain(struct explanation *e, struct placement at)
     explain_uses(e, "global_batch seq_len");
     explain_item(e, "one step", label_printf("%s s", number_rounded(step.total_s).text), "%s", "");
     explain_chip_parts(e, &parts);
+    struct run_key key = training_key(&job, hardware->chip);
+    struct run_conditions conditions = training_conditions(&job, NULL);
+    explain_nearest_run(e, published_near(shipped_runs, &key), &conditions);
     struct runners_up runners = training_runners_up(plan, at.assignment->workload, hardware, size);
     for (const struct size *other = runners.sizes; other < runners.sizes + runners.count; other++)
         explain_runner_up(e, label_printf("%.1f%% slower", 100 * (other->hours / size->hours - 1)),

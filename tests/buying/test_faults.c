@@ -116,7 +116,7 @@ END_TEST
 START_TEST(a_run_rents_only_what_its_holding_lacks)
 {
     const struct app *app = open_app(SHEET HOURLY("acme", 40));
-    const char *run = RUN(", 'deadline_days': 5.3");
+    const char *run = RUN(", 'deadline_days': 4.8");
     const struct purchase *alone = first_for(app, 1, run, "")->purchases;
     const struct option *first =
         first_for(app, 1, run,

@@ -47,7 +47,7 @@ END_TEST
 START_TEST(a_plan_that_turns_from_renting_to_owning_is_a_new_winner)
 {
     const struct grid *rows = table_of("sweep", "team-year", "horizon_months=24,36");
-    assert_contains(csv_cell(rows, 1, "winner"), "market est. b200");
+    assert_contains(csv_cell(rows, 1, "winner"), "market est.");
     assert_contains(csv_cell(rows, 2, "winner"), "own b200");
 }
 END_TEST

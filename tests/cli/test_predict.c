@@ -4,7 +4,6 @@
 #define TRAINING "model,chip,gpus,seq_len,global_batch,tp,pp"
 #define RUN "llama-3.1-70b,h100,64,8192,256,4,4"
 #define SERVING "engine,model,chip,gpus,weights,input_tokens,output_tokens,concurrency"
-#define SERVICE "vllm,llama-3.1-70b,h100,4,fp8,1000,500,32"
 
 static const struct grid *predict(const char *text)
 {
@@ -17,14 +16,14 @@ static const struct {
     int row;
     double median_percent;
     double p90_percent;
-} floors[] = {{"training", 0, 7, 30},
-              {"training", 1, 10, 25},
-              {"serving", 0, 10, 35},
-              {"serving", 1, 35, 100},
-              {"serving", 2, 10.5, 35}};
+} floors[] = {{"training", 0, 3, 55},
+              {"training", 1, 5, 15},
+              {"serving", 0, 4, 20},
+              {"serving", 1, 10, 50},
+              {"serving", 2, 4, 15}};
 
-/* The shipped constants were fitted to these runs, so this guards the code and not the accuracy.
- * `make accuracy` measures that. */
+/* These runs ship with the program and pull its estimates, so this guards the code and not the
+ * accuracy. `make accuracy` measures that. */
 START_TEST(the_published_runs_are_reproduced)
 {
     const char *json =
@@ -59,7 +58,7 @@ END_TEST
 
 START_TEST(serving_figures_obey_littles_law)
 {
-    const struct grid *grid = predict(SERVING "\n" SERVICE "\n");
+    const struct grid *grid = predict(SERVING "\nvllm,yi-34b,h100,4,fp8,1000,500,32\n");
     double life_s = (csv_number(grid, 1, "predicted_ttft_ms") +
                      500 * csv_number(grid, 1, "predicted_tpot_ms")) /
                     1000;
@@ -194,6 +193,45 @@ START_TEST(an_unbelievable_measurement_stores_nothing)
 }
 END_TEST
 
+#define ONE_A100 "--set", "chip=a100-80", "--set", "gpus=1"
+
+START_TEST(a_benchmark_tools_own_file_calibrates)
+{
+    const char *vllm = project_path("tests/data/runs/vllm-bench.json");
+    const char *aiperf = project_path("tests/data/runs/aiperf.csv");
+    assert_contains(gpuplan("calibrate", vllm).err, "add --set chip=... --set gpus=...");
+    const struct grid *runs[] = {table_of("predict", vllm, ONE_A100),
+                                 table_of("predict", aiperf, ONE_A100, "--set", "model=qwen2.5-7b",
+                                          "--set", "concurrency=30")};
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        assert_row(runs[i], "input_tokens=512|output_tokens=512|concurrency=30|tpot_ms=11.6");
+    ck_assert_double_eq(csv_number(runs[0], 1, "predicted_tpot_ms"),
+                        csv_number(runs[1], 1, "predicted_tpot_ms"));
+    assert_contains(gpuplan("calibrate", vllm, ONE_A100).err, "stored 1 run");
+    assert_near(
+        csv_number(table_of("predict", vllm, ONE_A100), 1, "predicted_output_tokens_per_s_per_gpu"),
+        2438.1, 0.05);
+}
+END_TEST
+
+START_TEST(a_run_at_a_fixed_rate_says_nothing_of_capacity)
+{
+    struct outcome run = gpuplan("calibrate", project_path("tests/data/runs/rate-limited-run.csv"));
+    assert_contains(run.err, "only the load that was offered");
+    ck_assert_uint_eq(table_of("calibrate")->count, 1);
+}
+END_TEST
+
+START_TEST(a_factor_far_from_one_waits_to_be_confirmed)
+{
+    double speed = csv_number(predict(TRAINING "\n" RUN "\n"), 1, "predicted_tokens_per_s_per_gpu");
+    write_file("mine.csv", keep(TRAINING ",tokens_per_s_per_gpu\n" RUN ",%f\n", speed / 4));
+    assert_contains(gpuplan("calibrate", "mine.csv").err, "4.00 times slower");
+    ck_assert_uint_eq(table_of("calibrate")->count, 1);
+    assert_contains(gpuplan("calibrate", "mine.csv", "--confirm").out, "0.250");
+}
+END_TEST
+
 static const char *basis_of(const cJSON *explained, const char *item)
 {
     const cJSON *line;
@@ -231,8 +269,11 @@ START_TEST(uneven_pipelines_list_every_layer)
                                 .out),
                  "Megatron flags");
     long layers = 0;
-    for (const char *chunk = flags; (chunk = strstr(chunk, "t*")); chunk++)
-        layers += strtol(chunk + 2, NULL, 10);
+    for (const char *chunk = flags; (chunk = strstr(chunk, "t*")); chunk++) {
+        char *end;
+        long each = strtol(chunk + 2, &end, 10);
+        layers += each * (text_starts_with(end, "|)*") ? strtol(end + 3, NULL, 10) : 1);
+    }
     ck_assert_int_eq(layers, 61);
 }
 END_TEST
@@ -255,8 +296,10 @@ START_TEST(an_impossible_layout_is_a_warning)
         predict(TRAINING "\nllama-3.1-8b,h100,64,512,1,1,1\nllama-3.1-8b,h100,64,512,64,3,1\nllama-"
                          "3.1-8b,h100,64,512,64,1,64\n");
     assert_contains(csv_cell(grid, 1, "warning"), "the batch is too small");
-    assert_contains(csv_cell(grid, 2, "warning"), "does not divide the chips");
+    assert_contains(csv_cell(grid, 2, "warning"), "32 heads do not divide by 3");
     assert_contains(csv_cell(grid, 3, "warning"), "more chunks than there are layers");
+    grid = table_of("predict", project_path("tests/data/layouts/impossible-runs.csv"));
+    assert_contains(csv_cell(grid, 1, "warning"), "28 heads do not divide by 8");
 }
 END_TEST
 
@@ -272,6 +315,9 @@ SUITE(predict)
     tcase_add_test(tests, one_measurement_calibrates_that_chip_until_undone);
     tcase_add_test(tests, a_calibration_keeps_its_models_and_answers_unmeasured);
     tcase_add_test(tests, an_unbelievable_measurement_stores_nothing);
+    tcase_add_test(tests, a_benchmark_tools_own_file_calibrates);
+    tcase_add_test(tests, a_run_at_a_fixed_rate_says_nothing_of_capacity);
+    tcase_add_test(tests, a_factor_far_from_one_waits_to_be_confirmed);
     tcase_add_test(tests, explain_gives_the_flags_of_the_chosen_layout);
     tcase_add_test(tests, uneven_pipelines_list_every_layer);
     tcase_add_test(tests, unknown_software_is_named);

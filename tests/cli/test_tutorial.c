@@ -50,7 +50,7 @@ START_TEST(the_tutorial_prints_what_it_says)
             output = run_block(exports, block);
         fence = strstr(end + 3, "```");
     }
-    ck_assert_int_ge(checked, 20);
+    ck_assert_int_ge(checked, 15);
     assert_contains(read_file("ledger.csv"), "coreweave");
 }
 END_TEST

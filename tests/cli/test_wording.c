@@ -107,7 +107,7 @@ START_TEST(rentals_at_one_provider_share_a_clause)
                        "'capacity', 'chip': 'h100', 'gpus': 8}, {'name': 'pilot', 'kind': "
                        "'capacity', 'chip': 'h200', 'gpus': 4}]}"));
     const char *text = flowed(gpuplan("rank", "plan.json").out);
-    assert_contains(text, "Rent 8 H100 for lab and 4 H200 for pilot, all at Crusoe on demand");
+    assert_contains(text, "Rent 8 H100 for lab and 4 H200 for pilot, both at Crusoe on demand");
     assert_lacks(text, "plain on-demand");
 }
 END_TEST

@@ -177,13 +177,11 @@ END_TEST
 
 START_TEST(nothing_is_ordered_or_paid_in_the_past)
 {
-    const struct result *result =
-        rank_with(
-            open_app(NULL),
-            "{'start': '2026-06', 'horizon_months': 48, 'workloads': [" NODE("") "," CHAT(
-                "llama-3.1-70b",
-                ", 'growth_per_month': 0.1, 'months': 12") "," TUNE(", 'runs': 4, 'every_months': "
-                                                                    "4") "]}");
+#define GROWING CHAT("llama-3.1-70b", ", 'growth_per_month': 0.1, 'months': 12")
+#define REPEATED TUNE(", 'runs': 4, 'every_months': 4")
+    const char *plan = "{'start': '2026-06', 'horizon_months': 48, "
+                       "'workloads': [" NODE("") "," GROWING "," REPEATED "]}";
+    const struct result *result = rank_with(open_app(NULL), plan);
     ck_assert_uint_gt(result->ranking.options.count, 20);
     for (size_t i = 0; i < result->ranking.options.count; i++) {
         struct sums sums = sum_ledger(result, &result->ranking.options.items[i]);

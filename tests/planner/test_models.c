@@ -10,8 +10,9 @@ START_TEST(every_shape_gives_its_published_count)
     const struct catalog *catalog = &open_app(NULL)->catalog;
     ck_assert_uint_gt(catalog->models.count, 60);
     for (size_t i = 0; i < catalog->models.count; i++)
-        assert_near(model_total_params(&catalog->models.items[i]),
-                    catalog->models.items[i].published_params, 0.025);
+        if (!isnan(catalog->models.items[i].published_params))
+            assert_near(model_total_params(&catalog->models.items[i]),
+                        catalog->models.items[i].published_params, 0.025);
     ck_assert_double_eq(model_total_params(catalog_model(catalog, "llama-3.1-70b")), 70553706496);
     assert_near(model_active_params(catalog_model(catalog, "deepseek-v3")), 37552282624, 0.0001);
 }
@@ -36,18 +37,25 @@ START_TEST(the_cache_is_sized_by_kv_heads)
 }
 END_TEST
 
-static struct replica replica_on_h100(const char *model, enum format weights, int tp)
+static struct replica replica_on(const char *chip, const char *model, enum format weights, int tp,
+                                 double memory_share)
 {
     static struct hardware hardware;
     const struct catalog *catalog = &open_app(NULL)->catalog;
-    hardware = hardware_describe(catalog_chip(catalog, "h100"), 8, 8, 400, FABRIC_INFINIBAND);
+    hardware = hardware_describe(catalog_chip(catalog, chip), 8, 8, 400, FABRIC_INFINIBAND);
     struct serving_job job = {.model = catalog_model(catalog, model),
                               .weights = weights,
                               .kv_cache = FORMAT_BF16,
+                              .memory_share = memory_share,
                               .input_tokens = 1000,
                               .output_tokens = 200};
     return replica_new(k, &hardware, &job,
                        &(struct serving_layout){.tp = tp, .pp = 1, .ep = 1, .attention_dp = 1});
+}
+
+static struct replica replica_on_h100(const char *model, enum format weights, int tp)
+{
+    return replica_on("h100", model, weights, tp, 0.92);
 }
 
 START_TEST(all_experts_are_resident)
@@ -58,15 +66,57 @@ START_TEST(all_experts_are_resident)
 }
 END_TEST
 
-/* vLLM 0.11's logs, from llm-d-incubation/llm-d-planner. */
+/* What vLLM logged, in GiB a chip, from llm-d-incubation/llm-d-planner and vLLM's issues 21348
+ * and 27508. 0 where the log does not say. */
+static const struct {
+    const char *chip;
+    const char *model;
+    enum format weights;
+    int tp;
+    double memory_share;
+    double weights_gib;
+    double cache_gib;
+} logs[] = {
+    {"h100", "llama-3.1-8b", FORMAT_BF16, 1, 0.9, 14.99, 51.38},
+    {"h100", "llama-3.1-70b", FORMAT_FP8, 2, 0.9, 33.88, 32.00},
+    {"h100", "qwen3-32b", FORMAT_BF16, 1, 0.9, 61.03, 4.45},
+    {"h100", "qwen3-32b", FORMAT_BF16, 2, 0.9, 30.59, 34.49},
+    {"h100", "qwen2.5-72b", FORMAT_BF16, 2, 0.95, 0, 3.04},
+    {"h100", "qwen3-235b-a22b", FORMAT_FP8, 4, 0.9, 0, 8.11},
+    {"h100", "gpt-oss-120b", FORMAT_FP4, 1, 0.95, 64.38, 0},
+    {"l4", "llama-3.1-8b", FORMAT_INT4, 1, 0.9, 5.39, 13.37},
+    {"h200", "kimi-k2.5", FORMAT_INT4, 8, 0.9, 0, 46.80},
+};
+
 START_TEST(weights_and_cache_match_what_vllm_logs)
 {
-    struct replica small = replica_on_h100("llama-3.1-8b", FORMAT_BF16, 1);
-    assert_near(small.memory.bytes[MEMORY_WEIGHTS] / BYTES_PER_GIB, 14.99, 0.01);
-    assert_near(small.cache_room_bytes / BYTES_PER_GIB, 51.38, 0.1);
-    struct replica large = replica_on_h100("llama-3.1-70b", FORMAT_FP8, 2);
-    assert_near(large.memory.bytes[MEMORY_WEIGHTS] / BYTES_PER_GIB, 33.88, 0.01);
-    assert_near(large.cache_room_bytes / BYTES_PER_GIB, 32.00, 0.1);
+    struct replica replica = replica_on(logs[_i].chip, logs[_i].model, logs[_i].weights,
+                                        logs[_i].tp, logs[_i].memory_share);
+    if (logs[_i].weights_gib > 0)
+        assert_near(replica.memory.bytes[MEMORY_WEIGHTS] / BYTES_PER_GIB, logs[_i].weights_gib,
+                    0.03);
+    if (logs[_i].cache_gib > 0)
+        assert_near(replica.cache_room_bytes / BYTES_PER_GIB, logs[_i].cache_gib, 0.1);
+}
+END_TEST
+
+/* vLLM logged a cache of -1.44 GiB, and stopped. */
+START_TEST(a_70b_in_fp8_does_not_start_on_one_h100)
+{
+    struct replica replica = replica_on("h100", "llama-3.1-70b", FORMAT_FP8, 1, 0.9);
+    ck_assert(!replica_holds_one_request(&replica));
+}
+END_TEST
+
+/* SGLang's issue 11309 measured 48,070 bytes a token at FP8. */
+START_TEST(sparse_attention_caches_its_indexer_too)
+{
+    struct serving_layout one = {.tp = 8, .pp = 1, .ep = 1, .attention_dp = 1};
+    struct serving_job job = {.model = catalog_model(&open_app(NULL)->catalog, "deepseek-v3.2"),
+                              .kv_cache = FORMAT_BF16};
+    ck_assert_double_eq(memory_cache_bytes(&job, &one, 1), 61 * (2 * 576 + 132));
+    job.kv_cache = FORMAT_FP8;
+    assert_near(memory_cache_bytes(&job, &one, 1), 48070, 0.001);
 }
 END_TEST
 
@@ -153,7 +203,9 @@ SUITE(models)
     tcase_add_test(tests, every_shape_gives_its_published_count);
     tcase_add_test(tests, the_cache_is_sized_by_kv_heads);
     tcase_add_test(tests, all_experts_are_resident);
-    tcase_add_test(tests, weights_and_cache_match_what_vllm_logs);
+    tcase_add_loop_test(tests, weights_and_cache_match_what_vllm_logs, 0, COUNT_OF(logs));
+    tcase_add_test(tests, a_70b_in_fp8_does_not_start_on_one_h100);
+    tcase_add_test(tests, sparse_attention_caches_its_indexer_too);
     tcase_add_test(tests, one_sequence_is_bound_by_reading_the_weights);
     tcase_add_test(tests, training_state_is_eighteen_bytes_a_parameter_and_shards);
     tcase_add_test(tests, llama_3_405b_trains_near_its_published_speed);

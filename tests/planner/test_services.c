@@ -183,9 +183,9 @@ START_TEST(prefix_hits_are_billed_at_the_cached_rate_where_there_is_one)
     const struct {
         const char *provider;
         int64_t input_cents, cached_cents;
-    } sellers[] = {{"groq", 6696 * 33, 20088 * 17},
-                   {"acme", 6696 * 100, 20088 * 10},
-                   {"cerebras", 26784 * 35, 0}};
+    } sellers[] = {{"groq", 6696L * 33, 20088L * 17},
+                   {"acme", 6696L * 100, 20088L * 10},
+                   {"cerebras", 26784L * 35, 0}};
     for (size_t i = 0; i < COUNT_OF(sellers); i++) {
         struct sums sums =
             sum_ledger(result, find_option(result, sellers[i].provider, PURCHASE_API));

@@ -87,10 +87,10 @@ START_TEST(only_aws_rounds_a_long_block_up_to_weeks)
 {
     const struct app *app = open_app(NULL);
     const struct offer *aws = offer_of(app, "p5.48xlarge", PURCHASE_CAPACITY_BLOCK);
-    ck_assert_int_eq(block_hours(aws, 13 * 24), 13 * 24);
-    ck_assert_int_eq(block_hours(aws, 31 * 24), 35 * 24);
+    ck_assert_int_eq(block_hours(aws, 13 * 24), 13L * 24);
+    ck_assert_int_eq(block_hours(aws, 31 * 24), 35L * 24);
     ck_assert_int_eq(block_hours(offer_of(app, "a3-highgpu-8g", PURCHASE_CAPACITY_BLOCK), 31 * 24),
-                     31 * 24);
+                     31L * 24);
     ck_assert_int_eq(offer_of(app, "ct6e-standard-4t", PURCHASE_CAPACITY_BLOCK)->max_instances,
                      1024 / 4);
 }
@@ -125,7 +125,7 @@ START_TEST(a_cluster_at_lambda_has_its_own_price)
     const struct app *app = open_app(NULL);
     ck_assert_uint_eq(rank_at(app, "lambda", "on-demand", 12, RUN(1T))->ranking.options.count, 0);
     ck_assert_int_eq(best_at(app, "lambda", "reserved", 1, POOL(64))->totals.total_cents,
-                     64 * 585 * 744);
+                     64L * 585 * 744);
     ck_assert_double_eq(
         offer_of(app, "p3dn.24xlarge", PURCHASE_ON_DEMAND)->facts.hardware->chip->memory_gb, 32);
 }

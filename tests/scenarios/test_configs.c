@@ -69,19 +69,20 @@ static const struct {
      "config.json:1: cannot size this t5 model: is_encoder_decoder means"},
     {"{'model_type': 'mamba', 'num_hidden_layers': 2, 'hidden_size': 64, 'vocab_size': 10}",
      "mamba model: it has no num_attention_heads"},
-    {"{" PLAIN
-     ",\n'layer_types': ['conv', 'conv', 'conv', 'conv', 'conv', 'conv', 'conv', 'conv']}",
+    {"{" PLAIN ",\n'layer_types': ['fft', 'fft', 'fft', 'fft', 'fft', 'fft', 'fft', 'fft']}",
      "config.json:2: cannot size this model: layer_types has a kind of layer that gpuplan does not "
-     "know, 'conv'"},
+     "know, 'fft'"},
     {"{" PLAIN ", 'layer_types': ['full_attention']}", "should list each of its 8 layers"},
     {"{" PLAIN ", 'expert_total': 64}", "it has expert_total, but does not list its experts"},
     {"{" PLAIN ", 'mamba_d_state': 16}", "it has mamba_d_state"},
     {"{" PLAIN ", 'num_experts': 8}", "it has no num_experts_per_tok"},
     {"{" PLAIN ", 'num_experts': 8, 'num_experts_per_tok': 9}",
      "a chosen count from 1 to all of them"},
-    {"{" SHAPE "'intermediate_size': [1, 2]}", "intermediate_size should be one whole number"},
+    {"{" SHAPE "'intermediate_size': [1, 2]}",
+     "intermediate_size should list each of its 8 layers"},
     {"{" SHAPE "'intermediate_size': -5}", "intermediate_size should be one whole number"},
-    {"{" PLAIN ", 'num_key_value_heads_per_layer': [4, 1]}", "means KV heads for each layer"},
+    {"{" PLAIN ", 'num_key_value_heads_per_layer': [4, 1]}",
+     "per_layer should list each of its 8 layers"},
     {"{" PLAIN ", 'architectures': ['ModernBertForMaskedLM']}", "is an encoder"},
     {"{" SHAPE "'rope_theta': 1}", "it has no intermediate_size"},
     {"{" PLAIN ", 'head_dim': 9000000}", "far beyond any real model's"},
@@ -104,6 +105,50 @@ START_TEST(an_assumption_is_never_silent)
     const char *messages = gpuplan("model", "config.json").err;
     assert_contains(messages, "does not say whether its feed-forward block is gated");
     assert_contains(messages, "assumed two embedding tables");
+}
+END_TEST
+
+/* Counted by hand from each architecture's published definition. */
+static const struct {
+    const char *file;
+    double billions;
+    double kv_bytes;
+    double kv_bytes_past_window;
+} resaved[] = {
+    {"attn-type-list", 228.69, 253952, 253952},   {"block-list", 31.58, 6144, 6144},
+    {"llava-defaults", 6.74, 524288, 524288},     {"per-layer-config", 30.70, 901120, 81920},
+    {"sparse-layer-types", 671.88, 78324, 78324},
+};
+
+START_TEST(a_config_that_transformers_saved_again_is_read)
+{
+    const cJSON *model = answer_of(
+        "model", project_path(keep("tests/data/configs/%s.config.json", resaved[_i].file)));
+    assert_near(number_at(model, "total_params"), resaved[_i].billions * 1e9, 0.001);
+    ck_assert_double_eq(number_at(model, "kv_bytes_per_token"), resaved[_i].kv_bytes);
+    ck_assert_double_eq(number_at(model, "kv_bytes_per_token_past_window"),
+                        resaved[_i].kv_bytes_past_window);
+}
+END_TEST
+
+START_TEST(a_hub_id_finds_its_built_in_model)
+{
+    static const char *const ids[][2] = {{"Qwen/Qwen3-32B", "qwen3-32b"},
+                                         {"meta-llama/Llama-3.3-70B-Instruct", "llama-3.1-70b"},
+                                         {"deepseek-ai/DeepSeek-R1", "deepseek-v3"}};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        ck_assert_double_eq(number_at(answer_of("model", ids[i][0]), "total_params"),
+                            number_at(answer_of("model", ids[i][1]), "total_params"));
+    ck_assert_int_eq(gpuplan("model", "Qwen/Qwen3-33B").status, 1);
+}
+END_TEST
+
+START_TEST(benchmark_shapes_are_not_listed_and_still_work)
+{
+    const char *list = gpuplan("models").out;
+    assert_contains(list, "glm-5");
+    assert_lacks(list, "bloomberggpt-50b");
+    assert_near(number_at(answer_of("model", "bloomberggpt-50b"), "total_params"), 50.6e9, 0.01);
 }
 END_TEST
 
@@ -205,6 +250,10 @@ END_TEST
 
 SUITE(configs)
 {
+    tcase_add_loop_test(tests, a_config_that_transformers_saved_again_is_read, 0,
+                        COUNT_OF(resaved));
+    tcase_add_test(tests, a_hub_id_finds_its_built_in_model);
+    tcase_add_test(tests, benchmark_shapes_are_not_listed_and_still_work);
     tcase_add_loop_test(tests, a_config_is_read_by_its_keys, 0, COUNT_OF(configs));
     tcase_add_loop_test(tests, what_cannot_be_sized_is_refused_by_name, 0, COUNT_OF(refusals));
     tcase_add_test(tests, an_assumption_is_never_silent);

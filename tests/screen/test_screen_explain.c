@@ -153,10 +153,11 @@ START_TEST(each_workload_has_its_charts)
     open_screen("C", "team-year");
     type("2");
     click("Roofline");
+    expect_both("training: ", "2,250 TFLOP/s in bf16");
     type("n");
     expect_both("decode: ", "prefill: ");
-    type("n", "n");
-    expect_both("training: ", "2,250 TFLOP/s in bf16");
+    for (int turn = 0; turn < 8 && !strstr(expect("Roofline"), "training: "); turn++)
+        type("n");
     type("Left");
     expect("optimizer");
     resize_screen(200, 60);

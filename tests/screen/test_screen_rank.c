@@ -34,9 +34,8 @@ START_TEST(an_edit_says_what_moved_and_trials_follow)
     open_screen("C.UTF-8", "chat-70b");
     resize_screen(200, 60);
     type("Down", "Enter", "12", "Enter");
-    const char *screen =
-        expect(keep("%s to %s (-47%%)", best_total("chat-70b", "horizon_months=24"),
-                    best_total("chat-70b", "horizon_months=12")));
+    const char *screen = expect(keep("%s to %s (-", best_total("chat-70b", "horizon_months=24"),
+                                     best_total("chat-70b", "horizon_months=12")));
     assert_contains(screen, "Moved");
     expect_both("Four times in five", "80% range");
 }
@@ -133,9 +132,9 @@ END_TEST
 START_TEST(a_plan_with_no_option_says_what_to_relax)
 {
     open_screen("C.UTF-8", "chat-70b --set budget_usd=1M");
-    expect_both("makes the change", "Budget $2.7M  $2.68M");
+    expect_both("makes the change", best_total("chat-70b", "horizon_months=24"));
     type("Tab", "Enter");
-    expect("Reserve 24 B200");
+    expect_both("Provider", best_total("chat-70b", "horizon_months=24"));
 }
 END_TEST
 

@@ -145,7 +145,7 @@ START_TEST(the_releases_plans_take_their_files_in_or_name_the_one_that_is_missin
     ck_assert_int_eq(mkdir(STORE ".models", 0700), 0);
     write_config(STORE ".models/00ff.json", 30);
     const char *expected = ranked("plan.json");
-    told(run_program("rm", "-r", "config.json", "log.csv", STORE ".models"));
+    told(run_program("rm", "-r", "config.json", "log.csv", keep("%s.models", STORE)));
     ck_assert_str_eq(ranked("whole"), expected);
     ck_assert_str_eq(ranked("unpacked"), expected);
     assert_contains(gpuplan("rank", "broken").err, "/lost.json'");

@@ -7,10 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/thread.h"
+
 #define LOSS_KNEE 0.05 /* errors under this count as squares, and above it as they are */
-#define PULL 0.4
-#define NUDGE 1e-4
-enum { MAX_ITERATIONS = 60, MAX_RETRIES = 8 };
+#define PULL 3.0
+#define NUDGE 1e-3
+/* Slopes cost an evaluation for each constant, so each set of them serves several steps. */
+enum { MAX_ROUNDS = 14, STEPS_A_ROUND = 6, THREADS = 2 };
 
 static const struct knob {
     const char *name;
@@ -29,8 +32,8 @@ enum { KNOBS = COUNT_OF(knobs) };
 static const double metric_weights[METRIC_COUNT] = {1, 1, 1, 0.3, 1};
 
 struct problem {
-    struct constants *k;
-    const struct sample *samples;
+    struct constants base;
+    struct sample *samples;
     size_t count;
     const struct knob *knobs[KNOBS];
     int knob_count;
@@ -41,33 +44,37 @@ struct point {
     double logs[KNOBS];
 };
 
-static void apply(const struct problem *p, const struct point *point)
+static struct constants constants_at(const struct problem *p, const struct point *point)
 {
+    struct constants k = p->base;
     for (int i = 0; i < p->knob_count; i++) {
         const struct knob *knob = p->knobs[i];
         double value = knob->guess * exp(point->logs[i]);
         if (knob->ceiling > 0) /* the odds move instead, so that the ceiling is never reached */
             value =
                 knob->ceiling / (1 + (knob->ceiling / knob->guess - 1) * exp(-2 * point->logs[i]));
-        memcpy((char *)p->k + knob->offset, &value, sizeof value);
+        memcpy((char *)&k + knob->offset, &value, sizeof value);
     }
+    return k;
 }
 
 static double weight_of(const struct problem *p, size_t residual)
 {
-    return p->samples[residual / METRIC_COUNT].is_left_out
+    const struct sample *sample = &p->samples[residual / METRIC_COUNT];
+    size_t metric = residual % METRIC_COUNT;
+    return sample->is_slow && metric == METRIC_TRAINING_SPEED
                ? 0
-               : metric_weights[residual % METRIC_COUNT];
+               : sample->weight * metric_weights[metric];
 }
 
 /* Fills a residual for each sample and metric, 0 where there is none, and returns the loss. */
 static double evaluate(const struct problem *p, const struct point *point, double *residuals)
 {
     double loss = 0;
-    apply(p, point);
+    struct constants k = constants_at(p, point);
     for (size_t s = 0; s < p->count; s++) {
         const struct benchmark *benchmark = &p->samples[s].benchmark;
-        struct prediction prediction = benchmark_predict(p->k, benchmark);
+        struct prediction prediction = benchmark_model(&k, benchmark);
         for (size_t metric = 0, r = s * METRIC_COUNT; metric < METRIC_COUNT; metric++, r++) {
             double ratio = prediction.value[metric] / benchmark->run->measured[metric];
             residuals[r] = ratio > 0 ? log(ratio) : 0;
@@ -84,33 +91,61 @@ struct system {
     double rows[KNOBS][KNOBS + 1];
 };
 
+/* Works out the residuals with each of its share of the constants nudged. */
+struct nudger {
+    struct thread thread;
+    const struct problem *problem;
+    const struct point *point;
+    int first_knob;
+    double *nudged; /* by constant, then residual */
+};
+
+static void nudge(struct thread *thread)
+{
+    const struct nudger *n = (struct nudger *)thread;
+    for (int i = n->first_knob; i < n->problem->knob_count; i += THREADS) {
+        struct point point = *n->point;
+        point.logs[i] += NUDGE;
+        evaluate(n->problem, &point, n->nudged + (size_t)i * n->problem->count * METRIC_COUNT);
+    }
+}
+
+/* A jump, as when one more layer is recomputed, is no slope. */
+static void find_slopes(const struct problem *p, const struct point *point, const double *residuals,
+                        double *slopes)
+{
+    struct nudger nudgers[THREADS];
+    size_t length = p->count * METRIC_COUNT;
+    for (int i = 0; i < THREADS; i++) {
+        nudgers[i] = (struct nudger){{nudge}, p, point, i, slopes};
+        thread_start(&nudgers[i].thread);
+    }
+    for (int i = 0; i < THREADS; i++)
+        thread_join(&nudgers[i].thread);
+    for (size_t i = 0; i < length * (size_t)p->knob_count; i++)
+        slopes[i] = double_max(-5, double_min(5, (slopes[i] - residuals[i % length]) / NUDGE));
+}
+
 static struct system linearise(const struct problem *p, const struct point *point,
-                               double *residuals)
+                               const double *residuals, const double *slopes)
 {
     size_t length = p->count * METRIC_COUNT;
     int n = p->knob_count;
-    double *slopes = alloc_zeroed(length * (size_t)n, sizeof *slopes);
     struct system system = {0};
     for (int i = 0; i < n; i++) {
-        struct point nudged = *point;
-        nudged.logs[i] += NUDGE;
-        evaluate(p, &nudged, slopes + (size_t)i * length);
         system.rows[i][i] = PULL;
         system.rows[i][n] = PULL * point->logs[i];
     }
-    evaluate(p, point, residuals);
     for (size_t r = 0; r < length; r++) {
         double weight = residuals[r] == 0 ? 0 : weight_of(p, r) / hypot(residuals[r], LOSS_KNEE);
         double slope[KNOBS + 1];
-        for (int i = 0; i < n; i++) /* a jump, as when one more layer is recomputed, is no slope */
-            slope[i] = double_max(
-                -5, double_min(5, (slopes[(size_t)i * length + r] - residuals[r]) / NUDGE));
+        for (int i = 0; i < n; i++)
+            slope[i] = slopes[(size_t)i * length + r];
         slope[n] = residuals[r];
         for (int i = 0; weight > 0 && i < n; i++)
-            for (int j = 0; j <= n; j++)
+            for (int j = 0; slope[i] != 0 && j <= n; j++)
                 system.rows[i][j] += weight * slope[i] * slope[j];
     }
-    free(slopes);
     return system;
 }
 
@@ -131,31 +166,47 @@ static struct point step_from(struct point point, struct system system, int n, d
     return point;
 }
 
-void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples,
-                 size_t count)
+static struct point descend(const struct problem *p)
 {
-    struct problem p = {.k = k, .samples = samples, .count = count};
-    for (int i = 0; i < KNOBS; i++)
-        if (text_starts_with(knobs[i].name, kind == RUN_TRAINING ? "train_" : "serve_"))
-            p.knobs[p.knob_count++] = &knobs[i];
-    double *residuals = alloc_zeroed(count * METRIC_COUNT, sizeof *residuals);
+    size_t length = p->count * METRIC_COUNT;
+    double *residuals = alloc_zeroed(length * (size_t)(p->knob_count + 2), sizeof *residuals);
+    double *tried = residuals + length;
+    double *slopes = tried + length;
     struct point point = {0};
-    double loss = evaluate(&p, &point, residuals);
-    double damping = 10;
-    double gain = INFINITY;
-    for (int iteration = 0; iteration < MAX_ITERATIONS && gain > 1e-5 * loss; iteration++) {
-        struct system system = linearise(&p, &point, residuals);
-        gain = 0;
-        for (int retry = 0; retry < MAX_RETRIES && gain <= 0; retry++) {
-            struct point next = step_from(point, system, p.knob_count, damping);
-            gain = double_max(0, loss - evaluate(&p, &next, residuals));
-            damping *= gain > 0 ? 0.3 : 5;
-            point = gain > 0 ? next : point;
-            loss -= gain;
+    double loss = evaluate(p, &point, residuals);
+    double before = INFINITY;
+    for (int round = 0; round < MAX_ROUNDS && before - loss > 3e-4 * loss; round++) {
+        double damping = round ? 2 : 20;
+        before = loss;
+        find_slopes(p, &point, residuals, slopes);
+        for (int step = 0; step < STEPS_A_ROUND; step++) {
+            struct point next =
+                step_from(point, linearise(p, &point, residuals, slopes), p->knob_count, damping);
+            double next_loss = evaluate(p, &next, tried);
+            damping *= next_loss < loss ? 0.5 : 6;
+            if (next_loss < loss) {
+                point = next;
+                loss = next_loss;
+                memcpy(residuals, tried, length * sizeof *tried);
+            }
         }
     }
-    apply(&p, &point);
     free(residuals);
+    return point;
+}
+
+void fitting_fit(struct constants *k, const struct dataset *set, enum folding folding, int left_out)
+{
+    struct problem p = {*k, alloc_zeroed(set->samples.count, sizeof *p.samples)};
+    for (size_t i = 0; i < set->samples.count; i++)
+        if (set->samples.items[i].fold[folding] != left_out)
+            p.samples[p.count++] = set->samples.items[i];
+    for (int i = 0; i < KNOBS; i++)
+        if (text_starts_with(knobs[i].name, set->file.kind == RUN_TRAINING ? "train_" : "serve_"))
+            p.knobs[p.knob_count++] = &knobs[i];
+    struct point point = descend(&p);
+    *k = constants_at(&p, &point);
+    free(p.samples);
 }
 
 void fitting_write(const struct constants *k, FILE *stream)

@@ -4,18 +4,12 @@
 
 #include <stdio.h>
 
-#include "planner/perf/benchmark.h"
+#include "tools/accuracy/dataset.h"
 
-struct sample {
-    struct benchmark benchmark;
-    const char *id;
-    const char *publisher;
-    bool is_left_out;
-};
-
-/* Refits the constants of one kind of run, always from the table's first guesses. */
-void fitting_fit(struct constants *k, enum run_kind kind, const struct sample *samples,
-                 size_t count);
+/* Refits the constants of the runs' kind, always from the table's first guesses. Nothing about the
+ * runs of the fold `left_out` reaches the fit; it may be BLANK. */
+void fitting_fit(struct constants *k, const struct dataset *set, enum folding folding,
+                 int left_out);
 /* As planner/perf/fitted.def holds them. */
 void fitting_write(const struct constants *k, FILE *stream);
 

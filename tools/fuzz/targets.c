@@ -84,8 +84,10 @@ static bool read_table(struct fuzz_attempt *attempt, const struct buffer *bytes)
     const struct catalog *catalog = &attempt->app->catalog;
     if (memchr(bytes->bytes, '/', bytes->length)) /* a model's name could lead out of the folder */
         return error_set(&attempt->err, "passed over");
-    bool ok = runs_file_open(&with_shapes, catalog, attempt->path, attempt->path, &attempt->err) ||
-              runs_file_open(&runs, catalog, attempt->path, NULL, &attempt->err);
+    bool ok =
+        runs_file_open(&with_shapes, catalog, (struct runs_request){attempt->path, attempt->path},
+                       &attempt->err) ||
+        runs_file_open(&runs, catalog, (struct runs_request){attempt->path, NULL}, &attempt->err);
     runs_file_close(&runs);
     runs_file_close(&with_shapes);
     return ok;

@@ -70,6 +70,8 @@ static bool step_name(const struct catalog *catalog, const struct field *field, 
         place = (model - catalog->models.items + direction + count) % count;
     else if (!is_model && chip)
         place = (chip - catalog->chips.items + direction + count) % count;
+    while (is_model && !catalog_offers_model(catalog, &catalog->models.items[place]))
+        place = (place + direction + count) % count;
     *out = label_printf("%s", is_model ? catalog->models.items[place].name
                                        : catalog->chips.items[place].id);
     return true;

@@ -12,7 +12,7 @@ struct lines choices_of_models(const struct catalog *catalog)
         const struct model *model = &catalog->models.items[i];
         struct label active =
             label_printf(", %.12s active", number_compact(model_active_params(model)).text);
-        if (catalog_model(catalog, model->name) == model)
+        if (catalog_offers_model(catalog, model))
             lines_add(&choices, "%s\t%s parameters%s", model->name,
                       number_compact(model_total_params(model)).text,
                       model_is_moe(model) ? active.text : "");

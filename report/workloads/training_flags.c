@@ -2,10 +2,15 @@
 
 #include <math.h>
 
-static void add_degree(struct buffer *out, const char *flag, int degree)
+void flags_add_degree(struct buffer *out, const char *flag, int degree)
 {
     if (degree > 1)
         buffer_printf(out, " %s %d", flag, degree);
+}
+
+static struct label layers_word(int layers)
+{
+    return layers ? label_printf("t*%d", layers) : (struct label){""};
 }
 
 /* Layers that do not divide are taken from the chunks at the two ends, the last first. */
@@ -15,20 +20,23 @@ static void add_pipeline(const struct model *model, const struct training_layout
     int chunks = layout->pp * layout->vp;
     int each = divide_up(model->layers, chunks);
     int spare = each * chunks - model->layers;
-    add_degree(out, "--pipeline-model-parallel-size", layout->pp);
+    flags_add_degree(out, "--pipeline-model-parallel-size", layout->pp);
     if (!spare && layout->vp > 1)
         buffer_printf(out, " --num-layers-per-virtual-pipeline-stage %d", each);
     if (!spare)
         return;
     int short_first = spare / 2;
     int short_last = spare - short_first;
+    /* Equal chunks are written once, with their count, so that it stays one short word. */
+    const struct {
+        int count;
+        int layers;
+    } runs[] = {{short_first, each - 1}, {chunks - spare, each}, {short_last - 1, each - 1}};
     buffer_printf(out, " --pipeline-model-parallel-layout 'E");
-    for (int chunk = 0; chunk < chunks; chunk++) {
-        int layers = each - (chunk < short_first) - (chunk >= chunks - short_last);
-        buffer_printf(out, "%s%s", chunk ? "|" : "",
-                      layers ? label_printf("t*%d", layers).text : "");
-    }
-    buffer_printf(out, "L'");
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        if (runs[i].count > 0)
+            buffer_printf(out, "(%s|)*%d", layers_word(runs[i].layers).text, runs[i].count);
+    buffer_printf(out, "%sL'", layers_word(each - 1).text);
 }
 
 static void add_memory_savers(const struct model *model, const struct training_layout *layout,
@@ -37,15 +45,17 @@ static void add_memory_savers(const struct model *model, const struct training_l
     buffer_printf(out, " --use-distributed-optimizer%s",
                   model_is_moe(model) ? " --grad-reduce-in-bf16" : "");
     if (layout->zero > 1)
-        buffer_printf(out, " --use-megatron-fsdp --data-parallel-sharding-strategy %s",
-                      layout->zero == 2 ? "optim_grads" : "optim_grads_params");
+        buffer_printf(
+            out,
+            " --use-megatron-fsdp --ckpt-format fsdp_dtensor --data-parallel-sharding-strategy %s",
+            layout->zero == 2 ? "optim_grads" : "optim_grads_params");
     if (layout->recompute == RECOMPUTE_FULL)
         buffer_printf(
             out,
             " --recompute-granularity full --recompute-method block --recompute-num-layers %ld",
             lround(layout->recomputed_share * divide_up(model->layers, layout->pp * layout->vp)));
     if (layout->offload & OFFLOAD_OPTIMIZER)
-        buffer_printf(out, " --optimizer-cpu-offload");
+        buffer_printf(out, " --optimizer-cpu-offload --use-precision-aware-optimizer");
     if (layout->offload & OFFLOAD_ACTIVATIONS)
         buffer_printf(out, " --cpu-offloading-num-layers %d", model->layers - 1);
 }
@@ -54,17 +64,18 @@ static void flags_for_maxtext(const struct trainer *trainer, const struct traini
                               struct buffer *out)
 {
     int slices = divide_up(layout->gpus, trainer->hardware->domain);
+    int devices_a_chip = text_equal(trainer->hardware->chip->id, "tpu-v7") ? 2 : 1;
     buffer_printf(out,
                   "ici_fsdp_parallelism=-1 ici_tensor_parallelism=%d ici_context_parallelism=%d "
                   "ici_expert_parallelism=%d "
                   "dcn_data_parallelism=%d per_device_batch_size=%g "
                   "gradient_accumulation_steps=%.0f max_target_length=%d remat_policy=%s",
                   layout->tp, layout->cp, layout->ep, slices,
-                  (double)layout->micro_batch / layout->tp / layout->cp,
+                  (double)layout->micro_batch / layout->tp / layout->cp / devices_a_chip,
                   training_micro_batches(&trainer->job, layout), trainer->job.seq_len,
                   layout->recompute == RECOMPUTE_NONE ? "minimal" : "full");
     if (trainer->job.precision == FORMAT_FP8)
-        buffer_printf(out, " quantization=fp8_full");
+        buffer_printf(out, " quantization=fp8_full use_qwix_quantization=true");
 }
 
 static void flags_for_torchtune(const struct training_job *job,
@@ -101,10 +112,14 @@ const char *flags_for_training(const struct trainer *trainer, const struct train
         flags_for_torchtune(job, layout, out);
         return "torchtune settings";
     }
+    const struct chip *chip = trainer->hardware->chip;
+    if (layout->tp * layout->cp > 1 && layout->zero <= 1 && chip->family != FAMILY_BLACKWELL &&
+        chip->family != FAMILY_RUBIN)
+        buffer_printf(out, "CUDA_DEVICE_MAX_CONNECTIONS=1 torchrun YOUR_SCRIPT ");
     buffer_printf(out, "--tensor-model-parallel-size %d%s", layout->tp,
                   layout->tp > 1 ? " --sequence-parallel" : "");
     add_pipeline(job->model, layout, out);
-    add_degree(out, "--context-parallel-size", layout->cp);
+    flags_add_degree(out, "--context-parallel-size", layout->cp);
     if (layout->ep > 1)
         buffer_printf(out, " --expert-model-parallel-size %d --expert-tensor-parallel-size 1",
                       layout->ep);
@@ -115,54 +130,4 @@ const char *flags_for_training(const struct trainer *trainer, const struct train
         return "Megatron flags, beside your LoRA recipe's";
     return job->framework == FRAMEWORK_MEGATRON ? "Megatron flags"
                                                 : "Megatron flags for the same layout";
-}
-
-/* vLLM does not start unless the cache holds a request of this length. Up to four times the mean.
- */
-static double longest_request(const struct replica *replica)
-{
-    const struct serving_job *job = &replica->job;
-    double mean = job->input_tokens + job->output_tokens;
-    double times = replica->cache_room_bytes * replica->layout.pp /
-                   memory_cache_bytes(job, &replica->layout, mean);
-    double tokens = floor(mean * double_min(4, times));
-    return job->model->context_tokens > 0 ? double_min(tokens, job->model->context_tokens) : tokens;
-}
-
-static void add_weights(const struct serving_job *job, struct buffer *out)
-{
-    if (job->weights == FORMAT_FP16)
-        buffer_printf(out, " --dtype float16");
-    else if (job->weights == FORMAT_FP8 && job->model->checkpoint != FORMAT_FP8)
-        buffer_printf(out, " --quantization fp8");
-    else if (job->weights > FORMAT_FP8)
-        buffer_printf(out, " --model YOUR_%s_CHECKPOINT", format_names[job->weights]);
-}
-
-void flags_for_vllm(const struct replica *replica, enum duty duty, struct buffer *out)
-{
-    static const char *const methods[] = {[SPECULATION_MTP] = "mtp",
-                                          [SPECULATION_EAGLE] = "eagle3",
-                                          [SPECULATION_DRAFT] = "draft_model"};
-    const struct serving_job *job = &replica->job;
-    const struct serving_layout *layout = &replica->layout;
-    buffer_printf(out, "--tensor-parallel-size %d", layout->tp / layout->attention_dp);
-    add_degree(out, "--pipeline-parallel-size", layout->pp);
-    add_degree(out, "--data-parallel-size", layout->attention_dp);
-    buffer_printf(out, "%s%s%s --max-num-seqs %.0f --max-num-batched-tokens %.0f",
-                  layout->ep > 1 ? " --enable-expert-parallel" : "",
-                  job->kv_cache == FORMAT_FP8 ? " --kv-cache-dtype fp8" : "",
-                  job->prefix_hit_share > 0 ? " --enable-prefix-caching" : "",
-                  double_max(1, floor(replica->max_sequences / layout->attention_dp / layout->pp)),
-                  replica->k->serve_chunk_tokens);
-    buffer_printf(out, " --max-model-len %.0f", longest_request(replica));
-    add_weights(job, out);
-    if (duty != DUTY_BOTH)
-        buffer_printf(
-            out,
-            " --kv-transfer-config '{\"kv_connector\":\"NixlConnector\",\"kv_role\":\"kv_both\"}'");
-    if (job->speculation != SPECULATION_NONE)
-        buffer_printf(out,
-                      " --speculative-config '{\"method\":\"%s\",\"num_speculative_tokens\":%d}'",
-                      methods[job->speculation], serving_drafts(job));
 }
