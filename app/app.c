@@ -11,6 +11,7 @@
 #include "base/thread.h"
 #include "db/store.h"
 #include "planner/catalog/link.h"
+#include "scenarios/cases.h"
 #include "scenarios/hf/config.h"
 #include "scenarios/model_source.h"
 #include "scenarios/trace.h"
@@ -139,21 +140,53 @@ static bool find_models(struct plan *plan, const struct frozen_scenario *carried
     return true;
 }
 
-static bool read_traces(struct trace_source source, struct result *result,
-                        const struct frozen_scenario *carried, struct error *err)
-{
-    struct plan *plan = &result->plan;
-    result->first_trace_note = plan->warnings.count;
-    for (size_t i = 0; carried && i < carried->notes.count; i++)
-        lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
-    bool ok = traces_apply(&plan->scenario, source, &plan->warnings, err);
-    result->end_trace_note = plan->warnings.count;
-    return ok;
-}
-
 static bool is_stopped(const atomic_bool *stop, struct error *err)
 {
     return stop && atomic_load(stop) && !error_set(err, "cancelled");
+}
+
+/* The plan has its scenario. Sets where the warnings of its traces begin and end. */
+static bool prepare_plan(const struct app *app, struct plan *plan, bool takes_stale,
+                         size_t notes[2], struct error *err)
+{
+    const struct frozen_scenario *carried = app->pack ? &app->pack->plan : NULL;
+    const struct kept_files *kept = kept_files_of(app, &plan->scenario);
+    plan->catalog = &app->catalog;
+    plan->calibration = &app->calibration;
+    plan->today = app->today;
+    if (!scenario_check(&plan->scenario, err) ||
+        !find_models(plan, carried && !kept->key ? carried : &kept->models, err))
+        return false;
+    notes[0] = plan->warnings.count;
+    for (size_t i = 0; carried && i < carried->notes.count; i++)
+        lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
+    bool ok = traces_apply(&plan->scenario,
+                           (struct trace_source){app->traces, takes_stale, &kept->traces},
+                           &plan->warnings, err);
+    notes[1] = plan->warnings.count;
+    return ok && ranking_prepare(plan, err);
+}
+
+/* Each has the months of the plan, even where those were left to follow its work. */
+static bool prepare_cases(const struct app *app, struct plan *plan, bool takes_stale,
+                          struct error *err)
+{
+    int count = plan->scenario.case_count;
+    plan->cases = count ? alloc_zeroed((size_t)count, sizeof *plan->cases) : NULL;
+    for (int i = 0; i < count; i++) {
+        struct plan *own = &plan->cases[i];
+        own->scenario = plan->scenario;
+        own->scenario.start = plan->start;
+        own->scenario.horizon_months = plan->horizon_months;
+        if (!cases_apply(&own->scenario, i, err))
+            return false;
+        if (!prepare_plan(app, own, takes_stale, (size_t[2]){0}, err)) {
+            struct error found = *err;
+            return error_at(err, plan->scenario.file, plan->scenario.cases[i].line, "cases[%d]: %s",
+                            i, found.cause);
+        }
+    }
+    return true;
 }
 
 static struct result *prepare(const struct app *app, const struct scenario *scenario,
@@ -163,23 +196,18 @@ static struct result *prepare(const struct app *app, const struct scenario *scen
         return NULL;
     struct result *result = alloc_zeroed(1, sizeof *result);
     struct plan *plan = &result->plan;
-    const struct frozen_scenario *carried = app->pack ? &app->pack->plan : NULL;
-    const struct kept_files *kept = kept_files_of(app, scenario);
+    size_t notes[2];
     plan->scenario = *scenario;
-    plan->catalog = &app->catalog;
-    plan->calibration = &app->calibration;
-    plan->today = app->today;
     plan->watcher = app->watcher;
-    if (!carried)
+    if (!app->pack)
         kept_files_warn(app, scenario, takes_stale, &plan->warnings);
-    if (!scenario_check(&plan->scenario, err) ||
-        !find_models(plan, carried && !kept->key ? carried : &kept->models, err) ||
-        !read_traces((struct trace_source){app->traces, takes_stale, &kept->traces}, result,
-                     carried, err) ||
-        !ranking_prepare(plan, err)) {
+    if (!prepare_plan(app, plan, takes_stale, notes, err) ||
+        !prepare_cases(app, plan, takes_stale, err)) {
         result_free(result);
         return NULL;
     }
+    result->first_trace_note = notes[0];
+    result->end_trace_note = notes[1];
     result->ranking = (struct ranking){.plan = plan, .is_pending = true};
     return result;
 }

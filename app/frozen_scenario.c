@@ -45,19 +45,21 @@ static const char *own(struct frozen_scenario *frozen, const char *text)
 /* What a trace gave counts as given, and the trace itself is no longer needed. */
 static void keep_trace_figures(struct workload *workload, struct scenario *scenario)
 {
-    static const char *const names[] = {"peak_requests_per_s", "input_tokens", "output_tokens",
-                                        "burstiness", "hourly_traffic"};
+    static const char *const names[] = {
+        "peak_requests_per_s", "input_tokens",     "output_tokens", "burstiness",
+        "hourly_traffic",      "peak_units_per_s", "gpus"};
     if (!workload->trace[0])
         return;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const struct field *field = field_find(SECTION_WORKLOAD, names[i]);
         struct buffer value = {0};
         field_format(field, scenario, workload, &value);
-        if (value.length)
+        if (value.length && field_applies(field, workload))
             workload->given.line[field - fields] = GIVEN_BY_EDIT;
         buffer_free(&value);
     }
     field_reset(field_find(SECTION_WORKLOAD, "trace"), scenario, workload);
+    field_reset(field_find(SECTION_WORKLOAD, "usage"), scenario, workload);
 }
 
 static const char *standalone_text(const struct plan *plan, struct frozen_scenario *frozen)

@@ -266,8 +266,14 @@ static enum source_state trace_state(const struct app *app, const struct scenari
     if (stamp == kept->summary.stamp ||
         (reads_no_log && !trace_cache_latest(app->traces, kept->name, &now)))
         return SOURCE_SAME;
-    bool is_read = reads_no_log || trace_find(scenario, kept->name,
-                                              (struct trace_source){app->traces}, &now, &ignored);
+    const struct workload *owner = scenario->workloads;
+    while (owner < scenario->workloads + scenario->workload_count &&
+           !text_equal(owner->trace, kept->name))
+        owner++;
+    if (owner == scenario->workloads + scenario->workload_count)
+        return SOURCE_SAME;
+    bool is_read = reads_no_log ||
+                   trace_find(scenario, owner, (struct trace_source){app->traces}, &now, &ignored);
     lines_free(&now.notes);
     return is_read && has_same_figures(&now, &kept->summary) ? SOURCE_SAME : SOURCE_CHANGED;
 }
@@ -360,8 +366,7 @@ static bool take_config(struct taking *taking, const struct workload *workload, 
 static bool take_trace(struct taking *taking, const struct workload *workload, struct error *err)
 {
     struct kept_trace trace = {workload->trace};
-    if (!kind_has_traffic(workload->kind) || !trace.name[0] ||
-        kept_trace_named(&taking->new.traces, trace.name))
+    if (!trace.name[0] || kept_trace_named(&taking->new.traces, trace.name))
         return true;
     struct trace_source source = {taking->app->traces};
     if (!lines_hold(taking->stale, trace.name))
@@ -369,7 +374,7 @@ static bool take_trace(struct taking *taking, const struct workload *workload, s
     if (!kept_trace_named(source.kept, trace.name) &&
         (text_equal(trace.name, "-") || (file_exists(trace.name) && !file_is_regular(trace.name))))
         return error_at(err, trace.name, 0, "a saved plan's trace must be a regular file");
-    if (!trace_find(taking->scenario, trace.name, source, &trace.summary, err))
+    if (!trace_find(taking->scenario, workload, source, &trace.summary, err))
         return false;
     LIST_APPEND(&taking->new.traces, trace);
     return true;

@@ -65,7 +65,9 @@ static bool find_kind(struct runs_file *file, struct error *err)
                                           NULL};
     bool is_training = has_any(&file->sheet, training);
     file->kind = is_training ? RUN_TRAINING : RUN_SERVING;
-    if (is_training == has_any(&file->sheet, serving))
+    if (sheet_position(&file->sheet, "rollouts_per_step") != SHEET_NO_COLUMN)
+        file->kind = RUN_RL;
+    else if (is_training == has_any(&file->sheet, serving))
         return error_at(err, file->sheet.file, file->sheet.header.number,
                         "the header should have seq_len for training runs or input_tokens for "
                         "serving runs, and not both");

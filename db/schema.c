@@ -148,6 +148,12 @@ static const char *const migrations[] = {
     "ALTER TABLE models ADD COLUMN aliases TEXT;"
     "ALTER TABLE runs ADD COLUMN request_rate REAL;"
     "ALTER TABLE runs ADD COLUMN prefill_tp INTEGER;"
+    "ALTER TABLE runs ADD COLUMN rollouts_per_step INTEGER;"
+    "ALTER TABLE runs ADD COLUMN mean_seq_len REAL;"
+    "ALTER TABLE runs ADD COLUMN max_seq_len REAL;"
+    "ALTER TABLE runs ADD COLUMN generation_tp INTEGER;"
+    "ALTER TABLE runs ADD COLUMN policy TEXT;"
+    "ALTER TABLE models ADD COLUMN encoder INTEGER;"
     /* More of the sellers' terms, and two machines whose V100s were filed as 16 GB. */
     "ALTER TABLE rules ADD COLUMN block_instances INTEGER;"
     "ALTER TABLE rules ADD COLUMN weeks_after_days INTEGER;"

@@ -92,7 +92,7 @@ static bool assign(struct scenario *scenario, char *path, const char *value, str
     return field_set(target.field, scenario, target.workload, value, GIVEN_BY_EDIT, err);
 }
 
-bool scenario_assign(struct scenario *scenario, const char *assignment, struct error *err)
+bool scenario_assign_bare(struct scenario *scenario, const char *assignment, struct error *err)
 {
     size_t length = strcspn(assignment, "=");
     struct buffer path = {0};
@@ -100,9 +100,17 @@ bool scenario_assign(struct scenario *scenario, const char *assignment, struct e
     bool ok = assignment[length]
                   ? assign(scenario, text_trim(path.bytes), assignment + length + 1, err)
                   : error_set(err, "write it as FIELD=VALUE");
-    if (!ok)
-        error_locate(err, scenario->file, 0,
-                     label_printf("--set %.*s", int_min((int)length, 80), assignment).text);
     buffer_free(&path);
+    return ok;
+}
+
+bool scenario_assign(struct scenario *scenario, const char *assignment, struct error *err)
+{
+    bool ok = scenario_assign_bare(scenario, assignment, err);
+    if (!ok)
+        error_locate(
+            err, scenario->file, 0,
+            label_printf("--set %.*s", int_min((int)strcspn(assignment, "="), 80), assignment)
+                .text);
     return ok;
 }

@@ -8,5 +8,7 @@
  * `limits.`, `assumptions.`, the name of a workload, holding or promise, `workloads.NAME.` or
  * `workloads[0].`. */
 bool scenario_assign(struct scenario *scenario, const char *assignment, struct error *err);
+/* The same, but an error has no place. */
+bool scenario_assign_bare(struct scenario *scenario, const char *assignment, struct error *err);
 
 #endif

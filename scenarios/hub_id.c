@@ -51,9 +51,9 @@ bool hub_id_find(const struct catalog *catalog, const char *id, struct model *ou
 {
     enum { QWEN_FP8_BLOCK = 128 };
     const char *slash = strchr(id, '/');
-    if (!slash || id[0] == '.' || slash == id || strchr(slash + 1, '/'))
+    if (id[0] == '.' || slash == id || (slash && strchr(slash + 1, '/')))
         return false;
-    struct label name = label_printf("%s", slash + 1);
+    struct label name = label_printf("%s", slash ? slash + 1 : id);
     enum format format = FORMAT_BLANK;
     const struct model *model;
     while (!(model = find_named(catalog, name.text))) {

@@ -1,5 +1,10 @@
 #include "scenarios/scenario_file.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+#include "scenarios/cases.h"
+
 #include <string.h>
 
 #include "base/io/json.h"
@@ -17,27 +22,38 @@ static bool fail(const struct reader *r, const cJSON *item, const char *path, co
     return error_at(r->err, r->document.file, json_line(&r->document, item), "%s: %s", path, cause);
 }
 
-/* A JSON value as it would be typed. False if it is of the wrong type for the field. */
+/* Adds any JSON value as it would be typed. False if it is nested too deep to be a field's. */
+static bool as_typed(const cJSON *item, struct buffer *out)
+{
+    if (cJSON_IsString(item))
+        buffer_printf(out, "%s", item->valuestring);
+    else if (cJSON_IsNumber(item))
+        buffer_printf(out, "%s", number_exact(item->valuedouble).text);
+    else if (cJSON_IsBool(item))
+        buffer_printf(out, "%s", cJSON_IsTrue(item) ? "true" : "false");
+    for (const cJSON *entry = item->child; entry; entry = entry->next) {
+        buffer_printf(out, "%s%s%s", entry == item->child ? "" : ",",
+                      entry->string ? entry->string : "", entry->string ? "=" : "");
+        if (entry->child || !as_typed(entry, out))
+            return false;
+    }
+    return true;
+}
+
+/* The same for a field. False if it is of the wrong type for the field. */
 static bool as_text(const struct field *field, const cJSON *item, struct buffer *out)
 {
 
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
-    if (cJSON_IsString(item))
-        buffer_printf(out, "%s", item->valuestring);
-    else if (cJSON_IsNumber(item) && (is_numeric || field->type == FIELD_TEXT))
-        buffer_printf(out, "%s", number_exact(item->valuedouble).text);
-    else if (cJSON_IsBool(item) && field->type == FIELD_ANSWER)
-        buffer_printf(out, "%s", cJSON_IsTrue(item) ? "true" : "false");
-    else if (!cJSON_IsNull(item) && !(cJSON_IsArray(item) && field_is_list(field)))
-        return false;
-    for (const cJSON *entry = item->child; entry; entry = entry->next) {
-        if (!(field->type == FIELD_FIGURES ? cJSON_IsNumber(entry) : cJSON_IsString(entry)))
-            return false;
-        buffer_join(out, ",",
-                    cJSON_IsString(entry) ? entry->valuestring
-                                          : number_exact(entry->valuedouble).text);
-    }
-    return true;
+    bool fits = cJSON_IsString(item) || cJSON_IsNull(item) ||
+                (cJSON_IsNumber(item) && (is_numeric || field->type == FIELD_TEXT)) ||
+                (cJSON_IsBool(item) && field->type == FIELD_ANSWER) ||
+                (field->type == FIELD_RATES ? cJSON_IsObject(item)
+                                            : cJSON_IsArray(item) && field_is_list(field));
+    for (const cJSON *entry = item->child; entry; entry = entry->next)
+        fits &= field->type == FIELD_FIGURES || field->type == FIELD_RATES ? cJSON_IsNumber(entry)
+                                                                           : cJSON_IsString(entry);
+    return fits && as_typed(item, out);
 }
 
 static const char *expected_type(const struct field *field)
@@ -52,6 +68,7 @@ static const char *expected_type(const struct field *field)
         [FIELD_MONTH] = "should be a month, such as \"2027-01\"",
         [FIELD_NAMES] = "should be a list of names, in [ ]",
         [FIELD_FIGURES] = "should be a list of numbers, in [ ]",
+        [FIELD_RATES] = "should be a number for each chip, as {\"h100\": 4}",
         [FIELD_FLAGS] = "should be a list of names, in [ ]",
     };
     return words[field->type];
@@ -130,6 +147,57 @@ static bool read_entries(const struct reader *r, enum workload_kind kind, const 
     return true;
 }
 
+static bool read_settings(const struct reader *r, struct plan_case *own, const cJSON *settings,
+                          const char *path)
+{
+    bool ok = cJSON_IsObject(settings) ||
+              fail(r, settings, path,
+                   "set: should be fields and their values, as {\"chat.peak_requests_per_s\": 20}");
+    for (const cJSON *item = settings->child; ok && item; item = item->next) {
+        struct buffer value = {0};
+        ok = (as_typed(item, &value) ||
+              error_set(r->err, "is nested too deep; write a path such as chat.tpot_ms")) &&
+             cases_set(own, item->string, buffer_text(&value), r->err);
+        ok = ok ||
+             fail(r, item, label_printf("%s.set.%.60s", path, item->string).text, r->err->cause);
+        buffer_free(&value);
+    }
+    return ok;
+}
+
+static bool read_case(const struct reader *r, const cJSON *object)
+{
+    static const char *const keys[] = {"name", "weight", "set", NULL};
+    struct label path = label_printf(CASES_KEY "[%d]", r->scenario->case_count);
+    if (!cJSON_IsObject(object) || !json_member(object, "set"))
+        return fail(r, object, path.text, "should be an object with a name, a weight and set");
+    for (const cJSON *item = object->child; item; item = item->next)
+        if (text_choice(keys, item->string) < 0)
+            return fail(r, item, label_printf("%s.%.60s", path.text, item->string).text,
+                        "unknown field; a case has name, weight and set");
+    struct decimal typed;
+    double weight = cJSON_GetNumberValue(json_member(object, "weight"));
+    if (decimal_parse(json_text_or(object, "weight", ""), DECIMAL_POINT, &typed, r->err))
+        weight = decimal_value(typed);
+    struct plan_case *own =
+        cases_add(r->scenario, json_text_or(object, "name", ""), weight, r->err);
+    if (!own) {
+        error_locate(r->err, r->document.file, json_line(&r->document, object), path.text);
+        return false;
+    }
+    own->line = json_line(&r->document, object);
+    return read_settings(r, own, json_member(object, "set"), path.text);
+}
+
+static bool read_cases(const struct reader *r, const cJSON *list)
+{
+    bool ok = cJSON_IsArray(list) || cJSON_IsNull(list) ||
+              fail(r, list, CASES_KEY, "should be a list, in [ ]");
+    for (const cJSON *object = list->child; ok && object; object = object->next)
+        ok = read_case(r, object);
+    return ok;
+}
+
 static enum workload_kind entries_named(const char *name)
 {
     for (enum workload_kind kind = WORKLOAD_HOLDING; kind <= WORKLOAD_PROMISE; kind++)
@@ -179,6 +247,8 @@ static bool read_section(const struct reader *r, enum section section, struct wo
             ok = read_subsection(r, inner, item);
         else if (section == SECTION_PLAN && entries_named(item->string) != WORKLOAD_BLANK)
             ok = read_entries(r, entries_named(item->string), item);
+        else if (section == SECTION_PLAN && text_equal(item->string, CASES_KEY))
+            ok = read_cases(r, item);
         else if (section == SECTION_PLAN && text_equal(item->string, SCHEMA_KEY))
             ok = read_schema(r, item);
         else if (field && field_applies(field, workload))
@@ -246,13 +316,24 @@ static void write_list(struct json_writer *json, const struct field *field, char
     json_end_array(json);
 }
 
+static void write_rates(struct json_writer *json, const struct field *field,
+                        const struct chip_rates *rates)
+{
+    json_begin_object(json, field->name);
+    for (int i = 0; i < rates->count; i++)
+        json_put_literal(json, rates->items[i].chip, number_exact(rates->items[i].per_s).text);
+    json_end_object(json);
+}
+
 static void write_field(struct json_writer *json, const struct field *field,
                         const struct scenario *scenario, const struct workload *workload)
 {
     struct buffer value = {0};
     field_format(field, scenario, workload, &value);
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
-    if (field_is_list(field))
+    if (field->type == FIELD_RATES)
+        write_rates(json, field, &workload->units_per_s_per_gpu);
+    else if (field_is_list(field))
         write_list(json, field, value.bytes);
     else if (field->type == FIELD_ANSWER || (is_numeric && !strpbrk(buffer_text(&value), "MBT%")))
         json_put_literal(json, field->name, buffer_text(&value));
@@ -306,6 +387,26 @@ static void write_workloads(struct json_writer *json, const struct scenario *sce
     json_end_array(json);
 }
 
+static void write_case(struct json_writer *json, struct plan_case own)
+{
+    char *rest = NULL;
+    json_begin_object(json, NULL);
+    json_put_text(json, "name", own.name);
+    json_put_literal(json, "weight", number_exact(own.weight).text);
+    json_begin_object(json, "set");
+    for (char *path = strtok_r(own.settings, "\n", &rest); path;
+         path = strtok_r(NULL, "\n", &rest)) {
+        char *value = path + strcspn(path, "=");
+        *value++ = '\0';
+        double number = strtod(value, NULL);
+        (isfinite(number) && text_equal(number_exact(number).text, value)
+             ? json_put_literal
+             : json_put_text)(json, path, value);
+    }
+    json_end_object(json);
+    json_end_object(json);
+}
+
 void scenario_write(const struct scenario *scenario, FILE *stream)
 {
     struct json_writer json = {.stream = stream};
@@ -316,6 +417,12 @@ void scenario_write(const struct scenario *scenario, FILE *stream)
     write_workloads(&json, scenario, scenario->workloads, scenario->workload_count);
     write_workloads(&json, scenario, scenario->holdings.items, scenario->holdings.count);
     write_workloads(&json, scenario, scenario->promises.items, scenario->promises.count);
+    if (scenario->case_count) {
+        json_begin_array(&json, CASES_KEY);
+        for (int i = 0; i < scenario->case_count; i++)
+            write_case(&json, scenario->cases[i]);
+        json_end_array(&json);
+    }
     for (enum section section = SECTION_ONLY; section_names[section]; section++)
         write_if_given(&json, section, scenario);
     json_end_object(&json);

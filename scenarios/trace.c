@@ -1,5 +1,8 @@
 #include "scenarios/trace.h"
 
+#include "planner/plan/load_profile.h"
+#include "scenarios/usage.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -183,9 +186,10 @@ const struct kept_trace *kept_trace_named(const struct kept_traces *traces, cons
     return NULL;
 }
 
-bool trace_find(const struct scenario *scenario, const char *name, struct trace_source source,
-                struct trace_summary *out, struct error *err)
+bool trace_find(const struct scenario *scenario, const struct workload *workload,
+                struct trace_source source, struct trace_summary *out, struct error *err)
 {
+    const char *name = workload->trace;
     const struct kept_trace *kept = kept_trace_named(source.kept, name);
     if (kept) {
         *out = kept->summary;
@@ -196,7 +200,8 @@ bool trace_find(const struct scenario *scenario, const char *name, struct trace_
     struct buffer path = path_of(scenario, name);
     bool ok =
         (source.takes_stale && source.cache && trace_cache_latest(source.cache, path.bytes, out)) ||
-        trace_cache_read(source.cache, path.bytes, read_trace, out, err);
+        trace_cache_read(source.cache, path.bytes,
+                         kind_has_traffic(workload->kind) ? read_trace : usage_read, out, err);
     buffer_free(&path);
     return ok;
 }
@@ -204,7 +209,7 @@ bool trace_find(const struct scenario *scenario, const char *name, struct trace_
 static bool apply(struct scenario *scenario, struct workload *workload, struct trace_source source,
                   struct lines *notes, struct error *err)
 {
-    bool takes_peak = is_free(scenario, workload, "peak_requests_per_s");
+    bool takes_peak = is_free(scenario, workload, workload_types[workload->kind].amount_field);
     bool takes_input = is_free(scenario, workload, "input_tokens");
     bool takes_output = is_free(scenario, workload, "output_tokens");
     bool takes_bursts = is_free(scenario, workload, "burstiness");
@@ -213,7 +218,7 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     struct trace_summary found = {0};
     if (!workload->trace[0])
         return true;
-    if (!trace_find(scenario, workload->trace, source, &found, err))
+    if (!trace_find(scenario, workload, source, &found, err))
         return false;
     lines_add_all(notes, &found.notes);
     lines_free(&found.notes);
@@ -228,12 +233,37 @@ static bool apply(struct scenario *scenario, struct workload *workload, struct t
     return true;
 }
 
+/* A peak that is not whole chips is rounded up, and the other hours keep their counts. */
+static bool apply_usage(struct scenario *scenario, struct workload *workload,
+                        struct trace_source source, struct lines *notes, struct error *err)
+{
+    bool takes_peak = is_free(scenario, workload, "gpus");
+    struct trace_summary found = {0};
+    is_free(scenario, workload, "hourly_traffic");
+    if (!workload->trace[0])
+        return true;
+    if (!trace_find(scenario, workload, source, &found, err))
+        return false;
+    lines_add_all(notes, &found.notes);
+    lines_free(&found.notes);
+    workload->hourly_traffic = found.hourly_traffic;
+    for (int h = 0; takes_peak && h < HOURS_PER_WEEK; h++)
+        workload->hourly_traffic.values[h] = round_up(found.hourly_traffic.values[h]);
+    workload->gpus = takes_peak ? (int)round_up(found.peak_requests_per_s) : workload->gpus;
+    lines_add(notes, "%s: its usage covers %s, with %g chips at the peak and %s on average",
+              workload->name, span_label(&found).text, found.peak_requests_per_s,
+              number_rounded(found.peak_requests_per_s * load_profile_mean_level(workload)).text);
+    return true;
+}
+
 bool traces_apply(struct scenario *scenario, struct trace_source source, struct lines *notes,
                   struct error *err)
 {
-    for (int i = 0; i < scenario->workload_count; i++)
-        if (kind_has_traffic(scenario->workloads[i].kind) &&
-            !apply(scenario, &scenario->workloads[i], source, notes, err))
+    const struct field *usage = field_find(SECTION_WORKLOAD, "usage");
+    for (struct workload *w = scenario->workloads;
+         w < scenario->workloads + scenario->workload_count; w++)
+        if ((kind_has_traffic(w->kind) && !apply(scenario, w, source, notes, err)) ||
+            (field_applies(usage, w) && !apply_usage(scenario, w, source, notes, err)))
             return false;
     return true;
 }

@@ -25,9 +25,9 @@ struct trace_source {
     const struct kept_traces *kept; /* NULL, or summaries to use in place of their logs */
 };
 
-/* The summary of the log that the scenario calls `name`. End with lines_free on its notes. */
-bool trace_find(const struct scenario *scenario, const char *name, struct trace_source source,
-                struct trace_summary *out, struct error *err);
+/* The summary of the log that a workload names. End with lines_free on its notes. */
+bool trace_find(const struct scenario *scenario, const struct workload *workload,
+                struct trace_source source, struct trace_summary *out, struct error *err);
 
 /* Reads each workload's trace, and gives its figures to the fields that are at their defaults. They
  * still count as defaults, so a saved scenario names the trace and not its figures. */

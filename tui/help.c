@@ -1,4 +1,5 @@
 /* The keys of the view that help was asked from, made from its bindings. */
+#include "planner/catalog/risk_list.h"
 #include "tui/frame.h"
 #include "tui/rank/view.h"
 
@@ -36,6 +37,11 @@ static void add_reading(int width, struct lines *lines)
     for (int need = 0; need < NEED_COUNT; need++)
         lines_wrap(lines, label_printf("  %-17s", need_names[need]).text, need_meanings[need],
                    width);
+    lines_add(lines, "%s", "");
+    lines_add(lines, "Risks, which show in full under the list");
+    for (int risk = 0; risk < RISK_OTHER; risk++)
+        lines_wrap(lines, label_printf("  !%-16s", risk_marks[risk].word).text,
+                   risk_marks[risk].meaning, width);
     buffer_free(&text);
 }
 

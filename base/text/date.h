@@ -22,6 +22,12 @@ struct date date_from_serial(int spreadsheet_day);
 /* Reads 2027-01-31, 31.01.2027, 1/31/27, "Jan 31, 2027", a spreadsheet's day number and the like,
  * from 1990 to 2199. A time after it is ignored. A month alone means its first day. */
 bool date_parse(const char *text, enum date_order order, struct date *out, struct error *err);
+/* Reads a moment as seconds since 1970, UTC: a date as above, perhaps with a time and an offset, as
+ * in 2027-01-31T09:30:00.25+01:00 or "1/31/27 9:30 PM". */
+bool moment_parse(const char *text, enum date_order order, double *unix_s, struct error *err);
+/* A count since 1970 in seconds, or in milliseconds, microseconds or nanoseconds, as seconds. NAN
+ * if it is none of those from 2001 on. */
+double moment_from_epoch(double count);
 /* The order of day and month, if the text can be read in only one way. */
 enum date_order date_order_shown(const char *text);
 struct label date_label(struct date date); /* 2027-01-31, or nothing for a blank */

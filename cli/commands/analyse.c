@@ -1,10 +1,11 @@
-/* `gpuplan breakeven`, `sensitivity`, `sweep`, `frontier` and `assumptions`. */
+/* `gpuplan breakeven`, `nvl72`, `sensitivity`, `sweep`, `frontier` and `assumptions`. */
 #include <math.h>
 
 #include "app/analysis/what_if.h"
 #include "cli/commands/handlers.h"
 #include "cli/io/progress.h"
 #include "report/ranking/breakeven.h"
+#include "report/ranking/owning.h"
 #include "report/reference/reference.h"
 
 static struct question question_of(const struct app *app, const struct result *result,
@@ -66,15 +67,12 @@ static void print_breakeven(const struct question *q, const struct breakeven *b,
     }
 }
 
-static enum exit_code break_even(const struct app *app, const struct result *result,
-                                 const struct option *option, const struct arguments *arguments)
+static enum exit_code weigh_pair(const struct app *app, const struct result *result,
+                                 const struct option *option, const struct option *against,
+                                 const struct arguments *arguments)
 {
-    size_t usual = option->rank == 1 && result->ranking.options.count > 1 ? 2 : 1;
-    const struct option *against = pick_option(result, arguments, FLAG_AGAINST, usual);
     struct question q = question_of(app, result, arguments);
     struct breakeven b;
-    if (!against)
-        return EXIT_FAILED;
     breakeven_of(&result->plan, option, against, &b);
     if (arguments->format == OUTPUT_CSV) {
         struct table months = breakeven_table(&result->plan, &b);
@@ -83,6 +81,34 @@ static enum exit_code break_even(const struct app *app, const struct result *res
         print_breakeven(&q, &b, arguments);
     }
     return EXIT_OK;
+}
+
+static enum exit_code break_even(const struct app *app, const struct result *result,
+                                 const struct option *option, const struct arguments *arguments)
+{
+    size_t usual = option->rank == 1 && result->ranking.options.count > 1 ? 2 : 1;
+    const struct option *against = pick_option(result, arguments, FLAG_AGAINST, usual);
+    return against ? weigh_pair(app, result, option, against, arguments) : EXIT_FAILED;
+}
+
+static enum exit_code weigh_rack(const struct app *app, const struct result *result,
+                                 const struct option *first, const struct arguments *arguments)
+{
+    struct buffer answer = {0};
+    struct rack_question rack = owning_a_rack(&result->ranking, &answer);
+    (void)first;
+    if (rack.owning && rack.other)
+        print_remark(arguments, "", answer.bytes);
+    else
+        print_message(answer.bytes);
+    buffer_free(&answer);
+    return rack.owning && rack.other ? weigh_pair(app, result, rack.owning, rack.other, arguments)
+                                     : EXIT_INFEASIBLE;
+}
+
+enum exit_code run_nvl72(struct app *app, const struct arguments *arguments)
+{
+    return with_option(app, arguments, weigh_rack);
 }
 
 enum exit_code run_breakeven(struct app *app, const struct arguments *arguments)

@@ -1,4 +1,5 @@
 /* `gpuplan rank`, `gpuplan explain`, and `gpuplan` alone, which opens the screen. */
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,6 +21,8 @@ static void add_relaxations(const struct question *q, struct lines *out)
         lines_add(out, "Any one of these makes it work:");
         table_to_lines(&table, print_width(), out);
     }
+    if (!isnan(q->result->plan.scenario.limits.budget_usd))
+        lines_add(out, "To keep to the budget, `gpuplan savings` lists what could be given up.");
     table_free(&table);
     lines_free(&changes);
 }
@@ -50,7 +53,6 @@ enum exit_code run_rank(struct app *app, const struct arguments *arguments)
         return EXIT_FAILED;
     const struct ranking *ranking = &result->ranking;
     enum exit_code code = ranking->options.count ? EXIT_OK : EXIT_INFEASIBLE;
-    print_notes(&result->plan.warnings);
     if (arguments->format == OUTPUT_TABLE) {
         print_ranking(&(struct question){app, result, true}, arguments);
     } else if (arguments->format == OUTPUT_JSON) {
@@ -62,6 +64,8 @@ enum exit_code run_rank(struct app *app, const struct arguments *arguments)
         if (code == EXIT_INFEASIBLE)
             print_infeasible(ranking);
     }
+    fflush(stdout);
+    print_notes(&result->plan.warnings);
     result_free(result);
     return code;
 }

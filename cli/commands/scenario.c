@@ -77,13 +77,14 @@ enum exit_code with_option(const struct app *app, const struct arguments *argume
     if (!result)
         return EXIT_FAILED;
     enum exit_code code;
-    print_notes(&result->plan.warnings);
     if (result->ranking.options.count) {
         const struct option *option = pick_option(result, arguments, FLAG_OPTION, 1);
         code = option ? action(app, result, option, arguments) : EXIT_FAILED;
     } else {
         code = print_infeasible(&result->ranking);
     }
+    fflush(stdout);
+    print_notes(&result->plan.warnings);
     result_free(result);
     return code;
 }

@@ -14,6 +14,7 @@ const struct flag_spec flag_specs[FLAG_COUNT] = {
                       "The ranks to compare; else the quotes, or the first three"},
     [FLAG_AGAINST] = {"against", "M", "The option to set it against; 1, or 2 for option 1",
                       .is_whole = true, .min = 1},
+    [FLAG_TARGET] = {"target", "SHARE", "The share of the total to cut, as 0.2 or 20%"},
     [FLAG_OUTPUT] = {"output", "FILE", "The file to write, or - for standard output", 'o'},
     [FLAG_LAYOUT] = {"layout", "NAME", "What to write; the ledger if not given"},
     [FLAG_BY] = {"by", "PERIOD", "month, quarter or year, by the fiscal year"},

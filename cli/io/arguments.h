@@ -14,6 +14,7 @@ enum flag {
     FLAG_OPTION,
     FLAG_OPTIONS,
     FLAG_AGAINST,
+    FLAG_TARGET,
     FLAG_OUTPUT,
     FLAG_LAYOUT,
     FLAG_BY,

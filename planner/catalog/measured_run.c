@@ -12,14 +12,19 @@ const struct metric_traits metrics[METRIC_COUNT] = {
     [METRIC_TPOT] = {"tpot_ms", "Time per output token", RUN_SERVING},
 };
 
-static const char *const kind_names[] = {"training", "serving", NULL};
+bool run_kind_has_metric(enum run_kind kind, enum metric metric)
+{
+    return kind == RUN_RL ? metric == METRIC_TRAINING_SPEED : metrics[metric].kind == kind;
+}
+
+const char *const run_kind_names[] = {"training", "serving", "rl", NULL};
 
 #define DEGREE(member) COLUMN(run, member, COLUMN_WHOLE), .max = 4096
 #define MEASURED(title, metric)                                                                    \
     .name = (title), .offset = offsetof(struct run, measured[metric]), .type = COLUMN_NUMBER
 
 static const struct column columns[] = {
-    {COLUMN(run, kind, COLUMN_CHOICE), .choices = kind_names},
+    {COLUMN(run, kind, COLUMN_CHOICE), .choices = run_kind_names},
     {COLUMN(run, model, COLUMN_TEXT), .required = true},
     {COLUMN(run, model_config, COLUMN_TEXT)},
     {COLUMN(run, chip, COLUMN_TEXT), .required = true},
@@ -54,6 +59,11 @@ static const struct column columns[] = {
     {DEGREE(prefill_tp)},
     {COLUMN(run, request_rate, COLUMN_NUMBER), .max = 1e8},
     {COLUMN(run, prefix_hit_share, COLUMN_SHARE)},
+    {COLUMN(run, rollouts_per_step, COLUMN_WHOLE), .max = 1e6},
+    {COLUMN(run, mean_seq_len, COLUMN_NUMBER), .max = 1e7},
+    {COLUMN(run, max_seq_len, COLUMN_NUMBER), .max = 1e7},
+    {DEGREE(generation_tp)},
+    {COLUMN(run, policy, COLUMN_TEXT)},
     {MEASURED("tokens_per_s_per_gpu", METRIC_TRAINING_SPEED)},
     {MEASURED("peak_memory_gib", METRIC_MEMORY)},
     {MEASURED("output_tokens_per_s_per_gpu", METRIC_SERVING_SPEED)},
@@ -61,3 +71,8 @@ static const struct column columns[] = {
     {MEASURED("tpot_ms", METRIC_TPOT)},
 };
 const struct record_type run_record = {"runs", columns, COUNT_OF(columns), sizeof(struct run)};
+
+const char *metric_title(enum metric metric, enum run_kind kind)
+{
+    return kind == RUN_RL ? "RL tokens/s" : metrics[metric].title;
+}

@@ -1,10 +1,11 @@
-/* One benchmark run, of training or of serving: its conditions, and perhaps what was measured. */
+/* One benchmark run, of training, serving or reinforcement learning: its conditions, and perhaps
+ * what was measured. */
 #ifndef PLANNER_CATALOG_MEASURED_RUN_H
 #define PLANNER_CATALOG_MEASURED_RUN_H
 
 #include "planner/catalog/chip.h"
 
-enum run_kind { RUN_BLANK = BLANK, RUN_TRAINING, RUN_SERVING };
+enum run_kind { RUN_BLANK = BLANK, RUN_TRAINING, RUN_SERVING, RUN_RL, RUN_EMBEDDING };
 
 enum method { METHOD_BLANK = BLANK, METHOD_FULL, METHOD_LORA, METHOD_QLORA };
 extern const char *const method_names[];
@@ -37,6 +38,8 @@ struct metric_traits {
     enum run_kind kind;
 };
 extern const struct metric_traits metrics[METRIC_COUNT];
+bool run_kind_has_metric(enum run_kind kind, enum metric metric);
+extern const char *const run_kind_names[];
 
 struct run {
     enum run_kind kind;
@@ -77,9 +80,16 @@ struct run {
     double request_rate; /* a second, if they arrived by the clock and not as others ended */
     double prefix_hit_share;
 
+    int rollouts_per_step;
+    double mean_seq_len;
+    double max_seq_len;
+    int generation_tp;
+    const char *policy; /* "on", or how far "off" */
+
     double measured[METRIC_COUNT];
 };
 
 extern const struct record_type run_record;
+const char *metric_title(enum metric metric, enum run_kind kind);
 
 #endif

@@ -52,6 +52,7 @@ static const struct column columns[] = {
     {"scale_block", offsetof(struct model, checkpoint.block), COLUMN_WHOLE, .max = 4096},
     {COLUMN(model, aliases, COLUMN_TEXT)},
     {COLUMN(model, benchmark, COLUMN_ANSWER)},
+    {COLUMN(model, encoder, COLUMN_ANSWER)},
     {COLUMN(model, source, COLUMN_TEXT)},
 };
 const struct record_type model_record = {"models", columns, COUNT_OF(columns),

@@ -65,6 +65,7 @@ struct model {
     struct checkpoint checkpoint;
     const char *aliases;   /* Hugging Face's names for models of this shape, with spaces between */
     enum answer benchmark; /* it is there for published runs, and is not offered to buyers */
+    enum answer encoder;   /* it reads a text whole, and generates none */
     const char *source;
     struct anatomy anatomy;
     const char *config_text; /* the config.json that it was read from, or NULL */

@@ -47,6 +47,8 @@ struct offer_facts {
     bool is_implausible;
     bool is_marketplace;
     bool is_held; /* it stands for one of the scenario's holdings */
+    /* If a plan has put it in one of its regions, the offer as it is on file; else NULL. */
+    const struct offer *unplaced;
     int64_t install_micros;
     double power_kw;
     double lead_time_weeks;

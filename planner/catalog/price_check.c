@@ -142,7 +142,8 @@ static void check_unit(const struct chip *chip, const struct offer *offer, struc
         return;
     bool is_owned = offer_is_owned(offer);
     struct price_range usual = known_range(chip, offer);
-    risks_mark(risks, "implausible", "$%s a %s is implausibly %s for %s%s; check the price's unit",
+    risks_mark(risks, RISK_IMPLAUSIBLE,
+               "$%s a %s is implausibly %s for %s%s; check the price's unit",
                number_rounded(price_check_usd_per_chip(offer)).text, is_owned ? "GPU" : "GPU-hour",
                verdict == PRICE_TOO_LOW ? "low" : "high", chip->id,
                usual.count ? label_printf(" (known prices run from $%s to $%s)",
@@ -156,7 +157,7 @@ static void check_token_unit(const struct offer *offer, struct risks *risks)
 {
     enum plausibility verdict = price_check_verdict(NULL, offer);
     if (verdict != PRICE_PLAUSIBLE)
-        risks_mark(risks, "implausible",
+        risks_mark(risks, RISK_IMPLAUSIBLE,
                    "%s a million tokens is implausibly %s; check the price's unit",
                    money_micros_full(doubted_token_micros(offer)).text,
                    verdict == PRICE_TOO_LOW ? "low" : "high");
@@ -166,8 +167,8 @@ static void check_age(const struct offer *offer, struct date today, struct risks
 {
     int days = offer->as_of.day ? today.day - offer->as_of.day : 0;
     if (days > (offer_is_spot(offer) ? STALE_SPOT_DAYS : STALE_PRICE_DAYS))
-        risks_mark(risks, "old", "the price of %s is %d days old, from %s", offer_item(offer), days,
-                   date_label(offer->as_of).text);
+        risks_mark(risks, RISK_OLD, "the price of %s is %d days old, from %s", offer_item(offer),
+                   days, date_label(offer->as_of).text);
     if (offer->as_listed)
         risks_warn(
             risks,
@@ -192,18 +193,12 @@ void risks_of_price(const struct catalog *catalog, const struct offer *offer, st
                    offer, risks);
     const struct offer *on_demand = offer->facts.on_demand;
     if (offer_has_expired(offer, today))
-        risks_mark(risks, "expired", "the %s quote expired on %s", offer->provider,
+        risks_mark(risks, RISK_EXPIRED, "the %s quote expired on %s", offer->provider,
                    date_label(offer->valid_until).text);
     check_age(offer, today, risks);
     if (offer_is_spot(offer) && on_demand && offer->hourly_micros >= on_demand->hourly_micros)
-        risks_mark(risks, "dear-spot", "spot at $%s an hour is %s on-demand at $%s",
+        risks_mark(risks, RISK_DEAR_SPOT, "spot at $%s an hour is %s on-demand at $%s",
                    money_micros_plain(offer->hourly_micros).text,
                    offer->hourly_micros > on_demand->hourly_micros ? "above" : "no cheaper than",
                    money_micros_plain(on_demand->hourly_micros).text);
-}
-
-void risks_free(struct risks *risks)
-{
-    lines_free(&risks->warnings);
-    lines_free(&risks->marks);
 }

@@ -34,7 +34,7 @@ static void count_row(struct ledger_sink *sink, const struct ledger_row *row)
         cash->capex_cents += row->cash_cents;
     const struct entries *promises = &counter->plan->scenario.promises;
     int first = first_promise_to(promises, provider_payee(row->purchase->offer->provider));
-    if (first < promises->count)
+    if (first < promises->count && !ledger_row_is_held(row))
         counter->spent_cents[first][row->month] += row->cash_cents;
 }
 

@@ -7,7 +7,8 @@
  *   its allotment has both a pool and an offer, a replica may stand on the two together.
  *
  * The chips on each offer are then added up, and only that sum is rounded to instances. Part of a
- * month is taken to have the whole month's mix of hours. */
+ * month is taken to have the whole month's mix of hours. A backlog takes whatever is free, down to
+ * one replica, and rents for only the part of an hour that it needs. */
 #include "planner/ledger/dispatch.h"
 
 #include <math.h>
@@ -30,7 +31,9 @@ struct meter {
     double wanted_chips;   /* the most that all of its work could ask for */
     double standing_chips; /* the same of the standing work, which competes for spot */
     double chips;          /* now */
+    double backlog_chips;  /* of those */
     int instances;
+    double paid_instances; /* fewer than those, if a backlog needs some for only part of the time */
     double peak_chips;
     int peak_instances;
     double chip_hours;
@@ -61,6 +64,7 @@ struct draw {
     double hours;
     bool is_gang;
     bool is_run;
+    bool is_backlog;
     int stock;
     int meter;
     int fill_meter;
@@ -71,6 +75,7 @@ struct draw {
     struct flow rented;
     double fill_instance_hours;
     double unserved_hours;
+    double idle_hours; /* in which the work needs nothing */
 };
 
 /* One slice's hours in one period. */
@@ -154,6 +159,7 @@ static void open_draw(struct dispatcher *d, const struct allotment *a, int month
                         hours,
                         workload_is_gang(plan, a->workload),
                         is_run,
+                        kind_has_backlog(plan_workload(plan, a->workload)->kind),
                         a->pool == NO_POOL ? NONE : find_stock(d, a->pool),
                         a->offer ? meter_for(d, a->offer, false) : NONE,
                         a->fill_in ? meter_for(d, a->fill_in, true) : NONE,
@@ -234,10 +240,11 @@ static void take_chips(struct dispatcher *d, struct draw *draw, double chips, do
         d->stocks.items[draw->stock].free_chips -= pooled;
         take(&draw->pooled, pooled, share * pooled / chips, level, hours);
     }
-    if (chips - pooled <= SLIVER)
+    if (chips - pooled <= SLIVER * double_min(1, chips))
         return;
     take(&draw->rented, chips - pooled, share * (1 - pooled / chips), level, hours);
     d->meters.items[draw->meter].chips += draw->rented.chips;
+    d->meters.items[draw->meter].backlog_chips += draw->is_backlog ? draw->rented.chips : 0;
     if (draw->fill_meter != NONE)
         d->meters.items[draw->fill_meter].chips += draw->rented.chips;
 }
@@ -255,12 +262,24 @@ static void serve_gang(struct dispatcher *d, const struct portfolio *portfolio, 
     take_chips(d, draw, chips, pooled, 1, 0, hours);
 }
 
+static double level_in(const struct dispatcher *d, const struct draw *draw, struct spell spell)
+{
+    return draw->top_level * d->plan->load_profile.level[draw->allotment->workload][spell.period];
+}
+
+static bool is_idle(const struct dispatcher *d, const struct draw *draw, struct spell spell)
+{
+    const struct workload *workload = plan_workload(d->plan, draw->allotment->workload);
+    return !draw->is_gang && level_in(d, draw, spell) == 0 &&
+           !(kind_has_traffic(workload->kind) && workload->min_replicas > 0);
+}
+
 /* Returns the share of the load that it carries, of the `left` that is not yet carried. */
 static double serve_part(struct dispatcher *d, const struct portfolio *portfolio, struct draw *draw,
                          double left, struct spell spell)
 {
     const struct allotment *a = draw->allotment;
-    double level = draw->top_level * d->plan->load_profile.level[a->workload][spell.period];
+    double level = level_in(d, draw, spell);
     if (!a->size->hardware) {
         take(&draw->rented, 0, left, level, spell.hours);
         return left;
@@ -270,8 +289,16 @@ static double serve_part(struct dispatcher *d, const struct portfolio *portfolio
     if (room < SLIVER)
         return 0;
     if (level != draw->level)
-        draw->need = sizing_at(a->size, level, plan_workload(d->plan, a->workload)->min_replicas);
+        draw->need = sizing_at(a->size, level, plan_workload(d->plan, a->workload));
     draw->level = level;
+    if (draw->is_backlog) {
+        double most = floor(room / a->size->joined_chips + SLIVER) * a->size->joined_chips;
+        double own = double_min(left * draw->need.chips, most);
+        if (own > 0)
+            take_chips(d, draw, own, double_min(own, free_chips), own / draw->need.chips, level,
+                       spell.hours);
+        return own / draw->need.chips;
+    }
     double units = round_up(left * draw->need.units);
     double chips = sizing_part_chips(a->size, draw->need, units);
     if (chips > room + SLIVER) {
@@ -296,11 +323,20 @@ static void read_meters(struct dispatcher *d, double hours)
             stock->free_chips += meter->chips;
             stock->chip_hours += meter->chips * hours;
         }
-        meter->instances = instances_on(meter);
+        meter->paid_instances = meter->instances =
+            int_max(meter->backlog_chips > 0, instances_on(meter));
+        if (meter->backlog_chips > 0) {
+            double firm_chips = meter->chips - meter->backlog_chips;
+            meter->paid_instances = double_max(
+                meter->chips / meter->offer->chips_per_instance,
+                firm_chips > SLIVER
+                    ? lot_round_up(meter->lot, offer_instances_for(meter->offer, firm_chips))
+                    : 0);
+        }
         meter->peak_chips = double_max(meter->peak_chips, meter->chips);
         meter->peak_instances = int_max(meter->peak_instances, meter->instances);
         meter->chip_hours += meter->chips * hours;
-        meter->instance_hours += meter->instances * hours;
+        meter->instance_hours += meter->paid_instances * hours;
     }
     for (struct meter *meter = d->meters.items; meter < end; meter++)
         if (meter->quota_first != NONE && !d->is_over_quota)
@@ -311,7 +347,7 @@ static void read_meters(struct dispatcher *d, double hours)
 
 static double instance_hours_of(const struct meter *meter, double chips, double hours)
 {
-    return hours * meter->instances * chips / meter->chips;
+    return hours * meter->paid_instances * chips / meter->chips;
 }
 
 static void serve_spell(struct dispatcher *d, const struct portfolio *portfolio, struct spell spell)
@@ -327,10 +363,14 @@ static void serve_spell(struct dispatcher *d, const struct portfolio *portfolio,
     for (size_t i = 0; i < d->stocks.count; i++)
         d->stocks.items[i].free_chips = d->stocks.items[i].chips;
     for (size_t i = 0; i < d->meters.count; i++)
-        d->meters.items[i].chips = 0;
+        d->meters.items[i].chips = d->meters.items[i].backlog_chips = 0;
     for (struct draw *draw = d->draws.items; draw < end; draw++) {
         int w = draw->allotment->workload;
         draw->rented.chips = 0;
+        if (draw->hours > spell.start && is_idle(d, draw, spell)) {
+            draw->idle_hours += spell.hours;
+            continue;
+        }
         if (draw->hours <= spell.start || left[w] < SLIVER)
             continue;
         if (draw->is_gang) {
@@ -384,12 +424,12 @@ static struct use use_of(const struct dispatcher *d, const struct draw *draw,
                          const struct flow *flow, const struct meter *meter, double part, int month)
 {
     int workload = draw->allotment->workload;
-    bool has_requests = kind_has_traffic(plan_workload(d->plan, workload)->kind);
+    bool has_requests = kind_has_requests(plan_workload(d->plan, workload)->kind);
     return (struct use){.offer = meter->offer,
                         .allotment = draw->allotment,
                         .month = month,
                         .hours = draw->hours,
-                        .share = part * flow->share_hours / draw->hours,
+                        .share = part * flow->share_hours / (draw->hours - draw->idle_hours),
                         .duty = 1,
                         .chip_hours = part * flow->chip_hours,
                         .max_chips = double_min(flow->max_chips, meter->peak_chips),
@@ -423,9 +463,8 @@ static void record_rented(struct dispatcher *d, const struct draw *draw, int mon
         split = (struct spot_split){1, a->duty, a->fill_duty};
     else if (offer_is_spot(a->offer))
         split = spot_split_standing(
-            d->plan,
-            spot_outlook_of(d->plan, a->offer, a->workload, a->size, meter->standing_chips).odds,
-            1);
+            d->plan, a->workload,
+            spot_outlook_of(d->plan, a->offer, a->workload, a->size, meter->standing_chips).odds);
     struct use use = use_of(d, draw, &draw->rented, meter, 1, month);
     use.duty = split.spot_hours;
     use.instance_hours = draw->rented.instance_hours * use.duty;

@@ -7,20 +7,34 @@
 
 enum { HOURS_PER_MONTH_OF_A_TERM = 730 };
 
-int offer_ready_month(const struct plan *plan, const struct offer *offer)
+/* The first day on which anything may be ordered. */
+static struct date order_day(const struct plan *plan)
+{
+    struct date allowed = month_first_day(month_plus(plan->start, plan->first_order_month));
+    return plan->first_order_month > plan->first_live_month ? allowed : plan->today;
+}
+
+static int ready_month_from(const struct plan *plan, const struct offer *offer, struct date ordered)
 {
     struct date ready = offer->available_from;
     if (offer_is_owned(offer))
-        ready.day =
-            int_max(ready.day, plan->today.day + (int)ceil(offer->facts.lead_time_weeks * 7));
+        ready.day = int_max(ready.day, ordered.day + (int)ceil(offer->facts.lead_time_weeks * 7));
     return ready.day ? plan_first_whole_month(plan, ready) : plan->first_live_month;
+}
+
+int offer_ready_month(const struct plan *plan, const struct offer *offer)
+{
+    bool is_signed_for =
+        (offer_is_ordered(offer) || offer_is_block(offer)) && !offer->facts.is_held;
+    return int_max(ready_month_from(plan, offer, order_day(plan)),
+                   is_signed_for ? plan->first_order_month : 0);
 }
 
 int offer_large_ready_month(const struct plan *plan, const struct offer *offer)
 {
-    struct month now = month_of(plan->today);
+    struct month now = month_of(order_day(plan));
     struct date day = month_first_day(month_plus(now, LARGE_COMMITMENT_LEAD_MONTHS));
-    day.day += plan->today.day > month_first_day(now).day;
+    day.day += order_day(plan).day > month_first_day(now).day;
     return int_max(offer_ready_month(plan, offer),
                    offer_is_commitment(offer) && offer->origin != ORIGIN_QUOTE
                        ? plan_first_whole_month(plan, day)
@@ -29,7 +43,7 @@ int offer_large_ready_month(const struct plan *plan, const struct offer *offer)
 
 int offer_lapse_month(const struct plan *plan, const struct offer *offer)
 {
-    int ready = offer_ready_month(plan, offer);
+    int ready = ready_month_from(plan, offer, plan->today);
     if (offer_is_listed(offer) || !offer->valid_until.day)
         return ready;
     int lead_days = offer_is_owned(offer) ? (int)ceil(offer->facts.lead_time_weeks * 7) : 0;

@@ -44,7 +44,9 @@ int64_t journal_next_hours(double *sum, const struct use *use)
 
 static int months_booked(const struct plan *plan, const struct purchase *purchase, int work_months)
 {
-    int months = work_months;
+    const struct order *held = purchase->holding;
+    int months =
+        int_max(work_months, held ? plan_end_month(plan, held->first_month, held->hours) : 0);
     for (int i = 0; i < purchase->order_count; i++) {
         const struct order *order = &purchase->orders[i];
         months = int_max(months, plan_end_month(plan, order->first_month, order->hours));
@@ -90,7 +92,7 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
         bool is_owned = offer_is_owned(purchases[i].offer);
         if (purchases[i].offer->facts.service)
             journal_tokens(&journal);
-        else if (!purchases[i].offer->facts.is_held)
+        else if (!purchases[i].offer->facts.is_held || purchases[i].holding)
             (is_owned ? journal_ownership : journal_rental)(&journal);
         journal_support(&journal);
         if (!purchases[i].offer->facts.service)
@@ -109,7 +111,14 @@ struct summing_sink {
     struct purchase *purchases;
     struct totals totals;
     double present_value_cents;
+    double held_value_cents;
 };
+
+bool ledger_row_is_held(const struct ledger_row *row)
+{
+    return row->purchase->holding &&
+           (row->category == CATEGORY_COMPUTE || row->category == CATEGORY_UNUSED);
+}
 
 static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
 {
@@ -120,7 +129,9 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     sum->totals.total_cents += row->cash_cents;
     sum->present_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
     if (row->month >= sum->plan->horizon_months)
-        sum->totals.after_horizon_cents += row->cash_cents;
+        sum->totals.after_horizon_cents += row->expense_cents;
+    if (ledger_row_is_held(row))
+        sum->held_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
     if (row->category == CATEGORY_RESALE)
         sum->totals.resale_cents -= row->cash_cents;
 }
@@ -132,5 +143,6 @@ struct totals ledger_sum(const struct plan *plan, struct purchase *purchases, in
         purchases[i].total_cents = purchases[i].credit_cents = 0;
     ledger_write(plan, purchases, count, &sum.sink);
     sum.totals.present_value_cents = llround(sum.present_value_cents);
+    sum.totals.held_value_cents = llround(sum.held_value_cents);
     return sum.totals;
 }

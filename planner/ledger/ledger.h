@@ -23,6 +23,9 @@ struct ledger_row {
     const char *assumption;  /* or the scenario field that gave it; otherwise it is the offer */
 };
 
+/* Whether it is the price of a holding. */
+bool ledger_row_is_held(const struct ledger_row *row);
+
 /* Embed it first in a struct of your own. Rows come purchase by purchase, not in month order. */
 struct ledger_sink {
     void (*take)(struct ledger_sink *sink, const struct ledger_row *row);
@@ -34,8 +37,9 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
 struct totals {
     int64_t total_cents;
     int64_t present_value_cents;
-    int64_t after_horizon_cents;
-    int64_t resale_cents; /* what the total has already taken off */
+    int64_t after_horizon_cents; /* the cost of the months past it, however they are paid for */
+    int64_t resale_cents;        /* what the total has already taken off */
+    int64_t held_value_cents; /* of the present value, what the holdings cost whatever is bought */
 };
 
 /* Sums the ledger, and sets each purchase's own total. */

@@ -21,8 +21,10 @@ void purchase_take_orders(const struct plan *plan, struct purchase *purchase,
         purchase->instances =
             int_max(purchase->instances,
                     orders_held(plan, supply->orders, supply->order_count, order->first_month));
-    if (supply->offer->facts.is_held)
+    if (supply->offer->facts.is_held) {
+        purchase->holding = supply->offer->hourly_micros > 0 ? supply->orders : NULL;
         return;
+    }
     purchase->orders = supply->orders;
     purchase->order_count = supply->order_count;
 }
@@ -49,7 +51,7 @@ struct purchases purchases_of(const struct plan *plan, const struct portfolio *p
     const struct use *end = uses->items + uses->count;
     for (const struct supply *supply = portfolio->supplies;
          supply < portfolio->supplies + portfolio->supply_count; supply++)
-        if (!supply->offer->facts.is_held)
+        if (!supply->offer->facts.is_held || supply->offer->hourly_micros > 0)
             purchase_for(&all, supply->offer);
     for (const struct use *use = uses->items; use < end; use++) {
         if (!use->offer)

@@ -44,6 +44,8 @@ struct purchase {
     int64_t total_cents;
     int64_t credit_cents; /* that it uses */
 
+    const struct order *holding; /* if it is one and has a price; else NULL */
+
     /* The ledger reads none of these. */
     enum role role;
     bool bridges; /* some of its work is waiting for another purchase to be delivered */

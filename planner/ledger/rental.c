@@ -1,4 +1,4 @@
-/* Rows for rented capacity: on-demand, spot, commitments and capacity blocks. */
+/* Rows for rented capacity: on-demand, spot, commitments, capacity blocks and holdings. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,10 +71,11 @@ static int prepayment_month(const struct journal *journal, int start)
     struct date due = month_first_day(month_plus(plan->start, start));
     due.day -= contract->prepay_days_before;
     if (start == journal->start_month && contract->prepays_at_signing)
-        return int_min(start, plan->first_live_month);
+        return int_min(start, plan->first_order_month);
     if (start == journal->start_month && contract->prepay_on.day)
         due = contract->prepay_on;
-    return int_min(start, int_max(plan->first_live_month, month_of(due).index - plan->start.index));
+    return int_min(start,
+                   int_max(plan->first_order_month, month_of(due).index - plan->start.index));
 }
 
 /* Moves a prepayment from all of a term's months to the first ones, or the last. */
@@ -193,9 +194,10 @@ static void post_work(struct journal *journal, int month, struct dues *dues)
     struct charge *left = &dues->months[month];
     int64_t rented = 0;
     double sum = 0;
-    for (const struct use *use = uses.first; !purchase->order_count && use != uses.end; use++)
+    bool is_by_the_hour = !purchase->order_count && !purchase->holding;
+    for (const struct use *use = uses.first; is_by_the_hour && use != uses.end; use++)
         rented += journal_next_hours(&sum, use);
-    if (!purchase->order_count)
+    if (is_by_the_hour)
         *left = charge_at(forecast_of_rental(journal->plan, purchase->offer, month),
                           purchase->offer->hourly_micros, rented);
     sum = 0;
@@ -220,6 +222,10 @@ void journal_rental(struct journal *journal)
             end++;
         post_term(journal, purchase->orders + first, end - first, &dues);
     }
+    for (int m = journal->start_month; purchase->holding && m < journal->months; m++)
+        dues.months[m] = charge_at((struct forecast){.factor = 1}, purchase->offer->hourly_micros,
+                                   (int64_t)purchase->holding->instances * THOUSANDTHS *
+                                       plan_hours(journal->plan, m, 1));
     for (int m = journal->start_month; m < journal->months; m++) {
         if (m < journal->work_months)
             post_work(journal, m, &dues);

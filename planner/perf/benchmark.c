@@ -41,6 +41,11 @@ bool benchmark_check(const struct benchmark *benchmark, struct error *err)
     if (replica > working)
         return error_set(err, "gpus: the layout takes %.0f chips for one replica, and there are %d",
                          replica, working);
+    if (benchmark->model->encoder == ANSWER_YES)
+        return error_set(err,
+                         "model: is an encoder; plan it as an embedding or a measured workload");
+    if (run->kind == RUN_RL && !(run->mean_seq_len >= 2))
+        return error_set(err, "mean_seq_len: a run of reinforcement learning needs one");
     if (run->kind == RUN_TRAINING && run->seq_len < 1)
         return error_set(err, "seq_len: a training run needs one");
     if (run->input_tokens < 1 || run->output_tokens < 1 || run->concurrency < 1)
@@ -66,9 +71,9 @@ static double aging_factor(const struct constants *k, const struct benchmark *be
 {
     enum { SIZED_FOR = 2026 * 12 + 2, MONTHS_BEFORE = 9, MONTHS_AFTER = 4 };
     bool is_moe = model_is_moe(benchmark->model);
-    double each_year = benchmark->run->kind == RUN_TRAINING ? is_moe * k->train_moe_aging
-                       : is_moe                             ? k->serve_moe_aging
-                                                            : k->serve_dense_aging;
+    double each_year = benchmark->run->kind != RUN_SERVING ? is_moe * k->train_moe_aging
+                       : is_moe                            ? k->serve_moe_aging
+                                                           : k->serve_dense_aging;
     int months = int_max(-MONTHS_AFTER, int_min(MONTHS_BEFORE, SIZED_FOR - benchmark->month));
     return benchmark->month ? pow(1 + each_year, months / 12.0) : 1;
 }
@@ -79,8 +84,11 @@ struct prediction benchmark_model(const struct constants *k, const struct benchm
     struct benchmark aged = *benchmark;
     aged.correction.time_excess =
         (1 + aged.correction.time_excess) * aging_factor(k, benchmark) - 1;
-    (benchmark->run->kind == RUN_TRAINING ? benchmark_training : benchmark_serving)(k, &aged,
-                                                                                    &prediction);
+    static void (*const models[])(const struct constants *, const struct benchmark *,
+                                  struct prediction *) = {[RUN_TRAINING] = benchmark_training,
+                                                          [RUN_SERVING] = benchmark_serving,
+                                                          [RUN_RL] = benchmark_rl};
+    models[benchmark->run->kind](k, &aged, &prediction);
     return prediction;
 }
 

@@ -48,6 +48,9 @@ void benchmark_training(const struct constants *k, const struct benchmark *bench
                         struct prediction *out);
 void benchmark_serving(const struct constants *k, const struct benchmark *benchmark,
                        struct prediction *out);
+void benchmark_rl(const struct constants *k, const struct benchmark *benchmark,
+                  struct prediction *out);
+
 /* The run's machines, with a blank domain or network taken as usual for the chip. */
 struct hardware benchmark_hardware(const struct benchmark *benchmark);
 

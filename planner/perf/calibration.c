@@ -34,7 +34,7 @@ static double share_of_peak(const struct benchmark *benchmark)
     const struct run *run = benchmark->run;
     double params =
         model_active_params(benchmark->model) - 2 * benchmark->model->anatomy.embedding_params;
-    enum format format = run->kind == RUN_TRAINING ? run->precision : run->weights;
+    enum format format = run->kind != RUN_SERVING ? run->precision : run->weights;
     double flops =
         (run->method > METHOD_FULL ? 4 : 6) * params * run->measured[METRIC_TRAINING_SPEED];
     if (run->kind == RUN_SERVING)
@@ -100,8 +100,8 @@ bool calibration_check(const struct calibration_point *point, struct error *err)
             "give its tpot_ms, or run it at a fixed concurrency");
     if (isnan(ratio) && isnan(point->memory_ratio))
         return error_set(err, "has no measurement; give %s",
-                         point->kind == RUN_TRAINING ? "tokens_per_s_per_gpu"
-                                                     : "output_tokens_per_s_per_gpu or tpot_ms");
+                         point->kind != RUN_SERVING ? "tokens_per_s_per_gpu"
+                                                    : "output_tokens_per_s_per_gpu or tpot_ms");
     if (ratio < 1 / FASTEST_BELIEVED || ratio > SLOWEST_BELIEVED)
         return error_set(
             err,

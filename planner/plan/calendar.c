@@ -1,5 +1,7 @@
 #include "planner/plan/calendar.h"
 
+#include "planner/plan/fields.h"
+
 #include <math.h>
 
 enum { USUAL_HORIZON_MONTHS = 12 };
@@ -9,6 +11,8 @@ static void lay_out_months(struct plan *plan, struct month start)
     const struct assumptions *assumed = &plan->scenario.assumptions;
     plan->start = start;
     plan->first_live_month = int_max(0, month_of(plan->today).index - start.index);
+    plan->first_order_month =
+        int_max(plan->first_live_month, plan->scenario.limits.first_order_month - 1);
     for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
         plan->month_start_hour[m + 1] =
             plan->month_start_hour[m] + month_hours(month_plus(start, m));
@@ -27,10 +31,26 @@ static double hours_allowed(const struct workload *workload)
                                                : workload->deadline_days);
 }
 
+static bool goes_by_days(const struct workload *workload)
+{
+    return kind_is_run(workload->kind) && workload->every_days > 0;
+}
+
+static bool runs_to_the_horizon(const struct plan *plan, const struct workload *workload)
+{
+    return goes_by_days(workload) &&
+           !field_given(field_find(SECTION_WORKLOAD, "runs"), &plan->scenario, workload);
+}
+
 /* The months from the plan's start through the last that the workload itself names. */
 static int months_named(const struct plan *plan, const struct workload *workload)
 {
     int first = workload->start_month - 1;
+    if (goes_by_days(workload))
+        return plan_end_month(plan, first,
+                              HOURS_PER_DAY *
+                                  ((workload->runs - 1) * workload->every_days +
+                                   double_min(workload->deadline_days, workload->every_days)));
     if (kind_is_run(workload->kind))
         return plan_end_month(
             plan,
@@ -44,7 +64,7 @@ static int default_horizon(const struct plan *plan)
     int months = 1;
     for (int i = 0; i < plan->scenario.workload_count; i++) {
         months = int_max(months, months_named(plan, plan_workload(plan, i)));
-        if (!plan_is_run(plan, i))
+        if (!plan_is_run(plan, i) || runs_to_the_horizon(plan, plan_workload(plan, i)))
             months = int_max(months, USUAL_HORIZON_MONTHS);
     }
     return int_min(months, MAX_HORIZON_MONTHS);
@@ -115,6 +135,38 @@ static struct job run_job(struct plan *plan, int index)
     return job;
 }
 
+/* The runs that start within the horizon are shared evenly among its months. */
+static struct job frequent_run_job(struct plan *plan, int index)
+{
+    struct workload *workload = &plan->scenario.workloads[index];
+    int asked_month = workload->start_month - 1;
+    struct job job = {index, int_max(asked_month, plan->first_live_month)};
+    double every_hours = HOURS_PER_DAY * workload->every_days;
+    double gone =
+        round_up(plan_hours(plan, asked_month, job.first_month - asked_month) / every_hours);
+    int months_left = plan->horizon_months - job.first_month;
+    double room = round_up(plan_hours(plan, job.first_month, months_left) / every_hours);
+    double wanted =
+        runs_to_the_horizon(plan, workload) ? room : double_max(1, workload->runs - gone);
+    double runs = double_min(wanted, room);
+    if (gone > 0)
+        lines_add(&plan->omissions, "the runs of %s before %s are past", workload->name,
+                  plan_month_label(plan, job.first_month).text);
+    if (wanted > runs)
+        lines_add(&plan->omissions, "%.0f of %s's %d runs start past the horizon", wanted - runs,
+                  workload->name, workload->runs);
+    workload->every_months = int_max(1, (int)lround(every_hours / HOURS_PER_MEAN_MONTH));
+    int months = int_min(months_left, plan_end_month(plan, job.first_month, runs * every_hours) -
+                                          job.first_month);
+    job.repeats = (int)double_min(runs, divide_up(months, workload->every_months)) - 1;
+    job.runs_each = runs / (job.repeats + 1);
+    int last = plan_last_start(plan, index, job.first_month, job.repeats);
+    job.hours =
+        double_min(job.runs_each * double_min(HOURS_PER_DAY * workload->deadline_days, every_hours),
+                   plan_hours(plan, last, plan->horizon_months - last));
+    return job;
+}
+
 static struct job standing_job(struct plan *plan, int index)
 {
     const struct workload *workload = plan_workload(plan, index);
@@ -149,8 +201,11 @@ static bool add_job(struct plan *plan, int index, struct error *err)
                    workload->start_month, number_of(plan->horizon_months, "month").text);
         return scenario_blame(&plan->scenario, workload, "start_month", err);
     }
-    plan->jobs.items[plan->jobs.count++] =
-        (plan_is_run(plan, index) ? run_job : standing_job)(plan, index);
+    struct job job = goes_by_days(workload)     ? frequent_run_job(plan, index)
+                     : plan_is_run(plan, index) ? run_job(plan, index)
+                                                : standing_job(plan, index);
+    job.runs_each = goes_by_days(workload) ? job.runs_each : 1;
+    plan->jobs.items[plan->jobs.count++] = job;
     return true;
 }
 

@@ -13,6 +13,7 @@ union member {
     double number;
     struct name_list list; /* the largest */
     struct figures figures;
+    struct chip_rates rates;
 };
 
 bool field_is_list(const struct field *field)
@@ -32,6 +33,8 @@ static size_t member_size(const struct field *field)
         return sizeof(struct name_list);
     case FIELD_FIGURES:
         return sizeof(struct figures);
+    case FIELD_RATES:
+        return sizeof(struct chip_rates);
     default:
         return sizeof(int);
     }
@@ -58,7 +61,10 @@ void field_describe_range(const struct field *field, struct buffer *out)
                 allowed[count++] = field->choices[i];
         text_list_choices(allowed, out);
     } else if (field->type == FIELD_FIGURES) {
-        buffer_printf(out, "24 or 168 numbers");
+        buffer_printf(out, "%s numbers",
+                      field->max > 0 ? label_printf("up to %g", field->max).text : "24 or 168");
+    } else if (field->type == FIELD_RATES) {
+        buffer_printf(out, "a rate for each chip");
     } else if (field->type == FIELD_ANSWER) {
         buffer_printf(out, "true or false");
     } else if (field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE) {
@@ -140,7 +146,8 @@ static bool parse_flags(const struct field *field, const char *text, unsigned *o
     return true;
 }
 
-static bool parse_figures(const char *text, struct figures *out, struct error *err)
+static bool parse_figures(const struct field *field, const char *text, struct figures *out,
+                          struct error *err)
 {
     double max = 0;
     for (size_t length; *(text += strspn(text, ", ")); text += length, out->count++) {
@@ -154,10 +161,40 @@ static bool parse_figures(const char *text, struct figures *out, struct error *e
         out->values[out->count % HOURS_PER_WEEK] = decimal_value(decimal);
         max = double_max(max, decimal_value(decimal));
     }
-    if (out->count != HOURS_PER_DAY && out->count != HOURS_PER_WEEK)
+    if (field->max > 0 && out->count > field->max)
+        return error_set(err, "has %d numbers; it takes at most %g", out->count, field->max);
+    if (field->max == 0 && out->count != HOURS_PER_DAY && out->count != HOURS_PER_WEEK)
         return error_set(err, "has %s; it takes 24 for a day or 168 for a week",
                          number_of(out->count, "number").text);
-    return max > 0 || error_set(err, "has no traffic in any hour");
+    return max > 0 || error_set(err, "has no traffic in any %s", field->max > 0 ? "month" : "hour");
+}
+
+static bool parse_rates(const char *text, struct chip_rates *out, struct error *err)
+{
+    struct name_list pairs = {0};
+    if (!parse_names(text, &pairs, err))
+        return false;
+    if (pairs.count < 1 || pairs.count > MAX_CHIP_RATES)
+        return error_set(err, "takes from 1 to %d chips", MAX_CHIP_RATES);
+    for (; out->count < pairs.count; out->count++) {
+        char *pair = pairs.names[out->count];
+        char *rate = strpbrk(pair, "=:");
+        struct decimal decimal;
+        if (!rate)
+            return error_set(err, "'%s' has no rate; write it like h100=4", pair);
+        *rate++ = '\0';
+        pair = text_trim(pair);
+        if (!decimal_parse(text_trim(rate), DECIMAL_LIKELY_POINT, &decimal, err))
+            return false;
+        if (decimal.digits <= 0 || decimal.is_percent)
+            return error_set(err, "the rate of %s must be a number above zero", pair);
+        for (int i = 0; i < out->count; i++)
+            if (text_same_name(out->items[i].chip, pair))
+                return error_set(err, "has two rates for %s", pair);
+        text_copy(out->items[out->count].chip, SHORT_NAME_BYTES, pair);
+        out->items[out->count].per_s = decimal_value(decimal);
+    }
+    return true;
 }
 
 static bool parse_month(const char *text, int *out, struct error *err)
@@ -187,7 +224,9 @@ static bool parse(const struct field *field, const char *text, union member *out
     case FIELD_NAMES:
         return parse_names(text, &out->list, err);
     case FIELD_FIGURES:
-        return parse_figures(text, &out->figures, err);
+        return parse_figures(field, text, &out->figures, err);
+    case FIELD_RATES:
+        return parse_rates(text, &out->rates, err);
     case FIELD_FLAGS:
         return parse_flags(field, text, &out->flags, err);
     default:
@@ -275,6 +314,9 @@ static void format_list(const struct field *field, const union member *value, st
             buffer_join(&list, ",", field->choices[i]);
     for (int i = 0; field->type == FIELD_FIGURES && i < value->figures.count; i++)
         buffer_join(&list, ",", number_exact(value->figures.values[i]).text);
+    for (int i = 0; field->type == FIELD_RATES && i < value->rates.count; i++)
+        buffer_printf(&list, "%s%s=%s", i ? "," : "", value->rates.items[i].chip,
+                      number_exact(value->rates.items[i].per_s).text);
     buffer_add(out, buffer_text(&list), list.length);
     buffer_free(&list);
 }

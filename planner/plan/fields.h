@@ -29,7 +29,9 @@ enum field_type {
     FIELD_ANSWER,  /* enum answer */
     FIELD_MONTH,   /* struct month */
     FIELD_NAMES,   /* struct name_list */
-    FIELD_FIGURES, /* struct figures, for the hours of a day or a week */
+    FIELD_FIGURES, /* struct figures: at most `max`, or without that, the hours of a day or a week
+                    */
+    FIELD_RATES,   /* struct chip_rates, written as h100=4,l40s=1.5 */
     FIELD_FLAGS    /* unsigned, with a bit for each of `choices` */
 };
 
@@ -39,6 +41,10 @@ enum {
 #include "planner/plan/workload_kinds.def"
 #undef WORKLOAD_KIND
     FOR_ALL = (1 << WORKLOAD_KIND_COUNT) - 1, /* kinds of work */
+    FOR_RUNS = FOR_TRAINING | FOR_RL,
+    FOR_TRAFFIC = FOR_SERVING | FOR_EMBEDDING | FOR_MEASURED,
+    FOR_ENGINES = FOR_SERVING | FOR_BATCH,
+    FOR_MODELS = FOR_RUNS | FOR_ENGINES | FOR_EMBEDDING,
     FOR_HOLDING = 1 << WORKLOAD_HOLDING,
     FOR_PROMISE = 1 << WORKLOAD_PROMISE,
     FOR_EVERY = FOR_ALL | FOR_HOLDING | FOR_PROMISE,
@@ -66,6 +72,7 @@ struct field {
     unsigned required_for; /* and those that must give it */
     bool is_worked_out;    /* plan_prepare fills it from other fields, unless it is given */
     bool is_common;        /* shown on the form even at its default */
+    unsigned folded_for;   /* but not for these kinds */
     const char *help;
     const char *source; /* of an assumption's default */
 };
@@ -75,6 +82,7 @@ extern const size_t field_count;
 
 /* NULL if there is none. SECTION_ANY searches every section but SECTION_WORKLOAD. */
 const struct field *field_find(enum section section, const char *name);
+bool field_is_common(const struct field *field, const struct workload *workload);
 bool field_is_list(const struct field *field);
 bool field_applies(const struct field *field, const struct workload *workload);
 /* Fills `err` for a name that is no field here, and returns false. The message says where that

@@ -1,11 +1,13 @@
 #include "planner/plan/plan.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/index.h"
 #include "planner/perf/error_bands.h"
 #include "planner/plan/calendar.h"
 #include "planner/plan/fields.h"
+#include "planner/plan/places.h"
 #include "planner/plan/sites.h"
 
 enum { USUAL_NODE_CHIPS = 8 };
@@ -18,6 +20,22 @@ const struct workload *plan_workload(const struct plan *plan, int index)
 bool plan_is_run(const struct plan *plan, int workload)
 {
     return kind_is_run(plan_workload(plan, workload)->kind);
+}
+
+double plan_chip_rate(const struct plan *plan, int workload, const struct chip *chip)
+{
+    const struct chip_rates *rates = &plan_workload(plan, workload)->units_per_s_per_gpu;
+    for (int i = 0; i < rates->count; i++)
+        if (catalog_chip(plan->catalog, rates->items[i].chip) == chip)
+            return rates->items[i].per_s;
+    return 0;
+}
+
+bool plan_allows_chip(const struct plan *plan, int workload, const struct chip *chip)
+{
+    if (plan_workload(plan, workload)->units_per_s_per_gpu.count)
+        return plan_chip_rate(plan, workload, chip) > 0;
+    return !plan->chips[workload] || plan->chips[workload] == chip;
 }
 
 bool plan_is_stopped(const struct plan *plan)
@@ -89,6 +107,11 @@ static bool find_chip(struct plan *plan, int index, struct error *err)
     const struct workload *workload = plan_workload(plan, index);
     const struct chip *chip =
         workload->chip[0] ? catalog_chip(plan->catalog, workload->chip) : NULL;
+    for (int i = 0; i < workload->units_per_s_per_gpu.count; i++) {
+        const char *timed = workload->units_per_s_per_gpu.items[i].chip;
+        if (!catalog_chip(plan->catalog, timed) && !catalog_unknown_chip(plan->catalog, timed, err))
+            return scenario_blame(&plan->scenario, workload, "units_per_s_per_gpu", err);
+    }
     plan->chips[index] = workload->equivalents == ANSWER_YES ? NULL : chip;
     if (chip || !workload->chip[0])
         return true;
@@ -96,16 +119,47 @@ static bool find_chip(struct plan *plan, int index, struct error *err)
     return scenario_blame(&plan->scenario, workload, "chip", err);
 }
 
-/* The defaults that depend on other fields. They stay not given, and so follow those. */
+static bool is_left_to_us(const struct plan *plan, const struct workload *workload,
+                          const char *name)
+{
+    const struct field *field = field_find(SECTION_WORKLOAD, name);
+    return field_applies(field, workload) && !field_given(field, &plan->scenario, workload);
+}
+
+/* The defaults that depend on other fields. They stay not given, and so follow those. A kind that
+ * lacks one of a run's or a service's fields gets what its own fields come to. */
 static void work_out_defaults(struct plan *plan, int index)
 {
-    struct workload *workload = &plan->scenario.workloads[index];
-    const struct field *weights = field_find(SECTION_WORKLOAD, "weights");
-    const struct field *cluster = field_find(SECTION_WORKLOAD, "cluster");
-    if (field_applies(weights, workload) && !field_given(weights, &plan->scenario, workload))
-        workload->weights = model_weights(&plan->models[index]);
-    if (field_applies(cluster, workload) && !field_given(cluster, &plan->scenario, workload))
-        workload->cluster = workload->gpus > USUAL_NODE_CHIPS ? ANSWER_YES : ANSWER_NO;
+    struct workload *w = &plan->scenario.workloads[index];
+    bool varies = w->traffic > TRAFFIC_FLAT || w->hourly_traffic.count;
+    if (is_left_to_us(plan, w, "weights"))
+        w->weights = model_weights(&plan->models[index]);
+    if (is_left_to_us(plan, w, "cluster"))
+        w->cluster = w->gpus > USUAL_NODE_CHIPS && !varies ? ANSWER_YES : ANSWER_NO;
+    if (w->monthly_peaks.count && is_left_to_us(plan, w, workload_types[w->kind].amount_field))
+        for (int m = w->monthly_peaks.count; m-- > 0;)
+            w->peak_requests_per_s = w->monthly_peaks.values[m] > 0 ? w->monthly_peaks.values[m]
+                                                                    : w->peak_requests_per_s;
+    if (!field_applies(field_find(SECTION_WORKLOAD, "output_tokens"), w))
+        w->output_tokens = 0;
+    if (w->steps != BLANK) {
+        w->seq_len = (int)ceil(w->input_tokens + w->output_tokens);
+        w->global_batch = w->rollouts_per_step;
+        w->tokens = (double)w->steps * w->global_batch * w->seq_len;
+    }
+    if (kind_has_backlog(w->kind))
+        load_profile_spread_backlog(w, NULL, 0);
+}
+
+static bool check_model(const struct plan *plan, int index, struct error *err)
+{
+    const struct workload *workload = plan_workload(plan, index);
+    if (!kind_has_model(workload->kind) || plan->models[index].encoder != ANSWER_YES ||
+        workload_types[workload->kind].measured_as == RUN_EMBEDDING)
+        return true;
+    error_fill(err, "", 0,
+               "is an encoder, which generates no text; only the kind embedding takes one");
+    return scenario_blame(&plan->scenario, workload, "model", err);
 }
 
 static void set_deadline_margin(struct plan *plan)
@@ -116,12 +170,17 @@ static void set_deadline_margin(struct plan *plan)
         plan->whole_run_sigma = error_band_sigma(assumed->whole_run_spread);
 }
 
-/* Where a model's config says something else than the workload does. */
-static void warn_of_config(struct plan *plan, int index)
+/* Where a forecast or a model's config says something else than the workload does. */
+static void warn_of_conflicts(struct plan *plan, int index)
 {
     const struct workload *workload = plan_workload(plan, index);
     const struct model *model = &plan->models[index];
-    bool is_serving = kind_has_traffic(workload->kind);
+    bool is_serving = kind_has_requests(workload->kind);
+    if (workload->monthly_peaks.count &&
+        workload->monthly_peaks.values[0] != workload->peak_requests_per_s &&
+        !is_left_to_us(plan, workload, workload_types[workload->kind].amount_field))
+        lines_add(&plan->warnings, "%s follows monthly_peaks, so its %s is not used",
+                  workload->name, workload_types[workload->kind].amount_field);
     double tokens =
         is_serving ? workload->input_tokens + workload->output_tokens : workload->seq_len;
     if (model->context_tokens > 0 && tokens > model->context_tokens)
@@ -196,21 +255,31 @@ bool plan_prepare(struct plan *plan, struct error *err)
     if (!calendar_lay_out(plan, err))
         return false;
     for (int i = 0; i < plan->scenario.workload_count; i++) {
-        if (!find_chip(plan, i, err))
+        if (!find_chip(plan, i, err) || !check_model(plan, i, err))
             return false;
         work_out_defaults(plan, i);
-        warn_of_config(plan, i);
+        warn_of_conflicts(plan, i);
     }
     for (int i = 0; i < plan->scenario.promises.count; i++)
         warn_of_promise(plan, &plan->scenario.promises.items[i]);
     sites_apply(&plan->scenario);
     order_workloads(plan);
+    places_find(plan);
     load_profile_prepare(plan);
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        if (plan->load_profile.top_growth[i] == 0) {
+            error_fill(err, "", 0, "has no traffic in any month of the plan");
+            return scenario_blame(&plan->scenario, plan_workload(plan, i), "monthly_peaks", err);
+        }
+    }
     return true;
 }
 
 void plan_free(struct plan *plan)
 {
+    for (int i = 0; plan->cases && i < plan->scenario.case_count; i++)
+        plan_free(&plan->cases[i]);
+    free(plan->cases);
     lines_free(&plan->warnings);
     lines_free(&plan->omissions);
 }

@@ -19,6 +19,9 @@ struct job {
     double hours;    /* for standing work, how long it lasts; for training, the time allowed */
     int repeats;     /* further runs, each every_months after the last */
     int gone_months; /* of standing work, those before `first_month` that are in the past */
+    /* The runs that each of those stands for. Runs that go by days are costed a month's at a time,
+     * one after another. */
+    double runs_each;
 };
 
 struct jobs {
@@ -42,6 +45,7 @@ struct plan {
     struct month start;
     int horizon_months;
     int first_live_month;               /* the first that is not in the past */
+    int first_order_month;              /* in which anything may be signed */
     double deadline_sigmas;             /* the margin that deadline_confidence asks for */
     double whole_run_sigma;             /* how unsure whole_run_share is; 0 if the user gave it */
     struct model models[MAX_WORKLOADS]; /* by workload; unused for capacity */
@@ -51,6 +55,8 @@ struct plan {
      * place in the file. Whatever breaks a tie between workloads goes by it. */
     int workload_order[MAX_WORKLOADS];
     struct load_profile load_profile;
+    struct name_list places; /* see places.h */
+    struct plan *cases;      /* NULL, or one for each of the scenario's, which it owns */
     int month_start_hour[MAX_LEDGER_MONTHS + 1];
     double discount[MAX_LEDGER_MONTHS];
     double trend[MAX_LEDGER_MONTHS]; /* on a price of today that is first agreed in that month */
@@ -68,6 +74,10 @@ void plan_set_trend(struct plan *plan, double share_per_year);
 
 const struct workload *plan_workload(const struct plan *plan, int index);
 bool plan_is_run(const struct plan *plan, int workload);
+/* Whether the workload names no chip, or names or has a rate for this one. */
+bool plan_allows_chip(const struct plan *plan, int workload, const struct chip *chip);
+/* What a measured workload does on one such chip in a second; 0 if it gives no rate for it. */
+double plan_chip_rate(const struct plan *plan, int workload, const struct chip *chip);
 /* Of all that it asks for: everything but its name and cost centre. */
 uint64_t plan_workload_hash(const struct plan *plan, int index);
 bool plan_is_stopped(const struct plan *plan);

@@ -130,13 +130,31 @@ bool scenario_check_unambiguous(const struct scenario *scenario, struct error *e
     return scenario_blame(scenario, workload, field->name, err);
 }
 
+const char *const *workload_stand_ins(const struct field *field, enum workload_kind kind)
+{
+    static const char *const for_peak[] = {"trace", "monthly_peaks", NULL};
+    static const char *const for_chips[] = {"usage", NULL};
+    if (kind_has_traffic(kind) && text_equal(field->name, workload_types[kind].amount_field))
+        return for_peak;
+    return for_chips + !(kind_is_work(kind) && text_equal(field->name, "gpus"));
+}
+
+static bool gives(const struct scenario *scenario, const struct workload *workload,
+                  const char *name)
+{
+    return field_given(field_find(SECTION_WORKLOAD, name), scenario, workload) != 0;
+}
+
 static bool check_required(const struct scenario *scenario, const struct workload *workload,
                            struct error *err)
 {
     for (const struct field *field = fields; field < fields + field_count; field++) {
-        bool is_traced = workload->trace[0] && text_equal(field->name, "peak_requests_per_s");
-        if ((field->required_for & 1U << workload->kind) && !is_traced &&
-            !field_given(field, scenario, workload)) {
+        if (!(field->required_for & 1U << workload->kind) || field_given(field, scenario, workload))
+            continue;
+        const char *const *other = workload_stand_ins(field, workload->kind);
+        while (*other && !gives(scenario, workload, *other))
+            other++;
+        if (!*other) {
             error_fill(err, "", 0, "is missing, and a %s needs it (%s)",
                        workload_kind_noun(workload->kind).text, field->help);
             return scenario_blame(scenario, workload, field->name, err);
@@ -145,16 +163,50 @@ static bool check_required(const struct scenario *scenario, const struct workloa
     return true;
 }
 
+static bool check_together(const struct scenario *scenario, const struct workload *workload,
+                           struct error *err)
+{
+    static const char *const rivals[][2] = {{"hourly_traffic", "traffic"},
+                                            {"usage", "traffic"},
+                                            {"usage", "hourly_traffic"},
+                                            {"every_days", "every_months"}};
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        if (gives(scenario, workload, rivals[i][0]) && gives(scenario, workload, rivals[i][1])) {
+            error_fill(err, "", 0, "give this or %s, not both", rivals[i][1]);
+            return scenario_blame(scenario, workload, rivals[i][0], err);
+        }
+    }
+    bool varies =
+        workload->traffic > TRAFFIC_FLAT || workload->hourly_traffic.count || workload->trace[0];
+    if (varies && workload->cluster == ANSWER_YES && gives(scenario, workload, "cluster")) {
+        error_fill(err, "", 0,
+                   "a cluster is held whole, so it cannot follow a shape or a usage history");
+        return scenario_blame(scenario, workload, "cluster", err);
+    }
+    double cycle_hours =
+        HOURS_PER_DAY * (gives(scenario, workload, "every_days") ? workload->every_days : 1);
+    if (workload->window_hours > cycle_hours) {
+        error_fill(err, "", 0,
+                   "is longer than the %g hours from one batch to the next; raise every_days",
+                   cycle_hours);
+        return scenario_blame(scenario, workload, "window_hours", err);
+    }
+    return true;
+}
+
+double scenario_written_weight(const struct scenario *scenario)
+{
+    double weight = 1;
+    for (int i = 0; i < scenario->case_count; i++)
+        weight -= scenario->cases[i].weight;
+    return weight < SLIVER && weight > -SLIVER ? 0 : weight;
+}
+
 static bool check_workload(const struct scenario *scenario, const struct workload *workload,
                            struct error *err)
 {
-    if (!check_required(scenario, workload, err))
+    if (!check_required(scenario, workload, err) || !check_together(scenario, workload, err))
         return false;
-    if (workload->traffic != TRAFFIC_BLANK &&
-        field_given(field_find(SECTION_WORKLOAD, "hourly_traffic"), scenario, workload)) {
-        error_fill(err, "", 0, "give this or traffic, not both");
-        return scenario_blame(scenario, workload, "hourly_traffic", err);
-    }
     if (workload->name[0] && count_named(scenario, workload->name) == 1)
         return true;
     error_fill(err, "", 0, "each workload needs a name of its own, and '%s' is not one",

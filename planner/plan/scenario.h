@@ -11,6 +11,9 @@ enum {
     MAX_WORKLOADS = 32,
     MAX_FIELDS = 160,
     MAX_ENTRIES = 16,
+    MAX_CASES = 8,
+    CASE_BYTES = 8192,
+    MAX_CHIP_RATES = 16,
     HOURS_PER_WEEK = 168,
     MAX_HORIZON_MONTHS = 120,
     NAME_BYTES = 128,
@@ -76,6 +79,14 @@ struct figures {
     double values[HOURS_PER_WEEK];
 };
 
+struct chip_rates {
+    int count;
+    struct chip_rate {
+        char chip[SHORT_NAME_BYTES];
+        double per_s;
+    } items[MAX_CHIP_RATES];
+};
+
 struct workload {
     char name[NAME_BYTES];
     enum workload_kind kind;
@@ -86,6 +97,7 @@ struct workload {
     double storage_gb;
     double egress_gb_per_month;
     char cost_centre[SHORT_NAME_BYTES];
+    struct name_list regions;
 
     double tokens;
     double deadline_days;
@@ -98,10 +110,14 @@ struct workload {
     enum answer flash_attention;
     int runs;
     int every_months;
+    double every_days;
     double allowance_share;
+    int steps;
+    int rollouts_per_step;
+    double longest_output_tokens;
 
     enum format weights;
-    double peak_requests_per_s;
+    double peak_requests_per_s; /* or of whatever a measured workload counts */
     double input_tokens;
     double output_tokens;
     double ttft_ms;
@@ -117,11 +133,20 @@ struct workload {
     enum answer mig;
     enum traffic_shape traffic;
     struct figures hourly_traffic;
-    char trace[PATH_BYTES];
+    char trace[PATH_BYTES]; /* a log of requests, or for capacity of the chips in use */
     double burstiness;
     double growth_per_month;
     double headroom_share;
     int min_replicas;
+    int spare_replicas;
+    struct figures monthly_peaks;
+    double peak_cap_requests_per_s;
+
+    double requests;
+    double window_hours;
+    double latency_ms;
+    char unit[SHORT_NAME_BYTES];
+    struct chip_rates units_per_s_per_gpu;
 
     int gpus;
     enum answer cluster;
@@ -129,6 +154,7 @@ struct workload {
 
     char provider[NAME_BYTES];
     double usd;
+    double usd_per_gpu_hour;
 
     long line; /* where it starts in its file */
     struct given given;
@@ -153,6 +179,7 @@ struct limits {
     double power_kw;
     int longest_term_months;
     int max_providers;
+    int first_order_month;
     enum answer spot;
 };
 
@@ -162,6 +189,7 @@ struct assumptions {
     enum renewals renewals;
     double provider_saving_share;
     double deadline_confidence;
+    int cases_known_month;
     double whole_run_share;
     double memory_margin_share;
     double serving_load_share;
@@ -209,7 +237,17 @@ struct finance {
     struct name_list accounts;
 };
 
+/* Another way that things may turn out: the plan with some fields changed. */
+struct plan_case {
+    char name[SHORT_NAME_BYTES];
+    double weight;
+    char settings[CASE_BYTES]; /* each FIELD=VALUE as --set takes it, and a newline */
+    long line;
+};
+
 #define SCHEMA_KEY "$schema"
+#define CASES_KEY "cases"
+#define WRITTEN_CASE "plan" /* the name of the plan as it is written */
 
 struct scenario {
     char name[NAME_BYTES];
@@ -219,6 +257,8 @@ struct scenario {
     struct workload workloads[MAX_WORKLOADS];
     struct entries holdings;
     struct entries promises;
+    int case_count;
+    struct plan_case cases[MAX_CASES];
     struct filters only;
     struct limits limits;
     unsigned accept;
@@ -242,8 +282,12 @@ struct workload *scenario_add_entry(struct scenario *scenario, enum workload_kin
 /* The list that holds entries of a kind, and its key in a file. */
 const struct entries *scenario_entries(const struct scenario *scenario, enum workload_kind kind);
 const char *scenario_list_name(enum workload_kind kind);
+/* The weight that the cases leave for the plan as it is written. */
+double scenario_written_weight(const struct scenario *scenario);
 /* Checks what no single field can: required fields, and names that must differ. */
 bool scenario_check(const struct scenario *scenario, struct error *err);
+/* The fields that can be given in place of a required one. They end with NULL. */
+const char *const *workload_stand_ins(const struct field *field, enum workload_kind kind);
 /* The first field that a file gave ambiguously and that has not been set since, with its workload's
  * number; or NULL. */
 const struct field *scenario_find_ambiguous(const struct scenario *scenario, int *workload);

@@ -26,7 +26,8 @@ enum timing {
 
 enum load_source {
     LOAD_FIXED,
-    LOAD_REQUESTS /* it has traffic, which replicas carry and a per-token service can too */
+    LOAD_REQUESTS, /* it has traffic, which replicas carry as it comes */
+    LOAD_BACKLOG   /* its requests can wait, so it takes chips for just as long as it needs them */
 };
 
 /* A question that the screen asks to start a new plan, with the answer that it offers. */
@@ -48,7 +49,7 @@ struct workload_type {
 };
 extern const struct workload_type workload_types[WORKLOAD_KIND_COUNT];
 
-/* False for a holding and a promise, as are the three below. */
+/* False for a holding and a promise, as are those below. */
 static inline bool kind_is_work(enum workload_kind kind)
 {
     return kind > WORKLOAD_BLANK && kind < WORKLOAD_KIND_COUNT;
@@ -67,6 +68,22 @@ static inline bool kind_has_model(enum workload_kind kind)
 static inline bool kind_has_traffic(enum workload_kind kind)
 {
     return kind_is_work(kind) && workload_types[kind].load == LOAD_REQUESTS;
+}
+
+static inline bool kind_has_backlog(enum workload_kind kind)
+{
+    return kind_is_work(kind) && workload_types[kind].load == LOAD_BACKLOG;
+}
+
+static inline bool kind_has_requests(enum workload_kind kind)
+{
+    return kind_has_traffic(kind) || kind_has_backlog(kind);
+}
+
+/* Whether a model answers its requests with text, as a per-token service could. */
+static inline bool kind_generates(enum workload_kind kind)
+{
+    return kind_is_work(kind) && workload_types[kind].measured_as == RUN_SERVING;
 }
 
 /* "training workload", "holding" */

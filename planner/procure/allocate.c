@@ -190,10 +190,11 @@ static void add_pools(struct month_work *w, int workload, const struct route *la
             saved_usd = last->load.chip_hours[w->month];
         else if (last)
             saved_usd = route_usd(w->plan, last, w->month, PRICED_AT_FLOOR);
-        add_grant(w, (struct grant){TIER_POOL,
-                                    -saved_usd / route->load.chip_hours[w->month],
-                                    {route, pool},
-                                    w->month});
+        add_grant(w,
+                  (struct grant){TIER_POOL,
+                                 -saved_usd / double_max(route->load.chip_hours[w->month], SLIVER),
+                                 {route, pool},
+                                 w->month});
     }
 }
 

@@ -79,6 +79,14 @@ void candidate_order(struct candidate *candidate, struct booking booking)
         memmove(own, own + 1, (--candidate->bookings.count - place) * sizeof booking);
 }
 
+int booking_orders(const struct plan *plan, const struct booking *booking, struct order *out)
+{
+    if (booking->terms)
+        return book_ramp(plan, booking->source, booking->first_month, booking->terms, out);
+    *out = source_order(plan, booking->source, booking->first_month, booking->instances);
+    return 1;
+}
+
 struct supplies candidate_supplies(const struct market *market, const struct candidate *candidate,
                                    struct arena *arena)
 {
@@ -96,12 +104,8 @@ struct supplies candidate_supplies(const struct market *market, const struct can
         struct order orders[MAX_ORDERS];
         int count = 0;
         for (; i < candidate->bookings.count && bookings[i].source == source; i++) {
-            if (bookings[i].terms)
-                count = book_ramp(market->plan, source, bookings[i].first_month, bookings[i].terms,
-                                  orders);
-            else
-                orders[count++] = source_order(market->plan, source, bookings[i].first_month,
-                                               bookings[i].instances);
+            count = bookings[i].terms ? 0 : count;
+            count += booking_orders(market->plan, &bookings[i], orders + count);
         }
         all.items[all.count++] =
             (struct supply){source->offer, source->pool,

@@ -12,6 +12,9 @@ struct booking {
     int terms; /* for a ramp, which fixes its own quantities */
 };
 
+/* Returns how many there are. A ramp takes room for MAX_ORDERS. */
+int booking_orders(const struct plan *plan, const struct booking *booking, struct order *out);
+
 /* Where work runs: on a pool, perhaps made up by a rental, or wholly on the route's source. */
 struct seat {
     const struct route *route; /* NULL until it has one */

@@ -89,6 +89,12 @@ static bool has_price(const struct offer *offer, struct refusal *why)
     return refuse(why, REFUSED_NOT_SOLD, "unpriced: ask for a quote and import it");
 }
 
+static bool names_region(const struct plan *plan, const char *region)
+{
+    return is_named(&plan->scenario.only.regions, region, text_same_name) ||
+           is_named(&plan->places, region, text_same_name);
+}
+
 bool eligible(const struct plan *plan, const struct offer *offer, bool any_purchase,
               struct refusal *why)
 {
@@ -101,7 +107,7 @@ bool eligible(const struct plan *plan, const struct offer *offer, bool any_purch
     if (offer_is_per_token(offer))
         return true;
     if (offer_is_listed(offer) && region_is_restricted(offer->region) &&
-        !is_named(&plan->scenario.only.regions, offer->region, text_same_name))
+        !names_region(plan, offer->region))
         return refuse(
             why, REFUSED_NOT_SOLD,
             "%s is a Local Zone or a restricted region; name it in only.regions to use it",
@@ -131,31 +137,56 @@ static bool is_surely_named(const struct filter *filter, const char *name,
                                                : filter->matches(name, text);
 }
 
+static void warn_unmatched(const struct catalog *catalog, size_t f, const char *owner,
+                           const struct name_list *names, struct lines *warnings)
+{
+    for (int n = 0; n < names->count; n++) {
+        struct suggestion near = {.typed = names->names[n]};
+        size_t i = 0;
+        while (i < catalog->offers.count &&
+               !is_surely_named(&filters[f], near.typed, &catalog->offers.items[i]))
+            i++;
+        if (i < catalog->offers.count || (f == 0 && sells_tokens(catalog, near.typed)))
+            continue;
+        for (i = 0; i < catalog->offers.count && i < 5000; i++)
+            suggestion_offer(&near, filter_text(&filters[f], &catalog->offers.items[i]));
+        lines_add(warnings, "%s.%s: no offer matches '%s'%s", owner, filters[f].name, near.typed,
+                  suggestion_hint(&near).text);
+    }
+}
+
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings)
 {
-    const struct catalog *catalog = plan->catalog;
     for (size_t f = 0; f < COUNT_OF(filters); f++) {
-        const struct name_list *names = filter_names(&filters[f], plan);
-        for (int n = 0; n < names->count; n++) {
-            struct suggestion near = {.typed = names->names[n]};
-            size_t i = 0;
-            while (i < catalog->offers.count &&
-                   !is_surely_named(&filters[f], near.typed, &catalog->offers.items[i]))
-                i++;
-            if (i < catalog->offers.count || (f == 0 && sells_tokens(catalog, near.typed)))
-                continue;
-            for (i = 0; i < catalog->offers.count && i < 5000; i++)
-                suggestion_offer(&near, filter_text(&filters[f], &catalog->offers.items[i]));
-            lines_add(warnings, "only.%s: no offer matches '%s'%s", filters[f].name, near.typed,
-                      suggestion_hint(&near).text);
+        warn_unmatched(plan->catalog, f, "only", filter_names(&filters[f], plan), warnings);
+        for (int w = 0; filters[f].matches == region_may_match && w < plan->scenario.workload_count;
+             w++)
+            warn_unmatched(plan->catalog, f, plan_workload(plan, w)->name,
+                           &plan_workload(plan, w)->regions, warnings);
+    }
+}
+
+void eligible_explain_no_work(const struct plan *plan, const struct offer *offer,
+                              struct refusal *why)
+{
+    for (int w = 0; w < plan->scenario.workload_count; w++) {
+        if (plan_allows_chip(plan, w, offer->facts.hardware->chip)) {
+            refusal_fill(why, REFUSED_BY_FILTER, "no work that could use it may run in %s",
+                         offer->region);
+            return;
         }
     }
+    if (plan->chips[0])
+        refusal_fill(why, REFUSED_BY_CHIP, "the plan asks for %s, not %s", plan->chips[0]->id,
+                     offer->chip);
+    else
+        refusal_fill(why, REFUSED_BY_CHIP, "units_per_s_per_gpu has no rate for %s", offer->chip);
 }
 
 static bool names_chip(const struct plan *plan, const struct chip *chip)
 {
     for (int i = 0; i < plan->scenario.workload_count; i++)
-        if (plan->chips[i] == chip)
+        if (plan->chips[i] == chip || plan_chip_rate(plan, i, chip) > 0)
             return true;
     return is_named(&plan->scenario.only.chips, chip->id, text_same_name);
 }
@@ -163,19 +194,24 @@ static bool names_chip(const struct plan *plan, const struct chip *chip)
 static bool is_unmeasured(const struct plan *plan, const struct chip *chip, int workload)
 {
     enum run_kind kind = workload_types[plan_workload(plan, workload)->kind].measured_as;
-    return !(kind == RUN_TRAINING ? chip->measured_training : chip->measured_serving)[0] &&
+    return !(plan_is_run(plan, workload) ? chip->measured_training : chip->measured_serving)[0] &&
            !calibration_for(plan->calibration, kind, chip, &plan->models[workload]).runs;
 }
 
 /* A list price for a continent holds at each of the seller's sites there. A quote is for one site,
  * which it has to name. */
-bool eligible_doubts_region(const struct plan *plan, const struct offer *offer)
+static bool is_doubted_by(const struct name_list *regions, const struct offer *offer)
 {
-    const struct name_list *regions = &plan->scenario.only.regions;
-    return regions->count && !offer->facts.is_held && !offer_is_owned(offer) &&
-           offer->origin != ORIGIN_ESTIMATE &&
-           !is_named(regions, offer->region,
-                     offer_is_listed(offer) ? region_matches : region_is_within);
+    return regions->count && !is_named(regions, offer->region,
+                                       offer_is_listed(offer) ? region_matches : region_is_within);
+}
+
+bool eligible_doubts_region(const struct plan *plan, const struct offer *offer, int workload)
+{
+    offer = offer->facts.unplaced ? offer->facts.unplaced : offer;
+    return !offer->facts.is_held && !offer_is_owned(offer) && offer->origin != ORIGIN_ESTIMATE &&
+           (is_doubted_by(&plan->scenario.only.regions, offer) ||
+            is_doubted_by(&plan_workload(plan, workload)->regions, offer));
 }
 
 unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int workload)
@@ -186,7 +222,7 @@ unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int 
     enum workload_kind kind = plan_workload(plan, workload)->kind;
     const bool has[NEED_COUNT] = {
         [NEED_API] = !chip,
-        [NEED_SPOT] = offer_is_spot(offer) && !kind_is_run(kind),
+        [NEED_SPOT] = offer_is_spot(offer) && !kind_is_run(kind) && !kind_has_backlog(kind),
         [NEED_OTHER_STACK] = chip && !chip_is_nvidia(chip) && !names_chip(plan, chip),
         [NEED_UNMEASURED] = chip && kind_has_model(kind) && is_unmeasured(plan, chip, workload),
         [NEED_MARKETPLACE] = offer->facts.is_marketplace,
@@ -194,7 +230,7 @@ unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int 
             offer_is_owned(offer) && plan->horizon_months < SHORT_OWNERSHIP_MONTHS,
         [NEED_EXPIRED] = offer_has_expired(offer, plan->today),
         [NEED_IMPLAUSIBLE] = offer->facts.is_implausible,
-        [NEED_REGION] = eligible_doubts_region(plan, offer),
+        [NEED_REGION] = eligible_doubts_region(plan, offer, workload),
     };
     unsigned needs = 0;
     for (int need = 0; need < NEED_COUNT; need++)

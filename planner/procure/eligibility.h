@@ -32,8 +32,11 @@ bool eligible(const struct plan *plan, const struct offer *offer, bool any_purch
               struct refusal *why);
 /* Warns of each name in `only` that no offer has. */
 void eligible_warn_unmatched(const struct plan *plan, struct lines *warnings);
+/* For an offer whose chip or region no workload allows. */
+void eligible_explain_no_work(const struct plan *plan, const struct offer *offer,
+                              struct refusal *why);
 /* Whether work must be in certain regions, and the offer does not say that it is in one. */
-bool eligible_doubts_region(const struct plan *plan, const struct offer *offer);
+bool eligible_doubts_region(const struct plan *plan, const struct offer *offer, int workload);
 /* The needs of putting a workload on an offer that the scenario has not accepted. Those that depend
  * on the whole option are not among them. */
 unsigned eligible_needs(const struct plan *plan, const struct offer *offer, int workload);

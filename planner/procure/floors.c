@@ -130,8 +130,9 @@ static double month_usd(const struct market *market, const struct curve *curve,
 {
     const struct offer *offer = route->source->offer;
     struct lot lot = offer_lot(offer);
-    bool rounds =
-        route->size->hardware && route_least_pricing(market, route, curve->month) == PRICED_ALONE;
+    bool rounds = route->size->hardware &&
+                  !kind_has_backlog(plan_workload(curve->plan, route->workload)->kind) &&
+                  route_least_pricing(market, route, curve->month) == PRICED_ALONE;
     double sum = 0;
     for (int step = 0; step < curve->steps; step++) {
         double load = curve->loads[step];

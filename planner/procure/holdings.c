@@ -1,5 +1,8 @@
 #include "planner/procure/holdings.h"
 
+#include "base/text/money.h"
+#include "planner/plan/places.h"
+
 /* The provider's own machine if there is one, and the one that it quotes for before that. Then the
  * largest with a cluster network. */
 static double likeness(const struct offer *offer, const char *provider)
@@ -35,6 +38,9 @@ const struct offer *holding_offer(const struct plan *plan, const struct workload
     offer.name = holding->name;
     offer.chip = machine->facts.hardware->chip->id;
     offer.source = "the scenario's holdings";
+    offer.region = holding->regions.count ? holding->regions.names[0] : "";
+    offer.hourly_micros = holding->usd_per_gpu_hour > 0 ? money_from_usd(holding->usd_per_gpu_hour)
+                                                        : offer.hourly_micros;
     offer.facts.is_held = true;
     offer.facts.hardware = machine->facts.hardware;
     offer.facts.storage = is_own ? machine->facts.storage : NULL;
@@ -43,11 +49,18 @@ const struct offer *holding_offer(const struct plan *plan, const struct workload
 
 struct order holding_order(const struct plan *plan, const struct workload *holding)
 {
-    int first = holding->start_month - 1;
+    int first = int_max(holding->start_month - 1, plan->first_live_month);
     int months = int_max(0, plan->horizon_months - first);
     if (holding->months != BLANK)
-        months = int_min(months, holding->months);
+        months = int_max(0, int_min(months, holding->start_month - 1 + holding->months - first));
     return (struct order){first, holding->gpus, plan_hours(plan, first, months)};
+}
+
+bool holding_can_reach(const struct plan *plan, const struct workload *holding, int workload)
+{
+    if (holding->regions.count)
+        return places_allow(plan, workload, holding->regions.names[0]);
+    return plan->places.count < 2 || !plan_workload(plan, workload)->regions.count;
 }
 
 bool holdings_are_at(const struct plan *plan, const char *provider)
@@ -70,7 +83,8 @@ static void warn_of_holding(struct plan *plan, const struct workload *holding)
          job++) {
         const struct workload *workload = plan_workload(plan, job->workload);
         int last = plan_last_start(plan, job->workload, job->first_month, job->repeats);
-        if ((plan->chips[job->workload] && plan->chips[job->workload] != chip) ||
+        if (!plan_allows_chip(plan, job->workload, chip) ||
+            !holding_can_reach(plan, holding, job->workload) ||
             plan_end_month(plan, last, job->hours) <= held.first_month ||
             plan_end_month(plan, held.first_month, held.hours) <= job->first_month)
             continue;
@@ -82,7 +96,12 @@ static void warn_of_holding(struct plan *plan, const struct workload *holding)
                            "provider, since only that provider can add to it",
                            workload->name);
     }
-    if (!has_work)
+    if (plan->places.count > 1 && !holding->regions.count)
+        lines_add(&plan->warnings,
+                  "%s does not say where it is, so work that must be in a region cannot use it; "
+                  "give it regions",
+                  holding->name);
+    else if (!has_work)
         lines_add(&plan->warnings, "%s (%d %s) stays idle: no work can use it", holding->name,
                   holding->gpus, chip->id);
 }

@@ -1,4 +1,4 @@
-/* The chips that the team already holds, as offers that cost nothing more. */
+/* The chips that the team already holds, as offers that cost nothing more to use. */
 #ifndef PLANNER_PROCURE_HOLDINGS_H
 #define PLANNER_PROCURE_HOLDINGS_H
 
@@ -14,6 +14,8 @@ const struct offer *holding_offer(const struct plan *plan, const struct workload
                                   struct arena *arena);
 /* Its hours are 0 if it starts past the horizon. */
 struct order holding_order(const struct plan *plan, const struct workload *holding);
+/* Whether it is where a workload may run. One that names no region is wherever all the work is. */
+bool holding_can_reach(const struct plan *plan, const struct workload *holding, int workload);
 /* Whether the team holds chips with the provider, and so deals with it already. */
 bool holdings_are_at(const struct plan *plan, const char *provider);
 

@@ -109,7 +109,8 @@ struct appraisal appraisal_of(const struct plan *plan, struct purchases purchase
         told(&judge, kw, limits->power_kw);
     }
     struct appraisal appraisal = {.totals = ledger_sum(plan, purchases.items, purchases.count)};
-    appraisal.added_value_cents = appraisal.totals.present_value_cents;
+    appraisal.added_value_cents =
+        appraisal.totals.present_value_cents - appraisal.totals.held_value_cents;
     if (plan->scenario.promises.count || !isnan(limits->budget_usd) ||
         !isnan(limits->monthly_cash_usd) || !isnan(limits->capex_usd)) {
         struct cash cash;

@@ -9,7 +9,8 @@
 struct appraisal {
     double excess; /* over the limits, as shares of them; 0 if the purchases can be made */
     struct totals totals;
-    int64_t added_value_cents; /* the present value, less what goes toward promised spend */
+    int64_t added_value_cents; /* the present value, less the holdings' and what goes toward
+                                  promised spend */
 };
 
 /* Sums the ledger. `why` may be NULL, and is filled only if there is an excess. */

@@ -1,6 +1,11 @@
 #include "planner/procure/market.h"
 
 #include <math.h>
+
+#include "planner/catalog/regions.h"
+#include "planner/plan/places.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +19,8 @@ static struct source source_of(const struct plan *plan, const struct offer *offe
                             .large_ready_month = offer_large_ready_month(plan, offer),
                             .price_micros = offer_effective_hourly_micros(offer)};
     for (int w = 0; offer->facts.hardware && w < plan->scenario.workload_count; w++)
-        if (!plan->chips[w] || plan->chips[w] == offer->facts.hardware->chip)
+        if (plan_allows_chip(plan, w, offer->facts.hardware->chip) &&
+            places_allow(plan, w, offer->region))
             source.workloads |= 1U << w;
     for (int i = 0; i < plan->scenario.promises.count; i++)
         source.is_promised |= text_same_name(plan->scenario.promises.items[i].provider,
@@ -41,6 +47,9 @@ static void add_holdings(struct market *market)
         struct source *source =
             new_source(market, holding_offer(market->plan, holding, market->kept));
         source->holding = order;
+        source->price_micros = 0;
+        for (int w = 0; w < market->plan->scenario.workload_count; w++)
+            source->workloads &= ~((uint32_t)!holding_can_reach(market->plan, holding, w) << w);
         source->ready_month = order.first_month;
     }
 }
@@ -79,6 +88,35 @@ static void add_services(struct market *market)
     }
 }
 
+static const struct offer *placed(struct market *market, const struct offer *offer, int place)
+{
+    struct offer *copy = arena_copy(market->kept, offer, 1, sizeof *offer);
+    copy->region = market->plan->places.names[place];
+    copy->facts.unplaced = offer;
+    return copy;
+}
+
+/* An offer that could be in several of the plan's places gets a source in each. One with a maximum
+ * or lump sums is a single contract, and goes to the first. */
+static void place_source(struct market *market, struct source *source)
+{
+    const struct offer *offer = source->offer;
+    uint32_t places = places_of_region(market->plan, offer->region);
+    bool is_one_contract =
+        !offer_is_listed(offer) && (offer->max_instances != BLANK || offer_has_lump_sums(offer));
+    for (int place = 0; places & (places - 1) && place < market->plan->places.count; place++) {
+        if (!(places >> place & 1) || (is_one_contract && source->offer != offer))
+            continue;
+        struct source own = source_of(market->plan, placed(market, offer, place));
+        own.is_eligible = source->is_eligible;
+        own.only_bridges = source->only_bridges;
+        if (own.workloads && source->offer == offer)
+            *source = own;
+        else if (own.workloads)
+            LIST_APPEND(&market->sources, arena_copy(&market->arena, &own, 1, sizeof own));
+    }
+}
+
 static void add_offers(struct market *market)
 {
     const struct plan *plan = market->plan;
@@ -89,8 +127,10 @@ static void add_offers(struct market *market)
         source->is_eligible = source->workloads && eligible(plan, offer, false, NULL);
         source->only_bridges = !source->is_eligible && source->workloads &&
                                !offer_is_ordered(offer) && eligible(plan, offer, true, NULL);
-        if (source->is_eligible || source->only_bridges)
+        if (source->is_eligible || source->only_bridges) {
             LIST_APPEND(&market->sources, source);
+            place_source(market, source);
+        }
     }
 }
 
@@ -119,12 +159,17 @@ static int source_order_of(const void *left, const void *right)
             return order_of(pairs[i][0], pairs[i][1]);
     int order = strcmp(x->provider, y->provider);
     order = order ? order : strcmp(x->instance, y->instance);
+    order =
+        order || !x->facts.unplaced || !y->facts.unplaced ? order : strcmp(x->region, y->region);
     return order ? order : (a > b) - (a < b);
 }
 
 static void key_terms(const struct plan *plan, const struct source *source, struct key *key)
 {
     const struct offer *o = source->offer;
+    uint32_t doubting = 0;
+    for (int w = 0; w < plan->scenario.workload_count; w++)
+        doubting |= (uint32_t)eligible_doubts_region(plan, o, w) << w;
     const double terms[] = {(double)(uintptr_t)o->facts.hardware,
                             o->purchase,
                             o->term_months,
@@ -137,7 +182,8 @@ static void key_terms(const struct plan *plan, const struct source *source, stru
                             o->capacity_guaranteed,
                             o->facts.is_marketplace,
                             o->facts.is_implausible,
-                            eligible_doubts_region(plan, o),
+                            doubting,
+                            source->workloads,
                             source->ready_month,
                             share_or_none(o->prepay_share),
                             share_or_none(o->support_share),
@@ -197,6 +243,14 @@ static bool is_in_own_hands(const struct offer *offer)
            (offer->facts.is_held && text_same_name(offer->provider, "own"));
 }
 
+/* A holding's region may be an area, such as "us". */
+static bool is_in_region_of(const struct pool *pool, const struct offer *offer)
+{
+    return !offer->region[0] || text_equal(pool->region, offer->region) ||
+           (pool->sources.items[0]->offer->facts.is_held && pool->region[0] &&
+            region_matches(pool->region, offer->region));
+}
+
 /* An offer that names no region joins the first pool that it could be in. */
 static void find_pool(struct market *market, struct source *source)
 {
@@ -208,8 +262,8 @@ static void find_pool(struct market *market, struct source *source)
         if (first->offer->facts.hardware == offer->facts.hardware &&
             first->provider == source->provider &&
             is_in_own_hands(first->offer) == is_in_own_hands(offer) &&
-            (!offer->region[0] || !pool[place].region[0] ||
-             text_equal(pool[place].region, offer->region)))
+            first->workloads == source->workloads &&
+            (!pool[place].region[0] || is_in_region_of(&pool[place], offer)))
             break;
     }
     if (place == market->pools.count)
@@ -282,11 +336,13 @@ static bool sizes_hold(const struct plan *a, const struct plan *b, int w)
            plan_workload_hash(a, w) == plan_workload_hash(b, w) &&
            x->network_oversubscription == y->network_oversubscription &&
            (is_run ? a->jobs.items[w].hours == b->jobs.items[w].hours &&
+                         a->jobs.items[w].runs_each == b->jobs.items[w].runs_each &&
                          x->whole_run_share == y->whole_run_share &&
                          a->deadline_sigmas == b->deadline_sigmas &&
                          a->whole_run_sigma == b->whole_run_sigma &&
                          x->memory_margin_share == y->memory_margin_share
-                   : a->load_profile.top_growth[w] == b->load_profile.top_growth[w] &&
+                   : !(fabs(load_profile_top_requests_per_s(a, w) -
+                            load_profile_top_requests_per_s(b, w)) > 0) &&
                          x->serving_load_share == y->serving_load_share);
 }
 
@@ -333,7 +389,13 @@ void market_close(struct market *market)
 
 const struct source *market_add(struct market *market, const struct offer *offer)
 {
-    struct source *source = new_source(market, arena_copy(market->kept, offer, 1, sizeof *offer));
+    uint32_t places = places_of_region(market->plan, offer->region);
+    int place = 0;
+    while (places && !(places >> place & 1))
+        place++;
+    struct source *source = new_source(
+        market, places & (places - 1) ? placed(market, offer, place)
+                                      : arena_copy(market->kept, offer, 1, sizeof *offer));
     source->is_eligible = false;
     source->number = (int)market->sources.count - 1;
     find_provider(market, source);
@@ -398,7 +460,7 @@ bool pool_can_join(const struct pool *pool, const struct offer *rental)
            (other->network_gbps > 0) == (own->network_gbps > 0) &&
            (text_same_name(member->provider, rental->provider) ||
             text_equal(member->provider, UNNAMED_PROVIDER)) &&
-           (pool->has_any_region || !rental->region[0] || text_equal(pool->region, rental->region));
+           (pool->has_any_region || is_in_region_of(pool, rental));
 }
 
 static double chip_hour_micros(const struct source *source)

@@ -17,7 +17,7 @@ struct source {
     int pool;        /* for a holding, a commitment or a system; else NO_POOL */
     int ready_month; /* the first in which it can carry work */
     int large_ready_month;
-    uint32_t workloads; /* a bit for each that does not name another chip */
+    uint32_t workloads; /* a bit for each that allows its chip and its region */
     bool is_eligible;
     bool only_bridges; /* only.purchase leaves it out, so it can only cover a wait for delivery */
     bool is_promised;  /* its bills count toward spend that is owed anyway */

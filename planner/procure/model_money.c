@@ -9,6 +9,7 @@
  *   promised spend met in all           <= the promise */
 #include <math.h>
 
+#include "base/text/money.h"
 #include "planner/catalog/contract.h"
 #include "planner/procure/model_parts.h"
 
@@ -84,6 +85,13 @@ void model_open_limits(struct purchasing_model *model)
     model->capex_row = limit_row(model, limits->capex_usd / model->unit_usd);
     model->power_row = limit_row(model, limits->power_kw);
     model->follows_cash = model->budget_row || model->capex_row || !isnan(limits->monthly_cash_usd);
+    for (size_t i = 0; i < model->market->sources.count; i++) {
+        const struct source *held = model->market->sources.items[i];
+        for (int m = 0; held->offer->facts.is_held && m < model->plan->horizon_months; m++)
+            model->fixed_usd[m] += (double)amount_or_none(held->offer->hourly_micros) /
+                                   MICROS_PER_USD * orders_held(model->plan, &held->holding, 1, m) *
+                                   plan_hours(model->plan, m, 1);
+    }
     model->spend_rows = arena_zeroed(&model->arena, model->market->providers.count, sizeof(int *));
     model->credit_rows = arena_zeroed(&model->arena, model->market->sources.count, sizeof(int *));
 }

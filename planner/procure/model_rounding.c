@@ -46,7 +46,7 @@ void model_find_machines(struct purchasing_model *model)
                 note_machine(machines, source, w);
     }
     machines->is_exact &=
-        machines->kinds.count == 1 &&
+        model->plan->places.count < 2 && machines->kinds.count == 1 &&
         machines->kinds.items->hardware->chips_per_instance == machines->unit_chips;
 }
 
@@ -62,9 +62,8 @@ static double least_chips(const struct purchasing_model *model, int w, int month
         struct frontier frontier =
             market_frontier(model->market, w, machines->kinds.items[k].hardware);
         for (int i = 0; i < frontier.count; i++)
-            chips = double_min(chips, sizing_at(&frontier.sizes[i], load,
-                                                plan_workload(model->plan, w)->min_replicas)
-                                          .chips);
+            chips = double_min(
+                chips, sizing_at(&frontier.sizes[i], load, plan_workload(model->plan, w)).chips);
     }
     return isinf(chips) ? 0 : chips;
 }
@@ -94,7 +93,8 @@ bool model_find_spare_shares(const struct purchasing_model *model, int workload,
     double spare[HOURS_PER_WEEK] = {0};
     for (int w = 0; w < plan->scenario.workload_count; w++)
         if (!model->machines.is_exact ||
-            (model->market->active[month] >> w & 1 && plan_is_run(plan, w)))
+            (model->market->active[month] >> w & 1 &&
+             (plan_is_run(plan, w) || kind_has_backlog(plan_workload(plan, w)->kind))))
             return false;
     for (int p = 0; p < plan->load_profile.period_count; p++) {
         double hours = plan->load_profile.period_hours[month][p];
@@ -107,8 +107,8 @@ bool model_find_spare_shares(const struct purchasing_model *model, int workload,
     return true;
 }
 
-/* The present value of an hour. It is 0 if a gang could share the instances, or if credits or
- * promised spend could pay for them. */
+/* The present value of an hour. It is 0 if a gang or a backlog could share the instances, or if
+ * credits or promised spend could pay for them. */
 static double least_chip_usd(const struct purchasing_model *model, int month)
 {
     const struct plan *plan = model->plan;
@@ -117,7 +117,7 @@ static double least_chip_usd(const struct purchasing_model *model, int month)
         const struct rental_list *all = &model->rentals->all[w];
         if (!(model->market->active[month] >> w & 1))
             continue;
-        if (workload_is_gang(plan, w))
+        if (workload_is_gang(plan, w) || kind_has_backlog(plan_workload(plan, w)->kind))
             return 0;
         for (const struct rental *r = all->items; r < all->items + all->count; r++) {
             const struct offer *offer = r->route->source->offer;

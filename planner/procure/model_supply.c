@@ -52,13 +52,15 @@ static bool needs_staff(const struct purchasing_model *model, const struct sourc
            model->plan->scenario.assumptions.staff_usd_per_year > 0;
 }
 
-/* Pools of one machine make one fleet, unless using them costs something of its own. */
+/* Pools of one machine for the same work make one fleet, unless using them costs something of its
+ * own. */
 static int fleet_for(struct purchasing_model *model, const struct source *source, bool has_data)
 {
     for (size_t i = 0; !has_data && !offer_is_owned(source->offer) && i < model->fleets.count;
          i++) {
         const struct offer *first = model->fleets.items[i].sources.items[0]->offer;
-        if (first->facts.hardware == source->offer->facts.hardware && !offer_is_owned(first))
+        if (first->facts.hardware == source->offer->facts.hardware && !offer_is_owned(first) &&
+            model->fleets.items[i].sources.items[0]->workloads == source->workloads)
             return (int)i;
     }
     add_fleet(model, PLAIN_ACCOUNT, needs_staff(model, source) ? model->owning_group : ROOT_GROUP);
@@ -95,7 +97,7 @@ void model_open_fleets(struct purchasing_model *model)
             pool->gang_rows = model_ints(model, model->plan->horizon_months);
         }
         model->group_of_source[i] = program_group(&model->program, pool->group);
-        if (source->offer->facts.is_held)
+        if (source->offer->facts.is_held || scope_fixes(model->scope, source))
             program_open(&model->program, model->group_of_source[i]);
         struct fleet *fleet = &model->fleets.items[pool->fleet];
         double chips = (double)offer_lot(source->offer).min * source->offer->chips_per_instance;
@@ -117,12 +119,24 @@ static bool is_unlimited(const struct purchasing_model *model, const struct flee
     return !fleet->sources.count && isinf(account->max_chips) && !account->has_fees;
 }
 
+/* Of the holdings, and of the orders that the scope fixes. */
 static double held_chips(const struct purchasing_model *model, const struct source_list *sources,
                          int month)
 {
+    const struct scope *scope = model->scope;
     double chips = 0;
-    for (size_t i = 0; i < sources->count; i++)
-        chips += orders_held(model->plan, &sources->items[i]->holding, 1, month);
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source *source = sources->items[i];
+        chips += orders_held(model->plan, &source->holding, 1, month);
+        for (const struct booking *b = scope->fixed; b && b < scope->fixed + scope->fixed_count;
+             b++) {
+            struct order orders[MAX_ORDERS];
+            if (b->source == source)
+                chips +=
+                    (double)source->offer->chips_per_instance *
+                    orders_held(model->plan, orders, booking_orders(model->plan, b, orders), month);
+        }
+    }
     return chips;
 }
 
@@ -363,7 +377,7 @@ static double add_order(struct purchasing_model *model, struct contract_rows *c,
                                             plan_end_month(model->plan, month, order.hours))) /
         lot.step);
     double min = (double)lot.min / lot.step;
-    if (max < min)
+    if (max < min || month < model->scope->free_month)
         return 0;
     program_column(program, c->group, VALUES_INTEGER, max);
     add_meaning(model, (struct booking){source, month, lot.step}, min);
@@ -422,7 +436,8 @@ static void add_quantity_ramp(struct purchasing_model *model, struct contract_ro
     const struct source *source = c->source;
     int horizon = model->plan->horizon_months;
     int one_row = program_row(&model->program, c->group, ROW_AT_MOST, 1);
-    for (int first = source->ready_month; first < horizon; first++) {
+    for (int first = int_max(source->ready_month, model->scope->free_month); first < horizon;
+         first++) {
         for (int terms = 1; first + (terms - 1) * source->offer->term_months < horizon; terms++) {
             struct order orders[MAX_ORDERS];
             struct outlay outlay;
@@ -494,7 +509,8 @@ static void add_contract(struct purchasing_model *model, const struct source *so
         add_contract_starts(model, &c);
     else
         for (int m = source->ready_month; m < model->plan->horizon_months; m++)
-            if (model->settings.proves || m == source->ready_month ||
+            if (model->settings.proves ||
+                m == int_max(source->ready_month, model->scope->free_month) ||
                 model->time.stretch_start[m] == m)
                 add_order(model, &c, m, contract->hourly_micros.count ? m : BLANK,
                           (int[]){NO_ROW, NO_ROW});

@@ -1,5 +1,7 @@
 #include "planner/procure/option.h"
 
+#include "planner/ledger/signing.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +28,8 @@ bool option_of(const struct plan *plan, const struct portfolio *portfolio, const
     out->purchases = purchases.items;
     out->purchase_count = purchases.count;
     out->totals = appraisal.totals;
-    out->added_value_cents = appraisal.added_value_cents;
+    out->expected_added_cents = out->added_value_cents = appraisal.added_value_cents;
+    out->expected_value_cents = appraisal.totals.present_value_cents;
     out->needs = needs_of(plan, purchases, dispatcher.is_over_quota);
     if (purchases.count) {
         roles_assign(plan, out, arena);
@@ -82,7 +85,7 @@ int option_compare(const struct option *a, const struct option *b)
     const struct offer *x = a->lead;
     const struct offer *y = b->lead;
     const int64_t pairs[][2] = {{a->needs != 0, b->needs != 0},
-                                {a->added_value_cents, b->added_value_cents},
+                                {a->expected_added_cents, b->expected_added_cents},
                                 {a->totals.present_value_cents, b->totals.present_value_cents},
                                 {a->provider_count, b->provider_count},
                                 {a->strategy, b->strategy},
@@ -105,6 +108,14 @@ int64_t option_added_cents(const struct plan *plan, const struct option *option)
     struct cash cash;
     cash_of(plan, option->purchases, option->purchase_count, &cash);
     return option->totals.total_cents - cash.promised_cents;
+}
+
+int64_t option_signed_cents(const struct plan *plan, const struct option *option)
+{
+    int64_t cents = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        cents += signing_of(plan, &option->purchases[i]).owed_cents;
+    return cents;
 }
 
 const char *option_purchase_name(const struct option *option)

@@ -24,6 +24,14 @@ struct chances {
     double beats_first_share;
 };
 
+/* What an option comes to in one case, with its later orders and its rentals chosen for that. */
+struct case_cost {
+    int64_t total_cents; /* these are BLANK if nothing can carry the case */
+    int64_t present_value_cents;
+    int64_t added_value_cents;
+    int64_t regret_cents; /* over the best that hindsight finds */
+};
+
 struct option {
     struct portfolio portfolio;
     struct purchase *purchases; /* the lead's is first */
@@ -33,8 +41,13 @@ struct option {
     const struct offer *lead;
     enum strategy strategy;
     struct totals totals;
-    int64_t added_value_cents; /* the present value, less what goes toward promised spend */
-    unsigned needs;            /* not yet accepted */
+    int64_t added_value_cents; /* the present value, less the holdings' and what goes toward
+                                  promised spend */
+    /* The means of those two over the cases. Without any, they are the plan's own. */
+    int64_t expected_value_cents;
+    int64_t expected_added_cents;
+    const struct case_cost *cases; /* NULL, or the plan as written and then each of its cases */
+    unsigned needs;                /* not yet accepted */
     int provider_count;
     double gap_share;              /* it is proven within this share of the best; else NAN */
     int gap_providers;             /* unless BLANK, that best has no more providers than this */
@@ -60,11 +73,13 @@ struct placement option_placement(const struct option *option, int workload);
 
 /* The most chips held at once. */
 int option_gpus(const struct plan *plan, const struct option *option);
-/* Those with no needs come first, then the less added value, the lower present value, the simpler
- * and the fresher price. */
+/* Those with no needs come first, then the less added value over the cases, the lower present
+ * value, the simpler and the fresher price. */
 int option_compare(const struct option *a, const struct option *b);
 /* Its total, less what goes toward spend that is promised anyway. */
 int64_t option_added_cents(const struct plan *plan, const struct option *option);
+/* What is owed on the orders that are placed now. Renewals and later orders are not in it. */
+int64_t option_signed_cents(const struct plan *plan, const struct option *option);
 /* Its kind of purchase, or "mix". */
 const char *option_purchase_name(const struct option *option);
 /* Whether the lead is all that it needs to be named by. */

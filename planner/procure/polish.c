@@ -58,7 +58,8 @@ static bool change_order(struct polisher *p, const struct source *source, int mo
     struct lot lot = offer_lot(source->offer);
     int before = candidate_ordered(&p->trial, source, month);
     int instances = before + steps * lot.step;
-    if (month < source->ready_month || month >= p->market->plan->horizon_months ||
+    if (month < int_max(source->ready_month, p->a->scope->free_month) ||
+        month >= p->market->plan->horizon_months ||
         source->offer->facts.contract->instances.count || instances > MAX_CHIPS)
         return false;
     if (instances < lot.min)
@@ -141,7 +142,8 @@ static bool try_orders(struct polisher *p, const struct source_list *sources)
 {
     bool has_helped = false;
     for (size_t i = 0; i < p->best->bookings.count && has_time(p); i++)
-        has_helped |= try_booking(p, p->best->bookings.items[i], sources);
+        if (p->best->bookings.items[i].first_month >= p->a->scope->free_month)
+            has_helped |= try_booking(p, p->best->bookings.items[i], sources);
     return has_helped;
 }
 
@@ -281,12 +283,15 @@ static struct costing drop_idle_orders(struct polisher *p)
         const struct purchase *purchase = &costing.purchases.items[i];
         if (purchase->use_count)
             continue;
-        for (size_t b = p->best->bookings.count; b-- > 0;) {
+        size_t count = p->best->bookings.count;
+        for (size_t b = count; b-- > 0;) {
             struct booking booking = p->best->bookings.items[b];
-            if (booking.source->offer == purchase->offer)
+            if (booking.source->offer == purchase->offer &&
+                booking.first_month >= p->a->scope->free_month)
                 candidate_order(p->best, (struct booking){booking.source, booking.first_month});
         }
-        return drop_idle_orders(p);
+        if (p->best->bookings.count < count)
+            return drop_idle_orders(p);
     }
     return costing;
 }
@@ -297,6 +302,8 @@ const struct proposal *polish(struct allocator *a, struct candidate *candidate,
     struct market *market = a->market;
     struct polisher p = {a, market, candidate, candidate_new(market), .max_steps = max_steps};
     struct source_list sources = {0};
+    for (size_t i = 0; i < a->scope->fixed_count; i++)
+        candidate_order(candidate, a->scope->fixed[i]);
     for (size_t i = 0; i < candidate->bookings.count; i++)
         add_source(&sources, market->sources.items[candidate->bookings.items[i].source->number]);
     for (size_t i = 0; i < others->count; i++)

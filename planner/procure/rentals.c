@@ -28,10 +28,18 @@ bool scope_requires_orders(const struct scope *scope)
     return s->billing != BILLED_BY_TOKEN && (s->source || s->quote_id || s->billing);
 }
 
+bool scope_fixes(const struct scope *scope, const struct source *source)
+{
+    for (size_t i = 0; i < scope->fixed_count; i++)
+        if (scope->fixed[i].source == source)
+            return true;
+    return false;
+}
+
 bool scope_has(const struct market *market, const struct scope *scope, const struct source *source)
 {
     const struct offer *offer = source->offer;
-    if (offer->facts.is_held || source == scope->required.source)
+    if (offer->facts.is_held || source == scope->required.source || scope_fixes(scope, source))
         return true;
     return (source->is_eligible || (source->only_bridges && scope->bridge_month > 0)) &&
            (!scope->providers || scope->providers[source->provider] ||
@@ -369,6 +377,7 @@ struct rentals *rentals_of(struct market *market, const struct scope *scope)
     key_free(&key);
     market->rentals = rentals;
     rentals->scope.providers = NULL;
+    rentals->scope.fixed_count = 0;
     for (size_t i = 0; i < market->sources.count; i++) {
         const struct source *source = market->sources.items[i];
         rentals->account_of[i] = scope_has(market, scope, source) ? PLAIN_ACCOUNT : BLANK;

@@ -8,6 +8,7 @@
 #define PLANNER_PROCURE_RENTALS_H
 
 #include "base/index.h"
+#include "planner/procure/candidate.h"
 #include "planner/procure/routes.h"
 
 /* The sources that match every member that is set. All zero selects none. */
@@ -34,8 +35,13 @@ struct scope {
     int bridge_month;      /* before which rentals of a kind outside only.purchase may be used */
     const bool *providers; /* by their place in the market; NULL for all */
     double worth_usd;      /* if above 0, a portfolio that adds more is not worth much search */
+    /* The orders that start before `free_month` are these, and no others. */
+    int free_month;
+    const struct booking *fixed;
+    size_t fixed_count;
 };
 bool scope_has(const struct market *market, const struct scope *scope, const struct source *source);
+bool scope_fixes(const struct scope *scope, const struct source *source);
 bool scope_has_any(const struct market *market, const struct scope *scope, struct selection wanted);
 /* Like `first`, and rentals of any kind may cover the wait for what is required. */
 struct scope scope_requiring(const struct market *market, const struct scope *first,

@@ -1,5 +1,7 @@
 #include "planner/procure/roles.h"
 
+#include "planner/plan/places.h"
+
 #include "planner/catalog/estimates.h"
 #include <stdlib.h>
 
@@ -111,8 +113,8 @@ static void put_lead_first(struct option *option)
 
 static bool could_carry(const struct plan *plan, const struct offer *offer, int workload)
 {
-    return !plan->chips[workload] ||
-           (offer->facts.hardware && offer->facts.hardware->chip == plan->chips[workload]);
+    return plan_allows_chip(plan, workload, offer->facts.hardware->chip) &&
+           places_allow(plan, workload, offer->region);
 }
 
 static uint32_t reach_of(const struct plan *plan, const struct option *option)

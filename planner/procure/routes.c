@@ -16,14 +16,21 @@ static double month_level(const struct plan *plan, int workload, int month)
 double route_chips(const struct plan *plan, const struct route *route, double load)
 {
     return route->size->hardware
-               ? sizing_at(route->size, load, plan_workload(plan, route->workload)->min_replicas)
-                     .chips
+               ? sizing_at(route->size, load, plan_workload(plan, route->workload)).chips
                : 0;
 }
 
 static double instances_for(const struct offer *offer, double chips)
 {
     return lot_round_up(offer_lot(offer), offer_instances_for(offer, chips));
+}
+
+double route_instances(const struct plan *plan, const struct route *route, double chips)
+{
+    const struct offer *offer = route->source->offer;
+    return kind_has_backlog(plan_workload(plan, route->workload)->kind)
+               ? chips / offer->chips_per_instance
+               : instances_for(offer, chips);
 }
 
 /* For a per-token service, the chip-hours are hours at the top load. */
@@ -46,7 +53,7 @@ static struct load_table tabulate(struct market *market, const struct route *rou
             if (month_level(plan, w, m) != known_level) {
                 double load = profile->step_level[w][step] * month_level(plan, w, m);
                 chips[step] = route->size->hardware ? route_chips(plan, route, load) : load;
-                instances[step] = instances_for(route->source->offer, chips[step]);
+                instances[step] = route_instances(plan, route, chips[step]);
             }
             table.chip_hours[m] += hours[step] * chips[step];
             table.instance_hours[m] += hours[step] * instances[step];
@@ -249,9 +256,10 @@ static bool apply_spot(struct finder *f, struct route *route, double hours_allow
 {
     struct spot_outlook outlook = spot_outlook_of(f->plan, route->source->offer, route->workload,
                                                   route->size, route->size->held_chips);
-    struct spot_split split = route->hours > 0 ? spot_split_run(outlook.odds, outlook.goodput,
-                                                                route->hours, hours_allowed)
-                                               : spot_split_standing(f->plan, outlook.odds, 1);
+    struct spot_split split =
+        route->hours > 0
+            ? spot_split_run(outlook.odds, outlook.goodput, route->hours, hours_allowed)
+            : spot_split_standing(f->plan, route->workload, outlook.odds);
     route->hours = route->hours > 0 ? split.elapsed_hours : 0;
     route->duty = split.spot_hours / split.elapsed_hours;
     route->fill_duty = split.on_demand_hours / split.elapsed_hours;
@@ -266,6 +274,10 @@ static bool fits_terms(struct finder *f, struct route *route, double hours_allow
     const struct offer *offer = route->source->offer;
     double hours = route->hours > 0 ? route->hours : hours_allowed;
     struct refusal why;
+    if (offer_is_block(offer) && f->plan->jobs.items[route->workload].runs_each != 1)
+        return refuse_fit(
+            f, REFUSED_BY_TERMS,
+            "a block for each run that goes by every_days is not costed; use every_months");
     if (offer_is_block(offer) &&
         !(block_holds(offer, hours, &why) && block_joins(offer, route->size->joined_chips, &why)))
         return f->fit->reason

@@ -69,6 +69,8 @@ int route_paid_month(const struct route *route, int due_month, int month);
 /* For standing work in one hour at a share of its top load: the chips, and the present value of its
  * floor. */
 double route_chips(const struct plan *plan, const struct route *route, double load);
+/* The instances that it pays for, alone. */
+double route_instances(const struct plan *plan, const struct route *route, double chips);
 double route_hour_usd(const struct plan *plan, const struct route *route, int month, double load,
                       double chips);
 

@@ -90,7 +90,8 @@ bool proposals_justify(const struct plan *plan, const struct proposals *proposal
             (double)(simpler->appraisal.added_value_cents - proposal->appraisal.added_value_cents) <
                 plan->scenario.assumptions.provider_saving_share *
                     (proposal->provider_count - count) *
-                    (double)simpler->appraisal.totals.present_value_cents)
+                    (double)(simpler->appraisal.totals.present_value_cents -
+                             simpler->appraisal.totals.held_value_cents))
             return false;
     }
     return true;
@@ -158,7 +159,8 @@ const struct proposal *search_around(struct market *market, const struct scope *
     double excess;
     allocator.trial_steps = budget_of(market, effort)->trial_steps / market->plan->horizon_months;
     for (size_t i = 0; i < start->booking_count; i++)
-        if (scope_has(market, scope, start->bookings[i].source))
+        if (scope_has(market, scope, start->bookings[i].source) &&
+            start->bookings[i].first_month >= scope->free_month)
             candidate_order(&candidate, start->bookings[i]);
     const struct proposal *proposal = polish(&allocator, &candidate, &(struct source_list){0},
                                              budget_of(market, effort)->polish_steps, &excess);
@@ -299,6 +301,20 @@ static int keep_required(const struct market *market, const struct scope *scope,
     return provider != BLANK && (kept[provider] = !market->providers.items[provider].is_free);
 }
 
+/* Keeps the providers of the orders that are fixed. Returns how many more it keeps. */
+static int keep_fixed(const struct market *market, const struct scope *scope, bool *kept)
+{
+    int count = 0;
+    for (size_t i = 0; i < scope->fixed_count; i++) {
+        int provider = scope->fixed[i].source->provider;
+        if (!kept[provider] && !market->providers.items[provider].is_free) {
+            kept[provider] = true;
+            count++;
+        }
+    }
+    return count;
+}
+
 void search_providers(struct market *market, const struct scope *scope, enum effort effort,
                       int min_providers, struct proposals *proposals)
 {
@@ -309,6 +325,7 @@ void search_providers(struct market *market, const struct scope *scope, enum eff
     for (size_t i = 0; i < count; i++)
         all[i] = !scope->providers || scope->providers[i];
     int kept_count = keep_required(market, scope, kept);
+    kept_count += keep_fixed(market, scope, kept);
     struct node root = node_of(&t, all, NULL);
     int least = int_max(min_providers, kept_count);
     int most = max_providers(market->plan, proposals);

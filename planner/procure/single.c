@@ -23,6 +23,11 @@ static bool refuse_leftover(const struct attempt *t, const struct costing *costi
     const struct source *lead = t->allocator.lead;
     int w = costing->unserved_workload;
     const struct fit *fit = fit_of(market, lead, w);
+    if (!(lead->workloads >> w & 1) && !plan->chips[w])
+        return refuse(
+            why, REFUSED_BY_CHIP,
+            "%s needs another chip or region, and no offer there works; see those offers' reasons",
+            plan_workload(plan, w)->name);
     if (!(lead->workloads >> w & 1))
         return refuse(why, REFUSED_BY_CHIP,
                       "%s needs %s, and no offer of that chip works; see those offers' reasons",
@@ -75,9 +80,10 @@ static void try_sizes(struct attempt *t)
     bool is_used = false;
     for (int i = 0; i < costing.purchases.count; i++) {
         is_used |= costing.purchases.items[i].offer == a->lead->offer;
-        costing.appraisal.excess += !costing.purchases.items[i].use_count;
-        if (!costing.purchases.items[i].use_count)
+        if (!costing.purchases.items[i].use_count && !costing.purchases.items[i].holding) {
+            costing.appraisal.excess++;
             t->others = NULL;
+        }
     }
     bool is_too_late = !is_used && a->lead->ready_month > costing.unserved_month &&
                        a->lead->workloads >> int_max(0, costing.unserved_workload) & 1;

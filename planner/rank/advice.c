@@ -94,12 +94,29 @@ void advice_price_asks(struct ranking *ranking)
     double slope_cents =
         added_cents(ranking->plan, asks->option, doubled) - (double)asks->option->added_value_cents;
     asks->tie_factor =
-        1 +
-        (double)(asks->rival->added_value_cents - asks->option->added_value_cents) / slope_cents;
+        1 + (double)(asks->rival->expected_added_cents - asks->option->expected_added_cents) /
+                slope_cents;
     asks->safe_factor = isnan(asks->margin_cents)
                             ? asks->tie_factor
                             : double_min(asks->tie_factor, 1 + asks->margin_cents / slope_cents);
     arena_free(&arena);
+}
+
+static double ranked_cents(const struct plan *trended, const struct option *option,
+                           struct arena *arena)
+{
+    return added_cents(trended, option, copy_purchases(option, arena)) +
+           (double)(option->expected_added_cents - option->added_value_cents);
+}
+
+double advice_cents_at_trend(const struct plan *plan, const struct option *option, double trend)
+{
+    struct arena arena = {0};
+    struct plan *trended = arena_copy(&arena, plan, 1, sizeof *plan);
+    plan_set_trend(trended, trend);
+    double cents = ranked_cents(trended, option, &arena);
+    arena_free(&arena);
+    return cents;
 }
 
 void advice_find_outlooks(struct ranking *ranking)
@@ -115,7 +132,7 @@ void advice_find_outlooks(struct ranking *ranking)
         for (const struct option *o = first; o < first + ranking->options.count &&
                                              o < first + MAX_RIVALS && !o->needs == !first->needs;
              o++) {
-            double cents = added_cents(plan, o, copy_purchases(o, &arena));
+            double cents = ranked_cents(plan, o, &arena);
             ranking->outlooks[i].winner_rank =
                 cents < least_cents ? o->rank : ranking->outlooks[i].winner_rank;
             least_cents = double_min(least_cents, cents);
@@ -148,6 +165,7 @@ static bool can_be_asked(const struct plan *plan, const struct offer *offer,
     bool is_near = !regions->count || !offer->region[0] || text_equal(offer->region, "global");
     for (int i = 0; i < regions->count; i++)
         is_near |= region_matches(regions->names[i], offer->region);
+    is_near &= !estimate->facts.unplaced || region_may_match(estimate->region, offer->region);
     return is_near && offer->origin <= ORIGIN_FEED && !offer_is_owned(offer) &&
            offer->facts.hardware && !offer->facts.is_marketplace &&
            text_equal(offer->chip, estimate->chip);

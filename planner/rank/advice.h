@@ -10,6 +10,10 @@ void advice_choose_asks(struct ranking *ranking, uint32_t quoted_workloads);
 void advice_price_asks(struct ranking *ranking);
 void advice_find_outlooks(struct ranking *ranking);
 
+/* The figure by which an option is ranked, if prices moved by so much a year and its orders stood.
+ */
+double advice_cents_at_trend(const struct plan *plan, const struct option *option, double trend);
+
 /* For one of the asks: in dollars a chip-hour, or for a system in dollars. */
 struct asking_prices {
     double low;

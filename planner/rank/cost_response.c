@@ -59,7 +59,7 @@ static void add_overflow(struct trial *t, struct arena *arena)
         for (int i = 0; i < plan->scenario.workload_count; i++) {
             int w = plan->workload_order[i];
             bool overflows = (t->market->active[m] & ~has_room[m]) >> w & 1 &&
-                             kind_has_traffic(plan_workload(plan, w)->kind);
+                             kind_has_requests(plan_workload(plan, w)->kind);
             const struct route *route = overflows ? cheapest_rental(t, w, m) : NULL;
             if (route)
                 all[count++] = route_allotment(plan, route, m);
@@ -137,7 +137,7 @@ static struct load_response respond(struct trial *t, int workload)
     const struct assignment *a = option_placement(t->option, workload).assignment;
     const struct hardware *hardware = a->size->hardware;
     struct load_response response = {workload, hardware ? hardware->chip : NULL,
-                                     kind_has_traffic(plan_workload(plan, workload)->kind)};
+                                     kind_has_requests(plan_workload(plan, workload)->kind)};
     if (hardware)
         response.speed = speed_error_of(plan, a);
     for (int point = 0; point < RESPONSE_POINTS; point++)
@@ -169,7 +169,7 @@ static void add_price(struct ledger_sink *sink, const struct ledger_row *row)
     bool is_usage = row->category == CATEGORY_COMPUTE || row->category == CATEGORY_INPUT_TOKENS ||
                     row->category == CATEGORY_CACHED_TOKENS ||
                     row->category == CATEGORY_OUTPUT_TOKENS;
-    if (is_usage && !row->purchase->order_count)
+    if (is_usage && !row->purchase->order_count && !row->purchase->holding)
         add_floating(s->response, s->plan, row->month, cents);
     if (is_usage && offer_is_spot(row->purchase->offer))
         s->response->spot_cents += cents;
@@ -201,7 +201,9 @@ struct cost_response cost_response_of(struct market *market, const struct option
     const struct plan *plan = market->plan;
     struct cost_response response = {
         (double)option->totals.present_value_cents,
-        (double)(option->totals.present_value_cents - option->added_value_cents)};
+        (double)(option->totals.present_value_cents - (option->expected_value_cents == BLANK
+                                                           ? option->added_value_cents
+                                                           : option->expected_added_cents))};
     struct price_sink sink = {{add_price}, plan, &response};
     ledger_write(plan, option->purchases, option->purchase_count, &sink.sink);
     for (int i = 0; i < option->purchase_count; i++)
@@ -224,9 +226,13 @@ struct cost_response cost_response_of(struct market *market, const struct option
     add_overflow(&t, arena);
     response.responses =
         arena_zeroed(arena, (size_t)plan->scenario.workload_count, sizeof *response.responses);
-    for (int i = 0; i < plan->scenario.workload_count; i++)
-        if (kind_has_model(plan_workload(plan, plan->workload_order[i])->kind))
-            response.responses[response.response_count++] = respond(&t, plan->workload_order[i]);
+    for (int i = 0; i < plan->scenario.workload_count; i++) {
+        int w = plan->workload_order[i];
+        enum workload_kind kind = plan_workload(plan, w)->kind;
+        if ((kind_has_model(kind) || kind_has_requests(kind)) &&
+            option_placement(option, w).assignment)
+            response.responses[response.response_count++] = respond(&t, w);
+    }
     market->steps += t.dispatcher.steps;
     dispatcher_free(&t.dispatcher);
     arena_free(&t.scratch);

@@ -21,7 +21,7 @@ struct load_response {
 
 struct cost_response {
     double cents;
-    double promised_cents; /* that goes toward spend which is owed anyway, as planned */
+    double offset_cents;   /* less that, it is the figure by which the option is ranked */
     double floating_cents; /* at prices that are not yet signed */
     double floating_years; /* until they are, on average */
     double spot_cents;

@@ -99,9 +99,9 @@ static void count_wins(const struct trials *t, const double *cents, struct chanc
     for (const double *trial = cents; trial < cents + stride; trial++) {
         size_t winner = 0;
         for (size_t o = 1; o < (size_t)t->option_count; o++) {
-            double added = trial[o * stride] - t->responses[o].promised_cents;
-            chances[o].beats_first_share += added < trial[0] - t->responses[0].promised_cents;
-            if (added >= trial[winner * stride] - t->responses[winner].promised_cents)
+            double added = trial[o * stride] - t->responses[o].offset_cents;
+            chances[o].beats_first_share += added < trial[0] - t->responses[0].offset_cents;
+            if (added >= trial[winner * stride] - t->responses[winner].offset_cents)
                 continue;
             if (o < (size_t)t->rival_count)
                 winner = o;
@@ -165,8 +165,8 @@ static void find_margin(const struct trials *t)
         for (int side = -1; side <= 1; side += 2) {
             double deviate = side * SETBACK_SIGMAS;
             double cents =
-                moved_cents(t, rival, uncertainty, deviate) - t->responses[rival].promised_cents -
-                (moved_cents(t, own, uncertainty, deviate) - t->responses[own].promised_cents);
+                moved_cents(t, rival, uncertainty, deviate) - t->responses[rival].offset_cents -
+                (moved_cents(t, own, uncertainty, deviate) - t->responses[own].offset_cents);
             if (cents >= asks->margin_cents)
                 continue;
             asks->margin_cents = cents;
@@ -179,9 +179,9 @@ static void find_margin(const struct trials *t)
 static int winner_at(const struct trials *t, enum uncertainty uncertainty, double deviate)
 {
     int winner = 0;
-    double min = moved_cents(t, 0, uncertainty, deviate) - t->responses->promised_cents - 1;
+    double min = moved_cents(t, 0, uncertainty, deviate) - t->responses->offset_cents - 1;
     for (int o = 1; o < int_min(t->rival_count, MAX_RIVALS); o++) {
-        double cents = moved_cents(t, o, uncertainty, deviate) - t->responses[o].promised_cents;
+        double cents = moved_cents(t, o, uncertainty, deviate) - t->responses[o].offset_cents;
         winner = cents < min ? o : winner;
         min = double_min(min, cents);
     }
@@ -251,13 +251,13 @@ static void choose_options(struct trials *t, struct market *market)
 static bool is_level(const struct option *first, const struct option *other)
 {
     int64_t cents = first->totals.present_value_cents;
-    return (other->added_value_cents - first->added_value_cents) * 1000 <= cents ||
+    return other->expected_added_cents - first->expected_added_cents <= cents / 1000 ||
            (other->chances && other->chances->beats_first_share >= TIE_SHARE);
 }
 
 static double worst_cents(const struct trials *t, const struct option *option)
 {
-    return (double)option->chances->high_cents - t->responses[place_of(t, option)].promised_cents;
+    return (double)option->chances->high_cents - t->responses[place_of(t, option)].offset_cents;
 }
 
 static struct safer safer_of(const struct trials *t)

@@ -6,6 +6,7 @@
 
 #include "planner/procure/holdings.h"
 #include "planner/rank/advice.h"
+#include "planner/rank/cases.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/rows.h"
 
@@ -184,6 +185,18 @@ static void list_options(struct ranking *ranking, bool lists_all)
     index_free(&shown);
 }
 
+static void drop_repeats(struct ranking *ranking)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < ranking->options.count; i++) {
+        struct option option = ranking->options.items[i];
+        option.rank = (int)listed + 1;
+        if (!repeats_listed(ranking, listed, &option))
+            ranking->options.items[listed++] = option;
+    }
+    ranking->options.count = listed;
+}
+
 static uint64_t deal_number(const struct offer *offer)
 {
     return offer->origin == ORIGIN_QUOTE && !offer->list_micros ? (uint64_t)offer->id
@@ -254,6 +267,7 @@ bool ranking_prepare(struct plan *plan, struct error *err)
 {
     if (!plan_prepare(plan, err))
         return false;
+    sizing_fill_valleys(plan);
     eligible_warn_unmatched(plan, &plan->warnings);
     return holdings_check(plan, err);
 }
@@ -271,6 +285,11 @@ void ranking_build(struct ranking *ranking, const struct plan *plan, enum rankin
         qsort(ranking->options.items, ranking->options.count, sizeof(struct option), better_first);
     list_options(ranking, depth == RANK_ALL);
     settle_rejections(ranking);
+    if (cases_count(plan) && rows.first && ranking->options.count && depth != RANK_DRAFT) {
+        cases_weigh(ranking, &rows);
+        qsort(ranking->options.items, ranking->options.count, sizeof(struct option), better_first);
+        drop_repeats(ranking);
+    }
     for (size_t i = 0; i < ranking->options.count; i++) {
         struct option *option = &ranking->options.items[i];
         option->is_best_use = option->lead->origin == ORIGIN_QUOTE &&

@@ -63,6 +63,17 @@ struct safer {
     bool is_high;             /* and at which end of that */
 };
 
+/* The first option's early orders at other sizes; see cases.h. */
+enum { LADDER_RUNGS = 6 };
+struct ladder {
+    int count;
+    struct rung {
+        int chips;
+        bool is_chosen;
+        const struct case_cost *cases;
+    } rungs[LADDER_RUNGS];
+};
+
 struct ranking {
     const struct plan *plan;       /* borrowed */
     bool is_pending;               /* it has not been built yet, and so is empty */
@@ -71,6 +82,7 @@ struct ranking {
     struct asks asks;
     struct outlook outlooks[OUTLOOK_COUNT];
     struct safer safer;
+    struct ladder ladder;                          /* only at RANK_CASES */
     struct tornado_bar tornado[UNCERTAINTY_COUNT]; /* all zero if there were no trials */
     struct size_cache sizes;
     /* NULL, or the sizes of a like plan, of which it takes those that still hold. They are borrowed
@@ -83,6 +95,8 @@ enum ranking_depth {
     RANK_BEST, /* every quote, and of list prices the best region and size of each product */
     RANK_ALL,
     RANK_ORDER_ONLY, /* as the first, without advice or trials */
+    RANK_CASES,      /* as that, with the ladder */
+    RANK_FIRST_WELL, /* the first option with all the usual care, and few others */
     RANK_FIRST_ONLY, /* for asking the same question many times: a large plan is searched less */
     RANK_DRAFT       /* to show at once: each offer alone, and one quick search with no proof */
 };

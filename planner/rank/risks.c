@@ -19,19 +19,17 @@ static void check_capacity(const struct offer *offer, struct risks *risks)
     const struct purchase_type *type = &purchase_types[offer->purchase];
     if (offer->capacity_guaranteed == ANSWER_YES || offer_is_owned(offer))
         return;
+    /* It is graver where money is owed and still no machine is. */
     if (!type->can_hold_machines)
-        risks_warn(risks, "capacity is not guaranteed: %s", type->no_hold_reason);
+        risks_mark(risks, type->billing == BILLED_BY_TERM ? RISK_NO_HOLD : RISK_OTHER,
+                   "capacity is not guaranteed: %s", type->no_hold_reason);
     else if (offer->capacity_guaranteed == ANSWER_NO)
-        risks_warn(
-            risks,
+        risks_mark(
+            risks, RISK_NO_HOLD,
             "capacity is not guaranteed by this commitment alone; get it reserved in writing");
     else
         risks_warn(risks,
                    "the offer does not say whether capacity is guaranteed; get it in writing");
-    /* It is graver where money is owed and still no machine is. */
-    if (type->can_hold_machines ? offer->capacity_guaranteed == ANSWER_NO
-                                : offer_is_commitment(offer))
-        lines_add_once(&risks->marks, "no-hold");
 }
 
 static void check_sellers_terms(const struct plan *plan, const struct purchase *purchase,
@@ -49,7 +47,7 @@ static void check_sellers_terms(const struct plan *plan, const struct purchase *
         if (on_sale.day <= plan->today.day)
             continue;
         risks_mark(
-            risks, "forecast",
+            risks, RISK_FORECAST,
             "%s sells blocks %d days ahead, so the one for %s cannot be booked until %s; its "
             "price and its chips are a forecast",
             offer->provider, days_ahead, plan_month_label(plan, month).text,
@@ -85,7 +83,7 @@ static void check_forecasts(const struct plan *plan, const struct purchase *purc
     const struct estimate *estimate = offer->facts.estimate;
     if (estimate)
         risks_mark(
-            risks, "estimate",
+            risks, RISK_ESTIMATE,
             "$%.2f a GPU-hour for %s is an estimate, not a quote: %d-month contracts run from "
             "$%.2f to $%.2f, on %s evidence to " MARKET_EVIDENCE_AS_OF,
             estimate->usd, offer->chip, offer->term_months, estimate->low_usd, estimate->high_usd,
@@ -106,7 +104,7 @@ static void check_forecasts(const struct plan *plan, const struct purchase *purc
         if (forecast.floor_micros <= 0 || forecast.floor_micros <= micros)
             continue;
         risks_mark(
-            risks, "forecast",
+            risks, RISK_FORECAST,
             "from %s the %s quote's price is not held, so new terms are costed at the market's "
             "low estimate, $%.2f a GPU-hour; if the seller will hold it, set renewals to quoted",
             plan_month_label(plan, month).text, offer->provider,
@@ -121,7 +119,7 @@ static void check_ownership(const struct plan *plan, const struct purchase *purc
     const struct offer *offer = purchase->offer;
     const struct offer_facts *facts = &offer->facts;
     if (offer->origin == ORIGIN_BUILT_IN && facts->instance)
-        risks_mark(risks, "estimate",
+        risks_mark(risks, RISK_ESTIMATE,
                    "the price of %s is an estimate, not a quote; prices seen reach $%s",
                    offer->instance, number_compact(facts->instance->price_usd_high).text);
     if (facts->install_from)
@@ -139,7 +137,7 @@ static void check_ownership(const struct plan *plan, const struct purchase *purc
                    number_rounded(facts->power_kw * purchase->instances).text);
     if (plan->horizon_months - purchase->orders[0].first_month >
         plan->scenario.assumptions.life_months)
-        risks_mark(risks, "worn",
+        risks_mark(risks, RISK_WORN,
                    "it runs past its life of %d months, and no replacement is costed",
                    plan->scenario.assumptions.life_months);
     int order_day = month_first_day(month_plus(plan->start, purchase->orders[0].first_month)).day -
@@ -174,7 +172,7 @@ static void note_calibration(const struct plan *plan, const struct chip *chip, i
         plan->calibration, workload_types[plan_workload(plan, workload)->kind].measured_as, chip,
         &plan->models[workload]);
     if (correction.runs)
-        risks_mark(risks, "calibrated",
+        risks_mark(risks, RISK_CALIBRATED,
                    "%s: calibrated by %s of yours on %s, to %.0f%% of the model's speed",
                    plan_workload(plan, workload)->name, number_of(correction.runs, "run").text,
                    chip->id, 100 / (1 + correction.time_excess));
@@ -205,9 +203,10 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
             "%s: at this size there is a %.0f%% chance of missing the deadline; for a margin, "
             "raise deadline_confidence",
             workload->name, 100 * late);
-    if (!purchase->order_count && is_serving && load_profile_mean_level(workload) < 1)
+    if (!purchase->order_count && is_serving && load_profile_mean_level(workload) < 1 &&
+        !offer->facts.is_held)
         risks_mark(
-            risks, "scales",
+            risks, RISK_SCALES,
             "%s: this cost gives machines back in every quiet hour, and counts on getting them "
             "again for every peak",
             workload->name);
@@ -219,7 +218,7 @@ static void check_work(const struct plan *plan, const struct purchase *purchase,
                    offer->provider, hardware->network_gbps, lender->provider, lender->instance);
     if (joined > hardware_max_chips(hardware))
         risks_mark(
-            risks, "no-cluster",
+            risks, RISK_NO_CLUSTER,
             "%s: these machines have no cluster network, so one job can use only %s; set cluster "
             "to true if it needs more",
             workload->name, number_of(hardware->domain, "chip").text);
@@ -255,7 +254,7 @@ static void check_service(const struct plan *plan, const struct purchase *purcha
                "%s: a per-token service has no latency guarantee, and has rate limits of its own",
                workload->name);
     if (purchase->offer->facts.service->is_substitute)
-        risks_mark(risks, "substitute",
+        risks_mark(risks, RISK_SUBSTITUTE,
                    "%s: %s is a substitute for %s, of the same shape but with other weights",
                    workload->name, purchase->offer->instance, workload->model);
     if (load_profile_mean_level(workload) == 1 && workload->burstiness == 1)
@@ -298,10 +297,11 @@ static void check_purchase(const struct plan *plan, const struct option *option,
         return;
     }
     if (purchase->bridges && purchase->role == ROLE_MAIN)
-        risks_mark(risks, "bridge", "work that is due before delivery shares the %s rental at %s",
-                   offer->chip, offer->provider);
+        risks_mark(risks, RISK_BRIDGE,
+                   "work that is due before delivery shares the %s rental at %s", offer->chip,
+                   offer->provider);
     if (purchase->role == ROLE_BRIDGE)
-        risks_mark(risks, "bridge",
+        risks_mark(risks, RISK_BRIDGE,
                    "work that is due before delivery is rented: %d %s at %s, for %s",
                    purchase_gpus(purchase), offer->chip, offer->provider,
                    money_cents_compact(purchase->total_cents).text);
@@ -323,7 +323,7 @@ void risks_of_option(const struct plan *plan, const struct option *option, struc
 {
     const struct totals *totals = &option->totals;
     if (totals->after_horizon_cents > 0)
-        risks_mark(risks, "owed", "%s is still owed past the horizon",
+        risks_mark(risks, RISK_OWED, "%s is for months past the horizon",
                    money_cents_compact(totals->after_horizon_cents).text);
     if (totals->resale_cents > 0)
         risks_warn(risks, "with no resale it costs %s, which is %s more",

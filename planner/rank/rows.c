@@ -357,8 +357,7 @@ static void add_singles(struct rows *rows, struct ranking *ranking)
             refusal_fill(&why, REFUSED_BY_CHIP,
                          "no service of the plan can be bought as %s by the token", offer->model);
         else if (is_eligible)
-            refusal_fill(&why, REFUSED_BY_CHIP, "the plan asks for %s, not %s", plan->chips[0]->id,
-                         offer->chip);
+            eligible_explain_no_work(plan, offer, &why);
         reject(ranking, offer, &why);
     }
     free(works);
@@ -403,12 +402,13 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
         LIST_APPEND(&rows.found, rows.first);
         return rows;
     }
-    if (!(is_in_haste(&rows) && rows.first) || depth == RANK_DRAFT) {
+    if (depth < RANK_FIRST_WELL || depth == RANK_DRAFT || !rows.first ||
+        search_is_small(market->plan)) {
         add_singles(&rows, ranking);
         if (!targets_are_out_of_reach(&rows, ranking))
             add_services(&rows);
     }
-    if (depth < RANK_FIRST_ONLY) {
+    if (depth < RANK_FIRST_WELL || (depth == RANK_FIRST_WELL && search_is_small(market->plan))) {
         add_kinds(&rows);
         add_rivals(&rows);
         add_benchmarks(&rows);

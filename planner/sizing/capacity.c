@@ -41,7 +41,7 @@ struct frontier capacity_frontier(const struct plan *plan, int index,
         size.doubt =
             arena_printf(arena, "each %s counts as %.2f %s, by its data sheet and not by a run",
                          hardware->chip->id, worth, workload->chip);
-    return (struct frontier){.sizes = arena_copy(arena, &size, 1, sizeof size), .count = 1};
+    return sizing_only(size, arena);
 }
 
 double capacity_error_band(const struct plan *plan, int workload, const struct hardware *hardware,

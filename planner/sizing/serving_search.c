@@ -22,6 +22,7 @@ struct kept {
 struct search {
     const struct plan *plan;
     const struct hardware *hardware;
+    int index;
     const struct workload *workload;
     double peak_per_s;   /* in its busiest month */
     double wanted_per_s; /* the same with headroom, and against a benchmark's load */
@@ -69,22 +70,13 @@ static struct size size_of(struct search *s, const struct hardware *hardware,
         queueing_limit(&station, ttft_s, tpot_target_s(w), s->wanted_per_s * group / max_chips);
     if (duty == DUTY_BOTH)
         note_miss(s, limit);
-    double load = s->wanted_per_s / limit.requests_per_s;
-    double replicas = double_max(w->min_replicas, round_up(double_min(load, 2.0 * MAX_CHIPS)));
-    if (replicas * group > MAX_CHIPS)
-        return (struct size){0};
-    int gpus = (int)replicas * group;
-    return (struct size){.hardware = s->hardware,
-                         .gpus = gpus,
-                         .held_chips = hardware_held_chips(s->hardware, gpus, group),
-                         .doubt = serving_doubt_of(s->hardware, &layout),
-                         .joined_chips = group,
-                         .format = w->weights,
-                         .serving = layout,
-                         .replicas = (int)replicas,
-                         .replica_load = load,
-                         .mig_slices = 1,
-                         .limit = limit};
+    struct size size =
+        sizing_of_replicas(s->plan, s->index, s->hardware, layout,
+                           limit.requests_per_s * s->plan->scenario.assumptions.serving_load_share);
+    size.doubt = serving_doubt_of(s->hardware, &layout);
+    size.format = w->weights;
+    size.limit = limit;
+    return size;
 }
 
 /* The chips of one replica, with one prefill worker if it has any. */
@@ -110,7 +102,7 @@ static double chips_to_beat(const struct search *s, const struct kept *kept, int
     double chips = INFINITY;
     for (const struct size *size = kept->sizes; !s->chosen && size < kept->sizes + kept->count;
          size++) {
-        if (group * s->workload->min_replicas > size->held_chips)
+        if (group * sizing_replicas(s->workload, 1) > size->held_chips)
             return 0;
         double own = sizing_unrounded_chips(size);
         if (smallest_chips(size) <= group)
@@ -292,6 +284,7 @@ static void search_all(struct search *s, const struct plan *plan, int workload,
 {
     const struct workload *w = s->workload = plan_workload(plan, workload);
     s->plan = plan;
+    s->index = workload;
     s->hardware = hardware;
     s->peak_per_s = load_profile_top_requests_per_s(plan, workload);
     s->job = sizing_serving_job(plan, workload, hardware);

@@ -56,15 +56,47 @@ static double chips_of_units(const struct size *size, double units, double prefi
     return int_max(held, hardware_held_chips(size->hardware, chips, size->prefill.tp));
 }
 
-struct requirement sizing_at(const struct size *size, double share, int min_replicas)
+double sizing_replicas(const struct workload *workload, double load)
 {
-    double min = size->replicas ? int_max(1, min_replicas) : 0;
-    double load = size->replicas ? size->replica_load : size->gpus;
-    struct requirement need = {double_max(min, round_up(load * share))};
+    return double_max(workload->min_replicas,
+                      load > 0 ? double_max(1, round_up(load)) + workload->spare_replicas : 0);
+}
+
+struct requirement sizing_at(const struct size *size, double share, const struct workload *workload)
+{
+    if (kind_has_backlog(workload->kind))
+        return (struct requirement){size->replica_load * share, 0,
+                                    sizing_unrounded_chips(size) * share};
+    struct requirement need = {size->replicas
+                                   ? sizing_replicas(workload, size->replica_load * share)
+                                   : round_up(size->gpus * share)};
     if (size->prefill_gpus)
-        need.prefill_units = double_max(min, round_up(size->prefill_load * share));
-    need.chips = chips_of_units(size, need.units, need.prefill_units);
+        need.prefill_units = sizing_replicas(workload, size->prefill_load * share);
+    need.chips = need.units > 0 ? chips_of_units(size, need.units, need.prefill_units) : 0;
     return need;
+}
+
+struct size sizing_of_replicas(const struct plan *plan, int workload,
+                               const struct hardware *hardware, struct serving_layout layout,
+                               double each_per_s)
+{
+    const struct workload *w = plan_workload(plan, workload);
+    int group = layout.tp * layout.pp;
+    double load =
+        load_profile_top_requests_per_s(plan, workload) * (1 + w->headroom_share) / each_per_s;
+    double replicas = sizing_replicas(w, double_min(load, 2.0 * MAX_CHIPS));
+    if (replicas * group > MAX_CHIPS)
+        return (struct size){0};
+    return (struct size){.hardware = hardware,
+                         .gpus = (int)replicas * group,
+                         .held_chips = hardware_held_chips(hardware, (int)replicas * group, group),
+                         .joined_chips = group,
+                         .format = FORMAT_BLANK,
+                         .serving = layout,
+                         .replicas = (int)replicas,
+                         .replica_load = load,
+                         .mig_slices = 1,
+                         .limit = {.requests_per_s = each_per_s}};
 }
 
 double sizing_part_chips(const struct size *size, struct requirement whole, double units)
@@ -74,6 +106,14 @@ double sizing_part_chips(const struct size *size, struct requirement whole, doub
     double share = units / whole.units;
     return double_max(whole.chips * share - SLIVER,
                       chips_of_units(size, units, round_up(whole.prefill_units * share)));
+}
+
+struct frontier sizing_only(struct size size, struct arena *arena)
+{
+    if (!size.gpus)
+        return (struct frontier){.reason =
+                                     "needs over a million chips; lower its load or its growth"};
+    return (struct frontier){arena_copy(arena, &size, 1, sizeof size), 1};
 }
 
 double sizing_unrounded_chips(const struct size *size)

@@ -3,6 +3,7 @@
 #define PLANNER_SIZING_SIZING_H
 
 #include "planner/perf/queueing.h"
+#include "planner/perf/rl.h"
 #include "planner/perf/training.h"
 #include "planner/plan/plan.h"
 
@@ -55,8 +56,20 @@ struct requirement {
     double prefill_units;
     double chips;
 };
-/* At a share of the top load. A service keeps at least `min_replicas`, and one. */
-struct requirement sizing_at(const struct size *size, double share, int min_replicas);
+/* At a share of the top load. A backlog takes part of a replica, by running it for part of the
+ * time. */
+struct requirement sizing_at(const struct size *size, double share,
+                             const struct workload *workload);
+/* The replicas that a service keeps for a load that would take so many. */
+double sizing_replicas(const struct workload *workload, double load);
+/* One size: replicas in a layout, each of which carries so much of the workload's top load. */
+struct size sizing_of_replicas(const struct plan *plan, int workload,
+                               const struct hardware *hardware, struct serving_layout layout,
+                               double each_per_s);
+/* A frontier of one size, or if that has no chips, of none. */
+struct frontier sizing_only(struct size size, struct arena *arena);
+/* Moves each batch to the hours in which other work leaves chips idle. The plan is prepared. */
+void sizing_fill_valleys(struct plan *plan);
 /* The chips that some of those units hold. It is never less than their share of the whole's. */
 double sizing_part_chips(const struct size *size, struct requirement whole, double units);
 /* The chips that the top load would take if they could be divided at will. */
@@ -79,6 +92,12 @@ struct training_job sizing_training_job(const struct plan *plan, int workload,
 struct serving_job sizing_serving_job(const struct plan *plan, int workload,
                                       const struct hardware *hardware);
 
+/* The sizes of a run that trains, and that first generates `rollouts` in each step unless those are
+ * NULL. */
+struct frontier sizing_run(const struct plan *plan, int workload, const struct hardware *hardware,
+                           const struct rollouts *rollouts, struct arena *arena);
+/* The rollouts of one step of reinforcement learning. */
+struct rollouts sizing_rollouts(const struct plan *plan, int workload);
 /* Words for a job that outgrows the hardware: "needs 1,130 GB; one instance has 640 and ...". */
 const char *sizing_too_large(const struct hardware *hardware, double needed_bytes,
                              struct arena *arena);

@@ -126,9 +126,11 @@ struct spot_split spot_split_run(struct spot_odds odds, double goodput, double w
     return (struct spot_split){deadline_hours, spot_hours, work_hours - spot_hours * goodput};
 }
 
-struct spot_split spot_split_standing(const struct plan *plan, struct spot_odds odds, double hours)
+struct spot_split spot_split_standing(const struct plan *plan, int workload, struct spot_odds odds)
 {
-    double spot_hours = hours * odds.up_share;
-    double useful_hours = spot_hours * exp(-odds.losses_per_hour * restart_hours(plan));
-    return (struct spot_split){hours, spot_hours, hours - useful_hours};
+    if (kind_has_backlog(plan_workload(plan, workload)->kind))
+        return (struct spot_split){
+            1, exp(spot_odds_in_plan(plan, NULL, 1).losses_per_hour * restart_hours(plan)), 0};
+    double useful_share = exp(-odds.losses_per_hour * restart_hours(plan));
+    return (struct spot_split){1, odds.up_share, 1 - odds.up_share * useful_share};
 }

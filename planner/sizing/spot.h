@@ -51,7 +51,8 @@ struct spot_split {
 /* A run of `work_hours` waits for spot as far as its deadline allows. */
 struct spot_split spot_split_run(struct spot_odds odds, double goodput, double work_hours,
                                  double deadline_hours);
-/* Standing work cannot wait. Restarts on spot are paid while on-demand still carries the load. */
-struct spot_split spot_split_standing(const struct plan *plan, struct spot_odds odds, double hours);
+/* Of one hour. Standing work cannot wait, so restarts on spot are paid while on-demand still
+ * carries the load. A backlog catches up on more machines, and pays only for the restarts. */
+struct spot_split spot_split_standing(const struct plan *plan, int workload, struct spot_odds odds);
 
 #endif

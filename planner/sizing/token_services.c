@@ -175,9 +175,17 @@ static struct offer quoted_service(const struct offer *quote, bool is_substitute
 
 struct service_offers service_offers(const struct plan *plan, int workload, struct arena *arena)
 {
+    bool names_chips = plan_workload(plan, workload)->chip[0] || plan->scenario.only.chips.count;
+    return names_chips ? (struct service_offers){0}
+                       : service_offers_of_model(plan, workload, arena);
+}
+
+struct service_offers service_offers_of_model(const struct plan *plan, int workload,
+                                              struct arena *arena)
+{
     const struct catalog *catalog = plan->catalog;
     const struct workload *w = plan_workload(plan, workload);
-    if (!kind_has_traffic(w->kind) || w->chip[0] || plan->scenario.only.chips.count)
+    if (!kind_generates(w->kind))
         return (struct service_offers){0};
     LIST_OF(service) best = {0};
     for (size_t i = 0; i < catalog->rates.count; i++) {

@@ -19,6 +19,9 @@ struct service_offers {
 
 /* Every quote for the workload's model or for one of the same shape, and each provider's best list
  * price: the model itself before a substitute, then the cheaper. They belong to the arena. */
+struct service_offers service_offers_of_model(const struct plan *plan, int workload,
+                                              struct arena *arena);
+/* The same, but none for work that must be on certain chips. */
 struct service_offers service_offers(const struct plan *plan, int workload, struct arena *arena);
 /* The share of the workload's input tokens that is billed at the cached rate. */
 double service_cached_share(const struct service *service, const struct workload *workload);

@@ -21,7 +21,10 @@ struct search {
     enum offload offload;  /* that the user allows */
     enum format precision; /* that the user asks for */
     double room_bytes;
-    double steps_hours; /* hours of the whole run for each second of a step */
+    double runs_each;
+    double steps_hours;              /* hours of the whole run for each second of a step */
+    const struct rollouts *rollouts; /* or NULL */
+    double generating_hours;         /* the same for each second of generating them */
 };
 
 struct counts {
@@ -89,15 +92,22 @@ static bool may_beat(struct search *s, size_t shape, const struct training_layou
 
 static double hours_sigma(const struct search *s, const struct training_layout *layout)
 {
-    return hypot(error_band_sigma(error_band_training(s->trainer.k, &s->trainer, layout)),
+    const struct constants *k = s->trainer.k;
+    return hypot(error_band_sigma(s->rollouts ? exp(k->range_rl)
+                                              : error_band_training(k, &s->trainer, layout)),
                  s->plan->whole_run_sigma);
 }
 
 /* The fastest layout on `gpus` chips that takes under `hours`. It has no chips if there is none. */
 static struct size fastest_on(struct search *s, int gpus, double hours)
 {
-    struct size best = {.hours = hours};
-    for (size_t i = 0; i < s->shapes.count && s->shapes.items[i].gpus <= gpus; i++) {
+    struct generation generation = {0};
+    if (s->rollouts)
+        generation = rl_generation(s->trainer.k, s->trainer.hardware, s->rollouts, gpus, BLANK);
+    double other_hours = (generation.generating_s + generation.refit_s) * s->generating_hours;
+    struct size best = {.hours = hours - other_hours};
+    for (size_t i = 0; best.hours > 0 && i < s->shapes.count && s->shapes.items[i].gpus <= gpus;
+         i++) {
         if (gpus % s->shapes.items[i].gpus != 0)
             continue;
         struct training_layout layout = s->shapes.items[i];
@@ -110,6 +120,8 @@ static struct size fastest_on(struct search *s, int gpus, double hours)
     if (best.gpus) {
         best.held_chips =
             hardware_held_chips(hardware, gpus, layouts_domain_group(hardware, &best.training));
+        best.hours += other_hours;
+        best.serving = generation.layout;
         best.hardware = hardware;
         best.joined_chips = gpus;
         best.format = s->precision;
@@ -151,11 +163,13 @@ static const char *explain_failure(struct search *s, const struct counts *counts
                   t->job.global_batch)
             : label_printf("with no cluster network to join more; raise deadline_days");
     double safe_hours = sizing_safe_hours(s->plan, fastest.hours, fastest.hours_sigma);
+    double each_day = HOURS_PER_DAY * s->runs_each;
+    if (s->rollouts && t->hardware->network_gbps > 0)
+        limit = label_printf("as each step waits for its longest rollout; raise deadline_days");
     return arena_printf(
-        arena, "takes %s%s, not %s, on %s, %s", number_of(safe_hours / HOURS_PER_DAY, "day").text,
+        arena, "takes %s%s, not %s, on %s, %s", number_of(safe_hours / each_day, "day").text,
         safe_hours > fastest.hours ? " with the margin for deadline_confidence" : "",
-        number_rounded(hours / HOURS_PER_DAY).text, number_of(fastest.gpus, "chip").text,
-        limit.text);
+        number_rounded(hours / each_day).text, number_of(fastest.gpus, "chip").text, limit.text);
 }
 
 static struct frontier walk_counts(struct search *s, const struct counts *counts, double hours,
@@ -234,7 +248,8 @@ static struct search search_begin(const struct plan *plan, int workload,
 {
     const struct assumptions *assume = &plan->scenario.assumptions;
     struct training_job job = sizing_training_job(plan, workload, hardware);
-    double steps = double_max(1, plan_workload(plan, workload)->tokens *
+    double steps = plan->jobs.items[workload].runs_each *
+                   double_max(1, plan_workload(plan, workload)->tokens *
                                      (1 + plan_workload(plan, workload)->allowance_share) /
                                      job.global_batch / job.seq_len);
     struct search s = {
@@ -244,6 +259,7 @@ static struct search search_begin(const struct plan *plan, int workload,
         .precision = plan_workload(plan, workload)->precision,
         .room_bytes = memory_usable_bytes(&plan->constants, hardware->chip) *
                       (1 - assume->memory_margin_share),
+        .runs_each = plan->jobs.items[workload].runs_each,
         .steps_hours = steps / SECONDS_PER_HOUR / assume->whole_run_share,
     };
     s.shapes = layouts_of_one_replica(&s.trainer);
@@ -270,19 +286,32 @@ static const char *find_obstacle(const struct workload *workload, const struct c
     return NULL;
 }
 
-struct frontier training_frontier(const struct plan *plan, int workload,
-                                  const struct hardware *hardware, struct arena *arena)
+struct frontier sizing_run(const struct plan *plan, int workload, const struct hardware *hardware,
+                           const struct rollouts *rollouts, struct arena *arena)
 {
     const char *obstacle = find_obstacle(plan_workload(plan, workload), hardware->chip);
     if (obstacle)
         return (struct frontier){.reason =
                                      arena_printf(arena, "%s %s", hardware->chip->id, obstacle)};
     struct search s = search_begin(plan, workload, hardware);
+    if (rollouts) {
+        s.rollouts = rollouts;
+        s.generating_hours = s.steps_hours * (1 + calibration_for(plan->calibration, RUN_RL,
+                                                                  hardware->chip, rollouts->model)
+                                                      .time_excess);
+        s.steps_hours = s.generating_hours * rl_training_factor(&plan->constants, rollouts->model);
+    }
     struct counts counts = chip_counts(&s);
     struct frontier frontier = walk_counts(&s, &counts, plan->jobs.items[workload].hours, arena);
     free(counts.items);
     search_end(&s);
     return frontier;
+}
+
+struct frontier training_frontier(const struct plan *plan, int workload,
+                                  const struct hardware *hardware, struct arena *arena)
+{
+    return sizing_run(plan, workload, hardware, NULL, arena);
 }
 
 static bool same_split(const struct training_layout *a, const struct training_layout *b)

@@ -10,8 +10,10 @@ static void word_need(const struct plan *plan, int index, struct buffer *out)
     const struct workload *workload = plan_workload(plan, index);
     const struct job *job = &plan->jobs.items[index];
     report_of(plan, index)->need(plan, index, out);
-    if (job->repeats)
-        buffer_printf(out, ", %d times", job->repeats + 1);
+    if (job->runs_each * (job->repeats + 1) > 1.5)
+        buffer_printf(out, ", %.0f times", job->runs_each * (job->repeats + 1));
+    for (int i = 0; i < workload->regions.count; i++)
+        buffer_printf(out, "%s%s", i ? " or " : ", in ", workload->regions.names[i]);
     buffer_printf(out, ", from %s", plan_month_label(plan, job->first_month).text);
     if (!kind_is_run(workload->kind))
         buffer_printf(

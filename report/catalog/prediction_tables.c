@@ -106,7 +106,8 @@ static struct table predictions_columns(const struct grid_row *header, enum run_
             columns[table.column_count++] = (struct table_column){
                 .name = header->cells[i], .is_number = numeric_column(header->cells[i]) != NULL};
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        for (size_t p = 0; metrics[metric].kind == kind && p < COUNT_OF(prefixes); p++)
+        for (size_t p = 0; run_kind_has_metric(kind, (enum metric)metric) && p < COUNT_OF(prefixes);
+             p++)
             columns[table.column_count++] = (struct table_column)NUMBER_COLUMN(
                 arena_printf(&table.arena, "%s_%s", prefixes[p], metrics[metric].column));
     columns[table.column_count++] = (struct table_column)TEXT_COLUMN("warning");
@@ -137,7 +138,8 @@ struct table predictions_table(const struct grid_row *header, const struct predi
             double value = row->prediction.value[metric];
             const double figures[] = {value, value / row->prediction.spread[metric],
                                       value * row->prediction.spread[metric]};
-            for (size_t i = 0; metrics[metric].kind == kind && i < COUNT_OF(figures); i++)
+            for (size_t i = 0;
+                 run_kind_has_metric(kind, (enum metric)metric) && i < COUNT_OF(figures); i++)
                 table_add_significant(&table, figures[i], 6);
         }
         table_add(&table, row->fault ? row->fault : row->prediction.warning.text);
@@ -147,7 +149,7 @@ struct table predictions_table(const struct grid_row *header, const struct predi
 
 struct table predictions_brief(const struct predicted_row *rows, size_t count, enum run_kind kind)
 {
-    bool is_training = kind == RUN_TRAINING;
+    bool is_training = kind != RUN_SERVING;
     enum metric speed = is_training ? METRIC_TRAINING_SPEED : METRIC_SERVING_SPEED;
     const struct table_column columns[] = {
         NUMBER_COLUMN("Row"),
@@ -191,7 +193,8 @@ struct table predictions_errors(const struct predicted_row *rows, size_t count)
         struct error_sample sample = {0};
         for (size_t i = 0; i < count; i++)
             error_sample_add(&sample, rows[i].run, &rows[i].prediction, (enum metric)metric);
-        error_sample_add_row(&sample, metrics[metric].title, &table);
+        error_sample_add_row(
+            &sample, count ? metric_title((enum metric)metric, rows->run->kind) : "", &table);
     }
     return table;
 }
@@ -209,7 +212,7 @@ struct table calibration_table(const struct calibration *calibration)
             continue;
         struct correction correction = calibration_for(calibration, point->kind, point->chip, NULL);
         table_add(&table, point->chip->id);
-        table_add(&table, point->kind == RUN_TRAINING ? "training" : "serving");
+        table_add(&table, run_kind_names[point->kind]);
         table_add_count(&table, correction.runs);
         table_add_number(&table, 1 / (1 + correction.time_excess), 3);
         table_add_number(&table, 1 + correction.memory_excess, 3);

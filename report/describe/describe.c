@@ -188,12 +188,17 @@ const char *describe_provider(const char *provider)
     return known < 0 ? provider : titles[known];
 }
 
-struct label describe_chips(int count, const struct offer *offer)
+struct label describe_chip(const struct offer *offer)
 {
-    struct label out = label_printf("%s %s", number_grouped(count, 0).text, offer->chip);
+    struct label out = label_printf("%s", offer->chip);
     for (char *c = out.text; *c; c++)
         *c = (char)(*c & 0x80 ? *c : toupper(*c));
     return out;
+}
+
+struct label describe_chips(int count, const struct offer *offer)
+{
+    return label_printf("%s %s", number_grouped(count, 0).text, describe_chip(offer).text);
 }
 
 static struct label chips_of(const struct purchase *purchase)
@@ -266,6 +271,8 @@ void describe_purchase(const struct plan *plan, const struct purchase *purchase,
     else
         buffer_printf(out, "rent %s at %s on %s", chips_of(purchase).text, provider,
                       offer_is_spot(offer) ? "spot" : "demand");
+    if (plan->places.count > 1 && offer->region[0])
+        buffer_printf(out, " in %s", offer->region);
     if (offer->name[0])
         buffer_printf(out, " (%s)", offer->name);
     else if (offer->id != BLANK)
@@ -295,7 +302,7 @@ static void word_workloads(const struct plan *plan, const struct purchase *purch
     int count = 1;
     for (int i = 1; i < purchase->assignment_count; i++)
         count += first[i].workload != first[i - 1].workload;
-    if (count == plan->scenario.workload_count)
+    if (count == plan->scenario.workload_count || !purchase->assignment_count)
         return;
     buffer_printf(out, " for %s", plan_workload(plan, first->workload)->name);
     if (count == 2)
@@ -371,7 +378,8 @@ static void word_clause(const struct plan *plan, const struct option *option,
     bool is_lead = purchase == option->purchases;
     describe_purchase(plan, purchase, out);
     if (purchase->role == ROLE_BRIDGE)
-        buffer_printf(out, " until delivery");
+        buffer_printf(out, plan->first_order_month > plan->first_live_month ? " meanwhile"
+                                                                            : " until delivery");
     else if ((!is_lead || !option_goes_by_lead(option)) && !purchase_follows(purchase))
         word_workloads(plan, purchase, out);
     if (purchase->role != ROLE_BRIDGE && purchase->role != ROLE_HELD &&
@@ -486,7 +494,8 @@ static void word_lead(const struct ranking *ranking, struct buffer *out)
     const struct option *best = ranking->options.items;
     const struct option *next = best + 1;
     double next_cents = (double)next->totals.present_value_cents;
-    double best_cents = next_cents - (double)(next->added_value_cents - best->added_value_cents);
+    double best_cents =
+        next_cents - ((double)next->expected_added_cents - (double)best->expected_added_cents);
     if (next_cents <= 0 || best_cents < 0 || !best->needs != !next->needs)
         return;
     double percent = round(100 * (1 - best_cents / next_cents));
@@ -514,7 +523,7 @@ static void word_cost(const struct option *option, struct buffer *out)
 }
 
 /* Accepting such a need does not make it go away. */
-static void word_doubtful_prices(const struct ranking *ranking, struct buffer *out)
+void describe_doubtful_prices(const struct ranking *ranking, struct buffer *out)
 {
     const struct option *option = ranking->options.items;
     bool is_implausible = false;
@@ -539,7 +548,7 @@ void describe_omissions(const struct plan *plan, struct buffer *out)
                       i + 1 == omissions->count ? "." : "");
 }
 
-void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out)
+void describe_recommendation(const struct ranking *ranking, struct buffer *out)
 {
     if (!ranking->options.count) {
         buffer_printf(out, ranking->is_pending ? WORDS_PENDING : "No offer can carry this plan.");
@@ -553,14 +562,9 @@ void describe_recommendation_within(const struct ranking *ranking, int cells, st
     if (best->needs)
         buffer_printf(&verdict, ", if you accept %s", describe_needs(best->needs).text);
     buffer_printf(&verdict, ".");
-    word_doubtful_prices(ranking, &verdict);
+    describe_doubtful_prices(ranking, &verdict);
     describe_omissions(ranking->plan, &verdict);
-    describe_option_within(ranking->plan, best, cells - text_width(verdict.bytes), out);
+    describe_option(ranking->plan, best, out);
     buffer_printf(out, "%s", verdict.bytes);
     buffer_free(&verdict);
-}
-
-void describe_recommendation(const struct ranking *ranking, struct buffer *out)
-{
-    describe_recommendation_within(ranking, INT32_MAX, out);
 }

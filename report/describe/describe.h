@@ -27,6 +27,7 @@ struct label describe_token_prices(const struct offer *offer);
 /* The term of a commitment. Short estimated terms, end to end, stand for one that has no estimate.
  */
 int describe_contract_months(const struct purchase *purchase);
+struct label describe_chip(const struct offer *offer); /* "B200" */
 /* "24 B200" */
 struct label describe_chips(int count, const struct offer *offer);
 /* "17% under the market's $2.91 for 12 months ($2.36 to $3.35)", for an offer with a benchmark. For
@@ -49,7 +50,8 @@ void describe_option_within(const struct plan *plan, const struct option *option
 struct book option_book(const struct plan *plan, const struct option *option);
 /* One sentence: what to sign, its cost, and its lead over the next option. */
 void describe_recommendation(const struct ranking *ranking, struct buffer *out);
-void describe_recommendation_within(const struct ranking *ranking, int cells, struct buffer *out);
+/* Adds a space and a sentence if a price of the first option is implausible or has expired. */
+void describe_doubtful_prices(const struct ranking *ranking, struct buffer *out);
 /* Adds a space and a sentence on what the plan asks for and its costs leave out, if anything. */
 void describe_omissions(const struct plan *plan, struct buffer *out);
 

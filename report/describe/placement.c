@@ -4,7 +4,8 @@ double placement_days(const struct plan *plan, struct placement at)
 {
     const struct job *job = &plan->jobs.items[at.assignment->workload];
     int waited = job->repeats ? 0 : at.assignment->first_month - job->first_month;
-    return (plan_hours(plan, job->first_month, waited) + at.assignment->hours) / HOURS_PER_DAY;
+    return (plan_hours(plan, job->first_month, waited) + at.assignment->hours / job->runs_each) /
+           HOURS_PER_DAY;
 }
 
 int placement_max_gpus(struct placement at)

@@ -5,6 +5,7 @@
 
 #include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
+#include "planner/rank/workload_costs.h"
 
 enum { SECTION, ITEM, VALUE, BASIS };
 enum { ITEM_AND_VALUE_WIDTH = 36 };
@@ -121,6 +122,33 @@ static void explain_purchases(struct explanation *e, const struct option *option
     e->section_depth = 0;
 }
 
+static void explain_workload_costs(struct explanation *e, const struct option *option)
+{
+    struct workload_costs costs = workload_costs_of(e->plan, option);
+    if (e->plan->scenario.workload_count == 1 && isnan(costs.items->usd_per_million_tokens))
+        return;
+    explain_section(e, "Each workload's share");
+    for (int w = 0; w < e->plan->scenario.workload_count; w++) {
+        const struct workload_cost *cost = &costs.items[w];
+        struct buffer basis = {0};
+        if (!isnan(cost->usd_per_million_tokens))
+            buffer_printf(&basis, "$%s a million tokens",
+                          number_rounded(cost->usd_per_million_tokens).text);
+        if (cost->service_provider)
+            buffer_printf(&basis, ", against $%s at %s",
+                          number_rounded(cost->service_usd_per_million_tokens).text,
+                          describe_provider(cost->service_provider));
+        if (cost->idle_cents > 0)
+            buffer_join(
+                &basis, "; ",
+                label_printf("with %s of idle hours", money_cents_compact(cost->idle_cents).text)
+                    .text);
+        explain_item(e, plan_workload(e->plan, w)->name, money_cents_full(cost->cents), "%s",
+                     buffer_text(&basis));
+        buffer_free(&basis);
+    }
+}
+
 struct explanation explanation_of(const struct plan *plan, const struct option *option)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("section"), TEXT_COLUMN("item"),
@@ -131,6 +159,7 @@ struct explanation explanation_of(const struct plan *plan, const struct option *
     struct placement at;
     explain_summary(&e, plan, option);
     explain_purchases(&e, option);
+    explain_workload_costs(&e, option);
     for (int i = 0; i < placements_of(option, i, &at); i++)
         explain_size(&e, plan, at);
     explain_assumptions(&e, plan, option);

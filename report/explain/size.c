@@ -29,12 +29,12 @@ static void explain_traffic(struct explanation *e, const struct plan *plan,
     const struct workload *workload = plan_workload(plan, a->workload);
     explain_item(
         e, "top traffic",
-        label_printf("%s req/s",
+        label_printf(kind_has_model(workload->kind) ? "%s req/s" : "%s a second",
                      number_rounded(load_profile_top_requests_per_s(plan, a->workload)).text),
         "the peak of its busiest month; the week's mean is %.0f%% of its peak",
         100 * load_profile_mean_level(workload) / workload->burstiness);
     explain_uses(e, "peak_requests_per_s traffic burstiness growth_per_month");
-    if (a->requests > 0)
+    if (a->requests > 0 && kind_has_model(workload->kind))
         explain_item(e, "requests", number_compact(a->requests), "of %g tokens in and %g out",
                      workload->input_tokens, workload->output_tokens);
 }

@@ -5,8 +5,10 @@
 #include "planner/procure/footprint.h"
 #include "planner/rank/monte_carlo.h"
 #include "planner/rank/risks.h"
+#include "planner/rank/workload_costs.h"
 #include "report/describe/describe.h"
 #include "report/ranking/asks.h"
+#include "report/ranking/cases.h"
 #include "report/ranking/recommendation.h"
 #include "report/workloads/workload_report.h"
 
@@ -63,7 +65,14 @@ static void put_purchase(struct json_writer *json, const struct plan *plan,
     json_end_object(json);
 }
 
-static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at)
+static void put_rate(struct json_writer *json, const char *key, double usd)
+{
+    if (!isnan(usd))
+        json_put_literal(json, key, label_printf("%.6g", usd).text);
+}
+
+static void put_workload(struct json_writer *json, const struct plan *plan, struct placement at,
+                         const struct workload_cost *cost)
 {
     const struct workload *workload = plan_workload(plan, at.assignment->workload);
     const struct size *size = at.assignment->size;
@@ -72,6 +81,14 @@ static void put_workload(struct json_writer *json, const struct plan *plan, stru
     json_put_text(json, "kind", workload_kind_names[workload->kind]);
     json_put_text(json, "chip", at.purchase->offer->chip);
     json_put_whole(json, "gpus", size->gpus);
+    put_cents(json, "cost_usd", cost->cents);
+    put_cents(json, "idle_usd", cost->idle_cents);
+    put_rate(json, "usd_per_million_tokens", cost->usd_per_million_tokens);
+    put_rate(json,
+             kind_has_model(workload->kind) ? "usd_per_thousand_requests"
+                                            : "usd_per_thousand_units",
+             cost->usd_per_thousand_requests);
+    put_rate(json, "service_usd_per_million_tokens", cost->service_usd_per_million_tokens);
     workload_reports[workload->kind].write_json(plan, at, json);
     json_end_object(json);
 }
@@ -123,6 +140,8 @@ void option_write_json(const struct plan *plan, const struct option *option,
     put_cents(json, "present_value_usd", option->totals.present_value_cents);
     put_cents(json, "after_horizon_usd", option->totals.after_horizon_cents);
     put_cents(json, "added_present_value_usd", option->added_value_cents);
+    put_cents(json, "signed_usd", option_signed_cents(plan, option));
+    cases_to_json(plan, option, json);
     json_put_number(json, "gap_share", ceil(option->gap_share * 1e6) / 1e6, 6);
     json_put_number(json, "work_share", option_work_share(plan, option, option->lead), 4);
     json_put_whole(json, "providers", option->provider_count);
@@ -142,9 +161,10 @@ void option_write_json(const struct plan *plan, const struct option *option,
     for (int i = 0; i < option->purchase_count; i++)
         put_purchase(json, plan, &option->purchases[i]);
     json_end_array(json);
+    struct workload_costs costs = workload_costs_of(plan, option);
     json_begin_array(json, "workloads");
     for (int i = 0; i < plan->scenario.workload_count; i++)
-        put_workload(json, plan, option_placement(option, i));
+        put_workload(json, plan, option_placement(option, i), &costs.items[i]);
     json_end_array(json);
 }
 

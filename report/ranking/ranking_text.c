@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "planner/ledger/forecast.h"
 #include "planner/rank/risks.h"
 #include "report/describe/describe.h"
 #include "report/ranking/asks.h"
+#include "report/ranking/headline.h"
 #include "report/ranking/recommendation.h"
 
 enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
@@ -43,6 +45,16 @@ static void word_best(const struct plan *plan, const struct kind_best *best, str
         buffer_printf(out, "; needs %s", describe_needs(option->needs).text);
 }
 
+/* A block lasts some weeks, and a system takes months to come. */
+static bool could_apply(const struct plan *plan, const struct offer *offer)
+{
+    for (int w = 0; offer_is_block(offer) && w < plan->scenario.workload_count; w++)
+        if (plan->jobs.items[w].hours > (double)offer->max_days * HOURS_PER_DAY &&
+            !plan_is_run(plan, w))
+            return false;
+    return !offer_is_owned(offer) || offer_ready_month(plan, offer) < plan->horizon_months;
+}
+
 void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
 {
     struct kind_best best[KIND_COUNT];
@@ -53,7 +65,7 @@ void kinds_to_lines(const struct ranking *ranking, int width, struct lines *out)
         struct buffer text = {0};
         if (best[kind].option)
             word_best(ranking->plan, &best[kind], &text);
-        else if (miss && miss->kind != REFUSED_BY_FILTER)
+        else if (miss && miss->kind != REFUSED_BY_FILTER && could_apply(ranking->plan, miss->offer))
             buffer_printf(&text, "none. %s: %s", offer_item(miss->offer), miss->reason);
         if (text.length)
             lines_wrap(out, label_printf("  %-*s", KIND_WIDTH, best[kind].kind).text, text.bytes,
@@ -92,7 +104,20 @@ static void add_table(const struct ranking *ranking, const struct shortlist *lis
     table_free(&table);
 }
 
-static void add_legend(const struct shortlist *list, bool has_promises, int width,
+static void add_marks(const struct shortlist *list, const struct plan *plan, int width,
+                      struct lines *out)
+{
+    struct risks risks = {0};
+    for (size_t i = 0; i < list->count; i++)
+        risks_of_option(plan, list->items[i], &risks);
+    for (int risk = 0; risk < RISK_OTHER; risk++)
+        if (risks.counts[risk])
+            lines_wrap(out, label_printf("!%s: ", risk_marks[risk].word).text,
+                       risk_marks[risk].meaning, width);
+    risks_free(&risks);
+}
+
+static void add_legend(const struct shortlist *list, const struct plan *plan, int width,
                        struct lines *out)
 {
     unsigned needs = 0;
@@ -103,14 +128,20 @@ static void add_legend(const struct shortlist *list, bool has_promises, int widt
         has_quote |= list->items[i]->lead->origin == ORIGIN_QUOTE;
         has_several |= list->items[i]->purchase_count > 1;
     }
-    lines_add(out, "Ordered by %spresent value.%s%s ! a risk.", has_promises ? "added " : "",
-              has_quote ? " * a quote." : "", has_several ? " + with other purchases." : "");
+    struct buffer key = {0};
+    buffer_printf(&key, "Ordered by %spresent value%s.%s%s",
+                  plan->scenario.promises.count ? "added " : "",
+                  plan->cases ? ", as a mean over the cases" : "", has_quote ? " * a quote." : "",
+                  has_several ? " + with other purchases." : "");
+    lines_wrap(out, "", key.bytes, width);
+    buffer_free(&key);
     if (list->count && list->items[0]->chances)
         lines_wrap(out, "Wins: ",
                    needs ? "the share of trials in which it is cheapest; with needs, in which it "
                            "beats all that have none"
                          : "the share of trials in which it is cheapest",
                    width);
+    add_marks(list, plan, width, out);
     for (int need = 0; need < NEED_COUNT; need++)
         if (needs & 1U << need)
             lines_wrap(out, label_printf("%s: ", need_names[need]).text, need_meanings[need],
@@ -130,11 +161,8 @@ static void word_against_list(const struct ranking *ranking, const struct option
         return;
     const struct option *listed =
         alone->list_rank ? &ranking->options.items[alone->list_rank - 1] : NULL;
-    if (!listed || listed->totals.present_value_cents <= 0) {
-        if (alone == best_use)
-            buffer_printf(out, "; no list price of theirs for this chip is ranked");
+    if (!listed || listed->totals.present_value_cents <= 0)
         return;
-    }
     double over =
         (double)alone->totals.present_value_cents / (double)listed->totals.present_value_cents - 1;
     buffer_printf(out, "; %s%.0f%% %s their list price, %s (option %d, %s)",
@@ -213,39 +241,51 @@ static void add_warnings(const struct ranking *ranking, int width, struct lines 
     risks_free(&risks);
 }
 
+static void add_answer(const struct ranking *ranking, int width, struct lines *out)
+{
+    const struct plan *plan = ranking->plan;
+    struct table table = purchases_table(plan, ranking->options.items, INT32_MAX);
+    struct buffer text = {0};
+    buffer_printf(&text, "%s, from %s: ", describe_title(&plan->scenario),
+                  month_label(plan->start).text);
+    describe_option(plan, ranking->options.items, &text);
+    buffer_printf(&text, ".");
+    lines_add(out, "%s", "");
+    table_to_lines(&table, width, out);
+    lines_add(out, "%s", "");
+    lines_wrap(out, "", text.bytes, width);
+    if (ranking->asks.option == ranking->options.items)
+        add_sentences(ranking, asks_to_sentences, NULL, width, out);
+    add_sentences(ranking, recommendation_reasons, NULL, width, out);
+    buffer_free(&text);
+    table_free(&table);
+}
+
 void ranking_to_lines(const struct ranking *ranking, const struct shortlist *list, int width,
                       struct lines *out)
 {
-    const struct plan *plan = ranking->plan;
-    struct buffer text = {0};
-    describe_recommendation(ranking, &text);
-    lines_wrap(out, "", text.bytes, width);
-    if (ranking->options.count) {
-        bool is_budget = ranking->asks.option == ranking->options.items;
-        if (is_budget)
-            add_sentences(ranking, asks_to_sentences, NULL, width, out);
-        add_sentences(ranking, recommendation_reasons, NULL, width, out);
-        lines_add(out, "%s", "");
-        if (ranking->options.items->strategy != STRATEGY_HELD)
-            kinds_to_lines(ranking, width, out);
-        lines_add(out, "%s", "");
-        text.length = 0;
-        buffer_printf(&text, "%s: %s from %s", describe_title(&plan->scenario),
-                      number_of(plan->horizon_months, "month").text, month_label(plan->start).text);
-        lines_wrap(out, "", text.bytes, width);
-        add_table(ranking, list, width, out);
-        lines_add(out, "%s", "");
-        add_legend(list, plan->scenario.promises.count > 0, width, out);
-        add_quotes(ranking, width, out);
-        if (!is_budget)
-            add_sentences(ranking, asks_to_sentences, "A quote that could be worth having:", width,
-                          out);
-        add_warnings(ranking, width, out);
-        lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
-                  number_of((double)ranking->options.count, "option").text,
-                  number_of((double)ranking->rejections.count, "offer").text);
-    }
-    buffer_free(&text);
+    struct lines headline = {0};
+    headline_of(ranking, &headline);
+    for (size_t i = 0; i < headline.count; i++)
+        lines_wrap(out, "", headline.items[i], width);
+    lines_free(&headline);
+    if (!ranking->options.count)
+        return;
+    add_answer(ranking, width, out);
+    lines_add(out, "%s", "");
+    add_table(ranking, list, width, out);
+    lines_add(out, "%s", "");
+    add_legend(list, ranking->plan, width, out);
+    if (ranking->options.items->strategy != STRATEGY_HELD)
+        kinds_to_lines(ranking, width, out);
+    add_quotes(ranking, width, out);
+    if (ranking->asks.option != ranking->options.items)
+        add_sentences(ranking, asks_to_sentences, "A quote that could be worth having:", width,
+                      out);
+    add_warnings(ranking, width, out);
+    lines_add(out, "%zu of %s (--all); %s left out (--why).", list->count,
+              number_of((double)ranking->options.count, "option").text,
+              number_of((double)ranking->rejections.count, "offer").text);
 }
 
 /* Names the first few distinct machines among rejections with one reason. */

@@ -4,7 +4,9 @@
 
 #include "planner/sizing/token_services.h"
 #include "report/describe/describe.h"
+#include "report/ranking/cases.h"
 #include "report/ranking/shortlist.h"
+#include "report/ranking/unit_costs.h"
 
 const char *uncertainty_name(enum uncertainty uncertainty)
 {
@@ -45,7 +47,7 @@ static const struct option *first_on_demand(const struct ranking *ranking)
 
 static struct label gap(const struct option *dearer, const struct option *best)
 {
-    return money_cents_compact(dearer->added_value_cents - best->added_value_cents);
+    return money_cents_compact(dearer->expected_added_cents - best->expected_added_cents);
 }
 
 static void add_savings(const struct ranking *ranking, struct lines *out)
@@ -53,17 +55,20 @@ static void add_savings(const struct ranking *ranking, struct lines *out)
     const struct option *best = ranking->options.items;
     const struct option *plain = first_on_demand(ranking);
     struct buffer text = {0};
-    if (ranking->options.count > 1 && !best[1].needs == !best->needs)
+    if (ranking->options.count > 1 && !best[1].needs == !best->needs &&
+        best[1].expected_value_cents != BLANK)
         buffer_printf(&text, "%s over option 2 (%s%s)", gap(best + 1, best).text,
                       describe_product(best + 1).text,
                       plain == best + 1 ? ", the best plain on-demand" : "");
-    if (plain && plain > best + 1 && plain->added_value_cents > best->added_value_cents)
+    if (plain && plain > best + 1 && plain->expected_value_cents != BLANK &&
+        plain->expected_added_cents > best->expected_added_cents)
         buffer_join(
             &text, ", and ",
             label_printf("%s over plain on-demand (option %d)", gap(plain, best).text, plain->rank)
                 .text);
     if (text.length)
-        lines_add(out, "In present value it saves %s.", text.bytes);
+        lines_add(out, "In present value%s it saves %s.",
+                  best->cases ? ", as a mean over the cases," : "", text.bytes);
     buffer_free(&text);
 }
 
@@ -237,8 +242,10 @@ static void add_holdings(const struct ranking *ranking, struct lines *out)
             buffer_printf(&work, "%s", plan_workload(ranking->plan, workload)->name);
         }
         if (work.length)
-            lines_add(out, "Your %s (%d %s) carries %s, and its chips cost nothing more.",
-                      p->offer->name, p->instances, p->offer->chip, work.bytes);
+            lines_add(out, "Your %s (%d %s) carries %s, and %s.", p->offer->name, p->instances,
+                      p->offer->chip, work.bytes,
+                      p->holding ? "its price is in every option's total"
+                                 : "its chips cost nothing more");
         buffer_free(&work);
     }
 }
@@ -254,8 +261,9 @@ static void add_proof(const struct ranking *ranking, struct lines *out)
         return;
     for (const struct option *o = best; o < best + ranking->options.count; o++) {
         unsigned further = o->needs & ~best->needs;
-        is_undercut |= o->added_value_cents < best->added_value_cents && further & ~more_providers;
-        wider = further == more_providers && o->added_value_cents < wider->added_value_cents
+        is_undercut |=
+            o->expected_added_cents < best->expected_added_cents && further & ~more_providers;
+        wider = further == more_providers && o->expected_added_cents < wider->expected_added_cents
                     ? o
                     : wider;
     }
@@ -263,13 +271,29 @@ static void add_proof(const struct ranking *ranking, struct lines *out)
               is_undercut && !isnan(best->gap_share) ? ", of the options that need nothing accepted"
                                                      : "");
     if (wider != best)
-        lines_add(out,
-                  "Option %d saves %s with %s, but a further provider has to save %.3g%% "
-                  "(provider_saving_share).",
-                  wider->rank,
-                  money_cents_compact(best->added_value_cents - wider->added_value_cents).text,
-                  number_of(wider->provider_count, "provider").text,
-                  100 * ranking->plan->scenario.assumptions.provider_saving_share);
+        lines_add(
+            out,
+            "Option %d saves %s with %s, but a further provider has to save %.3g%% "
+            "(provider_saving_share).",
+            wider->rank,
+            money_cents_compact(best->expected_added_cents - wider->expected_added_cents).text,
+            number_of(wider->provider_count, "provider").text,
+            100 * ranking->plan->scenario.assumptions.provider_saving_share);
+}
+
+static void add_cases_and_tokens(const struct ranking *ranking, struct lines *out)
+{
+    struct buffer cases = {0};
+    struct buffer tokens = {0};
+    if (ranking->options.items->cases) {
+        cases_to_sentence(ranking->plan, ranking->options.items, &cases);
+        lines_add(out, "%s", cases.bytes);
+    }
+    unit_costs_to_sentence(ranking->plan, ranking->options.items, &tokens);
+    if (tokens.length)
+        lines_add(out, "%s", tokens.bytes);
+    buffer_free(&cases);
+    buffer_free(&tokens);
 }
 
 void recommendation_reasons(const struct ranking *ranking, struct lines *out)
@@ -277,6 +301,7 @@ void recommendation_reasons(const struct ranking *ranking, struct lines *out)
     add_proof(ranking, out);
     add_promises(ranking, out);
     add_savings(ranking, out);
+    add_cases_and_tokens(ranking, out);
     add_chances(ranking, out);
     add_safer(ranking, out);
     add_outlooks(ranking, out);

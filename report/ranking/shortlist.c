@@ -10,7 +10,7 @@ enum { MAX_QUOTES_SHOWN = 200, ESTIMATES_OF_A_CHIP = 2 };
 
 static bool undercuts_best(const struct ranking *ranking, const struct option *option)
 {
-    return option->added_value_cents < ranking->options.items[0].added_value_cents;
+    return option->expected_added_cents < ranking->options.items[0].expected_added_cents;
 }
 
 /* Every chip has an estimate for every term, and they would crowd out the prices on file. */
@@ -134,32 +134,22 @@ static void add_work_share(struct table *table, const struct plan *plan,
         table_add(table, "");
 }
 
-static const char *extra_purchase_mark(const struct option *option)
-{
-    int others = 0;
-    for (int i = 0; i < option->purchase_count; i++)
-        others += option->purchases[i].role != ROLE_LAYER && option->purchases[i].role != ROLE_PEAK;
-    return others > 1 && option->strategy < STRATEGY_SPLIT ? "+" : "";
-}
-
-/* An option of several purchases may have no one seller or machine. */
-static void add_machine(struct table *table, const struct option *option)
+/* An option of several purchases goes by the one that it rests on. */
+static void add_purchase(struct table *table, const struct option *option)
 {
     const struct offer *offer = option->lead;
-    bool one_seller = true;
-    bool one_chip = true;
-    for (int i = 0; !is_named_by_lead(option) && i < option->purchase_count; i++) {
-        if (option->purchases[i].role == ROLE_HELD)
-            continue;
-        one_seller &= text_equal(option->purchases[i].offer->provider, offer->provider);
-        one_chip &= text_equal(option->purchases[i].offer->chip, offer->chip);
-    }
-    table_add(table, !one_seller                        ? "several"
-                     : offer->origin == ORIGIN_ESTIMATE ? "estimate"
-                                                        : describe_seller(offer).text);
-    table_add(table, one_seller && one_chip ? offer->instance : "");
-    table_add(table, one_seller && one_chip ? offer->region : "");
-    table_add(table, one_chip ? offer->chip : "several");
+    bool is_mixed = option->strategy == STRATEGY_SPLIT || option->strategy == STRATEGY_PORTFOLIO;
+    int others = 0;
+    for (int i = 0; i < option->purchase_count; i++)
+        others += is_mixed || (option->purchases[i].role != ROLE_LAYER &&
+                               option->purchases[i].role != ROLE_PEAK);
+    table_add(table, offer->origin == ORIGIN_ESTIMATE ? "estimate" : describe_seller(offer).text);
+    table_add(table, offer->instance);
+    table_add(table, offer->region);
+    table_add(table, offer->chip);
+    table_addf(table, "%s%s",
+               (is_mixed ? describe_buy_as(offer) : describe_option_buy_as(option)).text,
+               others > 1 ? "+" : "");
 }
 
 struct table shortlist_table(const struct ranking *ranking, const struct shortlist *list,
@@ -193,6 +183,8 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
         if ((has_promises || !text_equal(columns[i].name, "Added")) &&
             (has_quotes || !text_equal(columns[i].name, "Work")))
             shown[count++] = columns[i];
+    for (size_t i = 0; ranking->plan->cases && i < count; i++)
+        shown[i].name = text_equal(shown[i].name, "Present") ? "Mean" : shown[i].name;
     shown[1].min_width = is_narrow ? 10 : 20;
     shown[count - 1].min_width = is_narrow ? 5 : 22;
     struct table table = table_new("options", shown, count);
@@ -200,16 +192,17 @@ struct table shortlist_table(const struct ranking *ranking, const struct shortli
     for (size_t i = 0; i < list->count; i++) {
         const struct option *option = list->items[i];
         table_add_count(&table, option->rank);
-        add_machine(&table, option);
-        table_addf(&table, "%s%s", describe_option_buy_as(option).text,
-                   extra_purchase_mark(option));
+        add_purchase(&table, option);
         table_add_grouped(&table, option_gpus(ranking->plan, option), 0);
         if (has_quotes)
             add_work_share(&table, ranking->plan, option);
         table_add_cents(&table, option->totals.total_cents);
         if (has_promises)
             table_add_cents(&table, option_added_cents(ranking->plan, option));
-        table_add_cents(&table, option->totals.present_value_cents);
+        if (option->expected_value_cents == BLANK)
+            table_add(&table, "");
+        else
+            table_add_cents(&table, option->expected_value_cents);
         add_chances(&table, option->chances);
 
         add_watch(&table, ranking->plan, option);

@@ -23,6 +23,7 @@ static const struct shape {
     [FIELD_MONTH] = {{"string"}, "^[0-9]{4}-(0[1-9]|1[0-2])(-01)?$"},
     [FIELD_NAMES] = {{"array"}},
     [FIELD_FIGURES] = {{"array"}},
+    [FIELD_RATES] = {{"object"}},
     [FIELD_FLAGS] = {{"array"}},
 };
 
@@ -101,10 +102,10 @@ static void put_items(struct json_writer *json, const struct field *field)
     if (field->choices)
         put_choices(json, field, false);
     json_end_object(json);
-    if (has_figures)
+    if (has_figures && field->max == 0)
         put_hours(json);
     else
-        json_put_whole(json, "maxItems", MAX_NAMES);
+        json_put_whole(json, "maxItems", has_figures ? (int64_t)field->max : MAX_NAMES);
 }
 
 static void put_field(struct json_writer *json, const struct field *field, bool is_required)
@@ -115,7 +116,12 @@ static void put_field(struct json_writer *json, const struct field *field, bool 
     put_types(json, shape->types, !is_required);
     if (shape->pattern)
         json_put_text(json, "pattern", shape->pattern);
-    if (field_is_list(field)) {
+    if (field->type == FIELD_RATES) {
+        json_begin_object(json, "additionalProperties");
+        json_put_text(json, "type", "number");
+        json_put_whole(json, "exclusiveMinimum", 0);
+        json_end_object(json);
+    } else if (field_is_list(field)) {
         put_items(json, field);
     } else if (field->choices) {
         put_choices(json, field, !is_required);
@@ -128,44 +134,45 @@ static void put_field(struct json_writer *json, const struct field *field, bool 
     json_end_object(json);
 }
 
-/* A trace gives the peak, so a service needs one or the other. */
-static const char *const peak_sources[] = {"peak_requests_per_s", "trace"};
-
-static bool is_required(const struct field *field, unsigned kinds)
+static bool is_required(const struct field *field, enum workload_kind kind)
 {
-    return (field->required_for & kinds) && !text_equal(field->name, peak_sources[0]);
+    return kind != WORKLOAD_BLANK && field->required_for & 1U << kind &&
+           !*workload_stand_ins(field, kind);
 }
 
-/* `kinds` has the bit of one kind of workload, or is 0 for the other sections. */
-static void put_fields(struct json_writer *json, enum section section, unsigned kinds)
+/* `kind` is blank for the other sections. */
+static void put_fields(struct json_writer *json, enum section section, enum workload_kind kind)
 {
     for (const struct field *field = fields; field < fields + field_count; field++)
-        if (field->section == section && (!kinds || (field->kinds & kinds)))
-            put_field(json, field, is_required(field, kinds));
+        if (field->section == section && (kind == WORKLOAD_BLANK || field->kinds & 1U << kind))
+            put_field(json, field, is_required(field, kind));
 }
 
-static void put_properties(struct json_writer *json, enum section section, unsigned kinds)
+static void put_properties(struct json_writer *json, enum section section, enum workload_kind kind)
 {
     json_put_literal(json, "additionalProperties", "false");
     json_begin_object(json, "properties");
-    put_fields(json, section, kinds);
+    put_fields(json, section, kind);
     json_end_object(json);
 }
 
 static void put_kind(struct json_writer *json, enum workload_kind kind)
 {
-    put_properties(json, SECTION_WORKLOAD, 1U << kind);
+    put_properties(json, SECTION_WORKLOAD, kind);
     json_begin_array(json, "required");
     for (const struct field *field = fields; field < fields + field_count; field++)
-        if (is_required(field, 1U << kind))
+        if (is_required(field, kind))
             json_put_text(json, NULL, field->name);
     json_end_array(json);
-    if (!kind_has_traffic(kind))
+    const struct field *amount =
+        kind_is_work(kind) ? field_find(SECTION_WORKLOAD, workload_types[kind].amount_field) : NULL;
+    if (!amount || is_required(amount, kind))
         return;
+    const char *const *others = workload_stand_ins(amount, kind);
     json_begin_array(json, "anyOf");
-    for (size_t i = 0; i < COUNT_OF(peak_sources); i++) {
+    for (const char *name = amount->name; name; name = *others++) {
         json_begin_object(json, NULL);
-        put_required(json, peak_sources[i]);
+        put_required(json, name);
         json_end_object(json);
     }
     json_end_array(json);
@@ -221,20 +228,50 @@ static void put_entries(struct json_writer *json, enum workload_kind kind)
     json_end_object(json);
 }
 
+static void put_cases(struct json_writer *json)
+{
+    static const struct {
+        const char *name;
+        const char *types[3];
+        const char *description;
+    } members[] = {
+        {"name", {"string"}, "Its name in reports."},
+        {"weight", {"number", "string"}, "Its chance. The plan as written has what is left."},
+        {"set", {"object"}, "The fields that differ, with paths as in --set."}};
+    json_begin_object(json, CASES_KEY);
+    put_type(json, "array", true);
+    json_put_whole(json, "maxItems", MAX_CASES);
+    json_begin_object(json, "items");
+    json_put_text(json, "type", "object");
+    put_texts(json, "required", (const char *const[]){"name", "weight", "set", NULL});
+    json_put_literal(json, "additionalProperties", "false");
+    json_begin_object(json, "properties");
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        json_begin_object(json, members[i].name);
+        json_put_text(json, "description", members[i].description);
+        put_types(json, members[i].types, false);
+        json_end_object(json);
+    }
+    json_end_object(json);
+    json_end_object(json);
+    json_end_object(json);
+}
+
 static void put_plan(struct json_writer *json)
 {
     json_begin_object(json, SCHEMA_KEY);
     json_put_text(json, "description", "Where an editor finds this schema.");
     json_put_text(json, "type", "string");
     json_end_object(json);
-    put_fields(json, SECTION_PLAN, 0);
+    put_fields(json, SECTION_PLAN, WORKLOAD_BLANK);
     put_workloads(json);
     put_entries(json, WORKLOAD_HOLDING);
     put_entries(json, WORKLOAD_PROMISE);
+    put_cases(json);
     for (enum section section = SECTION_ONLY; section_names[section]; section++) {
         json_begin_object(json, section_names[section]);
         put_type(json, "object", true);
-        put_properties(json, section, 0);
+        put_properties(json, section, WORKLOAD_BLANK);
         json_end_object(json);
     }
 }

@@ -32,6 +32,34 @@ void json_end_layout(struct json_writer *json, const struct size *size)
     json_put_number(json, "memory_gib", size->memory_bytes / BYTES_PER_GIB, 2);
 }
 
+void json_put_replicas(struct json_writer *json, const struct size *size)
+{
+    json_begin_object(json, "layout");
+    if (size->replicas) {
+        json_put_whole(json, "tp", size->serving.tp);
+        json_put_whole(json, "pp", size->serving.pp);
+        json_put_whole(json, "dp", size->replicas);
+        json_put_whole(json, "ep", size->serving.ep);
+        json_put_whole(json, "attention_dp", size->serving.attention_dp);
+        json_put_whole(json, "prefill_gpus", size->prefill_gpus);
+        json_put_whole(json, "mig_slices", size->mig_slices);
+    }
+    json_end_layout(json, size);
+}
+
+void word_growth(const struct workload *workload, struct buffer *out)
+{
+    const struct figures *peaks = &workload->monthly_peaks;
+    if (peaks->count > 1)
+        buffer_printf(out, ", and %s by month %d",
+                      number_count(peaks->values[peaks->count - 1]).text, peaks->count);
+    if (workload->growth_per_month != 0)
+        buffer_printf(out, ", %schanging by %+g%% a month", peaks->count > 1 ? "then " : "",
+                      100 * workload->growth_per_month);
+    if (workload->peak_cap_requests_per_s > 0)
+        buffer_printf(out, ", up to %s", number_count(workload->peak_cap_requests_per_s).text);
+}
+
 struct chip_parts idle_chip_parts(const struct plan *plan, const struct chip *chip,
                                   enum format format)
 {

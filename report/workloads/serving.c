@@ -14,7 +14,9 @@ _Static_assert((int)SERVING_PART_COUNT <= (int)MAX_STEP_PARTS, "step_parts holds
 void serving_summary(const struct workload *workload, struct buffer *out)
 {
     buffer_printf(out, "serve %s", model_short_name(workload->model));
-    if (isnan(workload->peak_requests_per_s))
+    if (workload->monthly_peaks.count)
+        buffer_printf(out, " to a forecast");
+    else if (isnan(workload->peak_requests_per_s))
         buffer_printf(out, " as in %s", file_base_name(workload->trace));
     else
         buffer_printf(out, " at %s requests/s", number_count(workload->peak_requests_per_s).text);
@@ -25,8 +27,7 @@ void serving_need(const struct plan *plan, int workload, struct buffer *out)
     const struct workload *served = plan_workload(plan, workload);
     buffer_printf(out, "Serve %s at a peak of %s requests a second", file_base_name(served->model),
                   number_count(served->peak_requests_per_s).text);
-    if (served->growth_per_month != 0)
-        buffer_printf(out, ", changing by %+g%% a month", 100 * served->growth_per_month);
+    word_growth(served, out);
 }
 
 struct label serving_layout_words(const struct size *size)
@@ -57,17 +58,7 @@ int serving_fit_words(const struct size *size, struct buffer *out)
 void serving_write_json(const struct plan *plan, struct placement at, struct json_writer *json)
 {
     const struct size *size = at.assignment->size;
-    json_begin_object(json, "layout");
-    if (size->replicas) {
-        json_put_whole(json, "tp", size->serving.tp);
-        json_put_whole(json, "pp", size->serving.pp);
-        json_put_whole(json, "dp", size->replicas);
-        json_put_whole(json, "ep", size->serving.ep);
-        json_put_whole(json, "attention_dp", size->serving.attention_dp);
-        json_put_whole(json, "prefill_gpus", size->prefill_gpus);
-        json_put_whole(json, "mig_slices", size->mig_slices);
-    }
-    json_end_layout(json, size);
+    json_put_replicas(json, size);
     json_put_number(json, "ttft_ms", size->replicas ? size->ttft_ms : (double)NAN, 2);
     json_put_number(json, "ttft_percentile",
                     plan_workload(plan, at.assignment->workload)->ttft_percentile, 1);
@@ -128,8 +119,9 @@ static void explain_latency(struct explanation *e, const struct workload *worklo
     explain_item(e, "a replica's limit",
                  label_printf("%s req/s", number_rounded(size->limit.requests_per_s).text),
                  "within both targets; in each hour, replicas = traffic%s / (limit x "
-                 "serving_load_share), rounded up",
-                 workload->headroom_share > 0 ? " x (1 + headroom_share)" : "");
+                 "serving_load_share), rounded up%s",
+                 workload->headroom_share > 0 ? " x (1 + headroom_share)" : "",
+                 workload->spare_replicas ? ", and spare_replicas" : "");
     explain_uses(e, "input_tokens output_tokens serving_load_share headroom_share");
     explain_item(e, "first token", label_printf("%s ms", number_rounded(size->ttft_ms).text),
                  "for %g%% of requests at the peak, queue included; the target is %g",

@@ -3,10 +3,10 @@
 #include "base/text/number.h"
 #include "planner/perf/error_bands.h"
 #include "planner/rank/speed_error.h"
-#include "planner/sizing/spot.h"
 #include "planner/sizing/training_search.h"
 #include "report/workloads/launch_flags.h"
 #include "report/workloads/model_items.h"
+#include "report/workloads/run_items.h"
 #include <math.h>
 #include <string.h>
 
@@ -25,7 +25,7 @@ void training_need(const struct plan *plan, int workload, struct buffer *out)
     const struct workload *run = plan_workload(plan, workload);
     buffer_printf(out, "Train %s on %s tokens within %s", file_base_name(run->model),
                   number_count(run->tokens).text,
-                  number_of(plan->jobs.items[workload].hours / HOURS_PER_DAY, "day").text);
+                  number_of(days_allowed(plan, workload), "day").text);
 }
 
 struct label training_layout_words(const struct size *size)
@@ -96,33 +96,6 @@ struct chip_parts training_chip_parts(const struct plan *plan, struct placement 
     return parts;
 }
 
-static void explain_interruptions(struct explanation *e, const struct plan *plan,
-                                  struct placement at)
-{
-    const struct assignment *a = at.assignment;
-    struct spot_outlook outlook =
-        spot_outlook_of(plan, at.purchase->offer, a->workload, a->size, a->size->held_chips);
-    if (a->repeats)
-        explain_item(e, "runs", label_printf("%d", a->repeats + 1), "one every %s",
-                     number_of(plan_workload(plan, a->workload)->every_months, "month").text);
-    explain_item(e, "chance of ending late",
-                 explain_percent(deadline_miss_chance(plan, at.purchase, a)),
-                 "from the error in speed, and on spot with no on-demand, from waiting");
-    if (outlook.odds.losses_per_hour == 0)
-        return;
-    explain_item(
-        e, "checkpoint every",
-        label_printf("%s min", number_rounded(60 * spot_interval_hours(outlook.odds.losses_per_hour,
-                                                                       outlook.checkpoint_hours))
-                                   .text),
-        "sqrt(2 x write time / loss rate); writing one takes %s s",
-        number_rounded(outlook.checkpoint_hours * SECONDS_PER_HOUR).text);
-    if (!offer_is_spot(at.purchase->offer))
-        explain_item(e, "goodput", explain_percent(outlook.goodput),
-                     "with %s hardware failures expected; whole_run_share already allows for them",
-                     number_rounded(outlook.odds.losses_per_hour * a->hours).text);
-}
-
 void training_explain(struct explanation *e, struct placement at)
 {
     const struct plan *plan = e->plan;
@@ -139,18 +112,10 @@ void training_explain(struct explanation *e, struct placement at)
                  training_layout_words(size).text, framework_names[job.framework],
                  layout->micro_batch, 100 * layout->recomputed_share);
     explain_uses(e, "method precision framework");
-    explain_item(
-        e, "run time", number_of(size->hours / HOURS_PER_DAY, "day"),
-        "%s tokens%s / (chips x benchmark speed x whole_run_share); the deadline is %s",
-        number_compact(workload->tokens).text,
-        workload->allowance_share > 0 ? " x (1 + allowance_share)" : "",
-        number_of(plan->jobs.items[at.assignment->workload].hours / HOURS_PER_DAY, "day").text);
-    explain_uses(e, "tokens allowance_share whole_run_share deadline_days deadline_confidence");
-    if (at.assignment->hours > size->hours * (1 + SLIVER))
-        explain_item(e, "with waits and lost work",
-                     number_of(at.assignment->hours / HOURS_PER_DAY, "day"), "%s",
-                     "the run time, stretched by preemptions and by waiting for machines");
-    explain_interruptions(e, plan, at);
+    explain_run_time(e, at,
+                     label_printf("%s tokens%s / (chips x benchmark speed x whole_run_share)",
+                                  number_compact(workload->tokens).text,
+                                  workload->allowance_share > 0 ? " x (1 + allowance_share)" : ""));
     explain_item(
         e, "benchmark speed",
         label_printf("%s tok/s", number_rounded(step.tokens_per_s_per_gpu).text),

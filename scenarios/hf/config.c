@@ -29,7 +29,6 @@ static void refuse_unsized_structure(struct hf_config *c)
         const char *what;
     } structures[] = {
         {"is_encoder_decoder", "an encoder and a decoder"},
-        {"type_vocab_size", "an encoder, not a model that generates text"},
         {"ffn_multipliers num_query_heads", "a shape for each layer in a form of its own"},
         {"mb_per_layer block_types", "recurrent layers in a form of their own"},
         {"use_cla", "layers that share a cache in a form of their own"},
@@ -42,10 +41,6 @@ static void refuse_unsized_structure(struct hf_config *c)
         if (item && is_set(item))
             hf_refuse(c, item, "%s means %s", item->string, structures[i].what);
     }
-    const cJSON *architecture = cJSON_GetArrayItem(hf_member(c->document.root, "architectures"), 0);
-    if (cJSON_IsString(architecture) && strstr(architecture->valuestring, "MaskedLM"))
-        hf_refuse(c, architecture, "%.60s is an encoder, not a model that generates text",
-                  architecture->valuestring);
     if (text_equal(c->type, "jetmoe"))
         hf_refuse(c, NULL, "it has experts in its attention");
 }
@@ -65,6 +60,15 @@ static void refuse_unread_keys(struct hf_config *c, const struct model *m)
             hf_refuse(c, item, "it has %.40s, but does not list %s in a way that gpuplan knows",
                       key, of_experts ? "its experts" : "its recurrent layers");
     }
+}
+
+static bool is_encoder(const struct hf_config *c)
+{
+    const cJSON *architecture = cJSON_GetArrayItem(hf_member(c->document.root, "architectures"), 0);
+    const char *name = cJSON_GetStringValue(architecture);
+    const cJSON *types = hf_member(c->keys, "type_vocab_size");
+    return (types && is_set(types)) || strstr(c->type, "bert") || text_equal(c->type, "mpnet") ||
+           (name && strstr(name, "MaskedLM"));
 }
 
 static enum answer read_gated(struct hf_config *c, const struct model *m)
@@ -130,7 +134,8 @@ static void read_model(struct hf_config *c, struct model *m)
     m->hidden = hf_required(c, "hidden_size n_embd d_model n_embed");
     m->vocab = hf_required(c, "vocab_size padded_vocab_size");
     m->gated = read_gated(c, m);
-    m->tied = read_tied(c, m);
+    m->encoder = is_encoder(c) ? ANSWER_YES : ANSWER_BLANK;
+    m->tied = m->encoder == ANSWER_YES ? ANSWER_YES : read_tied(c, m);
     read_layers(c, m);
     add_tables(c, m);
     refuse_unread_keys(c, m);

@@ -79,7 +79,7 @@ START_TEST(before_any_quote_the_answer_is_a_budget)
     ck_assert_uint_eq(first->needs, 0);
     assert_near(prices.tie, 4.5, 1e-5);
     assert_near(prices.walk_away, 0.92 * LEVEL_USD, 1e-6);
-    assert_contains(said(), "at estimated market rates for 12 months: budget $815k");
+    assert_contains(said(), "$815k for 12 months. Get quotes for an estimated $815k.");
     assert_contains(said(), "for 32 H100 for 12 months from 2027-01. Expect $2.91 a GPU-hour (an "
                             "estimate: $2.36 to $3.35, on good evidence");
     assert_contains(said(), "Walk away above $3.34");
@@ -203,7 +203,8 @@ START_TEST(the_headline_leads_with_the_cash)
         plan_of(36, POOL,
                 "'assumptions': {'usd_per_kwh': 0, 'colo_usd_per_kw_month': 0, "
                 "'support_share_per_year': 0, 'staff_usd_per_year': 0, 'resale_share': 0.5},"));
-    assert_contains(said(), ": $300k ($180k after a guessed resale)");
+    assert_contains(said(),
+                    "$300k for 36 months ($259k to $328k), or $180k after a guessed resale");
 }
 END_TEST
 

@@ -49,9 +49,9 @@ START_TEST(every_example_has_a_top_row_with_no_needs_and_accounts_for_every_offe
     ck_assert(ranking->options.count > 10 && !options[0].needs);
     for (size_t i = 1; i < ranking->options.count; i++) {
         bool same_group = !options[i].needs == !options[i - 1].needs;
-        ck_assert(same_group ? options[i].totals.present_value_cents >=
-                                   options[i - 1].totals.present_value_cents
-                             : options[i].needs != 0);
+        ck_assert(same_group
+                      ? options[i].expected_added_cents >= options[i - 1].expected_added_cents
+                      : options[i].needs != 0);
         ck_assert_int_eq(options[i].rank, (int)i + 1);
     }
     struct error err;

@@ -46,7 +46,7 @@ END_TEST
 
 START_TEST(a_plan_that_turns_from_renting_to_owning_is_a_new_winner)
 {
-    const struct grid *rows = table_of("sweep", "team-year", "horizon_months=24,36");
+    const struct grid *rows = table_of("sweep", THREE_WORKLOADS, "horizon_months=24,36");
     assert_contains(csv_cell(rows, 1, "winner"), "market est.");
     assert_contains(csv_cell(rows, 2, "winner"), "own b200");
 }
@@ -126,7 +126,7 @@ END_TEST
 START_TEST(a_frontier_needs_a_run_that_can_be_done)
 {
     assert_contains(gpuplan("frontier", "chat-70b").err, "it has no training run");
-    assert_contains(gpuplan("frontier", "team-year", "chat").err, "no training run named chat");
+    assert_contains(gpuplan("frontier", THREE_WORKLOADS, "chat").err, "no training run named chat");
     ck_assert_int_eq(gpuplan("frontier", "finetune-70b", "--set", "budget_usd=100").status, 3);
 }
 END_TEST

@@ -46,7 +46,7 @@ static void check_option(const struct result *result, const struct option *optio
     int64_t after_cents = 0;
     for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
         present_cents += (double)sums.cash_by_month[m] / pow(1.08, m / 12.0);
-        after_cents += m >= result->plan.horizon_months ? sums.cash_by_month[m] : 0;
+        after_cents += m >= result->plan.horizon_months ? sums.expense_by_month[m] : 0;
         ck_assert(sums.cash_by_month[m] >= 0 ||
                   (sums.cash_by_category[CATEGORY_RESALE] && m == result->plan.horizon_months - 1));
     }

@@ -18,8 +18,7 @@ END_TEST
 
 START_TEST(shares_sum_to_one_and_percentiles_are_in_order)
 {
-    static const char *const examples[] = {"chat-70b", "finetune-70b", "team-year",
-                                           "serve-deepseek"};
+    const char *const examples[] = {"chat-70b", "finetune-70b", THREE_WORKLOADS, "serve-deepseek"};
     const cJSON *option;
     double shares = 0;
     cJSON_ArrayForEach (option, json_member(answer_of("rank", examples[_i]), "options")) {

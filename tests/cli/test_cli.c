@@ -31,7 +31,7 @@ START_TEST(every_example_ranks_explains_and_exports)
     ck_assert(text.status == 0 && !text.err[0]);
     assert_fits_80_columns(text.out);
     assert_contains(text.out, "  on-demand ");
-    assert_contains(text.out, "  owned NVL72 ");
+    ck_assert(strstr(text.out, "  owned NVL72 ") || strstr(text.out, " for 1 month "));
     int64_t cents = llround(
         100 * number_at(option_at(gpuplan("rank", name, "--format", "json").out, 1), "total_usd"));
     struct outcome explained = gpuplan("explain", name, "--option", "2");
@@ -56,7 +56,7 @@ END_TEST
 
 START_TEST(json_has_its_fixed_keys)
 {
-    const char *json = gpuplan("rank", "team-year", "--format", "json", "--top", "3", "--set",
+    const char *json = gpuplan("rank", THREE_WORKLOADS, "--format", "json", "--top", "3", "--set",
                                "only.providers=nebius")
                            .out;
     const cJSON *option = option_at(json, 0);

@@ -37,7 +37,8 @@ START_TEST(each_quote_is_told_by_its_best_use_and_its_share)
     enter_quotes();
     const char *text = flowed(gpuplan("rank", "plan.json").out);
     assert_contains(text, "Reserve 56 H100 at acme for 12 months (quote 1), and reserve 8 H100 at "
-                          "bolt for 12 months (quote 2): $1.16M");
+                          "bolt for 12 months (quote 2).");
+    assert_contains(text, "$1.16M for 12 months. Sign $1.16M now, with acme and bolt.");
     assert_contains(text, "It is proven the best possible.");
     assert_contains(text, "$1.26M with 88% of the work on it; it carries 88% in option 1");
     assert_contains(text, "$2.31M with 12% of the work on it");
@@ -82,9 +83,9 @@ START_TEST(a_long_headline_keeps_its_cost_on_a_small_screen)
     open_app(sheet.bytes);
     buffer_free(&sheet);
     write_file("plan.json", json_of(PLAN));
-    assert_contains(flowed(open_screen("C.UTF-8", "plan.json")), "other sources: $1.22M");
+    assert_contains(flowed(open_screen("C.UTF-8", "plan.json")), "$1.22M for 12 months");
     type("2");
-    assert_contains(flowed(screen_text()), "other sources: $1.22M");
+    assert_contains(flowed(screen_text()), "$1.22M for 12 months");
 }
 END_TEST
 

@@ -87,7 +87,7 @@ START_TEST(a_short_job_owes_the_whole_term)
     ck_assert_int_eq(option->totals.after_horizon_cents, (8760 - 744) * 2000L);
     ck_assert_int_gt(sum_ledger(result, option).cash_by_category[CATEGORY_UNUSED],
                      (8760 - 72) * 2000L);
-    assert_contains(warnings_of(result, option), "owed past the horizon");
+    assert_contains(warnings_of(result, option), "$160k is for months past the horizon");
 }
 END_TEST
 

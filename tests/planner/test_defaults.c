@@ -92,10 +92,12 @@ START_TEST(the_weights_follow_a_change_of_model)
     write_file("plan.json", json_of(PLAN("", CHAT("deepseek-v3", ""))));
     open_app(RENT);
     open_screen("C.UTF-8", "plan.json");
+    type("/", "weights", "Enter", "Escape");
     expect("fp8");
     ck_assert_int_eq(gpuplan("plans", "save", "plan.json", "mine").status, 0);
     assert_lacks(gpuplan("plans", "show", "mine").out, "weights");
     open_screen("C.UTF-8", "mine --set model=llama-3.1-8b");
+    type("/", "weights", "Enter", "Escape");
     expect_no("fp8");
 }
 END_TEST

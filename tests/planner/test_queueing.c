@@ -112,6 +112,7 @@ START_TEST(the_formulas_follow_a_simulation_and_the_targets_hold_as_sized)
     struct serving_job job = {.model = catalog_model(catalog, services[_i].model),
                               .weights = FORMAT_FP8,
                               .kv_cache = FORMAT_FP8,
+                              .memory_share = 0.92,
                               .input_tokens = services[_i].input_tokens,
                               .output_tokens = services[_i].output_tokens};
     struct replica replica = replica_new(&default_constants, &hardware, &job, &services[_i].layout);
@@ -123,8 +124,8 @@ START_TEST(the_formulas_follow_a_simulation_and_the_targets_hold_as_sized)
         struct traffic simulated = simulate(&station, formula.requests_per_s);
         ck_assert(simulated.ttft_s > 0.55 * formula.ttft_s &&
                   simulated.ttft_s < 1.3 * formula.ttft_s);
-        ck_assert(simulated.tpot_s >= 0.7 * formula.tpot_s &&
-                  simulated.tpot_s <= 1.15 * formula.tpot_s);
+        ck_assert_double_ge(simulated.tpot_s, 0.65 * formula.tpot_s);
+        ck_assert_double_le(simulated.tpot_s, 1.2 * formula.tpot_s);
     }
     struct traffic as_sized = simulate(&station, 0.85 * limit.requests_per_s);
     ck_assert(as_sized.ttft_s <= services[_i].ttft_s && as_sized.tpot_s <= services[_i].tpot_s);

@@ -83,7 +83,6 @@ static const struct {
     {"{" SHAPE "'intermediate_size': -5}", "intermediate_size should be one whole number"},
     {"{" PLAIN ", 'num_key_value_heads_per_layer': [4, 1]}",
      "per_layer should list each of its 8 layers"},
-    {"{" PLAIN ", 'architectures': ['ModernBertForMaskedLM']}", "is an encoder"},
     {"{" SHAPE "'rope_theta': 1}", "it has no intermediate_size"},
     {"{" PLAIN ", 'head_dim': 9000000}", "far beyond any real model's"},
 };

@@ -106,7 +106,7 @@ static void set(const char *assignment)
 
 START_TEST(set_finds_a_field_by_any_path)
 {
-    load("team-year");
+    load(THREE_WORKLOADS);
     set("peak_requests_per_s=80");
     set("research.gpus=64");
     set("workloads[0].tokens=1.5T");
@@ -141,7 +141,7 @@ static const char *value_of(const struct field *field, const struct scenario *of
 START_TEST(a_saved_plan_reads_back_the_same)
 {
     static struct scenario before;
-    load("team-year");
+    load(THREE_WORKLOADS);
     set("name=Zürich \"2027\" \\");
     set("start=2027-03");
     set("accept=spot,other-stack");

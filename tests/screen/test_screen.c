@@ -12,7 +12,7 @@ START_TEST(enter_explains_and_pages_go_back)
     type("1", "?");
     expect("Step the value up");
     type("q");
-    expect("Best: on-demand");
+    expect("Option 2 buys");
 }
 END_TEST
 

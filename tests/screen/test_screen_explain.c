@@ -85,7 +85,7 @@ END_TEST
 
 START_TEST(no_point_is_above_the_roof)
 {
-    static const char *const examples[] = {"team-year", "serve-deepseek", "lora-8b"};
+    static const char *const examples[] = {"finetune-70b", "chat-70b", "serve-deepseek", "lora-8b"};
     const struct result *result = rank_with(open_app(NULL), gpuplan("examples", examples[_i]).out);
     ck_assert_uint_gt(result->ranking.options.count, 10);
     for (size_t i = 0; i < result->ranking.options.count; i++) {
@@ -105,7 +105,7 @@ END_TEST
 START_TEST(cancelled_questions_end_with_no_answer)
 {
     struct app *app = open_app(NULL);
-    const struct result *result = rank_with(app, gpuplan("examples", "team-year").out);
+    const struct result *result = rank_with(app, read_file(THREE_WORKLOADS));
     const struct option *options = result->ranking.options.items;
     atomic_bool stop = true;
     struct question q = {app, result, false};
@@ -150,7 +150,7 @@ END_TEST
 
 START_TEST(each_workload_has_its_charts)
 {
-    open_screen("C", "team-year");
+    open_screen("C", THREE_WORKLOADS);
     type("2");
     click("Roofline");
     expect_both("training: ", "2,250 TFLOP/s in bf16");
@@ -253,7 +253,7 @@ SUITE(screen_explain)
     tcase_add_test(tests, compare_gives_exact_figures_and_prices_to_win);
     tcase_add_test(tests, compare_refuses_a_bad_list);
     tcase_add_test(tests, roofline_points_follow_the_parameter_count);
-    tcase_add_loop_test(tests, no_point_is_above_the_roof, 0, 3);
+    tcase_add_loop_test(tests, no_point_is_above_the_roof, 0, 4);
     tcase_add_test(tests, cancelled_questions_end_with_no_answer);
     tcase_add_test(tests, drill_from_the_total_to_a_source);
     tcase_add_test(tests, each_workload_has_its_charts);

@@ -310,7 +310,7 @@ static void give_long_log(const char *last)
 START_TEST(a_long_log_is_read_and_then_used)
 {
     give_long_log("");
-    expect_both("1234 tokens│", "and 321 out");
+    expect_both("1234 tokens in", "and 321 out");
     type("u");
     assert_lacks(expect("Undid Trace: log.csv"), "1234 tokens");
 }
@@ -342,7 +342,8 @@ END_TEST
 START_TEST(an_edit_shows_before_a_changed_log_is_read_and_then_ranks_on_it)
 {
     give_long_log("");
-    expect("1234 tokens│");
+    type("/", "input", "Enter", "Escape");
+    expect("tokens│");
     write_long_log("soon,1,1\n");
     type("/", "horizon", "Enter", "7", "Enter");
     expect_both("log.csv:48002", "◂7▸ months");

@@ -16,14 +16,14 @@ static const char *best_total(const char *example, const char *assignment)
 START_TEST(more_traffic_makes_owning_win_and_undo_takes_it_back)
 {
     open_screen("C.UTF-8", "chat-70b --set horizon_months=36 --set peak_requests_per_s=1");
-    expect(" Rent ");
+    expect("Nothing to sign now");
     type("/", "peak req", "Enter", "400", "Enter");
-    expect_both("New winner, was ", " Buy ");
+    expect_both("New winner, was ", ", owned ");
     type("u");
-    expect_both("Undid Peak: 400", " Rent ");
+    expect_both("Undid Peak: 400", "Nothing to sign now");
     expect_no("service*");
     type("U");
-    expect_both("Redid Peak: 400", " Buy ");
+    expect_both("Redid Peak: 400", ", owned ");
     type("U");
     expect("nothing to redo");
 }

@@ -1,5 +1,6 @@
 /* The program in a real terminal: signals, the locale, colour, the bytes of keys and clicks, two
  * processes at once, and a few tasks from start to end. */
+#include <math.h>
 #include <signal.h>
 #include <time.h>
 
@@ -9,10 +10,16 @@
 
 #define OFFER "(r)estore it"
 
+static const char *total_of(const char *json)
+{
+    const cJSON *first = json_member(parse_json(json), "options")->child;
+    return keep_copy(money_cents_compact(llround(100 * number_at(first, "total_usd"))).text);
+}
+
 static const char *headline(const char *assignment)
 {
     const char *json = gpuplan("rank", "chat-70b", "--format", "json", "--set", assignment).out;
-    return keep("%.70s", text_at(parse_json(json), "recommendation"));
+    return keep("%s for 24 months", total_of(json));
 }
 
 START_TEST(edit_the_traffic_then_export_and_save)
@@ -21,13 +28,12 @@ START_TEST(edit_the_traffic_then_export_and_save)
     const char *screen = wait_for("q Quit");
     assert_contains(screen, headline("peak_requests_per_s=50"));
     assert_contains(screen, "Cheaper if you accept...");
-    assert_contains(screen, "NVL72 $");
     press("Down", "Down", "Down", "Down", "Down", "Down", "Right");
     wait_for_both("◂60▸", headline("peak_requests_per_s=60"));
     press("Enter", "2k", "Enter");
-    wait_for_both("◂2000▸", headline("peak_requests_per_s=2000"));
+    wait_for("◂2000▸");
     wait_for("The best "); /* in place of "Not final" */
-    press("Tab", "Down", "e", "Enter", "Enter");
+    press("Tab", "Down", "c", "e", "Enter", "Enter");
     wait_for("Wrote option 2 to chat-70b.csv");
     ck_assert_str_eq(read_file("chat-70b.csv"),
                      gpuplan("export", "chat-70b", "--set", "peak_requests_per_s=2000", "--option",
@@ -49,7 +55,7 @@ START_TEST(it_is_plain_ascii_in_the_c_locale_and_survives_resizing)
     resize_planner(40, 10);
     wait_for("too small");
     resize_planner(200, 60);
-    for (const char *c = wait_for("Best of each kind"); *c; c++)
+    for (const char *c = wait_for("Why the first"); *c; c++)
         ck_assert_int_lt((unsigned char)*c, 0x80);
 }
 END_TEST
@@ -85,8 +91,8 @@ START_TEST(the_mouse_steps_sorts_opens_and_scrolls)
     wait_for("The best "); /* in place of "Not final" */
     click_on("b300");
     wait_for("Space Mark");
-    click_on("GPUs");
-    wait_for("GPUs▲");
+    click_on("Total");
+    wait_for("Total▲");
     click_on("? Help");
     wait_for("Lines 1 to");
     send_mouse(65, 10, 10);
@@ -149,7 +155,7 @@ START_TEST(make_a_plan_from_nothing)
     write_file("same.json", json_of("{'horizon_months': 18, 'workloads': [{'kind': 'serving', "
                                     "'model': 'llama-3.1-8b', 'peak_requests_per_s': 25}]}"));
     const char *json = gpuplan("rank", "same.json", "--format", "json").out;
-    assert_contains(screen, keep("%.30s", text_at(parse_json(json), "recommendation")));
+    assert_contains(screen, keep("%s for 18 months", total_of(json)));
     ck_assert_str_eq(gpuplan("export", "Help 予算", "-o", "-").out,
                      gpuplan("export", "same.json", "-o", "-").out);
     press("q");

@@ -43,6 +43,8 @@ const char *project_path(const char *relative);
  */
 const char *sample_path(const char *relative);
 const char *program_path(void);
+/* A plan with a training run, a service and a pool, which ranks quickly. */
+#define THREE_WORKLOADS project_path("tests/data/three-workloads.json")
 void write_bytes(const char *path, const char *bytes, size_t length);
 void write_file(const char *path, const char *text);
 void write_scenario(const char *path, const struct scenario *scenario);

@@ -15,7 +15,7 @@
 #include "tools/accuracy/shipping.h"
 #include "tools/accuracy/whole_runs.h"
 
-enum { KINDS = 2 };
+enum { KINDS = 3 };
 
 /* Slices from 0 are chip families. */
 enum slice { SLICE_ALL = -4, SLICE_DENSE, SLICE_MOE, SLICE_DISAGGREGATED };
@@ -48,8 +48,8 @@ static void add_rows(const struct dataset *set, const struct prediction *predict
         }
         struct label title =
             label_printf("  %s", slice < 0 ? titles[slice - SLICE_ALL] : family_names[slice]);
-        error_sample_add_row(&errors, slice == SLICE_ALL ? metrics[metric].title : title.text,
-                             table);
+        error_sample_add_row(
+            &errors, slice != SLICE_ALL ? title.text : metric_title(metric, set->file.kind), table);
     }
 }
 
@@ -105,11 +105,10 @@ static void report(const struct dataset sets[KINDS], const struct fold_constants
             doubted += predictions[i].warning.text[0] != '\0';
         }
         for (enum metric metric = METRIC_TRAINING_SPEED; metric < METRIC_COUNT; metric++)
-            if (metrics[metric].kind == set->file.kind)
+            if (run_kind_has_metric(set->file.kind, metric))
                 add_rows(set, predictions, metric, last_slice, &table);
-        printf("%s runs that get a warning: %zu of %zu\n",
-               set->file.kind == RUN_TRAINING ? "Training" : "Serving", doubted,
-               set->samples.count);
+        printf("Runs of %s that get a warning: %zu of %zu\n", run_kind_names[set->file.kind],
+               doubted, set->samples.count);
         free(predictions);
     }
     table_to_lines(&table, 100, &lines);
@@ -198,7 +197,7 @@ static bool run(const struct app *app, const struct dataset sets[KINDS], const c
     if (text_equal(mode, "published")) {
         puts("/* Written by `make fit` from the runs in tools/accuracy/. Each is a struct "
              "published_run. */");
-        for (const struct dataset *set = sets; set < sets + KINDS; set++)
+        for (const struct dataset *set = sets; set < sets + RUN_RL; set++)
             shipping_write(&default_constants, set, stdout);
         return true;
     }
@@ -218,6 +217,7 @@ int main(int argc, char **argv)
         app_open(&app, ":memory:", NULL, &err) &&
         dataset_load(&sets[RUN_TRAINING], &app.catalog, "tools/accuracy/training-runs.csv", &err) &&
         dataset_load(&sets[RUN_SERVING], &app.catalog, "tools/accuracy/serving-runs.csv", &err) &&
+        dataset_load(&sets[RUN_RL], &app.catalog, "tools/accuracy/rl-runs.csv", &err) &&
         run(&app, sets, argc == 2 ? argv[1] : "", &err);
     if (!ok)
         fprintf(stderr, "%s\n", error_describe(&err).text);

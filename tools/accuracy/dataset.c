@@ -13,6 +13,8 @@ const char *cell_named(const struct sheet *sheet, size_t row, const char *name)
 
 static bool go_together(const struct sample *a, const struct sample *b, enum folding folding)
 {
+    if (folding == BY_SOURCE && a->benchmark.run->kind == RUN_RL) /* they have one publisher */
+        return text_equal(a->benchmark.model->name, b->benchmark.model->name);
     if (folding == BY_SOURCE)
         return text_equal(a->publisher, b->publisher);
     return a->benchmark.chip == b->benchmark.chip &&

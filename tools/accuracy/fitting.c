@@ -197,12 +197,14 @@ static struct point descend(const struct problem *p)
 
 void fitting_fit(struct constants *k, const struct dataset *set, enum folding folding, int left_out)
 {
+    static const char *const prefixes[] = {
+        [RUN_TRAINING] = "train_", [RUN_SERVING] = "serve_", [RUN_RL] = "rl_"};
     struct problem p = {*k, alloc_zeroed(set->samples.count, sizeof *p.samples)};
     for (size_t i = 0; i < set->samples.count; i++)
         if (set->samples.items[i].fold[folding] != left_out)
             p.samples[p.count++] = set->samples.items[i];
     for (int i = 0; i < KNOBS; i++)
-        if (text_starts_with(knobs[i].name, set->file.kind == RUN_TRAINING ? "train_" : "serve_"))
+        if (text_starts_with(knobs[i].name, prefixes[set->file.kind]))
             p.knobs[p.knob_count++] = &knobs[i];
     struct point point = descend(&p);
     *k = constants_at(&p, &point);

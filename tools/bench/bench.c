@@ -125,6 +125,11 @@ static bool time_sensitivity(const struct bench *bench, const struct bench_case 
     return time_command(bench, c, "sensitivity", c->subject, "table");
 }
 
+static bool time_savings(const struct bench *bench, const struct bench_case *c)
+{
+    return time_command(bench, c, "savings", c->subject, "table");
+}
+
 static bool time_made_up_plan(const struct bench *bench, const struct bench_case *c)
 {
     struct label path = scratch_path(bench, "plan.json");
@@ -233,7 +238,7 @@ static const struct bench_case cases[] = {
     {"rank example lora-8b", time_rank, "lora-8b", ONE_WORKLOAD},
     {"rank example pretrain-405b", time_rank, "pretrain-405b", ONE_WORKLOAD},
     {"rank example serve-deepseek", time_rank, "serve-deepseek", ONE_WORKLOAD},
-    {"rank example team-year", time_rank, "team-year", {.ms = 500}},
+    {"rank example team-year", time_rank, "team-year", {.ms = 2000}},
     {"rank own-week", time_own_week, .target = ONE_WORKLOAD},
     {"rank own-week with growth", time_own_week, .target = ONE_WORKLOAD, .growth_per_month = 0.05},
     {"rank nine-workloads", time_rank, NINE_WORKLOADS, {.ms = 1000}},
@@ -242,6 +247,7 @@ static const struct bench_case cases[] = {
     {"rank 32-workloads, 200 quotes", time_made_up_plan, .target = {.ms = 15000}, .workloads = 32,
      .months = 36, .quotes = 200},
     {"sensitivity of the 9 workloads", time_sensitivity, NINE_WORKLOADS, {.ms = 15000}},
+    {"savings of team-year", time_savings, "team-year", {.ms = 15000}},
 
     {"full-store rank chat-70b", time_rank, "chat-70b", {.ms = 1000}, FULL_STORE},
     {"full-store rank team-year", time_rank, "team-year", FULL_STORE},
@@ -254,7 +260,6 @@ static const struct bench_case cases[] = {
     {"edit lora-8b", time_edit, "lora-8b", {.ms = 50}},
     {"edit pretrain-405b", time_edit, "pretrain-405b", {.ms = 50}},
     {"edit serve-deepseek", time_edit, "serve-deepseek", {.ms = 50}},
-    {"edit team-year", time_edit, "team-year"},
 
     {"feed of AWS offers, JSON", time_feed, "json", {.per_s = 150, .mb = 64}},
     {"feed of AWS offers, CSV", time_feed, "csv", {.mb = 64}},

@@ -29,6 +29,12 @@ static const struct page {
      "It ends at the budget, or at ten times the cheapest. n takes the next run."},
     {"Sweep", "The winner at each value of a field", 0, breakeven_draw_sweep,
      "Each row is planned afresh. s picks a field, and Enter changes the range."},
+    {"Cases", "If demand is lower or higher", 1, breakeven_draw_cases,
+     "Regret is the present value over the best that hindsight finds."},
+    {"Savings", "What could be cut, and what that gives up", 0, breakeven_draw_savings,
+     "Each is planned afresh. Enter makes the change, and t sets a target."},
+    {"Wait", "Signing now against later", 1, breakeven_draw_wait,
+     "Each wait is planned afresh, with everything rented until then."},
 };
 
 struct breakeven_state *breakeven_state(struct screen *screen)
@@ -107,7 +113,7 @@ static void draw_page(struct screen *screen, struct area area, int index)
         option_draw_none(screen, area);
 }
 
-/* The pair's three pages, or the plan's three. The current one takes the keys. */
+/* The pages come in threes. The current one takes the keys. */
 static void draw_three(struct screen *screen, struct area area)
 {
     int *current = &breakeven_state(screen)->page;
@@ -173,6 +179,13 @@ static void set_pair(struct screen *screen, const struct option *option,
         state->page = BREAKEVEN_CASH;
 }
 
+void breakeven_weigh(struct screen *screen, const struct option *against)
+{
+    set_pair(screen, screen_option(screen), against);
+    breakeven_state(screen)->page = BREAKEVEN_CASH;
+    screen_open(screen, &breakeven_view);
+}
+
 /* Picking the one on the other side swaps the two. */
 static bool take_side(struct screen *screen, const char *text, int side)
 {
@@ -224,7 +237,8 @@ static void next_run(struct screen *screen)
 static void act(struct screen *screen)
 {
     static void (*const actions[BREAKEVEN_PAGE_COUNT])(struct screen *) = {
-        pick_against, pick_against, pick_against, sensitivity_sweep, next_run, sweep_ask_range};
+        pick_against,    pick_against,     pick_against,  sensitivity_sweep, next_run,
+        sweep_ask_range, screen_next_page, savings_apply, screen_next_page};
     actions[breakeven_state(screen)->page](screen);
 }
 
@@ -243,7 +257,8 @@ static const struct binding keys[] = {
     {'x', 0, "Swap", "Swap the two", swap},
     {'s', 0, "Sweep", "Pick a field, and see the winner over a range of it", sweep_ask_field},
     {'n', 0, NULL, "Cost against days for the next training run", next_run},
-    {KEYS_ENTER, 0, NULL, "Sweep the input under the cursor, or change the sweep's range", act},
+    {KEYS_ENTER, 0, NULL, "Sweep the input or make the saving under the cursor", act},
+    {'t', 0, NULL, "Set a share of the total to save", savings_ask_target},
     {0},
 };
 const struct view breakeven_view = {"Break-even", .draw = draw,       .keys = keys,

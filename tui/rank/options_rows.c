@@ -53,7 +53,7 @@ static double full_bar_cents(const struct ranking *ranking, const struct shortli
 /* Moves and the bar go before the last column, which has the risks. */
 static struct table widened(const struct table *plain, bool is_narrow)
 {
-    static const char *const dropped_last_to_first[] = {"Wins",     "Present", "80% range",
+    static const char *const dropped_last_to_first[] = {"Wins",     "Present", "Mean", "80% range",
                                                         "Instance", "Region",  NULL};
     struct table_column columns[MAX_COLUMNS];
     size_t last = plain->column_count - 1;

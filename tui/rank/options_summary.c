@@ -6,7 +6,7 @@
 #include "report/ranking/recommendation.h"
 #include "tui/rank/view.h"
 
-enum { ROOMY_ROWS = 30, TWO_COLUMNS = 110, BRIEF_ROWS = 5, CASE_ROWS = 10, USUAL_KINDS_ROWS = 11 };
+enum { ROOMY_ROWS = 28, TWO_COLUMNS = 110, BRIEF_ROWS = 5, CASE_ROWS = 10, USUAL_KINDS_ROWS = 11 };
 
 static void describe_kinds(const struct ranking *ranking, int width, struct lines *out)
 {
@@ -51,10 +51,10 @@ static void draw_asks(const struct ranking *ranking, struct area *area)
     lines_free(&sentences);
 }
 
-static void draw_choice(const struct screen *screen, struct area area, bool in_brief)
+static void draw_choice(struct screen *screen, struct area area, bool in_brief)
 {
     const struct plan *plan = &screen->result->plan;
-    const struct option *option = screen_option(screen);
+    const struct option *option = options_cursor(screen);
     const struct offer *offer = option->lead;
     struct lines warnings = {0};
     struct buffer text = {0};
@@ -121,7 +121,7 @@ void summary_draw(struct screen *screen, struct area area)
                                         : 2);
         draw_case(screen, right);
         draw_kinds(screen, &below, below.height == 2);
-    } else {
+    } else if (is_roomy) {
         draw_kinds(screen, &area, true);
     }
     if (is_roomy && !has_columns)

@@ -67,7 +67,8 @@ static bool set_current(struct screen *screen, const char *text)
 {
     static const struct job_type log_job = {JOB_FILE, read_log, use_log};
     struct plan_row row = plan_form_current_row(screen);
-    if (row.field == field_find(SECTION_WORKLOAD, "trace")) {
+    if (row.field == field_find(SECTION_WORKLOAD, "trace") ||
+        row.field == field_find(SECTION_WORKLOAD, "usage")) {
         struct log_job *job = alloc_zeroed(1, sizeof *job);
         job->job.title = label_printf("Reading %.50s", file_base_name(text));
         job->row = row;
@@ -90,6 +91,8 @@ static void toggle_fold(struct screen *screen)
     struct plan_row row = plan_form_current_row(screen);
     bool *is_unfolded = &rank_state(screen)->is_unfolded[row.group];
     *is_unfolded = !*is_unfolded;
+    if (row.group < GROUP_PLAN)
+        rank_state(screen)->is_open[row.group] = true;
     if (row.kind != ROW_MORE || !*is_unfolded)
         plan_form_go_to(screen, row);
 }
@@ -99,6 +102,8 @@ static void step(struct screen *screen, int direction)
     struct plan_row row = plan_form_current_row(screen);
     if (row.kind == ROW_SECTION || row.kind == ROW_MORE)
         toggle_fold(screen);
+    if (row.kind == ROW_WORKLOAD)
+        rank_state(screen)->is_open[row.group] = direction > 0;
     if (row.kind != ROW_FIELD)
         return;
     struct label next;
@@ -136,10 +141,26 @@ static void open_row(struct screen *screen)
     struct plan_row row = plan_form_current_row(screen);
     if (row.kind == ROW_ADD)
         plan_form_add_workload(screen);
+    else if (row.kind == ROW_CASES)
+        plan_form_toggle_cases(screen);
+    else if (row.kind == ROW_WORKLOAD)
+        rank_state(screen)->is_open[row.group] = !plan_form_is_open(screen, row.group);
     else if (row.field)
         ask_value(screen, row);
     else
         toggle_fold(screen);
+}
+
+static void rename_workload(struct screen *screen)
+{
+    struct plan_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
+                           plan_form_current_row(screen).group};
+    if (row.group >= GROUP_PLAN) {
+        screen_say(screen, STYLE_PLAIN, "Move to a workload to rename it.");
+        return;
+    }
+    plan_form_go_to(screen, row);
+    ask_value(screen, row);
 }
 
 static void reset_field(struct screen *screen)
@@ -168,6 +189,8 @@ static bool edit_named_field(struct screen *screen, const char *title)
         row++;
     bool is_found = row < rows.items + rows.count;
     if (is_found) {
+        if (row->group < GROUP_PLAN)
+            rank_state(screen)->is_open[row->group] = true;
         plan_form_go_to(screen, *row);
         struct plan_row at = plan_form_current_row(screen);
         rank_state(screen)->is_unfolded[row->group] |=
@@ -210,7 +233,11 @@ static const struct binding keys[] = {
     {'m', 0, NULL, "Show or fold the rarely used fields of this part", toggle_fold},
     {'+', 0, NULL, "Add a workload, a holding or a promise", plan_form_add_workload},
     {'c', 0, NULL, "Copy the workload", plan_form_copy_workload},
+    {'r', 0, NULL, "Rename the workload", rename_workload},
     {'d', 0, NULL, "Remove the workload", plan_form_remove_workload},
+    {'C', 0, NULL, "Add a low and a high case of demand, or remove the cases",
+     plan_form_toggle_cases},
+    {'b', 0, NULL, "Why not buy an NVL72?", rank_weigh_rack},
     {'x', 0, NULL, "The offers that are left out, and why", rank_show_left_out},
     {0},
 };

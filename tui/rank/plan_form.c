@@ -45,7 +45,8 @@ static int add_fields(const struct screen *screen, int group, bool is_unfolded,
         bool is_title = text_equal(field->name, "name") || text_equal(field->name, "kind");
         if (field->section != section || !field_applies(field, owner) || (is_title && owner))
             continue;
-        if (is_unfolded || field->is_common || (!is_title && field_given(field, scenario, owner)))
+        if (is_unfolded || field_is_common(field, owner) ||
+            (!is_title && field_given(field, scenario, owner)))
             LIST_APPEND(rows, ((struct plan_row){ROW_FIELD, field, group, 0}));
         else
             folded++;
@@ -53,11 +54,19 @@ static int add_fields(const struct screen *screen, int group, bool is_unfolded,
     return folded;
 }
 
-static void add_workload(const struct screen *screen, int group, bool is_unfolded,
+bool plan_form_is_open(struct screen *screen, int group)
+{
+    return rank_state(screen)->is_open[group] ||
+           (group == 0 && screen->result->plan.scenario.workload_count == 1);
+}
+
+static void add_workload(const struct screen *screen, int group, bool is_open, bool is_unfolded,
                          struct plan_rows *rows)
 {
     LIST_APPEND(rows,
                 ((struct plan_row){ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"), group, 0}));
+    if (!is_open)
+        return;
     int folded = add_fields(screen, group, is_unfolded, rows);
     if (folded || is_unfolded)
         LIST_APPEND(rows, ((struct plan_row){ROW_MORE, NULL, group, folded}));
@@ -70,8 +79,10 @@ struct plan_rows plan_form_rows(struct screen *screen, bool unfolds_all)
     add_fields(screen, GROUP_PLAN, unfolds_all || is_unfolded[GROUP_PLAN], &rows);
     for (int group = 0; group < GROUP_PLAN; group++)
         if (plan_form_workload(screen, group))
-            add_workload(screen, group, unfolds_all || is_unfolded[group], &rows);
+            add_workload(screen, group, unfolds_all || plan_form_is_open(screen, group),
+                         unfolds_all || is_unfolded[group], &rows);
     LIST_APPEND(&rows, ((struct plan_row){.kind = ROW_ADD, .group = GROUP_PLAN}));
+    LIST_APPEND(&rows, ((struct plan_row){.kind = ROW_CASES, .group = GROUP_PLAN}));
     for (int group = GROUP_ONLY; group < GROUP_COUNT; group++) {
         size_t heading = rows.count;
         LIST_APPEND(&rows, ((struct plan_row){.kind = ROW_SECTION, .group = group}));
@@ -140,7 +151,10 @@ static struct label shown_value(const struct screen *screen, struct plan_row row
         shown = label_printf(
             "%s", field->if_blank && text_width(field->if_blank) <= 4 ? field->if_blank : "auto");
     else if (field->type == FIELD_FIGURES)
-        shown = number_of(plan_form_workload(screen, row.group)->hourly_traffic.count, "figure");
+        shown =
+            number_of(field->max > 0 ? plan_form_workload(screen, row.group)->monthly_peaks.count
+                                     : plan_form_workload(screen, row.group)->hourly_traffic.count,
+                      "figure");
     if (has_focus && text_width(shown.text) + 2 <= room &&
         (plan_form_step(screen, row, 1, &ignored) || plan_form_step(screen, row, -1, &ignored)))
         shown = label_printf("%s%s%s", glyphs->less, shown.text, glyphs->more);
@@ -158,6 +172,32 @@ static const char *kind_name(enum workload_kind kind)
     return kind_is_work(kind) ? workload_kind_names[kind] : others[kind - WORKLOAD_HOLDING];
 }
 
+/* "50/s us", "64 h100": how much it is, and where. */
+static struct label brief_of(const struct workload *workload)
+{
+    const char *region = workload->regions.count ? workload->regions.names[0] : "";
+    const struct field *field = field_find(
+        SECTION_WORKLOAD,
+        kind_is_work(workload->kind) ? workload_types[workload->kind].amount_field : "gpus");
+    double amount = field_number(field, NULL, workload);
+    struct label figure = amount >= 1e4 ? number_count(amount) : label_printf("%.3g", amount);
+    struct label what = label_printf("%s", kind_name(workload->kind));
+    if (workload->kind == WORKLOAD_HOLDING)
+        what = label_printf("%d held", workload->gpus);
+    else if (workload->gpus > 0)
+        what = label_printf("%d %.12s", workload->gpus, workload->chip);
+    else if (kind_has_traffic(workload->kind))
+        what = label_printf("%.12s/s", amount >= 1000 ? number_compact(amount).text : figure.text);
+    return label_printf("%.40s%s%.8s", what.text, region[0] ? " " : "", region);
+}
+
+static struct label cases_brief(const struct scenario *scenario)
+{
+    if (scenario->case_count == 2)
+        return label_printf("%.7s, %.7s", scenario->cases[0].name, scenario->cases[1].name);
+    return scenario->case_count ? number_of(scenario->case_count, "case") : label_printf("none");
+}
+
 /* `width` is that of the form's inside. */
 static void add_row(struct screen *screen, struct plan_row row, bool has_focus, int width)
 {
@@ -171,8 +211,13 @@ static void add_row(struct screen *screen, struct plan_row row, bool has_focus, 
         shown =
             (struct form_row){is_top ? FORM_TOP_FIELD : FORM_FIELD, row.field->label, text.text};
     } else if (row.kind == ROW_WORKLOAD) {
-        shown = (struct form_row){FORM_HEADING, plan_form_group_name(screen, row.group),
-                                  kind_name(plan_form_workload(screen, row.group)->kind)};
+        const struct workload *workload = plan_form_workload(screen, row.group);
+        text = plan_form_is_open(screen, row.group) ? label_printf("%s", kind_name(workload->kind))
+                                                    : brief_of(workload);
+        shown = (struct form_row){FORM_HEADING, workload->name, text.text};
+    } else if (row.kind == ROW_CASES) {
+        text = cases_brief(&screen->result->plan.scenario);
+        shown = (struct form_row){FORM_ACTION, "Cases", text.text};
     } else if (row.kind == ROW_SECTION) {
         shown = (struct form_row){FORM_ACTION, plan_form_group_name(screen, row.group), text.text};
     } else if (row.kind == ROW_MORE) {
@@ -185,10 +230,11 @@ static void add_row(struct screen *screen, struct plan_row row, bool has_focus, 
 static void hint_at(struct screen *screen, struct plan_row row)
 {
     static const char *const hints[] = {
-        [ROW_WORKLOAD] = "Enter renames it, c copies it and d removes it.",
+        [ROW_WORKLOAD] = "Enter opens or closes it, r renames it, c copies it and d removes it.",
         [ROW_SECTION] = "Enter shows or folds these fields. / finds any field by name.",
         [ROW_MORE] = "Enter shows or folds the rarely used fields. / finds any field by name.",
-        [ROW_ADD] = "Add a run, a service, capacity, machines that you hold, or promised spend."};
+        [ROW_ADD] = "Add work of any kind, machines that you hold, or promised spend.",
+        [ROW_CASES] = "Enter adds a low and a high case of demand, or removes the cases."};
     struct buffer hint = {0};
     struct buffer range = {0};
     if (row.kind != ROW_FIELD) {

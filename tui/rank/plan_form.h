@@ -21,7 +21,8 @@ enum row_kind {
     ROW_WORKLOAD, /* heads a workload, a holding or a promise */
     ROW_SECTION,  /* heads any other group, and folds it */
     ROW_MORE,     /* folds a workload's rarely used fields */
-    ROW_ADD       /* adds a workload */
+    ROW_ADD,      /* adds a workload */
+    ROW_CASES     /* adds a low and a high case, or removes all */
 };
 
 struct plan_row {
@@ -57,6 +58,9 @@ bool plan_form_step(const struct screen *screen, struct plan_row row, int direct
 /* Whether the open prompt is for the field under the cursor. */
 bool plan_form_is_editing(const struct screen *screen);
 
+/* Whether a workload, a holding or a promise shows its fields. */
+bool plan_form_is_open(struct screen *screen, int group);
+void plan_form_toggle_cases(struct screen *screen);
 void plan_form_add_workload(struct screen *screen);
 void plan_form_copy_workload(struct screen *screen);
 void plan_form_remove_workload(struct screen *screen);

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/rank/plan_form.h"
+#include "scenarios/cases.h"
+#include "tui/rank/view.h"
 #include "tui/shell/edit_plan.h"
 
 enum { STARTING_VALUES = 2 };
@@ -61,8 +62,11 @@ static void add(struct screen *screen, enum workload_kind kind, const struct wor
                   starter_of(kind).values[i].answer, GIVEN_BY_EDIT, &err);
     struct plan_row row = {ROW_WORKLOAD, field_find(SECTION_WORKLOAD, "name"),
                            group_of(copy, added), 0};
-    if (screen_commit(screen, copy, label_printf("adding %.80s", name.text)))
+    if (screen_commit(screen, copy, label_printf("adding %.80s", name.text))) {
+        memset(rank_state(screen)->is_open, 0, sizeof rank_state(screen)->is_open);
+        rank_state(screen)->is_open[row.group] = true;
         plan_form_go_to(screen, row);
+    }
 }
 
 static bool add_of_kind(struct screen *screen, const char *name)
@@ -119,9 +123,25 @@ void plan_form_remove_workload(struct screen *screen)
     struct workload *last = kind_is_work(workload->kind) ? &copy->workloads[--copy->workload_count]
                                                          : &entries->items[--entries->count];
     struct label name = label_printf("%.*s", (int)text_fit(workload->name, 20), workload->name);
+    cases_rename(copy, workload->name, NULL);
     memmove(gone, gone + 1, (size_t)(last - gone) * sizeof *gone);
     if (!screen_commit(screen, copy, label_printf("removing %.80s", name.text)))
         return;
     struct error_text effect = screen->message;
     screen_say(screen, STYLE_PLAIN, "Removed %s; u undoes that. %s", name.text, effect.text);
+}
+
+void plan_form_toggle_cases(struct screen *screen)
+{
+    const struct scenario *own = &screen->result->plan.scenario;
+    struct scenario *copy = screen_copy_scenario(screen);
+    struct error err;
+    copy->case_count = 0;
+    if (own->case_count || cases_add_low_and_high(copy, own, &err)) {
+        screen_commit(screen, copy,
+                      label_printf(own->case_count ? "removing the cases" : "adding two cases"));
+        return;
+    }
+    screen_fail(screen, &err);
+    free(copy);
 }

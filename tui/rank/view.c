@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 
-#include "report/describe/describe.h"
+#include "report/ranking/headline.h"
+#include "report/ranking/owning.h"
+#include "tui/breakeven/view.h"
 
-enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MAX_HEADLINE_ROWS = 3 };
+enum { NARROW_FORM = 26, WIDE_FORM = 38, WIDE_SCREEN = 120, MAX_HEADLINE_ROWS = 5 };
 
 struct rank_state *rank_state(struct screen *screen)
 {
@@ -34,17 +36,32 @@ void rank_show_left_out(struct screen *screen)
     screen_open(screen, &left_out_view);
 }
 
+void rank_weigh_rack(struct screen *screen)
+{
+    struct buffer answer = {0};
+    if (!screen_require_final(screen))
+        return;
+    struct rack_question rack = owning_a_rack(&screen->result->ranking, &answer);
+    if (rack.owning && rack.other)
+        breakeven_weigh(screen, rack.owning == screen_option(screen) ? rack.other : rack.owning);
+    screen_say(screen, STYLE_PLAIN, "%s", answer.bytes);
+    buffer_free(&answer);
+}
+
 /* It takes at least two rows, so that an edit seldom shifts what is under it. */
 static void draw_headline(const struct screen *screen, struct area *area)
 {
-    struct buffer sentence = {0};
+    struct lines headline = {0};
     struct area rows = {area->top, area->left, MAX_HEADLINE_ROWS, area->width - 1};
-    describe_recommendation_within(&screen->result->ranking, paint_paragraph_cells(rows),
-                                   &sentence);
-    paint_paragraph(&rows, screen->ranking_fault.text[0] ? STYLE_ERROR : STYLE_STRONG, " ",
-                    screen_unless_ranking(screen, sentence.bytes));
-    area_cut_top(area, MAX_HEADLINE_ROWS - (rows.height > 0));
-    buffer_free(&sentence);
+    headline_of(&screen->result->ranking, &headline);
+    for (size_t i = 0; i < headline.count; i++)
+        paint_paragraph(&rows,
+                        screen->ranking_fault.text[0] ? STYLE_ERROR
+                        : i                           ? STYLE_PLAIN
+                                                      : STYLE_STRONG,
+                        " ", screen_unless_ranking(screen, headline.items[i]));
+    area_cut_top(area, int_max(2, MAX_HEADLINE_ROWS - rows.height));
+    lines_free(&headline);
 }
 
 void rank_draw(struct screen *screen, struct area area)

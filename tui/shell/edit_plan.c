@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/kept_files.h"
+#include "scenarios/cases.h"
 #include "scenarios/scenario_file.h"
 #include "tui/shell/jobs.h"
 #include "tui/shell/rank_changes.h"
@@ -190,6 +191,8 @@ bool screen_set(struct screen *screen, const struct field *field, const struct w
 {
     struct scenario *copy = screen_copy_scenario(screen);
     struct error err;
+    if (workload && text_equal(field->name, "name"))
+        cases_rename(copy, workload->name, text);
     if (field_set(field, copy, screen_workload_in(screen, copy, workload), text, GIVEN_BY_EDIT,
                   &err))
         return screen_commit(screen, copy,

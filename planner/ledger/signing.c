@@ -1,0 +1,68 @@
+#include "planner/ledger/signing.h"
+
+#include "planner/catalog/estimates.h"
+#include "planner/ledger/forecast.h"
+#include "planner/ledger/ledger.h"
+
+/* A commitment too large to start at once is signed now all the same, to start when it can. */
+static bool is_signed_now(const struct plan *plan, const struct purchase *purchase,
+                          const struct order *order)
+{
+    const struct offer *offer = purchase->offer;
+    int start = order->first_month - order->months_in;
+    if (plan->first_order_month > plan->first_live_month)
+        return false;
+    if (offer_is_block(offer))
+        return start <= offer_ready_month(plan, offer);
+    bool is_awaited = start == purchase->first_month &&
+                      start == offer_large_ready_month(plan, offer) &&
+                      order->instances * offer->chips_per_instance > LARGE_COMMITMENT_CHIPS;
+    return is_awaited || forecast_of_order(plan, offer, purchase->first_month, start).is_signed;
+}
+
+struct purchase signing_purchase(const struct plan *plan, const struct purchase *purchase)
+{
+    struct purchase first = {purchase->offer, purchase->first_month, purchase->orders};
+    while (first.order_count < purchase->order_count &&
+           is_signed_now(plan, purchase, &first.orders[first.order_count]))
+        first.order_count++;
+    return first;
+}
+
+struct owed_sink {
+    struct ledger_sink sink;
+    struct signing *signing;
+};
+
+/* Of owning, only the seller's invoice is owed. Running it and selling it are the owner's choice.
+ */
+static void add_owed(struct ledger_sink *sink, const struct ledger_row *row)
+{
+    struct signing *signing = ((struct owed_sink *)sink)->signing;
+    bool is_hardware = row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION;
+    if (is_hardware || row->category == CATEGORY_CREDIT || !offer_is_owned(row->purchase->offer))
+        signing->owed_cents += row->cash_cents;
+    if (row->cash_cents > 0 && (is_hardware || row->category == CATEGORY_PREPAYMENT ||
+                                row->category == CATEGORY_UPFRONT)) {
+        signing->advance_month =
+            signing->advance_cents ? int_min(signing->advance_month, row->month) : row->month;
+        signing->advance_cents += row->cash_cents;
+    }
+}
+
+struct signing signing_of(const struct plan *plan, const struct purchase *purchase)
+{
+    struct purchase first = signing_purchase(plan, purchase);
+    struct signing signing = {first.order_count};
+    for (int i = 0; i < first.order_count; i++) {
+        const struct order *order = &first.orders[i];
+        signing.instances =
+            int_max(signing.instances,
+                    orders_held(plan, first.orders, first.order_count, order->first_month));
+        signing.end_month =
+            int_max(signing.end_month, plan_end_month(plan, order->first_month, order->hours));
+    }
+    if (first.order_count)
+        ledger_write(plan, &first, 1, &(struct owed_sink){{add_owed}, &signing}.sink);
+    return signing;
+}
