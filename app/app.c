@@ -145,6 +145,21 @@ static bool is_stopped(const atomic_bool *stop, struct error *err)
     return stop && atomic_load(stop) && !error_set(err, "cancelled");
 }
 
+struct log_progress {
+    struct progress progress;
+    const struct app *app;
+};
+
+static bool tell_of_log(struct progress *progress, const char *name, int64_t done_bytes,
+                        int64_t total_bytes)
+{
+    const struct app *app = ((struct log_progress *)progress)->app;
+    (void)name;
+    if (app->watcher && total_bytes > 0)
+        app->watcher->tell(app->watcher, (double)done_bytes / (double)total_bytes);
+    return !app->stop || !atomic_load(app->stop);
+}
+
 /* The plan has its scenario. Sets where the warnings of its traces begin and end. */
 static bool prepare_plan(const struct app *app, struct plan *plan, bool takes_stale,
                          size_t notes[2], struct error *err)
@@ -160,9 +175,11 @@ static bool prepare_plan(const struct app *app, struct plan *plan, bool takes_st
     notes[0] = plan->warnings.count;
     for (size_t i = 0; carried && i < carried->notes.count; i++)
         lines_add(&plan->warnings, "%s", carried->notes.items[i].note);
-    bool ok = traces_apply(&plan->scenario,
-                           (struct trace_source){app->traces, takes_stale, &kept->traces},
-                           &plan->warnings, err);
+    bool ok =
+        traces_apply(&plan->scenario,
+                     (struct trace_source){app->traces, takes_stale, &kept->traces,
+                                           &(struct log_progress){{tell_of_log}, app}.progress},
+                     &plan->warnings, err);
     notes[1] = plan->warnings.count;
     return ok && ranking_prepare(plan, err);
 }

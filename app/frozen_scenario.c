@@ -59,6 +59,7 @@ static void keep_trace_figures(struct workload *workload, struct scenario *scena
         buffer_free(&value);
     }
     field_reset(field_find(SECTION_WORKLOAD, "trace"), scenario, workload);
+    field_reset(field_find(SECTION_WORKLOAD, "trace_map"), scenario, workload);
     field_reset(field_find(SECTION_WORKLOAD, "usage"), scenario, workload);
 }
 

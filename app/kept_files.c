@@ -260,17 +260,16 @@ static enum source_state trace_state(const struct app *app, const struct scenari
 {
     struct trace_summary now = {0};
     struct error ignored;
-    uint64_t stamp = is_there(kept->name) ? trace_stamp(kept->name) : 0;
+    const struct workload *owner = scenario->workloads;
+    const struct workload *end = owner + scenario->workload_count;
+    while (owner < end && !text_equal(owner->trace, kept->name))
+        owner++;
+    struct log_request request = {kept->name, owner < end ? owner->trace_map : ""};
+    uint64_t stamp = is_there(kept->name) ? trace_stamp(&request) : 0;
     if (!stamp)
         return SOURCE_GONE;
-    if (stamp == kept->summary.stamp ||
-        (reads_no_log && !trace_cache_latest(app->traces, kept->name, &now)))
-        return SOURCE_SAME;
-    const struct workload *owner = scenario->workloads;
-    while (owner < scenario->workloads + scenario->workload_count &&
-           !text_equal(owner->trace, kept->name))
-        owner++;
-    if (owner == scenario->workloads + scenario->workload_count)
+    if (owner == end || stamp == kept->summary.stamp ||
+        (reads_no_log && !trace_cache_latest(app->traces, &request, &now)))
         return SOURCE_SAME;
     bool is_read = reads_no_log ||
                    trace_find(scenario, owner, (struct trace_source){app->traces}, &now, &ignored);

@@ -10,13 +10,14 @@
 const struct command commands[] = {
     {"", "[SCENARIO]", 0, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY) | TAKES(NO_MOUSE), true,
      run_planner, "Open the planner; with no terminal, as rank", "gpuplan team-year"},
-    {"rank", "SCENARIO", 1, 1, TAKES(TOP) | TAKES(ALL) | TAKES(WHY), true, run_rank,
+    {"rank", "SCENARIO", 1, 1, TAKES(MAP) | TAKES(TOP) | TAKES(ALL) | TAKES(WHY), true, run_rank,
      "The options, best first", "gpuplan rank chat-70b --set peak_requests_per_s=200"},
-    {"explain", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(ALL) | TAKES(TOP), true, run_explain,
-     "How one option's size, speed and cost come about", "gpuplan explain finetune-70b --option 2"},
+    {"explain", "SCENARIO", 1, 1, TAKES(MAP) | TAKES(OPTION) | TAKES(ALL) | TAKES(TOP), true,
+     run_explain, "How one option's size, speed and cost come about",
+     "gpuplan explain finetune-70b --option 2"},
     {"export", "SCENARIO", 1, 1,
      TAKES(OPTION) | TAKES(ALL) | TAKES(TOP) | TAKES(OUTPUT) | TAKES(LAYOUT) | TAKES(BY) |
-         TAKES(CSV) | TAKES(OPTIONS) | TAKES(REPLACE),
+         TAKES(CSV) | TAKES(OPTIONS) | TAKES(REPLACE) | TAKES(MAP),
      true, run_export, "One option's ledger, budget, workbook or memo",
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},

@@ -124,6 +124,9 @@ static const char *const migrations[] = {
     "UPDATE offers SET is_old = was_old WHERE was_old;"
     "ALTER TABLE offers DROP COLUMN was_old;"
     "ALTER TABLE offers ADD COLUMN usd_per_million_cached_input_tokens INTEGER;"
+    /* Support that is bought with a system. */
+    "ALTER TABLE offers ADD COLUMN support_usd INTEGER;"
+    "ALTER TABLE offers ADD COLUMN support_months INTEGER;"
     /* Hybrid models, and how checkpoints are stored. */
     "ALTER TABLE models ADD COLUMN moe_layers INTEGER;"
     "ALTER TABLE models ADD COLUMN attention_layers INTEGER;"

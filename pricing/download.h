@@ -14,6 +14,7 @@ struct download_options {
 /* Start from {.options = ...}, and end with downloader_close. It keeps connections open. */
 struct downloader {
     struct download_options options;
+    const char *secret; /* may be NULL; a server's message that holds it is not shown */
     void *curl;
 };
 

@@ -52,6 +52,7 @@ void batch_free(struct batch *batch)
     lines_free(&batch->bad_rows);
     lines_free(&batch->columns);
     lines_free(&batch->unknown_instances);
+    lines_free(&batch->unpriced_instances);
     arena_free(&batch->arena);
     index_free(&batch->products);
     index_free(&batch->seen);

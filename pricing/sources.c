@@ -123,22 +123,29 @@ static bool read_pages(struct fetcher *f, const char *first, struct error *err)
     return error_at(err, batch_file(batch)->name, 0, "its pages never end");
 }
 
+/* Its accelerators are all in the N series. A walk of the whole list is throttled, and loses rows.
+ */
 static bool fetch_azure(struct fetcher *f, const char *region, struct error *err)
 {
-    return read_pages(f,
-                      arena_printf(&f->batch->arena,
-                                   "/api/retail/prices?api-version=2023-01-01-preview&$filter="
-                                   "serviceName eq 'Virtual Machines' and armRegionName eq '%s'",
-                                   region),
-                      err);
+    return read_pages(
+        f,
+        arena_printf(&f->batch->arena,
+                     "/api/retail/prices?api-version=2023-01-01-preview&$filter="
+                     "serviceName eq 'Virtual Machines' and armRegionName eq '%s' and "
+                     "contains(armSkuName,'Standard_N')",
+                     region),
+        err);
 }
 
 static bool fetch_gcp(struct fetcher *f, const char *region, struct error *err)
 {
     struct buffer path = {0};
     (void)region;
-    buffer_printf(&path, "/v1/services/6F81-5844-456A/skus?currencyCode=USD&key=");
-    download_escape(&path, f->request->gcp_key, "-._~");
+    buffer_printf(&path, "/v1/services/6F81-5844-456A/skus?currencyCode=USD");
+    if (!f->request->mirror) { /* the key is for Google alone */
+        buffer_printf(&path, "&key=");
+        download_escape(&path, f->request->gcp_key, "-._~");
+    }
     return read_pages(f, buffer_finish(&path, &f->batch->arena), err);
 }
 
@@ -197,7 +204,7 @@ bool source_fetch(const struct price_source *source, const struct update_request
         request,
         batch,
         arena_text(&batch->arena, origin, strlen(origin) - text_ends_with(origin, "/")),
-        {.options = request->download}};
+        {.options = request->download, .secret = request->gcp_key}};
     struct lines regions = {0};
     bool ok = true;
     if (source->usual_regions)

@@ -23,6 +23,7 @@ struct trace_source {
     struct trace_cache *cache;      /* may be NULL */
     bool takes_stale;               /* a log that has changed since it was read is not read again */
     const struct kept_traces *kept; /* NULL, or summaries to use in place of their logs */
+    struct progress *progress;      /* may be NULL */
 };
 
 /* The summary of the log that a workload names. End with lines_free on its notes. */

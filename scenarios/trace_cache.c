@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/index.h"
@@ -39,14 +40,16 @@ void trace_cache_free(struct trace_cache *cache)
 }
 
 /* The time of the last change of status moves with every write, and no program can set it back. */
-uint64_t trace_stamp(const char *path)
+uint64_t trace_stamp(const struct log_request *request)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (stat(request->path, &status) != 0 || !S_ISREG(status.st_mode))
         return 0;
     const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
                              status.st_ctim.tv_nsec};
-    return hash_bytes(HASH_SEED, (const char *)facts, sizeof facts) | 1;
+    return hash_bytes(hash_bytes(HASH_SEED, request->maps, strlen(request->maps)),
+                      (const char *)facts, sizeof facts) |
+           1;
 }
 
 static struct trace_summary copy_of(const struct trace_summary *summary)
@@ -58,20 +61,20 @@ static struct trace_summary copy_of(const struct trace_summary *summary)
 }
 
 /* The caller holds the lock. */
-static struct cached_trace *find(struct trace_cache *cache, const char *path)
+static struct cached_trace *find(struct trace_cache *cache, const struct log_request *request)
 {
     for (size_t i = 0; i < cache->traces.count; i++)
-        if (text_equal(cache->traces.items[i].path, path))
+        if (text_equal(cache->traces.items[i].path, request->path))
             return &cache->traces.items[i];
     return NULL;
 }
 
 /* A stamp of 0 matches any. */
-static bool recall(struct trace_cache *cache, const char *path, uint64_t stamp,
+static bool recall(struct trace_cache *cache, const struct log_request *request, uint64_t stamp,
                    struct trace_summary *out)
 {
     pthread_mutex_lock(&cache->lock);
-    const struct cached_trace *found = find(cache, path);
+    const struct cached_trace *found = find(cache, request);
     bool is_known = found && (!stamp || found->summary.stamp == stamp);
     if (is_known)
         *out = copy_of(&found->summary);
@@ -79,15 +82,15 @@ static bool recall(struct trace_cache *cache, const char *path, uint64_t stamp,
     return is_known;
 }
 
-static void remember(struct trace_cache *cache, const char *path,
+static void remember(struct trace_cache *cache, const struct log_request *request,
                      const struct trace_summary *summary)
 {
     struct cached_trace entry = {0};
-    if (!text_copy(entry.path, sizeof entry.path, path))
+    if (!text_copy(entry.path, sizeof entry.path, request->path))
         return;
     entry.summary = copy_of(summary);
     pthread_mutex_lock(&cache->lock);
-    struct cached_trace *old = find(cache, path);
+    struct cached_trace *old = find(cache, request);
     if (old) {
         lines_free(&old->summary.notes);
         *old = entry;
@@ -97,22 +100,23 @@ static void remember(struct trace_cache *cache, const char *path,
     pthread_mutex_unlock(&cache->lock);
 }
 
-bool trace_cache_latest(struct trace_cache *cache, const char *path, struct trace_summary *out)
+bool trace_cache_latest(struct trace_cache *cache, const struct log_request *request,
+                        struct trace_summary *out)
 {
-    return recall(cache, path, 0, out);
+    return recall(cache, request, 0, out);
 }
 
-bool trace_cache_read(struct trace_cache *cache, const char *path, trace_reader *read,
-                      struct trace_summary *out, struct error *err)
+bool trace_cache_read(struct trace_cache *cache, const struct log_request *request,
+                      trace_reader *read, struct trace_summary *out, struct error *err)
 {
-    uint64_t stamp = trace_stamp(path);
+    uint64_t stamp = trace_stamp(request);
     if (!cache || !stamp)
-        return read(path, out, err);
-    if (recall(cache, path, stamp, out))
+        return read(request, out, err);
+    if (recall(cache, request, stamp, out))
         return true;
-    if (!read(path, out, err))
+    if (!read(request, out, err))
         return false;
     out->stamp = stamp;
-    remember(cache, path, out);
+    remember(cache, request, out);
     return true;
 }

@@ -166,8 +166,9 @@ static void summarise(struct readings *hours, struct trace_summary *out)
                 : hours->items[(2 * h + 1) * hours->count / 2 / HOURS_PER_WEEK].gpus;
 }
 
-bool usage_read(const char *path, struct trace_summary *out, struct error *err)
+bool usage_read(const struct log_request *request, struct trace_summary *out, struct error *err)
 {
+    const char *path = request->path;
     static const struct column columns[] = {{COLUMN(cells, time, COLUMN_TEXT)},
                                             {COLUMN(cells, gpus, COLUMN_NUMBER), .max = 1e6}};
     static const struct record_type type = {"usage", columns, COUNT_OF(columns),

@@ -6,6 +6,6 @@
 
 /* The summary's peak is in chips. Its hours are a week with the history's spread, in which the
  * busiest fall where the history's do. */
-bool usage_read(const char *path, struct trace_summary *out, struct error *err);
+bool usage_read(const struct log_request *request, struct trace_summary *out, struct error *err);
 
 #endif

@@ -47,7 +47,7 @@ bool app_fetch_prices(const struct app *app, const struct import_options *option
 
 bool app_check_batch(const struct batch *batch, bool skips_bad, struct error *err)
 {
-    size_t good = batch->offers.count + batch->rows.count;
+    size_t good = batch->is_spoilt ? 0 : batch->offers.count + batch->rows.count;
     return !batch->bad_rows.count || (skips_bad && good) ||
            error_set(err, "%s, so nothing was stored%s",
                      number_of((double)batch->bad_rows.count, "bad row").text,

@@ -51,6 +51,8 @@ const struct draft_field draft_fields[DRAFT_FIELDS] = {
     {"NVLink domain", "scale_up_domain"},
     {"Longest block, days", "max_days"},
     {"Install a node", "install per node", "install_usd"},
+    {"Support a system", "support_usd"},
+    {"Support months", "support_months"},
     {"Power, kW", "power_kw"},
     {"Lead time, weeks", "lead_time_weeks"},
     {"Variant", "variant"},

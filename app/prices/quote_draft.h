@@ -25,7 +25,7 @@ enum {
     DRAFT_INPUT_PRICE,
     DRAFT_OUTPUT_PRICE,
     DRAFT_CACHED_PRICE,
-    DRAFT_FIELDS = 53
+    DRAFT_FIELDS = 55
 };
 
 struct draft_field {

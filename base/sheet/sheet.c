@@ -132,10 +132,10 @@ static bool is_data(struct sheet *sheet, const struct grid_row *row, bool is_fir
     struct grid_row whole = is_labelled ? with_numbers_whole(sheet, row) : *row;
     if (!adds_up && !is_remark(sheet, &whole))
         return true;
-    if (!adds_up)
+    if (adds_up)
+        sheet->total = *row;
+    else
         LIST_APPEND(&sheet->remarks, whole);
-    notes_add_capped(&sheet->notes, "%s:%ld: passed over as a %s: '%.60s'", sheet->file,
-                     row->number, adds_up ? "total" : "remark", first_filled(&whole));
     return false;
 }
 
@@ -246,7 +246,7 @@ bool sheet_from_table(struct sheet *sheet, const char *file, struct file_tables 
     source->grid = (struct grid){0};
     if (tables->count > 1)
         sheet->file = arena_printf(&sheet->grid.arena, "%s[%s]", file, source->name);
-    if (!source->delimiter)
+    if (!source->delimiter || source->delimiter == ' ')
         pad_rows(&sheet->grid);
     size_t header;
     tables_find_header(&sheet->grid, vocabulary, &header);
@@ -311,6 +311,11 @@ static bool check_column(const struct sheet *sheet, const struct column *column,
 
 bool sheet_bind(struct sheet *sheet, const struct record_type *type, struct error *err)
 {
+    for (size_t i = 0; i < sheet->remarks.count; i++)
+        if (sheet->remarks.items[i].number > sheet->header.number)
+            notes_add_capped(&sheet->notes, "%s:%ld: passed over as a remark: '%.60s'", sheet->file,
+                             sheet->remarks.items[i].number,
+                             first_filled(&sheet->remarks.items[i]));
     sheet->type = type;
     sheet->positions = arena_zeroed(&sheet->grid.arena, type->column_count, sizeof(size_t));
     for (size_t c = 0; c < type->column_count; c++) {

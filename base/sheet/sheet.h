@@ -13,6 +13,7 @@ struct sheet {
     struct grid grid; /* the data rows only */
     struct grid_row header;
     struct grid_row units; /* a row of units under the header; with no cells if there is none */
+    struct grid_row total; /* the last row of totals, likewise */
     struct {
         struct grid_row *items;
         size_t count;

@@ -28,15 +28,22 @@ size_t tables_find_header(const struct grid *grid, const struct vocabulary *voca
     return max;
 }
 
+static bool cut(struct grid *grid, const char *text, size_t length, char delimiter,
+                struct error *err)
+{
+    return delimiter == ' ' ? tables_cut_aligned(grid, text, length, err)
+                            : grid_parse(grid, text, length, delimiter, err);
+}
+
 static char find_delimiter(const char *text, const struct vocabulary *vocabulary)
 {
     char best = ',';
     size_t max = 0;
-    for (const char *delimiter = GRID_DELIMITERS; *delimiter; delimiter++) {
+    for (const char *delimiter = GRID_DELIMITERS " "; *delimiter; delimiter++) {
         struct grid start = {0};
         struct error cut_short;
         size_t header;
-        grid_parse(&start, text, strnlen(text, SNIFFED_BYTES), *delimiter, &cut_short);
+        cut(&start, text, strnlen(text, SNIFFED_BYTES), *delimiter, &cut_short);
         size_t known = tables_find_header(&start, vocabulary, &header);
         if (known > max) {
             max = known;
@@ -51,7 +58,7 @@ bool tables_read_text(struct file_tables *tables, const char *file, const char *
                       const struct vocabulary *vocabulary, struct error *err)
 {
     struct file_table table = {.name = "", .delimiter = find_delimiter(text, vocabulary)};
-    bool ok = grid_parse(&table.grid, text, strlen(text), table.delimiter, err);
+    bool ok = cut(&table.grid, text, strlen(text), table.delimiter, err);
     LIST_APPEND(tables, table);
     if (!ok)
         error_locate(err, file, err->row, NULL);

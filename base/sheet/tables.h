@@ -38,6 +38,8 @@ bool tables_read_text(struct file_tables *tables, const char *file, const char *
                       const struct vocabulary *vocabulary, struct error *err);
 void tables_free(struct file_tables *tables);
 
+/* Cuts text whose columns are lined up with spaces. An error has a row but no file. */
+bool tables_cut_aligned(struct grid *grid, const char *text, size_t length, struct error *err);
 /* A list of objects becomes a header of their keys and a row for each. */
 bool tables_read_json(struct file_tables *tables, const char *file, const char *text,
                       struct error *err);

@@ -12,6 +12,7 @@ struct parts_reader {
     struct xml_reader reader;
     struct workbook_parts *parts;
     struct cell_style formats[MAX_FORMATS]; /* by number format id */
+    LIST_OF(cell_style) fonts;
     size_t relations;
     bool in_cell_styles;
     bool in_phonetics;
@@ -134,8 +135,17 @@ static void on_style(struct xml_reader *reader, const char *name, const char *co
     r->in_cell_styles |= text_equal(name, "cellXfs");
     if (text_equal(name, "numFmt") && id && !r->in_cell_styles)
         r->formats[id] = style_of(xml_attribute(attributes, "formatCode"));
-    if (text_equal(name, "xf") && r->in_cell_styles && r->parts->styles.count < MAX_STYLES)
-        LIST_APPEND(&r->parts->styles, r->formats[id]);
+    if (text_equal(name, "font") && r->fonts.count < MAX_STYLES)
+        LIST_APPEND(&r->fonts, (struct cell_style){0});
+    if (text_equal(name, "strike") && r->fonts.count)
+        r->fonts.items[r->fonts.count - 1].is_struck =
+            !strpbrk(xml_attribute(attributes, "val"), "0f");
+    if (!text_equal(name, "xf") || !r->in_cell_styles || r->parts->styles.count == MAX_STYLES)
+        return;
+    size_t font = strtoul(xml_attribute(attributes, "fontId"), NULL, 10);
+    struct cell_style style = r->formats[id];
+    style.is_struck = font < r->fonts.count && r->fonts.items[font].is_struck;
+    LIST_APPEND(&r->parts->styles, style);
 }
 
 static void on_string_start(struct xml_reader *reader, const char *name,
@@ -186,6 +196,7 @@ bool workbook_parts_read(struct workbook_parts *parts, const struct archive *arc
              xml_read(archive, steps[i].member, &r.reader, err);
     }
     buffer_free(&r.text);
+    free(r.fonts.items);
     return ok;
 }
 

@@ -9,6 +9,7 @@
 struct cell_style {
     bool is_date;
     bool is_percent;
+    bool is_struck; /* by its font */
     char currency[8];
 };
 

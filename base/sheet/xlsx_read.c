@@ -32,7 +32,8 @@ struct sheet_reader {
     const char *cells[MAX_TABLE_COLUMNS];
     struct grid_row row;
     struct arena row_text;
-    bool row_is_hidden;
+    const char *row_is_dead; /* why it is passed over, or NULL */
+    bool hidden_columns[MAX_TABLE_COLUMNS];
 
     size_t column;
     struct label type;
@@ -93,6 +94,15 @@ static void refuse(struct sheet_reader *r, const char *cause)
 static void end_cell(struct sheet_reader *r)
 {
     const char *text = cell_text(r);
+    if (r->column < MAX_TABLE_COLUMNS && r->hidden_columns[r->column])
+        text = "";
+    if (text[0] && r->style.is_struck && !r->row.count) {
+        r->row_is_dead = "struck through";
+    } else if (text[0] && r->style.is_struck && !r->row_is_dead) {
+        notes_add_capped(r->notes, "%s[%s]:%ld: '%.40s' is struck through, and is passed over",
+                         r->file, r->table->name, r->row.number, text);
+        text = "";
+    }
     if (text[0] && r->column >= MAX_TABLE_COLUMNS)
         refuse(r, bound_on_count("columns", MAX_TABLE_COLUMNS).text);
     if (text[0] && r->column < MAX_TABLE_COLUMNS) {
@@ -107,9 +117,9 @@ static void end_cell(struct sheet_reader *r)
 
 static void end_row(struct sheet_reader *r)
 {
-    if (r->row_is_hidden && r->row.count)
-        notes_add_capped(r->notes, "%s[%s]:%ld: the row is hidden, and is passed over", r->file,
-                         r->table->name, r->row.number);
+    if (r->row_is_dead && r->row.count)
+        notes_add_capped(r->notes, "%s[%s]:%ld: the row is %s, and is passed over", r->file,
+                         r->table->name, r->row.number, r->row_is_dead);
     else if (r->row.count && !grid_keep(&r->table->grid, &r->row, &r->refusal))
         refuse(r, r->refusal.cause);
     r->row.count = 0;
@@ -146,6 +156,21 @@ static void start_cell(struct sheet_reader *r, const char *const *attributes)
     r->value.length = 0;
 }
 
+static bool is_hidden(const char *const *attributes)
+{
+    return strpbrk(xml_attribute(attributes, "hidden"), "1t") != NULL;
+}
+
+static void hide_columns(struct sheet_reader *r, const char *const *attributes)
+{
+    size_t first = strtoul(xml_attribute(attributes, "min"), NULL, 10);
+    size_t last = strtoul(xml_attribute(attributes, "max"), NULL, 10);
+    for (size_t c = first; c >= 1 && c <= last && c <= MAX_TABLE_COLUMNS; c++)
+        r->hidden_columns[c - 1] = true;
+    notes_add_capped(r->notes, "%s[%s]: column %zu%s is hidden, and is passed over", r->file,
+                     r->table->name, first, last > first ? label_printf(" to %zu", last).text : "");
+}
+
 static void on_start(struct xml_reader *reader, const char *name, const char *const *attributes)
 {
     struct sheet_reader *r = (struct sheet_reader *)reader;
@@ -154,8 +179,10 @@ static void on_start(struct xml_reader *reader, const char *name, const char *co
     } else if (text_equal(name, "row")) {
         long number = place_of(xml_attribute(attributes, "r")).row;
         r->row.number = number ? number : r->row.number + 1;
-        r->row_is_hidden = strpbrk(xml_attribute(attributes, "hidden"), "1t") != NULL;
+        r->row_is_dead = is_hidden(attributes) ? "hidden" : NULL;
         r->column = 0;
+    } else if (text_equal(name, "col") && is_hidden(attributes)) {
+        hide_columns(r, attributes);
     } else if (text_equal(name, "mergeCell")) {
         fill_merged(r, xml_attribute(attributes, "ref"));
     }
@@ -204,6 +231,7 @@ bool tables_read_workbook(struct file_tables *tables, const struct archive *arch
         r.table = &tables->items[tables->count - 1];
         r.table->name = text_normalise(sheet->name, &tables->notes.arena);
         r.row = (struct grid_row){.cells = r.cells};
+        memset(r.hidden_columns, 0, sizeof r.hidden_columns);
         ok = xml_read(archive, sheet->member, &r.reader, err);
         if (!ok && r.refusal.cause[0])
             error_fill(err, arena_printf(&r.row_text, "%s[%s]", r.file, r.table->name),

@@ -49,8 +49,8 @@ static size_t letter_length(const char *text)
 /* "pricePerGPU" is three words, but "GiB" is one. */
 static bool starts_hump(const char *word, size_t length)
 {
-    return length >= 2 && is_upper(word[length]) && is_lower(word[length - 1]) &&
-           (length > 2 || is_lower(word[0]));
+    return length >= 2 && !text_starts_with(word, "infiniband") && is_upper(word[length]) &&
+           is_lower(word[length - 1]) && (length > 2 || is_lower(word[0]));
 }
 
 static size_t word_length(const char *text, bool follows_number)

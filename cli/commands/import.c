@@ -90,6 +90,19 @@ static const char *noun_for(const struct batch *batch, size_t file)
     return "offer";
 }
 
+static void say_deals_back(const struct batch *batch, struct lines *out)
+{
+    for (size_t i = 0; i < batch->offers.count; i++) {
+        const struct batch_offer *entry = &batch->offers.items[i];
+        struct buffer deal = {0};
+        if (entry->offer.origin != ORIGIN_QUOTE)
+            continue;
+        terms_in_one_line(&entry->offer, &deal);
+        lines_add(out, "  row %ld: %s", entry->at.row, deal.bytes);
+        buffer_free(&deal);
+    }
+}
+
 static void print_counts(const struct batch *batch, int id, enum output_format format)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("file"), NUMBER_COLUMN("added"),
@@ -111,6 +124,7 @@ static void print_counts(const struct batch *batch, int id, enum output_format f
     if (batch->files.count > MAX_FILES_LISTED)
         lines_add(&lines, "%zu files: %s.", batch->files.count,
                   import_counts(all.added, all.repeated, "row").text);
+    say_deals_back(batch, &lines);
     if (id)
         lines_add(&lines, "This is import %d; `gpuplan undo %d` takes it back.", id, id);
     print_lines(&lines, stderr);

@@ -7,6 +7,22 @@
 #include "report/ranking/ranking_text.h"
 #include <stdlib.h>
 
+/* --map is the trace_map of every workload that has a trace. */
+static bool map_traces(const struct words *maps, struct scenario *scenario, struct error *err)
+{
+    struct buffer joined = {0};
+    bool ok = true;
+    for (size_t i = 0; i < maps->count; i++)
+        buffer_join(&joined, ",", maps->items[i]);
+    for (int w = 0; ok && maps->count && w < scenario->workload_count; w++) {
+        struct workload *own = &scenario->workloads[w];
+        ok = !own->trace[0] || text_copy(own->trace_map, sizeof own->trace_map, joined.bytes) ||
+             error_set(err, "--map: is too long");
+    }
+    buffer_free(&joined);
+    return ok;
+}
+
 static struct result *rank_loaded(const struct app *app, const struct arguments *arguments,
                                   const char *name, bool can_ask, struct plan_location *location,
                                   struct error *err)
@@ -15,6 +31,7 @@ static struct result *rank_loaded(const struct app *app, const struct arguments 
     const struct words *sets = &arguments->repeats[FLAG_SET];
     bool ok = plans_load_changed(app, name, (struct texts){sets->items, sets->count}, scenario,
                                  location, err) &&
+              map_traces(&arguments->repeats[FLAG_MAP], scenario, err) &&
               (can_ask || scenario_check_unambiguous(scenario, err));
     progress_begin_stage("Ranking");
     struct result *result =

@@ -34,7 +34,8 @@ static struct label squeezed(const char *text)
 static void add_name(struct classifier *classifier, const char *written, struct known_name name)
 {
     struct label bare = squeezed(written);
-    if (strlen(bare.text) < SHORTEST_NAME && name.clue != CLUE_LOOKS)
+    if (strlen(bare.text) < SHORTEST_NAME && name.clue != CLUE_LOOKS &&
+        !(name.clue == CLUE_CHIP && name.provider))
         return;
     key_reset(&classifier->key);
     key_add_text(&classifier->key, bare.text);
@@ -70,8 +71,14 @@ static void add_google_host_names(struct classifier *classifier, const char *ins
 
 void classifier_start(struct classifier *classifier, const struct bill_request *request)
 {
-    static const char *const hints[] = {"gpu",      "gpus",       "tpu",   "nvidia",  "tesla",
-                                        "trainium", "inferentia", "gaudi", "instinct"};
+    static const char *const hints[] = {
+        "gpu",      "gpus", "tpu", "nvidia", "tesla",       "trainium", "inferentia", "gaudi",
+        "instinct", "rtx",  "dws", "tpus",   "accelerator", "hgx",      "dgx"};
+    /* Google's SKUs have names of their own for these. */
+    static const char *const googles[][2] = {{"tpu7x", "tpu-v7"},         {"ironwood", "tpu-v7"},
+                                             {"v6e", "tpu-v6e"},          {"trillium", "tpu-v6e"},
+                                             {"v5e", "tpu-v5e"},          {"v5p", "tpu-v5p"},
+                                             {"rtx 6000", "rtx-pro-6000"}};
     const struct catalog *catalog = request->catalog;
     *classifier = (struct classifier){request};
     for (size_t i = 0; i < catalog->instances.count; i++) {
@@ -86,6 +93,8 @@ void classifier_start(struct classifier *classifier, const struct bill_request *
     }
     for (size_t i = 0; i < catalog->chips.count; i++)
         add_chip_names(classifier, catalog->chips.items[i].id);
+    for (size_t i = 0; i < COUNT_OF(googles); i++)
+        add_name(classifier, googles[i][0], (struct known_name){CLUE_CHIP, googles[i][1], "gcp"});
     for (size_t i = 0; i < request->book->contracts.count; i++) {
         const struct book_contract *contract = &request->book->contracts.items[i];
         add_name(classifier, contract->item,
@@ -168,7 +177,9 @@ static size_t shaped_length(const struct word *word, size_t left, const char *pr
 {
     static const char *const aws[] = {"p", "g", "gr", "trn", "inf", "dl", NULL};
     static const char *const azure[] = {"nc", "ncc", "nd", "ng", "nv", NULL};
-    if (text_same_name(provider, "azure") && starts_series(*word, azure))
+    static const char *const chips[] = {"tpu", "tpuv", "rtx", "gb", "mi", NULL};
+    if ((text_same_name(provider, "azure") && starts_series(*word, azure)) ||
+        (starts_series(*word, chips) && word->length > 3))
         return word->length;
     if (left < 2 || word->text[word->length] != '.' || !starts_series(*word, aws))
         return 0;
@@ -256,7 +267,7 @@ static struct classification classify(struct classifier *classifier, const struc
     const char *described = first_filled(cells[BILL_DESCRIPTION], cells[BILL_SKU]);
     if (own[0])
         return (struct classification){spend_covers(own) ? VERDICT_COUNTED : VERDICT_IGNORED,
-                                       "gpuplan's category", provider, own, true};
+                                       "its category", provider, own, true};
     if (text_same_name(cells[BILL_CHARGE], "Tax"))
         return (struct classification){VERDICT_IGNORED, "tax", provider, "Tax", true};
     if (match)

@@ -1,4 +1,4 @@
-/* Reads FOCUS files row by row: finds the header, settles how numbers and dates are written,
+/* Reads bills row by row: finds the header, settles how numbers and dates are written,
  * converts currencies, and passes each row to totals.c. */
 #include <ctype.h>
 #include <math.h>
@@ -7,39 +7,13 @@
 #include <strings.h>
 
 #include "base/sheet/grid.h"
+#include "finance/focus/layouts.h"
 #include "finance/focus/totals.h"
 #include "pricing/batch/exchange.h"
 
-enum { MAX_HEADINGS = 5, NO_POSITION = -1 };
+/* A wider table with a date and a cost is some cloud's own export, of more than accelerators. */
+enum { MAX_PLAIN_COLUMNS = 10, NO_POSITION = -1 };
 #define MAX_AMOUNT 1e12
-
-/* The first that the header has is used. FOCUS 1.3 renames ProviderName. */
-static const char *const headings[BILL_FIELD_COUNT][MAX_HEADINGS] = {
-    [BILL_BILLED] = {"BilledCost"},
-    [BILL_EFFECTIVE] = {"EffectiveCost"},
-    [BILL_START] = {"ChargePeriodStart"},
-    [BILL_END] = {"ChargePeriodEnd"},
-    [BILL_BILLING_START] = {"BillingPeriodStart"},
-    [BILL_CURRENCY] = {"BillingCurrency"},
-    [BILL_CLASS] = {"ChargeClass"},
-    [BILL_FREQUENCY] = {"ChargeFrequency"},
-    [BILL_COMMITMENT] = {"CommitmentDiscountId"},
-    [BILL_COMMITMENT_STATUS] = {"CommitmentDiscountStatus"},
-    [BILL_RESOURCE] = {"ResourceId"},
-    [BILL_ACCOUNT] = {"SubAccountId", "BillingAccountId"},
-    [BILL_PROVIDER] = {"ServiceProviderName", "ProviderName", "Provider", "HostProviderName",
-                       "InvoiceIssuerName"},
-    [BILL_CHARGE] = {"ChargeCategory"},
-    [BILL_SERVICE_CATEGORY] = {"ServiceCategory"},
-    [BILL_OWN_CATEGORY] = {FOCUS_CATEGORY_COLUMN},
-    [BILL_SERVICE] = {"ServiceName"},
-    [BILL_DESCRIPTION] = {"ChargeDescription"},
-    [BILL_SKU] = {"SkuId"},
-    [BILL_METER] = {"SkuMeter", "x_SkuMeterName"},
-    [BILL_SKU_DETAILS] = {"SkuPriceDetails"},
-    [BILL_USAGE_TYPE] = {"x_UsageType", "x_SkuDescription"},
-    [BILL_RESOURCE_TYPE] = {"ResourceType"},
-};
 
 /* Rows in a run often have the same time. */
 struct known_time {
@@ -52,6 +26,7 @@ struct reader {
     struct bill_totals *totals;
     const struct import_options *options;
     const char *name;
+    const struct bill_layout *layout;
     int positions[BILL_FIELD_COUNT];
     size_t width; /* 0 until the header is found */
     struct notation notation;
@@ -71,19 +46,35 @@ static int position_in(const struct grid_row *row, const char *name)
     return NO_POSITION;
 }
 
+static int position_of(const struct grid_row *row, const struct bill_layout *layout, int field)
+{
+    int position = NO_POSITION;
+    for (int i = 0; i < MAX_HEADINGS && layout->headings[field][i] && position < 0; i++)
+        position = position_in(row, layout->headings[field][i]);
+    return position;
+}
+
 static bool bind_header(struct reader *reader, const struct grid_row *row)
 {
-    if (position_in(row, headings[BILL_START][0]) == NO_POSITION)
+    const struct bill_layout *layout = bill_layouts;
+    while (layout->headings[BILL_START][0] &&
+           (position_of(row, layout, BILL_START) < 0 ||
+            (layout->is_plain &&
+             (position_of(row, layout, BILL_BILLED) < 0 || row->count > MAX_PLAIN_COLUMNS))))
+        layout++;
+    if (!layout->headings[BILL_START][0])
         return false;
-    for (int field = 0; field < BILL_FIELD_COUNT; field++) {
-        int *position = &reader->positions[field];
-        *position = NO_POSITION;
-        for (int i = 0; i < MAX_HEADINGS && headings[field][i] && *position < 0; i++)
-            *position = position_in(row, headings[field][i]);
-    }
+    reader->layout = layout;
+    for (int field = 0; field < BILL_FIELD_COUNT; field++)
+        reader->positions[field] = position_of(row, layout, field);
     for (reader->width = row->count; !row->cells[reader->width - 1][0];)
         reader->width--;
     return true;
+}
+
+static const char *heading_of(const struct reader *reader, int field)
+{
+    return reader->layout->headings[reader->layout->headings[field][0] ? field : BILL_BILLED][0];
 }
 
 static const char *cell_of(const struct reader *reader, const struct grid_row *row, int field)
@@ -97,7 +88,8 @@ static const char *cell_of(const struct reader *reader, const struct grid_row *r
 static void learn_notation(struct reader *reader, const struct grid_row *row)
 {
     for (int field = BILL_BILLED; field <= BILL_EFFECTIVE && !reader->notation.mark; field++)
-        reader->notation.mark = decimal_mark_shown(cell_of(reader, row, field));
+        reader->notation.mark =
+            decimal_mark_shown(quantity_number(cell_of(reader, row, field)).text);
     for (int field = BILL_START; field <= BILL_END && !reader->notation.order; field++)
         reader->notation.order = date_order_shown(cell_of(reader, row, field));
 }
@@ -158,7 +150,8 @@ static bool read_time(struct reader *reader, const struct bill_row *row, enum bi
     struct date date;
     if (!text[0] || !text_equal(known->text.text, text)) {
         if (!date_parse(text, reader->notation.order, &date, err))
-            return error_set(err, "%s: %s%s", headings[field][0], error_describe(err).text,
+            return error_set(err, "%s: %s%s", heading_of(reader, (int)field),
+                             error_describe(err).text,
                              strstr(err->cause, "could be") ? ", or give --dates" : "");
         text_copy(known->text.text, sizeof known->text.text, text);
         known->seconds = (int64_t)date.day * 86400 + seconds_in(text);
@@ -194,6 +187,7 @@ static bool find_rate(struct reader *reader, const char *written, struct error *
 {
     const struct book_head *head = &reader->totals->request->book->head;
     const char *code = written[0] ? written : reader->options->currency;
+    code = !code && reader->layout->restate && text_equal(head->currency, "USD") ? "USD" : code;
     if (!code)
         return error_set(err, "there is no BillingCurrency; name it with --currency");
     if (text_equal(code, reader->currency.text))
@@ -226,11 +220,11 @@ static bool read_costs(struct reader *reader, struct bill_row *row, struct error
         if (!text[0])
             continue;
         if (!decimal_parse(text, reader->notation.mark, &decimal, err))
-            return error_set(err, "%s: %s%s", headings[measure][0], error_describe(err).text,
+            return error_set(err, "%s: %s%s", heading_of(reader, measure), error_describe(err).text,
                              strstr(err->cause, "could be") ? ", or give --decimal" : "");
         double amount = decimal_value(decimal) * reader->rate;
         if (decimal.is_percent || fabs(amount) > MAX_AMOUNT)
-            return error_set(err, "%s '%.40s' cannot be a cost", headings[measure][0], text);
+            return error_set(err, "%s '%.40s' cannot be a cost", heading_of(reader, measure), text);
         row->micros[measure] = amount * MICROS_PER_USD;
     }
     return true;
@@ -242,7 +236,7 @@ static bool check_header(const struct reader *reader, struct error *err)
     if (positions[BILL_BILLED] < 0 && positions[BILL_EFFECTIVE] < 0)
         return error_set(err, "the header has neither BilledCost nor EffectiveCost");
     for (int field = BILL_DESCRIPTION; field < BILL_FIELD_COUNT; field++)
-        if (positions[field] >= 0)
+        if (positions[field] >= 0 || reader->layout->is_plain)
             return true;
     return error_set(err, "the header has no ChargeDescription to tell accelerators by");
 }
@@ -254,6 +248,22 @@ static bool is_remark(const struct grid_row *cells, const struct bill_row *row)
            (!strpbrk(row->cells[BILL_START], "0123456789") &&
             !strpbrk(row->cells[BILL_END], "0123456789") &&
             !(row->cells[BILL_PROVIDER][0] && row->cells[BILL_DESCRIPTION][0]));
+}
+
+static bool add_row(struct reader *reader, struct bill_row *row, struct error *err)
+{
+    return read_period(reader, row, err) && read_costs(reader, row, err) &&
+           bill_totals_add(reader->totals, row, err);
+}
+
+static bool add_restated(struct reader *reader, const struct bill_row *row, struct error *err)
+{
+    struct restated restated = {1, {*row}};
+    bool ok = true;
+    reader->layout->restate(&restated, reader->notation.order);
+    for (int i = 0; ok && i < restated.count; i++)
+        ok = add_row(reader, &restated.rows[i], err);
+    return ok;
 }
 
 static bool read_row(struct reader *reader, const struct grid_row *cells, struct error *err)
@@ -276,10 +286,12 @@ static bool read_row(struct reader *reader, const struct grid_row *cells, struct
         return error_set(err, "has %zu cells where the header has %zu%s", cells->count,
                          reader->width,
                          cells->count < reader->width ? "; is the file cut off?" : "");
-    if (!row.cells[BILL_PROVIDER][0] && !(row.cells[BILL_PROVIDER] = reader->options->provider))
-        return error_set(err, "there is no ProviderName; name it with --provider");
-    return read_period(reader, &row, err) && read_costs(reader, &row, err) &&
-           bill_totals_add(reader->totals, &row, err);
+    const char *provider =
+        reader->layout->provider ? reader->layout->provider : reader->options->provider;
+    if (!row.cells[BILL_PROVIDER][0] && !(row.cells[BILL_PROVIDER] = provider))
+        return error_set(err, "there is no %s; name it with --provider",
+                         reader->layout->is_plain ? "vendor" : "ProviderName");
+    return reader->layout->restate ? add_restated(reader, &row, err) : add_row(reader, &row, err);
 }
 
 static bool take_row(struct row_sink *sink, const struct grid_row *cells, struct error *err)
@@ -293,7 +305,8 @@ static bool take_row(struct row_sink *sink, const struct grid_row *cells, struct
 
 static bool explain_no_header(const struct input *input, struct error *err)
 {
-    const char *cause = "is not a FOCUS bill: it has no header with ChargePeriodStart";
+    const char *cause = "is not a FOCUS bill: it has no header with ChargePeriodStart. Nor is it a "
+                        "Cost and Usage Report, or a table of month, vendor and amount";
     if (!input->piece.length)
         cause = "is empty";
     else if (strncmp(input->piece.bytes, "PAR1", 4) == 0)

@@ -1,4 +1,4 @@
-/* One row of a FOCUS bill, as read.c hands it on. */
+/* One row of a bill, in the terms of FOCUS, as read.c hands it on. */
 #ifndef FINANCE_FOCUS_ROW_H
 #define FINANCE_FOCUS_ROW_H
 
@@ -16,6 +16,13 @@ enum bill_field {
     BILL_COMMITMENT_STATUS,
     BILL_RESOURCE,
     BILL_ACCOUNT,
+    BILL_PLAN_ID, /* these are for a Cost and Usage Report */
+    BILL_PLAN_COST,
+    BILL_PLAN_COMMITTED,
+    BILL_PLAN_USED,
+    BILL_RESERVED_COST,
+    BILL_UNUSED_UPFRONT,
+    BILL_UNUSED_RECURRING,
     BILL_PROVIDER, /* a row is classified by those from here on */
     BILL_CHARGE,
     BILL_SERVICE_CATEGORY,

@@ -36,9 +36,6 @@ static bool read_ramp(const char *text, const struct offer *offer, bool is_money
             return error_set(err, "month %d is past the term", step->month + 1);
         if (out->count > 1 && step->month <= step[-1].month)
             return error_set(err, "its months must rise");
-        if (!is_money && step->value < (out->count > 1 ? step[-1].value : 0))
-            return error_set(err, "a falling quantity cannot be costed; enter the part that ends "
-                                  "early as a quote with a shorter term");
     }
     return !out->count || out->steps[out->count - 1].value > 0 || error_set(err, "it ends at 0");
 }
@@ -58,9 +55,13 @@ static bool read_prepay_due(const char *text, struct contract *out, struct error
 {
     out->prepays_at_signing = text_equal(text, "signing");
     out->prepay_days_before = count_of(text, "day before");
+    out->prepay_every_months = text_starts_with(text, "every ") ? count_of(text + 6, "month") : 0;
     return !text[0] || text_equal(text, "start") || out->prepays_at_signing ||
-           out->prepay_days_before || date_parse(text, DATE_ORDER_UNKNOWN, &out->prepay_on, err) ||
-           error_set(err, "'%.40s' is not signing, start, 30 days before, or a date", text);
+           out->prepay_every_months || out->prepay_days_before ||
+           date_parse(text, DATE_ORDER_UNKNOWN, &out->prepay_on, err) ||
+           error_set(err,
+                     "'%.40s' is not signing, start, 30 days before, every 3 months, or a date",
+                     text);
 }
 
 static bool read_credits_expire(const char *text, struct contract *out, struct error *err)
@@ -95,6 +96,14 @@ int64_t ramp_at(const struct ramp *ramp, int month, int64_t before)
     return before;
 }
 
+int64_t ramp_peak(const struct ramp *ramp)
+{
+    int64_t peak = 0;
+    for (int i = 0; i < ramp->count; i++)
+        peak = ramp->steps[i].value > peak ? ramp->steps[i].value : peak;
+    return peak;
+}
+
 void ramp_write(const struct ramp *ramp, bool is_money, struct buffer *out)
 {
     for (const struct ramp_step *step = ramp->steps; step < ramp->steps + ramp->count; step++)
@@ -126,6 +135,29 @@ int64_t contract_mean_hourly_micros(const struct offer *offer)
     return offer->price_ramp[0] && contract_read(offer, &contract, &ignored)
                ? mean_hourly_micros(offer, &contract)
                : offer->hourly_micros;
+}
+
+struct paper_total contract_paper_total(const struct offer *offer, int instances)
+{
+    struct contract contract;
+    struct error ignored;
+    contract_read(offer, &contract, &ignored);
+    double most = contract.instances.count ? (double)ramp_peak(&contract.instances) : instances;
+    int months = int_max(0, offer->term_months);
+    struct paper_total total = {
+        .upfront_usd = most * (double)amount_or_none(offer->upfront_micros) / MICROS_PER_USD,
+        .extras_usd = ((double)amount_or_none(offer->setup_fee_micros) +
+                       months * (double)amount_or_none(offer->monthly_fee_micros) +
+                       most * (double)(amount_or_none(offer->install_micros) +
+                                       amount_or_none(offer->support_micros))) /
+                      MICROS_PER_USD};
+    for (int m = 0; m < months; m++)
+        total.rent_usd +=
+            (double)ramp_at(&contract.instances, m, contract.instances.count ? 0 : instances) *
+            (double)ramp_at(&contract.hourly_micros, m, amount_or_none(offer->hourly_micros)) *
+            HOURS_PER_MEAN_MONTH / MICROS_PER_USD;
+    total.extras_usd += share_or_none(offer->support_share) * (total.rent_usd + total.upfront_usd);
+    return total;
 }
 
 int contract_payment_months(const struct offer *offer)

@@ -56,7 +56,8 @@ static const struct column columns[] = {
      .help = "Blank is quote; the others are list prices"},
     {COLUMN(offer, id, COLUMN_WHOLE), .help = "A quote's number, which the store gives"},
     {COLUMN(offer, prepay_due, COLUMN_TEXT),
-     .help = "start (the default), signing, 30 days before, or a date"},
+     .help =
+         "start (the default), signing, 30 days before, or a date; or in parts: every 3 months"},
     {COLUMN(offer, prepay_credited, COLUMN_CHOICE), .choices = crediting_names,
      .help = "Which months the prepayment pays; blank is evenly"},
     {COLUMN(offer, payment_days, COLUMN_WHOLE), .max = MAX_PAYMENT_DAYS,
@@ -103,6 +104,10 @@ static const struct column columns[] = {
     {DOLLARS("usd_per_million_cached_input_tokens", cached_micros_per_million),
      .max = MAX_USD_PER_MILLION_TOKENS,
      .help = "Per token: for prompt tokens in the cache; blank is the input price"},
+    {DOLLARS("support_usd", support_micros),
+     .help = "Owned: support that is paid with the hardware"},
+    {COLUMN(offer, support_months, COLUMN_WHOLE), .max = MAX_TERM_MONTHS,
+     .help = "Owned: how long that lasts; the yearly assumption applies after it"},
 };
 const struct record_type offer_record = {"offers", columns, COUNT_OF(columns),
                                          sizeof(struct offer)};
@@ -210,6 +215,8 @@ static bool check_payments(const struct offer *offer, struct error *err)
 {
     const char *kind = purchase_names[offer->purchase];
     bool is_owned = offer_is_owned(offer);
+    if (offer->support_micros != BLANK && !(is_owned && offer->support_months > 0))
+        return error_set(err, "support_usd: is for owned hardware, and needs support_months");
     if (offer_is_commitment(offer))
         return offer->term_months >= 1 ||
                error_set(err, "term_months: a %s offer needs a term", kind);
@@ -222,8 +229,8 @@ static bool check_payments(const struct offer *offer, struct error *err)
         return error_set(err,
                          "usd_per_hour: owned hardware has its price in upfront_usd; clear it");
     if (is_owned && offer->support_share > 0)
-        return error_set(err, "support_share: owned hardware has the yearly assumption instead; "
-                              "add a one-time fee to install_usd");
+        return error_set(err,
+                         "support_share: for owned hardware, give support_usd and support_months");
     if (offer->spares_billed == ANSWER_YES && offer->spare_instances > 0)
         return error_set(err, "spares_billed: only a commitment bills spares; %s",
                          is_owned ? "add their price to install_usd" : "clear it");
@@ -264,6 +271,8 @@ bool offer_column_is_for_machines(const char *name)
                                         "scale_up_domain",
                                         "network_gbps_per_gpu",
                                         "install_usd",
+                                        "support_usd",
+                                        "support_months",
                                         "power_kw",
                                         "ramp",
                                         "price_ramp",
@@ -316,7 +325,7 @@ bool offer_check(const struct offer *offer, struct error *err)
     if (!(offer_is_discount(offer) ? check_discount : check_payments)(offer, err) ||
         !contract_read(offer, &contract, err))
         return false;
-    return ramp_at(&contract.instances, MAX_TERM_MONTHS, 0) <= lot.max ||
+    return ramp_peak(&contract.instances) <= lot.max ||
            error_set(err, "ramp: it rises past the maximum of %d instances", lot.max);
 }
 

@@ -117,6 +117,8 @@ struct offer {
     int64_t input_micros_per_million;
     int64_t output_micros_per_million;
     int64_t cached_micros_per_million;
+    int64_t support_micros;
+    int support_months;
 
     int64_t list_micros; /* the effective list price, if this offer is a discount on it; else 0 */
     const struct offer *as_listed; /* if it is an old spot price that was raised; else NULL */

@@ -54,6 +54,22 @@ static void post_ending(struct journal *journal, const struct order *order, int6
     journal_post(journal, &row);
 }
 
+static int supported_months(const struct offer *offer)
+{
+    return offer->support_micros == BLANK ? 0 : offer->support_months;
+}
+
+/* What is left of it when the hardware is sold is written off. */
+static void post_quoted_support(struct journal *journal, const struct order *order)
+{
+    const struct offer *offer = journal->purchase->offer;
+    int64_t cents = post_capital(journal, order, CATEGORY_SUPPORT, offer->support_micros);
+    for (int i = 0; i < offer->support_months; i++)
+        journal_post_amount(journal,
+                            int_min(order->first_month + i, journal->plan->horizon_months - 1),
+                            CATEGORY_SUPPORT, 0, money_part(cents, i, offer->support_months));
+}
+
 static void post_order(struct journal *journal, const struct order *order)
 {
     const struct assumptions *assume = &journal->plan->scenario.assumptions;
@@ -63,6 +79,8 @@ static void post_order(struct journal *journal, const struct order *order)
     if (assume->spares_share > 0)
         cost_cents += post_capital(journal, order, CATEGORY_SPARE_PARTS,
                                    money_share(offer->upfront_micros, assume->spares_share));
+    if (supported_months(offer))
+        post_quoted_support(journal, order);
     int64_t book_value_cents = cost_cents;
     int age_months = journal->plan->horizon_months - order->first_month;
     for (int i = 0; i < int_min(age_months, assume->life_months); i++) {
@@ -117,6 +135,10 @@ static void post_running_costs(struct journal *journal, int month, int systems)
                                  llround(purchase->offer->facts.power_kw * systems * THOUSANDTHS),
                              .unit_price_micros = money_from_usd(assume->colo_usd_per_kw_month),
                              .assumption = "colo_usd_per_kw_month"});
+    for (const struct order *o = purchase->orders; o < purchase->orders + purchase->order_count;
+         o++)
+        if (month >= o->first_month && month < o->first_month + supported_months(purchase->offer))
+            systems -= o->instances;
     int64_t yearly_micros =
         money_share(purchase->offer->upfront_micros, assume->support_share_per_year);
     journal_post_priced(journal,

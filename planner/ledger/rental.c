@@ -88,6 +88,20 @@ static void credit_at_one_end(struct charge *months, int count, int64_t prepaid_
     }
 }
 
+static void post_prepayments(struct journal *journal, const struct charge *term, int start, int end)
+{
+    int every = journal->purchase->offer->facts.contract->prepay_every_months;
+    int64_t cents = 0;
+    for (int m = end; m-- > start;) {
+        cents += term[m].prepaid_cents;
+        if (m > start && (!every || (m - start) % every))
+            continue;
+        journal_post_amount(journal, m > start ? m : prepayment_month(journal, start),
+                            CATEGORY_PREPAYMENT, cents, 0);
+        cents = 0;
+    }
+}
+
 static void post_upfront(struct journal *journal, const struct order *order, double factor)
 {
     const struct offer *offer = journal->purchase->offer;
@@ -103,7 +117,9 @@ static void post_upfront(struct journal *journal, const struct order *order, dou
                                                .unit_price_micros = charge.price_micros,
                                                .cash_cents = cents,
                                                .assumption = charge.assumption});
-    for (int i = 0, months = offer->term_months - order->months_in; i < months; i++)
+    int months =
+        plan_end_month(journal->plan, order->first_month, order->hours) - order->first_month;
+    for (int i = 0; i < months; i++)
         journal_post_amount(journal, order->first_month + i, CATEGORY_UPFRONT, 0,
                             money_part(cents, i, months));
 }
@@ -115,7 +131,9 @@ static void post_term(struct journal *journal, const struct order *orders, int c
     const struct offer *offer = journal->purchase->offer;
     double share = offer_is_block(offer) ? 1 : share_or_none(offer->prepay_share);
     int start = term_start(orders);
-    int end = plan_end_month(journal->plan, orders->first_month, orders->hours);
+    int end = start;
+    for (const struct order *order = orders; order < orders + count; order++)
+        end = int_max(end, plan_end_month(journal->plan, order->first_month, order->hours));
     struct forecast forecast = forecast_of_order(journal->plan, offer, journal->start_month, start);
     struct charge term[MAX_LEDGER_MONTHS];
     int64_t prepaid_cents = 0;
@@ -134,9 +152,7 @@ static void post_term(struct journal *journal, const struct order *orders, int c
     for (int m = start; m < end; m++)
         if (term[m].hours_thousandths)
             add_due(dues, m, term[m]);
-    if (prepaid_cents)
-        journal_post_amount(journal, prepayment_month(journal, start), CATEGORY_PREPAYMENT,
-                            prepaid_cents, 0);
+    post_prepayments(journal, term, start, end);
     for (int i = 0; i < count && offer->upfront_micros > 0; i++)
         post_upfront(journal, &orders[i], forecast.factor);
 }
@@ -218,7 +234,8 @@ void journal_rental(struct journal *journal)
     memset(dues.months, 0, (size_t)journal->months * sizeof *dues.months);
     memset(&dues.others, 0, sizeof dues.others);
     for (int first = 0, end = 1; first < purchase->order_count; first = end++) {
-        while (end < purchase->order_count && purchase->orders[end].months_in)
+        while (end < purchase->order_count &&
+               term_start(&purchase->orders[end]) == term_start(&purchase->orders[first]))
             end++;
         post_term(journal, purchase->orders + first, end - first, &dues);
     }

@@ -39,15 +39,20 @@ struct owed_sink {
 static void add_owed(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct signing *signing = ((struct owed_sink *)sink)->signing;
-    bool is_hardware = row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION;
-    if (is_hardware || row->category == CATEGORY_CREDIT || !offer_is_owned(row->purchase->offer))
+    bool is_owned = offer_is_owned(row->purchase->offer);
+    bool is_invoice =
+        is_owned && (row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION ||
+                     (row->category == CATEGORY_SUPPORT && row->cash_cents != row->expense_cents));
+    if (is_invoice || row->category == CATEGORY_CREDIT || !is_owned)
         signing->owed_cents += row->cash_cents;
-    if (row->cash_cents > 0 && (is_hardware || row->category == CATEGORY_PREPAYMENT ||
-                                row->category == CATEGORY_UPFRONT)) {
-        signing->advance_month =
-            signing->advance_cents ? int_min(signing->advance_month, row->month) : row->month;
-        signing->advance_cents += row->cash_cents;
+    if (row->cash_cents <= 0 ||
+        !(is_invoice || row->category == CATEGORY_PREPAYMENT || row->category == CATEGORY_UPFRONT))
+        return;
+    if (!signing->advance_cents || row->month < signing->advance_month) {
+        signing->advance_month = row->month;
+        signing->advance_cents = 0;
     }
+    signing->advance_cents += row->month == signing->advance_month ? row->cash_cents : 0;
 }
 
 struct signing signing_of(const struct plan *plan, const struct purchase *purchase)

@@ -10,8 +10,8 @@ struct signing {
     int instances;      /* the most that they hold at once */
     int end_month;      /* one past their last */
     int64_t owed_cents; /* to the seller, used or not, after credits */
-    int64_t advance_cents; /* of that, what is paid ahead of use */
-    int advance_month;     /* in which the first of that is due */
+    int64_t advance_cents; /* of that, the first payment that is made ahead of use */
+    int advance_month;     /* in which that is due */
 };
 
 struct signing signing_of(const struct plan *plan, const struct purchase *purchase);

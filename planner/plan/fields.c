@@ -158,6 +158,9 @@ const struct field fields[] = {
     {WORK(trace, FIELD_TEXT, "Trace", FOR_TRAFFIC), .max = PATH_BYTES, .if_blank = "none",
      .help =
          "A request log. It gives the peak, lengths, burstiness and shape that you leave blank"},
+    {WORK(trace_map, FIELD_TEXT, "Trace columns", FOR_TRAFFIC), .max = 2 * NAME_BYTES,
+     .if_blank = "the usual names",
+     .help = "The log's own names for its columns, as when=arrival_ms,in=input_tokens"},
     {WORK(burstiness, FIELD_NUMBER, "Burstiness", FOR_TRAFFIC), .step = 0.1, .initial = "1",
      RANGE(1, 1e6),
      .help = "The peak against the mean of the busiest hour. Machines carry the peak; tokens are "

@@ -133,6 +133,7 @@ struct workload {
     enum answer mig;
     enum traffic_shape traffic;
     struct figures hourly_traffic;
+    char trace_map[2 * NAME_BYTES];
     char trace[PATH_BYTES]; /* a log of requests, or for capacity of the chips in use */
     double burstiness;
     double growth_per_month;

@@ -196,11 +196,17 @@ int book_ramp(const struct plan *plan, const struct source *source, int first_mo
     int count = 0;
     int held = 0;
     for (const struct ramp_step *step = ramp->steps; step < ramp->steps + ramp->count; step++) {
-        if (step->value > held)
-            orders[count++] = (struct order){
-                first_month + step->month, (int)step->value - held,
-                plan_hours(plan, first_month + step->month, term_months - step->month),
-                step->month};
+        int level = (int)step->value; /* of what this step adds, the top of what has not ended */
+        for (const struct ramp_step *later = step + 1; level > held; later++) {
+            bool is_end = later == ramp->steps + ramp->count;
+            int kept = is_end ? held : int_max(held, (int)later->value);
+            int months = (is_end ? term_months : later->month) - step->month;
+            if (kept < level)
+                orders[count++] = (struct order){
+                    first_month + step->month, level - kept,
+                    plan_hours(plan, first_month + step->month, months), step->month};
+            level = int_min(level, kept);
+        }
         held = (int)step->value;
     }
     for (int term = 1; term < terms; term++)

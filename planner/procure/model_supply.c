@@ -498,7 +498,7 @@ static void add_contract(struct purchasing_model *model, const struct source *so
     /* Orders that overlap can hold more than is of use, but by less than one of them. */
     c.is_capped = c.max < 2 * useful && !contract->instances.count;
     c.max = contract->instances.count
-                ? (double)ramp_at(&contract->instances, MAX_TERM_MONTHS, 0)
+                ? (double)ramp_peak(&contract->instances)
                 : double_min(c.max, (offer_lot(offer).min > 1 ? 2 : 1) * useful);
     find_lump_sums(&c);
     if (model->settings.branch_steps && !contract->instances.count)

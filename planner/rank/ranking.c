@@ -199,6 +199,7 @@ static void drop_repeats(struct ranking *ranking)
 
 static uint64_t deal_number(const struct offer *offer)
 {
+    offer = offer->facts.unplaced ? offer->facts.unplaced : offer;
     return offer->origin == ORIGIN_QUOTE && !offer->list_micros ? (uint64_t)offer->id
                                                                 : (uintptr_t)offer;
 }
@@ -215,12 +216,16 @@ static void settle_rejections(struct ranking *ranking)
             if (p->role != ROLE_FILL_IN && p->role != ROLE_BRIDGE)
                 index_add_number(&used, deal_number(p->offer));
     }
-    for (size_t i = 0; i < ranking->rejections.count; i++)
-        if (!index_has_number(&used, deal_number(ranking->rejections.items[i].offer)))
+    if (ranking->rejections.count)
+        qsort(ranking->rejections.items, ranking->rejections.count, sizeof(struct rejection),
+              nearer_first);
+    for (size_t i = 0; i < ranking->rejections.count; i++) {
+        uint64_t number = deal_number(ranking->rejections.items[i].offer);
+        if (!index_has_number(&used, number))
             ranking->rejections.items[kept++] = ranking->rejections.items[i];
+        index_add_number(&used, number);
+    }
     ranking->rejections.count = kept;
-    if (kept)
-        qsort(ranking->rejections.items, kept, sizeof(struct rejection), nearer_first);
     index_free(&used);
 }
 

@@ -66,6 +66,7 @@ struct batch {
     LIST_OF(batch_row) rows;
     struct lines notes;
     struct lines bad_rows;
+    bool is_spoilt;       /* a bad row is part of a deal, so the other rows are wrong without it */
     struct lines columns; /* of quote sheets: a heading, a tab, and what it was read as */
     struct arena arena;   /* owns the text of all the above */
 
@@ -74,6 +75,7 @@ struct batch {
     struct index seen;     /* for batch_is_first */
     struct key key;        /* scratch, for any lookup */
     struct lines unknown_instances;
+    struct lines unpriced_instances;
     struct currency bare_rate_for; /* the currency that a --rate without a code was taken for */
     LIST_OF(feed_page) pages;
     struct gcp_parts *gcp;

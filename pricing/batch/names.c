@@ -134,18 +134,15 @@ static bool report_unknown(const struct catalog *catalog, const char *written,
                            const struct phrase *phrase, struct error *err)
 {
     struct buffer near = {0};
-    const char *example = NULL;
     for (size_t i = 0; catalog->chips.items && i < catalog->chips.count; i++) {
         const char *id = catalog->chips.items[i].id;
-        if (phrase_has(phrase, phrase_of(id).words[0])) {
+        if (phrase_has(phrase, phrase_of(id).words[0]))
             buffer_join(&near, " or ", id);
-            example = example ? example : id;
-        }
     }
-    if (example)
+    if (near.length)
         error_fill(err, "", 0,
-                   "chip '%.60s' could be %s, or something else; say which with --map '%.60s=%s'",
-                   written, near.bytes, written, example);
+                   "chip '%.60s' could be %s, or something else; say which with --map '%.60s=CHIP'",
+                   written, near.bytes, written);
     else if (!catalog_unknown_chip(catalog, written, err))
         error_fill(err, "", 0, "%s; name a known one with --map '%.60s=CHIP', or import the chip",
                    err->cause, written);

@@ -22,6 +22,10 @@ struct chip_reading {
  * place. */
 bool names_chip(const struct catalog *catalog, const char *written, double memory_gb,
                 struct chip_reading *out, struct error *err);
+/* The same for a text that also describes the rest of a machine: "Dell XE9680, 8x H100, 2 TB RAM".
+ */
+bool names_chip_described(const struct catalog *catalog, const char *text, double memory_gb,
+                          struct chip_reading *out, struct error *err);
 /* True also if `memory_gb` is 0, for unstated. */
 bool names_memory_agrees(const struct chip *chip, double memory_gb);
 

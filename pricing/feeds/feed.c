@@ -45,6 +45,9 @@ struct offer feed_offer(const struct batch *batch, const struct instance *machin
     offer.purchase = purchase;
     offer.origin = ORIGIN_FEED;
     offer.source = batch_file(batch)->source;
+    if ((strstr(machine->instance, "PCI") || strstr(machine->instance, "pci")) &&
+        !catalog_instance(&batch->names, machine->provider, machine->instance))
+        offer.scale_up_domain = 1;
     return offer;
 }
 
@@ -108,6 +111,10 @@ void feed_add(struct batch *batch, const struct offer *offer, const char *zone, 
               long row)
 {
     struct batch_offer entry = {*offer, {batch->files.count - 1, row, 0}, precedence, zone};
+    if (offer->hourly_micros == 0 && offer_is_on_demand(offer) &&
+        batch->unpriced_instances.count < MAX_UNKNOWN_KEPT &&
+        batch_is_first(batch, "unpriced", offer->instance))
+        lines_add(&batch->unpriced_instances, "%.80s", offer->instance);
     if (!offer_is_priced(offer))
         return;
     if (offer_effective_hourly_micros(offer) > money_from_usd(1e5)) {
@@ -212,9 +219,20 @@ static void note_unknown(struct batch *batch)
     buffer_free(&list);
 }
 
+static void note_unpriced(struct batch *batch)
+{
+    struct buffer list = {0};
+    for (size_t i = 0; i < batch->unpriced_instances.count; i++)
+        buffer_join(&list, ", ", batch->unpriced_instances.items[i]);
+    if (list.length)
+        lines_add(&batch->notes, "passed over as unpriced where the price is 0: %s", list.bytes);
+    buffer_free(&list);
+}
+
 void feed_finish(struct batch *batch)
 {
     join_zones(batch);
     feed_check_pages(batch);
     note_unknown(batch);
+    note_unpriced(batch);
 }

@@ -17,10 +17,14 @@ static void take_row(struct feed_table *table)
     const char *location = feed_cell(table, LOCATION);
     struct phrase data = phrase_of(feed_cell(table, DATA));
     struct instance machine;
+    /* RunPod's own data centres have codes such as EU-SE-1. Its community's have only a country. */
+    bool is_community = text_equal(provider, "runpod") && location[0] && !strchr(location, '-');
+    struct label name =
+        label_printf("%s%s", is_community ? "community-" : "", feed_cell(table, INSTANCE));
     if (phrase_has(&data, "is dws calendar mode true") || strstr(feed_cell(table, FLAGS), "dws") ||
         !multicloud_machine(table->batch,
                             (struct described_machine){
-                                provider, feed_cell(table, INSTANCE), feed_cell(table, ACCELERATOR),
+                                provider, name.text, feed_cell(table, ACCELERATOR),
                                 feed_cell(table, COUNT), strtod(feed_cell(table, MEMORY), NULL)},
                             &machine))
         return;

@@ -65,11 +65,14 @@ static const char *chip_described(const struct catalog *names, struct described_
         name = "rtx-pro-6000";
     if (text_equal(name, "H100") && phrase_has(&words, "pcie|nvl"))
         name = phrase_has(&words, "nvl") ? "h100-nvl" : "h100-pcie";
-    else if (text_equal(name, "H100") && !phrase_has(&words, "sxm|sxm5|hgx"))
+    else if (text_equal(name, "H100") && !phrase_has(&words, "sxm|sxm5|hgx|hbm3"))
         return NULL;
     bool is_known = names_chip(names, name, described.memory_gb, &reading, &ignored);
-    return is_known && described.memory_gb < 1.15 * reading.chip->memory_gb ? reading.chip->id
-                                                                            : NULL;
+    bool is_part =
+        is_known && described.shown_gb > 0 && described.shown_gb < 0.7 * reading.chip->memory_gb;
+    return is_known && !is_part && described.memory_gb < 1.15 * reading.chip->memory_gb
+               ? reading.chip->id
+               : NULL;
 }
 
 bool multicloud_machine(struct batch *batch, struct described_machine described,

@@ -14,6 +14,7 @@ struct described_machine {
     const char *accelerator;
     const char *count;
     double memory_gb; /* 0 if unknown */
+    double shown_gb;  /* a less sure figure, which can only show that it is a part of a chip */
 };
 
 /* The known instance, or one made from a description that leaves no doubt, whose text is borrowed.

@@ -12,7 +12,7 @@
 /* DWS is 40 to 55% of on-demand. No region is this far under the cheapest: an assumption. */
 #define LOWEST_BELIEVED_SHARE 0.8
 
-enum { ACCELERATOR, INSTANCE, COUNT, PRICE, REGION, SPOT_PRICE, ZONE };
+enum { ACCELERATOR, INSTANCE, COUNT, PRICE, REGION, SPOT_PRICE, ZONE, GPU_INFO };
 
 struct half {
     struct instance machine; /* for a host */
@@ -142,12 +142,23 @@ static void take_gcp_half(struct skypilot_reader *r)
     }
 }
 
+/* Some clouds' rows have gigabytes there, and those are not believed. */
+static double shown_gb(const char *info)
+{
+    const char *size = strstr(info, "SizeInMiB");
+    double mib = size ? strtod(size + strcspn(size, "0123456789"), NULL) : 0;
+    return mib > 1000 ? mib / 1024 : 0;
+}
+
 static void take_row(struct feed_table *table)
 {
     struct skypilot_reader *r = (struct skypilot_reader *)table;
-    struct described_machine described = {r->provider, feed_cell(table, INSTANCE),
-                                          feed_cell(table, ACCELERATOR), feed_cell(table, COUNT),
-                                          0};
+    struct described_machine described = {r->provider,
+                                          feed_cell(table, INSTANCE),
+                                          feed_cell(table, ACCELERATOR),
+                                          feed_cell(table, COUNT),
+                                          0,
+                                          shown_gb(feed_cell(table, GPU_INFO))};
     struct instance machine;
     bool is_tpu = multicloud_is_tpu(described.accelerator);
     if (text_equal(r->provider, "gcp") && !is_tpu) {
@@ -185,8 +196,8 @@ static void join_halves(struct skypilot_reader *r, struct half whole)
 bool skypilot_read(struct batch *batch, struct input *input, struct error *err)
 {
     static const char *const columns[] = {
-        "AcceleratorName", "InstanceType", "AcceleratorCount", "Price",
-        "Region",          "SpotPrice",    "AvailabilityZone", NULL};
+        "AcceleratorName", "InstanceType",     "AcceleratorCount", "Price", "Region",
+        "SpotPrice",       "AvailabilityZone", "GpuInfo",          NULL};
     struct skypilot_reader r = {
         .table = {.batch = batch, .columns = columns, .required = 5, .take = take_row}};
     bool ok = multicloud_provider(batch, &r.provider, err) && feed_read_table(&r.table, input, err);

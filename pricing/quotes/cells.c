@@ -25,6 +25,9 @@ struct cell quote_cell(const struct quote *quote, enum quote_field field)
     struct cell fill = quote_sheet_fill(quote->sheet, field, quote->row->number);
     if (quote->is_per_token && quote_field_is_for_machines(field))
         return (struct cell){"", fill.heading};
+    fill = quote->said[field].text ? quote->said[field] : fill;
+    if (field == quote->preferred)
+        return fill;
     if (position == SHEET_NO_COLUMN && field == QUOTE_CHIP && !fill.text[0])
         position = quote->sheet->positions[QUOTE_MODEL]; /* one column for GPUs and for LLMs */
     if (position == SHEET_NO_COLUMN)
@@ -67,8 +70,15 @@ static enum decimal_mark mark_for(const struct quote *quote, struct cell cell, s
     bool is_sum = field == QUOTE_UPFRONT || field == QUOTE_CREDITS || field == QUOTE_INSTALL ||
                   field == QUOTE_MONTHLY_FEE || field == QUOTE_SETUP_FEE ||
                   (field == QUOTE_PRICE && unit.period >= PERIOD_MONTH);
-    bool is_open =
-        is_sum && !cell.heading->is_own && !strpbrk(quantity_number(cell.text).text, "kKMBb");
+    bool is_in_dollars =
+        text_equal(unit.currency.code, "$") || text_equal(unit.currency.code, "USD");
+    struct label number = quantity_number(cell.text);
+    is_sum |=
+        field == QUOTE_MIN || field == QUOTE_PREPAY ||
+        (field == QUOTE_PRICE && (quote_is_sum(cell.heading) || quote->sheet->sells_hardware));
+    bool is_open = is_sum && !cell.heading->is_own && !strpbrk(number.text, "kKMBb%");
+    if (is_sum && is_in_dollars && mark == DECIMAL_LIKELY_POINT && strchr(number.text, ','))
+        return DECIMAL_POINT; /* no sum in dollars has three decimals after a comma */
     return mark == DECIMAL_LIKELY_POINT && is_open ? DECIMAL_UNKNOWN : mark;
 }
 
@@ -189,6 +199,8 @@ bool quote_says_none(struct cell cell)
 bool quote_keep_as_note(struct quote *quote, struct cell cell)
 {
     const char *notes = quote->offer.notes;
+    if (strstr(notes, cell.text))
+        return true;
     quote->offer.notes = arena_printf(&quote->sheet->batch->arena, "%s%s%s: %s", notes,
                                       notes[0] ? "; " : "", cell.heading->title, cell.text);
     batch_note_once(quote->sheet->batch,

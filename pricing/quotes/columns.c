@@ -94,12 +94,44 @@ static bool read_heading(struct quote_sheet *s, size_t position, struct error *e
         heading->field = QUOTE_IGNORED;
     if (heading->field == QUOTE_MIN && !heading->unit.basis && holds_terms(sheet, position))
         heading->field = QUOTE_TERM;
+    if (heading->field == QUOTE_TERM && !mapped && !heading->is_own &&
+        phases_are_in(sheet, position))
+        heading->field = QUOTE_PHASE;
     struct phrase under = phrase_of(grid_cell(&sheet->units, position));
     heading->says_rate |= phrase_has(&under, RATE_WORDS);
     int64_t tokens = unit_take_tokens(&under, field_prices_tokens(heading->field));
     heading->unit =
         unit_and(heading->unit, unit_or(unit_take(&under), (struct unit){.tokens = tokens}));
     return true;
+}
+
+static bool has_heading(const struct quote_sheet *s, enum quote_field field,
+                        const struct heading *but)
+{
+    for (size_t i = 0; i < s->sheet->header.count; i++)
+        if (s->headings[i].field == field && &s->headings[i] != but)
+            return true;
+    return false;
+}
+
+/* What a heading means may turn on the others. A public on-demand rate beside a discount or another
+ * price is there to compare with, and phases may be numbered beside their months. */
+static void settle_headings(struct quote_sheet *s)
+{
+    for (struct heading *h = s->headings; h < s->headings + s->sheet->header.count; h++) {
+        bool has_others = has_heading(s, h->field, h);
+        bool is_discounted = has_heading(s, QUOTE_DISCOUNT, NULL);
+        if (h->field == QUOTE_PRICE && h->deal.purchase == PURCHASE_ON_DEMAND &&
+            has_heading(s, QUOTE_TERM, NULL) &&
+            (h->role == PRICE_LIST ? has_others || is_discounted : is_discounted)) {
+            h->deal.purchase = PURCHASE_BLANK;
+            h->role = PRICE_LIST;
+        }
+        if (h->field == QUOTE_PHASE && has_others &&
+            !phases_are_in(s->sheet, (size_t)(h - s->headings)))
+            h->field = QUOTE_IGNORED;
+        s->sells_hardware |= phrase_text_is(h->title, "part number|part no|part #|mpn");
+    }
 }
 
 static bool place_heading(struct quote_sheet *s, size_t position, struct error *err)
@@ -158,8 +190,10 @@ static bool read_header(struct quote_sheet *s, struct error *err)
     s->headings = arena_zeroed(&s->arena, header->count, sizeof *s->headings);
     for (size_t i = 0; ok && i < header->count; i++)
         ok = read_heading(s, i, err);
-    if (ok)
+    if (ok) {
         quote_sheet_find_tokens(s);
+        settle_headings(s);
+    }
     for (size_t i = 0; ok && i < header->count; i++)
         ok = s->headings[i].is_loose || place_heading(s, i, err);
     for (size_t i = 0; ok && i < header->count; i++)

@@ -9,7 +9,8 @@
 /* clang-format off */
 const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_UNKNOWN] = {"", HEADING_UNKNOWN},
-    [QUOTE_IGNORED] = {"ignore", TEXT, "id|warnings|interruptions per month|effective usd per hour|#|line|row"},
+    [QUOTE_IGNORED] = {"ignore", TEXT, "id|warnings|interruptions per month|effective usd per hour|#|line|row|"
+"line no|item no|part number|part no|part #|mpn|operating system|os|tenancy|customer|contact|vcpu|vcpus"},
     [QUOTE_NAME] = {"name", TEXT, "quote name|offer name|label",
         "quote|quote id|quote ref|quote reference|quote number|quote no|quote #|reference|ref|offer|option"},
     [QUOTE_REGION] = {"region", TEXT, "region code|cloud region",
@@ -22,6 +23,7 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_DOMAIN] = {"scale_up_domain", NUMBERS, "nvlink domain|nvlink domain size"},
     [QUOTE_POWER] = {"power_kw", NUMBERS, "kw|it load kw|power draw kw"},
     [QUOTE_SPARES_BILLED] = {"spares_billed", TEXT, "spares charged|spares paid"},
+    [QUOTE_SUPPORT_MONTHS] = {"support_months", NUMBERS},
     [QUOTE_SLA] = {"sla", TEXT, "service level|service level agreement|uptime|uptime sla|"
         "availability sla|sla terms|uptime guarantee"},
     [QUOTE_LATE_DELIVERY] = {"late_delivery", TEXT, "late delivery penalty|late delivery remedy|"
@@ -36,11 +38,13 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_USD_RATE] = {"usd_rate", NUMBERS},
 
     [QUOTE_PROVIDER] = {"provider", TEXT, "vendor|supplier|seller|vendor name|provider name|"
-        "supplier name|cloud provider|anbieter|lieferant|fournisseur|proveedor", "cloud|company|csp|bidder"},
+        "reseller|supplier name|cloud provider|anbieter|lieferant|fournisseur|proveedor", "cloud|company|csp|bidder"},
     [QUOTE_INSTANCE] = {"instance", TEXT, "instance type|instance name|machine type|vm size|vm type|"
-        "shape|node type|server type", "sku|product|product name|item|machine|system|configuration|config|description"},
+        "shape|node type|server type", "sku|product|product name|item|machine|system|configuration|config|description|"
+"item description|product description|service|service description"},
     [QUOTE_CHIP] = {"chip", TEXT, "gpu|gpu type|gpu model|gpu name|gpu sku|accelerator|"
         "accelerator type|accelerator model|chip type|chip model", "hardware|card|device"},
+    [QUOTE_FORM_FACTOR] = {"form_factor", TEXT, "form|gpu form factor|gpu interface|socket"},
     [QUOTE_MEMORY] = {"gpu_memory_gb", NUMBERS, "vram|gpu memory|gpu ram|hbm|memory per gpu|"
         "vram per gpu|vram gb|memory per gpu gb"},
     [QUOTE_CHIPS_PER_INSTANCE] = {"chips_per_instance", NUMBERS, "node size|instance size gpus"},
@@ -55,6 +59,7 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
         "contract term|contract duration|contract period|commitment term|commitment length|"
         "commitment period|term length|min term|reservation term|reserved term|tenor|laufzeit|"
         "dur\u00E9e|engagement|month|year", "contract|period", {.period = PERIOD_MONTH}},
+    [QUOTE_PHASE] = {"phase", TEXT, "stage|tranche|contract year|contract month|phase month"},
     [QUOTE_PRICE] = {"usd_per_hour", NUMBERS, "contract price|contract rate", "amount",
         {BASIS_NODE, PERIOD_HOUR, USD}},
     [QUOTE_UNIT] = {"unit", TEXT, "units|price unit|pricing unit|billing unit|rate unit|uom|"
@@ -67,7 +72,8 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_QUANTITY] = {"quantity", NUMBERS, "qty|count|number|nodes|servers|instances|racks|systems|"
         "machines|# nodes|no nodes|num nodes|total nodes|cluster size|menge|anzahl|quantit\u00E9"},
     [QUOTE_MIN] = {"min_instances", NUMBERS, "min|min order|min quantity|min qty|min order quantity|"
-        "moq|min count|min size|min commit|min commitment", NULL, {.basis = BASIS_NODE}},
+        "moq|min count|min size|min commit|min commitment|min spend|spend commitment|"
+"committed spend|min purchase", NULL, {.basis = BASIS_NODE}},
     [QUOTE_STEP] = {"step_instances", NUMBERS, "step|increment|increments|order increment|multiple|"
         "multiples", NULL, {.basis = BASIS_NODE}},
     [QUOTE_MAX] = {"max_instances", NUMBERS, "max|max order|max quantity|max qty|max count|max size|"
@@ -89,7 +95,8 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_PREPAY_CREDITED] = {"prepay_credited", TEXT, "prepayment credited|prepay applied|"
         "prepayment applied|prepay credit|prepayment credit|deposit applied|credited"},
     [QUOTE_PAYMENT] = {"payment_days", TEXT, "payment terms|payment term|net terms|net day|"
-        "invoice terms|credit terms|payment due", "payment|billing|billing terms"},
+        "invoice terms|credit terms|payment due", "payment|billing|billing terms|billing frequency|"
+"billing cycle|invoicing|payment schedule"},
     [QUOTE_CREDITS] = {"credits_usd", NUMBERS, "credits|credit|free credits|promo credits|"
         "promotional credits|signing credits|signing credit|migration credits|cloud credits|"
         "credit amount", NULL, {.basis = BASIS_CONTRACT, USD}},
@@ -105,6 +112,7 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
         "onboarding|onboarding fee|activation fee|nrc", NULL, {BASIS_CONTRACT, PERIOD_TERM, USD}},
     [QUOTE_INSTALL] = {"install_usd", NUMBERS, "install|installation|installation cost|"
         "installation fee|install cost|install fee", NULL, {BASIS_NODE, PERIOD_TERM, USD}},
+    [QUOTE_SYSTEM_SUPPORT] = {"support_usd", NUMBERS, .unit = {BASIS_NODE, PERIOD_TERM, USD}},
     [QUOTE_STORAGE] = {"storage_usd_per_gb_month", NUMBERS, "storage|storage rate|storage price|"
         "storage cost|storage fee|shared storage", NULL, {.period = PERIOD_MONTH, USD, .gb = 1}},
     [QUOTE_EGRESS] = {"egress_usd_per_gb", NUMBERS, "egress|egress rate|egress price|egress cost|"
@@ -114,9 +122,11 @@ const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_AS_OF] = {"as_of", DATES, "as|quote date|date quoted|quoted on|price date|prices as|"
         "issue date|date issued|issued|issued on|prepared|prepared on|dated", "date|datum"},
     [QUOTE_START] = {"available_from", DATES, "start|start date|starts|service start|"
-        "service start date|contract start|earliest start|availability date|available date|"
+        "service start date|contract start|contract start date|earliest start|availability date|available date|"
         "delivery date|ready date|ready for service|rfs|rfs date|go live|commencement date",
         "available|availability|delivery"},
+    [QUOTE_END] = {"end_date", DATES, "service end|service end date|contract end|contract end date|"
+        "term end|term end date|ends", "end"},
     [QUOTE_LEAD_TIME] = {"lead_time_weeks", NUMBERS, "lead time|leadtime|delivery time", NULL,
         {.period = PERIOD_WEEK}},
     [QUOTE_VALID_UNTIL] = {"valid_until", DATES, "valid to|valid through|valid thru|valid till|"
@@ -192,7 +202,7 @@ static bool find_field(const struct phrase *phrase, bool has_unit, struct headin
             continue;
         heading->is_loose = spec->loosely && phrase_is(phrase, spec->loosely);
         if (heading->is_loose || (spec->headings && phrase_is(phrase, spec->headings)) ||
-            (has_unit && phrase_is(phrase, spec->name))) {
+            (f > QUOTE_IGNORED && phrase_is(phrase, spec->name))) {
             heading->field = (enum quote_field)f;
             return true;
         }
@@ -213,6 +223,8 @@ static bool find_price(struct phrase phrase, struct heading *heading)
         heading->role = PRICE_LIST;
     if (phrase_take(&phrase, "net|discounted|your|final|negotiated|quoted|offered|offer|proposed"))
         heading->role = PRICE_NET;
+    heading->is_effective = phrase_take(&phrase, "effective");
+    heading->role = heading->is_effective ? PRICE_NET : heading->role;
     heading->deal = deal_take(&phrase);
     /* A contract rate is the agreed one, not the contract's sum. */
     bool says_price = phrase_has(&phrase, "mrc") ||

@@ -20,6 +20,7 @@ enum quote_field {
     QUOTE_DOMAIN,
     QUOTE_POWER,
     QUOTE_SPARES_BILLED,
+    QUOTE_SUPPORT_MONTHS,
     QUOTE_SLA,
     QUOTE_LATE_DELIVERY,
     QUOTE_EXIT_RIGHTS,
@@ -32,12 +33,14 @@ enum quote_field {
     QUOTE_PROVIDER,
     QUOTE_INSTANCE,
     QUOTE_CHIP,
+    QUOTE_FORM_FACTOR,
     QUOTE_MEMORY,
     QUOTE_CHIPS_PER_INSTANCE,
     QUOTE_GPUS,
     QUOTE_NETWORK,
     QUOTE_PURCHASE,
     QUOTE_TERM,
+    QUOTE_PHASE, /* the months of a deal that the row is for */
     QUOTE_PRICE,
     QUOTE_UNIT,
     QUOTE_CURRENCY,
@@ -61,11 +64,13 @@ enum quote_field {
     QUOTE_MONTHLY_FEE,
     QUOTE_SETUP_FEE,
     QUOTE_INSTALL,
+    QUOTE_SYSTEM_SUPPORT,
     QUOTE_STORAGE,
     QUOTE_EGRESS,
     QUOTE_GUARANTEED,
     QUOTE_AS_OF,
     QUOTE_START,
+    QUOTE_END,
     QUOTE_LEAD_TIME,
     QUOTE_VALID_UNTIL,
     QUOTE_MODEL,
@@ -116,6 +121,8 @@ struct heading {
     struct unit unit;
     enum price_role role;
     struct deal deal;
+    bool is_bound;     /* one end of a range of GPUs, which need not be whole nodes */
+    bool is_effective; /* a rate that may have an upfront payment spread over it */
 };
 
 #define RATE_WORDS "price|rate|cost|fee|fees|per gb|per gib|per tb|per tib"

@@ -40,7 +40,8 @@ static int chips_in_usual_node(const struct chip *chip)
     return chip->scale_up_domain > 2 ? int_min(chip->scale_up_domain, MAX_SERVER_CHIPS) : 1;
 }
 
-/* A column "GPUs" gives the size of a node, or of the whole order. */
+/* A column "GPUs" gives the size of a node, or of the whole order. Beside a count of nodes, 72 is
+ * the order's if that leaves a node of a usual size. */
 static bool count_from_gpus(const struct quote *quote, const struct chip *chip, int *count)
 {
     struct cell nodes = quote_cell(quote, QUOTE_QUANTITY);
@@ -50,13 +51,16 @@ static bool count_from_gpus(const struct quote *quote, const struct chip *chip, 
         return true;
     if (!read_whole(quote, QUOTE_GPUS, &gpus))
         return false;
-    bool is_rack = chip->scale_up_domain == CHIPS_PER_RACK && (gpus == 36 || gpus == 72);
+    bool divides = nodes.text[0] && quote_amount(quote, nodes, NULL, &amount) &&
+                   amount.unit.basis == BASIS_NODE && amount.value > 0 &&
+                   fmod(gpus, amount.value) == 0;
+    int each = divides ? (int)(gpus / amount.value) : 0;
+    bool is_rack = chip->scale_up_domain == CHIPS_PER_RACK && (gpus == 36 || gpus == 72) &&
+                   !(divides && each <= CHIPS_ON_A_BOARD);
     bool is_total = quote_is_total(quote_cell(quote, QUOTE_GPUS));
-    if (!is_total && (is_rack || gpus <= int_max(CHIPS_ON_A_BOARD, chips_in_usual_node(chip))))
-        *count = gpus;
-    else if (nodes.text[0] && quote_amount(quote, nodes, NULL, &amount) &&
-             amount.unit.basis == BASIS_NODE && amount.value > 0 && fmod(gpus, amount.value) == 0)
-        *count = (int)(gpus / amount.value);
+    *count = !is_total && (is_rack || gpus <= int_max(CHIPS_ON_A_BOARD, chips_in_usual_node(chip)))
+                 ? gpus
+                 : each;
     return true;
 }
 
@@ -70,7 +74,8 @@ static bool find_count(struct quote *quote, const struct chip_reading *reading)
         return false;
     if (!count && reading->is_board && reading->chip->scale_up_domain == CHIPS_ON_A_BOARD)
         count = CHIPS_ON_A_BOARD;
-    if (!count && basis == BASIS_RACK && reading->chip->scale_up_domain == CHIPS_PER_RACK)
+    if (!count && (basis == BASIS_RACK || (quote->names_rack && offer_is_owned(offer))) &&
+        reading->chip->scale_up_domain == CHIPS_PER_RACK)
         count = CHIPS_PER_RACK;
     bool is_priced = strpbrk(quote->price.text, "0123456789") != NULL;
     bool is_discount = offer_is_discount(offer) && !is_priced;
@@ -86,6 +91,10 @@ static bool find_count(struct quote *quote, const struct chip_reading *reading)
                          count, reading->chip->id);
     }
     offer->chips_per_instance = count ? count : BLANK;
+    if (!count && !is_discount && !basis && is_priced)
+        return quote_fail(quote, quote->price,
+                          "could be per GPU or per node; say which with --unit, as in --unit "
+                          "gpu-hour or node-month");
     return count || is_discount ||
            error_set(quote->err,
                      "chips_per_instance: give the number of chips that the price buys, "
@@ -127,6 +136,7 @@ static bool place_count(struct quote *quote, struct cell cell, struct chip_readi
     bool is_rack = reading->chip->scale_up_domain == CHIPS_PER_RACK && (count == 36 || count == 72);
     bool is_usual = count == size || is_rack || (count == CHIPS_ON_A_BOARD && !names_rack);
     quote->names_machine = count || reading->is_board || names_rack;
+    quote->names_rack = names_rack;
     if (!count || is_usual)
         return true;
     if (phrase_has(&words, "x hgx|x dgx|x nvidia hgx|x nvidia dgx") ||
@@ -150,7 +160,7 @@ static bool join_names(struct quote *quote, struct chip_reading *reading)
     struct chip_reading named;
     struct error ignored;
     if ((chip.heading->is_own && text_equal(chip.text, reading->chip->id)) || !instance.text[0] ||
-        !names_chip(&quote->sheet->batch->names, instance.text, 0, &named, &ignored))
+        !names_chip_described(&quote->sheet->batch->names, instance.text, 0, &named, &ignored))
         return place_count(quote, chip, reading);
     if (!text_starts_with(reading->chip->id, named.chip->id) ||
         (named.count && reading->count && named.count != reading->count))
@@ -201,6 +211,40 @@ static bool take_chip(struct quote *quote, const struct chip_reading *reading)
            error_set(quote->err, "chips_per_instance: %d is too many", offer->chips_per_instance);
 }
 
+/* The form factor may stand in a column of its own, or in a note. */
+static bool read_chip(const struct quote *quote, const char *text, struct chip_reading *out,
+                      struct error *err)
+{
+    struct cell form = quote_cell(quote, QUOTE_FORM_FACTOR);
+    struct phrase named = phrase_of(text);
+    struct phrase said = phrase_of(form.text);
+    const struct catalog *names = &quote->sheet->batch->names;
+    if ((phrase_has(&said, "pcie|pci e") && phrase_has(&named, "sxm|sxm4|sxm5|hgx|dgx|oam")) ||
+        (phrase_has(&named, "pcie|pci e") && phrase_has(&said, "sxm|sxm4|sxm5|hgx|oam")))
+        return error_set(err, "%.60s: '%.60s' disagrees with '%.60s'; correct one",
+                         form.heading->title, form.text, text);
+    if (form.text[0] && !phrase_has(&named, "pcie|nvl"))
+        text = arena_printf(quote->scratch, "%s %s", text, form.text);
+    return names_chip_described(names, text, memory_gb(quote), out, err);
+}
+
+/* A part number may stand before the description. */
+static bool read_described(struct quote *quote, struct chip_reading *reading, struct cell *found,
+                           struct error *err)
+{
+    *found = quote_cell(quote, QUOTE_INSTANCE);
+    if (!found->text[0] || read_chip(quote, found->text, reading, err))
+        return found->text[0];
+    for (size_t c = 0; c < quote->sheet->sheet->header.count; c++) {
+        struct error ignored;
+        *found = quote_cell_at(quote, c);
+        if (!found->heading->field && heading_read(found->heading->title).field == QUOTE_INSTANCE &&
+            read_chip(quote, found->text, reading, &ignored))
+            return true;
+    }
+    return false;
+}
+
 /* Either column may name the instance, and either the chip. */
 static bool identify(struct quote *quote)
 {
@@ -210,7 +254,7 @@ static bool identify(struct quote *quote)
     const struct instance *known = names_instance(names, offer->provider, offer->instance);
     struct chip_reading reading = {0};
     struct error fault;
-    bool is_chip = chip[0] && names_chip(names, chip, memory_gb(quote), &reading, &fault);
+    bool is_chip = chip[0] && read_chip(quote, chip, &reading, &fault);
     if (chip[0] && !is_chip) {
         const struct chip *own = known ? catalog_chip(names, known->chip) : NULL;
         bool agrees = own && names_chip(names, chip, own->memory_gb, &reading, quote->err);
@@ -225,13 +269,30 @@ static bool identify(struct quote *quote)
         return take_instance(quote, known, &reading);
     if (is_chip)
         return join_names(quote, &reading) && take_chip(quote, &reading);
-    if (offer->instance[0] &&
-        names_chip(names, offer->instance, memory_gb(quote), &reading, &fault))
-        return place_count(quote, quote_cell(quote, QUOTE_INSTANCE), &reading) &&
-               take_chip(quote, &reading);
+    struct cell described;
+    if (read_described(quote, &reading, &described, &fault))
+        return place_count(quote, described, &reading) && take_chip(quote, &reading);
+    if (offer->instance[0] && (strstr(fault.cause, "could be") || strstr(fault.cause, "disagrees")))
+        return error_set(quote->err, "%s", fault.cause);
     return (offer_is_discount(offer) && !quote->price.text[0] && !offer->instance[0]) ||
-           error_set(quote->err, "chip: is blank, and the instance is not one that gpuplan knows; "
-                                 "give --set chip=NAME, or import the instance first");
+           error_set(quote->err,
+                     "chip: the row names no chip or instance that gpuplan knows%s%.60s%s; add a "
+                     "column of chips, or import the instance first",
+                     offer->instance[0] ? " ('" : "", offer->instance,
+                     offer->instance[0] ? "')" : "");
+}
+
+static bool has_no_cluster_network(struct cell cell)
+{
+    struct phrase words = phrase_of(cell.text);
+    if (phrase_has(&words, "roce|rocev2|ro ce|efa|spectrum"))
+        return false;
+    return phrase_is(&words, "none|no|ethernet|standard ethernet") ||
+           phrase_has(&words, "no cluster network|no infiniband|no ib|without infiniband|no "
+                              "rdma|ethernet only|tcp") ||
+           (phrase_has(&words, "ethernet|gbe|gb e") && phrase_number(&words, 0) > 0 &&
+            phrase_number(&words, 0) <= 100 &&
+            !phrase_has(&words, "per gpu|rdma|infiniband|ib|tbps|tb|x"));
 }
 
 /* "3.2 Tb/s per node". A rate that does not say whose it is stays as text. */
@@ -242,11 +303,16 @@ static bool read_network(struct quote *quote)
     struct decimal rate;
     if (!cell.text[0])
         return true;
+    if (has_no_cluster_network(cell)) {
+        quote->offer.network_gbps_per_gpu = 0;
+        return true;
+    }
     bool is_tera = phrase_take(&quantity.words, "tbps|tb per s|tbit per s");
     bool is_rate = phrase_take(&quantity.words, "gbps|gb per s|gbit per s|g") || is_tera ||
                    !cell.heading->is_loose;
-    phrase_take(&quantity.words, "infiniband|ib|ndr|xdr|roce|efa|rdma");
+    phrase_take(&quantity.words, "infiniband|ib|ndr|xdr|roce|ro ce|efa|rdma|ethernet");
     enum basis basis = unit_or(unit_take(&quantity.words), cell.heading->unit).basis;
+    basis = !basis && is_tera ? BASIS_NODE : basis;
     if (!is_rate || quantity.words.count || strstr(cell.text, "B/s") ||
         (basis != BASIS_CHIP && basis != BASIS_NODE) ||
         !decimal_parse(quantity.number.text, quote->sheet->notation.mark, &rate, quote->err) ||

@@ -152,7 +152,7 @@ bool batch_read_pairs(struct batch *batch, struct texts pairs, const struct offe
                           .notation = {DECIMAL_LIKELY_POINT, DATE_ORDER_UNKNOWN}};
     grid_add(&sheet.grid, &(struct grid_row){0, row.cells.count, row.cells.items});
     batch_begin_file(batch, sheet.file, (struct date){0})->format = "quote";
-    ok = ok && quotes_read(batch, &sheet, err);
+    ok = ok && quotes_read(batch, &sheet, NULL, err);
     sheet_close(&sheet);
     lines_free(&row.headings);
     lines_free(&row.cells);

@@ -1,6 +1,5 @@
-/* What a quote says about money and time, apart from its price, in three steps of reading a row:
+/* What a quote says about money, apart from its price, in two steps of reading a row:
  *
- *   quote_read_dates     when it was made, when it can start, when it and its credits run out
  *   quote_read_payments  when the money is due: upfront, prepayment and days to pay
  *   quote_read_extras    credits, support, fees, storage and egress */
 #include <math.h>
@@ -8,99 +7,6 @@
 
 #include "planner/catalog/contract.h"
 #include "pricing/quotes/row.h"
-
-enum { MAX_WAIT_DAYS = 3640 };
-
-/* Of "12 weeks", or a bare number under a heading with a unit. Negative if it is neither. */
-static double days_in(struct cell cell, const char *allowed)
-{
-    struct phrase words = phrase_of(cell.text);
-    phrase_take(&words, allowed);
-    struct deal deal = deal_take(&words);
-    if (!deal.term_unit && words.count == 1 && period_hours(cell.heading->unit.period)) {
-        deal = (struct deal){PURCHASE_BLANK, phrase_number(&words, 0), cell.heading->unit.period};
-        words.count = 0;
-    }
-    double days = deal.term * period_hours(deal.term_unit) / HOURS_PER_DAY;
-    return deal.term_unit && !words.count && days <= MAX_WAIT_DAYS && cell.text[0] != '-' ? days
-                                                                                          : -1;
-}
-
-static struct date quoted_on(const struct quote *quote)
-{
-    const struct batch *batch = quote->sheet->batch;
-    return quote->offer.as_of.day ? quote->offer.as_of : batch_date(batch, batch_file(batch));
-}
-
-/* A time such as "30 days" counts from the quote's own date. */
-static bool read_date(struct quote *quote, struct cell cell, struct date *out)
-{
-    if (!cell.text[0] || quote_says_none(cell) ||
-        phrase_text_is(cell.text, "now|immediate|immediately|asap|today|available now|yes|in stock|"
-                                  "never|no expiry|on signing"))
-        return true;
-    double days = days_in(cell, "in|within|valid|for|from issue|from quote date");
-    if (days >= 0) {
-        *out = (struct date){quoted_on(quote).day + (int)round(days)};
-        quote_assume(quote, "'%.60s' is counted from the quote's date, %s", cell.text,
-                     date_label(quoted_on(quote)).text);
-        return true;
-    }
-    if (date_parse(cell.text, quote->sheet->notation.order, out, quote->err))
-        return true;
-    if (cell.heading->is_loose && (!strpbrk(cell.text, "0123456789") || strchr(cell.text, '%')))
-        return quote_keep_as_note(quote, cell); /* "Availability: 99.9%" */
-    return error_set(
-        quote->err, "%.60s: %s%s", cell.heading->title, quote->err->cause,
-        strstr(quote->err->cause, "could be") ? ", or give --dates day-first or month-first" : "");
-}
-
-static bool read_credits_expire(struct quote *quote)
-{
-    struct arena *arena = &quote->sheet->batch->arena;
-    struct cell cell = quote_cell(quote, QUOTE_CREDITS_EXPIRE);
-    double days = days_in(cell, "after|in|within|first|from start|from the start");
-    struct date date = {0};
-    if (days >= 0) {
-        double months = floor(days * HOURS_PER_DAY / HOURS_PER_MEAN_MONTH + 0.2);
-        quote->offer.credits_expire = arena_printf(arena, "%s", number_of(months, "month").text);
-        return months >= 1 || quote_fail(quote, cell, "is under a month");
-    }
-    if (!phrase_text_is(cell.text, "end of term|term end|end of contract") &&
-        !read_date(quote, cell, &date))
-        return false;
-    quote->offer.credits_expire = date.day ? arena_printf(arena, "%s", date_label(date).text) : "";
-    return true;
-}
-
-static bool read_lead_time(struct quote *quote)
-{
-    struct offer *offer = &quote->offer;
-    struct cell cell = quote_cell(quote, QUOTE_LEAD_TIME);
-    if (!cell.text[0])
-        return true;
-    bool is_at_once =
-        quote_says_none(cell) || phrase_text_is(cell.text, "0|in stock|immediate|now");
-    double days = is_at_once ? 0 : days_in(cell, "about|from order|aro");
-    if (days < 0)
-        return quote_fail(quote, cell, "is not one length of time; write it like 12 weeks");
-    offer->lead_time_weeks = days / 7;
-    if (!offer_is_owned(offer) && !offer->available_from.day && days > 0) {
-        offer->available_from = (struct date){quoted_on(quote).day + (int)ceil(days)};
-        quote_assume(quote, "the lead time is counted from the quote's date, %s",
-                     date_label(quoted_on(quote)).text);
-    }
-    return true;
-}
-
-bool quote_read_dates(struct quote *quote)
-{
-    struct offer *offer = &quote->offer;
-    return read_date(quote, quote_cell(quote, QUOTE_AS_OF), &offer->as_of) &&
-           read_date(quote, quote_cell(quote, QUOTE_START), &offer->available_from) &&
-           read_date(quote, quote_cell(quote, QUOTE_VALID_UNTIL), &offer->valid_until) &&
-           read_lead_time(quote) && read_credits_expire(quote);
-}
 
 #define DUE_WORDS "on signing|at signing|upon signing|signing|signature|order|execution|start"
 #define CREDITING_WORDS                                                                            \
@@ -162,20 +68,43 @@ static bool share_of_time(struct quote *quote, struct cell cell, const struct am
     return offer->prepay_share <= 1 || quote_fail(quote, cell, "is longer than the term");
 }
 
+#define PREPAY_WORDS                                                                               \
+    "down payment|up front|in advance|pre "                                                        \
+    "paid|at|on|upon|due|and|upfront|prepaid|prepay|prepayment|tcv|"                               \
+    "total|contract|value|down|deposit|paid|payable|payment|required|requires|assumes|price|"      \
+    "prices|is|billed|invoiced"
+
+/* "Paid in full at signing", or "quarterly in advance", which is each quarter in full. */
+static bool read_paid_in_full(struct quote *quote, struct cell cell)
+{
+    struct phrase words = phrase_of(cell.text);
+    int months = phrase_take(&words, "semi year|half year|semiannually")
+                     ? 6
+                     : 3 * phrase_take(&words, "quarterly");
+    months = phrase_take(&words, "year") ? 12 : months;
+    bool is_whole = phrase_has(&words, "all|full|fully|prepaid|pre paid|upfront|up front") ||
+                    (months && phrase_has(&words, "advance"));
+    bool is_at_signing = phrase_has(&words, "signing|signature|order|execution");
+    phrase_take(&words, DUE_WORDS "|" PREPAY_WORDS "|in full|all|full|fully|the|term");
+    if (words.count || !is_whole)
+        return false;
+    quote->offer.prepay_share = 1;
+    if (months && months < quote->offer.term_months)
+        quote->offer.prepay_due =
+            arena_printf(&quote->sheet->batch->arena, "every %d months", months);
+    else if (is_at_signing)
+        quote->offer.prepay_due = "signing";
+    return true;
+}
+
 /* "20%", "3 months", "$500,000", "25% at signing, credited last". */
 static bool read_prepay(struct quote *quote, struct cell cell)
 {
     struct offer *offer = &quote->offer;
     struct amount amount;
-    if (phrase_text_is(cell.text, "all|full|in full|all upfront|fully prepaid")) {
-        offer->prepay_share = 1;
+    if (!strpbrk(cell.text, "0123456789") && read_paid_in_full(quote, cell))
         return true;
-    }
-    if (!quote_amount(quote, cell,
-                      DUE_WORDS "|" CREDITING_WORDS
-                                "|at|on|upon|due|and|upfront|prepaid|prepay|tcv|"
-                                "total|contract|value|down|deposit|up front|in advance",
-                      &amount))
+    if (!quote_amount(quote, cell, DUE_WORDS "|" CREDITING_WORDS "|" PREPAY_WORDS, &amount))
         return false;
     if (phrase_has(&amount.words, "signing|signature|order|execution"))
         offer->prepay_due = "signing";
@@ -194,6 +123,21 @@ static bool read_prepay(struct quote *quote, struct cell cell)
     return quote_share(quote, cell, &amount, &offer->prepay_share);
 }
 
+/* An upfront sum is a prepayment if the row's total is the rent alone. With no total, it is one if
+ * it is exactly a round share of the rent. */
+static bool is_part_of_the_rent(const struct quote *quote, struct cell cell, struct amount amount)
+{
+    double rent_usd = contract_paper_total(&quote->offer, quote->instances).rent_usd;
+    double total_usd = quote_stated_total_usd(quote);
+    double twentieths = 20 * amount.value / rent_usd;
+    if (cell.heading->is_own || !(rent_usd > 0) || amount.value <= 0 ||
+        (amount.unit.basis && amount.unit.basis != BASIS_CONTRACT))
+        return false;
+    return isnan(total_usd)
+               ? twentieths >= 1 && twentieths <= 20 && fabs(twentieths - round(twentieths)) < 1e-5
+               : fabs(total_usd - rent_usd) < fabs(total_usd - rent_usd - amount.value);
+}
+
 static bool read_upfront(struct quote *quote, struct cell cell)
 {
     struct offer *offer = &quote->offer;
@@ -206,6 +150,8 @@ static bool read_upfront(struct quote *quote, struct cell cell)
         return false;
     if (period_hours(amount.unit.period))
         return share_of_time(quote, cell, &amount);
+    if (is_part_of_the_rent(quote, cell, amount))
+        return share_of_amount(quote, cell, &amount);
     if (!amount.unit.basis && amount.value > 0 && offer->chips_per_instance > 1)
         return quote_needs_unit(quote, cell, "upfront", "per node", "in total");
     if (amount.value > 0 && offer->upfront_micros > 0)
@@ -232,7 +178,10 @@ static bool read_prepay_due(struct quote *quote, struct cell cell)
     phrase_take(&words, "on|at|upon|due|the|of|contract|service|date");
     struct deal lead = deal_take(&words);
     bool is_before = phrase_take(&words, "before|prior to|ahead");
-    if (!lead.term_unit && phrase_is(&words, "signing|signature|order|execution"))
+    if (lead.term_unit >= PERIOD_MONTH && phrase_is(&words, "every"))
+        quote->offer.prepay_due = arena_printf(
+            arena, "every %g months", lead.term * (lead.term_unit == PERIOD_YEAR ? 12 : 1));
+    else if (!lead.term_unit && phrase_is(&words, "signing|signature|order|execution"))
         quote->offer.prepay_due = "signing";
     else if (!lead.term_unit && phrase_is(&words, "start|delivery|commencement|first month"))
         quote->offer.prepay_due = "start";
@@ -259,31 +208,41 @@ static bool read_crediting(struct quote *quote, struct cell cell)
            quote_fail(quote, cell, "is not evenly, first or last");
 }
 
-static bool read_payment_days(struct quote *quote, struct cell cell)
+static bool read_days(struct quote *quote, struct cell cell)
 {
-    struct phrase words = phrase_of(cell.text);
-    if (phrase_is(&words, "all upfront|upfront|prepaid|fully prepaid") &&
-        offer_is_commitment(&quote->offer)) {
-        quote->offer.prepay_share = 1;
-        return true;
-    }
-    if (strchr(cell.text, '%') && phrase_has(&words, "upfront|up front|prepaid|down|deposit") &&
-        !quote_cell(quote, QUOTE_PREPAY).text[0] && !is_beside_commitments(quote))
-        return read_prepay(quote, cell);
     struct quantity quantity = quantity_of(cell.text);
-    if (!quantity.number.text[0] ||
-        phrase_take(&quantity.words, "month in advance|quarterly in advance|year in advance"))
-        quote_keep_as_note(quote, cell);
-    if (!quantity.number.text[0])
-        return true;
-    words = phrase_of(quantity.number.text);
-    double days = phrase_number(&words, 0);
-    phrase_take(&quantity.words,
-                "net|n|day|from invoice|after invoice|date|month in arrears|in arrears");
+    struct phrase number = phrase_of(quantity.number.text);
+    double days = phrase_number(&number, 0);
+    phrase_take(
+        &quantity.words,
+        "month in advance|month in arrears|in arrears|net|n|day|from invoice|after invoice|date");
     quote->offer.payment_days = (int)double_min(days, MAX_PAYMENT_DAYS);
-    return (!quantity.words.count && words.count == 1 && days == quote->offer.payment_days) ||
+    return (!quantity.words.count && number.count == 1 && days == quote->offer.payment_days) ||
            quote_fail(quote, cell, "is not a time to pay of up to %d days; write it like net 30",
                       MAX_PAYMENT_DAYS);
+}
+
+/* "Net 30", "annually in advance", or both: "50% upfront, balance net 30". */
+static bool read_payment_terms(struct quote *quote, struct cell cell)
+{
+    struct saying saying = prose_read(cell.heading->title, cell.text, quote->scratch);
+    bool has_days = false;
+    bool ok = !saying.unclear || quote_fail(quote, cell, UNCLEAR_PROSE);
+    for (const struct cell *said = saying.cells; ok && said < saying.cells + saying.count; said++) {
+        has_days |= said->heading->field == QUOTE_PAYMENT;
+        if (said->heading->field == QUOTE_PAYMENT)
+            ok = read_days(quote, *said);
+        else if (said->heading->field == QUOTE_PREPAY && !is_beside_commitments(quote))
+            ok = read_prepay(quote, *said);
+    }
+    if (!ok || has_days || (saying.count && saying.cells->heading->field == QUOTE_PREPAY))
+        return ok;
+    if (strpbrk(cell.text, "0123456789"))
+        return read_days(quote, cell);
+    struct phrase words = phrase_of(cell.text);
+    if (phrase_has(&words, "quarterly|year") && !phrase_has(&words, "arrears"))
+        return quote_fail(quote, cell, "could be in advance or in arrears; write which");
+    return phrase_has(&words, "month") || quote_keep_as_note(quote, cell);
 }
 
 /* AWS's words for it, where no other cell says what is paid ahead. */
@@ -312,7 +271,7 @@ bool quote_read_payments(struct quote *quote)
                    {QUOTE_PREPAY, read_prepay},
                    {QUOTE_PREPAY_DUE, read_prepay_due},
                    {QUOTE_PREPAY_CREDITED, read_crediting},
-                   {QUOTE_PAYMENT, read_payment_days}};
+                   {QUOTE_PAYMENT, read_payment_terms}};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         struct cell cell = quote_cell(quote, readers[i].field);
         bool applies = readers[i].field == QUOTE_PAYMENT || !is_beside_commitments(quote);
@@ -394,7 +353,9 @@ static bool read_recurring_fee(struct quote *quote, struct cell cell)
                           cell.heading->title, unit_label(amount.unit).text);
     bool ok = quote_usd(quote, cell, &amount, HOURS_PER_MEAN_MONTH,
                         int_max(1, period_hours(amount.unit.period)), &micros);
-    quote->offer.monthly_fee_micros = amount_or_none(quote->offer.monthly_fee_micros) + micros;
+    ok = ok && quote_check_fee(quote, cell, &micros);
+    if (micros || amount.value == 0)
+        quote->offer.monthly_fee_micros = amount_or_none(quote->offer.monthly_fee_micros) + micros;
     return ok;
 }
 
@@ -441,6 +402,13 @@ static bool read_data_rate(struct quote *quote, struct cell cell)
             quote_fail(quote, cell, "is over $100 a GB; check its unit"));
 }
 
+static bool read_system_support(struct quote *quote, struct cell cell)
+{
+    struct amount amount;
+    return quote_amount(quote, cell, NULL, &amount) &&
+           quote_usd(quote, cell, &amount, 1, 1, &quote->offer.support_micros);
+}
+
 static bool read_guarantee(struct quote *quote, struct cell cell)
 {
     enum answer *answer = &quote->offer.capacity_guaranteed;
@@ -454,24 +422,36 @@ static bool read_guarantee(struct quote *quote, struct cell cell)
            quote_fail(quote, cell, "is not yes or no; say which with --map '%.60s=yes'", cell.text);
 }
 
+static const struct {
+    enum quote_field field;
+    bool reads_none; /* "none" and "included" say something here */
+    bool (*read)(struct quote *quote, struct cell cell);
+} extras[] = {
+    {QUOTE_CREDITS, false, read_credits},
+    {QUOTE_SETUP_FEE, false, read_setup_fee},
+    {QUOTE_INSTALL, false, read_install},
+    {QUOTE_MONTHLY_FEE, false, read_recurring_fee},
+    {QUOTE_SUPPORT, false, read_support},
+    {QUOTE_STORAGE, true, read_data_rate},
+    {QUOTE_EGRESS, true, read_data_rate},
+    {QUOTE_GUARANTEED, true, read_guarantee},
+    {QUOTE_SYSTEM_SUPPORT, false, read_system_support},
+};
+
+bool quote_read_extra(struct quote *quote, struct cell cell)
+{
+    for (size_t i = 0; cell.text[0] && i < COUNT_OF(extras); i++)
+        if (extras[i].field == cell.heading->field &&
+            (extras[i].reads_none || !quote_says_none(cell)))
+            return extras[i].read(quote, cell);
+    return true;
+}
+
 bool quote_read_extras(struct quote *quote)
 {
-    static const struct {
-        enum quote_field field;
-        bool reads_none; /* "none" and "included" say something here */
-        bool (*read)(struct quote *quote, struct cell cell);
-    } readers[] = {
-        {QUOTE_CREDITS, false, read_credits}, {QUOTE_SETUP_FEE, false, read_setup_fee},
-        {QUOTE_INSTALL, false, read_install}, {QUOTE_MONTHLY_FEE, false, read_recurring_fee},
-        {QUOTE_SUPPORT, false, read_support}, {QUOTE_STORAGE, true, read_data_rate},
-        {QUOTE_EGRESS, true, read_data_rate}, {QUOTE_GUARANTEED, true, read_guarantee},
-    };
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        struct cell cell = quote_cell(quote, readers[i].field);
-        if (cell.text[0] && (readers[i].reads_none || !quote_says_none(cell)) &&
-            !readers[i].read(quote, cell))
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        if (!quote_read_extra(quote, quote_cell(quote, extras[i].field)))
             return false;
-    }
     if (quote_says_none(quote_cell(quote, QUOTE_INSTALL)) && offer_is_owned(&quote->offer))
         quote->offer.install_micros = 0;
     return true;

@@ -7,9 +7,6 @@
 #include "pricing/batch/exchange.h"
 #include "pricing/quotes/row.h"
 
-/* Vendors reckon a month at 720 to 744 hours. */
-#define ROUNDING_SHARE 0.025
-
 bool quote_same_deal(const struct heading *a, const struct heading *b)
 {
     return a->deal.purchase == b->deal.purchase && a->deal.term == b->deal.term &&
@@ -81,7 +78,8 @@ static bool check_currency(const struct quote *quote)
         quote_assume(quote, "the price's own currency, %s, is taken in place of the sheet's, %s",
                      price.currency.code, usual.currency.code);
     struct currency noted = quote_unit_stated(notes.text).currency;
-    return price.currency.code[0] || exchange_is_usd(noted) ||
+    return (price.currency.code[0] && !text_equal(price.currency.code, "$")) ||
+           exchange_is_usd(noted) ||
            quote_fail(quote, notes,
                       "names %s, and the price has no currency; say which with --currency",
                       noted.code);
@@ -110,6 +108,10 @@ bool quote_read_unit(struct quote *quote)
     if (amount.unit.period && usual.period && amount.unit.period != usual.period)
         usual.basis = BASIS_UNSTATED; /* "per GPU-hour" says nothing about a monthly price */
     quote->price_unit = unit_or(amount.unit, usual);
+    if (offer_is_owned(&quote->offer) && !quote->price_unit.basis && !quote->price_unit.period &&
+        phrase_text_is(quote->price.heading->title,
+                       "unit price|unit cost|unit price usd|price each|net unit price"))
+        quote->price_unit.basis = BASIS_NODE; /* the thing that the line describes */
     quote->currency = quote->price_unit.currency;
     return !is_priced || check_currency(quote);
 }
@@ -136,6 +138,9 @@ bool quote_hourly(struct quote *quote, struct cell cell, struct amount amount, i
     int64_t chips;
     if (!unit.basis || !unit.period)
         return report_no_unit(quote, cell, unit);
+    if (unit.period == PERIOD_TERM && quote->phase.first != BLANK)
+        return quote_fail(quote, cell,
+                          "could be for the phase or for the whole deal; give each phase's rate");
     if (unit.basis == BASIS_CONTRACT && unit.period == PERIOD_TERM && quote_term_hours(quote))
         return quote_usd(quote, cell, &amount, 1, quote_term_hours(quote), micros);
     int64_t term_hours = offer_is_block(offer) ? (int64_t)offer->max_days * HOURS_PER_DAY
@@ -143,8 +148,8 @@ bool quote_hourly(struct quote *quote, struct cell cell, struct amount amount, i
     int64_t hours = unit.period == PERIOD_TERM ? term_hours : period_hours(unit.period);
     if (hours <= 0)
         return quote_fail(quote, cell,
-                          "is paid once, and the row has no term; give --set term=\"12 "
-                          "months\", or --set purchase=owned");
+                          "is paid once, and the row has no term; give --set term=MONTHS, or --set "
+                          "purchase=owned");
     return quote_chips_in(quote, cell, unit.basis, &chips) &&
            quote_usd(quote, cell, &amount, offer->chips_per_instance, chips * hours, micros);
 }
@@ -176,6 +181,7 @@ static bool cross_check(const struct quote *quote, int64_t micros)
                          : 0;
         trial.err = &ignored;
         if (other.heading == quote->price.heading ||
+            (quote_is_sum(other.heading) && other.heading->role != PRICE_LIST) ||
             !quote_same_deal(other.heading, quote->price.heading) ||
             (other.heading->role != quote->price.heading->role && off == 0) ||
             !quote_amount(&trial, other, NULL, &amount))
@@ -188,13 +194,11 @@ static bool cross_check(const struct quote *quote, int64_t micros)
         if ((is_sum && has_more) || !price_in(&trial, other, amount, &implied))
             continue;
         implied = money_share(implied, 1 - off);
-        if (fabs((double)(implied - micros)) > ROUNDING_SHARE * (double)micros)
+        if (!quote_agrees((double)implied, (double)micros))
             return quote_fail(quote, other,
-                              "%scomes to $%s an instance, but '%.60s' to $%s; correct "
-                              "one, or drop one with --map '%.60s=ignore'",
+                              "%scomes to $%s an instance, but '%.60s' to $%s; correct one",
                               off > 0 ? "less its discount " : "", money_micros_plain(implied).text,
-                              quote->price.heading->title, money_micros_plain(micros).text,
-                              other.heading->title);
+                              quote->price.heading->title, money_micros_plain(micros).text);
     }
     return true;
 }

@@ -2,7 +2,7 @@
  *
  *   quote_read_deal    the kind of purchase, the term and any discount
  *   quote_read_counts  the quantity, minimum, step, maximum and spares, all as instances
- *   quote_read_ramp    a quantity or a price that changes from month to month */
+ *   quote_read_minimum_spend  a minimum in money, once the price is known */
 #include <math.h>
 #include <string.h>
 
@@ -68,7 +68,7 @@ static bool refuse_kind(const struct quote *quote, struct cell cell)
         if (purchase_types[kind].billing != BILLED_BY_TOKEN)
             names[count++] = purchase_names[kind];
     text_list_choices(names, &list);
-    quote_fail(quote, cell, "is not one of %s; say which with --map '%.60s=reserved'",
+    quote_fail(quote, cell, "is not one of %s; say which with --map '%.60s=KIND'",
                buffer_text(&list), cell.text);
     buffer_free(&list);
     return false;
@@ -133,6 +133,25 @@ static bool read_discount(struct quote *quote)
                       purchase_names[offer->purchase], purchase_names[offer->purchase]);
 }
 
+bool quote_read_end(struct quote *quote)
+{
+    struct cell cell = quote_cell(quote, QUOTE_END);
+    struct date start = {0};
+    struct date end = {0};
+    if (!quote_date(quote, cell, &end) ||
+        (end.day && !quote_date(quote, quote_cell(quote, QUOTE_START), &start)))
+        return false;
+    if (!end.day || (!start.day && quote->offer.term_months > 0))
+        return true;
+    if (!start.day || end.day <= start.day)
+        return quote_fail(quote, cell, "has no start date before it");
+    double months = (end.day - start.day + 1) / (365.25 / 12);
+    bool is_whole = fabs(months - round(months)) < 0.15 && !offer_is_block(&quote->offer);
+    return set_term(quote, cell,
+                    is_whole ? (struct deal){PURCHASE_BLANK, round(months), PERIOD_MONTH}
+                             : (struct deal){PURCHASE_BLANK, end.day - start.day + 1, PERIOD_DAY});
+}
+
 bool quote_read_deal(struct quote *quote)
 {
     struct offer *offer = &quote->offer;
@@ -146,17 +165,30 @@ bool quote_read_deal(struct quote *quote)
                       (own.purchase != PURCHASE_BLANK && !offer_is_commitment(offer));
     if (own.term > 0 && !set_term(quote, quote->price, own))
         return false;
+    struct cell term = quote_cell(quote, QUOTE_TERM);
+    struct phrase term_words = phrase_of(term.text);
+    if (is_settled && quote->sheet->price_count == 1 && deal_of_term(term, &term_words).term > 0)
+        return quote_fail(quote, term,
+                          "does not go with '%.60s'; give the price for that term, or its discount",
+                          quote->price.heading->title);
     if (!is_settled &&
         !(read_deal_cell(quote, QUOTE_PURCHASE) && read_deal_cell(quote, QUOTE_TERM)))
         return false;
+    if ((!is_settled && !quote_read_end(quote)) || !quote_read_phase(quote))
+        return false;
+    if (offer->purchase == PURCHASE_BLANK && offer->term_months == BLANK &&
+        quote->sheet->sells_hardware && !quote->price.heading->unit.period &&
+        !strchr(quote->price.text, '/') && !quote_cell(quote, QUOTE_UNIT).text[0])
+        offer->purchase = PURCHASE_OWNED;
     if (offer->purchase == PURCHASE_BLANK && offer->term_months > 0)
         offer->purchase = PURCHASE_RESERVED;
     if (!read_discount(quote))
         return false;
     return offer->purchase != PURCHASE_BLANK ||
            (offer_is_discount(offer) && !quote->price.text[0]) ||
-           error_set(quote->err, "purchase: is blank and there is no term; write on-demand, spot, "
-                                 "reserved or another kind, or give --set purchase=on-demand");
+           error_set(quote->err,
+                     "purchase: the sheet gives no term and no kind of purchase; give what the "
+                     "vendor offered, with --set term=MONTHS or --set purchase=KIND");
 }
 
 enum { MAX_INSTANCES = 100000 };
@@ -173,6 +205,7 @@ bool quote_instances(const struct quote *quote, struct cell cell, const struct a
     int64_t chips;
     if (amount->unit.period || amount->unit.currency.code[0] || amount->number.is_percent)
         return quote_fail(quote, cell, "is not a count of nodes or GPUs");
+    basis = !basis && field == QUOTE_QUANTITY ? quote->counted : basis;
     if (!basis || basis == BASIS_CONTRACT) {
         priced = !priced && quote->has_known_instance ? BASIS_NODE : priced;
         bool follows_price =
@@ -196,10 +229,58 @@ bool quote_instances(const struct quote *quote, struct cell cell, const struct a
         return false;
     if (basis != BASIS_NODE)
         *instances *= (double)chips / quote->offer.chips_per_instance;
+    if (cell.heading->is_bound && basis == BASIS_CHIP)
+        *instances = cell.heading->field == QUOTE_MAX ? floor(*instances) : ceil(*instances);
     if (*instances > (field == QUOTE_MAX ? 1e9 : MAX_INSTANCES))
         return quote_fail(quote, cell, "is too many");
     return (*instances == floor(*instances) && amount->value == floor(amount->value)) ||
            quote_fail(quote, cell, "is not a whole number of nodes");
+}
+
+#define MINIMUM_WORDS                                                                              \
+    "at least|up "                                                                                 \
+    "to|x|min|max|moq|order|orders|commitment|commit|spend|quantity|purchase|size|is|required|"    \
+    "requires|of"
+
+static bool is_money(struct cell cell)
+{
+    struct phrase words = phrase_of(cell.text);
+    return unit_or(unit_take(&words), cell.heading->unit).currency.code[0];
+}
+
+/* It is owed in any case, so it is the fewest nodes that come to it. */
+bool quote_read_minimum_spend(struct quote *quote)
+{
+    struct offer *offer = &quote->offer;
+    struct cell cell = quote_cell(quote, QUOTE_MIN);
+    struct amount amount;
+    int64_t micros;
+    if (!strpbrk(cell.text, "0123456789") || !is_money(cell))
+        return true;
+    if (!quote_amount(quote, cell, MINIMUM_WORDS "|over the term|over term", &amount) ||
+        !quote_usd(quote, cell, &amount, 1, 1, &micros))
+        return false;
+    struct paper_total each = contract_paper_total(offer, 1);
+    if (micros &&
+        (!offer_is_commitment(offer) || offer->ramp[0] || !(each.rent_usd + each.upfront_usd > 0)))
+        return quote_fail(quote, cell,
+                          "is a minimum spend, which can be costed only for a term at one "
+                          "quantity; give the least number of nodes");
+    double share =
+        period_hours(amount.unit.period)
+            ? period_hours(amount.unit.period) / (double)(offer->term_months * HOURS_PER_MEAN_MONTH)
+            : 1;
+    double nodes =
+        micros
+            ? ceil((double)micros / MICROS_PER_USD / ((each.rent_usd + each.upfront_usd) * share) -
+                   1e-6)
+            : 0;
+    if (nodes > MAX_INSTANCES || (offer->max_instances > 0 && nodes > offer->max_instances))
+        return quote_fail(quote, cell, "takes %.0f nodes, which is more than the row's quantity",
+                          nodes);
+    offer->min_instances =
+        nodes > 0 ? int_max(offer->min_instances, (int)nodes) : offer->min_instances;
+    return true;
 }
 
 static bool count_in(const struct quote *quote, struct cell cell, int *out)
@@ -210,9 +291,10 @@ static bool count_in(const struct quote *quote, struct cell cell, int *out)
     if (cell.heading->field == QUOTE_MIN && text_ends_with(cell.text, "+"))
         cell.text = bare.text;
     if (!cell.text[0] || quote_says_none(cell) ||
+        (cell.heading->field == QUOTE_MIN && is_money(cell)) ||
         phrase_text_is(cell.text, "unlimited|no limit|no min|no max|any"))
         return true;
-    if (!quote_amount(quote, cell, "x|min|max|up to|at least", &amount) ||
+    if (!quote_amount(quote, cell, MINIMUM_WORDS, &amount) ||
         !quote_instances(quote, cell, &amount, &instances))
         return false;
     *out = (int)instances;
@@ -263,8 +345,12 @@ static bool read_span(struct quote *quote, struct cell cell)
     heading.unit = unit_or(unit_take(&words), heading.unit);
     if ((*mark == '+') != !high[0])
         return quote_fail(quote, cell, "is not a count, or a range such as 64-256");
+    heading.is_bound = true;
+    heading.unit.basis = heading.field == QUOTE_GPUS ? BASIS_CHIP : heading.unit.basis;
+    struct heading top = heading;
+    top.field = top.unit.basis ? QUOTE_MAX : top.field;
     return count_in(quote, (struct cell){low.text, &heading}, &offer->min_instances) &&
-           count_in(quote, (struct cell){high, &heading}, &offer->max_instances);
+           count_in(quote, (struct cell){high, &top}, &offer->max_instances);
 }
 
 static bool read_order(struct quote *quote, struct cell cell)
@@ -349,11 +435,8 @@ bool quote_read_counts(struct quote *quote)
         offer->purchase != PURCHASE_BLANK && !offer_is_on_demand(offer) && !offer_is_spot(offer);
     if (quote->instances && offer->min_instances == BLANK && is_fixed)
         offer->min_instances = quote->instances;
-    if (quote->instances > 1 && offer->max_instances == BLANK && !offer_is_owned(offer)) {
+    if (quote->instances > 1 && offer->max_instances == BLANK && !offer_is_owned(offer))
         offer->max_instances = quote->instances;
-        quote_assume(quote, "a quantity is taken as the most that the price holds for; --set "
-                            "max_instances=N changes that");
-    }
     if (!quote->instances && offer->min_instances > 0 &&
         offer->min_instances == offer->max_instances)
         quote->instances = offer->min_instances;
@@ -364,126 +447,14 @@ bool quote_read_counts(struct quote *quote)
     return true;
 }
 
-/* One step of a ramp, as people write them: "M1: 8", "year 2: $2.10", "16 nodes from month 4". */
-struct step_text {
-    struct label when;
-    struct label value;
-};
-
-static size_t step_length(const char *text, bool commas_part)
-{
-    size_t length = 0;
-    for (; text[length] && !strchr(";\n|", text[length]); length++) {
-        const char *next = text + length + 1;
-        size_t digits = strspn(next, "0123456789");
-        bool is_in_number = digits && (!next[digits] || !strchr(":=-", next[digits]));
-        if (text[length] == ',' && commas_part && !is_in_number)
-            break;
-    }
-    return length;
-}
-
-static bool cut_step(const char *text, struct step_text *out)
-{
-    size_t mark = strcspn(text, ":=");
-    if (text[mark]) {
-        *out = (struct step_text){label_printf("%.*s", (int)mark, text),
-                                  label_printf("%s", text + mark + 1)};
-        return true;
-    }
-    for (const char *c = text; *c; c++) {
-        size_t word = text_starts_with(c, "month ") ? 6 : 5 * (size_t)text_starts_with(c, "year ");
-        size_t digits = word ? strspn(c + word, "0123456789") : 0;
-        if (digits) {
-            *out = (struct step_text){
-                label_printf("%.*s", (int)(word + digits), c),
-                label_printf("%.*s %s", (int)(c - text), text, c + word + digits)};
-            return true;
-        }
-    }
-    return false;
-}
-
-/* From 0, or negative if it is no month. Of a range, the start counts. */
-static int month_named(const char *text)
-{
-    struct quantity when = quantity_of(text);
-    struct phrase number = phrase_of(when.number.text);
-    double count = phrase_number(&number, 0);
-    int months_each = phrase_take(&when.words, "year") ? 12 : 1;
-    phrase_take(&when.words, "month|m|from|to|onwards|onward|on");
-    bool is_range = when.words.count == 1 && phrase_number(&when.words, 0) >= count;
-    if (count < 1 || count > MAX_TERM_MONTHS || count != floor(count) ||
-        (when.words.count && !is_range))
-        return -1;
-    return ((int)count - 1) * months_each;
-}
-
-static bool read_step(struct quote *quote, struct cell cell, const char *text,
-                      struct ramp_step *out)
-{
-    struct step_text step;
-    struct amount amount;
-    double instances = 0;
-    if (!cut_step(text, &step) || (out->month = month_named(step.when.text)) < 0)
-        return quote_fail(quote, cell,
-                          "is not a ramp; write each step as MONTH:VALUE, as in 1:8; 4:16");
-    struct cell value = {text_trim(step.value.text), cell.heading};
-    if (!quote_amount(quote, value, "from|at|then|starting|price|rate|quantity|qty", &amount))
-        return false;
-    if (cell.heading->field == QUOTE_PRICE_RAMP) {
-        amount.unit = unit_or(amount.unit, quote->price_unit);
-        return quote_hourly(quote, value, amount, &out->value);
-    }
-    if (amount.unit.currency.code[0])
-        return quote_fail(quote, cell, "holds prices; say so with --map '%.60s=price_ramp'",
-                          cell.heading->title);
-    bool ok = quote_instances(quote, value, &amount, &instances);
-    out->value = (int64_t)instances;
-    return ok;
-}
-
-/* A unit that only the last step states holds for all: "1:64, 4:128 GPUs". */
-static struct heading heading_with_unit(struct cell cell)
-{
-    struct heading heading = *cell.heading;
-    const char *last = strrchr(cell.text, ':');
-    struct quantity quantity = quantity_of(last ? last + 1 : "");
-    heading.unit = unit_or(heading.unit, unit_take(&quantity.words));
-    return heading;
-}
-
-bool quote_read_ramp(struct quote *quote, enum quote_field field)
-{
-    struct cell cell = quote_cell(quote, field);
-    if (!cell.text[0] || quote_says_none(cell))
-        return true;
-    struct heading heading = heading_with_unit(cell);
-    struct ramp ramp = {0};
-    bool commas_part = !strpbrk(cell.text, ";\n|");
-    cell.heading = &heading;
-    for (const char *text = cell.text; *(text += strspn(text, ",;\n| "));) {
-        size_t length = step_length(text, commas_part);
-        if (ramp.count == MAX_RAMP_STEPS)
-            return quote_fail(quote, cell, "has more than %d steps", MAX_RAMP_STEPS);
-        if (!read_step(quote, cell, label_printf("%.*s", (int)length, text).text,
-                       &ramp.steps[ramp.count++]))
-            return false;
-        text += length;
-    }
-    struct buffer written = {0};
-    ramp_write(&ramp, field == QUOTE_PRICE_RAMP, &written);
-    *(field == QUOTE_RAMP ? &quote->offer.ramp : &quote->offer.price_ramp) =
-        buffer_finish(&written, &quote->sheet->batch->arena);
-    return true;
-}
-
 int64_t quote_term_hours(const struct quote *quote)
 {
     const struct offer *offer = &quote->offer;
     struct contract contract;
     struct error ignored;
     int64_t instance_months = 0;
+    if (quote->phase.first != BLANK)
+        return 0;
     if (offer_is_block(offer))
         return (int64_t)quote->instances * int_max(0, offer->max_days) * HOURS_PER_DAY;
     if (!contract_read(offer, &contract, &ignored))

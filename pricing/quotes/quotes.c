@@ -1,12 +1,16 @@
 /* Turns each row of a quote sheet into offers.
  *
- * Vendors write the same terms in many ways, so a sheet is read in layers. headings.c says what
- * one heading means, columns.c assigns the columns, and remarks.c takes what titles and
- * footnotes say about every row. Each row then goes through the steps in read_offer, in order,
- * since a later one needs what an earlier one found: a price per GPU needs the node's size, and
- * a prepaid amount needs the price. A step that meets two possible readings fails, and its
- * message names the flag that would settle it. A row that is priced by the token has no machine,
- * and tokens.c reads its model and prices. */
+ * A sheet is read in three steps.
+ *
+ * Shape: shape.c makes each row one record. headings.c and columns.c say which column is which, and
+ * remarks.c takes what titles, footnotes and other sheets say about every row.
+ *
+ * Meaning: each row goes through the steps in read_steps, in order, since a price per GPU needs the
+ * node's size, and a prepaid amount needs the price. prose.c finds the terms in its notes. A step
+ * that meets two possible readings fails, and says what would settle it.
+ *
+ * Reconcile: reconcile.c sets the row's figures against each other. phases.c and items.c then join
+ * rows that are parts of one deal. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,7 +72,7 @@ static void count_discount(struct batch *batch, const struct offer *discount)
         batch->discounted += discount_covers(discount, &batch->known->offers.items[i]);
 }
 
-static void add_offer(struct quote *quote)
+static void add_offer(struct quote_sheet *sheet, struct quote *quote)
 {
     struct batch *batch = quote->sheet->batch;
     struct offer *offer = &quote->offer;
@@ -88,42 +92,119 @@ static void add_offer(struct quote *quote)
         note_unpriced(quote, "stored but not ranked");
     if (offer_is_discount(offer))
         count_discount(batch, offer);
+    struct deal_read deal = {batch->offers.count, quote->row, quote->phase, quote->stated_months};
     batch_add_offer(batch, offer, quote->row->number);
+    if (batch->offers.count > deal.place)
+        LIST_APPEND(&sheet->deals, deal);
 }
 
-static void read_offer(const struct quote_sheet *sheet, const struct grid_row *row,
-                       struct cell price)
+/* `quote` holds the row, and how to try it. */
+static bool read_steps(struct quote *quote)
 {
-    static bool (*const machine_steps[])(struct quote *) = {read_plain_fields,   quote_read_deal,
-                                                            quote_read_unit,     quote_read_machine,
-                                                            quote_read_counts,   quote_read_price,
-                                                            quote_read_payments, quote_read_extras,
-                                                            quote_read_dates,    NULL};
+    static bool (*const machine_steps[])(struct quote *) = {
+        read_plain_fields, quote_read_deal,  quote_read_unit,          quote_read_machine,
+        quote_read_counts, quote_read_price, quote_read_minimum_spend, quote_read_payments,
+        quote_read_extras, quote_read_dates, quote_reconcile,          NULL};
     static bool (*const token_steps[])(struct quote *) = {read_plain_fields,   quote_read_tokens,
                                                           quote_read_payments, quote_read_extras,
                                                           quote_read_dates,    NULL};
-    struct error err;
-    struct quote quote = {.sheet = sheet, .row = row, .err = &err, .price = price};
-    record_blank(&offer_record, &quote.offer);
-    bool fits = sheet_check_width(sheet->sheet, row, &err);
-    bool ok = fits;
-    quote.is_per_token = quote_is_per_token(&quote);
-    bool (*const *steps)(struct quote *) = quote.is_per_token ? token_steps : machine_steps;
+    record_blank(&offer_record, &quote->offer);
+    quote->phase = (struct phase){BLANK, BLANK};
+    quote->is_per_token = quote_is_per_token(quote);
+    bool (*const *steps)(struct quote *) = quote->is_per_token ? token_steps : machine_steps;
+    bool ok = quote_read_prose(quote);
     for (size_t i = 0; ok && steps[i]; i++)
-        ok = steps[i](&quote);
-    if (ok && offer_check(&quote.offer, &err)) {
-        add_offer(&quote);
-    } else if (fits && !claims_a_price(&quote)) {
+        ok = steps[i](quote);
+    return ok && offer_check(&quote->offer, quote->err);
+}
+
+static bool try_row(const struct quote *like, enum quote_field preferred, enum basis counted,
+                    struct quote *out)
+{
+    *out = (struct quote){like->sheet,
+                          like->row,
+                          like->err,
+                          .price = like->price,
+                          .preferred = preferred,
+                          .counted = counted,
+                          .scratch = like->scratch};
+    return read_steps(out);
+}
+
+/* A bare quantity counts nodes or GPUs, whichever alone agrees with the row's total. */
+static bool settle_by_total(struct quote *quote)
+{
+    struct error first = *quote->err;
+    struct quote trials[2];
+    bool has_sum = false;
+    for (int i = 0; i < quote->sheet->price_count; i++)
+        has_sum |= quote_is_sum(&quote->sheet->headings[quote->sheet->prices[i]]);
+    if (!has_sum)
+        return false;
+    bool as_chips = try_row(quote, QUOTE_UNKNOWN, BASIS_CHIP, &trials[1]);
+    bool as_nodes = try_row(quote, QUOTE_UNKNOWN, BASIS_NODE, &trials[0]);
+    if (as_nodes != as_chips) {
+        buffer_free(&quote->original);
+        *quote = trials[as_chips];
+        trials[as_chips].original = (struct buffer){0};
+    }
+    buffer_free(&trials[0].original);
+    buffer_free(&trials[1].original);
+    if (as_nodes && as_chips)
+        *quote->err = first;
+    return as_nodes != as_chips;
+}
+
+/* Where a note and a column speak of one thing, the row must read the same by either. */
+static bool check_notes(const struct quote *quote)
+{
+    for (enum quote_field field = QUOTE_NAME; field < QUOTE_FIELD_COUNT; field++) {
+        struct cell said = quote->said[field];
+        struct cell cell = quote_cell(quote, field);
+        struct quote trial;
+        if (!said.text)
+            continue;
+        if (cell.heading == said.heading) {
+            if (said.heading->title != quote_cell(quote, QUOTE_INSTANCE).heading->title &&
+                said.heading->title != quote_cell(quote, QUOTE_CHIP).heading->title)
+                quote_assume(quote, "%.60s: '%.60s' is taken as %s", said.heading->title, said.text,
+                             quote_fields[field].name);
+            continue;
+        }
+        bool ok = try_row(quote, field, quote->counted, &trial);
+        buffer_free(&trial.original);
+        if (!ok || quote_difference(&quote->offer, &trial.offer, (const char *const[]){NULL}))
+            return quote_fail(quote, said, "disagrees with %.60s '%.60s'; correct one",
+                              cell.heading->title, cell.text);
+    }
+    return true;
+}
+
+static void read_offer(struct quote_sheet *sheet, const struct grid_row *row, struct cell price)
+{
+    struct error err;
+    struct arena scratch = {0};
+    struct quote quote = {
+        .sheet = sheet, .row = row, .err = &err, .price = price, .scratch = &scratch};
+    bool fits = sheet_check_width(sheet->sheet, row, &err);
+    bool ok = fits && (read_steps(&quote) || settle_by_total(&quote)) && check_notes(&quote);
+    if (ok && quote.phase.first > 0)
+        ok = phases_join(sheet, &quote);
+    else if (ok)
+        add_offer(sheet, &quote);
+    if (!ok && fits && !claims_a_price(&quote)) {
         note_unpriced(&quote, "passed over");
-    } else {
+    } else if (!ok) {
         error_locate(&err, sheet->sheet->file, row->number, NULL);
         batch_reject(sheet->batch, &err);
+        sheet->batch->is_spoilt |= quote_cell(&quote, QUOTE_PHASE).text[0] != '\0';
     }
     buffer_free(&quote.original);
+    arena_free(&scratch);
 }
 
 /* Columns such as "1 year" and "3 years" each make an offer. */
-static void read_row(const struct quote_sheet *sheet, const struct grid_row *row)
+static void read_row(struct quote_sheet *sheet, const struct grid_row *row)
 {
     struct quote looking = {.sheet = sheet, .row = row};
     struct cell first = sheet->fills[QUOTE_PRICE];
@@ -141,17 +222,49 @@ static void read_row(const struct quote_sheet *sheet, const struct grid_row *row
         read_offer(sheet, row, first);
 }
 
-bool quotes_read(struct batch *batch, const struct sheet *sheet, struct error *err)
+/* The blanks with which a row starts repeat the row above, if they say what is being priced. A flag
+ * or a title that fills them comes first. */
+static void repeat_blanks(const struct quote_sheet *sheet, struct grid_row *row)
 {
-    struct quote_sheet understood = {.batch = batch, .sheet = sheet};
+    static const bool repeats[QUOTE_FIELD_COUNT] = {
+        [QUOTE_PROVIDER] = true,           [QUOTE_REGION] = true,
+        [QUOTE_INSTANCE] = true,           [QUOTE_CHIP] = true,
+        [QUOTE_FORM_FACTOR] = true,        [QUOTE_MEMORY] = true,
+        [QUOTE_CHIPS_PER_INSTANCE] = true, [QUOTE_NETWORK] = true,
+        [QUOTE_PURCHASE] = true,           [QUOTE_TERM] = true};
+    struct quote own = {sheet, row};
+    bool names_machine =
+        quote_cell(&own, QUOTE_CHIP).text[0] || quote_cell(&own, QUOTE_INSTANCE).text[0];
+    if (row[-1].number < row->number - 1 || sheet->positions[QUOTE_ORIGIN] != SHEET_NO_COLUMN)
+        return;
+    for (size_t c = 0; c < row->count && c < sheet->sheet->header.count && !row->cells[c][0]; c++) {
+        enum quote_field field = sheet->headings[c].field;
+        if (repeats[field] && !quote_sheet_fill(sheet, field, row->number).text[0] &&
+            !(names_machine && field >= QUOTE_INSTANCE && field <= QUOTE_NETWORK))
+            row->cells[c] = grid_cell(&row[-1], c);
+    }
+}
+
+bool quotes_read(struct batch *batch, struct sheet *sheet, const struct surroundings *around,
+                 struct error *err)
+{
+    struct quote_sheet understood = {.batch = batch, .sheet = sheet, .around = around};
     if (sheet->grid.count + sheet->remarks.count > MAX_IMPORT_PRICES)
         return error_at(err, sheet->file, 0, "%s",
                         bound_on_count("rows of quotes", MAX_IMPORT_PRICES).text);
     bool ok = quote_sheet_open(&understood, err);
     for (size_t i = 0; ok && i < sheet->grid.count; i++) {
-        read_row(&understood, &sheet->grid.items[i]);
+        if (i)
+            repeat_blanks(&understood, &sheet->grid.items[i]);
+        if (!items_is_one(&understood, &sheet->grid.items[i]))
+            read_row(&understood, &sheet->grid.items[i]);
         ok = batch_check_size(batch, err);
     }
+    if (ok) {
+        phases_finish(&understood);
+        items_apply(&understood);
+    }
+    free(understood.deals.items);
     free(understood.statements.items);
     arena_free(&understood.arena);
     return ok;

@@ -14,8 +14,18 @@ struct quote_vocabulary quote_vocabulary_for(const struct import_options *option
 
 /* Whether the header has a column of prices or discounts. */
 bool quotes_have_prices(const struct quote_vocabulary *vocabulary, const struct grid_row *header);
-/* Fails if the header cannot be used. Bad rows are listed in the batch. */
-bool quotes_read(struct batch *batch, const struct sheet *sheet, struct error *err);
+/* Rewrites a table in which vendors, chips or terms run across, so that each row is one record. */
+bool quotes_reshape(struct grid *grid, const struct batch *batch, struct error *err);
+
+/* What a workbook says about a sheet from outside it. */
+struct surroundings {
+    const char *file;
+    const char *tab;
+    const struct file_table *const *terms; /* sheets of terms; the list ends with NULL */
+};
+/* Fails if the header cannot be used. Bad rows are listed in the batch. `around` may be NULL. */
+bool quotes_read(struct batch *batch, struct sheet *sheet, const struct surroundings *around,
+                 struct error *err);
 /* Reads one quote from COLUMN=VALUE pairs. What they leave out comes from `base`, if not NULL. */
 bool batch_read_pairs(struct batch *batch, struct texts pairs, const struct offer *base,
                       struct error *err);

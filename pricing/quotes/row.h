@@ -16,14 +16,45 @@ struct cell {
 
 /* What a title, a footnote or a line between rows says: "Term: 3 years". */
 struct statement {
+    const char *file; /* with the name of its sheet */
     long row;
+    bool is_elsewhere; /* in a tab's name, or on a sheet of terms */
     struct cell cell;
+};
+
+/* The terms that a note or a title gives, each in words that its field's reader takes. */
+enum { MAX_SAID = 8 };
+struct saying {
+    int count;
+    struct cell cells[MAX_SAID];
+    const char *unclear; /* a clause that bears on the price and is not understood, or NULL */
+};
+/* `title` names the text in messages. */
+struct saying prose_read(const char *title, const char *text, struct arena *arena);
+/* Whether a heading that is not understood still speaks of a term that changes the price. */
+bool prose_bears_on_price(const char *heading);
+#define UNCLEAR_PROSE "bears on the price, and is not understood; put what it says in a column"
+
+/* A part of a deal's term, in months from 0. */
+struct phase {
+    int first; /* BLANK if the row is not a phase */
+    int end;   /* BLANK if it lasts until the next */
+};
+
+/* An offer that was read from the sheet, by its place in the batch. */
+struct deal_read {
+    size_t place;
+    const struct grid_row *row;
+    struct phase phase; /* the last that it has taken in */
+    int stated_months;  /* of the term; BLANK if only the phases give it */
 };
 
 /* A sheet's header, understood. */
 struct quote_sheet {
     struct batch *batch;
     const struct sheet *sheet;
+    const struct surroundings *around;
+    LIST_OF(deal_read) deals;
     struct notation notation;
     struct heading *headings;            /* by position */
     size_t positions[QUOTE_FIELD_COUNT]; /* SHEET_NO_COLUMN if absent; prices are listed below */
@@ -33,6 +64,7 @@ struct quote_sheet {
     LIST_OF(statement) statements;        /* for fields that no flag fills, in the sheet's order */
     struct unit usual_unit;               /* of prices: from flags, else from remarks */
     bool sells_tokens;                    /* some of its rows may be priced by the token */
+    bool sells_hardware;
     struct arena arena;
 };
 
@@ -61,8 +93,15 @@ struct quote {
     bool is_per_token;        /* and so its cells about machines read as blank */
     bool has_known_instance;
     bool names_machine; /* and not just a chip: "8x H100", "HGX H100", "p5.48xlarge" */
-    int chips_ordered;  /* as in "512x H100"; 0 if the name does not say */
-    int instances;      /* that the row is for; 0 if it does not say */
+    bool names_rack;
+    int chips_ordered; /* as in "512x H100"; 0 if the name does not say */
+    int instances;     /* that the row is for; 0 if it does not say */
+    struct phase phase;
+    int stated_months;
+    struct cell said[QUOTE_FIELD_COUNT]; /* by the row's own notes; with no text if nothing is */
+    enum quote_field preferred;          /* whose cell gives way to what is said, for a trial */
+    enum basis counted;                  /* what a bare quantity is tried as */
+    struct arena *scratch;               /* lasts as long as the row */
     struct buffer original;
 };
 
@@ -114,6 +153,42 @@ bool quote_read_payments(struct quote *quote);
 bool quote_read_extras(struct quote *quote);
 bool quote_read_dates(struct quote *quote);
 
+bool quote_read_prose(struct quote *quote);
+bool quote_read_phase(struct quote *quote);
+bool quote_read_minimum_spend(struct quote *quote);
+bool quote_reconcile(struct quote *quote);
+/* Reads one of the cells that quote_read_extras does. */
+bool quote_read_extra(struct quote *quote, struct cell cell);
+/* A time such as "30 days" counts from the quote's own date. */
+bool quote_date(struct quote *quote, struct cell cell, struct date *out);
+/* The term between the row's start and end dates, if it has an end. */
+bool quote_read_end(struct quote *quote);
+
+/* Whether a column holds the phases of a deal. */
+bool phases_are_in(const struct sheet *sheet, size_t position);
+/* Adds a later phase to the offer that its earlier ones made. */
+bool phases_join(struct quote_sheet *sheet, const struct quote *later);
+/* Refuses a deal whose last phase has no end. */
+void phases_finish(const struct quote_sheet *sheet);
+/* The month, from 0, of "M4", "year 2", "Q3" or "months 4-6". Its `first` is BLANK if it is none.
+ */
+struct phase phase_named(const char *text, enum period unit);
+
+/* A row that is no machine, but a charge that goes with the sheet's machines. */
+bool items_is_one(const struct quote_sheet *sheet, const struct grid_row *row);
+/* Adds them to the offers that have been read. */
+void items_apply(const struct quote_sheet *sheet);
+
+/* Whether a price column holds a sum for the whole order. */
+bool quote_is_sum(const struct heading *heading);
+/* The row's sum for the whole term, in dollars, or NAN. */
+double quote_stated_total_usd(const struct quote *quote);
+/* Whether two figures are the same, as far as vendors' rounding goes. */
+bool quote_agrees(double a, double b);
+/* Sets a monthly fee against the rent. It is not charged if it only restates that. */
+bool quote_check_fee(struct quote *quote, struct cell cell, int64_t *micros);
+/* The column in which two readings of a row differ, or NULL. `but` lists those that may. */
+const char *quote_difference(const struct offer *a, const struct offer *b, const char *const *but);
 /* A row that is priced by the token has quote_read_tokens in place of the first five steps. */
 bool quote_is_per_token(const struct quote *quote);
 bool quote_read_tokens(struct quote *quote);

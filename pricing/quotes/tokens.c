@@ -138,6 +138,7 @@ bool quote_is_per_token(const struct quote *quote)
 bool quote_field_is_for_machines(enum quote_field field)
 {
     return field == QUOTE_MEMORY || field == QUOTE_GPUS || field == QUOTE_QUANTITY ||
+           field == QUOTE_FORM_FACTOR || field == QUOTE_PHASE ||
            offer_column_is_for_machines(quote_fields[field].name);
 }
 

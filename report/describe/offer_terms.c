@@ -80,6 +80,9 @@ static void write_support(const struct offer *offer, struct buffer *out)
 {
     if (!isnan(offer->support_share))
         buffer_printf(out, "%.4g%% of charges", 100 * offer->support_share);
+    else if (offer->support_micros != BLANK)
+        buffer_printf(out, "%s a system for %s", money_micros_full(offer->support_micros).text,
+                      number_of(offer->support_months, "month").text);
 }
 
 static void write_fees(const struct offer *offer, struct buffer *out)
@@ -114,7 +117,10 @@ static void write_spares(const struct offer *offer, struct buffer *out)
 static void write_network(const struct offer *offer, struct buffer *out)
 {
     if (!isnan(offer->network_gbps_per_gpu))
-        buffer_printf(out, "%g Gb/s a GPU", offer->network_gbps_per_gpu);
+        buffer_printf(out, "%s",
+                      offer->network_gbps_per_gpu > 0
+                          ? label_printf("%g Gb/s a GPU", offer->network_gbps_per_gpu).text
+                          : "no cluster network");
 }
 
 static void write_site(const struct offer *offer, struct buffer *out)
@@ -198,6 +204,42 @@ void terms_headline(const struct offer *offer, struct buffer *out)
     describe_price(offer, out);
 }
 
+static void word_total(const struct offer *offer, struct buffer *out)
+{
+    struct contract contract;
+    struct error ignored;
+    int instances = int_max(1, offer->min_instances);
+    struct paper_total total = contract_paper_total(offer, instances);
+    double usd = total.rent_usd + total.upfront_usd + total.extras_usd;
+    const char *noun = offer_is_owned(offer) ? "system" : "node";
+    if (!offer_is_ordered(offer) || !(total.rent_usd + total.upfront_usd > 0) || usd > 1e15)
+        return;
+    contract_read(offer, &contract, &ignored);
+    buffer_printf(out, "$%s for ", number_grouped(usd, 0).text);
+    if (contract.instances.count)
+        buffer_printf(out, "a ramp of up to %s",
+                      number_of((double)ramp_peak(&contract.instances), noun).text);
+    else
+        buffer_printf(out, "%s (%s)%s", number_of(instances, noun).text,
+                      number_of((double)instances * offer->chips_per_instance, "GPU").text,
+                      offer->max_instances == instances ? "" : " or more");
+}
+
+void terms_in_one_line(const struct offer *offer, struct buffer *out)
+{
+    struct buffer part = {0};
+    terms_headline(offer, out);
+    write_prepayment(offer, &part);
+    buffer_printf(out, "%s%s", part.length ? "; prepaid " : "", buffer_text(&part));
+    if (offer->available_from.day)
+        buffer_printf(out, "; from %s", date_label(offer->available_from).text);
+    part.length = 0;
+    word_total(offer, &part);
+    if (part.length)
+        buffer_printf(out, "; in all %s", part.bytes);
+    buffer_free(&part);
+}
+
 void terms_to_lines(const struct offer *offer, const char *lead, int width, struct lines *out)
 {
     struct buffer text = {0};
@@ -209,5 +251,9 @@ void terms_to_lines(const struct offer *offer, const char *lead, int width, stru
         if (text.length)
             lines_wrap(out, label_printf("    %-15s", terms[i].title).text, text.bytes, width);
     }
+    text.length = 0;
+    word_total(offer, &text);
+    if (text.length)
+        lines_wrap(out, "    in all         ", text.bytes, width);
     buffer_free(&text);
 }

@@ -20,6 +20,8 @@ extern const size_t term_count;
 void term_write(const struct term *term, const struct offer *offer, struct buffer *out);
 /* "coreweave 8x h100, reserved 24m: $18.40 an instance-hour, $2.30 a GPU-hour" */
 void terms_headline(const struct offer *offer, struct buffer *out);
+/* The headline with the prepayment, the start and the total, to check against the paper. */
+void terms_in_one_line(const struct offer *offer, struct buffer *out);
 /* The headline after `lead`, and under it the terms that are stated. */
 void terms_to_lines(const struct offer *offer, const char *lead, int width, struct lines *out);
 

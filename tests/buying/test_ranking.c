@@ -24,18 +24,23 @@ static unsigned needs_on(const struct result *result, const char *chip)
     return 0;
 }
 
+static bool is_it(const struct offer *placed, const struct offer *offer)
+{
+    return placed == offer || placed->facts.unplaced == offer;
+}
+
 /* It is left out for one reason, or else an option uses it for more than a bridge or a fill-in. */
 static void assert_accounted_for(const struct ranking *ranking, const struct offer *offer)
 {
     int reasons = 0;
     bool is_used = false;
     for (size_t i = 0; i < ranking->rejections.count; i++)
-        reasons += ranking->rejections.items[i].offer == offer;
+        reasons += is_it(ranking->rejections.items[i].offer, offer);
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
         for (const struct purchase *p = option->purchases;
              p < option->purchases + option->purchase_count; p++)
-            is_used |= p->offer == offer && p->role != ROLE_BRIDGE && p->role != ROLE_FILL_IN;
+            is_used |= is_it(p->offer, offer) && p->role != ROLE_BRIDGE && p->role != ROLE_FILL_IN;
     }
     ck_assert_msg(reasons + is_used == 1, "%s %s in '%s' has %d reasons", offer->provider,
                   offer->instance, offer->region, reasons);

@@ -85,7 +85,7 @@ START_TEST(a_long_headline_keeps_its_cost_on_a_small_screen)
     write_file("plan.json", json_of(PLAN));
     assert_contains(flowed(open_screen("C.UTF-8", "plan.json")), "$1.22M for 12 months");
     type("2");
-    assert_contains(flowed(screen_text()), "$1.22M for 12 months");
+    assert_contains(flowed(screen_text()), "other sources: $1.22M");
 }
 END_TEST
 

@@ -50,7 +50,7 @@ static const struct {
     {"b,n,h100,8,,on-demand,,500,2,,",
      "in.csv:3: upfront_usd: on-demand is priced by usd_per_hour"},
     {"b,n,h100,8,,lease,,,2,,", "in.csv:3: purchase: 'lease' is not one of"},
-    {"b,n,h100,8,,,,,2,,", "in.csv:3: purchase: is blank"},
+    {"b,n,h100,8,,,,,2,,", "in.csv:3: purchase: the sheet gives no term"},
     {",n,h100,8,,spot,,,2,,", "in.csv:3: provider: is blank"},
     {"aws,p5.48xlarge,h100,1,,spot,,,2,,", "in.csv:3: p5.48xlarge has 8 h100, not 1"},
 };
@@ -68,10 +68,9 @@ END_TEST
 
 START_TEST(flags_and_known_instances_fill_blanks)
 {
-    write_file("in.csv",
-               "instance,purchase,usd_per_hour,prepay_shar\nP5.48XLARGE,on demand,30,0.2\n");
+    write_file("in.csv", "instance,purchase,usd_per_hour,regin\nP5.48XLARGE,on demand,30,x\n");
     assert_contains(gpuplan("import", "in.csv", "--provider", "AWS", "--as-of", "2026-12-03").err,
-                    "column 'prepay_shar' is ignored; did you mean 'prepay_share'?");
+                    "column 'regin' is ignored; did you mean 'region'?");
     const struct grid *prices = parse_csv(
         gpuplan("prices", "--instance", "p5.48xlarge", "--purchase", "on-demand", "--format", "csv")
             .out);

@@ -237,10 +237,10 @@ END_TEST
 
 START_TEST(notes_on_rows_stop_at_a_thousand)
 {
-    write_file("in", text_of((struct pattern){QUOTES "Acme,h100,8,12,20\n", "remark\n", 5000}));
+    write_file("in", text_of((struct pattern){QUOTES "Acme,h100,8,12,20\n", "remark 7\n", 5000}));
     struct outcome run = capped("import in");
     ck_assert_int_eq(run.status, 0);
-    assert_contains(run.err, "in:1002: passed over as a remark");
+    assert_contains(run.err, "in:1002: the figure in this remark is not used");
     assert_lacks(run.err, "in:1003:");
     assert_contains(run.err, "there are more notes on rows than these");
 }

@@ -96,8 +96,28 @@ START_TEST(the_real_file_gives_coreweaves_published_prices)
 }
 END_TEST
 
+START_TEST(fractions_communities_cards_and_zeros_are_told_apart)
+{
+    write_file("aws.csv", "InstanceType,AcceleratorName,AcceleratorCount,GpuInfo,Price,Region\n"
+                          "g6f.large,L4,1.0,\"{'MemoryInfo': {'SizeInMiB': "
+                          "2861}}\",0.20,us-east-1\np5e.48xlarge,H200,8,,0.0,eu-north-1\n");
+    const char *said = gpuplan("import", "aws.csv").err;
+    assert_contains(said, "passed over: aws g6f.large");
+    assert_contains(said, "unpriced where the price is 0: p5e.48xlarge");
+    write_file("runpod.csv", "instance_name,location,price,gpu_count,gpu_name,gpu_memory,"
+                             "spot\nNVIDIA H200,US,2.60,1,H200,141,False\n"
+                             "NVIDIA A100 80GB PCIe,US-TX-3,11.20,8,A100,80,False\nNVIDIA H100 "
+                             "80GB HBM3,US-TX-3,2.70,1,H100,80,False\n");
+    const struct grid *rows = preview("runpod.csv");
+    assert_row(rows, "chip=h200|instance=community-NVIDIA H200");
+    assert_row(rows, "chip=a100-80|scale_up_domain=1");
+    assert_row(rows, "chip=h100|usd_per_hour=2.70");
+}
+END_TEST
+
 SUITE(neoclouds)
 {
+    tcase_add_test(tests, fractions_communities_cards_and_zeros_are_told_apart);
     tcase_add_test(tests, it_supersedes_the_built_in_prices_and_the_estimates_follow);
     tcase_add_test(tests, only_a_feeds_unknown_seller_needs_marketplace);
     tcase_add_test(tests, what_is_no_machine_or_may_be_another_chip_is_passed_over);

@@ -258,7 +258,7 @@ static const struct {
     {BASE "$/GPU/hr\n" ACME "2.10-2.30\n", "is not one number"},
     {BASE "$/GPU/hr\n" ACME "#DIV/0!\n", "is not one number"},
     {BASE "$/GPU/hr\n" ACME "($2.10)\n", "is negative"},
-    {BASE "$/node/month\n" ACME "\"14,600\"\n", "could be a fraction or thousands"},
+    {BASE "Price per node-month\n" ACME "\"14,600\"\n", "could be a fraction or thousands"},
     {BASE "$/GPU/hr,$/node/hr\n" ACME "2,20\n",
      "comes to $16.00 an instance, but '$/node/hr' to $20.00"},
     {BASE "Total contract value\n" ACME "1752000\n",

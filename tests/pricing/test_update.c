@@ -34,7 +34,7 @@ START_TEST(every_source_is_fetched_page_by_page)
         {"$skip=1", AZURE_PAGE("westus9", "null")},
         {"armRegionName%20eq%20'eastus'",
          AZURE_PAGE("eastus", "'http://127.0.0.1:1/api/retail/prices?$skip=1'")},
-        {"key=s3%2Fcret&pageToken=a%3D",
+        {"USD&pageToken=a%3D",
          OK "{'skus': [{'description': 'Spot Preemptible A4 Nvidia B200 (1 gpu slice) running in "
             "Americas', 'category': {'usageType': 'Preemptible'}, 'serviceRegions': ['us-east9'],"
             "'pricingInfo': [{'pricingExpression': {'usageUnit': 'h', 'tieredRates': "
@@ -73,6 +73,10 @@ static const struct {
     const char *message;
 } faults[] = {
     {"HTTP/1.0 403 Forbidden\r\n\r\n", "HTTP status 403"},
+    {"HTTP/1.0 403 Forbidden\r\n\r\n{'error': {'message': 'The API is disabled'}}",
+     "403: The API is disabled"},
+    {"HTTP/1.0 429 Slow\r\nx-ms-ratelimit-retailprices-retry-after: 600\r\n\r\n",
+     "asks for a wait of 10 minutes"},
     {"HTTP/1.0 500 Oops\r\n\r\n", "HTTP status 500 (tried 1 time)"},
     {"HTTP/1.0 429 Slow\r\nRetry-After: 7200\r\n\r\n", "asks for a wait of 120 minutes"},
     {"HTTP/1.0 200 OK\r\nContent-Length: 999\r\n\r\n{'Items': []}", "the reply was cut off"},
@@ -116,6 +120,30 @@ START_TEST(a_retry_waits_as_long_as_the_server_asks)
 }
 END_TEST
 
+START_TEST(a_cut_download_carries_on_and_azure_is_asked_for_little)
+{
+    const char *list = OCI_LIST + strlen(OK);
+    size_t length = strlen(list);
+    struct reply replies[] = {
+        {"Range: bytes=20-", keep("HTTP/1.0 206 Part\r\nContent-Range: bytes 20-%zu/%zu\r\n\r\n%s",
+                                  length - 1, length, list + 20)},
+        {"cetools", keep("HTTP/1.0 200 OK\r\nContent-Length: %zu\r\n\r\n%.20s", length, list)},
+        {"contains(armSkuName",
+         "HTTP/1.0 429 Slow\r\nx-ms-ratelimit-retailprices-retry-after: 2\r\n\r\n", true},
+        {"contains(armSkuName", AZURE_PAGE("eastus", "null")},
+        {"/skus", OK "{'skus': []}"},
+        {0}};
+    serve(replies);
+    setenv("GPUPLAN_GCP_KEY", "secret", 1);
+    struct outcome run = gpuplan("update", "oci", "azure", "gcp", "--region", "eastus");
+    assert_contains(run.err, "azure: updated");
+    assert_contains(read_file("requests"), "/skus");
+    assert_lacks(read_file("requests"), "secret");
+    assert_contains(gpuplan("prices", "--provider", "oci", "--format", "csv").out, ",72.00,");
+    stop_serving();
+}
+END_TEST
+
 START_TEST(a_proxy_is_used_and_gcp_needs_a_key)
 {
     struct reply replies[] = {{"GET http://127.0.0.1:1/pls", OCI_LIST}, {0}};
@@ -137,5 +165,6 @@ SUITE(update)
     tcase_add_loop_test(tests, a_failing_source_stores_nothing_and_stops_no_other, 0,
                         COUNT_OF(faults));
     tcase_add_test(tests, a_retry_waits_as_long_as_the_server_asks);
+    tcase_add_test(tests, a_cut_download_carries_on_and_azure_is_asked_for_little);
     tcase_add_test(tests, a_proxy_is_used_and_gcp_needs_a_key);
 }

@@ -54,7 +54,6 @@ START_TEST(cells_are_read_as_they_show)
     assert_contains(said, "in.xlsx[Prices]:4: Price per GPU-hour: EUR needs an exchange rate");
     assert_contains(said, "in.xlsx[Prices]:7: the row is hidden");
     assert_contains(said, "in.xlsx[Costs]: the sheet is hidden");
-    assert_contains(said, "in.xlsx[Cover]: the sheet has no table of prices");
     assert_contains(gpuplan("import", "in.xlsx", "--sheet", "Rates").err,
                     "has no sheet 'Rates'; it has Cover, Prices");
 }

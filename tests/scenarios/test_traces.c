@@ -47,10 +47,11 @@ END_TEST
 
 static int readings;
 
-static bool measure_length(const char *path, struct trace_summary *out, struct error *err)
+static bool measure_length(const struct log_request *request, struct trace_summary *out,
+                           struct error *err)
 {
     readings++;
-    out->span_s = (double)strlen(read_file(path));
+    out->span_s = (double)strlen(read_file(request->path));
     return out->span_s > 0 || error_set(err, "it is empty");
 }
 
@@ -68,10 +69,10 @@ START_TEST(a_log_is_read_again_only_once_it_has_changed)
         struct error err;
         if (steps[i].written)
             write_file("log.csv", steps[i].written);
-        ck_assert(trace_cache_read(cache, "log.csv", measure_length, &summary, &err) ==
-                  (steps[i].length > 0));
+        ck_assert(trace_cache_read(cache, &(struct log_request){"log.csv", ""}, measure_length,
+                                   &summary, &err) == (steps[i].length > 0));
         ck_assert_double_eq(summary.span_s, steps[i].length);
-        ck_assert(trace_cache_latest(cache, "log.csv", &summary));
+        ck_assert(trace_cache_latest(cache, &(struct log_request){"log.csv", ""}, &summary));
         ck_assert_double_eq(summary.span_s, i < 2 ? 3 : 5);
         ck_assert_int_eq(readings, steps[i].readings);
     }
@@ -160,10 +161,10 @@ static const struct {
 } bad_logs[] = {
     {HEADER, "span 0 seconds"},
     {HEADER "0,1,1\n59,1,1\n", "span 59 seconds"},
-    {HEADER "1798761600000,1,1\n1798848000000,1,1\n", "with arrival_s in seconds"},
-    {HEADER "0,1,1\n90,,1\n", "log.csv:3: input_tokens: is blank"},
+    {HEADER "0,1,1\n86400000,1,1\n", "with arrival_s in seconds"},
+    {HEADER "0,1,1\n,1,1\n", "log.csv:3: arrival_s"},
     {HEADER "0,1,1\n90,1,-4\n", "log.csv:3: output_tokens"},
-    {"arrival_s,input_tokens\n0,1\n90,1\n", "no column 'output_tokens'"},
+    {"arrival_s,input_tokens\n0,1\n90,1\n", "it gives no output_tokens"},
 };
 
 START_TEST(a_bad_log_is_refused_with_its_cause)

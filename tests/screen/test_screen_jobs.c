@@ -351,7 +351,9 @@ START_TEST(an_edit_shows_before_a_changed_log_is_read_and_then_ranks_on_it)
     assert_lacks(expect("log.csv:48002"), "Ranking..");
     write_long_log("4800,481244,321\n");
     type("/", "horizon", "Enter", "8", "Enter");
-    assert_lacks(expect_both("1244 tokens│", "◂8▸ months"), "log.csv:48002");
+    assert_lacks(expect("◂8▸ months"), "log.csv:48002");
+    type("/", "input", "Enter", "Escape");
+    expect("1244");
 }
 END_TEST
 

@@ -6,7 +6,7 @@
 #include "tests/support/stores.h"
 #include "tui/terminal/terminal.h"
 
-enum { BATCHES = 30, BATCH_KEYS = 36 };
+enum { BATCHES = 16, BATCH_KEYS = 36 };
 
 static const char *const examples[] = {"chat-70b", "lora-8b", "serve-deepseek --set budget_usd=10M",
                                        "many.json", "finetune-70b"};

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/app.h"
@@ -214,6 +215,18 @@ static bool time_feed(const struct bench *bench, const struct bench_case *c)
     return bytes > 0;
 }
 
+static bool time_log(const struct bench *bench, const struct bench_case *c)
+{
+    const int requests = 100000000;
+    struct label path = scratch_path(bench, "log.csv");
+    struct stat status;
+    if (!made_up_log(path.text, requests) || stat(path.text, &status) != 0)
+        return false;
+    print_reading(c->target, (double)status.st_size,
+                  run(bench, "rank", c->subject, label_printf("--set=trace=%s", path.text).text));
+    return true;
+}
+
 static bool time_bill(const struct bench *bench, const struct bench_case *c)
 {
     struct label path = scratch_path(bench, "bill.csv");
@@ -263,6 +276,7 @@ static const struct bench_case cases[] = {
 
     {"feed of AWS offers, JSON", time_feed, "json", {.per_s = 150, .mb = 64}},
     {"feed of AWS offers, CSV", time_feed, "csv", {.mb = 64}},
+    {"log of 100,000,000 requests", time_log, "chat-70b", {.mb = 100}},
     {"bill of 3,000,000 rows", time_bill, "team-year", {.mb = 64}},
 };
 /* clang-format on */

@@ -105,3 +105,16 @@ bool made_up_list_prices(const char *path, const struct catalog *catalog, int co
     }
     return fclose(file) == 0;
 }
+
+bool made_up_log(const char *path, int requests)
+{
+    const int64_t week_ms = 1000LL * HOURS_PER_WEEK * SECONDS_PER_HOUR;
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return false;
+    fputs("timestamp,prompt_tokens,completion_tokens\n", file);
+    for (int64_t i = 0; i < requests; i++)
+        fprintf(file, "%lld,%d,%d\n", 1796601600000LL + (long long)(i * week_ms / requests),
+                100 + (int)(i % 1900), 10 + (int)(i % 490));
+    return fclose(file) == 0;
+}

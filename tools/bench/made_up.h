@@ -10,6 +10,8 @@
 bool made_up_plan(const char *path, int workloads, int months);
 /* The service of the example chat-70b, with a different load in each hour of the week. */
 bool made_up_week(const char *path, double growth_per_month);
+/* A week of evenly spaced requests. */
+bool made_up_log(const char *path, int requests);
 /* Reservations of five chips on four terms, ten from each vendor. They differ in price, minimum,
  * maximum and prepayment. */
 bool made_up_quotes(const char *path, int count);

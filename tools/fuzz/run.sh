@@ -14,15 +14,15 @@ shift 2
 sources_of() {
     case $1 in
     scenarios) echo planner/plan/fields.c planner/plan/scenario.c planner/catalog/model.c ;;
-    configs) echo scenarios/hf_*.c ;;
-    tables) echo planner/perf/measured_run.c planner/catalog/model.c base/sheet/sheet.c base/sheet/record.c ;;
-    quotes) echo pricing/quote_*.c pricing/batch/names.c planner/catalog/offer.c base/text/unit.c ;;
-    feeds) ls pricing/*.c | grep -v quote ;;
-    workbooks) echo base/sheet/xlsx_parts.c base/sheet/xlsx_parts.c ;;
-    bills) echo app/bill_*.c ;;
+    configs) echo scenarios/hf/*.c ;;
+    tables) echo planner/catalog/measured_run.c planner/catalog/model.c base/sheet/sheet.c base/sheet/record.c ;;
+    quotes) echo pricing/quotes/*.c pricing/batch/*.c planner/catalog/offer.c base/text/unit.c ;;
+    feeds) echo pricing/*.c pricing/feeds/*.c ;;
+    workbooks) echo base/sheet/xlsx_parts.c base/sheet/xlsx_read.c ;;
+    bills) echo finance/focus/*.c ;;
     packs) echo planner/catalog/offer.c planner/catalog/chip.c planner/catalog/catalog.c app/frozen_scenario.c ;;
     values) echo base/text/date.c base/text/number.c base/text/phrase.c base/text/unit.c ;;
-    *) echo scenarios/trace.c base/sheet/sheet.c ;;
+    *) echo scenarios/request_log.c base/sheet/sheet.c ;;
     esac
 }
 
