@@ -70,7 +70,8 @@ bool app_locate(struct app *app, const char *store_path, const char *today, stru
 
 bool app_load(struct app *app, struct error *err)
 {
-    if (!store_load(app->store, &app->catalog, err))
+    if (!store_load(app->store, &app->catalog, err) ||
+        !store_load_offers(app->store, OFFERS_RETIRED, &app->withdrawn, err))
         return false;
     if (catalog_link(&app->catalog, app->today, err) && app_load_calibration(app, err))
         return true;
@@ -114,6 +115,7 @@ void app_close(struct app *app)
 {
     store_close(app->store);
     catalog_free(&app->catalog);
+    catalog_free(&app->withdrawn);
     free(app->calibration.items);
     trace_cache_free(app->traces);
     file_shelf_free(app->shelf);

@@ -9,7 +9,8 @@
 
 struct app {
     struct store *store;
-    struct catalog catalog; /* as the store was when the app was opened */
+    struct catalog catalog;   /* as the store was when the app was opened */
+    struct catalog withdrawn; /* the quotes that have been changed or removed */
     struct calibration calibration;
     struct date today;
     /* NULL, or the packed plan whose catalog, calibration and date are in use in place of the

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/analysis/answers.h"
 #include "base/io/file.h"
 #include "base/sheet/tables.h"
 #include "report/finance/budget_tables.h"
@@ -27,7 +28,7 @@ static struct table comparison_layout(const struct export_request *request)
         LIST_APPEND(&list, request->compared.items[i]);
     if (list.count < 2)
         comparison_fill(ranking, &list);
-    struct table table = comparison_table(ranking, &list, false);
+    struct table table = comparison_table(ranking, &list, &request->app->withdrawn, false);
     free(list.items);
     return table;
 }
@@ -49,8 +50,8 @@ static bool save_documents(const struct export_request *request,
     if (!request->result)
         return lacks_options(request->layout, err);
     const struct ranking *ranking = &request->result->ranking;
-    struct business_case business_case =
-        business_case_build(ranking, &ranking->options.items[request->book->head.rank - 1]);
+    struct business_case business_case = case_with_answers(
+        request->app, request->result, &ranking->options.items[request->book->head.rank - 1]);
     documents.business_case = &business_case;
     bool ok = save(&documents, path, err);
     business_case_free(&business_case);
@@ -79,6 +80,7 @@ const struct export_layout export_layouts[] = {
     {"statement", ".csv", "Cash against expense, capex against opex, balances", statement_table},
     {"contracts", ".csv", "Prepaid, still owed and unused, by contract", contracts_table},
     {"cost-centres", ".csv", "Cash by cost centre and workload", cost_centres_table},
+    {"journal", ".csv", "Debits and credits by month, for the general ledger", journal_table},
     {"orders", ".csv", "What to order, and by when", orders_table},
     {"demand", ".csv", "GPUs needed against GPUs committed", demand_table},
     {"focus", ".csv", "FinOps FOCUS columns, to load beside real bills", focus_table},

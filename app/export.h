@@ -10,6 +10,7 @@
 /* All of it is borrowed. */
 struct export_request {
     const struct export_layout *layout;
+    const struct app *app;
     enum interval by;
     enum csv_dialect dialect;
     const struct book *book;

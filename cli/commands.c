@@ -21,6 +21,9 @@ const struct command commands[] = {
      true, run_export, "One option's ledger, budget, workbook or memo",
      "gpuplan export team-year -o ledger.csv\n  gpuplan export team-year --layout budget --by "
      "quarter -o budget.csv"},
+    {"request", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(OUTPUT) | TAKES(REPLACE) | TAKES(MAP), true,
+     run_request, "A request for quotes, to send to vendors",
+     "gpuplan request team-year -o request.xlsx"},
     {"compare", "SCENARIO", 1, 1, TAKES(OPTIONS) | TAKES(ALL), true, run_compare,
      "Options side by side, with prices to win", "gpuplan compare chat-70b --options 1,3,7"},
     {"breakeven", "SCENARIO", 1, 1, TAKES(OPTION) | TAKES(AGAINST) | TAKES(ALL) | TAKES(TOP), true,
@@ -73,7 +76,7 @@ const struct command commands[] = {
      "gpuplan quotes compare 1 2\n  gpuplan quotes add provider=acme chip=h100 term=1yr "
      "price='2.10/GPU/hr'\n  gpuplan quotes change 2 prepay=25%\n  gpuplan quotes remove 2"},
     {"template", "KIND", 1, 1, TAKES(OUTPUT) | TAKES(REPLACE), false, run_template,
-     "A sheet for quotes, chips, instances or systems", "gpuplan template quotes -o request.xlsx"},
+     "A sheet for quotes, chips, instances or systems", "gpuplan template quotes -o quotes.xlsx"},
     {"update", "[PROVIDER...]", 0, SIZE_MAX,
      TAKES(REGION) | TAKES(DRY_RUN) | TAKES(SKIP_BAD) | TAKES(MIRROR) | TAKES(TIMEOUT) |
          TAKES(RETRIES),

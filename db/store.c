@@ -54,6 +54,12 @@ static bool set_up_connection(struct store *store, struct error *err)
 
 struct store *db_connect(const char *path, struct error *err)
 {
+    enum { FIRST_WITH_STRICT_TABLES = 3037000 };
+    if (sqlite3_libversion_number() < FIRST_WITH_STRICT_TABLES) {
+        error_fill(err, path, 0, "gpuplan needs SQLite 3.37 or later, and has %s",
+                   sqlite3_libversion());
+        return NULL;
+    }
     struct store *store = alloc_zeroed(1, sizeof *store);
     buffer_printf(&store->path, "%s", path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;

@@ -16,6 +16,7 @@ static const struct column head_columns[] = {
     {HEAD(made_on, DATE)},
     {HEAD(start, DATE), .required = true},
     {HEAD(horizon_months, WHOLE), .required = true},
+    {HEAD(lead_months, WHOLE)},
     {HEAD(fiscal_year_start, WHOLE), .required = true, .max = 12},
     {HEAD(tax_share, SHARE)},
     {HEAD(contingency_share, SHARE)},
@@ -68,6 +69,7 @@ static const struct column contract_columns[] = {
     {CONTRACT(term_months, WHOLE)},
     {CONTRACT(total_cents, SIGNED)},
     {CONTRACT(lease_review, ANSWER)},
+    {CONTRACT(is_held, ANSWER)},
 };
 
 #define ORDER(member, kind) COLUMN(book_order, member, COLUMN_##kind)
@@ -79,6 +81,7 @@ static const struct column order_columns[] = {
     {ORDER(start, DATE)},
     {ORDER(last_day, DATE)},
     {ORDER(committed_cents, SIGNED)},
+    {ORDER(is_signed, ANSWER)},
 };
 
 #define BALANCE(member, kind) COLUMN(book_balance, member, COLUMN_##kind)
@@ -96,6 +99,12 @@ static const struct column demand_columns[] = {
     {DEMAND(peak_gpus, NUMBER)},
     {DEMAND(mean_gpus, NUMBER)},
     {DEMAND(committed_gpus, WHOLE)},
+    {DEMAND(held_peak_gpus, NUMBER)},
+};
+
+static const struct column account_columns[] = {
+    {COLUMN(book_account, name, COLUMN_TEXT), .required = true},
+    {COLUMN(book_account, code, COLUMN_TEXT)},
 };
 
 #define RECORD(part, plural)                                                                       \
@@ -107,6 +116,7 @@ RECORD(contract, "book_contracts");
 RECORD(order, "book_orders");
 RECORD(balance, "book_balances");
 RECORD(demand, "book_demand");
+RECORD(account, "book_accounts");
 
 void book_free(struct book *book)
 {
@@ -115,6 +125,7 @@ void book_free(struct book *book)
     free(book->orders.items);
     free(book->balances.items);
     free(book->demand.items);
+    free(book->accounts.items);
     arena_free(&book->arena);
     *book = (struct book){0};
 }
@@ -124,20 +135,47 @@ bool book_row_is(const struct book_row *row, enum category category)
     return text_equal(row->category, categories[category].name);
 }
 
+bool book_row_is_contingency(const struct book_row *row)
+{
+    return text_equal(row->category, surcharge_names[SURCHARGE_CONTINGENCY]);
+}
+
+const char *book_account_code(const struct book *book, const char *name, const char *fallback)
+{
+    const char *code = "";
+    for (size_t i = 0; i < book->accounts.count; i++) {
+        const struct book_account *account = &book->accounts.items[i];
+        if (text_equal(account->name, name))
+            return account->code;
+        if (fallback && text_equal(account->name, fallback))
+            code = account->code;
+    }
+    return code;
+}
+
+int64_t book_signed_cents(const struct book *book)
+{
+    int64_t cents = 0;
+    for (size_t i = 0; i < book->orders.count; i++)
+        if (book->orders.items[i].is_signed == ANSWER_YES)
+            cents += book_reported_cents(book, book->orders.items[i].committed_cents);
+    return cents;
+}
+
 int book_month_index(const struct book *book, struct date month)
 {
-    return month_of(month).index - month_of(book->head.start).index;
+    return month_of(month).index - month_of(book->head.start).index + book->head.lead_months;
 }
 
 struct date book_month(const struct book *book, int index)
 {
-    return month_first_day(month_plus(month_of(book->head.start), index));
+    return month_first_day(month_plus(month_of(book->head.start), index - book->head.lead_months));
 }
 
 int book_month_count(const struct book *book)
 {
     size_t rows = book->rows.count;
-    return int_max(book->head.horizon_months,
+    return int_max(book->head.lead_months + book->head.horizon_months,
                    rows ? book_month_index(book, book->rows.items[rows - 1].month) + 1 : 0);
 }
 
@@ -193,6 +231,8 @@ struct book_totals book_totals(const struct book *book)
         }
         if (text_choice(surcharge_names, row->category) >= 0)
             totals.surcharge_cents += row->reported_cash_cents;
+        if (book_row_is_contingency(row))
+            totals.contingency_cents += row->reported_cash_cents;
     }
     return totals;
 }

@@ -22,6 +22,7 @@ struct book_head {
     struct date made_on;
     struct date start;
     int horizon_months;
+    int lead_months;       /* that the book has before the start, for a deposit that is due then */
     int fiscal_year_start; /* 1 for January */
     double tax_share;
     double contingency_share;
@@ -81,6 +82,7 @@ struct book_contract {
     int term_months;     /* or BLANK */
     int64_t total_cents; /* of its rows */
     enum answer lease_review;
+    enum answer is_held; /* it is one of the plan's holdings */
 };
 
 /* Something to sign: a term, a step of a ramp, a block or systems. On-demand and spot need none.
@@ -93,6 +95,7 @@ struct book_order {
     struct date start;
     struct date last_day;
     int64_t committed_cents; /* what signing it binds you to pay, before tax and credits */
+    enum answer is_signed;   /* now, on approval; a renewal or a later order is only a forecast */
 };
 
 /* At a month's end, in dollars before tax. A contract has none for a month in which all are 0. */
@@ -110,6 +113,13 @@ struct book_demand {
     double peak_gpus;
     double mean_gpus;
     int committed_gpus;
+    double held_peak_gpus; /* what the holdings carry at the peak */
+};
+
+/* An account that the scenario gives a code. */
+struct book_account {
+    const char *name;
+    const char *code;
 };
 
 /* It owns its text. Start from book_build or {0}, and end with book_free. */
@@ -120,11 +130,12 @@ struct book {
     LIST_OF(book_order) orders;
     LIST_OF(book_balance) balances;
     LIST_OF(book_demand) demand; /* for each month of book_month_count */
+    LIST_OF(book_account) accounts;
     struct arena arena;
 };
 
 extern const struct record_type book_head_record, book_row_record, book_contract_record,
-    book_order_record, book_balance_record, book_demand_record;
+    book_order_record, book_balance_record, book_demand_record, book_account_record;
 
 /* How a book words its title, its option and each contract. The caller supplies these, so that a
  * book reads like the ranking that it came from. */
@@ -139,7 +150,16 @@ struct book book_build(const struct plan *plan, const struct option *option,
 void book_free(struct book *book);
 
 bool book_row_is(const struct book_row *row, enum category category);
-/* A month's place in the book, 0 for the first. */
+/* Money that is set aside: it is requested, but is no expense and nobody bills it. */
+bool book_row_is_contingency(const struct book_row *row);
+
+/* The account's code, or else that of `fallback`, which may be NULL, or else "". */
+const char *book_account_code(const struct book *book, const char *name, const char *fallback);
+
+/* What the orders that are signed now bind you to, in the reporting currency, before tax and
+ * credits. */
+int64_t book_signed_cents(const struct book *book);
+/* A month's place in the book, 0 for the first, which is the plan's unless it has lead months. */
 int book_month_index(const struct book *book, struct date month);
 struct date book_month(const struct book *book, int index);
 /* To the horizon, or to the last row if that is later. */
@@ -160,6 +180,7 @@ struct book_totals {
     int64_t total_cents;
     int64_t requested_cents; /* the total before resale, which is only a forecast */
     int64_t surcharge_cents; /* the tax and contingency in both */
+    int64_t contingency_cents;
     int64_t requested_usd_cents;
 };
 struct book_totals book_totals(const struct book *book);

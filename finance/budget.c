@@ -29,7 +29,7 @@ static int fiscal_month(const struct book *book, struct date month)
 int period_of(const struct book *book, enum interval by, struct date month)
 {
     return fiscal_month(book, month) / interval_months[by] -
-           fiscal_month(book, book->head.start) / interval_months[by];
+           fiscal_month(book, book_month(book, 0)) / interval_months[by];
 }
 
 int period_count(const struct book *book, enum interval by)
@@ -39,9 +39,9 @@ int period_count(const struct book *book, enum interval by)
 
 struct label period_label(const struct book *book, enum interval by, int period)
 {
-    int month = fiscal_month(book, book->head.start) + period * interval_months[by];
+    int month = fiscal_month(book, book_month(book, 0)) + period * interval_months[by];
     if (by == BY_MONTH)
-        return month_label(month_plus(month_of(book->head.start), period));
+        return month_label(month_of(book_month(book, period)));
     return by == BY_YEAR ? label_printf("FY%d", month / 12)
                          : label_printf("FY%d-Q%d", month / 12, month % 12 / 3 + 1);
 }

@@ -6,22 +6,21 @@
 #include <math.h>
 
 #include "finance/posting.h"
+#include "planner/ledger/signing.h"
 
 struct dues {
     struct ledger_sink sink;
     int64_t cents[MAX_LEDGER_MONTHS];
+    struct date deposit_due; /* of the last term, if it has one */
 };
 
 static void add_due(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct dues *dues = (struct dues *)sink;
-    enum category category = row->category;
-    bool is_binding = offer_is_owned(row->purchase->offer)
-                          ? category == CATEGORY_INTEREST ||
-                                (categories[category].is_capex && category != CATEGORY_RESALE)
-                          : category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE;
-    if (is_binding)
+    if (signing_binds(row))
         dues->cents[row->month] += row->cash_cents;
+    if (row->due.day && (!dues->deposit_due.day || row->due.day > dues->deposit_due.day))
+        dues->deposit_due = row->due;
 }
 
 static struct dues dues_of(const struct posting *posting, int order_count)
@@ -34,28 +33,31 @@ static struct dues dues_of(const struct posting *posting, int order_count)
     return dues;
 }
 
+static int plan_month_of(const struct posting *posting, struct date day)
+{
+    return month_of(day).index - posting->plan->start.index;
+}
+
 /* The last day to sign: before its first payment, its lead time, and the end of the quote. */
 static struct date order_by(const struct posting *posting, const struct order *order,
-                            int first_due_month)
+                            int first_due_month, bool is_signed)
 {
     const struct offer *offer = posting->purchase->offer;
     int start_month = order->first_month - order->months_in;
-    int day = book_month(posting->book, start_month).day;
+    int day = posting_month(posting, start_month).day;
     if (offer_is_owned(offer))
         day -= (int)ceil(offer->facts.lead_time_weeks * 7);
     else
-        day = book_month(posting->book, int_min(start_month, first_due_month)).day;
-    bool is_first_term = start_month == posting->purchase->orders[0].first_month -
-                                            posting->purchase->orders[0].months_in;
-    if (is_first_term && offer->valid_until.day)
+        day = posting_month(posting, int_min(start_month, first_due_month)).day;
+    if (is_signed && offer->valid_until.day)
         day = int_min(day, offer->valid_until.day);
     return (struct date){int_max(day, posting->plan->today.day)};
 }
 
 static struct book_order order_of_dues(const struct posting *posting, const struct order *order,
-                                       const int64_t *due_cents)
+                                       const int64_t *due_cents, bool is_signed)
 {
-    struct date start = book_month(posting->book, order->first_month);
+    struct date start = posting_month(posting, order->first_month);
     struct book_order out = {.contract = posting->contract.number,
                              .instances = order->instances,
                              .gpus =
@@ -67,7 +69,8 @@ static struct book_order order_of_dues(const struct posting *posting, const stru
         out.committed_cents += due_cents[m];
         first_due_month = due_cents[m] ? m : first_due_month;
     }
-    out.order_by = order_by(posting, order, first_due_month);
+    out.order_by = order_by(posting, order, first_due_month, is_signed);
+    out.is_signed = is_signed ? ANSWER_YES : ANSWER_NO;
     return out;
 }
 
@@ -77,13 +80,17 @@ static void add_orders(struct posting *posting, int64_t *committed_cents)
 {
     struct book_contract *contract = &posting->contract;
     struct dues before = {0};
+    int signed_count = signing_purchase(posting->plan, posting->purchase).order_count;
     for (int i = 0; i < posting->purchase->order_count; i++) {
         struct dues after = dues_of(posting, i + 1);
         int64_t due_cents[MAX_LEDGER_MONTHS];
         for (int m = 0; m < MAX_LEDGER_MONTHS; m++)
             due_cents[m] = after.cents[m] - before.cents[m];
-        struct book_order order = order_of_dues(posting, &posting->purchase->orders[i], due_cents);
-        int signed_month = book_month_index(posting->book, order.order_by);
+        struct book_order order =
+            order_of_dues(posting, &posting->purchase->orders[i], due_cents, i < signed_count);
+        if (after.deposit_due.day)
+            order.order_by.day = int_min(order.order_by.day, after.deposit_due.day);
+        int signed_month = plan_month_of(posting, order.order_by);
         int64_t left = order.committed_cents;
         for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
             left -= due_cents[m];
@@ -108,12 +115,12 @@ static void take_row(struct balances *balances, const struct book_row *row)
 {
     if (book_row_is(row, CATEGORY_PAYABLE))
         balances->unpaid_cents -= row->cash_cents;
+    else if (book_row_is(row, CATEGORY_CREDIT))
+        balances->credits_left_cents += row->cash_cents;
     else if (purchase_billing(row->purchase) != BILLED_OUTRIGHT)
         balances->prepaid_cents += row->cash_cents - row->expense_cents;
     else if (row->cost_class == CLASS_CAPEX && !book_row_is(row, CATEGORY_LOAN))
         balances->book_value_cents += row->cash_cents - row->expense_cents;
-    if (book_row_is(row, CATEGORY_CREDIT))
-        balances->credits_left_cents += row->cash_cents;
 }
 
 /* Credits still to come pay a renter's commitment first. A lessor's money still to come can exceed
@@ -129,20 +136,38 @@ static int64_t owed_cents(const struct posting *posting, const struct balances *
     return cents > 0 ? cents : 0;
 }
 
+/* In a month before the plan: what the orders signed by its end commit, less what is paid. */
+static int64_t committed_early_cents(const struct posting *posting, int plan_month,
+                                     const struct balances *balances)
+{
+    int64_t cents = -balances->prepaid_cents;
+    for (size_t i = 0; i < posting->book->orders.count; i++) {
+        const struct book_order *order = &posting->book->orders.items[i];
+        if (order->contract == posting->contract.number &&
+            plan_month_of(posting, order->order_by) <= plan_month)
+            cents += order->committed_cents;
+    }
+    return cents;
+}
+
 void posting_add_obligations(struct posting *posting)
 {
     int64_t committed_cents[MAX_LEDGER_MONTHS] = {0};
     add_orders(posting, committed_cents);
+
     const struct book_rows *rows = &posting->rows;
     struct balances balances = {.credits_left_cents = posting->purchase->credit_cents};
     size_t next = 0;
-    for (int m = 0; next < rows->count; m++) {
-        struct date month = book_month(posting->book, m);
+    for (int m = rows->count ? int_min(0, plan_month_of(posting, rows->items[0].month)) : 0;
+         next < rows->count; m++) {
+        struct date month = posting_month(posting, m);
         for (; next < rows->count && rows->items[next].month.day == month.day; next++)
             take_row(&balances, &rows->items[next]);
         bool is_sold = m >= posting->plan->horizon_months - 1;
+        int64_t committed =
+            m < 0 ? committed_early_cents(posting, m, &balances) : committed_cents[m];
         struct book_balance balance = {posting->contract.number, month, balances.prepaid_cents,
-                                       owed_cents(posting, &balances, committed_cents[m]),
+                                       owed_cents(posting, &balances, committed),
                                        is_sold ? 0 : balances.book_value_cents};
         if (balance.prepaid_cents || balance.owed_cents || balance.book_value_cents)
             LIST_APPEND(&posting->book->balances, balance);

@@ -13,6 +13,9 @@ struct posting {
     struct book_rows rows;
 };
 
+/* The first day of one of the plan's months. */
+struct date posting_month(const struct posting *posting, int plan_month);
+
 /* Adds the purchase's orders and balances to the book. Call it before the rows are taxed or split.
  */
 void posting_add_obligations(struct posting *posting);

@@ -62,11 +62,13 @@ static void levy_on(struct levy *levy, struct book_row base)
         base.cost_class = CLASS_CAPEX; /* only the hardware's invoice waits */
     struct book_row *row = levy_row_for(levy, base);
     row->cash_cents += next_part(&levy->cash_cents[base.cost_class], base.cash_cents, levy->share);
-    row->expense_cents +=
-        next_part(&levy->expense_cents[base.cost_class], base.expense_cents, levy->share);
+    if (levy->surcharge == SURCHARGE_TAX)
+        row->expense_cents +=
+            next_part(&levy->expense_cents[base.cost_class], base.expense_cents, levy->share);
 }
 
-/* On hardware it is depreciated with the price, and what is left is written off at the sale. */
+/* Contingency is cash alone. Tax on hardware is depreciated with the price, and what is left is
+ * written off at the sale. */
 static void add_surcharge(struct posting *posting, size_t ledger_rows, enum surcharge surcharge,
                           double share)
 {
@@ -83,7 +85,7 @@ static void add_surcharge(struct posting *posting, size_t ledger_rows, enum surc
             levy_on(&levy, *row);
     }
     if (sale.month.day) {
-        sale.month = book_month(posting->book, posting->plan->horizon_months - 1);
+        sale.month = posting_month(posting, posting->plan->horizon_months - 1);
         sale.cash_cents = 0;
         sale.expense_cents = levy.cash_cents[CLASS_CAPEX] - levy.expense_cents[CLASS_CAPEX];
         levy_on(&levy, sale);

@@ -33,8 +33,9 @@ static void add_plan(struct variance *variance, struct cells *cells)
 {
     for (size_t i = 0; i < variance->book->rows.count; i++) {
         const struct book_row *row = &variance->book->rows.items[i];
-        int64_t cents = variance->basis == MEASURE_CASH ? row->reported_cash_cents
-                                                        : row->reported_expense_cents;
+        /* A bill shows a credit when it is used, however the books spread it. */
+        bool is_cash = variance->basis == MEASURE_CASH || book_row_is(row, CATEGORY_CREDIT);
+        int64_t cents = is_cash ? row->reported_cash_cents : row->reported_expense_cents;
         if (cents && spend_covers(row->category)) {
             struct cell *cell = cell_for(cells, month_of(row->month), row->provider);
             cell->plan_cents[spend_pace(row->category, variance->basis)] += cents;

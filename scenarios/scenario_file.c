@@ -331,7 +331,7 @@ static void write_field(struct json_writer *json, const struct field *field,
     struct buffer value = {0};
     field_format(field, scenario, workload, &value);
     bool is_numeric = field->type >= FIELD_WHOLE && field->type <= FIELD_SHARE;
-    if (field->type == FIELD_RATES)
+    if (workload && field->type == FIELD_RATES)
         write_rates(json, field, &workload->units_per_s_per_gpu);
     else if (field_is_list(field))
         write_list(json, field, value.bytes);

@@ -5,12 +5,13 @@
 set -eu
 
 # group  how to find it  what  apt  dnf  brew ("-" where the system brings it)
+# A library's oldest usable version follows a colon.
 NEEDS='
 build program cc           build-essential      gcc                 -
 build program pkg-config   pkg-config           pkgconf-pkg-config  pkgconf
 build header  stdio.h      libc6-dev            glibc-devel         -
-build library ncursesw     libncurses-dev       ncurses-devel       ncurses
-build library sqlite3      libsqlite3-dev       sqlite-devel        sqlite
+build keg     ncursesw     libncurses-dev       ncurses-devel       ncurses
+build library sqlite3:3.37 libsqlite3-dev       sqlite-devel        sqlite
 build library libcjson     libcjson-dev         cjson-devel         cjson
 build header  csv.h        libcsv-dev           libcsv-devel        libcsv
 build library libutf8proc  libutf8proc-dev      utf8proc-devel      utf8proc
@@ -58,7 +59,9 @@ found() {
     program) if [ "$2" = cc ]; then set -- "$1" ${CC:-cc}; fi; have "$2" ;;
     file) ls $2 >/dev/null 2>&1 ;;
     runtime) ls "$(clang -print-runtime-dir 2>/dev/null)" 2>/dev/null | grep -q "_rt.$2" ;;
-    library) pkg-config --exists "$2" 2>/dev/null ;;
+    library) pkg-config --exists "$(echo "$2" | sed 's/:/ >= /')" 2>/dev/null ;;
+    # Homebrew has a stub for macOS's own ncurses, which is too old to know the mouse wheel.
+    keg) found library "$2" && { [ $manager != brew ] || [ -d "$prefix/opt/${2%w}" ]; } ;;
     header) echo "#include <$2>" | ${CC:-cc} ${CPPFLAGS:-} $brew_include -E - >/dev/null 2>&1 ;;
     esac
 }
@@ -114,4 +117,8 @@ elif [ "$action" = check ]; then
 else
     printf 'Installing what is missing, with:\n    %s\n' "$(install_command "$packages")"
     DEBIAN_FRONTEND=noninteractive sh -c "$(install_command "$packages")"
+    found library sqlite3:3.37 || case " $* " in *" build "*)
+        echo "This system's SQLite is older than 3.37, which gpuplan needs." >&2
+        exit 1 ;;
+    esac
 fi

@@ -26,8 +26,8 @@ static void set(struct pull *p, const char *name, const char *value)
         field_format(field, NULL, p->w, &now);
     if (has(p, name) && !text_equal(buffer_text(&now), value)) {
         lines_add(p->settings, "%s.%s=%s", p->w->name, name, value);
-        buffer_printf(&p->changes, "%s%s %s", p->changes.length ? " and " : "", name,
-                      value[0] ? value : "open");
+        buffer_join(&p->changes, " and ", value[0] ? "" : "no limit on ");
+        buffer_printf(&p->changes, "%s%s%s", name, value[0] ? " " : "", value);
         if (now.length)
             buffer_printf(&p->changes, " (now %s)", now.bytes);
     }
@@ -160,7 +160,7 @@ void lever_pull(const struct scenario *scenario, struct cut *saving)
         if (saving->workload == BLANK || saving->workload == w)
             lever->pull(&p);
         if (p.changes.length)
-            buffer_printf(&details, "%s%s at %s", details.length ? "; " : ": ", p.w->name,
+            buffer_printf(&details, "%s%s with %s", details.length ? "; " : ": ", p.w->name,
                           p.changes.bytes);
         buffer_free(&p.changes);
     }

@@ -137,3 +137,27 @@ struct table question_of_waiting(const struct question *q, struct buffer *answer
     result_free(fresh);
     return table;
 }
+
+void question_word_one_wait(const struct question *q, struct buffer *answer)
+{
+    const struct plan *plan = &q->result->plan;
+    int months = plan->horizon_months - plan->first_live_month >= 12 ? 6 : 3;
+    struct error err;
+    if (!option_signed_cents(plan, what_if_winner(q->result)) ||
+        plan->first_live_month + months >= plan->horizon_months)
+        return;
+    struct result *later =
+        what_if(q, "first_order_month", number_exact(plan->first_live_month + months + 1).text,
+                RANK_FIRST_WELL, &err);
+    const struct option *option = what_if_winner(later);
+    if (option) {
+        int64_t extra_cents =
+            option->expected_added_cents - what_if_winner(q->result)->expected_added_cents;
+        word_wait(months, extra_cents, extra_cents > 0 ? fall_that_pays(q->result, later) : 0,
+                  answer);
+    } else {
+        buffer_printf(answer, "Nothing on file could carry the work for %d months meanwhile.",
+                      months);
+    }
+    result_free(later);
+}

@@ -16,5 +16,8 @@ question_answerer question_of_unit_costs;
 question_answerer question_of_savings;
 /* Should we wait? */
 question_answerer question_of_waiting;
+/* The same for one wait, of six months or in a short plan three. It adds nothing if there is
+ * nothing to sign now. */
+void question_word_one_wait(const struct question *q, struct buffer *answer);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/analysis/levers.h"
 #include "base/text/money.h"
@@ -13,14 +14,15 @@
 enum { MOST_PULLED_APART = 3 };
 
 /* NULL if nothing carries the changed plan without a further need. */
-static struct result *plan_with(const struct question *base, const struct lines *settings)
+static struct result *plan_with(const struct question *base, const struct lines *settings,
+                                enum ranking_depth depth)
 {
     struct scenario *changed = scenario_copy(&base->result->plan.scenario);
     struct error err;
     bool ok = true;
     for (size_t i = 0; ok && i < settings->count; i++)
         ok = scenario_assign(changed, settings->items[i], &err);
-    struct result *result = ok ? what_if_changed(base, changed, RANK_FIRST_WELL, &err) : NULL;
+    struct result *result = ok ? what_if_changed(base, changed, depth, &err) : NULL;
     free(changed);
     if (what_if_winner(result) &&
         !(what_if_winner(result)->needs & ~what_if_winner(base->result)->needs))
@@ -43,7 +45,8 @@ static int64_t saved_by(const struct savings *savings, const struct result *resu
 static void try_lever(const struct question *base, struct cut saving, struct savings *savings)
 {
     lever_pull(&base->result->plan.scenario, &saving);
-    struct result *result = saving.settings.count ? plan_with(base, &saving.settings) : NULL;
+    struct result *result =
+        saving.settings.count ? plan_with(base, &saving.settings, RANK_FIRST_WELL) : NULL;
     saving.cents = saved_by(savings, result);
     result_free(result);
     if ((double)saving.cents <= WORTH_LISTING_SHARE * (double)savings->total_cents) {
@@ -71,7 +74,7 @@ static void combine(const struct question *base, struct savings *savings)
         lines_add_all(&next.settings, &savings->together.settings);
         lines_add_all(&next.losses, &savings->together.losses);
         lever_pull(&(so_far ? so_far : base->result)->plan.scenario, &next);
-        struct result *result = plan_with(base, &next.settings);
+        struct result *result = plan_with(base, &next.settings, RANK_FIRST_WELL);
         next.cents = saved_by(savings, result);
         bool adds = (double)(next.cents - savings->together.cents) >
                     WORTH_LISTING_SHARE * (double)savings->total_cents;
@@ -118,6 +121,34 @@ void savings_free(struct savings *savings)
         cut_free(&savings->list.items[i]);
     cut_free(&savings->together);
     free(savings->list.items);
+}
+
+void savings_word_largest(const struct question *q, struct buffer *out)
+{
+    struct savings savings = {.total_cents = what_if_winner(q->result)->totals.total_cents,
+                              .target_share = NAN};
+    struct cut best = {.cents = INT64_MIN, lever_count, BLANK};
+    for (size_t lever = 0; savings.total_cents > 0 && lever < lever_count; lever++) {
+        struct cut cut = {.lever = lever, BLANK};
+        lever_pull(&q->result->plan.scenario, &cut);
+        struct result *draft = cut.settings.count ? plan_with(q, &cut.settings, RANK_DRAFT) : NULL;
+        if (draft && saved_by(&savings, draft) > best.cents)
+            best = (struct cut){.cents = saved_by(&savings, draft), lever, BLANK};
+        result_free(draft);
+        cut_free(&cut);
+    }
+    if (best.lever < lever_count)
+        try_lever(q, best, &savings);
+    if (savings.list.count) {
+        const struct cut *cut = savings.list.items;
+        const char *loss = cut->losses.items[0];
+        buffer_printf(
+            out, "One change saves %s (%.0f%%). %.*s.", money_cents_compact(cut->cents).text,
+            100 * (double)cut->cents / (double)savings.total_cents, (int)strcspn(loss, ":"), loss);
+    } else if (savings.total_cents > 0) {
+        buffer_printf(out, "A quick search found no cut that is worth making.");
+    }
+    savings_free(&savings);
 }
 
 struct table savings_table(const struct savings *savings)

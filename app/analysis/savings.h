@@ -25,6 +25,10 @@ struct savings {
 struct savings savings_find(const struct question *q, double target_share);
 void savings_free(struct savings *savings);
 
+/* For a memo: each lever gets a quick search, and the most promising a full one. The ranking is not
+ * empty. */
+void savings_word_largest(const struct question *q, struct buffer *out);
+
 struct table savings_table(const struct savings *savings);
 /* Whole sentences: how the target is reached, or else the largest saving. */
 void savings_verdict(const struct savings *savings, struct buffer *out);

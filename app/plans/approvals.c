@@ -2,14 +2,16 @@
 
 #include <stdlib.h>
 
+#include "app/analysis/answers.h"
 #include "app/kept_files.h"
 #include "db/approvals.h"
 #include "db/plans.h"
+#include "planner/plan/finance_settings.h"
 #include "report/describe/describe.h"
 #include "scenarios/scenario_file.h"
 
 /* It rises only if an older program would misread the document; new members need no change. */
-enum { APPROVAL_FORMAT = 1 };
+enum { APPROVAL_FORMAT = 2 };
 
 static void write_book(const struct book *book, struct json_writer *json)
 {
@@ -19,6 +21,7 @@ static void write_book(const struct book *book, struct json_writer *json)
     RECORDS_WRITE(json, &book_row_record, &book->rows);
     RECORDS_WRITE(json, &book_balance_record, &book->balances);
     RECORDS_WRITE(json, &book_demand_record, &book->demand);
+    RECORDS_WRITE(json, &book_account_record, &book->accounts);
 }
 
 static bool is_contract(const struct book *book, int number)
@@ -37,7 +40,9 @@ static bool is_sound(const struct book *book)
 {
     const struct book_head *head = &book->head;
     bool ok = head->usd_rate > 0 && head->fiscal_year_start >= 1 && head->fiscal_year_start <= 12 &&
-              head->horizon_months >= 1 && book_month_count(book) <= MAX_LEDGER_MONTHS &&
+              head->horizon_months >= 1 && head->lead_months >= 0 &&
+              head->lead_months <= MAX_LEDGER_MONTHS &&
+              book_month_count(book) <= head->lead_months + MAX_LEDGER_MONTHS &&
               book->demand.count == (size_t)book_month_count(book);
     for (size_t i = 0; i < book->contracts.count; i++)
         ok &= book->contracts.items[i].number == (int)i + 1;
@@ -51,22 +56,25 @@ static bool is_sound(const struct book *book)
     return ok;
 }
 
-/* Every figure of cash and expense is in a sum that is stored too, so a changed one shows. */
-static bool adds_up(const struct book *book, int64_t total_cents)
+/* Every figure of cash and expense is in a sum that is stored too, so a changed one shows. Format 1
+ * expenses contingency like any cost. */
+static bool adds_up(const struct book *book, int format, int64_t total_cents)
 {
     uint64_t cash = 0; /* unsigned, as damaged figures may overflow */
-    uint64_t expense = 0;
+    uint64_t unexpensed = 0;
     uint64_t unmatched = 0;
     uint64_t contracted = 0;
     for (size_t i = 0; i < book->rows.count; i++) {
         const struct book_row *row = &book->rows.items[i];
+        uint64_t is_cost = format == 1 || !book_row_is_contingency(row);
         cash += (uint64_t)row->cash_cents;
-        expense += (uint64_t)row->expense_cents;
-        unmatched += (uint64_t)row->reported_cash_cents - (uint64_t)row->reported_expense_cents;
+        unexpensed += is_cost * (uint64_t)row->cash_cents - (uint64_t)row->expense_cents;
+        unmatched +=
+            is_cost * (uint64_t)row->reported_cash_cents - (uint64_t)row->reported_expense_cents;
     }
     for (size_t i = 0; i < book->contracts.count; i++)
         contracted += (uint64_t)book->contracts.items[i].total_cents;
-    return cash == (uint64_t)total_cents && expense == cash && contracted == cash && !unmatched;
+    return cash == (uint64_t)total_cents && contracted == cash && !unexpensed && !unmatched;
 }
 
 static bool read_book(const struct records_source *source, struct book *book, struct error *err)
@@ -76,7 +84,36 @@ static bool read_book(const struct records_source *source, struct book *book, st
            RECORDS_READ(source, &book_order_record, &book->orders, err) &&
            RECORDS_READ(source, &book_row_record, &book->rows, err) &&
            RECORDS_READ(source, &book_balance_record, &book->balances, err) &&
-           RECORDS_READ(source, &book_demand_record, &book->demand, err);
+           RECORDS_READ(source, &book_demand_record, &book->demand, err) &&
+           RECORDS_READ(source, &book_account_record, &book->accounts, err);
+}
+
+/* Format 1 has account codes on its rows alone, where one may be of the wrong kind. */
+static void keep_account(struct book *book, const struct book_row *row)
+{
+    bool is_of_its_kind = row->cost_class == CLASS_OPEX
+                              ? row->expense_cents != 0
+                              : row->cash_cents > 0 && !book_row_is(row, CATEGORY_LOAN) &&
+                                    text_choice(surcharge_names, row->category) < 0;
+    if (is_of_its_kind && row->account[0] && !book_account_code(book, row->category, NULL)[0])
+        LIST_APPEND(&book->accounts, ((struct book_account){row->category, row->account}));
+}
+
+/* Format 1 has no lead months, and does not say which orders are signed on approval: those that are
+ * due with a contract's first. */
+static void upgrade_book(struct book *book)
+{
+    book->head.lead_months = 0;
+    for (size_t i = 0, first = 0; i < book->orders.count; i++) {
+        struct book_order *orders = book->orders.items;
+        first = orders[i].contract == orders[first].contract ? first : i;
+        orders[i].is_signed =
+            orders[i].order_by.day == orders[first].order_by.day ? ANSWER_YES : ANSWER_NO;
+    }
+    for (size_t i = 0; i < book->rows.count; i++)
+        keep_account(book, &book->rows.items[i]);
+    for (size_t i = 0; i < book->demand.count; i++)
+        book->demand.items[i].held_peak_gpus = 0;
 }
 
 static void write_business_case(const struct business_case *business_case, struct json_writer *json)
@@ -87,6 +124,8 @@ static void write_business_case(const struct business_case *business_case, struc
     RECORDS_WRITE(json, &case_workload_record, &business_case->workloads);
     RECORDS_WRITE(json, &case_assumption_record, &business_case->assumptions);
     RECORDS_WRITE(json, &case_price_record, &business_case->prices);
+    RECORDS_WRITE(json, &case_term_record, &business_case->terms);
+    RECORDS_WRITE(json, &case_bid_record, &business_case->bids);
 }
 
 static bool read_business_case(const struct records_source *source,
@@ -97,7 +136,9 @@ static bool read_business_case(const struct records_source *source,
            RECORDS_READ(source, &case_point_record, &business_case->points, err) &&
            RECORDS_READ(source, &case_workload_record, &business_case->workloads, err) &&
            RECORDS_READ(source, &case_assumption_record, &business_case->assumptions, err) &&
-           RECORDS_READ(source, &case_price_record, &business_case->prices, err);
+           RECORDS_READ(source, &case_price_record, &business_case->prices, err) &&
+           RECORDS_READ(source, &case_term_record, &business_case->terms, err) &&
+           RECORDS_READ(source, &case_bid_record, &business_case->bids, err);
 }
 
 /* The caller frees it. */
@@ -117,18 +158,27 @@ static char *document_of(const struct approval *approval)
     return text;
 }
 
+static double format_of(const struct json_document *document)
+{
+    return cJSON_GetNumberValue(json_member(document->root, "gpuplan_approval"));
+}
+
 static bool read_tables(const struct json_document *document, int64_t total_cents,
                         struct approval *out, struct error *err)
 {
     const struct records_source source = {document, document->root, &out->book.arena, false};
-    return frozen_read(document, &out->plan, err) &&
-           RECORDS_READ(&source, &offer_record, &out->offers, err) &&
-           stored_portfolio_read(&source, &out->portfolio, err) &&
-           read_book(&source, &out->book, err) &&
-           read_business_case(&source, &out->business_case, err) &&
-           ((is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
-             adds_up(&out->book, total_cents)) ||
-            error_set(err, "it does not add up"));
+    int format = format_of(document) == 1 ? 1 : APPROVAL_FORMAT;
+    if (!frozen_read(document, &out->plan, err) ||
+        !RECORDS_READ(&source, &offer_record, &out->offers, err) ||
+        !stored_portfolio_read(&source, &out->portfolio, err) ||
+        !read_book(&source, &out->book, err) ||
+        !read_business_case(&source, &out->business_case, err))
+        return false;
+    if (format == 1)
+        upgrade_book(&out->book);
+    return (is_sound(&out->book) && out->offers.count == out->book.contracts.count &&
+            adds_up(&out->book, format, total_cents)) ||
+           error_set(err, "it does not add up");
 }
 
 static bool read_document(const struct stored_approval *row, struct approval *out,
@@ -139,8 +189,7 @@ static bool read_document(const struct stored_approval *row, struct approval *ou
     text_copy(out->name, sizeof out->name, row->name);
     out->approved_on = row->approved_on;
     bool ok = json_open(&document, row->name, row->document, &fault);
-    if (ok &&
-        cJSON_GetNumberValue(json_member(document.root, "gpuplan_approval")) > APPROVAL_FORMAT)
+    if (ok && format_of(&document) > APPROVAL_FORMAT)
         ok = error_at(err, row->name, 0, "was approved in a newer gpuplan; upgrade to read it");
     else
         ok = (ok && read_tables(&document, row->total_cents, out, &fault)) ||
@@ -183,7 +232,7 @@ bool approvals_add(const struct app *app, const struct result *result, const str
     if (!approvals_check_name(app, name, &location, err))
         return false;
     struct approval frozen = {.book = option_book(&result->plan, option),
-                              .business_case = business_case_build(&result->ranking, option),
+                              .business_case = case_with_answers(app, result, option),
                               .plan = frozen_of(result),
                               .portfolio = stored_portfolio_of(option)};
     text_copy(frozen.name, sizeof frozen.name, location.name);

@@ -28,6 +28,7 @@ bool packs_enter(struct app *app, const char *path, struct error *err)
 {
     struct pack *pack = app->pack = alloc_zeroed(1, sizeof *pack);
     catalog_free(&app->catalog);
+    catalog_free(&app->withdrawn);
     app->calibration.count = 0;
     if (pack_read(path, pack, err) && adopt(app, pack, err))
         return true;

@@ -5,6 +5,7 @@
 #include "base/io/file.h"
 #include "db/history.h"
 #include "pricing/quotes/headings.h"
+#include "report/catalog/request.h"
 #include "report/catalog/templates.h"
 #include "report/format/xlsx_write.h"
 
@@ -120,18 +121,41 @@ struct label import_counts(size_t added, size_t repeated, const char *noun)
                         repeated ? label_printf("; %zu already stored", repeated).text : "");
 }
 
+/* Frees the sheet and its guide. */
+static bool save_sheet(struct table tables[2], const char *path, struct error *err)
+{
+    bool ok = true;
+    if (!path)
+        table_write_csv(&tables[0], stdout);
+    else if (text_ends_with(path, ".xlsx"))
+        ok = xlsx_write(tables, 2, path, err);
+    else if (text_ends_with(path, ".csv"))
+        ok = table_save_csv(&tables[0], path, err);
+    else
+        ok = error_at(err, path, 0, "the extension picks the format: .xlsx or .csv");
+    table_free(&tables[0]);
+    table_free(&tables[1]);
+    return ok;
+}
+
 bool app_write_template(int which, const char *path, struct error *err)
 {
     struct table tables[2];
     template_tables(which, &tables[0], &tables[1]);
-    bool ok = text_ends_with(path, ".xlsx")
-                  ? xlsx_write(tables, COUNT_OF(tables), path, err)
-                  : (text_ends_with(path, ".csv") ||
-                     error_at(err, path, 0, "the extension picks the format: .xlsx or .csv")) &&
-                        table_save_csv(&tables[0], path, err);
+    return save_sheet(tables, path, err);
+}
+
+bool app_write_request(const struct result *result, const struct option *option, const char *path,
+                       struct error *err)
+{
+    struct table tables[2];
+    request_tables(&result->ranking, option, &tables[0], &tables[1]);
+    if (table_rows(&tables[0]))
+        return save_sheet(tables, path, err);
     table_free(&tables[0]);
     table_free(&tables[1]);
-    return ok;
+    return error_set(err, "option %d buys no machines, so there is nothing to ask for",
+                     option->rank);
 }
 
 void app_column_meanings(struct lines *out)

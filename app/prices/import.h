@@ -42,7 +42,11 @@ struct batch_file import_totals(const struct batch *batch);
 /* "added 3 offers; 1 already stored" */
 struct label import_counts(size_t added, size_t repeated, const char *noun);
 
-/* Writes one of template_names, in the format that the path's extension picks. */
+/* Writes one of template_names, in the format that the path's extension picks, or for NULL to
+ * standard output. */
 bool app_write_template(int which, const char *path, struct error *err);
+/* Likewise, a request for quotes on what an option buys. */
+bool app_write_request(const struct result *result, const struct option *option, const char *path,
+                       struct error *err);
 
 #endif

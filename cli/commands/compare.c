@@ -4,17 +4,16 @@
 #include "cli/commands/handlers.h"
 #include "report/ranking/comparison.h"
 
-static void print_comparison(const struct ranking *ranking, const struct shortlist *list,
-                             enum output_format format)
+static void print_comparison(const struct app *app, const struct ranking *ranking,
+                             const struct shortlist *list, enum output_format format)
 {
-    struct table table = comparison_table(ranking, list, format == OUTPUT_TABLE);
+    struct table table = comparison_table(ranking, list, &app->withdrawn, format == OUTPUT_TABLE);
     print_table_sideways(&table, format);
 }
 
 static enum exit_code compare(const struct app *app, const struct result *result,
                               const struct option *first, const struct arguments *arguments)
 {
-    (void)app;
     (void)first;
     const char *ranks = arguments->flags[FLAG_OPTIONS];
     struct shortlist list = {0};
@@ -23,7 +22,7 @@ static enum exit_code compare(const struct app *app, const struct result *result
     if (!ranks)
         comparison_fill(&result->ranking, &list);
     if (ok)
-        print_comparison(&result->ranking, &list, arguments->format);
+        print_comparison(app, &result->ranking, &list, arguments->format);
     else
         error_locate(&err, result->plan.scenario.file, 0, "--options");
     free(list.items);

@@ -86,6 +86,7 @@ static enum exit_code write_export(struct export_request source, const struct ar
     if (!request.layout ||
         !(arguments->flags[FLAG_REPLACE] || export_check_replaceable(path, &err)))
         return print_error(&err);
+    request.app = source.app;
     request.book = source.book;
     request.business_case = source.business_case;
     request.result = source.result;
@@ -101,8 +102,8 @@ static enum exit_code export_option(const struct app *app, const struct result *
 {
     print_price_risks(app, option);
     struct book book = option_book(&result->plan, option);
-    enum exit_code code =
-        write_export((struct export_request){.book = &book, .result = result}, arguments);
+    enum exit_code code = write_export(
+        (struct export_request){.app = app, .book = &book, .result = result}, arguments);
     book_free(&book);
     return code;
 }
@@ -114,8 +115,8 @@ static enum exit_code export_approved(const struct app *app, const struct argume
     if (flags[FLAG_SET] || flags[FLAG_OPTION] || flags[FLAG_OPTIONS] || flags[FLAG_ALL])
         return print_frozen(name);
     struct approval approval;
-    struct export_request source = {.book = &approval.book,
-                                    .business_case = &approval.business_case};
+    struct export_request source = {
+        .app = app, .book = &approval.book, .business_case = &approval.business_case};
     struct error err;
     enum exit_code code = approvals_load(app, name, &approval, &err)
                               ? write_export(source, arguments)

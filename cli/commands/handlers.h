@@ -12,6 +12,7 @@ enum exit_code run_planner(struct app *app, const struct arguments *arguments);
 enum exit_code run_rank(struct app *app, const struct arguments *arguments);
 enum exit_code run_explain(struct app *app, const struct arguments *arguments);
 enum exit_code run_export(struct app *app, const struct arguments *arguments);
+enum exit_code run_request(struct app *app, const struct arguments *arguments);
 enum exit_code run_compare(struct app *app, const struct arguments *arguments);
 enum exit_code run_breakeven(struct app *app, const struct arguments *arguments);
 enum exit_code run_cases(struct app *app, const struct arguments *arguments);

@@ -199,10 +199,23 @@ enum exit_code run_undo(struct app *app, const struct arguments *arguments)
     return ok ? EXIT_OK : print_error(&err);
 }
 
-enum exit_code run_template(struct app *app, const struct arguments *arguments)
+/* NULL for standard output. */
+static const char *sheet_path(const struct arguments *arguments)
 {
     const char *path = arguments->flags[FLAG_OUTPUT];
-    struct table tables[2];
+    return path && !text_equal(path, "-") ? path : NULL;
+}
+
+static bool may_write_sheet(const struct arguments *arguments, struct error *err)
+{
+    const char *path = sheet_path(arguments);
+    return !path || !file_is_regular(path) || arguments->flags[FLAG_REPLACE] ||
+           error_at(err, path, 0,
+                    "exists, and may be filled in; choose another name, or add --replace");
+}
+
+enum exit_code run_template(struct app *app, const struct arguments *arguments)
+{
     struct error err;
     int which;
     (void)app;
@@ -210,17 +223,24 @@ enum exit_code run_template(struct app *app, const struct arguments *arguments)
         print_error(&err);
         return EXIT_USAGE;
     }
-    if (path && file_is_regular(path) && !text_equal(path, "-") &&
-        !arguments->flags[FLAG_REPLACE]) {
-        error_fill(&err, path, 0,
-                   "exists, and may be filled in; choose another name, or add --replace");
-        return print_error(&err);
-    }
-    if (path && !text_equal(path, "-"))
-        return app_write_template(which, path, &err) ? EXIT_OK : print_error(&err);
-    template_tables(which, &tables[0], &tables[1]);
-    table_write_csv(&tables[0], stdout);
-    table_free(&tables[0]);
-    table_free(&tables[1]);
-    return EXIT_OK;
+    return may_write_sheet(arguments, &err) &&
+                   app_write_template(which, sheet_path(arguments), &err)
+               ? EXIT_OK
+               : print_error(&err);
+}
+
+static enum exit_code write_request(const struct app *app, const struct result *result,
+                                    const struct option *option, const struct arguments *arguments)
+{
+    struct error err;
+    (void)app;
+    return may_write_sheet(arguments, &err) &&
+                   app_write_request(result, option, sheet_path(arguments), &err)
+               ? EXIT_OK
+               : print_error(&err);
+}
+
+enum exit_code run_request(struct app *app, const struct arguments *arguments)
+{
+    return with_option(app, arguments, write_request);
 }

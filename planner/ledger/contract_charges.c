@@ -26,24 +26,47 @@ bool journal_is_running(const struct journal *journal, int month)
                : purchase_uses_in(purchase, month).first != NULL;
 }
 
-static void post_fee(struct journal *journal, int month, const char *unit, int64_t micros)
+static struct ledger_row fee_row(int month, const char *unit, int64_t micros)
 {
-    journal_post_priced(journal, &(struct ledger_row){.month = month,
-                                                      .workload = NO_WORKLOAD,
-                                                      .category = CATEGORY_FEE,
-                                                      .unit = unit,
-                                                      .quantity_thousandths = THOUSANDTHS,
-                                                      .unit_price_micros = micros});
+    return (struct ledger_row){.month = month,
+                               .workload = NO_WORKLOAD,
+                               .category = CATEGORY_FEE,
+                               .unit = unit,
+                               .quantity_thousandths = THOUSANDTHS,
+                               .unit_price_micros = micros};
+}
+
+/* One past the last month of the first term, or 0 for a purchase that has no term. */
+static int first_term_end(const struct journal *journal)
+{
+    const struct purchase *purchase = journal->purchase;
+    return purchase->order_count ? plan_end_month(journal->plan, purchase->orders[0].first_month,
+                                                  purchase->orders[0].hours)
+                                 : 0;
+}
+
+static void post_setup_fee(struct journal *journal, int64_t micros)
+{
+    struct ledger_row row = fee_row(journal->start_month, "set-ups", micros);
+    int months = first_term_end(journal) - journal->start_month;
+    row.cash_cents = money_charge_cents(micros, THOUSANDTHS);
+    row.expense_cents = months > 1 ? 0 : row.cash_cents;
+    journal_post(journal, &row);
+    for (int i = 0; months > 1 && i < months; i++)
+        journal_post_amount(journal, journal->start_month + i, CATEGORY_FEE, 0,
+                            money_part(row.cash_cents, i, months));
 }
 
 void journal_fees(struct journal *journal)
 {
     const struct offer *offer = journal->purchase->offer;
     if (offer->setup_fee_micros > 0)
-        post_fee(journal, journal->start_month, "set-ups", offer->setup_fee_micros);
-    for (int m = journal->start_month; offer->monthly_fee_micros > 0 && m < journal->months; m++)
+        post_setup_fee(journal, offer->setup_fee_micros);
+    for (int m = journal->start_month; offer->monthly_fee_micros > 0 && m < journal->months; m++) {
+        struct ledger_row row = fee_row(m, "months", offer->monthly_fee_micros);
         if (journal_is_running(journal, m))
-            post_fee(journal, m, "months", offer->monthly_fee_micros);
+            journal_post_priced(journal, &row);
+    }
 }
 
 static int64_t take_up_to(int64_t *left, int64_t wanted)
@@ -65,21 +88,31 @@ static int credits_end_month(const struct journal *journal)
                                    : journal->months;
 }
 
-/* Credits come off the earliest cash, and off the earliest expense, as far as each month has any.
- */
+/* Credits come off the earliest cash. Under a term they lower each of its months' expense by the
+ * same share, and that of later months only if the term is too small to hold them. */
 void journal_credits(struct journal *journal)
 {
-    int64_t cash_left =
+    int64_t left =
         money_scale(amount_or_none(journal->purchase->offer->credits_micros), 1, MICROS_PER_CENT);
-    if (!cash_left)
+    if (!left)
         return;
     int64_t cash[MAX_LEDGER_MONTHS] = {0};
-    int64_t expense_left = 0;
+    int64_t used = 0;
     for (int m = 0, end = credits_end_month(journal); m < journal->months; m++)
-        expense_left += cash[m] = take_up_to(&cash_left, m < end ? journal->cash_cents[m] : 0);
+        used += cash[m] = take_up_to(&left, m < end ? journal->cash_cents[m] : 0);
+
+    int term_end = first_term_end(journal);
+    int end = 0;
+    int64_t base = 0;
+    for (; end < journal->months && (end < term_end || base < used); end++)
+        base += journal->expense_cents[end];
+    int64_t reached = 0;
+    int64_t spread = 0;
     for (int m = 0; m < journal->months; m++) {
-        int64_t expense = take_up_to(
-            &expense_left, m + 1 < journal->months ? journal->expense_cents[m] : expense_left);
+        reached += m < end ? journal->expense_cents[m] : 0;
+        int64_t expense =
+            term_end && base > 0 ? money_scale(used, reached, base) - spread : cash[m];
+        spread += expense;
         journal_post_amount(journal, m, CATEGORY_CREDIT, -cash[m], -expense);
     }
 }

@@ -12,8 +12,7 @@ void journal_post(struct journal *journal, struct ledger_row *row)
     row->purchase = journal->purchase;
     journal->cash_cents[row->month] += row->cash_cents;
     journal->expense_cents[row->month] += row->expense_cents;
-    if (row->category == CATEGORY_UPFRONT || row->category == CATEGORY_PREPAYMENT ||
-        row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION)
+    if (category_is_advance(row->category))
         journal->advance_cents[row->month] += row->cash_cents;
     journal->sink->take(journal->sink, row);
 }
@@ -120,6 +119,12 @@ bool ledger_row_is_held(const struct ledger_row *row)
            (row->category == CATEGORY_COMPUTE || row->category == CATEGORY_UNUSED);
 }
 
+/* Credits and a set-up fee are only spread over a term. No month of it causes them. */
+static bool is_spread(const struct ledger_row *row)
+{
+    return row->category == CATEGORY_CREDIT || (row->category == CATEGORY_FEE && !row->unit);
+}
+
 static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
 {
     struct summing_sink *sum = (struct summing_sink *)sink;
@@ -128,7 +133,7 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     purchase->credit_cents -= row->category == CATEGORY_CREDIT ? row->cash_cents : 0;
     sum->totals.total_cents += row->cash_cents;
     sum->present_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];
-    if (row->month >= sum->plan->horizon_months)
+    if (row->month >= sum->plan->horizon_months && !is_spread(row))
         sum->totals.after_horizon_cents += row->expense_cents;
     if (ledger_row_is_held(row))
         sum->held_value_cents += (double)row->cash_cents * sum->plan->discount[row->month];

@@ -21,6 +21,7 @@ struct ledger_row {
     int64_t expense_cents;
     const struct rate *rate; /* the price's source, if it is a rate for storage, egress or tokens */
     const char *assumption;  /* or the scenario field that gave it; otherwise it is the offer */
+    struct date due; /* of a term's first prepayment. One that precedes the plan is in month 0 */
 };
 
 /* Whether it is the price of a holding. */

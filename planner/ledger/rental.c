@@ -63,19 +63,40 @@ static int term_start(const struct order *order)
     return order->first_month - order->months_in;
 }
 
-/* Signing and a date can only be meant for the first term. */
-static int prepayment_month(const struct journal *journal, int start)
+/* The day on which a term's prepayment is due. Signing and a date can only be
+ * meant for the first term. */
+static struct date prepayment_due(const struct journal *journal, int start)
 {
     const struct plan *plan = journal->plan;
-    const struct contract *contract = journal->purchase->offer->facts.contract;
+    const struct offer *offer = journal->purchase->offer;
+    const struct contract *contract = offer->facts.contract;
     struct date due = month_first_day(month_plus(plan->start, start));
-    due.day -= contract->prepay_days_before;
-    if (start == journal->start_month && contract->prepays_at_signing)
-        return int_min(start, plan->first_order_month);
-    if (start == journal->start_month && contract->prepay_on.day)
-        due = contract->prepay_on;
-    return int_min(start,
-                   int_max(plan->first_order_month, month_of(due).index - plan->start.index));
+    if (start == journal->start_month && contract->prepays_at_signing) {
+        due = month_first_day(month_plus(plan->start, int_min(start, plan->first_order_month)));
+        due.day = offer->valid_until.day ? int_min(due.day, offer->valid_until.day) : due.day;
+    } else if (start == journal->start_month && contract->prepay_on.day) {
+        due.day = int_min(due.day, contract->prepay_on.day);
+    } else {
+        due.day -= contract->prepay_days_before;
+    }
+    struct date earliest = plan->first_order_month > plan->first_live_month
+                               ? month_first_day(month_plus(plan->start, plan->first_order_month))
+                               : plan->today;
+    return (struct date){int_max(due.day, earliest.day)};
+}
+
+static void post_prepayment(struct journal *journal, int month, bool starts_term, int64_t cents)
+{
+    const struct plan *plan = journal->plan;
+    struct ledger_row row = {.month = month,
+                             .workload = NO_WORKLOAD,
+                             .category = CATEGORY_PREPAYMENT,
+                             .cash_cents = cents};
+    if (starts_term && cents) {
+        row.due = prepayment_due(journal, month);
+        row.month = int_min(month, int_max(0, month_of(row.due).index - plan->start.index));
+    }
+    journal_post(journal, &row);
 }
 
 /* Moves a prepayment from all of a term's months to the first ones, or the last. */
@@ -96,8 +117,7 @@ static void post_prepayments(struct journal *journal, const struct charge *term,
         cents += term[m].prepaid_cents;
         if (m > start && (!every || (m - start) % every))
             continue;
-        journal_post_amount(journal, m > start ? m : prepayment_month(journal, start),
-                            CATEGORY_PREPAYMENT, cents, 0);
+        post_prepayment(journal, m, m == start, cents);
         cents = 0;
     }
 }

@@ -31,28 +31,38 @@ struct purchase signing_purchase(const struct plan *plan, const struct purchase 
 
 struct owed_sink {
     struct ledger_sink sink;
+    const struct plan *plan;
     struct signing *signing;
 };
 
-/* Of owning, only the seller's invoice is owed. Running it and selling it are the owner's choice.
- */
+/* Of owning, the seller's invoice and its financing are owed. Running it and selling it are the
+ * owner's choice. */
+bool signing_binds(const struct ledger_row *row)
+{
+    enum category category = row->category;
+    if (!offer_is_owned(row->purchase->offer))
+        return category != CATEGORY_CREDIT && category != CATEGORY_PAYABLE;
+    return category == CATEGORY_INTEREST || (category == CATEGORY_SUPPORT && !row->expense_cents) ||
+           (categories[category].is_capex && category != CATEGORY_RESALE);
+}
+
 static void add_owed(struct ledger_sink *sink, const struct ledger_row *row)
 {
-    struct signing *signing = ((struct owed_sink *)sink)->signing;
-    bool is_owned = offer_is_owned(row->purchase->offer);
-    bool is_invoice =
-        is_owned && (row->category == CATEGORY_HARDWARE || row->category == CATEGORY_INSTALLATION ||
-                     (row->category == CATEGORY_SUPPORT && row->cash_cents != row->expense_cents));
-    if (is_invoice || row->category == CATEGORY_CREDIT || !is_owned)
+    const struct owed_sink *owed = (struct owed_sink *)sink;
+    struct signing *signing = owed->signing;
+    if (signing_binds(row))
         signing->owed_cents += row->cash_cents;
-    if (row->cash_cents <= 0 ||
-        !(is_invoice || row->category == CATEGORY_PREPAYMENT || row->category == CATEGORY_UPFRONT))
+    if (row->cash_cents <= 0 || !category_is_advance(row->category))
         return;
-    if (!signing->advance_cents || row->month < signing->advance_month) {
-        signing->advance_month = row->month;
-        signing->advance_cents = 0;
+    struct date due =
+        row->due.day ? row->due : month_first_day(month_plus(owed->plan->start, row->month));
+    int earlier_by = month_of(signing->advance_due).index - month_of(due).index;
+    if (!signing->advance_cents || earlier_by > 0) {
+        signing->advance_due = due;
+        signing->advance_cents = row->cash_cents;
+    } else if (!earlier_by) {
+        signing->advance_cents += row->cash_cents;
     }
-    signing->advance_cents += row->month == signing->advance_month ? row->cash_cents : 0;
 }
 
 struct signing signing_of(const struct plan *plan, const struct purchase *purchase)
@@ -68,6 +78,6 @@ struct signing signing_of(const struct plan *plan, const struct purchase *purcha
             int_max(signing.end_month, plan_end_month(plan, order->first_month, order->hours));
     }
     if (first.order_count)
-        ledger_write(plan, &first, 1, &(struct owed_sink){{add_owed}, &signing}.sink);
+        ledger_write(plan, &first, 1, &(struct owed_sink){{add_owed}, plan, &signing}.sink);
     return signing;
 }

@@ -39,4 +39,11 @@ struct category_traits {
 };
 extern const struct category_traits categories[CATEGORY_COUNT];
 
+/* Whether its cash goes to the seller ahead of use. */
+static inline bool category_is_advance(enum category category)
+{
+    return category == CATEGORY_UPFRONT || category == CATEGORY_PREPAYMENT ||
+           category == CATEGORY_HARDWARE || category == CATEGORY_INSTALLATION;
+}
+
 #endif

@@ -423,7 +423,7 @@ const struct field fields[] = {
     {FINANCE(currency, FIELD_TEXT, "Currency"), .max = SHORT_NAME_BYTES, .if_blank = "USD",
      .help = "The budget's currency, with the US dollars for one unit, as EUR=1.10"},
     {FINANCE(accounts, FIELD_NAMES, "Accounts"), .if_blank = "none",
-     .help = "Account codes by category or class, as compute=6100, opex=6000, capex=1500"},
+     .help = "Account codes, as compute=6100, opex=6000, prepayment=1400, payable=2000"},
 };
 const size_t field_count = COUNT_OF(fields);
 _Static_assert(COUNT_OF(fields) <= MAX_FIELDS, "struct given needs room for every field");

@@ -67,20 +67,27 @@ static int account_index(const struct name_list *accounts, const char *name)
     return -1;
 }
 
-const char *finance_account(const struct finance *finance, const char *category, bool is_capex)
+const char *finance_account(const struct finance *finance, const char *name)
 {
-    int index = account_index(&finance->accounts, category);
-    if (index < 0)
-        index = account_index(&finance->accounts, is_capex ? "capex" : "opex");
+    int index = account_index(&finance->accounts, name);
     return index < 0 ? "" : pair_of(finance->accounts.names[index]).value;
+}
+
+const char *finance_account_name(int index)
+{
+    static const char *const others[] = {ACCOUNT_OPEX,        ACCOUNT_CAPEX,    ACCOUNT_CASH,
+                                         ACCOUNT_DEPRECIATED, ACCOUNT_DEFERRED, NULL};
+    if (index < CATEGORY_COUNT)
+        return categories[index].name;
+    index -= CATEGORY_COUNT;
+    return index < SURCHARGE_COUNT ? surcharge_names[index] : others[index - SURCHARGE_COUNT];
 }
 
 static bool check_account(const struct name_list *accounts, int index, struct error *err)
 {
-    const char *known[CATEGORY_COUNT + SURCHARGE_COUNT + 3] = {"opex", "capex"};
-    for (int i = 0; i < CATEGORY_COUNT + SURCHARGE_COUNT; i++)
-        known[i + 2] =
-            i < CATEGORY_COUNT ? categories[i].name : surcharge_names[i - CATEGORY_COUNT];
+    const char *known[ACCOUNT_NAME_COUNT + 1];
+    for (int i = 0; i <= ACCOUNT_NAME_COUNT; i++)
+        known[i] = finance_account_name(i);
     struct pair pair = pair_of(accounts->names[index]);
     int choice;
     if (!pair.value[0])

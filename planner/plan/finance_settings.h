@@ -3,6 +3,7 @@
 #ifndef PLANNER_PLAN_FINANCE_SETTINGS_H
 #define PLANNER_PLAN_FINANCE_SETTINGS_H
 
+#include "planner/plan/cost_category.h"
 #include "planner/plan/scenario.h"
 
 /* Lines that a budget adds to the ledger's categories. */
@@ -17,8 +18,17 @@ struct currency {
 bool finance_check(const struct scenario *scenario, struct error *err);
 /* These two take settings that have passed the check. */
 struct currency finance_currency(const struct finance *finance);
-/* The account code of a cost category. Failing that it is the code of its class, capex or opex,
- * or else "". It is borrowed from `finance`. */
-const char *finance_account(const struct finance *finance, const char *category, bool is_capex);
+/* The code given for an account, or "". It is borrowed from `finance`. */
+const char *finance_account(const struct finance *finance, const char *name);
+
+/* Each category and surcharge names an account, and so do these. */
+#define ACCOUNT_OPEX "opex"   /* any expense that has no code of its own */
+#define ACCOUNT_CAPEX "capex" /* and any fixed asset */
+#define ACCOUNT_CASH "cash"
+#define ACCOUNT_DEPRECIATED "accumulated-depreciation"
+#define ACCOUNT_DEFERRED "deferred-credits"
+enum { ACCOUNT_NAME_COUNT = CATEGORY_COUNT + SURCHARGE_COUNT + 5 };
+/* NULL at ACCOUNT_NAME_COUNT. */
+const char *finance_account_name(int index);
 
 #endif

@@ -1,15 +1,12 @@
 #include "planner/procure/market.h"
 
 #include <math.h>
-
-#include "planner/catalog/regions.h"
-#include "planner/plan/places.h"
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/index.h"
+#include "planner/catalog/regions.h"
+#include "planner/plan/places.h"
 #include "planner/procure/holdings.h"
 #include "planner/sizing/token_services.h"
 

@@ -59,17 +59,25 @@ static bool refuse_idle(const struct attempt *t, struct refusal *why)
                   plan_month_label(market->plan, lead->ready_month).text);
 }
 
+/* The work that the lead cannot carry keeps the orders that it had. */
+static void order_for_others(const struct attempt *t, struct candidate *candidate)
+{
+    const struct allocator *a = &t->allocator;
+    const struct market *market = a->market;
+    for (size_t i = 0; t->others && i < t->others->booking_count; i++) {
+        const struct source *source = t->others->bookings[i].source;
+        for (int w = 0; w < market->plan->scenario.workload_count; w++)
+            if (source->workloads >> w & 1 && !(a->lead->workloads >> w & 1))
+                candidate_order(candidate, t->others->bookings[i]);
+    }
+}
+
 static void try_sizes(struct attempt *t)
 {
     struct allocator *a = &t->allocator;
     const struct market *market = a->market;
     struct candidate candidate = candidate_new(market);
-    for (size_t i = 0; t->others && i < t->others->booking_count; i++) {
-        const struct source *source = t->others->bookings[i].source;
-        for (int w = 0; w < market->plan->scenario.workload_count; w++)
-            if (source->workloads >> w & 1 && !(a->lead->workloads >> w & 1))
-                candidate_order(&candidate, t->others->bookings[i]);
-    }
+    order_for_others(t, &candidate);
     for (size_t g = 0; g < market->gangs.count; g++) {
         const struct route *size = t->sizes[market->gangs.items[g].workload];
         if (size && market->gangs.items[g].month + size->wait_months >= a->lead_month)

@@ -404,7 +404,8 @@ void cases_weigh(struct ranking *ranking, const struct rows *rows)
                          plan->scenario.assumptions.cases_known_month - 1};
     struct market *markets = alloc_zeroed((size_t)w.count, sizeof *markets);
     struct hedge best = {.mean_cents = INFINITY};
-    for (int i = 0; i < w.count; i++)
+    open_world(&w, 0, markets);
+    for (int i = 1; i < w.count; i++)
         open_world(&w, i, &markets[i]);
     if (rows->depth >= RANK_FIRST_WELL && ranking->options.count > OPTIONS_IN_FULL)
         ranking->options.count = OPTIONS_IN_FULL;

@@ -54,6 +54,31 @@ static double winning_factor(const struct contest *c)
     return factor > 0 ? factor : (double)NAN;
 }
 
+/* An option that has the offer beside other commitments may win at a higher price than its best use
+ * does. Each further provider has to earn its place. 0 if there is none. */
+static double factor_among_others(const struct ranking *ranking, const struct offer *offer,
+                                  const struct option *rival)
+{
+    enum { MOST_TRIED = 4 };
+    double kept_share = 1 - ranking->plan->scenario.assumptions.provider_saving_share;
+    double best = 0;
+    int tried = 0;
+    for (size_t i = 0; i < ranking->options.count && tried < MOST_TRIED; i++) {
+        struct option option = ranking->options.items[i];
+        if (option.needs & ~(rival->needs | 1U << NEED_MORE_PROVIDERS) ||
+            !option_uses(&option, offer) || option_rests_on(&option, offer))
+            continue;
+        for (int p = 0; p < option.purchase_count; p++)
+            if (offer_is_same_deal(option.purchases[p].offer, offer))
+                option.lead = option.purchases[p].offer;
+        double cents = (double)rival->added_value_cents *
+                       pow(kept_share, int_max(0, option.provider_count - rival->provider_count));
+        best = fmax(best, breakeven_factor_for(ranking->plan, &option, llround(cents)));
+        tried++;
+    }
+    return best;
+}
+
 struct price_to_win price_to_win_of(const struct ranking *ranking, const struct offer *offer)
 {
     struct price_to_win price = {ranking_best_without(ranking, offer), NAN, BLANK};
@@ -63,6 +88,8 @@ struct price_to_win price_to_win_of(const struct ranking *ranking, const struct 
         return price;
     market_open(&market, ranking->plan, &arena, &ranking->sizes);
     price.factor = winning_factor(&(struct contest){&market, offer, price.rival});
+    double shared = factor_among_others(ranking, offer, price.rival);
+    price.factor = shared > 0 ? fmax(price.factor, shared) : price.factor;
     if (!isnan(price.factor) && (offer_is_owned(offer) || offer->upfront_micros <= 0))
         price.micros = llround(price.factor * (double)(offer_is_owned(offer)
                                                            ? offer->upfront_micros

@@ -1,6 +1,7 @@
 #include "planner/rank/risks.h"
 
 #include "planner/catalog/estimates.h"
+#include "planner/catalog/rounds.h"
 #include "planner/catalog/rules.h"
 #include "planner/ledger/forecast.h"
 #include <math.h>
@@ -56,11 +57,18 @@ static void check_sellers_terms(const struct plan *plan, const struct purchase *
     }
 }
 
-static void check_contract(const struct purchase *purchase, struct risks *risks)
+static void check_contract(const struct plan *plan, const struct purchase *purchase,
+                           struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
     int64_t lapsed_cents = money_scale(amount_or_none(offer->credits_micros), 1, MICROS_PER_CENT) -
                            purchase->credit_cents;
+    const struct offer *revision = round_after(plan->catalog, offer);
+    if (revision)
+        risks_warn(
+            risks,
+            "%s has revised quote %d with quote %d; if the earlier is no longer open, remove it",
+            offer->provider, offer->id, revision->id);
     if (lapsed_cents > 0)
         risks_warn(risks, "%s of the %s credits is never used",
                    money_cents_compact(lapsed_cents).text, offer->provider);
@@ -262,14 +270,36 @@ static void check_service(const struct plan *plan, const struct purchase *purcha
                    workload->name);
 }
 
+static bool rents_peaks(const struct option *option)
+{
+    for (int i = 0; i < option->purchase_count; i++)
+        if (option->purchases[i].role == ROLE_PEAK &&
+            offer_is_on_demand(option->purchases[i].offer))
+            return true;
+    return false;
+}
+
+/* One warning covers all that is rented on demand beside a commitment. */
+static void check_on_demand(const struct option *option, struct risks *risks)
+{
+    int chips = 0;
+    int64_t cents = 0;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct purchase *purchase = &option->purchases[i];
+        if (offer_is_on_demand(purchase->offer) && purchase->role != ROLE_HELD &&
+            purchase->role != ROLE_FILL_IN) {
+            chips += purchase_gpus(purchase);
+            cents += purchase->total_cents;
+        }
+    }
+    risks_warn(risks, "up to %s come on demand, for %s of the cost; they may be sold out",
+               number_of(chips, "chip").text, money_cents_compact(cents).text);
+}
+
 static void check_peaks(const struct option *option, const struct purchase *peak,
                         struct risks *risks)
 {
     const struct offer *offer = peak->offer;
-    if (offer_is_on_demand(offer))
-        risks_warn(risks, "up to %s come on demand, for %s of the cost; they may be sold out",
-                   number_of(purchase_gpus(peak), "chip").text,
-                   money_cents_compact(peak->total_cents).text);
     if (offer_is_owned(option->lead) || !text_equal(offer->provider, option->lead->provider))
         risks_warn(
             risks,
@@ -285,7 +315,7 @@ static void check_purchase(const struct plan *plan, const struct option *option,
     for (int i = 0; offer->facts.service && i < purchase->assignment_count; i++)
         check_service(plan, purchase, &purchase->assignments[i], risks);
     if (offer->facts.service)
-        check_contract(purchase, risks);
+        check_contract(plan, purchase, risks);
     if (purchase->role == ROLE_PEAK)
         check_peaks(option, purchase, risks);
     if (offer->facts.service || (purchase->role == ROLE_PEAK && offer_is_on_demand(offer)) ||
@@ -306,9 +336,10 @@ static void check_purchase(const struct plan *plan, const struct option *option,
                    purchase_gpus(purchase), offer->chip, offer->provider,
                    money_cents_compact(purchase->total_cents).text);
     check_forecasts(plan, purchase, risks);
-    check_capacity(offer, risks);
+    if (!offer_is_on_demand(offer) || !rents_peaks(option))
+        check_capacity(offer, risks);
     check_sellers_terms(plan, purchase, risks);
-    check_contract(purchase, risks);
+    check_contract(plan, purchase, risks);
     if (offer_is_owned(offer)) {
         check_ownership(plan, purchase, risks);
         check_financing(plan, purchase, risks);
@@ -331,4 +362,6 @@ void risks_of_option(const struct plan *plan, const struct option *option, struc
                    money_cents_compact(totals->resale_cents).text);
     for (int i = 0; i < option->purchase_count; i++)
         check_purchase(plan, option, &option->purchases[i], risks);
+    if (rents_peaks(option))
+        check_on_demand(option, risks);
 }

@@ -265,17 +265,20 @@ static void add_services(struct rows *rows)
     lines_free(&done);
 }
 
-/* The runner-up that a buyer can hold against each vendor of the first option. */
+/* The runner-up that a buyer can hold against each vendor of the first option. The approver is
+ * shown its margin, so on a small plan the first is searched as well as the winner was. */
 static void add_rivals(struct rows *rows)
 {
     const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
+    bool has_time = search_is_small(rows->market->plan) && rows->depth < RANK_ORDER_ONLY;
     struct index ids = {0};
     for (size_t i = 0; first && i < first->booking_count && ids.count < QUOTES_DONE_WITHOUT; i++) {
         const struct offer *offer = first->bookings[i].source->offer;
         struct scope scope = rows->scope;
         scope.banned.quote_id = offer->id;
         if (offer->origin == ORIGIN_QUOTE && index_add_number(&ids, (uint64_t)offer->id))
-            add_row(rows, search_best(rows->market, &scope, EFFORT_GOOD));
+            add_row(rows, search_best(rows->market, &scope,
+                                      ids.count == 1 && has_time ? EFFORT_FULL : EFFORT_GOOD));
     }
     index_free(&ids);
 }

@@ -10,7 +10,8 @@
 const struct field_spec quote_fields[QUOTE_FIELD_COUNT] = {
     [QUOTE_UNKNOWN] = {"", HEADING_UNKNOWN},
     [QUOTE_IGNORED] = {"ignore", TEXT, "id|warnings|interruptions per month|effective usd per hour|#|line|row|"
-"line no|item no|part number|part no|part #|mpn|operating system|os|tenancy|customer|contact|vcpu|vcpus"},
+"line no|item no|part number|part no|part #|mpn|operating system|os|tenancy|customer|contact|vcpu|vcpus|"
+"requested gpus|requested start|requested growth"},
     [QUOTE_NAME] = {"name", TEXT, "quote name|offer name|label",
         "quote|quote id|quote ref|quote reference|quote number|quote no|quote #|reference|ref|offer|option"},
     [QUOTE_REGION] = {"region", TEXT, "region code|cloud region",

@@ -196,34 +196,40 @@ enum { MAX_INSTANCES = 100000 };
 /* A bare count is of whatever the price is for. Beside a price for one GPU, that is safe only for
  * the quantity of a line that names a chip: a minimum, or so many of "8x H100", is as often in
  * nodes. */
+static bool settle_bare_count(const struct quote *quote, struct cell cell,
+                              const struct amount *amount, enum basis *basis)
+{
+    enum quote_field field = cell.heading->field;
+    enum basis priced = quote->price_unit.basis;
+    priced = !priced && quote->has_known_instance ? BASIS_NODE : priced;
+    bool follows_price = priced == BASIS_NODE || priced == BASIS_RACK ||
+                         (priced == BASIS_CHIP && field == QUOTE_QUANTITY && !quote->names_machine);
+    if (!follows_price && quote->offer.chips_per_instance != 1 && amount->value > 0) {
+        static const char *const nouns[QUOTE_FIELD_COUNT] = {
+            [QUOTE_QUANTITY] = "quantity", [QUOTE_MIN] = "min",   [QUOTE_STEP] = "step",
+            [QUOTE_MAX] = "max",           [QUOTE_RAMP] = "ramp", [QUOTE_SPARES] = "spares"};
+        return quote_needs_unit(quote, cell, nouns[field], "in nodes", "in GPUs");
+    }
+    *basis = follows_price ? priced : BASIS_NODE;
+    if (*basis == BASIS_CHIP && quote->offer.chips_per_instance != 1)
+        quote_assume(quote,
+                     "'%.60s' is taken to count GPUs, as the price is for one; --map "
+                     "'%.60s=nodes' changes that",
+                     cell.heading->title, cell.heading->title);
+    return true;
+}
+
 bool quote_instances(const struct quote *quote, struct cell cell, const struct amount *amount,
                      double *instances)
 {
     enum quote_field field = cell.heading->field;
     enum basis basis = field == QUOTE_GPUS ? BASIS_CHIP : amount->unit.basis;
-    enum basis priced = quote->price_unit.basis;
     int64_t chips;
     if (amount->unit.period || amount->unit.currency.code[0] || amount->number.is_percent)
         return quote_fail(quote, cell, "is not a count of nodes or GPUs");
     basis = !basis && field == QUOTE_QUANTITY ? quote->counted : basis;
-    if (!basis || basis == BASIS_CONTRACT) {
-        priced = !priced && quote->has_known_instance ? BASIS_NODE : priced;
-        bool follows_price =
-            priced == BASIS_NODE || priced == BASIS_RACK ||
-            (priced == BASIS_CHIP && field == QUOTE_QUANTITY && !quote->names_machine);
-        if (!follows_price && quote->offer.chips_per_instance != 1 && amount->value > 0) {
-            static const char *const nouns[QUOTE_FIELD_COUNT] = {
-                [QUOTE_QUANTITY] = "quantity", [QUOTE_MIN] = "min",   [QUOTE_STEP] = "step",
-                [QUOTE_MAX] = "max",           [QUOTE_RAMP] = "ramp", [QUOTE_SPARES] = "spares"};
-            return quote_needs_unit(quote, cell, nouns[field], "in nodes", "in GPUs");
-        }
-        basis = follows_price ? priced : BASIS_NODE;
-        if (basis == BASIS_CHIP && quote->offer.chips_per_instance != 1)
-            quote_assume(quote,
-                         "'%.60s' is taken to count GPUs, as the price is for one; --map "
-                         "'%.60s=nodes' changes that",
-                         cell.heading->title, cell.heading->title);
-    }
+    if ((!basis || basis == BASIS_CONTRACT) && !settle_bare_count(quote, cell, amount, &basis))
+        return false;
     *instances = amount->value;
     if (basis != BASIS_NODE && !quote_chips_in(quote, cell, basis, &chips))
         return false;

@@ -193,7 +193,10 @@ static void read_offer(struct quote_sheet *sheet, const struct grid_row *row, st
     else if (ok)
         add_offer(sheet, &quote);
     if (!ok && fits && !claims_a_price(&quote)) {
-        note_unpriced(&quote, "passed over");
+        if (quote.price.text[0])
+            note_unpriced(&quote, "passed over");
+        else if (batch_is_first(sheet->batch, "blank price", sheet->sheet->file))
+            note_unpriced(&quote, "passed over, as is any later row with a blank price");
     } else if (!ok) {
         error_locate(&err, sheet->sheet->file, row->number, NULL);
         batch_reject(sheet->batch, &err);

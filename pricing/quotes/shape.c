@@ -102,6 +102,21 @@ static const char *kind_of_columns(const struct shaping *s, const char *first,
     return has_seller || text_starts_with(first, "option") ? "Option" : "Vendor";
 }
 
+static void put_column(struct shaping *s, size_t side, const struct grid_row *top, size_t c,
+                       const struct naming *named)
+{
+    const struct grid *grid = s->from;
+    for (const struct grid_row *row = grid->items; row < grid->items + grid->count; row++) {
+        bool is_corner = c == side && row == top &&
+                         field_of(s, grid_cell(row, c)) <= QUOTE_IGNORED &&
+                         (!grid_cell(row, c)[0] || grid_filled_cells(row) > 2);
+        bool is_for_all = row < top && c > side;
+        if (runs_across(grid, row, side))
+            put(s, is_corner ? kind_of_columns(s, grid_cell(row, c + 1), named)
+                             : grid_cell(row, is_for_all ? side + 1 : c));
+    }
+}
+
 static bool transpose(struct shaping *s, size_t side, const struct naming *named)
 {
     const struct grid *grid = s->from;
@@ -117,15 +132,7 @@ static bool transpose(struct shaping *s, size_t side, const struct naming *named
             price_row = row->number;
     }
     for (size_t c = side; ok && top && c < grid->width; c++) {
-        for (const struct grid_row *row = grid->items; row < grid->items + grid->count; row++) {
-            bool is_corner = c == side && row == top &&
-                             field_of(s, grid_cell(row, c)) <= QUOTE_IGNORED &&
-                             (!grid_cell(row, c)[0] || grid_filled_cells(row) > 2);
-            bool is_for_all = row < top && c > side;
-            if (runs_across(grid, row, side))
-                put(s, is_corner ? kind_of_columns(s, grid_cell(row, c + 1), named)
-                                 : grid_cell(row, is_for_all ? side + 1 : c));
-        }
+        put_column(s, side, top, c, named);
         ok = end_row(s, price_row);
     }
     return finish(s, ok);

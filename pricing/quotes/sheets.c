@@ -107,7 +107,7 @@ static bool read_tables(struct batch *batch, const char *name, struct file_table
                         const struct any_vocabulary *known, struct error *err)
 {
     const char *wanted = batch->options->sheet;
-    struct table_use uses[MAX_SHEETS + 1];
+    struct table_use uses[MAX_SHEETS + 1] = {0};
     const struct file_table *terms[MAX_SHEETS + 2] = {0};
     size_t read = 0;
     lines_add_all(&batch->notes, &tables->notes);

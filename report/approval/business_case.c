@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Approvals store these names. */
-const char *const topic_names[] = {"standing", "reason", "break-even", "risk", NULL};
+const char *const topic_names[] = {"standing", "reason", "break-even", "risk", "answer", NULL};
 const char *const prominence_names[] = {"chart", "memo", "workbook", NULL};
 
 #define NOTE(member, kind) COLUMN(case_note, member, COLUMN_##kind)
@@ -59,6 +59,18 @@ static const struct column price_columns[] = {
     {PRICE(source, TEXT)},
 };
 
+static const struct column term_columns[] = {
+    {COLUMN(case_term, deal, COLUMN_WHOLE), .required = true},
+    {COLUMN(case_term, title, COLUMN_TEXT)},
+    {COLUMN(case_term, text, COLUMN_TEXT)},
+};
+
+#define BID(member, kind) COLUMN(case_bid, member, COLUMN_##kind)
+static const struct column bid_columns[] = {
+    {BID(rank, WHOLE)},         {BID(name, TEXT)},    {BID(price, TEXT)},
+    {BID(total_cents, SIGNED)}, {BID(outcome, TEXT)},
+};
+
 /* Approvals store these lists under the names dossier_notes and so on, which cannot change. */
 #define RECORD(part)                                                                               \
     const struct record_type case_##part##_record = {"dossier_" #part "s", part##_columns,         \
@@ -70,6 +82,15 @@ RECORD(point);
 RECORD(workload);
 RECORD(assumption);
 RECORD(price);
+RECORD(term);
+RECORD(bid);
+
+void business_case_note(struct business_case *business_case, enum topic topic, struct buffer *text)
+{
+    LIST_APPEND(&business_case->notes,
+                ((struct case_note){topic, buffer_finish(text, &business_case->arena)}));
+    *text = (struct buffer){0};
+}
 
 void business_case_free(struct business_case *business_case)
 {
@@ -79,6 +100,8 @@ void business_case_free(struct business_case *business_case)
     free(business_case->workloads.items);
     free(business_case->assumptions.items);
     free(business_case->prices.items);
+    free(business_case->terms.items);
+    free(business_case->bids.items);
     arena_free(&business_case->arena);
     *business_case = (struct business_case){0};
 }
@@ -125,4 +148,35 @@ const struct case_point *case_curve(const struct business_case *business_case, i
         ++*count;
     }
     return first;
+}
+
+int case_deal_count(const struct business_case *business_case)
+{
+    int count = 0;
+    for (size_t i = 0; i < business_case->terms.count; i++)
+        count += !i || business_case->terms.items[i].deal != business_case->terms.items[i - 1].deal;
+    return count;
+}
+
+struct table case_terms_table(const struct business_case *business_case, int most)
+{
+    const struct case_term *terms = business_case->terms.items;
+    int deals = case_deal_count(business_case);
+    size_t each = deals ? business_case->terms.count / (size_t)deals : 0;
+    size_t shown = (size_t)int_min(deals, most);
+    struct table table = {.name = "terms"};
+    table_add_column(&table, (struct table_column)TEXT_COLUMN(deals ? terms->title : ""));
+    for (size_t deal = 0; deal < shown; deal++)
+        table_add_column(&table, (struct table_column)TEXT_COLUMN(terms[deal * each].text));
+    for (size_t row = 1; row < each; row++) {
+        bool is_stated = false;
+        for (size_t deal = 0; deal < shown; deal++)
+            is_stated |= terms[deal * each + row].text[0] != 0;
+        if (is_stated)
+            table_add(&table, terms[row].title);
+        for (size_t deal = 0; is_stated && deal < shown; deal++)
+            table_add(&table,
+                      terms[deal * each + row].text[0] ? terms[deal * each + row].text : "none");
+    }
+    return table;
 }

@@ -13,7 +13,8 @@ enum topic {
     TOPIC_RANK, /* its place in the ranking; exactly one note has this topic */
     TOPIC_REASON,
     TOPIC_BREAK_EVEN,
-    TOPIC_RISK /* the gravest first */
+    TOPIC_RISK,  /* the gravest first */
+    TOPIC_ANSWER /* a question that an approver asks, and its answer */
 };
 extern const char *const topic_names[];
 
@@ -75,6 +76,23 @@ struct case_price {
     const char *source;
 };
 
+/* One line of what is signed now with one seller. Each deal has the same titles in the same order,
+ * and the first names it. */
+struct case_term {
+    int deal; /* from 1, the largest first */
+    const char *title;
+    const char *text;
+};
+
+/* One of the quotes on file. */
+struct case_bid {
+    int rank; /* of its best use; 0 if it is left out */
+    const char *name;
+    const char *price;
+    int64_t total_cents; /* of that option */
+    const char *outcome;
+};
+
 /* It owns its text. Start from business_case_build or {0}, and end with business_case_free.
  */
 struct business_case {
@@ -84,16 +102,25 @@ struct business_case {
     LIST_OF(case_workload) workloads;
     LIST_OF(case_assumption) assumptions;
     LIST_OF(case_price) prices; /* the book's own option first */
+    LIST_OF(case_term) terms;
+    LIST_OF(case_bid) bids; /* by rank, and then those left out */
     struct arena arena;
 };
 
 extern const struct record_type case_note_record, case_option_record, case_point_record,
-    case_workload_record, case_assumption_record, case_price_record;
+    case_workload_record, case_assumption_record, case_price_record, case_term_record,
+    case_bid_record;
 
 /* The option is one of the ranking's. */
 struct business_case business_case_build(const struct ranking *ranking,
                                          const struct option *option);
+/* Frees the text. */
+void business_case_note(struct business_case *business_case, enum topic topic, struct buffer *text);
 void business_case_free(struct business_case *business_case);
+
+/* A row for each term, and a column for each of the first `most` deals. */
+struct table case_terms_table(const struct business_case *business_case, int most);
+int case_deal_count(const struct business_case *business_case);
 
 /* NULL if it was not compared. */
 const struct case_option *case_option_ranked(const struct business_case *business_case, int rank);

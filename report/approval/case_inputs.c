@@ -25,7 +25,8 @@ static void word_sizing(const struct plan *plan, struct placement at, struct buf
 {
     const struct offer *offer = at.purchase->offer;
     enum workload_kind kind = plan_workload(plan, at.assignment->workload)->kind;
-    buffer_printf(out, "%s", out->length ? ". " : "");
+    bool is_first = !out->length;
+    buffer_printf(out, "%s", is_first ? "" : ". ");
     if (offer->facts.service) {
         buffer_printf(out, "By the token at %s", describe_provider(offer->provider));
         return;
@@ -40,7 +41,8 @@ static void word_sizing(const struct plan *plan, struct placement at, struct buf
                       : describe_provider(offer->provider));
     if (at.purchase->role == ROLE_BRIDGE)
         buffer_printf(out, " until delivery");
-    buffer_printf(out, "%s", workload_reports[kind].speed_words(plan, at).in_memo.text);
+    if (is_first)
+        buffer_printf(out, "%s", workload_reports[kind].speed_words(plan, at).in_memo.text);
 }
 
 static void add_workload(struct business_case *business_case, const struct plan *plan,

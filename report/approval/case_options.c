@@ -2,9 +2,12 @@
 #include <stdlib.h>
 
 #include "finance/price_source.h"
+#include "planner/catalog/price_check.h"
+#include "planner/catalog/rounds.h"
 #include "planner/ledger/cash.h"
 #include "report/approval/case_parts.h"
 #include "report/describe/describe.h"
+#include "report/ranking/bids.h"
 #include "report/ranking/breakeven.h"
 #include "report/ranking/comparison.h"
 
@@ -19,6 +22,11 @@ void case_word_needs(unsigned needs, struct buffer *out)
             between = ", and ";
         }
     }
+}
+
+const struct option *case_runner_up(const struct ranking *ranking, const struct option *option)
+{
+    return ranking->options.count > 1 ? &ranking->options.items[option->rank == 1] : NULL;
 }
 
 static void pick(struct shortlist *list, const struct option *option)
@@ -44,8 +52,8 @@ static struct shortlist worth_comparing(const struct ranking *ranking, const str
     struct shortlist quoted = {0};
     struct kind_best kinds[KIND_COUNT];
     pick(&list, option);
+    pick(&list, case_runner_up(ranking, option));
     pick(&list, breakeven_rival(ranking, option));
-    pick(&list, ranking->options.count > 1 ? &ranking->options.items[1] : NULL);
     pick(&list, cheapest_of(ranking));
     ranking_best_by_kind(ranking, kinds);
     pick(&list,
@@ -222,4 +230,46 @@ void case_add_options(struct business_case *business_case, const struct ranking 
         if (business_case->options.items[i].rank != option->rank)
             add_prices(business_case, ranking->plan,
                        &ranking->options.items[business_case->options.items[i].rank - 1]);
+}
+
+static void word_outcome(const struct ranking *ranking, const struct bid *bid,
+                         const struct option *chosen, struct buffer *out)
+{
+    const struct offer *revision = round_after(ranking->plan->catalog, bid->offer);
+    if (revision)
+        buffer_printf(out, "Since revised. ");
+    if (!bid->option)
+        buffer_printf(out, "Left out: %s.", bid->reason);
+    else if (option_uses(chosen, bid->offer))
+        buffer_printf(
+            out, "Chosen, for %s of the work.",
+            describe_work_share(option_work_share(ranking->plan, chosen, bid->offer)).text);
+    else
+        word_verdict(bid->option, chosen, out);
+}
+
+void case_add_bids(struct business_case *business_case, const struct ranking *ranking,
+                   const struct option *option)
+{
+    struct bids bids = bids_of(ranking);
+    for (size_t i = 0; i < bids.count; i++) {
+        const struct bid *bid = &bids.items[i];
+        const struct option *use = option_uses(option, bid->offer) ? option : bid->option;
+        struct buffer name = {0};
+        struct buffer price = {0};
+        struct buffer outcome = {0};
+        bid_word_name(bid, &name);
+        if (offer_is_owned(bid->offer) || offer_is_per_token(bid->offer) ||
+            !offer_is_priced(bid->offer))
+            describe_price(bid->offer, &price);
+        else
+            buffer_printf(&price, "$%.2f a GPU-hour", price_check_usd_per_chip(bid->offer));
+        word_outcome(ranking, bid, option, &outcome);
+        struct case_bid entry = {use ? use->rank : 0, buffer_finish(&name, &business_case->arena),
+                                 buffer_finish(&price, &business_case->arena),
+                                 use ? use->totals.total_cents : 0,
+                                 buffer_finish(&outcome, &business_case->arena)};
+        LIST_APPEND(&business_case->bids, entry);
+    }
+    free(bids.items);
 }

@@ -25,10 +25,14 @@ void documents_word_origin(const struct book *book, struct buffer *out);
 void documents_word_request(const struct book *book, struct buffer *out);
 /* What the amount includes and leaves out. `out` must be empty. */
 void documents_word_amount(const struct book *book, struct buffer *out);
+/* The costs that no figure has. */
+void documents_word_omissions(const struct book *book, struct buffer *out);
+
+/* "$2.41M" or "EUR 2.41M", in the reporting currency. */
+struct label documents_rounded(const struct book *book, int64_t reported_cents);
+
 /* Adds the business case's notes on a topic. To the risks it adds leases and the exchange rate. */
 void documents_notes(const struct documents *documents, enum topic topic, struct lines *out);
-/* What all the orders bind you to, in the reporting currency, before tax and credits. */
-int64_t documents_committed_cents(const struct book *book);
 /* The figures to stack in a chart of cash, of which there is at least one. */
 int documents_parts_of_cash(const struct budget *statement, enum figure figures[FIGURE_COUNT]);
 /* NULL if there is none. */

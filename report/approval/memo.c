@@ -2,6 +2,7 @@
  * It should print on two pages, so its tables, which come first here, are cut to a few rows. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/io/file.h"
 #include "report/approval/documents.h"
@@ -16,30 +17,34 @@ struct excerpt {
     size_t left_out; /* rows that only the workbook has */
 };
 
-enum { MAX_WORKLOAD_ROWS = 5, MAX_PERIODS = 12, MAX_ORDER_ROWS = 5, MAX_PRICE_ROWS = 4 };
-enum { SHARED_ROWS = 18, MAX_SOURCE_WIDTH = 70 };
+enum { MAX_WORKLOAD_ROWS = 4, MAX_PERIODS = 6, MAX_ORDER_ROWS = 3, MAX_DEALS = 3 };
+/* The bids crowd out the other alternatives, but for the first few. */
+enum { COMPARED_ROWS = 7, FEWEST_OPTION_ROWS = 2 };
 
 static void add_amount(struct table *table, const struct book *book, int64_t reported_cents)
 {
     table_add_worded(table, (double)reported_cents / 100, "%s",
-                     book_amount(book, reported_cents).text);
+                     llabs(reported_cents) < 50 ? "0"
+                                                : documents_rounded(book, reported_cents).text);
 }
 
 static struct table memo_figures(const struct book *book)
 {
     struct budget years = budget_statement(book, BY_YEAR);
     const struct budget_line *requested = &years.lines.items[FIGURE_REQUESTED];
-    struct label first_year =
-        label_printf("Of that, paid in %.12s", period_label(book, BY_YEAR, 0).text);
-    const char *const titles[] = {"Requested", first_year.text, "Committed, before tax and credits",
-                                  "Present value, as ranked"};
     struct table table = {.name = "figures"};
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        table_add_column(&table, (struct table_column)NUMBER_COLUMN(titles[i]));
+    int shown_years = years.periods > 1 ? 2 : 0;
+    table_add_column(&table, (struct table_column)NUMBER_COLUMN("Requested"));
+    table_add_column(&table, (struct table_column)NUMBER_COLUMN("Signed now, before tax"));
+    for (int year = 0; year < shown_years; year++)
+        table_add_column(
+            &table,
+            (struct table_column)NUMBER_COLUMN(
+                label_printf("Paid in %.12s", period_label(book, BY_YEAR, year).text).text));
     add_amount(&table, book, requested->total_cents);
-    add_amount(&table, book, requested->cents[0]);
-    add_amount(&table, book, documents_committed_cents(book));
-    table_add_cents_as(&table, book->head.present_value_cents, money_cents_full);
+    add_amount(&table, book, book_signed_cents(book));
+    for (int year = 0; year < shown_years; year++)
+        add_amount(&table, book, requested->cents[year]);
     budget_free(&years);
     return table;
 }
@@ -72,36 +77,62 @@ static struct excerpt memo_workloads(const struct business_case *business_case)
     return out;
 }
 
+/* Every one is listed, whatever the room. */
+static struct excerpt memo_bids(const struct documents *documents)
+{
+    static const struct table_column columns[] = {TEXT_COLUMN("Bid"), NUMBER_COLUMN("Price"),
+                                                  NUMBER_COLUMN("Total"), TEXT_COLUMN("Outcome")};
+    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < documents->business_case->bids.count; i++) {
+        const struct case_bid *bid = &documents->business_case->bids.items[i];
+        if (bid->rank == documents->book->head.rank && out.marked_row == NO_ROW)
+            out.marked_row = (int)i;
+        table_add(&out.table, bid->name);
+        table_add(&out.table, bid->price);
+        table_add(&out.table, bid->rank > 0 ? money_cents_compact(bid->total_cents).text : "");
+        table_add(&out.table, bid->outcome);
+    }
+    return out;
+}
+
+static bool is_a_bid(const struct business_case *business_case, int rank)
+{
+    for (size_t i = 0; i < business_case->bids.count; i++)
+        if (business_case->bids.items[i].rank == rank)
+            return true;
+    return false;
+}
+
+/* The alternatives that are not some bid's best use. */
 static struct excerpt memo_options(const struct documents *documents)
 {
-    static const struct table_column columns[] = {
-        NUMBER_COLUMN("Rank"), TEXT_COLUMN("Option"), NUMBER_COLUMN("Total"),
-        NUMBER_COLUMN("Present value"), TEXT_COLUMN("Verdict, by present value")};
+    static const struct table_column columns[] = {NUMBER_COLUMN("Option"),
+                                                  TEXT_COLUMN("What it buys"),
+                                                  NUMBER_COLUMN("Total"), TEXT_COLUMN("Outcome")};
+    const struct business_case *business_case = documents->business_case;
+    int room = int_max(FEWEST_OPTION_ROWS, COMPARED_ROWS - (int)business_case->bids.count);
     struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (size_t i = 0; i < documents->business_case->options.count; i++) {
-        const struct case_option *option = &documents->business_case->options.items[i];
-        if (option->prominence > SHOWN_IN_MEMO)
+    for (size_t i = 0; i < business_case->options.count; i++) {
+        const struct case_option *option = &business_case->options.items[i];
+        if (option->prominence > SHOWN_IN_MEMO || option->rank == documents->book->head.rank ||
+            is_a_bid(business_case, option->rank) || !has_room(&out, (size_t)room))
             continue;
-        if (option->rank == documents->book->head.rank)
-            out.marked_row = (int)table_rows(&out.table);
         table_add_count(&out.table, option->rank);
-        table_add(&out.table,
-                  option->rank == documents->book->head.rank ? "As above" : option->description);
+        int shown = (int)strcspn(option->description, ";");
+        table_addf(&out.table, "%.*s%s", shown, option->description,
+                   option->description[shown] ? ", and more" : "");
         table_add_cents(&out.table, option->total_cents);
-        table_add_cents(&out.table, option->present_value_cents);
         table_add(&out.table, option->verdict);
     }
     return out;
 }
 
-/* A figure that is nothing, or only repeats what is requested, gets no column. */
+/* A figure that is nothing gets no column, nor do the parts of a request that buys no hardware. */
 static bool is_worth_a_column(const struct budget *statement, enum figure figure)
 {
     const struct budget_line *lines = statement->lines.items;
-    bool is_all_opex = budget_line_is_empty(statement, &lines[FIGURE_CAPEX]) &&
-                       budget_line_is_empty(statement, &lines[FIGURE_FINANCING]);
     if (figure == FIGURE_CASH || figure == FIGURE_BOOK_VALUE ||
-        (figure == FIGURE_OPEX && is_all_opex))
+        (figure < FIGURE_REQUESTED && budget_line_is_empty(statement, &lines[FIGURE_CAPEX])))
         return false;
     return figure == FIGURE_REQUESTED || !budget_line_is_empty(statement, &lines[figure]);
 }
@@ -119,30 +150,19 @@ static void add_period(struct table *table, const struct budget *statement, int 
         if (is_total && budget_line_is_balance(line))
             table_add(table, "");
         else
-            table_add_cents_as(table, is_total ? line->total_cents : line->cents[period],
-                               book_figure);
+            add_amount(table, statement->book, is_total ? line->total_cents : line->cents[period]);
     }
-}
-
-/* The periods share the second page with the orders and the risks. */
-static int room_for_periods(const struct documents *documents)
-{
-    struct lines risks = {0};
-    documents_notes(documents, TOPIC_RISK, &risks);
-    int taken = (int)risks.count + int_min(MAX_ORDER_ROWS, (int)documents->book->orders.count);
-    lines_free(&risks);
-    return int_min(MAX_PERIODS, SHARED_ROWS - taken);
 }
 
 /* By the period asked for, or by the shortest longer one that fits. */
 static struct excerpt memo_schedule(const struct documents *documents)
 {
     enum interval by = documents->by;
-    while (by < BY_YEAR && period_count(documents->book, by) > room_for_periods(documents))
+    while (by < BY_YEAR && period_count(documents->book, by) > MAX_PERIODS)
         by++;
     struct budget statement = budget_statement(documents->book, by);
     struct excerpt out = {{.name = "memo"}, statement.periods};
-    table_add_column(&out.table, (struct table_column)TEXT_COLUMN(documents->book->head.currency));
+    table_add_column(&out.table, (struct table_column)TEXT_COLUMN("Period"));
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         if (is_worth_a_column(&statement, figure))
             table_add_column(&out.table,
@@ -153,7 +173,8 @@ static struct excerpt memo_schedule(const struct documents *documents)
     return out;
 }
 
-static struct excerpt memo_orders(const struct book *book)
+/* Those that the box of terms does not cover. */
+static struct excerpt memo_orders(const struct book *book, bool has_terms)
 {
     static const struct table_column columns[] = {
         TEXT_COLUMN("Order by"), TEXT_COLUMN("What"), NUMBER_COLUMN("GPUs"),
@@ -162,7 +183,8 @@ static struct excerpt memo_orders(const struct book *book)
     struct book_order *orders = orders_by_date(book);
     for (const struct book_order *order = orders; order < orders + book->orders.count; order++) {
         const struct book_contract *contract = documents_contract(book, order->contract);
-        if (!contract || !has_room(&out, MAX_ORDER_ROWS))
+        if (!contract || (has_terms && order->is_signed == ANSWER_YES) ||
+            !has_room(&out, MAX_ORDER_ROWS))
             continue;
         bool is_leased = purchase_billing(contract->purchase) == BILLED_OUTRIGHT &&
                          contract->lease_review == ANSWER_YES;
@@ -181,60 +203,39 @@ static struct excerpt memo_orders(const struct book *book)
     return out;
 }
 
-static void add_price(struct table *table, const struct case_price *price)
-{
-    int shown = (int)text_fit(price->source, MAX_SOURCE_WIDTH);
-    bool has_range = price->high_micros > price->low_micros;
-    table_addf(table, "%s %s, %s", price->provider, price->item,
-               text_equal(price->category, categories[CATEGORY_COMPUTE].name) ? price->purchase
-                                                                              : price->category);
-    table_add_worded(table, (double)price->low_micros / MICROS_PER_USD, "%s%s%s",
-                     money_micros_full(price->low_micros).text, has_range ? " to " : "",
-                     has_range ? money_micros_full(price->high_micros).text : "");
-    table_add(table, price->unit);
-    table_add_date(table, price->as_of);
-    table_addf(table, "%.*s%s", shown, price->source, price->source[shown] ? "..." : "");
-}
-
-static bool is_for_machines(const struct case_price *price)
-{
-    static const enum category main[] = {CATEGORY_COMPUTE,       CATEGORY_UPFRONT,
-                                         CATEGORY_HARDWARE,      CATEGORY_INPUT_TOKENS,
-                                         CATEGORY_CACHED_TOKENS, CATEGORY_OUTPUT_TOKENS};
-    for (size_t i = 0; i < COUNT_OF(main); i++)
-        if (text_equal(price->category, categories[main[i]].name))
-            return true;
-    return false;
-}
-
-/* The prices of the machines go before those of power, storage and the like. */
-static struct excerpt memo_prices(const struct documents *documents)
-{
-    static const struct table_column columns[] = {TEXT_COLUMN("Priced"), NUMBER_COLUMN("Price"),
-                                                  TEXT_COLUMN("Unit"), TEXT_COLUMN("As of"),
-                                                  TEXT_COLUMN("Source")};
-    struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < documents->business_case->prices.count; i++) {
-            const struct case_price *price = &documents->business_case->prices.items[i];
-            if (price->rank == documents->book->head.rank && is_for_machines(price) == !pass &&
-                has_room(&out, MAX_PRICE_ROWS))
-                add_price(&out.table, price);
-        }
-    }
-    return out;
-}
-
 struct memo {
     const struct documents *documents;
     const struct markup *markup;
     struct buffer out;
     struct arena arena;
+    int lines;  /* about how many the HTML has taken */
+    int graphs; /* for which there is room */
 };
+
+/* Of the HTML in print, measured on Letter paper. */
+enum { PAGE_LINES = 55, LINE_WIDTH = 115, GRAPH_LINES = 8 };
+
+static void count_lines(struct memo *memo, int width)
+{
+    memo->lines += divide_up(int_max(1, width), LINE_WIDTH);
+}
+
+static void count_rows(struct memo *memo, const struct table *table)
+{
+    memo->lines++;
+    for (size_t row = 0; row < table_rows(table); row++) {
+        int width = 0;
+        for (size_t column = 0; column < table->column_count; column++)
+            width += text_width(table_cell(table, row, column)) + 4;
+        count_lines(memo, width);
+    }
+}
 
 static void say(struct memo *memo, enum text_role role, const char *text)
 {
     memo->markup->text(&memo->out, role, text);
+    count_lines(memo, text_width(text));
+    memo->lines += role == TEXT_HEADING;
 }
 
 static void say_words(struct memo *memo, enum text_role role,
@@ -248,8 +249,10 @@ static void say_words(struct memo *memo, enum text_role role,
 /* Frees the table. `noun` is what a row is. */
 static void show(struct memo *memo, struct excerpt excerpt, const char *noun)
 {
-    if (table_rows(&excerpt.table))
+    if (table_rows(&excerpt.table)) {
         memo->markup->table(&memo->out, &excerpt.table, excerpt.marked_row);
+        count_rows(memo, &excerpt.table);
+    }
     if (excerpt.left_out)
         say(memo, TEXT_NOTE,
             arena_printf(
@@ -278,28 +281,83 @@ static void write_request(struct memo *memo)
     memo->markup->begin(&memo->out, title);
     say(memo, TEXT_TITLE, title);
     say_words(memo, TEXT_NOTE, documents_word_origin);
-    say_words(memo, TEXT_LEAD, documents_word_request);
+    if (text_width(book->head.option) <= LINE_WIDTH) {
+        say_words(memo, TEXT_LEAD, documents_word_request);
+    } else {
+        say(memo, TEXT_LEAD,
+            arena_printf(&memo->arena, "Approve %s for option %d, over %s.",
+                         documents_rounded(book, book_totals(book).requested_cents).text,
+                         book->head.rank, number_of(book->head.horizon_months, "month").text));
+        say(memo, TEXT_PLAIN, arena_printf(&memo->arena, "%s.", book->head.option));
+    }
     memo->markup->figures(&memo->out, &figures);
     table_free(&figures);
     say_words(memo, TEXT_PLAIN, documents_word_amount);
-    show(memo, memo_workloads(memo->documents->business_case), "workload");
+    say_words(memo, TEXT_PLAIN, documents_word_omissions);
+}
+
+static void write_terms(struct memo *memo)
+{
+    const struct book *book = memo->documents->book;
+    int deals = case_deal_count(memo->documents->business_case);
+    struct table terms = case_terms_table(memo->documents->business_case, MAX_DEALS);
+    struct excerpt orders = memo_orders(book, deals > 0);
+    say(memo, TEXT_HEADING, "What is being signed");
+    if (deals)
+        memo->markup->box(&memo->out, &terms);
+    count_rows(memo, &terms);
+    table_free(&terms);
+    if (deals > MAX_DEALS)
+        say(memo, TEXT_NOTE,
+            arena_printf(&memo->arena, "The workbook has the terms of %s.",
+                         number_of(deals - MAX_DEALS, "smaller contract").text));
+    if (!book->orders.count)
+        say(memo, TEXT_PLAIN, "Nothing: this option commits to no term, and buys no hardware.");
+    else if (table_rows(&orders.table) && (deals || !book_signed_cents(book)))
+        say(memo, TEXT_PLAIN,
+            "The request also budgets for these later orders. Nothing binds us to them yet.");
+    show(memo, orders, "order");
+}
+
+/* Under a heading, if there are any. */
+static void write_list(struct memo *memo, enum topic topic, const char *heading)
+{
+    struct lines notes = {0};
+    documents_notes(memo->documents, topic, &notes);
+    if (notes.count) {
+        say(memo, TEXT_HEADING, heading);
+        memo->markup->list(&memo->out, &notes);
+    }
+    for (size_t i = 0; i < notes.count; i++)
+        count_lines(memo, text_width(notes.items[i]));
+    lines_free(&notes);
 }
 
 static void write_recommendation(struct memo *memo)
 {
     const char *reasons = notes_on(memo, TOPIC_REASON);
-    say(memo, TEXT_HEADING, "Recommendation");
-    say(memo, memo->documents->book->head.rank == 1 ? TEXT_PLAIN : TEXT_WARNING,
-        notes_on(memo, TOPIC_RANK));
+    const char *rank = notes_on(memo, TOPIC_RANK);
+    say(memo, TEXT_HEADING, "Why this option");
+    if (memo->documents->book->head.rank != 1)
+        say(memo, TEXT_WARNING, rank);
+    else
+        reasons = arena_printf(&memo->arena, "%s %s", rank, reasons);
     if (reasons[0])
         say(memo, TEXT_PLAIN, reasons);
-    if (memo->documents->business_case->options.count < 2)
+}
+
+static void write_alternatives(struct memo *memo)
+{
+    const struct business_case *business_case = memo->documents->business_case;
+    if (business_case->options.count < 2 && !business_case->bids.count)
         return;
-    say(memo, TEXT_HEADING, "Alternatives");
+    say(memo, TEXT_HEADING, business_case->bids.count ? "Bids and alternatives" : "Alternatives");
+    show(memo, memo_bids(memo->documents), "bid");
     show(memo, memo_options(memo->documents), "option");
     say(memo, TEXT_NOTE,
-        "Each carries the whole plan. Totals and present values are in US dollars, after any "
-        "resale and before tax and contingency.");
+        "A total is for the whole plan, in US dollars, after any resale and before tax and "
+        "contingency. Outcomes go by "
+        "present value, which counts a later payment for less than an earlier one.");
 }
 
 static void write_break_even(struct memo *memo)
@@ -324,7 +382,7 @@ static void write_break_even(struct memo *memo)
     }
     say(memo, TEXT_HEADING, "Break-even");
     say(memo, TEXT_PLAIN, notes[0] ? notes : "There is no other option to set it against.");
-    if (graph.series)
+    if (graph.series && memo->graphs > 1)
         memo->markup->graph(&memo->out, &graph);
 }
 
@@ -333,7 +391,7 @@ static void write_schedule(struct memo *memo)
     const struct book *book = memo->documents->book;
     struct budget months = budget_statement(book, BY_MONTH);
     struct graph graph = {label_printf("Monthly spend (%.8s)", book->head.currency), false,
-                          month_of(book->head.start), months.periods};
+                          month_of(book_month(book, 0)), months.periods};
     enum figure figures[FIGURE_COUNT];
     graph.series = documents_parts_of_cash(&months, figures);
     for (int s = 0; s < graph.series; s++) {
@@ -341,27 +399,10 @@ static void write_schedule(struct memo *memo)
         graph.cents[s] = months.lines.items[figures[s]].cents;
     }
     say(memo, TEXT_HEADING, "Cash schedule");
-    memo->markup->graph(&memo->out, &graph);
+    if (memo->graphs > 0)
+        memo->markup->graph(&memo->out, &graph);
     budget_free(&months);
     show(memo, memo_schedule(memo->documents), "period");
-    say(memo, TEXT_HEADING, "What to sign");
-    if (book->orders.count)
-        show(memo, memo_orders(book), "order");
-    else
-        say(memo, TEXT_PLAIN, "Nothing: this option commits to no term, and buys no hardware.");
-}
-
-/* No risk is left out to save room. */
-static void write_risks(struct memo *memo)
-{
-    struct lines risks = {0};
-    documents_notes(memo->documents, TOPIC_RISK, &risks);
-    say(memo, TEXT_HEADING, "Risks");
-    if (risks.count)
-        memo->markup->list(&memo->out, &risks);
-    else
-        say(memo, TEXT_PLAIN, "None is flagged, beyond the assumptions below.");
-    lines_free(&risks);
 }
 
 static void write_assumptions(struct memo *memo)
@@ -374,28 +415,40 @@ static void write_assumptions(struct memo *memo)
             buffer_printf(&text, "%s: %s%s%s. ", a->title, a->value, a->unit[0] ? " " : "",
                           a->unit);
     }
-    buffer_printf(&text, "The workbook lists all %zu, with their sources.",
+    buffer_printf(&text, "The workbook has all %zu assumptions and every price, with sources.",
                   business_case->assumptions.count);
-    say(memo, TEXT_HEADING, "Assumptions and prices");
+    say(memo, TEXT_HEADING, "What it is for, and what it assumes");
+    show(memo, memo_workloads(business_case), "workload");
     say(memo, TEXT_PLAIN, buffer_finish(&text, &memo->arena));
-    show(memo, memo_prices(memo->documents), "price");
 }
 
+static void write_memo(struct memo *memo)
+{
+    static const char *const blanks[] = {"Requested by", "Approved by", "Date", NULL};
+    write_request(memo);
+    write_terms(memo);
+    write_recommendation(memo);
+    write_alternatives(memo);
+    write_break_even(memo);
+    write_list(memo, TOPIC_ANSWER, "Questions");
+    write_list(memo, TOPIC_RISK, "Risks");
+    write_schedule(memo);
+    write_assumptions(memo);
+    memo->markup->blanks(&memo->out, blanks);
+}
+
+/* It is written twice, the first time to see how much room its words leave for graphs. */
 static bool save(const struct documents *documents, const struct markup *markup, const char *path,
                  struct error *err)
 {
-    static const char *const blanks[] = {"Requested by", "Approved by", "Date", NULL};
     struct memo memo = {documents, markup};
     struct output output;
     if (!output_open(&output, path, err))
         return false;
-    write_request(&memo);
-    write_recommendation(&memo);
-    write_break_even(&memo);
-    write_schedule(&memo);
-    write_risks(&memo);
-    write_assumptions(&memo);
-    markup->blanks(&memo.out, blanks);
+    write_memo(&memo);
+    memo.graphs = (2 * PAGE_LINES - memo.lines) / GRAPH_LINES;
+    memo.out.length = 0;
+    write_memo(&memo);
     fputs(buffer_text(&memo.out), output.stream);
     fputs(markup->ending, output.stream);
     buffer_free(&memo.out);

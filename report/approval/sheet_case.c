@@ -1,4 +1,4 @@
-/* The sheets that list a business case: the options, the assumptions and the prices. */
+/* The sheets that list a business case: options, bids, terms, assumptions and prices. */
 #include <math.h>
 #include <string.h>
 
@@ -114,4 +114,47 @@ void workbook_add_prices(struct xlsx *workbook, const struct business_case *busi
         xlsx_text(sheet, CELL_PROSE, price->source);
     }
     xlsx_filter(sheet);
+}
+
+void workbook_add_bids(struct xlsx *workbook, const struct business_case *business_case)
+{
+    static const struct sheet_heading headings[] = {
+        {"Bid"}, {"Price"}, {"Option", CELL_WHOLE}, {"Plan's total", CELL_AMOUNT}, {"Outcome"}};
+    if (!business_case->bids.count)
+        return;
+    struct xlsx_sheet *sheet = workbook_begin(
+        workbook, "Bids", "Every bid",
+        "In USD, before tax. The total is that of the whole plan, with the bid put to "
+        "its best use.");
+    workbook_header(sheet, headings, COUNT_OF(headings));
+    xlsx_freeze(sheet, 1);
+    for (size_t i = 0; i < business_case->bids.count; i++) {
+        const struct case_bid *bid = &business_case->bids.items[i];
+        xlsx_row(sheet, ROW_PLAIN);
+        xlsx_text(sheet, CELL_TEXT, bid->name);
+        xlsx_text(sheet, CELL_TEXT, bid->price);
+        xlsx_number(sheet, CELL_WHOLE, bid->rank > 0 ? bid->rank : (double)NAN);
+        xlsx_number(sheet, CELL_AMOUNT,
+                    bid->rank > 0 ? (double)bid->total_cents / 100 : (double)NAN);
+        xlsx_text(sheet, CELL_PROSE, bid->outcome);
+    }
+}
+
+void workbook_add_terms(struct xlsx *workbook, const struct business_case *business_case)
+{
+    if (!business_case->terms.count)
+        return;
+    struct table table = case_terms_table(business_case, INT32_MAX);
+    struct xlsx_sheet *sheet = workbook_begin(workbook, "Terms", "What is signed now",
+                                              "In USD, to check against each contract.");
+    xlsx_row(sheet, ROW_HEADER);
+    for (size_t column = 0; column < table.column_count; column++)
+        xlsx_text(sheet, CELL_TEXT, table.columns[column].name);
+    xlsx_freeze(sheet, 1);
+    for (size_t row = 0; row < table_rows(&table); row++) {
+        xlsx_row(sheet, ROW_PLAIN);
+        for (size_t column = 0; column < table.column_count; column++)
+            xlsx_text(sheet, column ? CELL_PROSE : CELL_TEXT, table_cell(&table, row, column));
+    }
+    table_free(&table);
 }

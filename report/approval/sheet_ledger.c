@@ -6,7 +6,7 @@
 #include "report/approval/workbook.h"
 #include "report/finance/budget_tables.h"
 
-enum { SECTION_COLUMN = 4, CASH_COLUMN = 5 };
+enum { CATEGORY_COLUMN = 3, SECTION_COLUMN, CASH_COLUMN };
 
 static void add_ledger_row(struct xlsx_sheet *sheet, const struct documents *documents,
                            const struct book_row *row)
@@ -104,6 +104,7 @@ void workbook_add_ledger(struct xlsx *workbook, const struct documents *document
     xlsx_skip_to(sheet, CASH_COLUMN);
     for (int i = 0; i < (book_is_in_dollars(book) ? 2 : 4); i++)
         xlsx_sum(sheet, SHEET_FIRST_ROW, last_row, totals[i]);
+    links->categories = ledger_range(CATEGORY_COLUMN, last_row);
     links->sections = ledger_range(SECTION_COLUMN, last_row);
     links->cash = ledger_range(CASH_COLUMN, last_row);
     links->expense = ledger_range(CASH_COLUMN + 1, last_row);
@@ -121,7 +122,10 @@ static void add_order(struct xlsx_sheet *sheet, const struct book *book,
         xlsx_date(sheet, CELL_DATE, order->order_by);
     else
         xlsx_text(sheet, CELL_TEXT, "no order");
-    xlsx_cents(sheet, order ? book_reported_cents(book, order->committed_cents) : 0);
+    int64_t cents = order ? book_reported_cents(book, order->committed_cents) : 0;
+    bool is_signed = order && order->is_signed == ANSWER_YES;
+    xlsx_cents(sheet, is_signed ? cents : 0);
+    xlsx_cents(sheet, is_signed ? 0 : cents);
     xlsx_number(sheet, CELL_WHOLE, contract->number);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         xlsx_text(sheet, CELL_TEXT, names[i]);
@@ -144,7 +148,8 @@ static bool has_orders(const struct book *book, int contract)
 void workbook_add_orders(struct xlsx *workbook, const struct book *book, struct sheet_links *links)
 {
     static const struct sheet_heading headings[] = {{"Order by"},
-                                                    {"Committed", CELL_AMOUNT},
+                                                    {"Signed now", CELL_AMOUNT},
+                                                    {"To sign later", CELL_AMOUNT},
                                                     {"Contract", CELL_WHOLE},
                                                     {"Provider"},
                                                     {"Quote"},
@@ -164,12 +169,14 @@ void workbook_add_orders(struct xlsx *workbook, const struct book *book, struct 
                        "with no order binds you to nothing, and shows the most held.",
                        book->head.currency);
     struct book_order *orders = orders_by_date(book);
+    int64_t all_cents = 0;
     workbook_header(sheet, headings, COUNT_OF(headings));
     xlsx_freeze(sheet, 1);
     for (size_t i = 0; i < book->orders.count; i++) {
         const struct book_contract *contract = documents_contract(book, orders[i].contract);
         if (contract)
             add_order(sheet, book, contract, &orders[i]);
+        all_cents += book_reported_cents(book, orders[i].committed_cents);
     }
     free(orders);
     for (size_t i = 0; i < book->contracts.count; i++)
@@ -177,7 +184,8 @@ void workbook_add_orders(struct xlsx *workbook, const struct book *book, struct 
             add_order(sheet, book, &book->contracts.items[i], NULL);
     int row = xlsx_row(sheet, ROW_TOTAL);
     xlsx_text(sheet, CELL_TEXT, "Total");
-    xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, documents_committed_cents(book));
+    xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, book_signed_cents(book));
+    xlsx_sum(sheet, SHEET_FIRST_ROW, row - 1, all_cents - book_signed_cents(book));
     xlsx_skip_to(sheet, COUNT_OF(headings));
     links->orders_total = label_printf("Orders!%.12s", xlsx_cell_name(row, 1).text);
 }
@@ -270,7 +278,7 @@ static void add_schedule(struct xlsx_sheet *sheet, const struct book *book,
 
                                                     {"Closing book value", CELL_AMOUNT},
                                                     {"Gain on disposal (forecast)", CELL_AMOUNT},
-                                                    {"Tax and contingency expensed", CELL_AMOUNT},
+                                                    {"Tax expensed", CELL_AMOUNT},
                                                     {"Currency rounding", CELL_AMOUNT}};
     int64_t totals[MOVEMENT_COUNT] = {0};
     int columns = book_is_in_dollars(book) ? ROUNDED : MOVEMENT_COUNT;
@@ -300,7 +308,7 @@ void workbook_add_depreciation(struct xlsx *workbook, const struct book *book)
                            "In %s, straight-line from the month it enters service. Book "
                            "value is before tax and contingency. A negative gain is a loss.",
                            book->head.currency),
-            book, months, book->head.horizon_months);
+            book, months, book->head.lead_months + book->head.horizon_months);
     else
         workbook_begin(workbook, "Depreciation", "Depreciation of owned hardware",
                        "This option buys no hardware, so there is nothing to depreciate.");

@@ -96,14 +96,23 @@ static void add_figures(struct xlsx_sheet *sheet, const struct book *book,
     struct label expense =
         add_figure(sheet, ROW_PLAIN, "Total expense", expense_cents,
                    label_printf("SUM(%.30s)", links->expense.text), "Ledger: over the plan's life");
-    add_figure(sheet, ROW_PLAIN, "Non-cancellable once signed", documents_committed_cents(book),
-               links->orders_total, "Orders: all of them, before tax and credits");
+    bool sets_aside = totals.total_cents != expense_cents;
+    struct label unspent =
+        !sets_aside
+            ? (struct label){""}
+            : add_figure(sheet, ROW_PLAIN, "Contingency, set aside", totals.contingency_cents,
+                         label_printf("SUMIF(%.24s,\"contingency\",%.24s)", links->categories.text,
+                                      links->cash.text),
+                         "Ledger: requested, but no expense");
+    add_figure(sheet, ROW_PLAIN, "Committed on signing", book_signed_cents(book),
+               links->orders_total, "Orders: signed now, before tax and credits");
     add_figure(sheet, ROW_NOTE, "Check: cash less the Budget", 0,
                label_printf("ROUND(%.9s-%.30s,2)", cash.text, links->budget_total.text),
                "Zero when the sheets agree");
-    add_figure(sheet, ROW_NOTE, "Check: cash less expense", totals.total_cents - expense_cents,
-               label_printf("ROUND(%.9s-%.9s,2)", cash.text, expense.text),
-               "Zero over the plan's life");
+    add_figure(sheet, ROW_NOTE, "Check: cash less expense", 0,
+               label_printf("ROUND(%.9s-%.9s%s%.9s,2)", cash.text, expense.text,
+                            sets_aside ? "-" : "", unspent.text),
+               "Zero over the plan's life, but for what is set aside");
     budget_free(&statement);
 }
 
@@ -130,6 +139,7 @@ static void fill_summary(struct xlsx_sheet *sheet, const struct documents *docum
     xlsx_row(sheet, ROW_PLAIN);
     add_words(sheet, ROW_MARKED, documents->book, documents_word_request);
     add_words(sheet, ROW_PLAIN, documents->book, documents_word_amount);
+    add_words(sheet, ROW_PLAIN, documents->book, documents_word_omissions);
     add_notes(sheet, documents, TOPIC_RANK, "Recommendation");
     add_notes(sheet, documents, TOPIC_REASON, NULL);
     add_figures(sheet, documents->book, links);
@@ -138,6 +148,7 @@ static void fill_summary(struct xlsx_sheet *sheet, const struct documents *docum
     if (links->cumulative.series)
         xlsx_add_chart(sheet, &links->cumulative);
     add_notes(sheet, documents, TOPIC_BREAK_EVEN, "Break-even");
+    add_notes(sheet, documents, TOPIC_ANSWER, "Questions");
     add_workloads(sheet, documents->business_case);
     add_notes(sheet, documents, TOPIC_RISK, "Risks");
 }
@@ -153,6 +164,8 @@ bool documents_save_workbook(const struct documents *documents, const char *path
     workbook_add_budgets(workbook, documents, &links);
     workbook_add_ledger(workbook, documents, &links);
     workbook_add_options(workbook, documents);
+    workbook_add_bids(workbook, documents->business_case);
+    workbook_add_terms(workbook, documents->business_case);
     workbook_add_orders(workbook, book, &links);
     workbook_add_depreciation(workbook, book);
     workbook_add_assumptions(workbook, documents);

@@ -22,6 +22,7 @@ void workbook_header(struct xlsx_sheet *sheet, const struct sheet_heading *headi
 
 /* The cells that the Summary's formulas and charts refer to. Each sheet fills in its own. */
 struct sheet_links {
+    struct label categories;
     struct label sections;
     struct label cash;
     struct label expense;
@@ -41,6 +42,9 @@ void workbook_add_months(struct xlsx *workbook, const struct documents *document
                          struct sheet_links *links);
 void workbook_add_options(struct xlsx *workbook, const struct documents *documents);
 void workbook_add_assumptions(struct xlsx *workbook, const struct documents *documents);
+/* These two add no sheet if they have nothing to list. */
+void workbook_add_bids(struct xlsx *workbook, const struct business_case *business_case);
+void workbook_add_terms(struct xlsx *workbook, const struct business_case *business_case);
 void workbook_add_prices(struct xlsx *workbook, const struct business_case *business_case);
 
 #endif

@@ -104,15 +104,39 @@ static const struct template_column systems[] = {
 const char *const template_names[] = {"quotes", "chips", "instances", "systems", NULL};
 static const struct template_column *const templates[] = {quotes, chips, instances, systems};
 
-void template_tables(int which, struct table *sheet, struct table *guide)
+static void add_columns(const struct template_column *columns, struct table *sheet,
+                        struct table *guide)
 {
-    static const struct table_column guide_columns[] = {TEXT_COLUMN("Column"),
-                                                        TEXT_COLUMN("What to enter")};
-    *sheet = (struct table){.name = template_names[which]};
-    *guide = table_new("guide", guide_columns, COUNT_OF(guide_columns));
-    for (const struct template_column *column = templates[which]; column->name; column++) {
+    for (const struct template_column *column = columns; column->name; column++) {
         table_add_column(sheet, (struct table_column)TEXT_COLUMN(column->name));
         table_add(guide, column->name);
         table_add(guide, column->guide);
     }
+}
+
+static void begin_tables(const char *name, struct table *sheet, struct table *guide)
+{
+    static const struct table_column guide_columns[] = {TEXT_COLUMN("Column"),
+                                                        TEXT_COLUMN("What to enter")};
+    *sheet = (struct table){.name = name};
+    *guide = table_new("guide", guide_columns, COUNT_OF(guide_columns));
+}
+
+void template_tables(int which, struct table *sheet, struct table *guide)
+{
+    begin_tables(template_names[which], sheet, guide);
+    add_columns(templates[which], sheet, guide);
+}
+
+void template_for_request(struct table *sheet, struct table *guide)
+{
+    static const struct template_column requested[] = {
+        {REQUESTED_GPUS,
+         "What we need at first. Leave the price blank in a row that you do not bid for"},
+        {REQUESTED_START, "When we need it. If you cannot start then, fill in available_from"},
+        {REQUESTED_GROWTH, "The GPUs that we expect to need later"},
+        {0}};
+    begin_tables(template_names[0], sheet, guide);
+    add_columns(requested, sheet, guide);
+    add_columns(quotes, sheet, guide);
 }

@@ -153,6 +153,14 @@ struct label describe_token_prices(const struct offer *offer)
                         money_micros_plain(offer->output_micros_per_million).text);
 }
 
+struct label describe_market_gap(const struct offer *offer)
+{
+    double percent = round(
+        100 * (price_check_usd_per_chip(offer) / offer->facts.benchmark->facts.estimate->usd - 1));
+    return percent == 0 ? label_printf("level with")
+                        : label_printf("%.0f%% %s", fabs(percent), percent < 0 ? "under" : "over");
+}
+
 struct label describe_against_market(const struct offer *offer)
 {
     const struct estimate *estimate = offer->facts.estimate;
@@ -161,13 +169,9 @@ struct label describe_against_market(const struct offer *offer)
                             estimate->low_usd, estimate->high_usd,
                             strength_names[estimate->strength]);
     estimate = offer->facts.benchmark->facts.estimate;
-    double percent = round(100 * (price_check_usd_per_chip(offer) / estimate->usd - 1));
-    return label_printf(
-        "%.12s the market's estimated $%.2f for %d months ($%.2f to $%.2f)",
-        percent == 0
-            ? "level with"
-            : label_printf("%.0f%% %s", fabs(percent), percent < 0 ? "under" : "over").text,
-        estimate->usd, offer->facts.benchmark->term_months, estimate->low_usd, estimate->high_usd);
+    return label_printf("%.12s the market's estimated $%.2f for %d months ($%.2f to $%.2f)",
+                        describe_market_gap(offer).text, estimate->usd,
+                        offer->facts.benchmark->term_months, estimate->low_usd, estimate->high_usd);
 }
 
 struct label describe_needs(unsigned needs)

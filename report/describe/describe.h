@@ -33,7 +33,8 @@ struct label describe_chips(int count, const struct offer *offer);
 /* "17% under the market's $2.91 for 12 months ($2.36 to $3.35)", for an offer with a benchmark. For
  * an estimate it is the range. */
 struct label describe_against_market(const struct offer *offer);
-struct label describe_needs(unsigned needs);              /* "spot, other-stack" */
+struct label describe_market_gap(const struct offer *offer); /* "17% under" */
+struct label describe_needs(unsigned needs);                 /* "spot, other-stack" */
 struct label describe_proof(const struct option *option); /* "within 0.2% of the best possible" */
 struct label describe_work_share(double share); /* "62%", and never 0% or 100% by rounding */
 

@@ -110,6 +110,7 @@ static void add_order(struct table *table, const struct book *book, enum interva
     table_add(table, book->head.currency);
     table_add_cents_as(table, book_reported_cents(book, order->committed_cents), money_cents_plain);
     table_add(table, contract->lease_review == ANSWER_YES ? "yes" : "no");
+    table_add(table, order->is_signed == ANSWER_YES ? "yes" : "no");
 }
 
 struct table orders_table(const struct book *book, enum interval by)
@@ -120,7 +121,7 @@ struct table orders_table(const struct book *book, enum interval by)
         TEXT_COLUMN("chip"),        TEXT_COLUMN("purchase"),      NUMBER_COLUMN("instances"),
         NUMBER_COLUMN("gpus"),      TEXT_COLUMN("period"),        TEXT_COLUMN("start"),
         TEXT_COLUMN("last_day"),    NUMBER_COLUMN("term_months"), TEXT_COLUMN("currency"),
-        NUMBER_COLUMN("committed"), TEXT_COLUMN("lease_review")};
+        NUMBER_COLUMN("committed"), TEXT_COLUMN("lease_review"),  TEXT_COLUMN("signed_now")};
     struct table table = table_new("orders", columns, COUNT_OF(columns));
     struct book_order *orders = orders_by_date(book);
     for (size_t i = 0; i < book->orders.count; i++)

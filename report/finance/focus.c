@@ -24,6 +24,8 @@ static const struct table_column columns[] = {
     NUMBER_COLUMN("EffectiveCost"),
     NUMBER_COLUMN("ListCost"),
     NUMBER_COLUMN("ContractedCost"),
+    NUMBER_COLUMN("ListUnitPrice"),
+    NUMBER_COLUMN("ContractedUnitPrice"),
     TEXT_COLUMN("PricingCategory"),
     NUMBER_COLUMN("PricingQuantity"),
     TEXT_COLUMN("PricingUnit"),
@@ -32,17 +34,23 @@ static const struct table_column columns[] = {
     TEXT_COLUMN("ProviderName"),
     TEXT_COLUMN("PublisherName"),
     TEXT_COLUMN("InvoiceIssuerName"),
+    TEXT_COLUMN("InvoiceId"),
     TEXT_COLUMN("ServiceCategory"),
+    TEXT_COLUMN("ServiceSubcategory"),
     TEXT_COLUMN("ServiceName"),
     TEXT_COLUMN("RegionId"),
     TEXT_COLUMN("RegionName"),
+    TEXT_COLUMN("ResourceId"),
     TEXT_COLUMN("SkuId"),
+    TEXT_COLUMN("SkuPriceId"),
     TEXT_COLUMN("Tags"),
     TEXT_COLUMN("CommitmentDiscountId"),
     TEXT_COLUMN("CommitmentDiscountName"),
     TEXT_COLUMN("CommitmentDiscountType"),
     TEXT_COLUMN("CommitmentDiscountCategory"),
     TEXT_COLUMN("CommitmentDiscountStatus"),
+    NUMBER_COLUMN("CommitmentDiscountQuantity"),
+    TEXT_COLUMN("CommitmentDiscountUnit"),
     TEXT_COLUMN("CapacityReservationId"),
     TEXT_COLUMN("CapacityReservationStatus"),
     TEXT_COLUMN(FOCUS_CATEGORY_COLUMN),
@@ -73,6 +81,7 @@ static const struct treatment {
     {"prepayment", CHARGE_PURCHASE, "One-Time", "Compute", "Accelerators", true},
     {"spares", CHARGE_USAGE, "Recurring", "Compute", "Accelerators"},
     {"input-tokens", CHARGE_USAGE, "Recurring", "AI and Machine Learning", "Inference"},
+    {"cached-tokens", CHARGE_USAGE, "Recurring", "AI and Machine Learning", "Inference"},
     {"output-tokens", CHARGE_USAGE, "Recurring", "AI and Machine Learning", "Inference"},
     {"storage", CHARGE_USAGE, "Recurring", "Storage", "Storage"},
     {"egress", CHARGE_USAGE, "Recurring", "Networking", "Egress"},
@@ -82,18 +91,19 @@ static const struct treatment {
     {"depreciation", CHARGE_USAGE, "Recurring", "Compute", "Accelerators"},
     {"resale", CHARGE_ADJUSTMENT, "One-Time", "Compute", "Accelerators"},
     {"credit", CHARGE_CREDIT, "One-Time", "Compute", "Accelerators"},
-    {"support", CHARGE_PURCHASE, "Recurring", "Other", "Support"},
-    {"fee", CHARGE_PURCHASE, "Recurring", "Other", "Fees"},
+    {"support", CHARGE_USAGE, "Recurring", "Other", "Support"},
+    {"fee", CHARGE_USAGE, "Recurring", "Other", "Fees"},
     {"power", CHARGE_USAGE, "Recurring", "Other", "Facilities"},
-    {"colocation", CHARGE_PURCHASE, "Recurring", "Other", "Facilities"},
-    {"staff", CHARGE_PURCHASE, "Recurring", "Other", "Staff"},
+    {"colocation", CHARGE_USAGE, "Recurring", "Other", "Facilities"},
+    {"staff", CHARGE_USAGE, "Recurring", "Other", "Staff"},
     {"payable", CHARGE_ADJUSTMENT, "Recurring", "Other", "Financing"},
     {"loan", CHARGE_ADJUSTMENT, "Recurring", "Other", "Financing"},
     {"interest", CHARGE_ADJUSTMENT, "Recurring", "Other", "Financing"},
     {"tax", CHARGE_TAX, "Recurring", "Other", "Tax"},
-    {"contingency", CHARGE_ADJUSTMENT, "Recurring", "Other", "Contingency"},
     {NULL, CHARGE_ADJUSTMENT, "Recurring", "Other", "Other"},
 };
+
+enum { UNIT_PRICE_DIGITS = 14 };
 
 struct charge {
     const struct book *book;
@@ -160,7 +170,13 @@ static void add_account_and_periods(struct table *table, const struct charge *ch
     }
 }
 
-/* A book holds one price for a thing, so that is both its list and its contracted cost. */
+static double quantity_of(const struct charge *charge)
+{
+    return double_max(1, (double)charge->row->quantity_thousandths) / THOUSANDTHS;
+}
+
+/* A book holds one price for a thing, so that is both its list and its contracted cost. A unit
+ * price is that cost over the quantity, since a row may be partly paid for in another month. */
 static void add_costs(struct table *table, const struct charge *charge)
 {
     int64_t priced_cents =
@@ -172,15 +188,21 @@ static void add_costs(struct table *table, const struct charge *charge)
                purchase_names[charge->row->purchase]);
     table_add_cents(table, charge->billed_cents);
     table_add_cents(table, charge->effective_cents);
-    table_add_cents(table, priced_cents);
-    table_add_cents(table, priced_cents);
+    for (int i = 0; i < 2; i++)
+        table_add_cents(table, priced_cents);
+    for (int i = 0; i < 2; i++)
+        table_add_significant(table,
+                              charge->kind <= CHARGE_PURCHASE
+                                  ? (double)priced_cents / 100 / quantity_of(charge)
+                                  : (double)NAN,
+                              UNIT_PRICE_DIGITS);
 }
 
 static void add_quantities(struct table *table, const struct charge *charge)
 {
     bool is_priced = charge->kind <= CHARGE_PURCHASE;
     bool is_consumed = charge->kind == CHARGE_USAGE && !charge->is_unused;
-    double quantity = (double)charge->row->quantity_thousandths / THOUSANDTHS;
+    double quantity = quantity_of(charge);
     struct label unit = unit_of(charge->row);
     table_add(table, is_priced ? pricing_of(charge) : "");
     table_add_number(table, is_priced ? quantity : (double)NAN, 3);
@@ -203,23 +225,81 @@ static void add_tags(struct table *table, const struct book_row *row)
     cJSON_Delete(tags);
 }
 
+static struct label contract_id(const struct book_row *row)
+{
+    return label_printf("gpuplan-contract-%d", row->contract);
+}
+
+static struct label subcategory_of(const struct charge *charge)
+{
+    const char *category = charge->treatment->service_category;
+    if (text_equal(charge->treatment->service, "Inference"))
+        return label_printf("Generative AI");
+    if (text_equal(category, "Compute") &&
+        purchase_billing(charge->row->purchase) != BILLED_OUTRIGHT)
+        return label_printf("Virtual Machines");
+    return label_printf("Other (%s)", category);
+}
+
+/* A plan has no invoices, and names no machine: its resources are its contracts. */
 static void add_service(struct table *table, const struct charge *charge)
 {
     const struct book_row *row = charge->row;
     for (int party = 0; party < 3; party++)
         table_add(table, row->provider);
+    table_add(table, "");
     table_add(table, charge->treatment->service_category);
+    table_add(table, subcategory_of(charge).text);
     table_add(table, charge->treatment->service);
     table_add(table, row->region);
     table_add(table, row->region);
-    table_add(table, charge->kind <= CHARGE_PURCHASE ? row->item : "");
+    table_add(table, contract_id(row).text);
+    if (charge->kind <= CHARGE_PURCHASE) {
+        table_add(table, row->item);
+        table_addf(table, "%s/%s/%s", contract_id(row).text, row->item, row->category);
+    } else {
+        table_add(table, "");
+        table_add(table, "");
+    }
     add_tags(table, row);
+}
+
+/* A commitment to spend is measured in money, and one to use in hours: the charge's share of all
+ * that the contract buys. So its usage and its purchases come to the same quantity. */
+static void add_commitment_quantity(struct table *table, const struct charge *charge)
+{
+    const struct book *book = charge->book;
+    const struct book_row *of = charge->row;
+    if (!charge->is_committed) {
+        table_add(table, "");
+        table_add(table, "");
+        return;
+    }
+    int64_t cents = charge->kind == CHARGE_USAGE ? charge->effective_cents : charge->billed_cents;
+    if (text_equal(purchase_types[of->purchase].focus_commitment_category, "Spend")) {
+        table_add_cents(table, cents);
+        table_add(table, book->head.currency);
+        return;
+    }
+    double hours = 0;
+    double all_cents = 0;
+    for (size_t i = 0; i < book->rows.count; i++) {
+        const struct book_row *row = &book->rows.items[i];
+        if (row->contract != of->contract || !treatment_of(row)->is_in_commitment)
+            continue;
+        hours += text_equal(row->unit, "instance-hours")
+                     ? (double)row->quantity_thousandths / THOUSANDTHS
+                     : 0;
+        all_cents += (double)row->reported_cash_cents;
+    }
+    table_add_significant(table, hours * (double)cents / all_cents, UNIT_PRICE_DIGITS);
+    table_add(table, "Hours");
 }
 
 static void add_commitment(struct table *table, const struct charge *charge)
 {
     const struct purchase_type *terms = &purchase_types[charge->row->purchase];
-    struct label id = label_printf("gpuplan-contract-%d", charge->row->contract);
+    struct label id = contract_id(charge->row);
     const char *status = charge->is_unused ? "Unused" : "Used";
     bool is_usage = charge->is_committed && charge->kind == CHARGE_USAGE;
     bool is_block =
@@ -233,6 +313,7 @@ static void add_commitment(struct table *table, const struct charge *charge)
     table_add(table, charge->is_committed ? terms->focus_commitment_type : "");
     table_add(table, charge->is_committed ? terms->focus_commitment_category : "");
     table_add(table, is_usage ? status : "");
+    add_commitment_quantity(table, charge);
     table_add(table, is_block ? id.text : "");
     table_add(table, is_block && is_usage ? status : "");
 }
@@ -295,7 +376,8 @@ static void add_row(struct table *table, const struct book *book, const struct b
     const struct treatment *treatment = treatment_of(row);
     struct charge charge = {book, row, treatment, is_committed(row)};
     int64_t cash = row->reported_cash_cents;
-    int64_t expense = row->reported_expense_cents;
+    /* FOCUS counts a credit when it is used, however the books spread it. */
+    int64_t expense = treatment->kind == CHARGE_CREDIT ? cash : row->reported_expense_cents;
     if (treatment->kind > CHARGE_PURCHASE ||
         (!charge.is_committed && row->cash_cents == row->expense_cents)) {
         add_charge(table, charge, treatment->kind, cash, expense);
@@ -317,6 +399,7 @@ struct table focus_table(const struct book *book, enum interval by)
     (void)by;
     struct table table = table_new("focus", columns, COUNT_OF(columns));
     for (size_t i = 0; i < book->rows.count; i++)
-        add_row(&table, book, &book->rows.items[i]);
+        if (!book_row_is_contingency(&book->rows.items[i]))
+            add_row(&table, book, &book->rows.items[i]);
     return table;
 }

@@ -1,5 +1,9 @@
 #include "report/finance/ledger_table.h"
 
+#include "finance/entries.h"
+
+#include <stdlib.h>
+
 enum { PLAIN_COLUMNS = 15 }; /* up to price_source */
 
 static void add_cells(struct table *table, const struct book_row *row)
@@ -85,5 +89,39 @@ struct table ledger_table(const struct book *book, enum interval by)
         if (has_more)
             add_finance_cells(&table, book, by, &book->rows.items[i]);
     }
+    return table;
+}
+
+static void add_entry(struct table *table, const struct book *book, enum interval by,
+                      const struct book_entry *entry)
+{
+    const char *const names[] = {book->contracts.items[entry->contract - 1].provider,
+                                 entry->code,
+                                 entry->account,
+                                 account_kind_names[entry->kind],
+                                 entry->cost_centre,
+                                 entry->workload,
+                                 book->head.currency};
+    table_add_month(table, month_of(entry->month));
+    table_add(table, period_label(book, by, period_of(book, by, entry->month)).text);
+    table_add_count(table, entry->contract);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        table_add(table, names[i]);
+    table_add_cents(table, entry->debit_cents > 0 ? entry->debit_cents : 0);
+    table_add_cents(table, entry->debit_cents < 0 ? -entry->debit_cents : 0);
+}
+
+struct table journal_table(const struct book *book, enum interval by)
+{
+    static const struct table_column columns[] = {
+        TEXT_COLUMN("month"),        TEXT_COLUMN("period"),      NUMBER_COLUMN("contract"),
+        TEXT_COLUMN("provider"),     TEXT_COLUMN("account"),     TEXT_COLUMN("account_name"),
+        TEXT_COLUMN("account_kind"), TEXT_COLUMN("cost_centre"), TEXT_COLUMN("workload"),
+        TEXT_COLUMN("currency"),     NUMBER_COLUMN("debit"),     NUMBER_COLUMN("credit")};
+    struct table table = table_new("journal", columns, COUNT_OF(columns));
+    struct book_entries entries = book_entries_of(book);
+    for (size_t i = 0; i < entries.count; i++)
+        add_entry(&table, book, by, &entries.items[i]);
+    free(entries.items);
     return table;
 }

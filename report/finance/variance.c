@@ -189,7 +189,7 @@ void variance_summary(const struct variance *variance, struct lines *out)
     const struct book *book = variance->book;
     if (!variance->has_actual) {
         lines_add(out, "No bill is for the plan's providers in its months, %s to %s.",
-                  month_label(month_of(book->head.start)).text,
+                  month_label(month_of(book_month(book, 0))).text,
                   month_label(month_of(book_month(book, book_month_count(book) - 1))).text);
         return;
     }

@@ -35,6 +35,8 @@ struct markup {
     void (*text)(struct buffer *out, enum text_role role, const char *text);
     void (*list)(struct buffer *out, const struct lines *items);
     void (*table)(struct buffer *out, const struct table *table, int marked_row);
+    /* A framed table whose first column names its rows. */
+    void (*box)(struct buffer *out, const struct table *table);
     /* A table of one row, set large. */
     void (*figures)(struct buffer *out, const struct table *table);
     void (*graph)(struct buffer *out, const struct graph *graph);

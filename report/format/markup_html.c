@@ -21,11 +21,14 @@ static const char style[] =
     "th{color:#535e6b;vertical-align:bottom}\n"
     ".n{text-align:right;font-variant-numeric:tabular-nums}td.n,td.w{white-space:nowrap}\n"
     "td.t{overflow-wrap:anywhere}.marked{font-weight:bold;background:#e8f0fa}\n"
-    "table,svg,li,.row{break-inside:avoid}\n"
+    "tr,svg,li,.row,.box{break-inside:avoid}\n"
     "svg{display:block;width:100%;margin:.4em 0;font-size:10px;fill:#38424e}\n"
     ".row{display:flex;gap:.8em;margin:.5em 0}.row div{flex:1;color:#535e6b}\n"
     ".figure{border:1px solid #cfd6de;padding:.35em .6em}\n"
     ".figure b{display:block;font-size:1.25em;color:#1a1f26}\n"
+    ".box{border:1.5px solid #1f3a5f;padding:0 .4em;margin:.4em 0}.box th+th{color:#1a1f26}\n"
+    ".box td:first-child{color:#535e6b;white-space:nowrap;width:1%}.box tr:last-child "
+    "td{border:0}\n"
     ".blank{border-top:1px solid;margin-top:2.8em}\n";
 
 /* Shorter text in a table, such as a date, stays on one line. */
@@ -92,6 +95,13 @@ static void add_table(struct buffer *out, const struct table *table, int marked_
     buffer_printf(out, "</tr>\n</table>\n");
 }
 
+static void add_box(struct buffer *out, const struct table *table)
+{
+    buffer_printf(out, "<div class=\"box\">\n");
+    add_table(out, table, NO_ROW);
+    buffer_printf(out, "</div>\n");
+}
+
 static void add_figures(struct buffer *out, const struct table *table)
 {
     buffer_printf(out, "<div class=\"row\">\n");
@@ -117,5 +127,5 @@ static void add_blanks(struct buffer *out, const char *const *titles)
     buffer_printf(out, "</div>\n");
 }
 
-const struct markup html_markup = {begin,       add_text,  add_list,   add_table,
+const struct markup html_markup = {begin,       add_text,  add_list,   add_table,           add_box,
                                    add_figures, add_graph, add_blanks, "</body>\n</html>\n"};

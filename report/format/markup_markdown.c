@@ -82,6 +82,11 @@ static void add_table(struct buffer *out, const struct table *table, int marked_
     buffer_printf(out, "|\n\n");
 }
 
+static void add_box(struct buffer *out, const struct table *table)
+{
+    add_table(out, table, NO_ROW);
+}
+
 static void add_figures(struct buffer *out, const struct table *table)
 {
     add_table(out, table, 0);
@@ -147,5 +152,5 @@ static void add_blanks(struct buffer *out, const char *const *titles)
         buffer_printf(out, "- %s:\n", *titles);
 }
 
-const struct markup markdown_markup = {begin,       add_text,  add_list,   add_table,
+const struct markup markdown_markup = {begin,       add_text,  add_list,   add_table, add_box,
                                        add_figures, add_graph, add_blanks, ""};

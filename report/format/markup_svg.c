@@ -57,7 +57,8 @@ static void add_axes(const struct frame *frame, struct buffer *out)
     size_t stride = 0;
     while (stride + 1 < COUNT_OF(strides) && graph->months > MAX_MONTH_LABELS * strides[stride])
         stride++;
-    for (int m = 0; m < graph->months; m += strides[stride])
+    for (int m = 0; x_of(frame, m + 0.5) + 3 * LETTER_WIDTH <= WIDTH && m < graph->months;
+         m += strides[stride])
         buffer_printf(out, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s</text>\n",
                       x_of(frame, m + 0.5), HEIGHT - 5,
                       month_label(month_plus(graph->start, m)).text);

@@ -18,7 +18,7 @@ void cases_to_sentence(const struct plan *plan, const struct option *option, str
                   plan_month_label(plan, plan->scenario.assumptions.cases_known_month - 1).text);
     for (int i = 1; i < cases_count(plan); i++) {
         const struct case_cost *cost = &option->cases[i];
-        buffer_printf(out, "%s %s in the case %s",
+        buffer_printf(out, "%s %s in the %s case",
                       i == 1                      ? ""
                       : i + 1 < cases_count(plan) ? ","
                                                   : " and",
@@ -28,7 +28,7 @@ void cases_to_sentence(const struct plan *plan, const struct option *option, str
         worst = cost->regret_cents > option->cases[worst].regret_cents ? i : worst;
     }
     if (option->cases[worst].regret_cents > 0)
-        buffer_printf(out, ". Hindsight would save at most %s, in the case %s",
+        buffer_printf(out, ". Hindsight would save at most %s, in the %s case",
                       money_cents_compact(option->cases[worst].regret_cents).text,
                       cases_name(plan, worst));
     buffer_printf(out, ".");

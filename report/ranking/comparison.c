@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "planner/catalog/rounds.h"
 #include "planner/rank/price_to_win.h"
 #include "report/describe/offer_terms.h"
 #include "report/ranking/comparison_rows.h"
@@ -137,7 +138,7 @@ static void add_columns(struct layout *layout)
 }
 
 struct table comparison_table(const struct ranking *ranking, const struct shortlist *list,
-                              bool for_reading)
+                              const struct catalog *withdrawn, bool for_reading)
 {
     struct layout layout = {
         .table = {.name = "comparison"},
@@ -147,7 +148,8 @@ struct table comparison_table(const struct ranking *ranking, const struct shortl
         .for_reading = for_reading};
     struct table *table = &layout.table;
     for (size_t i = 0; i < list->count; i++) {
-        layout.compared[i] = (struct compared_option){ranking->plan, list->items[i], for_reading};
+        layout.compared[i] =
+            (struct compared_option){ranking->plan, list->items[i], withdrawn, for_reading};
         weigh(ranking, list, i, &layout.compared[i]);
     }
     add_columns(&layout);
@@ -163,7 +165,8 @@ struct table comparison_table(const struct ranking *ranking, const struct shortl
 
 const char *comparison_heading(const struct table *table, size_t column)
 {
-    static const char *const before[][2] = {{"first month", "Cash"},
+    static const char *const before[][2] = {{"present value", "Cost and price in detail"},
+                                            {"first month", "Cash"},
                                             {"purchases", "What is bought"},
                                             {"capacity", "Availability"},
                                             {"SLA", "Terms that are not priced"},
@@ -176,6 +179,14 @@ const char *comparison_heading(const struct table *table, size_t column)
     if (text_equal(last, "after horizon") && name[0] == ' ')
         return "The total by part";
     return text_equal(last, "workloads") ? "Terms that are priced" : NULL;
+}
+
+size_t comparison_deciding_count(const struct table *table)
+{
+    size_t count = 0;
+    while (count < table->column_count && !comparison_heading(table, count))
+        count++;
+    return count;
 }
 
 bool comparison_differs(const struct table *table, size_t column)
@@ -200,9 +211,12 @@ int comparison_fill(const struct ranking *ranking, struct shortlist *list)
     const struct option *end = ranking->options.items + ranking->options.count;
     int count = 0;
     for (const struct option *option = ranking->options.items; option < end; option++) {
-        count += option->is_best_use;
-        if (option->is_best_use && list->count < MAX_USUALLY_COMPARED &&
-            shortlist_find(list, option) < 0)
+        const struct offer *revision =
+            option->is_best_use ? round_after(ranking->plan->catalog, option->lead) : NULL;
+        const struct option *revised = revision ? ranking_best_use(ranking, revision) : NULL;
+        bool is_bid = option->is_best_use && (!revised || option->rank == 1);
+        count += is_bid;
+        if (is_bid && list->count < MAX_USUALLY_COMPARED && shortlist_find(list, option) < 0)
             LIST_APPEND(list, option);
     }
     for (const struct option *option = ranking->options.items;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "planner/catalog/rounds.h"
+#include "planner/ledger/signing.h"
 #include "planner/procure/footprint.h"
 #include "planner/rank/risks.h"
 #include "planner/sizing/token_services.h"
@@ -336,9 +338,7 @@ static void write_term(const struct compared_option *e, struct buffer *out)
 
 static void write_needs(const struct compared_option *e, struct buffer *out)
 {
-    buffer_printf(out, "%s",
-                  e->for_reading && !e->option->needs ? "nothing"
-                                                      : describe_needs(e->option->needs).text);
+    buffer_printf(out, "%s", describe_needs(e->option->needs).text);
 }
 
 static void write_warnings(const struct compared_option *e, struct buffer *out)
@@ -364,16 +364,138 @@ static void write_source(const struct compared_option *e, struct buffer *out)
     write_by_offer(e, source_of, out);
 }
 
+static void add_signed(const struct compared_option *e, struct table *cells)
+{
+    add_usd(cells, option_signed_cents(e->plan, e->option));
+}
+
+/* Of all that it signs now: the sum, and the earliest day. */
+static struct signing first_payments(const struct compared_option *e)
+{
+    struct signing all = {0};
+    for (int i = 0; i < e->option->purchase_count; i++) {
+        struct signing signing = signing_of(e->plan, &e->option->purchases[i]);
+        if (signing.advance_cents &&
+            (!all.advance_cents || signing.advance_due.day < all.advance_due.day))
+            all.advance_due = signing.advance_due;
+        all.advance_cents += signing.advance_cents;
+    }
+    return all;
+}
+
+static void add_prepayment(const struct compared_option *e, struct table *cells)
+{
+    add_usd(cells, first_payments(e).advance_cents);
+}
+
+static void write_prepayment_day(const struct compared_option *e, struct buffer *out)
+{
+    buffer_printf(out, "%s", date_label(first_payments(e).advance_due).text);
+}
+
+static void write_quoted_rate(const struct compared_option *e, struct buffer *out)
+{
+    const struct offer *lead = e->option->lead;
+    if (offer_is_owned(lead))
+        buffer_printf(out, "%s a system",
+                      money_cents_compact(lead->upfront_micros / MICROS_PER_CENT).text);
+    else if (!lead->facts.service && offer_is_priced(lead))
+        buffer_printf(out, "$%.2f", price_check_usd_per_chip(lead));
+}
+
+static void write_short_market_place(const struct compared_option *e, struct buffer *out)
+{
+    const struct offer *lead = e->option->lead;
+    if (lead->facts.estimate)
+        buffer_printf(out, "an estimate");
+    else if (lead->facts.benchmark)
+        buffer_printf(out, "%s $%.2f", describe_market_gap(lead).text,
+                      lead->facts.benchmark->facts.estimate->usd);
+}
+
+/* In the unit of the rate, and rounded down so that it does win. */
+static void write_short_price_to_win(const struct compared_option *e, struct buffer *out)
+{
+    const struct offer *lead = e->option->lead;
+    const struct level *level = e->first.against ? &e->first : &e->rival;
+    if (!level->against)
+        return;
+    if (isnan(level->factor) || lead->facts.service) {
+        buffer_printf(out, "%s", isnan(level->factor) ? "none" : "see below");
+        return;
+    }
+    if (offer_is_owned(lead))
+        buffer_printf(
+            out, "$%s",
+            number_compact(level->factor * (double)lead->upfront_micros / MICROS_PER_USD).text);
+    else
+        buffer_printf(out, "$%.2f",
+                      floor(100 * level->factor * price_check_usd_per_chip(lead) + SLIVER) / 100);
+    buffer_printf(out, " %s #%d", level->factor < 1 ? "beats" : "ties", level->against->rank);
+}
+
+static void write_change(const char *title, struct buffer texts[2], struct buffer *out)
+{
+    if (!text_equal(buffer_text(&texts[0]), buffer_text(&texts[1]))) {
+        buffer_join(out, COMPARISON_BETWEEN, title);
+        buffer_printf(out, " %s, was %s", texts[0].length ? texts[0].bytes : "none",
+                      texts[1].length ? texts[1].bytes : "none");
+    }
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
+}
+
+static void write_moves(const struct compared_option *e, struct buffer *out)
+{
+    const struct offer *rounds[] = {e->option->lead,
+                                    round_before(e->plan->catalog, e->withdrawn, e->option->lead)};
+    struct buffer texts[2] = {0};
+    if (!rounds[1])
+        return;
+    for (int r = 0; r < 2; r++) {
+        if (offer_is_per_token(rounds[r]))
+            buffer_printf(&texts[r], "%s", describe_token_prices(rounds[r]).text);
+        else if (offer_is_owned(rounds[r]))
+            buffer_printf(&texts[r], "%s",
+                          whole_dollars(rounds[r]->upfront_micros / MICROS_PER_CENT).text);
+        else if (rounds[r]->hourly_micros != BLANK)
+            buffer_printf(
+                &texts[r], "%s",
+                money_micros_full(rounds[r]->hourly_micros / rounds[r]->chips_per_instance).text);
+    }
+    write_change("rate", texts, out);
+    for (const struct term *term = terms + 1; term < terms + term_count; term++) {
+        for (int r = 0; r < 2; r++)
+            term_write(term, rounds[r], &texts[r]);
+        write_change(term->title, texts, out);
+    }
+    if (!out->length)
+        buffer_printf(out, "nothing moved");
+}
+
+/* Those before the present value are what a decision rests on. */
 const struct aspect aspects[] = {
     {NULL, "rank", ASPECT_SINGLE, .add = add_rank},
     {"option", "option", ASPECT_SINGLE, write_name},
+    {"total", NULL, ASPECT_SINGLE, .add = add_total},
+    {"over cheapest", NULL, ASPECT_SINGLE, .add = add_excess},
+    {"effective rate", NULL, ASPECT_SINGLE, .add = add_all_in},
+    {"signed now", NULL, ASPECT_SINGLE, .add = add_signed},
+    {"prepayment", NULL, ASPECT_SINGLE, .add = add_prepayment},
+    {" ..due by", NULL, ASPECT_SINGLE, write_prepayment_day},
+    {"rate", NULL, ASPECT_SINGLE, write_quoted_rate},
+    {"price to win", NULL, ASPECT_SINGLE, write_short_price_to_win},
+    {"market", NULL, ASPECT_SINGLE, write_short_market_place},
+    {"share of work", NULL, .add = add_work_share},
+    {"needs", NULL, ASPECT_SINGLE, write_needs},
+    {"last round", NULL, ASPECT_SINGLE, write_moves},
     {"present value", "present_value_usd", ASPECT_SINGLE, .add = add_present_value},
-    {"over cheapest", "over_cheapest_usd", ASPECT_SINGLE, .add = add_excess},
-    {"total", "total_usd", ASPECT_SINGLE, .add = add_total},
-    {"share of work", "work_share", .add = add_work_share},
-    {"needs", "needs", ASPECT_SINGLE, write_needs},
+    {NULL, "over_cheapest_usd", ASPECT_SINGLE, .add = add_excess},
+    {NULL, "total_usd", ASPECT_SINGLE, .add = add_total},
+    {NULL, "work_share", .add = add_work_share},
+    {NULL, "needs", ASPECT_SINGLE, write_needs},
     {"price", "price", ASPECT_SINGLE, write_price},
-    {"price to win", NULL, ASPECT_SINGLE, write_price_to_win},
+    {"room in price", NULL, ASPECT_SINGLE, write_price_to_win},
     {NULL, "price_to_win_against", ASPECT_SINGLE, .add = add_against},
     {" ..a node-hour", "price_to_win_usd_per_hour", ASPECT_SINGLE, .add = add_winning_rate},
     {" ..a GPU-hour", "price_to_win_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_winning_gpu_rate},
@@ -384,7 +506,7 @@ const struct aspect aspects[] = {
     {"80% range", NULL, ASPECT_SINGLE, write_range},
     {NULL, "p10_present_value_usd", ASPECT_SINGLE, .add = add_low},
     {NULL, "p90_present_value_usd", ASPECT_SINGLE, .add = add_high},
-    {"all-in GPU-hour", "all_in_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_all_in},
+    {NULL, "all_in_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_all_in},
     {"first month", "first_month_cash_usd", ASPECT_SINGLE, .add = add_first_month},
     {"largest month", "largest_month_cash_usd", ASPECT_SINGLE, .add = add_largest_month},
     {"after horizon", "after_horizon_usd", ASPECT_SINGLE, .add = add_after_horizon},
@@ -398,5 +520,8 @@ const struct aspect aspects[] = {
     {"", "", ASPECT_TERMS, write_term},
     {"source", "source", ASPECT_SINGLE, write_source},
     {"warnings", "warnings", ASPECT_SINGLE, write_warnings},
+    {NULL, "signed_usd", ASPECT_SINGLE, .add = add_signed},
+    {NULL, "prepayment_usd", ASPECT_SINGLE, .add = add_prepayment},
+    {NULL, "since_last_round", ASPECT_SINGLE, write_moves},
 };
 const size_t aspect_count = COUNT_OF(aspects);

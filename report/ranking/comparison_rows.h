@@ -19,6 +19,7 @@ struct level {
 struct compared_option {
     const struct plan *plan;
     const struct option *option;
+    const struct catalog *withdrawn;
     bool for_reading;
     int64_t cheapest_cents; /* the lowest added value of those compared */
     struct level

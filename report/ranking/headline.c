@@ -39,19 +39,22 @@ static void word_signing(const struct plan *plan, const struct option *option, s
 {
     struct lines sellers = {0};
     int64_t cents[2] = {0}; /* at prices on file, and at estimates */
+    bool has_credits = false;
     for (const struct purchase *p = option->purchases;
          p < option->purchases + option->purchase_count; p++) {
         int64_t owed_cents = signing_of(plan, p).owed_cents;
         cents[offer_is_estimated(p->offer)] += owed_cents;
+        has_credits |= owed_cents && p->credit_cents;
         if (owed_cents && !offer_is_estimated(p->offer))
             lines_add_once(&sellers, "%s", describe_provider(p->offer->provider));
     }
+    if (sellers.count)
+        buffer_printf(out, "Sign %s now%s, with ", money_cents_compact(cents[0]).text,
+                      has_credits ? " (before credits)" : "");
     if (sellers.count > 2)
-        buffer_printf(out, "Sign %s now, with %zu vendors.", money_cents_compact(cents[0]).text,
-                      sellers.count);
+        buffer_printf(out, "%zu vendors.", sellers.count);
     else if (sellers.count)
-        buffer_printf(out, "Sign %s now, with %s%s%s.", money_cents_compact(cents[0]).text,
-                      sellers.items[0], sellers.count > 1 ? " and " : "",
+        buffer_printf(out, "%s%s%s.", sellers.items[0], sellers.count > 1 ? " and " : "",
                       sellers.count > 1 ? sellers.items[1] : "");
     if (cents[1])
         buffer_printf(out, "%sGet quotes for an estimated %s.", sellers.count ? " " : "",

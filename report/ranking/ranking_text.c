@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include <stdlib.h>
+
+#include "planner/catalog/rounds.h"
 #include "planner/ledger/forecast.h"
 #include "planner/rank/risks.h"
 #include "report/describe/describe.h"
 #include "report/ranking/asks.h"
+#include "report/ranking/bids.h"
 #include "report/ranking/headline.h"
 #include "report/ranking/recommendation.h"
 
@@ -186,48 +190,37 @@ static void word_best_use(const struct ranking *ranking, const struct option *op
                       describe_work_share(option_work_share(ranking->plan, first, offer)).text);
 }
 
-/* `option` is its best use, or NULL if it is left out for `reason`. `told` has the quotes so far.
- */
-static void add_quote(const struct ranking *ranking, const struct offer *offer,
-                      const struct option *option, const char *reason, struct lines *told,
-                      int width, struct lines *out)
+static void add_quote(const struct ranking *ranking, const struct bid *bid, int width,
+                      struct lines *out)
 {
-    size_t before = told->count;
-    if (offer->origin == ORIGIN_QUOTE && before < MAX_QUOTES_TOLD &&
-        (!option || ranking_best_use(ranking, offer) == option))
-        lines_add_once(told, "%d", offer->id);
-    if (told->count == before)
-        return;
+    const struct offer *offer = bid->offer;
+    const struct offer *revision = round_after(ranking->plan->catalog, offer);
     struct buffer text = {0};
-    buffer_printf(&text, "%s, %s, %s: ", describe_seller(offer).text + 1,
-                  offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
-    if (option)
-        word_best_use(ranking, option, offer, &text);
+    bid_word_name(bid, &text);
+    if (revision)
+        buffer_printf(&text, " (revised by quote %d)", revision->id);
+    buffer_printf(&text, ": ");
+    if (bid->option)
+        word_best_use(ranking, bid->option, offer, &text);
     else
-        buffer_printf(&text, "left out: %s", reason);
+        buffer_printf(&text, "left out: %s", bid->reason);
     if (offer->facts.benchmark && offer_is_priced(offer) && !offer_is_listed(offer))
         buffer_printf(&text, ". At $%.2f a GPU-hour it is %s", price_check_usd_per_chip(offer),
                       describe_against_market(offer).text);
-    if (!before)
-        lines_add(out, "Your quotes:");
     lines_wrap(out, "  * ", text.bytes, width);
     buffer_free(&text);
 }
 
-/* Each quote once, ranked or not. A discount goes by its best option. */
 static void add_quotes(const struct ranking *ranking, int width, struct lines *out)
 {
-    struct lines told = {0};
-    for (const struct option *option = ranking->options.items;
-         option < ranking->options.items + ranking->options.count; option++)
-        for (int i = 0; i < option->purchase_count; i++)
-            add_quote(ranking, option->purchases[i].offer, option, NULL, &told, width, out);
-    for (size_t i = 0; i < ranking->rejections.count; i++)
-        add_quote(ranking, ranking->rejections.items[i].offer, NULL,
-                  ranking->rejections.items[i].reason, &told, width, out);
-    if (told.count == MAX_QUOTES_TOLD)
-        lines_add(out, "  Any others are under --all and --why.");
-    lines_free(&told);
+    struct bids bids = bids_of(ranking);
+    if (bids.count)
+        lines_add(out, "Your quotes:");
+    for (size_t i = 0; i < bids.count && i < MAX_QUOTES_TOLD; i++)
+        add_quote(ranking, &bids.items[i], width, out);
+    if (bids.count > MAX_QUOTES_TOLD)
+        lines_add(out, "  The others are under --all and --why.");
+    free(bids.items);
 }
 
 static void add_warnings(const struct ranking *ranking, int width, struct lines *out)

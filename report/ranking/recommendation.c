@@ -84,10 +84,12 @@ static void add_chances(const struct ranking *ranking, struct lines *out)
     struct label low = money_cents_compact(best->chances->low_cents);
     struct label high = money_cents_compact(best->chances->high_cents);
     bool is_level = text_equal(low.text, high.text);
-    lines_add(out,
-              "Four times in five its present value is %s%s%s, and it is the cheapest in %.0f%% of "
-              "trials%s.",
-              low.text, is_level ? "" : " to ", is_level ? "" : high.text,
+    lines_add(out, "%s is the cheapest in %.0f%% of trials%s.",
+              is_level
+                  ? "It"
+                  : label_printf("Four times in five its present value is %.9s to %.9s, and it",
+                                 low.text, high.text)
+                        .text,
               100 * best->chances->win_share,
               likeliest == best ? ""
                                 : label_printf("; option %d is in %.0f%%", likeliest->rank,
@@ -294,6 +296,15 @@ static void add_cases_and_tokens(const struct ranking *ranking, struct lines *ou
         lines_add(out, "%s", tokens.bytes);
     buffer_free(&cases);
     buffer_free(&tokens);
+}
+
+void recommendation_case(const struct ranking *ranking, struct lines *out)
+{
+    add_proof(ranking, out);
+    add_promises(ranking, out);
+    add_chances(ranking, out);
+    add_outlooks(ranking, out);
+    add_holdings(ranking, out);
 }
 
 void recommendation_reasons(const struct ranking *ranking, struct lines *out)

@@ -6,6 +6,8 @@
 
 /* Each adds whole sentences, not wrapped. The ranking is not empty. */
 void recommendation_reasons(const struct ranking *ranking, struct lines *out);
+/* The few of those that a memo does not give elsewhere. */
+void recommendation_case(const struct ranking *ranking, struct lines *out);
 
 /* "traffic" */
 const char *uncertainty_name(enum uncertainty uncertainty);

@@ -43,15 +43,13 @@ static void check_option(const struct result *result, const struct option *optio
 {
     struct sums sums = sum_ledger(result, option);
     double present_cents = 0;
-    int64_t after_cents = 0;
     for (int m = 0; m < MAX_LEDGER_MONTHS; m++) {
         present_cents += (double)sums.cash_by_month[m] / pow(1.08, m / 12.0);
-        after_cents += m >= result->plan.horizon_months ? sums.expense_by_month[m] : 0;
         ck_assert(sums.cash_by_month[m] >= 0 ||
                   (sums.cash_by_category[CATEGORY_RESALE] && m == result->plan.horizon_months - 1));
     }
     ck_assert(sums.cash == option->totals.total_cents && sums.expense == sums.cash &&
-              after_cents == option->totals.after_horizon_cents);
+              sums.after_horizon == option->totals.after_horizon_cents);
     ck_assert_double_eq_tol(present_cents, (double)option->totals.present_value_cents, 1);
 }
 

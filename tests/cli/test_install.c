@@ -267,8 +267,29 @@ START_TEST(schema_key_outlives_a_save)
 }
 END_TEST
 
+/* On a made-up Mac, whose Homebrew has every library but that SQLite's version is `sqlite`. */
+static struct outcome check_on_a_mac(const char *sqlite)
+{
+    return shell("mkdir -p bin pc && for tool in sh sed id ls grep pkg-config; do "
+                 "ln -sf \"$(command -v $tool)\" bin; done; "
+                 "printf '#!/bin/sh\\necho %%s/brew\\n' \"$PWD\" > bin/brew; "
+                 "printf '#!/bin/sh\\n' > bin/cc; chmod +x bin/brew bin/cc; "
+                 "printf 'Name: s\\nDescription: s\\nVersion: %s\\n' > pc/sqlite3.pc; "
+                 "CC=cc PKG_CONFIG_PATH=$PWD/pc PATH=$PWD/bin sh '%s' check build",
+                 sqlite, project_path("tools/deps.sh"));
+}
+
+START_TEST(a_mac_needs_homebrews_own_ncurses_and_a_recent_sqlite)
+{
+    assert_contains(check_on_a_mac("3.36.0").err, "brew install ncurses sqlite\n");
+    ck_assert_int_eq(shell("mkdir -p brew/opt/ncurses").status, 0);
+    ck_assert_int_eq(check_on_a_mac("3.37.0").status, 0);
+}
+END_TEST
+
 SUITE(install)
 {
+    tcase_add_test(tests, a_mac_needs_homebrews_own_ncurses_and_a_recent_sqlite);
     use_tmux(tests);
     tcase_add_test(tests, every_command_has_examples_that_parse);
     tcase_add_test(tests, man_page_has_every_command_flag_and_field);

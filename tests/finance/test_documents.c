@@ -2,7 +2,9 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "app/analysis/answers.h"
 #include "app/export.h"
+#include "report/approval/documents.h"
 #include "report/describe/describe.h"
 #include "tests/support/cells.h"
 #include "tests/support/random_plans.h"
@@ -32,13 +34,23 @@ static bool save_as(struct export_request request, const char *path, struct erro
     return request.layout && export_save(&request, path, err);
 }
 
+static const struct app *ranking_app; /* that made the results below, and answers their questions */
+
+static const struct result *ranked(const char *offers, const char *scenario)
+{
+    ranking_app = open_app(offers);
+    return rank_with(ranking_app, scenario);
+}
+
 static void save_all(const struct result *result, int rank, enum interval by)
 {
     struct book book = option_book(&result->plan, &result->ranking.options.items[rank - 1]);
     struct error err;
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        ck_assert_msg(save_as((struct export_request){.by = by, .book = &book, .result = result},
-                              files[i], &err),
+        ck_assert_msg(save_as(
+                          (struct export_request){
+                              .app = ranking_app, .by = by, .book = &book, .result = result},
+                          files[i], &err),
                       "%s", err.cause);
     book_free(&book);
 }
@@ -59,7 +71,7 @@ static int count_of(const char *text, const char *part)
 
 START_TEST(the_workbook_of_a_purchase_has_its_figures)
 {
-    save_all(rank_offers(OFFERS, PLAN), 1, BY_YEAR);
+    save_all(ranked(OFFERS, PLAN), 1, BY_YEAR);
     struct cells cells = cells_read("out.xlsx");
     ck_assert_int_eq(cents_at(&cells, "Summary", "Requested", "USD"), 36000000);
     ck_assert_int_eq(cents_at(&cells, "Summary", "Resale (forecast)", "USD"), -12000000);
@@ -70,7 +82,7 @@ START_TEST(the_workbook_of_a_purchase_has_its_figures)
     ck_assert_int_eq(cents_at(&cells, "Depreciation", "Total", "Disposals (forecast)"), 14400000);
     ck_assert_int_eq(cents_at(&cells, "Depreciation", "Total", "Gain on disposal (forecast)"),
                      -2400000);
-    ck_assert_int_eq(cents_at(&cells, "Orders", "acme", "Committed"), 36000000);
+    ck_assert_int_eq(cents_at(&cells, "Orders", "acme", "Signed now"), 36000000);
     ck_assert_int_eq(cents_at(&cells, "Options", "Costs 9.6% more.", "Over the one requested"),
                      2304000);
     ck_assert_int_eq(cents_at(&cells, "Options", "Costs 119.2% more.", "Total"), 52608000);
@@ -108,7 +120,7 @@ static int members_with(const char *path, const char *folder, const char *part)
 
 START_TEST(the_tables_are_frozen_and_the_charts_hold_their_data)
 {
-    save_all(rank_offers(OFFERS, PLAN), 1, BY_MONTH);
+    save_all(ranked(OFFERS, PLAN), 1, BY_MONTH);
     int sheets = members_with("out.xlsx", "xl/worksheets/", "<sheetData>");
     ck_assert_int_eq(members_with("out.xlsx", "xl/worksheets/", "state=\"frozen\""), sheets - 1);
     ck_assert_int_eq(members_with("out.xlsx", "xl/charts/", "<c:v>360000</c:v>"), 2);
@@ -119,31 +131,32 @@ END_TEST
 START_TEST(the_memo_makes_the_case)
 {
     /* Reserving has paid $255,600 by 2029-11, so owning passes it only with the sale. */
-    static const char *const parts[] = {
-        "Approve $360,000.00 for option 1: Buy 1 box (8 H100) from acme",
-        "the net cost is $240,000.00",
-        "This is the recommended option: the first of 3",
-        "Reserve 8 H100 at bolt for 36 months",
-        "Costs 9.6% more.",
-        "They cross in 2029-12, month 36",
-        "only through the resale",
-        "-120,000.00",
-        "Hold 8 h100, from 2027-01 to 2029-12",
-        "With no resale it costs $360k",
-        "Resale: 40%.",
-        "2026-12-01",
-        "their letter",
-        "Cumulative cost",
-        "Monthly spend",
-        "Approved by"};
-    save_all(rank_offers(OFFERS, PLAN), 1, BY_MONTH);
+    static const char *const parts[] = {"Approve $360k for option 1: Buy 1 box (8 H100) from acme",
+                                        "The exact request is $360,000.00.",
+                                        "the net cost is $240k",
+                                        "This is the recommended option: the first of 3",
+                                        "Reserve 8 H100 at bolt for 36 months",
+                                        "The $360k paid on order, until delivery",
+                                        "Costs 9.6% more.",
+                                        "They cross in 2029-12, month 36",
+                                        "only through the resale",
+                                        "-$120k",
+                                        "Hold 8 h100, from 2027-01 to 2029-12",
+                                        "With no resale it costs $360k",
+                                        "Resale: 40%.",
+                                        "2026-12-01",
+                                        "their letter",
+                                        "Cumulative cost",
+                                        "Monthly spend",
+                                        "Approved by"};
+    save_all(ranked(OFFERS, PLAN), 1, BY_MONTH);
     const char *html = read_file("out.html");
     const char *markdown = read_file("out.md");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         assert_contains(html, parts[i]);
         assert_contains(markdown, parts[i]);
     }
-    assert_contains(markdown, "\n| FY2027-Q2 | 0.00 | 0.00 | 0.00 | 18,000.00 |\n");
+    assert_contains(markdown, "\n| FY2028 | 0 | 0 | 0 | $72.0k |\n");
     ck_assert_int_eq(count_of(html, "<svg"), 2);
     ck_assert_int_eq(count_of(html, "<script") + count_of(html, "src=") + count_of(html, "href=") +
                          count_of(html, "url("),
@@ -153,41 +166,41 @@ END_TEST
 
 START_TEST(the_memo_tells_of_a_tie_a_lease_and_the_fiscal_year)
 {
-    save_all(rank_offers(OFFERS "delta,box,h100,8,owned,,300000,,60000,10,0,2026-12-01,a call\n",
-                         "{'start': '2027-01', 'horizon_months': 36, 'assumptions': {'financing': "
-                         "'lease'}, 'finance': {'fiscal_year_start': 4}, 'only': {'providers': "
-                         "['acme', 'delta']}, 'workloads': [{'kind': 'capacity', 'chip': 'h100', "
-                         "'gpus': 8}]}"),
+    save_all(ranked(OFFERS "delta,box,h100,8,owned,,300000,,60000,10,0,2026-12-01,a call\n",
+                    "{'start': '2027-01', 'horizon_months': 36, 'assumptions': {'financing': "
+                    "'lease'}, 'finance': {'fiscal_year_start': 4}, 'only': {'providers': "
+                    "['acme', 'delta']}, 'workloads': [{'kind': 'capacity', 'chip': 'h100', "
+                    "'gpus': 8}]}"),
              1, BY_YEAR);
     const char *memo = read_file("out.md");
     assert_contains(memo, "It ties with option 2");
-    assert_contains(memo, "1 x box, leased");
+    assert_contains(memo, "It is costed as a lease");
     assert_contains(memo, "FY2027 ends with 2027-03.");
 }
 END_TEST
 
 START_TEST(quotes_with_long_names_are_told_apart)
 {
-    save_all(rank_offers("provider,name,chip,chips_per_instance,purchase,usd_per_hour\n"
-                         "acme,Proposal of December A,h100,8,on-demand,20\n"
-                         "acme,Proposal of December B,h100,8,on-demand,21\n",
-                         "{'only': {'providers': ['acme']}, 'workloads': [{'kind': 'capacity', "
-                         "'chip': 'h100', 'gpus': 8}]}"),
+    save_all(ranked("provider,name,chip,chips_per_instance,purchase,usd_per_hour\n"
+                    "acme,Proposal of December A,h100,8,on-demand,20\n"
+                    "acme,Proposal of December B,h100,8,on-demand,21\n",
+                    "{'only': {'providers': ['acme']}, 'workloads': [{'kind': 'capacity', "
+                    "'chip': 'h100', 'gpus': 8}]}"),
              1, BY_YEAR);
     assert_contains(read_file("out.md"), "Proposal of December A");
-    assert_contains(read_file("out.md"), "#2 h100, on-demand");
+    assert_contains(read_file("out.md"), "Proposal of December B");
 }
 END_TEST
 
 START_TEST(an_option_that_is_not_first_says_so)
 {
     static const char rank_note[] = "This is not the recommended option: it ranks 2 of 3.";
-    save_all(rank_offers(OFFERS, PLAN), 2, BY_MONTH);
+    save_all(ranked(OFFERS, PLAN), 2, BY_MONTH);
     ck_assert_int_eq(members_with("out.xlsx", "xl/", rank_note), 1);
     ck_assert_int_eq(members_with("out.xlsx", "xl/", "nothing to depreciate"), 1);
     for (size_t i = 1; i < COUNT_OF(files); i++) {
         const char *memo = read_file(files[i]);
-        assert_contains(memo, "Approve $263,040.00 for option 2");
+        assert_contains(memo, "Approve $263k for option 2");
         assert_contains(memo, rank_note);
         assert_contains(memo, "it costs $23.0k (9.6%) more in present value");
         assert_contains(memo, "Ranks first. Costs 8.8% less.");
@@ -199,9 +212,8 @@ END_TEST
 
 START_TEST(a_plan_with_nothing_to_buy_or_compare_still_exports)
 {
-    save_all(rank_offers(OFFERS,
-                         "{" ASSUMED ", 'holdings': [{'chip': 'h100', 'gpus': 8}], 'workloads': "
-                         "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
+    save_all(ranked(OFFERS, "{" ASSUMED ", 'holdings': [{'chip': 'h100', 'gpus': 8}], 'workloads': "
+                            "[{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
              1, BY_MONTH);
     struct cells cells = cells_read("out.xlsx");
     ck_assert_double_eq(cells_cross(&cells, "Summary", "Requested", "USD")->number, 0);
@@ -242,37 +254,39 @@ static void check_totals(const struct book *book, const struct option *option)
     const char *currency = book->head.currency;
     int64_t total = 0;
     int64_t requested = 0;
+    int64_t expense = 0;
     for (const struct book_row *row = book->rows.items; row < book->rows.items + book->rows.count;
          row++) {
         total += row->reported_cash_cents;
+        expense += text_equal(row->category, "contingency") ? 0 : row->reported_cash_cents;
         requested += text_equal(row->category, "resale") ? 0 : row->reported_cash_cents;
     }
     check_formulas(&cells);
     ck_assert_int_eq(cents_at(&cells, "Summary", "Requested", currency), requested);
     ck_assert_int_eq(cents_at(&cells, "Summary", "Total cash", currency), total);
-    ck_assert_int_eq(cents_at(&cells, "Summary", "Total expense", currency), total);
+    ck_assert_int_eq(cents_at(&cells, "Summary", "Total expense", currency), expense);
     ck_assert_int_eq(cents_at(&cells, "Ledger", "Total", keep("Cash (%s)", currency)), total);
     ck_assert_int_eq(cents_at(&cells, "Budget", "Total", "Total"), total);
-    ck_assert_int_eq(cents_at(&cells, "Expense", "Total", "Total"), total);
+    ck_assert_int_eq(cents_at(&cells, "Expense", "Total", "Total"), expense);
     ck_assert_int_eq(cents_at(&cells, "Statement", "Cash", "Total"), total);
     ck_assert_int_eq(cents_at(&cells, "Options", verdict_of(&cells, option), "Total"),
                      option->totals.total_cents);
     cells_free(&cells);
     assert_contains(read_file("out.html"),
-                    keep("Approve %s for", book_amount(book, requested).text));
+                    keep("The exact request is %s.", book_amount(book, requested).text));
     const char *total_row = strstr(read_file("out.md"), "| **Total** |");
     ck_assert_ptr_nonnull(total_row);
-    assert_contains(total_row, keep("**%s**", book_figure(requested).text));
-    assert_contains(total_row, keep("**%s**", book_figure(total).text));
+    assert_contains(total_row, keep("**%s**", documents_rounded(book, requested).text));
+    assert_contains(total_row, keep("**%s**", documents_rounded(book, expense).text));
 }
 
 START_TEST(every_total_is_the_ledgers_and_every_formula_gives_its_value)
 {
     uint64_t seed = 2029;
-    const struct app *app = open_app(random_offers(&seed));
+    ranking_app = open_app(random_offers(&seed));
     int owned = 0;
     for (int trial = 0; trial < 6; trial++) {
-        const struct result *result = rank_with(app, random_plan(&seed, trial));
+        const struct result *result = rank_with(ranking_app, random_plan(&seed, trial));
         for (size_t i = (size_t)trial % 2; i < result->ranking.options.count; i += 2) {
             const struct option *option = &result->ranking.options.items[i];
             struct book book = option_book(&result->plan, option);
@@ -320,11 +334,11 @@ static const struct {
 START_TEST(a_hostile_name_stays_text)
 {
     const char *name = hostile[_i].json;
-    const struct result *result = rank_offers(
-        OFFERS, keep("{'name': '%s', " ASSUMED
-                     ", 'only': {'providers': ['acme']}, 'workloads': [{'name': '%s', "
-                     "'cost_centre': '%s', 'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}",
-                     name, name, name));
+    const struct result *result =
+        ranked(OFFERS, keep("{'name': '%s', " ASSUMED
+                            ", 'only': {'providers': ['acme']}, 'workloads': [{'name': '%s', "
+                            "'cost_centre': '%s', 'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}",
+                            name, name, name));
     save_all(result, 1, BY_MONTH);
     struct cells cells = cells_read("out.xlsx");
     ck_assert_ptr_null(cells_find(&cells, "Summary", hostile[_i].cell)->formula);
@@ -344,11 +358,11 @@ END_TEST
 
 START_TEST(a_hostile_vendor_stays_text)
 {
-    save_all(rank_offers("provider,instance,chip,chips_per_instance,purchase,term_months,usd_per_"
-                         "hour,name,source\n"
-                         "=1+1,<i>,h100,8,reserved,36,8,<i>`q`,<i>|x\n",
-                         "{" ASSUMED
-                         ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
+    save_all(ranked("provider,instance,chip,chips_per_instance,purchase,term_months,usd_per_"
+                    "hour,name,source\n"
+                    "=1+1,<i>,h100,8,reserved,36,8,<i>`q`,<i>|x\n",
+                    "{" ASSUMED
+                    ", 'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8}]}"),
              1, BY_YEAR);
     struct cells cells = cells_read("out.xlsx");
     ck_assert_str_eq(cells_cross(&cells, "Orders", "=1+1", "Item")->text, "<i>");
@@ -368,10 +382,9 @@ static const struct {
 
 START_TEST(a_failed_write_leaves_the_old_file_whole)
 {
-    const struct result *result = rank_with(
-        open_app(NULL),
-        "{'horizon_months': 36, 'only': {'purchase': ['owned']}, "
-        "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8, 'start_month': 12}]}");
+    const struct result *result = ranked(
+        NULL, "{'horizon_months': 36, 'only': {'purchase': ['owned']}, "
+              "'workloads': [{'kind': 'capacity', 'chip': 'h100', 'gpus': 8, 'start_month': 12}]}");
     struct book book = option_book(&result->plan, result->ranking.options.items);
     struct rlimit limit;
     struct error err;
@@ -381,8 +394,8 @@ START_TEST(a_failed_write_leaves_the_old_file_whole)
     getrlimit(RLIMIT_FSIZE, &limit);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){cramped[_i].max_bytes, limit.rlim_max});
-    bool ok =
-        save_as((struct export_request){.book = &book, .result = result}, cramped[_i].path, &err);
+    bool ok = save_as((struct export_request){.app = ranking_app, .book = &book, .result = result},
+                      cramped[_i].path, &err);
     setrlimit(RLIMIT_FSIZE, &limit);
     book_free(&book);
     ck_assert(!ok);
@@ -408,14 +421,13 @@ static void *copy_records(const struct record_type *type, const void *records, s
 
 START_TEST(a_business_case_gives_the_same_files_from_its_records_and_without_its_ranking)
 {
-    const struct app *app = open_app(OFFERS);
-    const struct result *ranked = rank_with(app, PLAN);
+    const struct result *kept = ranked(OFFERS, PLAN);
     struct error err;
     struct arena arena = {0};
-    struct result *gone = app_rank(app, &ranked->plan.scenario, RANK_BEST, &err);
+    struct result *gone = app_rank(ranking_app, &kept->plan.scenario, RANK_BEST, &err);
     struct book book = option_book(&gone->plan, gone->ranking.options.items);
     struct business_case business_case =
-        business_case_build(&gone->ranking, gone->ranking.options.items);
+        case_with_answers(ranking_app, gone, gone->ranking.options.items);
     struct business_case copy = business_case;
     result_free(gone);
 #define COPY(part)                                                                                 \
@@ -427,7 +439,9 @@ START_TEST(a_business_case_gives_the_same_files_from_its_records_and_without_its
     COPY(workload);
     COPY(assumption);
     COPY(price);
-    save_all(ranked, 1, BY_MONTH);
+    COPY(term);
+    COPY(bid);
+    save_all(kept, 1, BY_MONTH);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *later = keep("later-%s", files[i]);
         ck_assert(!save_as((struct export_request){.book = &book}, later, &err));

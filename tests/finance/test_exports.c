@@ -300,19 +300,19 @@ static int64_t sum_ledger_column(const struct book *book, const char *name)
     return sum;
 }
 
-static void check_layouts(const struct book *book, enum interval by, int64_t total)
+static void check_layouts(const struct book *book, enum interval by, int64_t total, int64_t expense)
 {
     ck_assert_int_eq(sum_across(cash_lines_table(book, by), "row", "line forecast"), total);
     ck_assert_int_eq(sum_across(cash_lines_table(book, by), "row", "requested forecast"), total);
-    ck_assert_int_eq(sum_across(expense_lines_table(book, by), "row", "line forecast"), total);
+    ck_assert_int_eq(sum_across(expense_lines_table(book, by), "row", "line forecast"), expense);
     ck_assert_int_eq(sum_across(cost_centres_table(book, by), "row", "line forecast"), total);
     ck_assert_int_eq(sum_across(cost_centres_table(book, by), "row", "total"), total);
     ck_assert_int_eq(
         sum_across(statement_table(book, by), "figure", "opex capex financing resale-forecast"),
         total);
-    ck_assert_int_eq(sum_across(statement_table(book, by), "figure", "expense"), total);
+    ck_assert_int_eq(sum_across(statement_table(book, by), "figure", "expense"), expense);
     ck_assert_int_eq(sum_across(contracts_table(book, by), "figure", "cash"), total);
-    ck_assert_int_eq(sum_across(contracts_table(book, by), "figure", "expense"), total);
+    ck_assert_int_eq(sum_across(contracts_table(book, by), "figure", "expense"), expense);
 }
 
 /* Tax and contingency are rounded across workloads, so they are left out. */
@@ -339,15 +339,20 @@ static void check_book(const struct book *book, const struct option *option)
     int64_t usd = sum_ledger_column(book, "cash_usd");
     int64_t total = sum_ledger_column(book, "cash");
     int64_t ranked = 0;
+    int64_t expense_usd = usd;
+    int64_t expense = total;
     for (const struct book_row *row = book->rows.items; row < book->rows.items + book->rows.count;
-         row++)
+         row++) {
         ranked += strstr("tax contingency", row->category) ? 0 : row->cash_cents;
+        expense_usd -= text_equal(row->category, "contingency") ? row->cash_cents : 0;
+        expense -= text_equal(row->category, "contingency") ? row->reported_cash_cents : 0;
+    }
     ck_assert_int_eq(ranked, option->totals.total_cents);
-    ck_assert_int_eq(sum_ledger_column(book, "expense_usd"), usd);
-    ck_assert_int_eq(sum_ledger_column(book, "expense"), total);
+    ck_assert_int_eq(sum_ledger_column(book, "expense_usd"), expense_usd);
+    ck_assert_int_eq(sum_ledger_column(book, "expense"), expense);
     ck_assert_double_eq_tol((double)total, (double)usd / book->head.usd_rate, 0.51);
     for (enum interval by = 0; by < INTERVAL_COUNT; by++)
-        check_layouts(book, by, total);
+        check_layouts(book, by, total, expense);
     check_cost_centres(book);
     for (size_t i = 0; i < book->balances.count; i++) {
         const struct book_balance *balance = &book->balances.items[i];

@@ -59,10 +59,33 @@ static void check_columns(struct row row)
     RULE(is_priced == (at(row, "PricingUnit")[0] != '\0'));
 }
 
+static double number_in(struct row row, const char *column)
+{
+    return table_number(row.table, row.index, column_of(row, column));
+}
+
+static void check_prices(struct row row)
+{
+    bool is_priced = is(row, "ChargeCategory", "Usage|Purchase");
+    RULE(is_priced == (at(row, "SkuPriceId")[0] != '\0'));
+    RULE(is_priced == (number_in(row, "ListUnitPrice") >= 0));
+    RULE(is_priced == (number_in(row, "ContractedUnitPrice") >= 0));
+    RULE(!is_priced || fabs(number_in(row, "ListUnitPrice") * number_in(row, "PricingQuantity") -
+                            number_in(row, "ListCost")) < 0.005);
+    RULE(!is(row, "ChargeCategory", "Purchase") || !cents_at(row, "EffectiveCost"));
+    RULE(!is(row, "ChargeCategory", "Credit") ||
+         cents_at(row, "EffectiveCost") == cents_at(row, "BilledCost"));
+    RULE(!is(row, FOCUS_CATEGORY_COLUMN, "contingency"));
+    RULE(is(row, "InvoiceId", "") && at(row, "ServiceSubcategory")[0]);
+}
+
 static void check_commitment(struct row row)
 {
     bool has_id = !is(row, "CommitmentDiscountId", "");
     bool is_usage = is(row, "ChargeCategory", "Usage");
+    RULE(!has_id || text_equal(at(row, "ResourceId"), at(row, "CommitmentDiscountId")));
+    RULE(has_id == (number_in(row, "CommitmentDiscountQuantity") > 0));
+    RULE(has_id == !is(row, "CommitmentDiscountUnit", ""));
     RULE(is(row, "CommitmentDiscountCategory", has_id ? "Spend|Usage" : ""));
     RULE(is(row, "CommitmentDiscountStatus", has_id && is_usage ? "Used|Unused" : ""));
     RULE(is(row, "PricingCategory", "Committed") == (has_id && is_usage));
@@ -79,6 +102,7 @@ static void check_sums(const struct table *table, const struct book *book)
     int64_t unamortised[32] = {0};
     for (struct row row = {table}; row.index < table_rows(table); row.index++) {
         check_columns(row);
+        check_prices(row);
         check_commitment(row);
         billed += cents_at(row, "BilledCost");
         effective += cents_at(row, "EffectiveCost");
@@ -88,7 +112,7 @@ static void check_sums(const struct table *table, const struct book *book)
                                                          ? cents_at(row, "BilledCost")
                                                          : -cents_at(row, "EffectiveCost");
     }
-    ck_assert_int_eq(billed, book_totals(book).total_cents);
+    ck_assert_int_eq(billed, book_totals(book).total_cents - book_totals(book).contingency_cents);
     ck_assert_int_eq(effective, billed);
     for (size_t i = 0; i < COUNT_OF(unamortised); i++)
         ck_assert_int_eq(unamortised[i], 0);
@@ -115,7 +139,8 @@ static void check_read_back(const struct app *app, struct table *table, const st
             ck_assert_int_eq(line->amounts.actual_cents, line->amounts.plan_cents);
         }
         ck_assert_int_eq(variance.total.actual_cents + variance.uncompared_cents,
-                         book_totals(book).total_cents);
+                         book_totals(book).total_cents -
+                             (basis == MEASURE_EXPENSE ? book_totals(book).contingency_cents : 0));
         variance_free(&variance);
     }
     spend_free(&spend);

@@ -122,7 +122,7 @@ END_TEST
 
 START_TEST(a_cut_download_carries_on_and_azure_is_asked_for_little)
 {
-    const char *list = OCI_LIST + strlen(OK);
+    const char *list = &OCI_LIST[strlen(OK)];
     size_t length = strlen(list);
     struct reply replies[] = {
         {"Range: bytes=20-", keep("HTTP/1.0 206 Part\r\nContent-Range: bytes 20-%zu/%zu\r\n\r\n%s",

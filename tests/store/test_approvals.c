@@ -178,7 +178,7 @@ START_TEST(added_members_are_passed_over_but_damage_and_a_newer_format_are_not)
     ck_assert_str_eq(ledger_of("fy27"), before);
     rewrite_document("\"book_contracts\"", "\"lost\"");
     assert_contains(gpuplan("export", "fy27", "-o", "-").err, "damaged");
-    rewrite_document("\"gpuplan_approval\": 1", "\"gpuplan_approval\": 2");
+    rewrite_document("\"gpuplan_approval\": 2", "\"gpuplan_approval\": 3");
     assert_contains(gpuplan("export", "fy27", "-o", "-").err, "newer gpuplan");
     assert_contains(gpuplan("plans", "--format", "csv").out, "cannot be read");
 }

@@ -340,6 +340,7 @@ const char *warnings_of(const struct result *result, const struct option *option
 
 struct summing_sink {
     struct ledger_sink sink;
+    int horizon_months;
     struct sums sums;
 };
 
@@ -351,11 +352,15 @@ static void add_row(struct ledger_sink *sink, const struct ledger_row *row)
     sums->cash_by_category[row->category] += row->cash_cents;
     sums->cash += row->cash_cents;
     sums->expense += row->expense_cents;
+    bool is_spread =
+        row->category == CATEGORY_CREDIT || (row->category == CATEGORY_FEE && !row->cash_cents);
+    if (row->month >= ((struct summing_sink *)sink)->horizon_months && !is_spread)
+        sums->after_horizon += row->expense_cents;
 }
 
 struct sums sum_ledger(const struct result *result, const struct option *option)
 {
-    struct summing_sink sum = {.sink = {add_row}};
+    struct summing_sink sum = {.sink = {add_row}, .horizon_months = result->plan.horizon_months};
     ledger_write(&result->plan, option->purchases, option->purchase_count, &sum.sink);
     return sum.sums;
 }

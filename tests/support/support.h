@@ -107,6 +107,7 @@ struct sums {
     int64_t cash_by_category[CATEGORY_COUNT];
     int64_t cash;
     int64_t expense;
+    int64_t after_horizon; /* the expense then, but for what is only spread over a term */
 };
 struct sums sum_ledger(const struct result *result, const struct option *option);
 

@@ -108,7 +108,7 @@ bool made_up_list_prices(const char *path, const struct catalog *catalog, int co
 
 bool made_up_log(const char *path, int requests)
 {
-    const int64_t week_ms = 1000LL * HOURS_PER_WEEK * SECONDS_PER_HOUR;
+    const int64_t week_ms = 1000LL * HOURS_PER_WEEK * (int64_t)SECONDS_PER_HOUR;
     FILE *file = fopen(path, "w");
     if (!file)
         return false;

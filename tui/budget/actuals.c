@@ -119,7 +119,7 @@ static void draw_chart(const struct variance *variance, bool is_cumulative, stru
     int count = book_month_count(book);
     struct arena arena = {0};
     struct plot plot = {.x = {"month", .name = axis_month,
-                              .origin = month_of(book->head.start).index, .is_whole = true},
+                              .origin = month_of(book_month(book, 0)).index, .is_whole = true},
                         .y = {book->head.currency, .from_zero = true}};
     for (int curve = 0; curve < CURVE_COUNT; curve++) {
         if (curve != CURVE_PLAN && is_cumulative != (curve == CURVE_FORECAST))

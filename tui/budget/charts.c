@@ -2,6 +2,7 @@
 #include "report/finance/budget_tables.h"
 #include "tui/budget/view.h"
 #include "tui/widgets/plot.h"
+#include <stdlib.h>
 
 /* An axis has one number to name its ticks by, so it is the first period and the kind together. */
 static struct label axis_period(double period, int origin)
@@ -16,7 +17,7 @@ static struct label axis_period(double period, int origin)
 
 static struct plot plot_over_periods(const struct book *book, enum interval by, const char *unit)
 {
-    int origin = (month_of(book->head.start).index * 12 + book->head.fiscal_year_start - 1) *
+    int origin = (month_of(book_month(book, 0)).index * 12 + book->head.fiscal_year_start - 1) *
                      INTERVAL_COUNT +
                  (int)by;
     return (struct plot){
@@ -127,10 +128,10 @@ void budget_chart_centres(const struct book *book, const struct budget_look *loo
 
 void budget_chart_demand(const struct book *book, const struct budget_look *look, struct area area)
 {
-    double committed[MAX_LEDGER_MONTHS];
-    double peak[MAX_LEDGER_MONTHS];
-    double mean[MAX_LEDGER_MONTHS];
     int count = period_count(book, look->by);
+    double *committed = alloc_zeroed(3 * (size_t)count, sizeof *committed);
+    double *peak = committed + count;
+    double *mean = peak + count;
     for (int p = 0; p < count; p++) {
         struct book_demand demand = demand_in_period(book, look->by, p);
         committed[p] = demand.committed_gpus;
@@ -143,4 +144,5 @@ void budget_chart_demand(const struct book *book, const struct budget_look *look
     plot.series[plot.count++] = (struct series){"Mean demand", SERIES_POINTS, NULL, mean, count};
     plot.series[plot.count++] = (struct series){"Peak demand", SERIES_POINTS, NULL, peak, count};
     plot_draw(area, &plot);
+    free(committed);
 }

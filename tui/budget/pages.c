@@ -207,7 +207,8 @@ int budget_fill_orders(const struct book *book, const struct budget_look *look,
                                                   {"Lease review", .drop_order = 5}};
     (void)look;
     struct table table = table_new("orders", columns, COUNT_OF(columns));
-    table_add_column(&table, (struct table_column)NUMBER_COLUMN("Committed"));
+    table_add_column(&table, (struct table_column)NUMBER_COLUMN("Commits"));
+    table_add_column(&table, (struct table_column)TEXT_COLUMN("Sign"));
     struct book_order *orders = orders_by_date(book);
     for (const struct book_order *order = orders; order < orders + book->orders.count; order++) {
         const struct book_contract *contract = &book->contracts.items[order->contract - 1];
@@ -223,20 +224,9 @@ int budget_fill_orders(const struct book *book, const struct budget_look *look,
         table_add(&table, contract->lease_review == ANSWER_YES ? "yes" : "no");
         int64_t cents = book_reported_cents(book, order->committed_cents);
         table_add_worded(&table, (double)cents / 100, "%s", book_amount(book, cents).text);
+        table_add(&table, order->is_signed == ANSWER_YES ? "now" : "later");
     }
     free(orders);
-    listing_fill(listing, table);
-    return 0;
-}
-
-int budget_fill_demand(const struct book *book, const struct budget_look *look,
-                       struct listing *listing)
-{
-    static const struct table_column columns[] = {TEXT_COLUMN("Period"), NUMBER_COLUMN("Peak GPUs"),
-                                                  NUMBER_COLUMN("Mean GPUs"),
-                                                  NUMBER_COLUMN("Committed GPUs")};
-    struct table table = demand_table(book, look->by);
-    table.columns = columns;
     listing_fill(listing, table);
     return 0;
 }

@@ -26,9 +26,9 @@ static const struct {
     [BUDGET_CONTRACTS] = {"Contracts", budget_fill_contracts, budget_chart_balances,
                           "Still owed cannot be cancelled."},
     [BUDGET_ORDERS] = {"Orders", budget_fill_orders, NULL,
-                       "Committed is what signing binds you to, before tax and credits."},
-    [BUDGET_DEMAND] = {"Demand", budget_fill_demand, budget_chart_demand,
-                       "GPUs of every kind, beyond what your holdings carry."},
+                       "Only those signed now bind you. Before tax and credits."},
+    [BUDGET_TIMELINE] = {"Timeline", budget_fill_timeline, budget_chart_demand,
+                         "Solid is signed now; light is a forecast. Heights show use."},
     [BUDGET_SETTINGS] = {"Settings"},
 };
 

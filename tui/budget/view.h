@@ -14,7 +14,7 @@ enum budget_page {
     BUDGET_CENTRES,
     BUDGET_CONTRACTS,
     BUDGET_ORDERS,
-    BUDGET_DEMAND,
+    BUDGET_TIMELINE,
     BUDGET_SETTINGS,
     BUDGET_PAGE_COUNT
 };
@@ -48,7 +48,7 @@ struct budget_state *budget_state(struct screen *screen);
 typedef int budget_filler(const struct book *book, const struct budget_look *look,
                           struct listing *listing);
 budget_filler budget_fill_cash, budget_fill_lines, budget_fill_centres, budget_fill_contracts,
-    budget_fill_orders, budget_fill_demand;
+    budget_fill_orders, budget_fill_timeline;
 
 typedef void budget_chart(const struct book *book, const struct budget_look *look,
                           struct area area);

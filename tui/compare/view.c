@@ -12,6 +12,7 @@ enum { TITLE_WIDTH = 18, WIDEST_CELL = 62, GAP = 2 };
 _Static_assert((int)MAX_USUALLY_COMPARED <= (int)MAX_MARKS, "what is shown can be marked");
 
 struct compare_state {
+    bool shows_all;
     bool hides_same;
 };
 
@@ -45,7 +46,7 @@ static void find_comparison(const struct query_job *job, struct query_answer *ou
     struct shortlist list = {0};
     for (int i = 0; i < MAX_MARKS && job->options[i]; i++)
         LIST_APPEND(&list, job->options[i]);
-    out->table = comparison_table(&job->job.result->ranking, &list, true);
+    out->table = comparison_table(&job->job.result->ranking, &list, &job->job.app.withdrawn, true);
     free(list.items);
 }
 
@@ -140,13 +141,14 @@ static void draw_aspect(struct scroller *rows, const struct table *table, size_t
 }
 
 /* Returns how many rows there are, in sight or not. */
-static int draw_aspects(struct scroller rows, const struct table *table, bool hides_same)
+static int draw_aspects(struct scroller rows, const struct table *table, struct compare_state state)
 {
-    const char *heading = "Cost, each carrying the whole plan";
-    for (size_t column = 1; column < table->column_count; column++) {
+    const char *heading = "Each carries the whole plan; rates are by the GPU-hour";
+    size_t end = state.shows_all ? table->column_count : comparison_deciding_count(table);
+    for (size_t column = 1; column < end; column++) {
         bool differs = comparison_differs(table, column);
         heading = comparison_heading(table, column) ? comparison_heading(table, column) : heading;
-        if (hides_same && !differs)
+        if (state.hides_same && !differs)
             continue;
         if (heading) {
             struct area line = next_row(&rows);
@@ -158,6 +160,13 @@ static int draw_aspects(struct scroller rows, const struct table *table, bool hi
     return rows.count;
 }
 
+static struct compare_state *state_of(struct screen *screen)
+{
+    if (!screen->compare)
+        screen->compare = alloc_zeroed(1, sizeof *screen->compare);
+    return screen->compare;
+}
+
 static void explain_option(struct screen *screen, int rank)
 {
     screen_choose(screen, rank);
@@ -167,7 +176,7 @@ static void explain_option(struct screen *screen, int rank)
 static void draw_table(struct screen *screen, struct area area, const struct table *table,
                        const struct shortlist *list)
 {
-    bool hides_same = screen->compare && screen->compare->hides_same;
+    const struct compare_state state = *state_of(screen);
     struct scroller head = {area};
     draw_aspect(&head, table, 0, STYLE_STRONG);
     struct area names = area_cut_top(&area, head.count);
@@ -176,14 +185,19 @@ static void draw_table(struct screen *screen, struct area area, const struct tab
         screen_add_hotspot(
             screen, (struct hotspot){area_cut_left(&names, cell_width(table, area.width)),
                                      .click = explain_option, .value = list->items[i]->rank});
-    int count = draw_aspects((struct scroller){{.width = area.width}}, table, hides_same);
+    int count = draw_aspects((struct scroller){{.width = area.width}}, table, state);
     screen->scroll_top = int_max(0, int_min(screen->scroll_top, count - area.height));
-    draw_aspects((struct scroller){area, screen->scroll_top}, table, hides_same);
+    draw_aspects((struct scroller){area, screen->scroll_top}, table, state);
+    if (!state.shows_all && count <= area.height) {
+        screen_hint(screen,
+                    "Enter shows the costs by part, every term and the warnings. * is a quote.");
+        return;
+    }
     screen_hint(screen, label_printf("Lines %d to %d of %d. %s marks a difference%s.",
                                      screen->scroll_top + 1,
                                      int_min(count, screen->scroll_top + area.height), count,
                                      terminal_glyphs()->differs,
-                                     hides_same ? "; the rest is hidden" : ", and * a quote")
+                                     state.hides_same ? "; the rest is hidden" : ", and * a quote")
                             .text);
 }
 
@@ -263,9 +277,14 @@ static void clear(struct screen *screen)
 
 static void toggle_same(struct screen *screen)
 {
-    if (!screen->compare)
-        screen->compare = alloc_zeroed(1, sizeof *screen->compare);
-    screen->compare->hides_same = !screen->compare->hides_same;
+    state_of(screen)->hides_same = !state_of(screen)->hides_same;
+    state_of(screen)->shows_all |= state_of(screen)->hides_same;
+}
+
+static void toggle_details(struct screen *screen)
+{
+    state_of(screen)->shows_all = !state_of(screen)->shows_all;
+    state_of(screen)->hides_same = false;
 }
 
 static void release(struct screen *screen)
@@ -274,6 +293,7 @@ static void release(struct screen *screen)
 }
 
 static const struct binding keys[] = {
+    {KEYS_ENTER, 0, "Details", "Show every cost and term, or only what decides", toggle_details},
     {'a', '+', "Add", "Add an option or a quote", add},
     {'d', '-', "Drop", "Drop one", drop},
     {'f', KEYS_F4, "Differences", "Show only the rows that differ, or all again", toggle_same},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/plans/approvals.h"
+#include "app/prices/import.h"
 #include "report/describe/describe.h"
 #include "tui/shell/jobs.h"
 #include "tui/shell/save.h"
@@ -27,6 +28,7 @@ static bool run_export(struct screen_job *base)
     struct export_request request = job->request;
     struct book book =
         job->option ? option_book(&base->result->plan, job->option) : (struct book){0};
+    request.app = &base->app;
     request.book = job->option ? &book : request.book;
     bool ok = export_save(&request, job->path, &base->err);
     if (ok)
@@ -171,4 +173,31 @@ void export_ask_approved(struct screen *screen, const struct approval *approval)
 {
     screen->export.approval = approval;
     ask_layout(screen, export_layouts[0].name);
+}
+
+static bool write_request(struct screen *screen, const char *path)
+{
+    struct error err;
+    if (!screen_require_final(screen) || !screen_option(screen))
+        return false;
+    if (!app_write_request(screen->result, screen_option(screen), path, &err))
+        return screen_fail(screen, &err);
+    screen_say(screen, STYLE_STRONG, "Wrote %s. To import the replies, press 6 and then i.", path);
+    return true;
+}
+
+static bool take_request_path(struct screen *screen, const char *path)
+{
+    return save_confirm_path(screen, path, write_request);
+}
+
+void export_ask_request(struct screen *screen)
+{
+    if (screen_option(screen))
+        prompt_ask_path(screen, label_printf("Write a request for quotes to:"), "request.xlsx",
+                        take_request_path);
+    else
+        screen_say(
+            screen, STYLE_ERROR, "%s",
+            screen_unless_ranking(screen, "There is nothing to ask for. The Rank view says why."));
 }

@@ -10,4 +10,7 @@ void export_ask(struct screen *screen);
 /* The approval must last until the views are released. */
 void export_ask_approved(struct screen *screen, const struct approval *approval);
 
+/* Asks where to write a request for quotes on the chosen option. */
+void export_ask_request(struct screen *screen);
+
 #endif
