@@ -2,7 +2,7 @@
 #define BASE_VERSION_H
 
 #define GPUPLAN_VERSION "0.2.0"
-#define GPUPLAN_VERSION_NUMBER 100 /* major x 10000 + minor x 100 + patch */
-#define GPUPLAN_RELEASE_DATE "2026-12-25"
+#define GPUPLAN_VERSION_NUMBER 200 /* major x 10000 + minor x 100 + patch */
+#define GPUPLAN_RELEASE_DATE "2026-12-31"
 
 #endif

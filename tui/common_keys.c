@@ -116,7 +116,7 @@ const struct binding common_keys[] = {
     {'u', 0, "Undo", "Undo the last edit", undo},
     {'w', KEYS_F2, "Save", "Save the plan", save_plan},
     {'e', KEYS_F5, "Export", "Export the chosen option", export_ask},
-    {'O', 0, NULL, "Ask for offers: write a request for quotes", export_ask_request},
+    {'O', 0, "Request", "Ask for offers: write a request for quotes", export_ask_request},
     {'U', KEYS_CONTROL('r'), "Redo", "Redo it", redo},
     {'W', 0, NULL, "Save the plan under another name, or as a file", save_plan_as},
     {']', 0, NULL, "Choose the next option", choose_next},

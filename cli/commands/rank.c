@@ -7,6 +7,7 @@
 #include "app/plans/approvals.h"
 #include "cli/commands/handlers.h"
 #include "report/explain/explanation.h"
+#include "report/ranking/bids.h"
 #include "report/ranking/ranking_data.h"
 #include "report/ranking/ranking_text.h"
 #include "tui/tui.h"
@@ -31,8 +32,11 @@ static void print_ranking(const struct question *q, const struct arguments *argu
 {
     const struct ranking *ranking = &q->result->ranking;
     bool is_chosen = arguments->flags[FLAG_TOP] || arguments->flags[FLAG_ALL];
-    struct shortlist list = is_chosen ? shortlist_top(ranking, arguments->top)
-                                      : shortlist_pick(ranking, PLAIN_ROWS, CHEAPER_ROWS);
+    struct bids bids = bids_of(ranking);
+    struct shortlist list =
+        is_chosen ? shortlist_top(ranking, arguments->top)
+                  : shortlist_pick(ranking, PLAIN_ROWS, CHEAPER_ROWS, bids.count <= FEW_BIDS);
+    free(bids.items);
     struct lines lines = {0};
     ranking_to_lines(ranking, &list, print_width(), &lines);
     if (!ranking->options.count)

@@ -92,8 +92,7 @@ static int credits_end_month(const struct journal *journal)
  * same share, and that of later months only if the term is too small to hold them. */
 void journal_credits(struct journal *journal)
 {
-    int64_t left =
-        money_scale(amount_or_none(journal->purchase->offer->credits_micros), 1, MICROS_PER_CENT);
+    int64_t left = purchase_credits_cents(journal->first, journal->count, journal->purchase);
     if (!left)
         return;
     int64_t cash[MAX_LEDGER_MONTHS] = {0};

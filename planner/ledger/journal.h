@@ -9,6 +9,7 @@ struct journal {
     const struct plan *plan;
     const struct purchase *purchase;
     const struct purchase *first; /* of those that are being written */
+    int count;
     struct ledger_sink *sink;
     int start_month; /* of its first term, or of its work */
     int work_months; /* one past the last with work */

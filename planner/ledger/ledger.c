@@ -86,6 +86,7 @@ void ledger_write(const struct plan *plan, const struct purchase *purchases, int
     journal.plan = plan;
     journal.sink = sink;
     journal.first = purchases;
+    journal.count = count;
     for (int i = 0; i < count; i++) {
         open_book(&journal, &purchases[i]);
         bool is_owned = offer_is_owned(purchases[i].offer);

@@ -115,3 +115,27 @@ int purchase_instances_in(const struct plan *plan, const struct purchase *purcha
         instances = int_max(instances, use->peak_instances);
     return instances;
 }
+
+static bool share_credits(const struct offer *a, const struct offer *b)
+{
+    return a->credits_micros == b->credits_micros && a->name[0] && text_equal(a->name, b->name) &&
+           text_equal(a->provider, b->provider);
+}
+
+static bool goes_before(const struct purchase *a, const struct purchase *b)
+{
+    if (a->first_month != b->first_month)
+        return a->first_month < b->first_month;
+    return a->offer->id != b->offer->id ? a->offer->id < b->offer->id : a < b;
+}
+
+int64_t purchase_credits_cents(const struct purchase *all, int count,
+                               const struct purchase *purchase)
+{
+    if (purchase->offer->credits_micros <= 0)
+        return 0;
+    for (int i = 0; i < count; i++)
+        if (share_credits(all[i].offer, purchase->offer) && goes_before(&all[i], purchase))
+            return 0;
+    return money_scale(purchase->offer->credits_micros, 1, MICROS_PER_CENT);
+}

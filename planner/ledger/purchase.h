@@ -80,4 +80,9 @@ struct month_uses purchase_uses_in(const struct purchase *purchase, int month);
 /* The most that are held in a month: those ordered, or else those rented. */
 int purchase_instances_in(const struct plan *plan, const struct purchase *purchase, int month);
 
+/* The credits that one of some purchases has to use. Where the lines of one quote each repeat its
+ * credits, they go once, to the line that starts first. */
+int64_t purchase_credits_cents(const struct purchase *all, int count,
+                               const struct purchase *purchase);
+
 #endif

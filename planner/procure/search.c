@@ -151,22 +151,36 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
     return proposal;
 }
 
-const struct proposal *search_around(struct market *market, const struct scope *scope,
-                                     enum effort effort, const struct proposal *start)
+static const struct proposal *polish_from(struct market *market, const struct scope *scope,
+                                          const struct budget *budget, const struct proposal *start,
+                                          const struct source_list *others)
 {
     struct allocator allocator = allocator_new(market, scope);
     struct candidate candidate = candidate_new(market);
     double excess;
-    allocator.trial_steps = budget_of(market, effort)->trial_steps / market->plan->horizon_months;
+    allocator.trial_steps = budget->trial_steps / market->plan->horizon_months;
     for (size_t i = 0; i < start->booking_count; i++)
         if (scope_has(market, scope, start->bookings[i].source) &&
             start->bookings[i].first_month >= scope->free_month)
             candidate_order(&candidate, start->bookings[i]);
-    const struct proposal *proposal = polish(&allocator, &candidate, &(struct source_list){0},
-                                             budget_of(market, effort)->polish_steps, &excess);
+    const struct proposal *proposal =
+        polish(&allocator, &candidate, others, budget->polish_steps, &excess);
     candidate_free(&candidate);
     allocator_free(&allocator);
     return proposal;
+}
+
+const struct proposal *search_around(struct market *market, const struct scope *scope,
+                                     enum effort effort, const struct proposal *start)
+{
+    return polish_from(market, scope, budget_of(market, effort), start, &(struct source_list){0});
+}
+
+const struct proposal *search_with(struct market *market, const struct scope *scope,
+                                   const struct proposal *start, const struct source_list *others)
+{
+    static const struct budget budget = {.polish_steps = 8LL * M};
+    return polish_from(market, scope, &budget, start, others);
 }
 
 const struct proposal *search_like(struct market *market, const struct scope *scope,

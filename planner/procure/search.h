@@ -40,6 +40,10 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
 /* Allocates afresh around some orders, of which it keeps those that the scope allows. */
 const struct proposal *search_around(struct market *market, const struct scope *scope,
                                      enum effort effort, const struct proposal *start);
+/* The same with a plain allocation, which leaves time to try orders from the `others` too. */
+const struct proposal *search_with(struct market *market, const struct scope *scope,
+                                   const struct proposal *start, const struct source_list *others);
+
 /* The same around one order of `quote` for each that `start` has of a quote like it. */
 const struct proposal *search_like(struct market *market, const struct scope *scope,
                                    const struct source *quote, const struct proposal *start);

@@ -122,13 +122,16 @@ struct repricing {
     const struct option *const *options;
     price_setter *set;
     int64_t against_cents; /* where the two options are one */
+    bool is_whole_bid;     /* all of its seller's quotes change */
 };
 
 /* A per-token service has an offer for each workload, and all of them move together. */
-static bool moves_with(const struct offer *lead, const struct offer *offer)
+static bool moves_with(const struct repricing *r, const struct offer *offer)
 {
-    return offer == lead || (lead->facts.service && offer->facts.service &&
-                             text_equal(offer->provider, lead->provider));
+    const struct offer *lead = r->options[0]->lead;
+    bool is_akin = (lead->facts.service && offer->facts.service) ||
+                   (r->is_whole_bid && offer->origin == ORIGIN_QUOTE);
+    return offer == lead || (is_akin && text_equal(offer->provider, lead->provider));
 }
 
 static int64_t repriced_cents(const struct repricing *r, const struct option *option, double value)
@@ -139,7 +142,7 @@ static int64_t repriced_cents(const struct repricing *r, const struct option *op
     for (size_t i = 0; i < count; i++) {
         const struct offer *offer = option->purchases[i].offer;
         purchases[i] = option->purchases[i];
-        if (!moves_with(r->options[0]->lead, offer))
+        if (!moves_with(r, offer))
             continue;
         struct repriced *copy = &copies[i];
         copy_offer(copy, offer);
@@ -185,6 +188,14 @@ double breakeven_factor_for(const struct plan *plan, const struct option *option
 {
     return solve(&(struct repricing){plan, (const struct option *[]){option, option}, set_factor,
                                      added_value_cents},
+                 1);
+}
+
+double breakeven_bid_factor(const struct plan *plan, const struct option *option,
+                            const struct option *against)
+{
+    return solve(&(struct repricing){plan, (const struct option *[]){option, against}, set_factor,
+                                     against->added_value_cents, true},
                  1);
 }
 

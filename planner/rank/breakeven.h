@@ -46,4 +46,8 @@ void repriced_by_factor(struct repriced *copy, const struct offer *offer, double
 double breakeven_factor_for(const struct plan *plan, const struct option *option,
                             int64_t added_value_cents);
 
+/* The factor on all the quotes of its lead's seller at which it ties with another; or NAN. */
+double breakeven_bid_factor(const struct plan *plan, const struct option *option,
+                            const struct option *against);
+
 #endif

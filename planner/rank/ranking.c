@@ -154,6 +154,20 @@ static bool is_yardstick(const struct option *option)
            (option->lead->origin == ORIGIN_QUOTE && option_rests_on(option, option->lead));
 }
 
+/* Whether it orders from several quotes, all of one vendor's: what that vendor is compared by. */
+static bool is_whole_bid(const struct option *option)
+{
+    int count = 0;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct offer *offer = option->purchases[i].offer;
+        if (option->purchases[i].order_count &&
+            (offer->origin != ORIGIN_QUOTE || !text_equal(offer->provider, option->lead->provider)))
+            return false;
+        count += option->purchases[i].order_count > 0;
+    }
+    return count > 1;
+}
+
 /* Of options with one lead, strategy and number of providers, only the best is listed. One that
  * adds other purchases to its lead is listed only if it beats the lead alone. */
 static void list_options(struct ranking *ranking, bool lists_all)
@@ -165,6 +179,7 @@ static void list_options(struct ranking *ranking, bool lists_all)
         struct option option = ranking->options.items[i];
         key_offer(option.lead, lists_all, &key);
         key_add_number(&key, is_yardstick(&option));
+        key_add_number(&key, is_whole_bid(&option));
         size_t alone = index_find(&shown, &key);
         if (option.strategy != STRATEGY_SINGLE || option.needs >> NEED_MORE_PROVIDERS & 1) {
             key_add_number(&key, option.strategy);

@@ -57,12 +57,13 @@ static void check_sellers_terms(const struct plan *plan, const struct purchase *
     }
 }
 
-static void check_contract(const struct plan *plan, const struct purchase *purchase,
-                           struct risks *risks)
+static void check_contract(const struct plan *plan, const struct option *option,
+                           const struct purchase *purchase, struct risks *risks)
 {
     const struct offer *offer = purchase->offer;
-    int64_t lapsed_cents = money_scale(amount_or_none(offer->credits_micros), 1, MICROS_PER_CENT) -
-                           purchase->credit_cents;
+    int64_t lapsed_cents =
+        purchase_credits_cents(option->purchases, option->purchase_count, purchase) -
+        purchase->credit_cents;
     const struct offer *revision = round_after(plan->catalog, offer);
     if (revision)
         risks_warn(
@@ -315,7 +316,7 @@ static void check_purchase(const struct plan *plan, const struct option *option,
     for (int i = 0; offer->facts.service && i < purchase->assignment_count; i++)
         check_service(plan, purchase, &purchase->assignments[i], risks);
     if (offer->facts.service)
-        check_contract(plan, purchase, risks);
+        check_contract(plan, option, purchase, risks);
     if (purchase->role == ROLE_PEAK)
         check_peaks(option, purchase, risks);
     if (offer->facts.service || (purchase->role == ROLE_PEAK && offer_is_on_demand(offer)) ||
@@ -339,7 +340,7 @@ static void check_purchase(const struct plan *plan, const struct option *option,
     if (!offer_is_on_demand(offer) || !rents_peaks(option))
         check_capacity(offer, risks);
     check_sellers_terms(plan, purchase, risks);
-    check_contract(plan, purchase, risks);
+    check_contract(plan, option, purchase, risks);
     if (offer_is_owned(offer)) {
         check_ownership(plan, purchase, risks);
         check_financing(plan, purchase, risks);

@@ -9,7 +9,7 @@
 
 #include "planner/procure/single.h"
 
-enum { QUOTES_DONE_WITHOUT = 3 };
+enum { QUOTES_DONE_WITHOUT = 3, VENDORS_SEARCHED = 6 };
 
 /* How far through the work each stage ends, for the progress bar. */
 #define QUOTES_DONE 0.3
@@ -22,6 +22,7 @@ enum { STEPS_FOR_CONTRACTS_ALONE = 10000000 };
 
 #define SURVEYS_EXCESS_SHARE 0.12
 #define TOKEN_ORDER_SHARE 0.15
+#define DOES_WELL_FACTOR 1.3
 
 static void tell_progress(const struct rows *rows, double from, double to, size_t done,
                           size_t count)
@@ -265,12 +266,46 @@ static void add_services(struct rows *rows)
     lines_free(&done);
 }
 
+static int count_term_quotes(const struct market *market, const char *provider)
+{
+    struct index ids = {0};
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct offer *offer = market->sources.items[i]->offer;
+        if (offer->origin == ORIGIN_QUOTE && offer_is_commitment(offer) &&
+            !offer_is_listed(offer) && text_equal(offer->provider, provider))
+            index_add_number(&ids, (uint64_t)offer->id);
+    }
+    int count = (int)ids.count;
+    index_free(&ids);
+    return count;
+}
+
+/* A vendor that has quoted several things is judged by the best that they do together. */
+static void add_vendors(struct rows *rows)
+{
+    struct lines done = {0};
+    int searched = 0;
+    for (size_t i = 0, count = rows->found.count; i < count && searched < VENDORS_SEARCHED; i++) {
+        const struct source *lead = rows->found.items[i]->lead;
+        size_t before = done.count;
+        if (lead && lead->offer->origin == ORIGIN_QUOTE)
+            lines_add_once(&done, "%s", lead->offer->provider);
+        if (done.count == before || count_term_quotes(rows->market, lead->offer->provider) < 2)
+            continue;
+        struct selection own = {.billing = BILLED_BY_TERM, .provider = lead->offer->provider};
+        struct scope scope = scope_requiring(rows->market, &rows->scope, own);
+        add_row(rows, search_best(rows->market, &scope, EFFORT_GOOD));
+        searched++;
+    }
+    lines_free(&done);
+}
+
 /* The runner-up that a buyer can hold against each vendor of the first option. The approver is
  * shown its margin, so on a small plan the first is searched as well as the winner was. */
 static void add_rivals(struct rows *rows)
 {
     const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
-    bool has_time = search_is_small(rows->market->plan) && rows->depth < RANK_ORDER_ONLY;
+    bool has_time = search_is_small(rows->market->plan) && rows->depth < RANK_FIRST_WELL;
     struct index ids = {0};
     for (size_t i = 0; first && i < first->booking_count && ids.count < QUOTES_DONE_WITHOUT; i++) {
         const struct offer *offer = first->bookings[i].source->offer;
@@ -378,6 +413,30 @@ static bool targets_are_out_of_reach(const struct rows *rows, const struct ranki
            !(scenario->accept >> NEED_API & 1) && !(scenario->only.purchase >> PURCHASE_API & 1);
 }
 
+/* A quote that does well in its own row may pay beside the first option's orders, though rounding
+ * the program's answer lost it. One that brings credits often does. */
+static void borrow_quotes(struct rows *rows)
+{
+    struct market *market = rows->market;
+    const struct proposal *first = proposals_choose(market->plan, &rows->firsts);
+    struct source_list quotes = {0};
+    struct index seen = {0};
+    for (size_t r = 0; first && r < rows->found.count; r++) {
+        const struct proposal *row = rows->found.items[r];
+        if (row->needs & ~rows->scope.accept ||
+            added_usd(row) > DOES_WELL_FACTOR * added_usd(first))
+            continue;
+        for (const struct booking *b = row->bookings; b < row->bookings + row->booking_count; b++)
+            if (b->source->offer->origin == ORIGIN_QUOTE &&
+                index_add_number(&seen, (uint64_t)b->source->number))
+                LIST_APPEND(&quotes, market->sources.items[b->source->number]);
+    }
+    if (quotes.count > 1)
+        compete(rows, search_with(market, &rows->scope, first, &quotes));
+    free(quotes.items);
+    index_free(&seen);
+}
+
 /* The first option has the most care, whichever row it came from. */
 static void settle_first(struct rows *rows)
 {
@@ -413,9 +472,13 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
     }
     if (depth < RANK_FIRST_WELL || (depth == RANK_FIRST_WELL && search_is_small(market->plan))) {
         add_kinds(&rows);
+        if (depth < RANK_FIRST_WELL)
+            add_vendors(&rows);
         add_rivals(&rows);
         add_benchmarks(&rows);
     }
+    if (!is_in_haste(&rows))
+        borrow_quotes(&rows);
     settle_first(&rows);
     return rows;
 }

@@ -67,8 +67,8 @@ static const struct column term_columns[] = {
 
 #define BID(member, kind) COLUMN(case_bid, member, COLUMN_##kind)
 static const struct column bid_columns[] = {
-    {BID(rank, WHOLE)},         {BID(name, TEXT)},    {BID(price, TEXT)},
-    {BID(total_cents, SIGNED)}, {BID(outcome, TEXT)},
+    {BID(rank, WHOLE)}, {BID(vendor, TEXT)},        {BID(is_chosen, ANSWER)}, {BID(name, TEXT)},
+    {BID(price, TEXT)}, {BID(total_cents, SIGNED)}, {BID(outcome, TEXT)},
 };
 
 /* Approvals store these lists under the names dossier_notes and so on, which cannot change. */

@@ -87,10 +87,12 @@ struct case_term {
 /* One of the quotes on file. */
 struct case_bid {
     int rank; /* of its best use; 0 if it is left out */
+    const char *vendor;
     const char *name;
     const char *price;
     int64_t total_cents; /* of that option */
     const char *outcome;
+    enum answer is_chosen;
 };
 
 /* It owns its text. Start from business_case_build or {0}, and end with business_case_free.

@@ -12,11 +12,11 @@
 #include "report/ranking/breakeven.h"
 #include "report/ranking/recommendation.h"
 
-static void word_gap(const struct option *option, const struct option *other, struct buffer *out)
+static void word_gap(const struct option *subject, const struct option *base, struct buffer *out)
 {
-    int64_t gap = option->totals.present_value_cents - other->totals.present_value_cents;
+    int64_t gap = subject->totals.present_value_cents - base->totals.present_value_cents;
     if (gap)
-        buffer_printf(out, "%s %s", describe_gap(option, other).text, gap > 0 ? "more" : "less");
+        buffer_printf(out, "%s %s", describe_gap(subject, base).text, gap > 0 ? "more" : "less");
     else
         buffer_printf(out, "the same");
 }

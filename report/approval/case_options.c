@@ -265,10 +265,14 @@ void case_add_bids(struct business_case *business_case, const struct ranking *ra
         else
             buffer_printf(&price, "$%.2f a GPU-hour", price_check_usd_per_chip(bid->offer));
         word_outcome(ranking, bid, option, &outcome);
-        struct case_bid entry = {use ? use->rank : 0, buffer_finish(&name, &business_case->arena),
-                                 buffer_finish(&price, &business_case->arena),
-                                 use ? use->totals.total_cents : 0,
-                                 buffer_finish(&outcome, &business_case->arena)};
+        struct case_bid entry = {
+            use ? use->rank : 0,
+            arena_printf(&business_case->arena, "%s", describe_provider(bid->offer->provider)),
+            buffer_finish(&name, &business_case->arena),
+            buffer_finish(&price, &business_case->arena),
+            use ? use->totals.total_cents : 0,
+            buffer_finish(&outcome, &business_case->arena),
+            use == option ? ANSWER_YES : ANSWER_NO};
         LIST_APPEND(&business_case->bids, entry);
     }
     free(bids.items);

@@ -9,6 +9,7 @@
 #include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "report/format/markup.h"
+#include "report/ranking/bids.h"
 
 /* The rows of a table for which the memo has room. End with table_free. */
 struct excerpt {
@@ -77,20 +78,35 @@ static struct excerpt memo_workloads(const struct business_case *business_case)
     return out;
 }
 
-/* Every one is listed, whatever the room. */
+/* Of many bids, those that are chosen stand for their vendor, or else its best does; and so does
+ * the first that it has left out. */
+static bool is_summed_up(const struct business_case *business_case, const struct case_bid *bid)
+{
+    const struct case_bid *end = business_case->bids.items + business_case->bids.count;
+    bool has_other = false;
+    for (const struct case_bid *other = business_case->bids.items; other < end; other++)
+        has_other |= text_equal(other->vendor, bid->vendor) && !other->rank == !bid->rank &&
+                     (other < bid || other->is_chosen == ANSWER_YES);
+    return business_case->bids.count > FEW_BIDS && bid->is_chosen != ANSWER_YES && has_other;
+}
+
 static struct excerpt memo_bids(const struct documents *documents)
 {
     static const struct table_column columns[] = {TEXT_COLUMN("Bid"), NUMBER_COLUMN("Price"),
                                                   NUMBER_COLUMN("Total"), TEXT_COLUMN("Outcome")};
     struct excerpt out = excerpt_of(columns, COUNT_OF(columns));
-    for (size_t i = 0; i < documents->business_case->bids.count; i++) {
-        const struct case_bid *bid = &documents->business_case->bids.items[i];
-        if (bid->rank == documents->book->head.rank && out.marked_row == NO_ROW)
-            out.marked_row = (int)i;
-        table_add(&out.table, bid->name);
-        table_add(&out.table, bid->price);
-        table_add(&out.table, bid->rank > 0 ? money_cents_compact(bid->total_cents).text : "");
-        table_add(&out.table, bid->outcome);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < documents->business_case->bids.count; i++) {
+            const struct case_bid *bid = &documents->business_case->bids.items[i];
+            if ((bid->is_chosen == ANSWER_YES) == pass ||
+                !has_room(&out, is_summed_up(documents->business_case, bid) ? 0 : SIZE_MAX))
+                continue;
+            table_add(&out.table, bid->name);
+            table_add(&out.table, bid->price);
+            table_add(&out.table, bid->rank > 0 ? money_cents_compact(bid->total_cents).text : "");
+            table_add(&out.table, bid->outcome);
+        }
+        out.marked_row = !pass && table_rows(&out.table) == 1 ? 0 : out.marked_row;
     }
     return out;
 }
@@ -352,7 +368,7 @@ static void write_alternatives(struct memo *memo)
     if (business_case->options.count < 2 && !business_case->bids.count)
         return;
     say(memo, TEXT_HEADING, business_case->bids.count ? "Bids and alternatives" : "Alternatives");
-    show(memo, memo_bids(memo->documents), "bid");
+    show(memo, memo_bids(memo->documents), "quote");
     show(memo, memo_options(memo->documents), "option");
     say(memo, TEXT_NOTE,
         "A total is for the whole plan, in US dollars, after any resale and before tax and "

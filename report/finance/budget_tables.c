@@ -130,7 +130,8 @@ struct table orders_table(const struct book *book, enum interval by)
     return table;
 }
 
-struct book_demand demand_in_period(const struct book *book, enum interval by, int period)
+/* The most of a period's months, and for mean_gpus their mean by hours. */
+static struct book_demand demand_in_period(const struct book *book, enum interval by, int period)
 {
     struct book_demand all = {0};
     int hours = 0;

@@ -18,7 +18,5 @@ struct table orders_table(const struct book *book, enum interval by);
 struct book_order *orders_by_date(const struct book *book);
 
 struct table demand_table(const struct book *book, enum interval by);
-/* The most of a period's months, and for mean_gpus their mean by hours. */
-struct book_demand demand_in_period(const struct book *book, enum interval by, int period);
 
 #endif

@@ -1,5 +1,6 @@
 #include "report/ranking/bids.h"
 
+#include "planner/ledger/signing.h"
 #include "report/describe/describe.h"
 
 static void add_bid(const struct ranking *ranking, struct bid bid, struct bids *bids)
@@ -28,9 +29,30 @@ struct bids bids_of(const struct ranking *ranking)
     return bids;
 }
 
+int bids_ordered_from(const struct option *option, const char *vendor)
+{
+    int count = 0;
+    for (int i = 0; i < option->purchase_count; i++) {
+        const struct offer *offer = option->purchases[i].offer;
+        count += option->purchases[i].order_count && offer->origin == ORIGIN_QUOTE &&
+                 text_same_name(offer->provider, vendor);
+    }
+    return count;
+}
+
+bool bids_is_one_vendors(const struct plan *plan, const struct option *option)
+{
+    bool is_so = option->lead->origin == ORIGIN_QUOTE;
+    for (int i = 0; is_so && i < option->purchase_count; i++)
+        is_so = text_same_name(option->purchases[i].offer->provider, option->lead->provider) ||
+                !signing_purchase(plan, &option->purchases[i]).order_count;
+    return is_so;
+}
+
 void bid_word_name(const struct bid *bid, struct buffer *out)
 {
     const struct offer *offer = bid->offer;
-    buffer_printf(out, "%s, %s, %s", describe_seller(offer).text + 1,
-                  offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text);
+    buffer_printf(out, "%s, %s, %s%s%s", describe_seller(offer).text + 1,
+                  offer->model[0] ? offer->model : offer->chip, describe_buy_as(offer).text,
+                  offer->region[0] ? " in " : "", offer->region);
 }

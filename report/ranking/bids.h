@@ -21,6 +21,15 @@ struct bids {
  * frees the items. */
 struct bids bids_of(const struct ranking *ranking);
 
+/* With more than so many, each vendor's are summed up. */
+enum { FEW_BIDS = 8 };
+
+/* How many of a vendor's quotes the option orders from. */
+int bids_ordered_from(const struct option *option, const char *vendor);
+
+/* Whether it goes by a quote, and signs now with no other vendor. */
+bool bids_is_one_vendors(const struct plan *plan, const struct option *option);
+
 /* Adds "Acme Q-1, h100, reserved 12m". */
 void bid_word_name(const struct bid *bid, struct buffer *out);
 

@@ -4,9 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <math.h>
+
 #include "planner/catalog/rounds.h"
 #include "planner/rank/price_to_win.h"
 #include "report/describe/offer_terms.h"
+#include "report/ranking/bids.h"
 #include "report/ranking/comparison_rows.h"
 
 /* The table while it is made. Whether a column is kept is known only once all of its cells are, so
@@ -35,9 +38,17 @@ static const struct option *cheapest_but(const struct shortlist *list, size_t pl
     return list->items[best];
 }
 
-/* With the orders of both as planned. */
+/* With the orders of both as planned. A vendor's several quotes move together. */
 static struct level level_with(const struct compared_option *e, const struct option *other)
 {
+    const struct offer *lead = e->option->lead;
+    if (lead->origin == ORIGIN_QUOTE && bids_ordered_from(e->option, lead->provider) > 1) {
+        double factor = breakeven_bid_factor(e->plan, e->option, other);
+        bool has_rate = !isnan(factor) && lead->upfront_micros <= 0;
+        return (struct level){
+            other, factor,
+            has_rate ? llround(factor * (double)offer_effective_hourly_micros(lead)) : BLANK};
+    }
     struct breakeven b;
     breakeven_of(e->plan, e->option, other, &b);
     return (struct level){other, b.price_factor, b.price_to_win_micros};
@@ -206,19 +217,42 @@ static int by_rank(const void *left, const void *right)
            (*(const struct option *const *)right)->rank;
 }
 
+/* The best use of a quote, unless a later round has taken its place. */
+static bool is_open_bid(const struct ranking *ranking, const struct option *option)
+{
+    const struct offer *revision =
+        option->is_best_use ? round_after(ranking->plan->catalog, option->lead) : NULL;
+    return option->is_best_use &&
+           (!revision || !ranking_best_use(ranking, revision) || option->rank == 1);
+}
+
+static bool has_vendor(const struct shortlist *list, const char *vendor)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (text_same_name(list->items[i]->lead->provider, vendor))
+            return true;
+    return false;
+}
+
 int comparison_fill(const struct ranking *ranking, struct shortlist *list)
 {
     const struct option *end = ranking->options.items + ranking->options.count;
     int count = 0;
-    for (const struct option *option = ranking->options.items; option < end; option++) {
-        const struct offer *revision =
-            option->is_best_use ? round_after(ranking->plan->catalog, option->lead) : NULL;
-        const struct option *revised = revision ? ranking_best_use(ranking, revision) : NULL;
-        bool is_bid = option->is_best_use && (!revised || option->rank == 1);
-        count += is_bid;
-        if (is_bid && list->count < MAX_USUALLY_COMPARED && shortlist_find(list, option) < 0)
+    for (const struct option *option = ranking->options.items; option < end; option++)
+        count += is_open_bid(ranking, option);
+    for (const struct option *option = ranking->options.items;
+         option < end && list->count < MAX_USUALLY_COMPARED; option++) {
+        bool is_shown = count > MAX_USUALLY_COMPARED
+                            ? !has_vendor(list, option->lead->provider) &&
+                                  bids_is_one_vendors(ranking->plan, option)
+                            : is_open_bid(ranking, option);
+        if (is_shown && shortlist_find(list, option) < 0)
             LIST_APPEND(list, option);
     }
+    for (const struct option *option = ranking->options.items;
+         option < end && list->count < 2 && count > MAX_USUALLY_COMPARED; option++)
+        if (is_open_bid(ranking, option) && shortlist_find(list, option) < 0)
+            LIST_APPEND(list, option);
     for (const struct option *option = ranking->options.items;
          option < end && list->count < (count ? 2U : USUAL_COUNT); option++)
         if (shortlist_find(list, option) < 0 && option->lead->origin != ORIGIN_QUOTE)

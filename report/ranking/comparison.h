@@ -9,8 +9,8 @@ enum { MAX_USUALLY_COMPARED = 4 };
 #define COMPARISON_BETWEEN " | "
 
 /* Fills up a list that holds at most one option with what is worth comparing: the best option of
- * each quote that has not been revised, or with no quotes the first options. Returns the number of
- * quotes that the ranking has. */
+ * each quote that has not been revised; with more quotes than fit, that of each vendor; or with no
+ * quotes the first options. Returns the number of quotes that the ranking has. */
 int comparison_fill(const struct ranking *ranking, struct shortlist *list);
 /* Adds the options of "1,3,7". The error has no place. */
 bool comparison_read_ranks(const struct ranking *ranking, const char *ranks, struct shortlist *list,

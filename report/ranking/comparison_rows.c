@@ -8,8 +8,10 @@
 #include "planner/rank/risks.h"
 #include "planner/sizing/token_services.h"
 #include "report/describe/offer_terms.h"
+#include "report/ranking/bids.h"
 #include "report/ranking/breakeven.h"
 #include "report/ranking/comparison.h"
+#include <string.h>
 
 static struct label whole_dollars(int64_t cents)
 {
@@ -60,7 +62,12 @@ static void write_name(const struct compared_option *e, struct buffer *out)
     const struct option *option = e->option;
     if (e->for_reading)
         buffer_printf(out, "%d. ", option->rank);
-    if (!option_goes_by_lead(option))
+    int quotes = option->lead->origin == ORIGIN_QUOTE
+                     ? bids_ordered_from(option, option->lead->provider)
+                     : 0;
+    if (quotes > 1)
+        buffer_printf(out, "%s, %d quotes", describe_provider(option->lead->provider), quotes);
+    else if (!option_goes_by_lead(option))
         buffer_printf(out, "%s", describe_product(option).text);
     else
         buffer_printf(out, "%s%s%s, %s", describe_seller(option->lead).text,
@@ -91,7 +98,14 @@ static void add_excess(const struct compared_option *e, struct table *cells)
 
 static void add_work_share(const struct compared_option *e, struct table *cells)
 {
-    double share = option_work_share(e->plan, e->option, e->option->lead);
+    const struct offer *lead = e->option->lead;
+    double share = option_work_share(e->plan, e->option, lead);
+    for (int i = 0; lead->origin == ORIGIN_QUOTE && i < e->option->purchase_count; i++) {
+        const struct offer *offer = e->option->purchases[i].offer;
+        if (offer->origin == ORIGIN_QUOTE && !offer_is_same_deal(offer, lead) &&
+            text_same_name(offer->provider, lead->provider))
+            share = double_min(1, share + option_work_share(e->plan, e->option, offer));
+    }
     if (e->for_reading)
         table_add_worded(cells, share, "%s", describe_work_share(share).text);
     else
@@ -114,7 +128,10 @@ static void write_level(const struct option *option, const struct level *b, stru
         buffer_printf(out, "beats option %d up to %.1f%% %s", rank, percent, way);
     else
         buffer_printf(out, "%.1f%% %s, to match option %d", percent, way, rank);
-    if (option->purchase_count > 1 && !offer_is_owned(option->lead))
+    if (option->lead->origin == ORIGIN_QUOTE &&
+        bids_ordered_from(option, option->lead->provider) > 1)
+        buffer_printf(out, ", on all of that vendor's quotes");
+    else if (option->purchase_count > 1 && !offer_is_owned(option->lead))
         buffer_printf(out, ", on %s", breakeven_offer_name(option->lead).text);
 }
 
@@ -210,6 +227,13 @@ static void add_all_in(const struct compared_option *e, struct table *cells)
     if (!e->for_reading)
         table_add_number(cells, usd, 4);
     else if (isfinite(usd))
+        table_add_worded(cells, usd, "$%.2f", usd);
+}
+
+static void add_effective_rate(const struct compared_option *e, struct table *cells)
+{
+    double usd = footprint_of(e->plan, e->option).usd_per_used_gpu_hour;
+    if (isfinite(usd))
         table_add_worded(cells, usd, "$%.2f", usd);
 }
 
@@ -431,12 +455,18 @@ static void write_short_price_to_win(const struct compared_option *e, struct buf
     else
         buffer_printf(out, "$%.2f",
                       floor(100 * level->factor * price_check_usd_per_chip(lead) + SLIVER) / 100);
-    buffer_printf(out, " %s #%d", level->factor < 1 ? "beats" : "ties", level->against->rank);
+    buffer_printf(out, " v. #%d", level->against->rank);
 }
 
+/* Frees the texts. What both say after their first comma is left out. */
 static void write_change(const char *title, struct buffer texts[2], struct buffer *out)
 {
     if (!text_equal(buffer_text(&texts[0]), buffer_text(&texts[1]))) {
+        const char *tails[] = {strstr(buffer_text(&texts[0]), ", "),
+                               strstr(buffer_text(&texts[1]), ", ")};
+        bool has_same_tail = tails[0] && tails[1] && text_equal(tails[0], tails[1]);
+        for (int r = 0; has_same_tail && r < 2; r++)
+            texts[r].bytes[tails[r] - texts[r].bytes] = '\0';
         buffer_join(out, COMPARISON_BETWEEN, title);
         buffer_printf(out, " %s, was %s", texts[0].length ? texts[0].bytes : "none",
                       texts[1].length ? texts[1].bytes : "none");
@@ -479,7 +509,7 @@ const struct aspect aspects[] = {
     {"option", "option", ASPECT_SINGLE, write_name},
     {"total", NULL, ASPECT_SINGLE, .add = add_total},
     {"over cheapest", NULL, ASPECT_SINGLE, .add = add_excess},
-    {"effective rate", NULL, ASPECT_SINGLE, .add = add_all_in},
+    {"effective rate", NULL, ASPECT_SINGLE, .add = add_effective_rate},
     {"signed now", NULL, ASPECT_SINGLE, .add = add_signed},
     {"prepayment", NULL, ASPECT_SINGLE, .add = add_prepayment},
     {" ..due by", NULL, ASPECT_SINGLE, write_prepayment_day},
@@ -506,7 +536,7 @@ const struct aspect aspects[] = {
     {"80% range", NULL, ASPECT_SINGLE, write_range},
     {NULL, "p10_present_value_usd", ASPECT_SINGLE, .add = add_low},
     {NULL, "p90_present_value_usd", ASPECT_SINGLE, .add = add_high},
-    {NULL, "all_in_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_all_in},
+    {"all-in GPU-hour", "all_in_usd_per_gpu_hour", ASPECT_SINGLE, .add = add_all_in},
     {"first month", "first_month_cash_usd", ASPECT_SINGLE, .add = add_first_month},
     {"largest month", "largest_month_cash_usd", ASPECT_SINGLE, .add = add_largest_month},
     {"after horizon", "after_horizon_usd", ASPECT_SINGLE, .add = add_after_horizon},

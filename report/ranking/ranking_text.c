@@ -211,12 +211,47 @@ static void add_quote(const struct ranking *ranking, const struct bid *bid, int 
     buffer_free(&text);
 }
 
+/* Too many to give a sentence each. */
+static void add_quote_table(const struct ranking *ranking, const struct bids *bids, int width,
+                            struct lines *out)
+{
+    static const struct table_column columns[] = {
+        {"Quote", .min_width = 28}, NUMBER_COLUMN("$/GPU-h"), {"Market", true, .drop_order = 1},
+        NUMBER_COLUMN("#"),         NUMBER_COLUMN("Total"),   {"Note", .min_width = 12}};
+    struct table table = table_new("quotes", columns, COUNT_OF(columns));
+    for (size_t i = 0; i < bids->count && i < MAX_QUOTES_TOLD; i++) {
+        const struct bid *bid = &bids->items[i];
+        const struct offer *offer = bid->offer;
+        bool has_rate =
+            offer_is_priced(offer) && !offer_is_owned(offer) && !offer_is_per_token(offer);
+        table_addf(&table, "%s %s %s %s", describe_seller(offer).text + 1,
+                   offer->model[0] ? offer->model : offer->chip,
+                   offer->term_months > 0 ? label_printf("%dm", offer->term_months).text
+                                          : purchase_names[offer->purchase],
+                   offer->region);
+        table_add_number(&table, has_rate ? price_check_usd_per_chip(offer) : (double)NAN, 2);
+        table_add(&table,
+                  has_rate && offer->facts.benchmark ? describe_market_gap(offer).text : "");
+        table_add_number(&table, bid->option ? bid->option->rank : (double)NAN, 0);
+        table_add(&table,
+                  bid->option ? money_cents_compact(bid->option->totals.total_cents).text : "");
+        table_add(&table, !bid->option                                 ? "left out"
+                          : option_uses(ranking->options.items, offer) ? "in option 1"
+                          : round_after(ranking->plan->catalog, offer) ? "revised"
+                                                                       : "");
+    }
+    table_to_lines(&table, width, out);
+    table_free(&table);
+}
+
 static void add_quotes(const struct ranking *ranking, int width, struct lines *out)
 {
     struct bids bids = bids_of(ranking);
     if (bids.count)
-        lines_add(out, "Your quotes:");
-    for (size_t i = 0; i < bids.count && i < MAX_QUOTES_TOLD; i++)
+        lines_add(out, "Your quotes%s:", bids.count > FEW_BIDS ? ", each by its best use" : "");
+    if (bids.count > FEW_BIDS)
+        add_quote_table(ranking, &bids, width, out);
+    for (size_t i = 0; bids.count <= FEW_BIDS && i < bids.count; i++)
         add_quote(ranking, &bids.items[i], width, out);
     if (bids.count > MAX_QUOTES_TOLD)
         lines_add(out, "  The others are under --all and --why.");

@@ -25,10 +25,11 @@ static bool is_one_estimate_too_many(const struct ranking *ranking, const bool *
     return count >= ESTIMATES_OF_A_CHIP;
 }
 
-struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper)
+struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper,
+                                bool has_quotes)
 {
     struct shortlist list = {0};
-    size_t quotes = MAX_QUOTES_SHOWN;
+    size_t quotes = has_quotes ? MAX_QUOTES_SHOWN : 0;
     bool *is_picked = alloc_zeroed(ranking->options.count, sizeof *is_picked);
     for (size_t i = 0; i < ranking->options.count; i++) {
         const struct option *option = &ranking->options.items[i];
@@ -39,7 +40,9 @@ struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, siz
             places = &quotes;
         if (places && *places && !is_one_estimate_too_many(ranking, is_picked, i)) {
             --*places;
-            is_picked[i] = is_picked[option->list_rank ? (size_t)option->list_rank - 1 : i] = true;
+            is_picked[i] =
+                is_picked[has_quotes && option->list_rank ? (size_t)option->list_rank - 1 : i] =
+                    true;
         }
     }
     for (size_t i = 0; i < ranking->options.count; i++)

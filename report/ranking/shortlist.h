@@ -13,8 +13,10 @@ struct shortlist {
 };
 
 /* The first `plain` options that ask the user to accept nothing, the first `cheaper` that do ask
- * but cost less than the recommendation, and every quote with its provider's list price. */
-struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper);
+ * but cost less than the recommendation, and if it `has_quotes`, every quote with its provider's
+ * list price. */
+struct shortlist shortlist_pick(const struct ranking *ranking, size_t plain, size_t cheaper,
+                                bool has_quotes);
 struct shortlist shortlist_top(const struct ranking *ranking, size_t count);
 /* The option's place in the list, or -1. */
 int shortlist_find(const struct shortlist *list, const struct option *option);

@@ -42,6 +42,7 @@ START_TEST(the_memo_has_the_terms_and_every_bid)
         "Stratus S-1",
         "Left out: month 1 needs 12 instances, and its ramp holds 8 by then.",
         "The runner-up is option 2 (Cirrus C-1",
+        "| $6.21M |", /* 96 GPUs of Stratus for two years, and the rest from Cirrus */
         "network transit, freight, duties, insurance",
         "Should we wait?"};
     import_bids();
@@ -107,6 +108,22 @@ START_TEST(credits_that_only_a_deposit_can_use_go_with_it)
         csv_printed(gpuplan("export", "plan.json", "--layout", "statement", "-o", "-"));
     /* Half of 8,784 hours at $20, less what March's 744 hours at $10 leave of the credits. */
     assert_row(cash, "figure=cash|2027-01=65280.00|2027-02=0.00|2027-03=0.00|2027-04=7200.00");
+}
+END_TEST
+
+START_TEST(credits_that_each_line_of_a_quote_repeats_count_once)
+{
+    write_file("bid.csv",
+               "vendor,name,gpu,gpus per node,term,price per gpu-hour,credits\n"
+               "Acme,Q-7,H100,8,12 months,2.50,10000\nAcme,Q-7,B200,8,12 months,5.00,10000\n");
+    write_file("plan.json",
+               json_of("{'start': '2027-01', 'only': {'providers': ['acme']}, 'workloads': "
+                       "[{'name': 'a', 'kind': 'capacity', 'chip': 'h100', 'gpus': 8}, "
+                       "{'name': 'b', 'kind': 'capacity', 'chip': 'b200', 'gpus': 8}]}"));
+    ck_assert_int_eq(gpuplan("import", "bid.csv").status, 0);
+    ck_assert_double_eq(csv_number(table_of("rank", "plan.json"), 1, "total_usd"),
+                        8760 * 60 - 10000);
+    assert_lacks(gpuplan("rank", "plan.json").out, "never used");
 }
 END_TEST
 
@@ -219,6 +236,7 @@ SUITE(books)
     tcase_add_test(tests, renewals_are_not_committed);
     tcase_add_test(tests, a_deposit_falls_in_its_own_month_and_fiscal_year);
     tcase_add_test(tests, credits_that_only_a_deposit_can_use_go_with_it);
+    tcase_add_test(tests, credits_that_each_line_of_a_quote_repeats_count_once);
     tcase_add_test(tests, credits_and_a_set_up_fee_are_spread_over_the_term);
     tcase_add_test(tests, each_account_is_of_its_own_kind);
     tcase_add_test(tests, debits_equal_credits_in_every_month_and_balances_end_at_nothing);

@@ -135,7 +135,7 @@ START_TEST(the_memo_makes_the_case)
                                         "The exact request is $360,000.00.",
                                         "the net cost is $240k",
                                         "This is the recommended option: the first of 3",
-                                        "Reserve 8 H100 at bolt for 36 months",
+                                        "2, h100, reserved 36m",
                                         "The $360k paid on order, until delivery",
                                         "Costs 9.6% more.",
                                         "They cross in 2029-12, month 36",

@@ -124,6 +124,32 @@ START_TEST(the_price_to_win_allows_for_other_commitments)
 }
 END_TEST
 
+/* Each vendor's two lines carry the plan together: 8 GPUs of each chip for 8,760 hours. */
+START_TEST(vendors_with_many_lines_are_compared_whole)
+{
+    struct buffer sheet = {0};
+    buffer_printf(&sheet, "vendor,gpu,gpus per node,term,price per gpu-hour\n");
+    for (int v = 0; v < 5; v++)
+        buffer_printf(&sheet, "v%d,H100,8,12 months,2.%d0\nv%d,B200,8,12 months,5.%d0\n", v, v, v,
+                      v);
+    write_file("bids.csv", sheet.bytes);
+    buffer_free(&sheet);
+    write_file("plan.json",
+               json_of("{'start': '2027-01', 'only': {'providers': ['v0', 'v1', 'v2', 'v3', "
+                       "'v4']}, 'workloads': "
+                       "[{'name': 'a', 'kind': 'capacity', 'chip': 'h100', 'gpus': 8}, "
+                       "{'name': 'b', 'kind': 'capacity', 'chip': 'b200', 'gpus': 8}]}"));
+    ck_assert_int_eq(gpuplan("import", "bids.csv").status, 0);
+    const struct grid *compared = table_of("compare", "plan.json");
+    ck_assert_uint_eq(compared->count, 5);
+    for (size_t v = 0; v < 4; v++)
+        ck_assert_double_eq_tol(csv_number(compared, v + 1, "total_usd"),
+                                8 * 8760 * (7 + 0.2 * (double)v), 0.01);
+    ck_assert_double_eq_tol(csv_number(compared, 2, "price_to_win_factor"), 7 / 7.2, 1e-5);
+    assert_contains(gpuplan("rank", "plan.json").out, "Your quotes, each by its best use:");
+}
+END_TEST
+
 START_TEST(the_timeline_has_the_dates_to_sign_and_renew)
 {
     import_bids();
@@ -155,6 +181,7 @@ SUITE(negotiation)
     tcase_add_test(tests, a_changed_quote_shows_what_moved);
     tcase_add_test(tests, a_price_that_has_since_gone_up_is_flagged);
     tcase_add_test(tests, the_price_to_win_allows_for_other_commitments);
+    tcase_add_test(tests, vendors_with_many_lines_are_compared_whole);
     tcase_add_test(tests, the_timeline_has_the_dates_to_sign_and_renew);
     tcase_add_test(tests, the_screen_writes_a_request);
 }

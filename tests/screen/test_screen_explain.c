@@ -174,7 +174,7 @@ START_TEST(compare_quotes_then_drop_and_add_one)
     enter_quotes();
     open_screen("C.UTF-8", "plan.json");
     type("3");
-    const char *screen = expect("$2.50 beats #1");
+    const char *screen = expect("$2.50 v. #1");
     assert_contains(screen, "showing your quotes");
     assert_contains(screen, "+$35.0k (20.0%)");
     type("Enter");

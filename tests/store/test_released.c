@@ -1,5 +1,5 @@
 /* What users have stored with a release, and the names that their programs read, in every later
- * version. The files in tests/data/released are never edited: a new format adds its own. */
+ * version. The files in tests/data/released* are never edited: a new release adds its own. */
 #include "tests/support/stores.h"
 #include "tests/support/support.h"
 
@@ -8,9 +8,11 @@ enum { MAX_WORDS = 12 };
 /* Two servers for 8,760 hours at $16, less $5,000 of credits. */
 #define RESEARCH_USD 275320.0
 
+static const char *release = "released"; /* the folder that a test reads */
+
 static const char *released(const char *name)
 {
-    return project_path(keep("tests/data/released/%s", name));
+    return project_path(keep("tests/data/%s/%s", release, name));
 }
 
 /* Columns may be added. */
@@ -108,7 +110,8 @@ static void assert_names(char *command, char *names)
 /* A line has a command, a bar, and the columns, keys or flags that it gave. */
 START_TEST(released_columns_keys_and_flags_are_still_there)
 {
-    restore_dump("released/store-4.sql");
+    release = _i ? "released-0.2" : "released";
+    restore_dump(keep("%s/store-%d.sql", release, 4 + _i));
     ck_assert_int_eq(gpuplan("export", "fy27", "--layout", "focus", "-o", "bill.csv").status, 0);
     char *text = strdup(read_file(released("names.txt")));
     int count = 0;
@@ -118,6 +121,43 @@ START_TEST(released_columns_keys_and_flags_are_still_there)
     }
     free(text);
     ck_assert_int_gt(count, 60);
+}
+END_TEST
+
+/* Its store was made with the first release, and has that one's approval as well as its own. */
+START_TEST(what_was_stored_with_the_second_release_opens_whole)
+{
+    restore_dump("released-0.2/store-5.sql");
+    assert_same_cells(gpuplan("export", "fy27", "-o", "-"), "approved-ledger.csv");
+    release = "released-0.2";
+    assert_same_cells(gpuplan("quotes", "--format", "csv"), "quotes.csv");
+    static const char *const layouts[] = {"ledger", "budget", "journal", "orders"};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        assert_same_cells(gpuplan("export", "fy28", "--layout", layouts[i], "--by", "year", "-o",
+                                  "-", "--today", "2031-05-05"),
+                          keep("approved-%s.csv", layouts[i]));
+    ck_assert_int_eq(gpuplan("export", "fy28", "-o", "memo.md").status, 0);
+    assert_contains(read_file("memo.md"), "$1,304,678.40, due by 2027-01-15");
+    ck_assert_str_eq(text_at(first_option(released("plan.gpuplan")), "provider"), "Nimbus");
+    ck_assert_int_eq(gpuplan("plans", "save", released("scenario.json"), "mine").status, 0);
+    ck_assert_uint_eq(count_values(parse_json(gpuplan("plans", "show", "mine").out)),
+                      count_values(parse_json(read_file(released("scenario.json")))));
+    ck_assert_int_eq(gpuplan("check").status, 0);
+}
+END_TEST
+
+START_TEST(an_approval_of_the_first_release_has_a_journal)
+{
+    restore_dump("released/store-4.sql");
+    const struct grid *journal =
+        csv_printed(gpuplan("export", "fy27", "--layout", "journal", "-o", "-"));
+    double paid_usd = 0;
+    for (size_t row = 1; row < journal->count; row++)
+        if (text_equal(csv_cell(journal, row, "account_name"), "cash"))
+            paid_usd += csv_number(journal, row, "credit") - csv_number(journal, row, "debit");
+    ck_assert_double_eq_tol(paid_usd, 1.1 * RESEARCH_USD, 0.001);
+    assert_row(csv_printed(gpuplan("export", "fy27", "--layout", "orders", "-o", "-")),
+               "signed_now=yes");
 }
 END_TEST
 
@@ -138,5 +178,7 @@ SUITE(released)
     tcase_add_loop_test(tests, a_released_store_opens_whole, 0, 2);
     tcase_add_test(tests, a_released_scenario_keeps_every_field);
     tcase_add_test(tests, a_released_pack_ranks_and_unpacks);
-    tcase_add_test(tests, released_columns_keys_and_flags_are_still_there);
+    tcase_add_loop_test(tests, released_columns_keys_and_flags_are_still_there, 0, 2);
+    tcase_add_test(tests, what_was_stored_with_the_second_release_opens_whole);
+    tcase_add_test(tests, an_approval_of_the_first_release_has_a_journal);
 }

@@ -96,7 +96,7 @@ bool made_up_list_prices(const char *path, const struct catalog *catalog, int co
     int written = 0;
     for (size_t i = 0; written < count; i++) {
         const struct offer *offer = &catalog->offers.items[i % catalog->offers.count];
-        if (offer->purchase == PURCHASE_OWNED)
+        if (offer->purchase == PURCHASE_OWNED || offer->origin == ORIGIN_ESTIMATE)
             continue;
         int64_t micros = money_scale(offer->hourly_micros, scattered_per_mille(written++), 1000);
         fprintf(file, "feed,%s,%s,%s_%zu,%s,%d,%s\n", offer->provider, offer->instance,

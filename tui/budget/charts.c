@@ -126,23 +126,33 @@ void budget_chart_centres(const struct book *book, const struct budget_look *loo
     chart_shares(book, look->measure, KEYS_OF_CENTRES, area);
 }
 
+static int held_gpus(const struct book *book, struct date month)
+{
+    int gpus = 0;
+    for (size_t i = 0; i < book->contracts.count; i++) {
+        const struct book_contract *contract = &book->contracts.items[i];
+        if (contract->is_held == ANSWER_YES && contract->start.day <= month.day &&
+            month.day <= contract->last_day.day)
+            gpus += contract->gpus;
+    }
+    return gpus;
+}
+
 void budget_chart_demand(const struct book *book, const struct budget_look *look, struct area area)
 {
     int count = period_count(book, look->by);
-    double *committed = alloc_zeroed(3 * (size_t)count, sizeof *committed);
-    double *peak = committed + count;
-    double *mean = peak + count;
-    for (int p = 0; p < count; p++) {
-        struct book_demand demand = demand_in_period(book, look->by, p);
-        committed[p] = demand.committed_gpus;
-        peak[p] = demand.peak_gpus;
-        mean[p] = demand.mean_gpus;
+    double *supply = alloc_zeroed(2 * (size_t)count, sizeof *supply);
+    double *peak = supply + count;
+    for (size_t i = 0; i < book->demand.count; i++) {
+        const struct book_demand *demand = &book->demand.items[i];
+        int p = period_of(book, look->by, demand->month);
+        supply[p] = double_max(supply[p], demand->committed_gpus + held_gpus(book, demand->month));
+        peak[p] = double_max(peak[p], demand->peak_gpus + demand->held_peak_gpus);
     }
     struct plot plot = plot_over_periods(book, look->by, "GPUs");
     plot.series[plot.count++] =
-        (struct series){"Committed", SERIES_COLUMNS, NULL, committed, count};
-    plot.series[plot.count++] = (struct series){"Mean demand", SERIES_POINTS, NULL, mean, count};
+        (struct series){"Committed or held", SERIES_COLUMNS, NULL, supply, count};
     plot.series[plot.count++] = (struct series){"Peak demand", SERIES_POINTS, NULL, peak, count};
     plot_draw(area, &plot);
-    free(committed);
+    free(supply);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "planner/catalog/estimates.h"
 #include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "tui/budget/view.h"
@@ -90,15 +91,18 @@ static void add_demand(struct timeline *line)
 
 static void add_name(struct timeline *line, const struct book_contract *contract)
 {
-    bool is_held = contract->is_held == ANSWER_YES;
+    struct label chip = describe_chip(&(struct offer){.chip = contract->chip});
     struct label how = contract->term_months > 0
                            ? label_printf("%d mo", contract->term_months)
                            : label_printf("%s", purchase_names[contract->purchase]);
-    if (is_held)
-        table_addf(&line->table, "Held: %s", contract->quote);
+    bool is_estimate = text_equal(contract->provider, MARKET_PROVIDER);
+    if (contract->is_held == ANSWER_YES)
+        table_addf(&line->table, "Held: %s %s", contract->quote, chip.text);
     else
-        table_addf(&line->table, "%s %s%s%s", describe_provider(contract->provider), contract->chip,
-                   contract->chip[0] ? " " : "", how.text);
+        table_addf(&line->table, "%s %s%s%s%s%s",
+                   is_estimate ? "Estimate:" : describe_provider(contract->provider), chip.text,
+                   chip.text[0] ? " " : "", how.text, contract->region[0] ? ", " : "",
+                   contract->region);
 }
 
 static bool is_renewal(const struct book *book, const struct book_order *order)

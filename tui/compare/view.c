@@ -75,7 +75,7 @@ static void draw_notes(struct area *area, const struct ranking *ranking,
     struct label shown = label_printf("the first options");
     if (choice->quotes)
         shown = choice->quotes > MAX_MARKS
-                    ? label_printf("the best of your %d quotes", choice->quotes)
+                    ? label_printf("each vendor's best")
                     : label_printf("your quote%s", choice->quotes > 1 ? "s" : "");
     if (choice->marked < 2)
         paint_text(

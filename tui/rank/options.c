@@ -44,12 +44,13 @@ static struct shortlist pick_best(struct screen *screen, int rows)
     if (lists_everything(screen->rank))
         return (struct shortlist){0};
     size_t cheaper = (size_t)int_max(CHEAPER_ROWS, rows / 4);
-    struct shortlist list = shortlist_pick(ranking, (size_t)int_max(MIN_PLAIN_ROWS, rows), cheaper);
+    struct shortlist list =
+        shortlist_pick(ranking, (size_t)int_max(MIN_PLAIN_ROWS, rows), cheaper, true);
     for (int plain = rows - 1; plain >= MIN_PLAIN_ROWS && rows_of(ranking, &list) > rows; plain--) {
         /* So many quotes come along that no cut will make it fit. */
         plain = rows_of(ranking, &list) - rows > 2 * plain ? MIN_PLAIN_ROWS : plain;
         free(list.items);
-        list = shortlist_pick(ranking, (size_t)plain, cheaper);
+        list = shortlist_pick(ranking, (size_t)plain, cheaper, true);
     }
     if (shortlist_find(&list, options_cursor(screen)) >= 0)
         return list;
