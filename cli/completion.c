@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/export.h"
 #include "app/plans/approvals.h"
+#include "app/plans/export.h"
 #include "app/plans/plans.h"
 #include "app/prices/update.h"
 #include "cli/commands.h"

@@ -23,7 +23,7 @@ scenarios | hf . | base/ planner/catalog planner/plan
 db        | . | base/ planner/catalog planner/plan
 finance   | . focus | base/ planner/ pricing/batch
 report    | format describe workloads explain ranking catalog finance approval reference | base/ planner/ finance/
-app       | . prices plans analysis maintenance | base/ planner/ pricing/ scenarios/ db finance/ report/
+app       | . prices analysis plans maintenance | base/ planner/ pricing/ scenarios/ db finance/ report/
 tui       | terminal shell widgets explain compare breakeven prices chips rank plans budget . | '"$FOR_FRONT_ENDS"'
 cli       | io commands . | '"$FOR_FRONT_ENDS"' tui/
 '

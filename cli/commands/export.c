@@ -1,8 +1,8 @@
 /* `gpuplan export`: writes one of export_layouts, from a ranking or from an approved plan. */
 #include <stdlib.h>
 
-#include "app/export.h"
 #include "app/plans/approvals.h"
+#include "app/plans/export.h"
 #include "cli/commands/handlers.h"
 #include "report/describe/describe.h"
 #include "report/ranking/comparison.h"

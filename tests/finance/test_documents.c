@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "app/analysis/answers.h"
-#include "app/export.h"
+#include "app/plans/export.h"
 #include "report/approval/documents.h"
 #include "report/describe/describe.h"
 #include "tests/support/cells.h"

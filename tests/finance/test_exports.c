@@ -1,5 +1,5 @@
 /* The book, its layouts and the export command. */
-#include "app/export.h"
+#include "app/plans/export.h"
 #include "report/describe/describe.h"
 #include "report/finance/budget_tables.h"
 #include "report/finance/ledger_table.h"

@@ -2,8 +2,8 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include "app/export.h"
 #include "app/plans/approvals.h"
+#include "app/plans/export.h"
 #include "tests/support/support.h"
 
 /* 8 chips at $16 an hour, for January 2027's 744 hours, cost $11,904. */

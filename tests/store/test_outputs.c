@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "app/export.h"
+#include "app/plans/export.h"
 #include "base/io/file.h"
 #include "tests/support/stores.h"
 #include "tests/support/support.h"

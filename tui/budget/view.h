@@ -2,7 +2,7 @@
 #ifndef TUI_BUDGET_VIEW_H
 #define TUI_BUDGET_VIEW_H
 
-#include "app/export.h"
+#include "app/plans/export.h"
 #include "tui/widgets/form.h"
 #include "tui/widgets/list.h"
 

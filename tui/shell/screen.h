@@ -6,7 +6,7 @@
 #ifndef TUI_SHELL_SCREEN_H
 #define TUI_SHELL_SCREEN_H
 
-#include "app/export.h"
+#include "app/plans/export.h"
 #include "app/plans/plans.h"
 #include "planner/plan/fields.h"
 #include "tui/shell/prompt.h"

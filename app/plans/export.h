@@ -1,6 +1,6 @@
 /* Everything that can be exported, as one table that the command line and the screen both read. */
-#ifndef APP_EXPORT_H
-#define APP_EXPORT_H
+#ifndef APP_PLANS_EXPORT_H
+#define APP_PLANS_EXPORT_H
 
 #include "app/app.h"
 #include "finance/budget.h"

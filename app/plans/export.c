@@ -1,4 +1,4 @@
-#include "app/export.h"
+#include "app/plans/export.h"
 
 #include <stdlib.h>
 
