@@ -191,9 +191,12 @@ void workbook_add_months(struct xlsx *workbook, const struct documents *document
         xlsx_text(sheet, CELL_AMOUNT, figure_traits[figures[i]].title);
     int curves = add_curve_headings(sheet, business_case, &months);
     xlsx_freeze(sheet, 1);
-    for (int m = 0; m < int_max(months, statement.periods); m++) {
-        add_month(sheet, &statement, figures, count, m);
-        for (size_t i = (size_t)m; m < months && i < business_case->points.count;
+    int lead_months = documents->book->head.lead_months; /* the curves start with the plan */
+    for (int m = -lead_months; m < int_max(months, statement.periods - lead_months); m++) {
+        add_month(sheet, &statement, figures, count, m + lead_months);
+        for (int curve = 0; m < 0 && curve < curves; curve++)
+            xlsx_cents(sheet, 0);
+        for (size_t i = (size_t)m; m >= 0 && m < months && i < business_case->points.count;
              i += (size_t)months)
             xlsx_cents(sheet, business_case->points.items[i].cumulative_cents);
     }
@@ -214,6 +217,6 @@ void workbook_add_months(struct xlsx *workbook, const struct documents *document
                                             sheet,
                                             1 + count,
                                             curves,
-                                            months};
+                                            lead_months + months};
     budget_free(&statement);
 }

@@ -1,6 +1,7 @@
 /* What is signed, when a deposit falls, and the journal. */
 #include "finance/entries.h"
 #include "report/describe/describe.h"
+#include "tests/support/cells.h"
 #include "tests/support/random_plans.h"
 #include "tests/support/support.h"
 
@@ -92,6 +93,21 @@ START_TEST(a_deposit_falls_in_its_own_month_and_fiscal_year)
     ck_assert_double_eq_tol(sum_where(years, "figure", "prepaid", "FY2027"), 1304678.40 * 1.03,
                             0.01);
     ck_assert_double_eq_tol(sum_where(years, "figure", "unused", "FY2030"), 876134.40, 0.001);
+}
+END_TEST
+
+START_TEST(the_workbook_keeps_its_curves_in_their_months_after_a_deposit)
+{
+    import_bids();
+    ck_assert_int_eq(gpuplan("export", PLAN, "-o", "plan.xlsx").status, 0);
+    struct cells cells = cells_read("plan.xlsx");
+    int january = cells_find(&cells, "Months", "Month")->row + 1;
+    ck_assert_double_eq_tol(cells_at(&cells, "Months", january, 1)->number,
+                            1304678.40 * 1.03 * 1.13, 0.02);
+    ck_assert_double_eq(cells_at(&cells, "Months", january, 2)->number, 0);
+    ck_assert_double_eq_tol(cells_at(&cells, "Months", january + 1, 2)->number, 1304678.40 * 1.03,
+                            0.01);
+    cells_free(&cells);
 }
 END_TEST
 
@@ -235,6 +251,7 @@ SUITE(books)
     tcase_add_test(tests, the_memo_has_the_terms_and_every_bid);
     tcase_add_test(tests, renewals_are_not_committed);
     tcase_add_test(tests, a_deposit_falls_in_its_own_month_and_fiscal_year);
+    tcase_add_test(tests, the_workbook_keeps_its_curves_in_their_months_after_a_deposit);
     tcase_add_test(tests, credits_that_only_a_deposit_can_use_go_with_it);
     tcase_add_test(tests, credits_that_each_line_of_a_quote_repeats_count_once);
     tcase_add_test(tests, credits_and_a_set_up_fee_are_spread_over_the_term);
