@@ -122,7 +122,8 @@ static bool read_tables(struct batch *batch, const char *name, struct file_table
         uses[i].is_read |= tables->count == 1 || (wanted && text_same_name(wanted, table->name));
         if (!uses[i].is_read && gives_terms(table))
             terms[count++] = table;
-        else if (!uses[i].is_read && table->grid.count && !wanted)
+        else if (!uses[i].is_read && table->grid.count && !wanted &&
+                 !text_same_name(table->name, "guide"))
             lines_add(&batch->notes, "%s[%s]: the sheet has no table of prices, and is passed over",
                       name, table->name);
     }

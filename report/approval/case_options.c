@@ -254,7 +254,8 @@ void case_add_bids(struct business_case *business_case, const struct ranking *ra
     struct bids bids = bids_of(ranking);
     for (size_t i = 0; i < bids.count; i++) {
         const struct bid *bid = &bids.items[i];
-        const struct option *use = option_uses(option, bid->offer) ? option : bid->option;
+        bool is_chosen = option_uses(option, bid->offer);
+        const struct option *use = is_chosen ? option : bid->option;
         struct buffer name = {0};
         struct buffer price = {0};
         struct buffer outcome = {0};
@@ -272,7 +273,7 @@ void case_add_bids(struct business_case *business_case, const struct ranking *ra
             buffer_finish(&price, &business_case->arena),
             use ? use->totals.total_cents : 0,
             buffer_finish(&outcome, &business_case->arena),
-            use == option ? ANSWER_YES : ANSWER_NO};
+            is_chosen ? ANSWER_YES : ANSWER_NO};
         LIST_APPEND(&business_case->bids, entry);
     }
     free(bids.items);
