@@ -17,7 +17,7 @@ pricing scenarios finance/ report/ app/"
 # b.c with b.h. Only earlier rows can be used, so no two folders can depend on each other.
 LAYERS='
 base      | . text io sheet |
-planner   | catalog perf plan sizing ledger mip procure rank | base base/text base/sheet/record
+planner   | catalog perf plan sizing ledger mip procure search rank | base base/text base/sheet/record
 pricing   | batch feeds quotes . | base/ planner/catalog
 scenarios | hf . | base/ planner/catalog planner/plan
 db        | . | base/ planner/catalog planner/plan

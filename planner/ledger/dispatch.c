@@ -32,7 +32,7 @@ struct meter {
     double standing_chips; /* the same of the standing work, which competes for spot */
     double chips;          /* now */
     double backlog_chips;  /* of those */
-    int instances;
+    int instances;         /* that hold them */
     double paid_instances; /* fewer than those, if a backlog needs some for only part of the time */
     double peak_chips;
     int peak_instances;
@@ -192,19 +192,26 @@ static void link_quotas(struct dispatcher *d)
     }
 }
 
-static int instances_on(const struct meter *meter)
+static void add_chips(struct meter *meter, double chips)
 {
-    return lot_round_up(meter->lot, offer_instances_for(meter->offer, meter->chips));
+    meter->chips += chips;
+    meter->instances = lot_round_up(meter->lot, offer_instances_for(meter->offer, meter->chips));
+}
+
+static double quota_taken(const struct meter *meter)
+{
+    return meter->stock == NONE ? meter->instances * meter->offer->chips_per_instance
+                                : meter->room_chips;
 }
 
 /* The chips of a meter's quota that the other meters leave. */
 static double quota_left(const struct dispatcher *d, const struct meter *own)
 {
     double left = own->quota_chips;
-    for (const struct meter *m = d->meters.items; m < d->meters.items + d->meters.count; m++)
+    for (const struct meter *m = d->meters.items + own->quota_first;
+         m < d->meters.items + d->meters.count; m++)
         if (m != own && m->quota_first == own->quota_first)
-            left -=
-                m->stock == NONE ? instances_on(m) * m->offer->chips_per_instance : m->room_chips;
+            left -= quota_taken(m);
     return left;
 }
 
@@ -243,10 +250,10 @@ static void take_chips(struct dispatcher *d, struct draw *draw, double chips, do
     if (chips - pooled <= SLIVER * double_min(1, chips))
         return;
     take(&draw->rented, chips - pooled, share * (1 - pooled / chips), level, hours);
-    d->meters.items[draw->meter].chips += draw->rented.chips;
+    add_chips(&d->meters.items[draw->meter], draw->rented.chips);
     d->meters.items[draw->meter].backlog_chips += draw->is_backlog ? draw->rented.chips : 0;
     if (draw->fill_meter != NONE)
-        d->meters.items[draw->fill_meter].chips += draw->rented.chips;
+        add_chips(&d->meters.items[draw->fill_meter], draw->rented.chips);
 }
 
 static void serve_gang(struct dispatcher *d, const struct portfolio *portfolio, struct draw *draw,
@@ -319,12 +326,15 @@ static void read_meters(struct dispatcher *d, double hours)
     for (struct meter *meter = d->meters.items; meter < end; meter++) {
         if (meter->stock != NONE) {
             struct stock *stock = &d->stocks.items[meter->stock];
-            meter->chips = double_min(meter->room_chips, stock->chips - stock->free_chips);
+            meter->chips = 0;
+            add_chips(meter, double_min(meter->room_chips, stock->chips - stock->free_chips));
             stock->free_chips += meter->chips;
             stock->chip_hours += meter->chips * hours;
         }
+        if (meter->chips == 0)
+            continue;
         meter->paid_instances = meter->instances =
-            int_max(meter->backlog_chips > 0, instances_on(meter));
+            int_max(meter->backlog_chips > 0, meter->instances);
         if (meter->backlog_chips > 0) {
             double firm_chips = meter->chips - meter->backlog_chips;
             meter->paid_instances = double_max(
@@ -339,10 +349,8 @@ static void read_meters(struct dispatcher *d, double hours)
         meter->instance_hours += meter->paid_instances * hours;
     }
     for (struct meter *meter = d->meters.items; meter < end; meter++)
-        if (meter->quota_first != NONE && !d->is_over_quota)
-            d->is_over_quota =
-                (meter->stock == NONE ? meter->instances * meter->offer->chips_per_instance
-                                      : meter->room_chips) > quota_left(d, meter);
+        if (meter->quota_first != NONE && !d->is_over_quota && quota_taken(meter) > 0)
+            d->is_over_quota = quota_taken(meter) > quota_left(d, meter);
 }
 
 static double instance_hours_of(const struct meter *meter, double chips, double hours)
@@ -362,8 +370,10 @@ static void serve_spell(struct dispatcher *d, const struct portfolio *portfolio,
     }
     for (size_t i = 0; i < d->stocks.count; i++)
         d->stocks.items[i].free_chips = d->stocks.items[i].chips;
-    for (size_t i = 0; i < d->meters.count; i++)
-        d->meters.items[i].chips = d->meters.items[i].backlog_chips = 0;
+    for (struct meter *m = d->meters.items; m < d->meters.items + d->meters.count; m++) {
+        m->chips = m->backlog_chips = 0;
+        m->instances = 0;
+    }
     for (struct draw *draw = d->draws.items; draw < end; draw++) {
         int w = draw->allotment->workload;
         draw->rented.chips = 0;

@@ -78,6 +78,11 @@ bool scope_keeps_to_quotas(const struct market *market, const struct scope *scop
     return !((scope->accept | market->plan->scenario.accept) >> NEED_UNRESERVED & 1);
 }
 
+const struct account *rentals_account(const struct rentals *rentals, const struct source *source)
+{
+    return &rentals->accounts[rentals->account_of[source->number]];
+}
+
 bool rentals_allow(const struct rentals *rentals, const struct scope *scope,
                    const struct source *source, int workload)
 {

@@ -88,6 +88,8 @@ struct rentals {
 
 /* Scopes that leave the same rentals share the result, which belongs to the market. */
 struct rentals *rentals_of(struct market *market, const struct scope *scope);
+/* Of a rental that is in the scope. */
+const struct account *rentals_account(const struct rentals *rentals, const struct source *source);
 /* Whether a workload may be put on a source that is in the scope. */
 bool rentals_allow(const struct rentals *rentals, const struct scope *scope,
                    const struct source *source, int workload);

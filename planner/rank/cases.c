@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "planner/procure/single.h"
+#include "planner/search/single.h"
 
 enum { MAX_EARLY = 64, OPTIONS_IN_FULL = 3, MOVES_IF_SMALL = 40, MOVES = 8 };
 enum { SMALL_WORKLOAD_MONTHS = 180 }; /* over all the cases */
@@ -296,6 +296,8 @@ static void open_world(struct weighing *w, int index, struct market *market)
                            : w->rows->first;
     if (index && w->plan->scenario.limits.max_providers != BLANK)
         world->hindsight = search_best(market, &scope, EFFORT_GOOD);
+    if (index && world->hindsight && w->rows->depth < RANK_FIRST_WELL)
+        world->hindsight = search_beyond(market, &scope, world->hindsight);
     world->least_cents =
         world->hindsight ? world->hindsight->appraisal.added_value_cents : INT64_MAX;
 }

@@ -2,7 +2,7 @@
 #ifndef PLANNER_RANK_QUOTE_USES_H
 #define PLANNER_RANK_QUOTE_USES_H
 
-#include "planner/procure/search.h"
+#include "planner/search/search.h"
 
 struct quote_use {
     const struct source *quote;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "planner/procure/single.h"
+#include "planner/search/single.h"
 
 enum { QUOTES_DONE_WITHOUT = 3, VENDORS_SEARCHED = 6 };
 
@@ -21,8 +21,9 @@ enum { QUOTES_DONE_WITHOUT = 3, VENDORS_SEARCHED = 6 };
 enum { STEPS_FOR_CONTRACTS_ALONE = 10000000 };
 
 #define SURVEYS_EXCESS_SHARE 0.12
+#define EXCHANGE_HOPE_SHARE 0.05
+#define PROVEN_SHARE 0.002
 #define TOKEN_ORDER_SHARE 0.15
-#define DOES_WELL_FACTOR 1.3
 
 static void tell_progress(const struct rows *rows, double from, double to, size_t done,
                           size_t count)
@@ -300,8 +301,37 @@ static void add_vendors(struct rows *rows)
     lines_free(&done);
 }
 
+static bool is_proven(const struct rows *rows, const struct proposal *proposal)
+{
+    return added_usd(proposal) - rows->firsts.bound_usd[rows->firsts.size - 1] <=
+           PROVEN_SHARE * (double)proposal->appraisal.totals.present_value_cents / 100;
+}
+
+/* Exchanges the orders of the first option, and of those with one provider fewer or more if a few
+ * percent would make them first. */
+static void exchange_firsts(struct rows *rows)
+{
+    const struct plan *plan = rows->market->plan;
+    const struct proposal *first = proposals_choose(plan, &rows->firsts);
+    const struct proposal *starts[3] = {first};
+    if (!first || is_proven(rows, first))
+        return;
+    for (int more = -1; more <= 1; more += 2) {
+        int count = first->provider_count + more;
+        const struct proposal *own =
+            count >= 0 && count < rows->firsts.size ? rows->firsts.best[count] : NULL;
+        if (own && (double)(own->appraisal.added_value_cents - first->appraisal.added_value_cents) +
+                           more * provider_saving_cents(plan, &first->appraisal) <
+                       EXCHANGE_HOPE_SHARE * (double)first->appraisal.totals.present_value_cents)
+            starts[1 + (more > 0)] = own;
+    }
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (starts[i])
+            compete(rows, search_beyond(rows->market, &rows->scope, starts[i]));
+}
+
 /* The runner-up that a buyer can hold against each vendor of the first option. The approver is
- * shown its margin, so on a small plan the first is searched as well as the winner was. */
+ * shown its margin, so the first has its orders exchanged, and on a small plan a full search. */
 static void add_rivals(struct rows *rows)
 {
     const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
@@ -311,9 +341,11 @@ static void add_rivals(struct rows *rows)
         const struct offer *offer = first->bookings[i].source->offer;
         struct scope scope = rows->scope;
         scope.banned.quote_id = offer->id;
-        if (offer->origin == ORIGIN_QUOTE && index_add_number(&ids, (uint64_t)offer->id))
-            add_row(rows, search_best(rows->market, &scope,
-                                      ids.count == 1 && has_time ? EFFORT_FULL : EFFORT_GOOD));
+        if (offer->origin != ORIGIN_QUOTE || !index_add_number(&ids, (uint64_t)offer->id))
+            continue;
+        const struct proposal *rival = search_best(
+            rows->market, &scope, ids.count == 1 && has_time ? EFFORT_FULL : EFFORT_GOOD);
+        add_row(rows, rival && ids.count == 1 ? search_beyond(rows->market, &scope, rival) : rival);
     }
     index_free(&ids);
 }
@@ -413,30 +445,6 @@ static bool targets_are_out_of_reach(const struct rows *rows, const struct ranki
            !(scenario->accept >> NEED_API & 1) && !(scenario->only.purchase >> PURCHASE_API & 1);
 }
 
-/* A quote that does well in its own row may pay beside the first option's orders, though rounding
- * the program's answer lost it. One that brings credits often does. */
-static void borrow_quotes(struct rows *rows)
-{
-    struct market *market = rows->market;
-    const struct proposal *first = proposals_choose(market->plan, &rows->firsts);
-    struct source_list quotes = {0};
-    struct index seen = {0};
-    for (size_t r = 0; first && r < rows->found.count; r++) {
-        const struct proposal *row = rows->found.items[r];
-        if (row->needs & ~rows->scope.accept ||
-            added_usd(row) > DOES_WELL_FACTOR * added_usd(first))
-            continue;
-        for (const struct booking *b = row->bookings; b < row->bookings + row->booking_count; b++)
-            if (b->source->offer->origin == ORIGIN_QUOTE &&
-                index_add_number(&seen, (uint64_t)b->source->number))
-                LIST_APPEND(&quotes, market->sources.items[b->source->number]);
-    }
-    if (quotes.count > 1)
-        compete(rows, search_with(market, &rows->scope, first, &quotes));
-    free(quotes.items);
-    index_free(&seen);
-}
-
 /* The first option has the most care, whichever row it came from. */
 static void settle_first(struct rows *rows)
 {
@@ -470,15 +478,18 @@ struct rows rows_find(struct market *market, struct ranking *ranking, enum ranki
         if (!targets_are_out_of_reach(&rows, ranking))
             add_services(&rows);
     }
-    if (depth < RANK_FIRST_WELL || (depth == RANK_FIRST_WELL && search_is_small(market->plan))) {
+    bool has_all_rows =
+        depth < RANK_FIRST_WELL || (depth == RANK_FIRST_WELL && search_is_small(market->plan));
+    if (has_all_rows)
         add_kinds(&rows);
-        if (depth < RANK_FIRST_WELL)
-            add_vendors(&rows);
+    if (depth < RANK_FIRST_WELL)
+        add_vendors(&rows);
+    if (!is_in_haste(&rows))
+        exchange_firsts(&rows);
+    if (has_all_rows) {
         add_rivals(&rows);
         add_benchmarks(&rows);
     }
-    if (!is_in_haste(&rows))
-        borrow_quotes(&rows);
     settle_first(&rows);
     return rows;
 }

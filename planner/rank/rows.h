@@ -2,8 +2,8 @@
 #ifndef PLANNER_RANK_ROWS_H
 #define PLANNER_RANK_ROWS_H
 
-#include "planner/procure/search.h"
 #include "planner/rank/ranking.h"
+#include "planner/search/search.h"
 
 struct row_list {
     const struct proposal **items;

@@ -49,6 +49,8 @@ static void word_request(const struct plan *plan, const struct purchase *purchas
                       number_of(describe_contract_months(purchase), "month").text,
                       plan_month_label(plan, purchase->first_month).text);
     }
+    if (plan->places.count > 1 && offer->region[0])
+        buffer_printf(out, " in %s", offer->region);
     if (offer->facts.estimate && describe_contract_months(purchase) > offer->term_months)
         buffer_printf(out, ", costed at the rate for %d", offer->term_months);
     if (instances < purchase->instances)

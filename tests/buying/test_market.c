@@ -219,11 +219,22 @@ START_TEST(of_two_that_tie_the_order_stays_and_the_safer_is_named)
 }
 END_TEST
 
+START_TEST(asks_for_two_regions_say_which_is_which)
+{
+    plan_at("'market'", 12, CHIPS(32, ", 'regions': ['us']") "," CHIPS(64, ", 'regions': ['eu']"),
+            "");
+    const char *text = said();
+    assert_contains(text, "32 H100 for 12 months from 2027-01 in us.");
+    assert_contains(text, "64 H100 for 12 months from 2027-01 in eu.");
+}
+END_TEST
+
 SUITE(market)
 {
     tcase_add_test(tests, a_year_of_h100_is_at_the_surveyed_rate);
     tcase_add_test(tests, estimates_follow_the_list_prices);
     tcase_add_test(tests, before_any_quote_the_answer_is_a_budget);
+    tcase_add_test(tests, asks_for_two_regions_say_which_is_which);
     tcase_add_test(tests, the_walk_away_rate_allows_for_falling_prices);
     tcase_add_loop_test(tests, once_a_live_quote_covers_the_work_estimates_are_only_a_benchmark, 0,
                         2);

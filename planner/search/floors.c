@@ -1,4 +1,4 @@
-#include "planner/procure/floors.h"
+#include "planner/search/floors.h"
 
 #include <math.h>
 #include <stdlib.h>

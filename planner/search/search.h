@@ -1,8 +1,8 @@
 /* Finds the best portfolios in a scope, for each number of providers. */
-#ifndef PLANNER_PROCURE_SEARCH_H
-#define PLANNER_PROCURE_SEARCH_H
+#ifndef PLANNER_SEARCH_SEARCH_H
+#define PLANNER_SEARCH_SEARCH_H
 
-#include "planner/procure/proposal.h"
+#include "planner/search/proposal.h"
 
 /* How much work a search may do. It is always counted, and never timed, so that a ranking repeats.
  */
@@ -11,7 +11,8 @@ enum effort {
     EFFORT_SURVEY, /* as quick on a large plan, and proves a bound */
     EFFORT_GOOD,
     EFFORT_FULL,
-    EFFORT_FINAL, /* for the first option, around its orders */
+    EFFORT_BEYOND, /* for exchanging orders */
+    EFFORT_FINAL,  /* for the first option, around its orders */
     EFFORT_COUNT
 };
 
@@ -40,16 +41,16 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
 /* Allocates afresh around some orders, of which it keeps those that the scope allows. */
 const struct proposal *search_around(struct market *market, const struct scope *scope,
                                      enum effort effort, const struct proposal *start);
-/* The same with a plain allocation, which leaves time to try orders from the `others` too. */
-const struct proposal *search_with(struct market *market, const struct scope *scope,
-                                   const struct proposal *start, const struct source_list *others);
-
 /* The same around one order of `quote` for each that `start` has of a quote like it. */
 const struct proposal *search_like(struct market *market, const struct scope *scope,
                                    const struct source *quote, const struct proposal *start);
 /* The same, within the providers that `start` has. */
 const struct proposal *search_again(struct market *market, const struct scope *scope,
                                     enum effort effort, const struct proposal *start);
+/* Tries orders from other sources, beside those of `start` and in their place. It rents from the
+ * providers that `start` has. Returns `start` if it finds nothing cheaper. */
+const struct proposal *search_beyond(struct market *market, const struct scope *scope,
+                                     const struct proposal *start);
 /* Searches with every provider, and then with ever fewer, down to `min_providers`. */
 void search_providers(struct market *market, const struct scope *scope, enum effort effort,
                       int min_providers, struct proposals *proposals);

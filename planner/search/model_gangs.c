@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 /* Most of what one seat loses, another gains. */
 enum { SEATS_TO_A_STAKE = 4 };

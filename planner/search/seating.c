@@ -1,4 +1,4 @@
-#include "planner/procure/seating.h"
+#include "planner/search/seating.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -132,8 +132,7 @@ static double seat_score(const struct house *h, struct seat seat, int due_month)
                    ? much * offer_instances_for(source->offer, seat.route->size->held_chips) +
                          seat.route->hours
                    : usd;
-    return usd +
-           (h->a->rentals->accounts[h->a->rentals->account_of[source->number]].has_fees ? much : 0);
+    return usd + (rentals_account(h->a->rentals, source)->has_fees ? much : 0);
 }
 
 static bool is_in_scope(const struct allocator *a, const struct source *source)

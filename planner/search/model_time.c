@@ -2,7 +2,7 @@
  * make the work look easier to fit, and the finer the slots, the less it does. */
 #include <math.h>
 
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 enum { MIN_BANDS = 3, MAX_BANDS = 24 };
 

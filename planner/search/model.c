@@ -1,11 +1,11 @@
-#include "planner/procure/model.h"
+#include "planner/search/model.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
 #include "planner/mip/branch.h"
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 enum { UNITS_IN_A_PLAN = 1000, MAX_OTHERS = 4 };
 
@@ -135,7 +135,7 @@ static const struct source *preferred_of(const struct purchasing_model *model,
         if (!source || values[m->column] <= 0)
             continue;
         double share = share_on(m, end, values, source);
-        bool is_capped = !isinf(rentals->accounts[rentals->account_of[source->number]].max_chips);
+        bool is_capped = !isinf(rentals_account(rentals, source)->max_chips);
         if (share > double_max(most, is_capped ? 1e-6 : left / 2)) {
             most = share;
             preferred = source;

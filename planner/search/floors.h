@@ -1,7 +1,7 @@
 /* The least that each account's rentals can cost for a piece of work. The model buys at these
  * prices, which is why its optimum is a bound on the ledger's. */
-#ifndef PLANNER_PROCURE_FLOORS_H
-#define PLANNER_PROCURE_FLOORS_H
+#ifndef PLANNER_SEARCH_FLOORS_H
+#define PLANNER_SEARCH_FLOORS_H
 
 #include "planner/procure/rentals.h"
 

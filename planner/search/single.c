@@ -1,4 +1,4 @@
-#include "planner/procure/single.h"
+#include "planner/search/single.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "planner/procure/polish.h"
+#include "planner/search/polish.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
-#include "planner/procure/seating.h"
+#include "planner/search/seating.h"
 
 /* A candidate that cannot be bought is given this many times the steps, to find one that can. */
 enum { PATIENCE = 8 };

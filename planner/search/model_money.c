@@ -11,7 +11,7 @@
 
 #include "base/text/money.h"
 #include "planner/catalog/contract.h"
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 /* Promised spend counts for this much of its value, so that ties go to the lower total. */
 #define TIE_SHARE 1e-3

@@ -1,8 +1,8 @@
 /* A portfolio that a search has found, with the ledger's appraisal on it. */
-#ifndef PLANNER_PROCURE_PROPOSAL_H
-#define PLANNER_PROCURE_PROPOSAL_H
+#ifndef PLANNER_SEARCH_PROPOSAL_H
+#define PLANNER_SEARCH_PROPOSAL_H
 
-#include "planner/procure/allocate.h"
+#include "planner/search/allocate.h"
 
 /* What a candidate comes to. The arrays belong to the arena that costing was given, and point into
  * the allocator. */
@@ -20,6 +20,9 @@ struct costing {
  * writes the ledger. `why` may be NULL. It is filled for an excess, unless work is left over. */
 struct costing candidate_cost(struct allocator *allocator, struct candidate *candidate,
                               struct arena *arena, struct refusal *why);
+int costing_provider_count(const struct market *market, const struct costing *costing);
+/* What one more provider would have to save, in present value. */
+double provider_saving_cents(const struct plan *plan, const struct appraisal *appraisal);
 
 struct proposal {
     struct portfolio portfolio;
@@ -32,6 +35,7 @@ struct proposal {
     bool buys_nothing;
     uint32_t committed_workloads; /* those that its new commitments and systems carry */
     const struct source *lead;    /* NULL, or the one that was asked to carry all that it can */
+    const struct seat *seats;     /* of the market's gangs; NULL if there is a lead */
 };
 
 /* NULL if the costing has an excess. It belongs to the market. */

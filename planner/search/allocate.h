@@ -1,6 +1,6 @@
 /* Decides which machines carry each workload in a month, given a candidate's orders and seats. */
-#ifndef PLANNER_PROCURE_ALLOCATE_H
-#define PLANNER_PROCURE_ALLOCATE_H
+#ifndef PLANNER_SEARCH_ALLOCATE_H
+#define PLANNER_SEARCH_ALLOCATE_H
 
 #include "planner/ledger/dispatch.h"
 #include "planner/procure/candidate.h"
@@ -20,7 +20,9 @@ struct allocator {
 
     struct dispatcher dispatcher;
     struct index known;
+    struct index alike; /* finds a precedent */
     struct key key;
+    LIST_OF(precedent) precedents;
     LIST_OF(month_allocation) months;
     LIST_OF(grant) grants;
     LIST_OF(allotment) allotments;

@@ -1,10 +1,10 @@
-#include "planner/procure/proposal.h"
+#include "planner/search/proposal.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "planner/procure/booking.h"
-#include "planner/procure/seating.h"
+#include "planner/search/seating.h"
 
 /* Breaking a term is worse than any excess over a limit that a search could come near. */
 #define BROKEN 1e3
@@ -128,16 +128,39 @@ struct costing candidate_cost(struct allocator *a, struct candidate *candidate, 
     return c;
 }
 
-static void find_providers(struct market *market, struct purchases purchases,
-                           struct proposal *proposal)
+/* By provider, and above 0 for each that counts and is bought from. The caller frees it. */
+static int64_t *paid_cents_of(const struct market *market, struct purchases purchases)
 {
-    int *places = arena_zeroed(&market->arena, (size_t)purchases.count, sizeof *places);
     int64_t *paid_cents = alloc_zeroed(market->providers.count + 1, sizeof *paid_cents);
     for (const struct purchase *p = purchases.items; p < purchases.items + purchases.count; p++)
         for (size_t i = 0; i < market->providers.count; i++)
             if (!market->providers.items[i].is_free &&
                 text_same_name(market->providers.items[i].name, provider_payee(p->offer->provider)))
                 paid_cents[i] += 1 + llabs(p->total_cents);
+    return paid_cents;
+}
+
+int costing_provider_count(const struct market *market, const struct costing *costing)
+{
+    int64_t *paid_cents = paid_cents_of(market, costing->purchases);
+    int count = 0;
+    for (size_t i = 0; i < market->providers.count; i++)
+        count += paid_cents[i] > 0;
+    free(paid_cents);
+    return count;
+}
+
+double provider_saving_cents(const struct plan *plan, const struct appraisal *appraisal)
+{
+    return plan->scenario.assumptions.provider_saving_share *
+           (double)(appraisal->totals.present_value_cents - appraisal->totals.held_value_cents);
+}
+
+static void find_providers(struct market *market, struct purchases purchases,
+                           struct proposal *proposal)
+{
+    int *places = arena_zeroed(&market->arena, (size_t)purchases.count, sizeof *places);
+    int64_t *paid_cents = paid_cents_of(market, purchases);
     for (int i = 0; i < (int)market->providers.count; i++) {
         if (!paid_cents[i])
             continue;
@@ -177,6 +200,9 @@ const struct proposal *proposal_of(const struct allocator *a, const struct candi
         if (offer_is_estimated(p->offer) && workloads & market->sizes.quoted_workloads)
             proposal.needs |= 1U << NEED_ESTIMATE & ~market->plan->scenario.accept;
     }
+    if (!a->lead)
+        proposal.seats =
+            arena_copy(&market->arena, candidate->seats, market->gangs.count, sizeof(struct seat));
     find_providers(market, costing->purchases, &proposal);
     return arena_copy(&market->arena, &proposal, 1, sizeof proposal);
 }

@@ -1,8 +1,8 @@
 /* Finds seats for gangs. */
-#ifndef PLANNER_PROCURE_SEATING_H
-#define PLANNER_PROCURE_SEATING_H
+#ifndef PLANNER_SEARCH_SEATING_H
+#define PLANNER_SEARCH_SEATING_H
 
-#include "planner/procure/allocate.h"
+#include "planner/search/allocate.h"
 
 struct seats {
     struct seat *items;

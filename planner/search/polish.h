@@ -1,9 +1,9 @@
 /* Improves a candidate by small changes, each judged by the ledger. The model does not see how
  * rentals round to whole instances, so its best is not always the ledger's. */
-#ifndef PLANNER_PROCURE_POLISH_H
-#define PLANNER_PROCURE_POLISH_H
+#ifndef PLANNER_SEARCH_POLISH_H
+#define PLANNER_SEARCH_POLISH_H
 
-#include "planner/procure/proposal.h"
+#include "planner/search/proposal.h"
 
 /* It stops when no change helps, or after about `max_steps` of dispatching. Besides the sources
  * that have orders, it tries new orders from `others`. Returns NULL if the result breaks a limit or

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "planner/catalog/contract.h"
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 /* Somewhere for a workload to go in a month: what all of it takes in an hour at each step. */
 struct outlet {

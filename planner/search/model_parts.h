@@ -1,10 +1,10 @@
 /* Shared by the files that build the model, and by no others. */
-#ifndef PLANNER_PROCURE_MODEL_PARTS_H
-#define PLANNER_PROCURE_MODEL_PARTS_H
+#ifndef PLANNER_SEARCH_MODEL_PARTS_H
+#define PLANNER_SEARCH_MODEL_PARTS_H
 
 #include "planner/mip/program.h"
-#include "planner/procure/floors.h"
-#include "planner/procure/model.h"
+#include "planner/search/floors.h"
+#include "planner/search/model.h"
 
 enum { MAX_SLICES = 3 };
 

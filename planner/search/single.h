@@ -1,8 +1,8 @@
 /* The portfolio in which one offer carries all of the plan that it can. */
-#ifndef PLANNER_PROCURE_SINGLE_H
-#define PLANNER_PROCURE_SINGLE_H
+#ifndef PLANNER_SEARCH_SINGLE_H
+#define PLANNER_SEARCH_SINGLE_H
 
-#include "planner/procure/proposal.h"
+#include "planner/search/proposal.h"
 
 /* Holdings are used first. Work that is due before the offer is ready goes to the best rentals.
  * Work that names another chip does too, and to the orders that `others` places for it, if that is

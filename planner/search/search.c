@@ -1,16 +1,17 @@
 /* The number of providers is not in the model. It is searched by branch and bound around it: a
  * portfolio with fewer providers than a solution has must do without one of them. */
-#include "planner/procure/search.h"
+#include "planner/search/search.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "planner/procure/model.h"
-#include "planner/procure/polish.h"
+#include "planner/search/exchange.h"
+#include "planner/search/model.h"
+#include "planner/search/polish.h"
 
-enum { MAX_TIGHTENINGS = 3 };
+enum { MAX_TIGHTENINGS = 3, EXCHANGE_TRIAL_STEPS = 3000 };
 
 /* A million steps take about 25 ms. */
 enum { K = 1000, M = K * K };
@@ -20,6 +21,7 @@ struct budget {
     int64_t trial_steps; /* for allocating all the months once */
     int64_t polish_steps;
     int64_t provider_steps; /* for other choices of providers than those who are paid most */
+    int64_t exchange_steps;
 };
 
 static const struct size_class {
@@ -31,18 +33,21 @@ static const struct size_class {
       [EFFORT_SURVEY] = {{true, 150, 1, 10LL * M, 100LL * K}, 3LL * M, 150LL * K},
       [EFFORT_GOOD] = {{false, 220, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
       [EFFORT_FULL] = {{true, 220, 1, 100LL * M, M}, 20LL * M, 2LL * M, 3LL * M},
+      [EFFORT_BEYOND] = {.polish_steps = 500LL * K, .exchange_steps = 2LL * M},
       [EFFORT_FINAL] = {{0}, 20LL * M, 2LL * M}}},
     {400,
      {[EFFORT_QUICK] = {{false, 40, 1, 10LL * M, 0}, 0, 20LL * K},
       [EFFORT_SURVEY] = {{true, 50, 1, 10LL * M, 0}, 0, 20LL * K},
       [EFFORT_GOOD] = {{false, 200, 1, 10LL * M, 200LL * K}, 3LL * M, 150LL * K},
       [EFFORT_FULL] = {{true, 400, 1, 100LL * M, M}, 20LL * M, M, 2LL * M},
+      [EFFORT_BEYOND] = {.polish_steps = 2LL * M, .exchange_steps = 6LL * M},
       [EFFORT_FINAL] = {{0}, 20LL * M, 2LL * M}}},
     {INT_MAX,
      {[EFFORT_QUICK] = {{false, 40, 1, 5LL * M, 0}},
       [EFFORT_SURVEY] = {{false, 40, 1, 10LL * M, 0}},
       [EFFORT_GOOD] = {{false, 40, 1, 10LL * M, 0}, 0, 3LL * M},
       [EFFORT_FULL] = {{true, 400, 1, 100LL * M, 0}, 0, 40LL * M},
+      [EFFORT_BEYOND] = {.polish_steps = 2LL * M, .exchange_steps = 20LL * M},
       [EFFORT_FINAL] = {{0}, 30LL * M, 0}}},
 };
 
@@ -88,10 +93,8 @@ bool proposals_justify(const struct plan *plan, const struct proposals *proposal
         const struct proposal *simpler = proposals->best[count];
         if (simpler &&
             (double)(simpler->appraisal.added_value_cents - proposal->appraisal.added_value_cents) <
-                plan->scenario.assumptions.provider_saving_share *
-                    (proposal->provider_count - count) *
-                    (double)(simpler->appraisal.totals.present_value_cents -
-                             simpler->appraisal.totals.held_value_cents))
+                (proposal->provider_count - count) *
+                    provider_saving_cents(plan, &simpler->appraisal))
             return false;
     }
     return true;
@@ -151,36 +154,40 @@ const struct proposal *search_once(struct market *market, const struct scope *sc
     return proposal;
 }
 
-static const struct proposal *polish_from(struct market *market, const struct scope *scope,
-                                          const struct budget *budget, const struct proposal *start,
-                                          const struct source_list *others)
+static void take_seats(const struct market *market, struct candidate *candidate,
+                       const struct proposal *start)
 {
-    struct allocator allocator = allocator_new(market, scope);
+    for (size_t g = 0; start->seats && g < market->gangs.count; g++)
+        candidate->seats[g] = start->seats[g];
+}
+
+static struct candidate candidate_like(const struct market *market, const struct scope *scope,
+                                       const struct proposal *start)
+{
     struct candidate candidate = candidate_new(market);
-    double excess;
-    allocator.trial_steps = budget->trial_steps / market->plan->horizon_months;
     for (size_t i = 0; i < start->booking_count; i++)
         if (scope_has(market, scope, start->bookings[i].source) &&
             start->bookings[i].first_month >= scope->free_month)
             candidate_order(&candidate, start->bookings[i]);
-    const struct proposal *proposal =
-        polish(&allocator, &candidate, others, budget->polish_steps, &excess);
-    candidate_free(&candidate);
-    allocator_free(&allocator);
-    return proposal;
+    for (size_t i = 0; i < scope->fixed_count; i++)
+        candidate_order(&candidate, scope->fixed[i]);
+    return candidate;
 }
 
 const struct proposal *search_around(struct market *market, const struct scope *scope,
                                      enum effort effort, const struct proposal *start)
 {
-    return polish_from(market, scope, budget_of(market, effort), start, &(struct source_list){0});
-}
-
-const struct proposal *search_with(struct market *market, const struct scope *scope,
-                                   const struct proposal *start, const struct source_list *others)
-{
-    static const struct budget budget = {.polish_steps = 8LL * M};
-    return polish_from(market, scope, &budget, start, others);
+    const struct budget *budget = budget_of(market, effort);
+    struct allocator allocator = allocator_new(market, scope);
+    struct candidate candidate = candidate_like(market, scope, start);
+    double excess;
+    take_seats(market, &candidate, start);
+    allocator.trial_steps = budget->trial_steps / market->plan->horizon_months;
+    const struct proposal *proposal =
+        polish(&allocator, &candidate, &(struct source_list){0}, budget->polish_steps, &excess);
+    candidate_free(&candidate);
+    allocator_free(&allocator);
+    return proposal;
 }
 
 const struct proposal *search_like(struct market *market, const struct scope *scope,
@@ -204,17 +211,82 @@ const struct proposal *search_like(struct market *market, const struct scope *sc
     return proposal;
 }
 
+/* The caller frees it. */
+static bool *providers_of(const struct market *market, const struct proposal *proposal)
+{
+    bool *providers = alloc_zeroed(market->providers.count + 1, sizeof *providers);
+    for (int i = 0; i < proposal->provider_count; i++)
+        providers[proposal->providers[i]] = true;
+    return providers;
+}
+
 const struct proposal *search_again(struct market *market, const struct scope *scope,
                                     enum effort effort, const struct proposal *start)
 {
-    bool *providers = alloc_zeroed(market->providers.count + 1, sizeof *providers);
+    bool *providers = providers_of(market, start);
     struct scope own = *scope;
-    for (int i = 0; i < start->provider_count; i++)
-        providers[start->providers[i]] = true;
     own.providers = providers;
     const struct proposal *proposal = search_around(market, &own, effort, start);
     free(providers);
     return proposal;
+}
+
+static bool has_same_orders(const struct proposal *a, const struct proposal *b)
+{
+    bool is_same = a->booking_count == b->booking_count;
+    for (size_t i = 0; is_same && i < a->booking_count; i++)
+        is_same = a->bookings[i].source == b->bookings[i].source &&
+                  a->bookings[i].first_month == b->bookings[i].first_month &&
+                  a->bookings[i].instances == b->bookings[i].instances;
+    return is_same;
+}
+
+/* Trials are allocated plainly, which leaves time for many. If steps are left after that, they are
+ * made again with some care, which packs small services better. */
+static const struct proposal *exchange_from(struct market *market, const struct scope *own,
+                                            const struct source_list *contenders,
+                                            const struct proposal *start)
+{
+    const struct budget *budget = budget_of(market, EFFORT_BEYOND);
+    int64_t last_step = market->steps + budget->exchange_steps;
+    struct allocator allocator = allocator_new(market, own);
+    struct candidate candidate = candidate_like(market, own, start);
+    exchange_orders(&allocator, &candidate, contenders, budget->exchange_steps);
+    if (last_step - market->steps > budget->exchange_steps / 2) {
+        allocator_free(&allocator);
+        allocator = allocator_new(market, own);
+        allocator.trial_steps = EXCHANGE_TRIAL_STEPS;
+        exchange_orders(&allocator, &candidate, contenders, last_step - market->steps);
+    }
+    struct source_list others = {0};
+    for (size_t i = 0; i < contenders->count; i++)
+        if (scope_has(market, own, contenders->items[i]))
+            LIST_APPEND(&others, contenders->items[i]);
+    take_seats(market, &candidate, start);
+    double excess;
+    const struct proposal *found =
+        polish(&allocator, &candidate, &others, budget->polish_steps, &excess);
+    free(others.items);
+    candidate_free(&candidate);
+    allocator_free(&allocator);
+    return found;
+}
+
+const struct proposal *search_beyond(struct market *market, const struct scope *scope,
+                                     const struct proposal *start)
+{
+    bool *providers = providers_of(market, start);
+    struct scope own = *scope;
+    own.providers = providers;
+    struct source_list contenders = exchange_contenders(market, scope);
+    const struct proposal *found = exchange_from(market, &own, &contenders, start);
+    free(contenders.items);
+    free(providers);
+    if (found && !has_same_orders(found, start)) {
+        const struct proposal *careful = search_again(market, scope, EFFORT_GOOD, found);
+        found = proposal_beats(careful, found) ? careful : found;
+    }
+    return proposal_beats(found, start) ? found : start;
 }
 
 /* The best with some providers only. */

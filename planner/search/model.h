@@ -2,8 +2,8 @@
  *
  * It relaxes the ledger's rules and never tightens them, so its optimum is a bound on the cost of
  * every portfolio in the scope. */
-#ifndef PLANNER_PROCURE_MODEL_H
-#define PLANNER_PROCURE_MODEL_H
+#ifndef PLANNER_SEARCH_MODEL_H
+#define PLANNER_SEARCH_MODEL_H
 
 #include "planner/procure/candidate.h"
 #include "planner/procure/rentals.h"

@@ -12,7 +12,7 @@
 #include "planner/catalog/contract.h"
 #include "planner/ledger/dispatch.h"
 #include "planner/procure/booking.h"
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 #define REQUIRED_PENALTY 1e6
 

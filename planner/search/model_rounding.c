@@ -5,7 +5,7 @@
  * exact. With several, they are charged at the lowest price of a chip:
  *
  *   a month's rentals and its spare chips >= that price for each chip that commitments leave */
-#include "planner/procure/model_parts.h"
+#include "planner/search/model_parts.h"
 
 #include <math.h>
 
