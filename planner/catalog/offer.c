@@ -165,6 +165,11 @@ bool offer_is_discount(const struct offer *offer)
            offer->upfront_micros == BLANK;
 }
 
+const struct offer *offer_on_file(const struct offer *offer)
+{
+    return offer->facts.unplaced ? offer->facts.unplaced : offer;
+}
+
 bool offer_is_listed(const struct offer *offer)
 {
     return offer->origin != ORIGIN_QUOTE || offer->list_micros > 0;

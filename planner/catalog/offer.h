@@ -189,6 +189,8 @@ bool offer_is_unreserved(const struct offer *offer);
 bool offer_has_lump_sums(const struct offer *offer);
 /* A quote with no price but a share off the list prices. */
 bool offer_is_discount(const struct offer *offer);
+/* Itself, unless it is a copy that a plan has put in one of its regions. */
+const struct offer *offer_on_file(const struct offer *offer);
 /* A list price, or a discount on one: it promises no machines. */
 bool offer_is_listed(const struct offer *offer);
 /* These reset `key`, and fill it with what identifies the offer's machine or its product. A

@@ -85,6 +85,12 @@ int purchase_gpus(const struct purchase *purchase)
     return purchase->instances * purchase->offer->chips_per_instance;
 }
 
+bool purchase_renews(const struct plan *plan, const struct purchase *purchase)
+{
+    const struct order *last = &purchase->orders[purchase->order_count - 1];
+    return orders_held(plan, purchase->orders, 1, last->first_month) == 0;
+}
+
 int purchase_end_month(const struct purchase *purchase)
 {
     return purchase->use_count ? purchase->uses[purchase->use_count - 1].month + 1 : 0;

@@ -68,6 +68,8 @@ void purchase_take_orders(const struct plan *plan, struct purchase *purchase,
 /* Whether it only helps with the work of another purchase. */
 bool purchase_follows(const struct purchase *purchase);
 int purchase_gpus(const struct purchase *purchase);
+/* Whether a commitment is ordered again once its first order has run out. */
+bool purchase_renews(const struct plan *plan, const struct purchase *purchase);
 /* One past the last month with work. */
 int purchase_end_month(const struct purchase *purchase);
 

@@ -208,7 +208,7 @@ static bool is_doubted_by(const struct name_list *regions, const struct offer *o
 
 bool eligible_doubts_region(const struct plan *plan, const struct offer *offer, int workload)
 {
-    offer = offer->facts.unplaced ? offer->facts.unplaced : offer;
+    offer = offer_on_file(offer);
     return !offer->facts.is_held && !offer_is_owned(offer) && offer->origin != ORIGIN_ESTIMATE &&
            (is_doubted_by(&plan->scenario.only.regions, offer) ||
             is_doubted_by(&plan_workload(plan, workload)->regions, offer));

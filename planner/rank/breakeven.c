@@ -131,7 +131,8 @@ static bool moves_with(const struct repricing *r, const struct offer *offer)
     const struct offer *lead = r->options[0]->lead;
     bool is_akin = (lead->facts.service && offer->facts.service) ||
                    (r->is_whole_bid && offer->origin == ORIGIN_QUOTE);
-    return offer == lead || (is_akin && text_equal(offer->provider, lead->provider));
+    return offer_on_file(offer) == offer_on_file(lead) ||
+           (is_akin && text_equal(offer->provider, lead->provider));
 }
 
 static int64_t repriced_cents(const struct repricing *r, const struct option *option, double value)

@@ -68,9 +68,7 @@ static bool is_small(const struct weighing *w)
 
 static bool is_same_offer(const struct offer *a, const struct offer *b)
 {
-    return a == b || ((a->facts.unplaced ? a->facts.unplaced : a) ==
-                          (b->facts.unplaced ? b->facts.unplaced : b) &&
-                      text_equal(a->region, b->region));
+    return offer_on_file(a) == offer_on_file(b) && text_equal(a->region, b->region);
 }
 
 /* It is added if that market has none to order from. */

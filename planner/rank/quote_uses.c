@@ -114,12 +114,20 @@ void quote_uses_find(struct market *market, const struct scope *first, bool take
 
 uint32_t quote_use_workloads(struct market *market, const struct quote_use *use)
 {
+    uint32_t used = use->best ? use->best->committed_workloads : UINT32_MAX;
     uint32_t workloads = 0;
-    for (int w = 0; w < market->plan->scenario.workload_count; w++) {
-        const struct fit *fit = fit_of(market, use->quote, w);
-        if (fit->route_count && use->quote->ready_month < market->plan->horizon_months &&
-            !(fit->needs & (1U << NEED_EXPIRED | 1U << NEED_IMPLAUSIBLE)))
+    for (size_t i = 0; i < market->sources.count; i++) {
+        const struct source *source = market->sources.items[i];
+        if (offer_on_file(source->offer) != offer_on_file(use->quote->offer) ||
+            source->ready_month >= market->plan->horizon_months)
+            continue;
+        for (int w = 0; w < market->plan->scenario.workload_count; w++) {
+            if (!(used >> w & 1) || !fit_of(market, source, w)->route_count)
+                continue;
+            if (fit_of(market, source, w)->needs)
+                return 0;
             workloads |= 1U << w;
+        }
     }
-    return use->best ? workloads & use->best->committed_workloads : workloads;
+    return workloads;
 }

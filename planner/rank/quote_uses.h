@@ -19,8 +19,8 @@ struct quote_uses {
  * the items. */
 void quote_uses_find(struct market *market, const struct scope *first, bool takes_care,
                      double progress_share, struct quote_uses *out);
-/* The work that it covers if it is live: what its best use puts on it, or where nothing can be
- * rented for the rest, all that it could carry. */
+/* The work that it covers: what its best use puts on it, or where nothing can be rented for the
+ * rest, all that it could carry. It covers none if it has a need for some of that work. */
 uint32_t quote_use_workloads(struct market *market, const struct quote_use *use);
 
 #endif

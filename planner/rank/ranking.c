@@ -214,7 +214,7 @@ static void drop_repeats(struct ranking *ranking)
 
 static uint64_t deal_number(const struct offer *offer)
 {
-    offer = offer->facts.unplaced ? offer->facts.unplaced : offer;
+    offer = offer_on_file(offer);
     return offer->origin == ORIGIN_QUOTE && !offer->list_micros ? (uint64_t)offer->id
                                                                 : (uintptr_t)offer;
 }

@@ -67,7 +67,7 @@ static struct want want_of(const struct plan *plan, const struct purchase *purch
     } else if (purchase->order_count) {
         want.purchase = PURCHASE_RESERVED;
         want.term_months = offer_is_commitment(offer)
-                               ? describe_contract_months(purchase)
+                               ? offer->term_months
                                : plan_end_month(plan, want.first_month, purchase->orders->hours) -
                                      want.first_month;
     }

@@ -210,20 +210,6 @@ static struct label chips_of(const struct purchase *purchase)
     return describe_chips(purchase_gpus(purchase), purchase->offer);
 }
 
-enum { YEAR_MONTHS = 12 };
-
-int describe_contract_months(const struct purchase *purchase)
-{
-    const struct order *orders = purchase->orders;
-    int term = purchase->offer->term_months;
-    int count = 1;
-    while (purchase->offer->facts.estimate && term < YEAR_MONTHS && count < purchase->order_count &&
-           orders[count].instances == orders->instances &&
-           orders[count].first_month == orders->first_month + count * term)
-        count++;
-    return count == purchase->order_count && count * term < YEAR_MONTHS ? count * term : term;
-}
-
 static void word_commitment(const struct plan *plan, const struct purchase *purchase,
                             struct buffer *out)
 {
@@ -231,8 +217,6 @@ static void word_commitment(const struct plan *plan, const struct purchase *purc
     bool holds_machines = purchase_types[offer->purchase].can_hold_machines;
     const char *seller = offer->origin == ORIGIN_ESTIMATE ? "estimated market rates"
                                                           : describe_provider(offer->provider);
-    bool renews = orders_held(plan, purchase->orders, 1,
-                              purchase->orders[purchase->order_count - 1].first_month) == 0;
     if (purchase->orders->instances < purchase->instances) {
         buffer_printf(
             out, "%s %s at %s on %d-month terms, rising to %s",
@@ -241,12 +225,11 @@ static void word_commitment(const struct plan *plan, const struct purchase *purc
             seller, offer->term_months, number_grouped(purchase_gpus(purchase), 0).text);
         return;
     }
-    buffer_printf(
-        out,
-        holds_machines ? "reserve %s at %s for %s%s" : "cover %s at %s with a savings plan of %s%s",
-        chips_of(purchase).text, seller,
-        number_of(describe_contract_months(purchase), "month").text,
-        renews && describe_contract_months(purchase) == offer->term_months ? " and renew" : "");
+    buffer_printf(out,
+                  holds_machines ? "reserve %s at %s for %s%s"
+                                 : "cover %s at %s with a savings plan of %s%s",
+                  chips_of(purchase).text, seller, number_of(offer->term_months, "month").text,
+                  purchase_renews(plan, purchase) ? " (to be renewed)" : "");
 }
 
 void describe_purchase(const struct plan *plan, const struct purchase *purchase, struct buffer *out)

@@ -24,9 +24,6 @@ struct label describe_machine(const struct offer *offer); /* "p5.48xlarge (8x h1
 void describe_price(const struct offer *offer, struct buffer *out);
 /* "0.60/0.80": dollars for a million input tokens, and for a million output tokens. */
 struct label describe_token_prices(const struct offer *offer);
-/* The term of a commitment. Short estimated terms, end to end, stand for one that has no estimate.
- */
-int describe_contract_months(const struct purchase *purchase);
 struct label describe_chip(const struct offer *offer); /* "B200" */
 /* "24 B200" */
 struct label describe_chips(int count, const struct offer *offer);

@@ -46,15 +46,19 @@ static void word_request(const struct plan *plan, const struct purchase *purchas
         word_sellers(plan, offer, out);
         buffer_printf(out, " for %s for %s from %s",
                       describe_chips(instances * offer->chips_per_instance, offer).text,
-                      number_of(describe_contract_months(purchase), "month").text,
+                      number_of(offer->term_months, "month").text,
                       plan_month_label(plan, purchase->first_month).text);
     }
     if (plan->places.count > 1 && offer->region[0])
         buffer_printf(out, " in %s", offer->region);
-    if (offer->facts.estimate && describe_contract_months(purchase) > offer->term_months)
-        buffer_printf(out, ", costed at the rate for %d", offer->term_months);
     if (instances < purchase->instances)
         buffer_printf(out, ", rising to %s", describe_chips(purchase_gpus(purchase), offer).text);
+    if (offer_is_commitment(offer) && purchase_renews(plan, purchase)) {
+        const struct order *last = &purchase->orders[purchase->order_count - 1];
+        int end_month = plan_end_month(plan, last->first_month, last->hours);
+        buffer_printf(out, ", with a right to renew through %s",
+                      plan_month_label(plan, end_month - 1).text);
+    }
     buffer_printf(out, ".");
 }
 
@@ -140,7 +144,7 @@ static void put_ask(struct json_writer *json, const struct ranking *ranking,
     json_put_whole(json, "gpus", (int64_t)purchase->orders->instances * offer->chips_per_instance);
     json_put_text(json, "start", plan_month_label(ranking->plan, purchase->first_month).text);
     if (offer->facts.estimate) {
-        json_put_whole(json, "term_months", describe_contract_months(purchase));
+        json_put_whole(json, "term_months", offer->term_months);
         json_put_text(json, "evidence", strength_names[offer->facts.estimate->strength]);
     }
     put_prices(json, advice_prices(&ranking->asks, offer),

@@ -31,12 +31,15 @@ struct bids bids_of(const struct ranking *ranking)
 
 int bids_ordered_from(const struct option *option, const char *vendor)
 {
-    int count = 0;
+    struct index quotes = {0};
     for (int i = 0; i < option->purchase_count; i++) {
-        const struct offer *offer = option->purchases[i].offer;
-        count += option->purchases[i].order_count && offer->origin == ORIGIN_QUOTE &&
-                 text_same_name(offer->provider, vendor);
+        const struct offer *offer = offer_on_file(option->purchases[i].offer);
+        if (option->purchases[i].order_count && offer->origin == ORIGIN_QUOTE &&
+            text_same_name(offer->provider, vendor))
+            index_add_number(&quotes, (uintptr_t)offer);
     }
+    int count = (int)quotes.count;
+    index_free(&quotes);
     return count;
 }
 

@@ -137,8 +137,7 @@ static void word_purchase(const struct plan *plan, const struct purchase *purcha
     else if (offer->facts.service)
         buffer_printf(out, "%s, by the token", seller);
     else if (offer_is_commitment(offer))
-        buffer_printf(out, "%s %s, %d mo%s", seller, describe_chip(offer).text,
-                      describe_contract_months(purchase),
+        buffer_printf(out, "%s %s, %d mo%s", seller, describe_chip(offer).text, offer->term_months,
                       purchase_types[offer->purchase].can_hold_machines ? "" : " savings plan");
     else
         buffer_printf(out, "%s %s, %s", seller, describe_chip(offer).text,

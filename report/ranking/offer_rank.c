@@ -11,7 +11,7 @@ const struct option *offer_rank_option(const struct ranking *ranking, const stru
     if (offer->origin == ORIGIN_QUOTE && !offer->list_micros)
         return ranking_best_use(ranking, offer);
     for (size_t i = 0; i < ranking->options.count; i++)
-        if (ranking->options.items[i].lead == offer)
+        if (offer_on_file(ranking->options.items[i].lead) == offer_on_file(offer))
             return &ranking->options.items[i];
     return NULL;
 }

@@ -3,6 +3,7 @@
  * The built-in H100 prices are $3.90, $4.50, $4.59 and $6.16, so its level is 0.8 x $4.545. */
 #include "planner/catalog/estimates.h"
 #include "planner/rank/advice.h"
+#include "planner/rank/breakeven.h"
 #include "tests/support/small_market.h"
 #include "tests/support/support.h"
 
@@ -108,6 +109,66 @@ START_TEST(once_a_live_quote_covers_the_work_estimates_are_only_a_benchmark)
     ck_assert_uint_eq(find_option(result, "market", PURCHASE_RESERVED)->needs,
                       _i ? 0 : 1U << NEED_ESTIMATE);
     assert_contains(said(), "At $3.20 a GPU-hour it is 10% over the market's estimated $2.91");
+}
+END_TEST
+
+/* The first names no region, which half of the work must have. The second is to own for a year. */
+static const struct {
+    const char *sheet;
+    const char *workloads;
+    enum purchase_kind purchase;
+    enum need need;
+} quotes_with_needs[] = {
+    {SHEET "acme,h100,8,reserved,12,25.6,\n", CHIPS(16, ", 'regions': ['eu']") "," CHIPS(16, ""),
+     PURCHASE_RESERVED, NEED_REGION},
+    {"provider,chip,chips_per_instance,purchase,capex_usd,unit,available_from\n"
+     "acme,h100,8,owned,200000,per node,2027-01-01\n",
+     CHIPS(32, ""), PURCHASE_OWNED, NEED_SHORT_OWNERSHIP},
+};
+
+START_TEST(a_quote_that_cannot_be_taken_leaves_the_estimate_in_place)
+{
+    const struct result *result =
+        rank_offers(quotes_with_needs[_i].sheet,
+                    plan_at("'market', 'acme', 'nebius'", 12, quotes_with_needs[_i].workloads, ""));
+    ck_assert_uint_eq(find_option(result, "acme", quotes_with_needs[_i].purchase)->needs,
+                      1U << quotes_with_needs[_i].need);
+    ck_assert_uint_eq(ranked(result, 1)->needs, 0);
+    assert_near((double)ranked(result, 1)->totals.total_cents, 100 * 32 * 8760 * 0.8 * LEVEL_USD,
+                1e-6);
+}
+END_TEST
+
+/* It names no region, so the plan buys from it in both. It ties with on-demand at that rate. */
+START_TEST(a_quote_that_serves_two_regions_is_one_quote)
+{
+    const char *plan = keep("{'start': '2027-01', 'horizon_months': 12, 'workloads': [%s, %s], "
+                            "'only': {'providers': ['market', 'acme', 'nebius']}, "
+                            "'accept': ['region'], 'assumptions': {'discount_rate': 0}}",
+                            CHIPS(16, ", 'regions': ['us']"), CHIPS(16, ", 'regions': ['eu']"));
+    write_file("s.json", json_of(plan));
+    const struct result *result = rank_offers(SHEET "acme,h100,8,reserved,12,25.6,\n", plan);
+    assert_near((double)ranked(result, 1)->totals.total_cents, 100 * 32 * 8760 * 3.2, 1e-6);
+    struct breakeven even;
+    breakeven_of(result->ranking.plan, ranked(result, 1),
+                 find_option(result, "nebius", PURCHASE_ON_DEMAND), &even);
+    assert_near((double)even.price_to_win_micros, 8 * 4.5e6, 1e-5);
+    assert_contains(gpuplan("compare", "s.json").out, "*acme");
+}
+END_TEST
+
+/* Two terms of three months prepay less than one of six. The first has 2,160 of 4,344 hours. */
+START_TEST(the_term_to_ask_for_is_the_one_that_is_signed)
+{
+    write_file("s.json",
+               json_of(keep("{'start': '2027-01', 'horizon_months': 6, 'workloads': [%s], "
+                            "'only': {'providers': ['market']}}",
+                            CHIPS(32, ""))));
+    const char *text = said();
+    assert_contains(text, "$480k for 6 months");
+    assert_contains(text, "Get quotes for an estimated $239k.");
+    assert_contains(text, "for 3 months from 2027-01, with a right to renew through 2027-06.");
+    assert_contains(text, "for 3 months (to be renewed)");
 }
 END_TEST
 
@@ -238,6 +299,10 @@ SUITE(market)
     tcase_add_test(tests, the_walk_away_rate_allows_for_falling_prices);
     tcase_add_loop_test(tests, once_a_live_quote_covers_the_work_estimates_are_only_a_benchmark, 0,
                         2);
+    tcase_add_loop_test(tests, a_quote_that_cannot_be_taken_leaves_the_estimate_in_place, 0,
+                        COUNT_OF(quotes_with_needs));
+    tcase_add_test(tests, a_quote_that_serves_two_regions_is_one_quote);
+    tcase_add_test(tests, the_term_to_ask_for_is_the_one_that_is_signed);
     tcase_add_test(tests, an_estimate_still_prices_the_work_that_has_no_quote);
     tcase_add_test(tests, a_teaser_renews_at_the_markets_low_estimate);
     tcase_add_loop_test(tests, a_later_order_has_the_quotes_price_only_while_it_is_valid, 0, 2);
