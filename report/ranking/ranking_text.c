@@ -15,14 +15,19 @@
 
 enum { MAX_OFFERS_NAMED = 4, MAX_QUOTES_TOLD = 40, KIND_WIDTH = 16 };
 
+/* A quote's orders in other regions count too, as they do in its share of the work. */
 static int gpus_on(const struct option *option, const struct offer *offer)
 {
     int gpus = 0;
-    for (int i = 0; i < option->purchase_count; i++)
-        gpus = option->purchases[i].offer == offer
-                   ? int_max(gpus, purchase_gpus(&option->purchases[i]))
-                   : gpus;
-    return gpus;
+    int elsewhere = 0;
+    for (const struct purchase *p = option->purchases;
+         p < option->purchases + option->purchase_count; p++) {
+        if (p->offer == offer)
+            gpus = int_max(gpus, purchase_gpus(p));
+        else if (offer_is_same_deal(p->offer, offer) && text_equal(p->offer->chip, offer->chip))
+            elsewhere += purchase_gpus(p);
+    }
+    return gpus + elsewhere;
 }
 
 static void word_best(const struct plan *plan, const struct kind_best *best, struct buffer *out)

@@ -154,6 +154,7 @@ START_TEST(a_quote_that_serves_two_regions_is_one_quote)
                  find_option(result, "nebius", PURCHASE_ON_DEMAND), &even);
     assert_near((double)even.price_to_win_micros, 8 * 4.5e6, 1e-5);
     assert_contains(gpuplan("compare", "s.json").out, "*acme");
+    assert_contains(said(), "32 h100 at *acme");
 }
 END_TEST
 
