@@ -4,13 +4,22 @@
 #include "planner/ledger/forecast.h"
 #include "planner/ledger/ledger.h"
 
+/* The cases choose it once demand is known, and its quote can still be taken then. */
+static bool is_left_open(const struct plan *plan, const struct offer *offer, int start)
+{
+    int known_month = plan->scenario.assumptions.cases_known_month - 1;
+    return plan->scenario.case_count && offer_is_commitment(offer) && start >= known_month &&
+           known_month > plan->first_live_month &&
+           offer->valid_until.day >= month_first_day(month_plus(plan->start, known_month)).day;
+}
+
 /* A commitment too large to start at once is signed now all the same, to start when it can. */
 static bool is_signed_now(const struct plan *plan, const struct purchase *purchase,
                           const struct order *order)
 {
     const struct offer *offer = purchase->offer;
     int start = order->first_month - order->months_in;
-    if (plan->first_order_month > plan->first_live_month)
+    if (plan->first_order_month > plan->first_live_month || is_left_open(plan, offer, start))
         return false;
     if (offer_is_block(offer))
         return start <= offer_ready_month(plan, offer);

@@ -33,6 +33,19 @@ static double usd_for(const char *plan)
     return number_at(first_of(plan), "total_usd");
 }
 
+/* The cases are known in January 2028, when the work starts. A year of one machine at $12 an hour
+ * has to be signed now only if its quote has expired by then. */
+START_TEST(an_order_that_the_cases_leave_open_is_not_signed_now)
+{
+    open_app(keep("provider,chip,chips_per_instance,purchase,term_months,usd_per_hour,"
+                  "available_from,valid_until\nacme,h100,8,reserved,12,12,2028-01-01,%s\n",
+                  _i ? "2027-12-31" : "2028-01-01"));
+    const cJSON *first = first_of(PLAN(24, POOL("a", 8, ", 'start_month': 13"), CASES(0.25)));
+    ck_assert_double_eq(number_at(first, "total_usd"), 8784 * 12);
+    ck_assert_double_eq(number_at(first, "signed_usd"), _i ? 8784 * 12 : 0);
+}
+END_TEST
+
 START_TEST(nothing_is_pooled_across_regions)
 {
     open_app(RENT "acme,eu-west-1,h100,8,on-demand,,25\n");
@@ -168,6 +181,7 @@ END_TEST
 
 SUITE(questions)
 {
+    tcase_add_loop_test(tests, an_order_that_the_cases_leave_open_is_not_signed_now, 0, 2);
     tcase_add_test(tests, nothing_is_pooled_across_regions);
     tcase_add_test(tests, a_holding_is_in_the_budget_used_or_not);
     tcase_add_loop_test(tests, one_commitment_is_chosen_across_the_cases, 0, (int)COUNT_OF(hedges));
