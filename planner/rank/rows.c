@@ -330,8 +330,9 @@ static void exchange_firsts(struct rows *rows)
             compete(rows, search_beyond(rows->market, &rows->scope, starts[i]));
 }
 
-/* The runner-up that a buyer can hold against each vendor of the first option. The approver is
- * shown its margin, so the first has its orders exchanged, and on a small plan a full search. */
+/* The runner-up that a buyer can hold against each vendor of the first option. Each has its
+ * orders exchanged. The approver is shown the margin of the first, so on a small plan that has a
+ * full search. */
 static void add_rivals(struct rows *rows)
 {
     const struct proposal *first = proposals_choose(rows->market->plan, &rows->firsts);
@@ -345,7 +346,7 @@ static void add_rivals(struct rows *rows)
             continue;
         const struct proposal *rival = search_best(
             rows->market, &scope, ids.count == 1 && has_time ? EFFORT_FULL : EFFORT_GOOD);
-        add_row(rows, rival && ids.count == 1 ? search_beyond(rows->market, &scope, rival) : rival);
+        add_row(rows, rival ? search_beyond(rows->market, &scope, rival) : rival);
     }
     index_free(&ids);
 }
